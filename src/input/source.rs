@@ -1,0 +1,159 @@
+//! A window that moves over a map or a stream, so that the cutter need not tell them apart.
+
+use std::io::{self, Read};
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::Mapping;
+use super::decode::Decoded;
+
+/// Decoded text that has not been handed out yet.
+pub(crate) struct Source {
+    store: Store,
+    /// How much text has been handed out.
+    taken: u64,
+    /// The stored size, if it is known.
+    pub size: Option<u64>,
+    /// Whether only reading to the very end shows that the text is whole.
+    pub has_checksum: bool,
+}
+
+enum Store {
+    Mapped(Arc<Mapping>),
+    Streamed(Stream),
+}
+
+struct Stream {
+    reader: Box<dyn Read + Send>,
+    buffer: Vec<u8>,
+    window: Range<usize>,
+    /// How the stream ended, once it has.
+    end: Option<io::Result<()>>,
+    consumed: Arc<AtomicU64>,
+}
+
+impl Source {
+    pub(super) fn mapped(mapping: Mapping) -> Self {
+        let size = Some(mapping.bytes().len() as u64);
+        Self { store: Store::Mapped(Arc::new(mapping)), taken: 0, size, has_checksum: false }
+    }
+
+    pub(super) fn streamed(decoded: Decoded, size: Option<u64>, consumed: Arc<AtomicU64>) -> Self {
+        let stream =
+            Stream { reader: decoded.reader, buffer: vec![0; 4096], window: 0..0, end: None, consumed };
+        Self { store: Store::Streamed(stream), taken: 0, size, has_checksum: decoded.has_checksum }
+    }
+
+    /// The text that is at hand without waiting.
+    pub fn window(&self) -> &[u8] {
+        match &self.store {
+            Store::Mapped(mapping) => &mapping.bytes()[self.taken as usize..],
+            Store::Streamed(stream) => &stream.buffer[stream.window.clone()],
+        }
+    }
+
+    /// Whether the window can grow no more, because the input has ended or failed.
+    pub fn is_exhausted(&self) -> bool {
+        !matches!(self.store, Store::Streamed(Stream { end: None, .. }))
+    }
+
+    pub fn has_failed(&self) -> bool {
+        matches!(self.store, Store::Streamed(Stream { end: Some(Err(_)), .. }))
+    }
+
+    pub fn take_failure(&mut self) -> Option<io::Error> {
+        match &mut self.store {
+            Store::Streamed(Stream { end: Some(end), .. }) => std::mem::replace(end, Ok(())).err(),
+            _ => None,
+        }
+    }
+
+    /// Waits for more text. Reads grow to about `appetite` bytes while the input keeps up.
+    pub fn grow(&mut self, appetite: usize) {
+        // Searching a long window again after every small read would take quadratic time.
+        const SHORT_WINDOW: usize = 16 << 10;
+        let Store::Streamed(stream) = &mut self.store else { return };
+        let length = stream.window.len();
+        let wanted = if length < SHORT_WINDOW { length + 1 } else { length + length / 2 };
+        let was_full = stream.window.end == stream.buffer.len();
+        stream.buffer.copy_within(stream.window.clone(), 0);
+        stream.window = 0..length;
+        let room = if was_full { (stream.buffer.len() * 4).min(appetite) } else { 0 }.max(2 * wanted);
+        if stream.buffer.len() < room {
+            stream.buffer.resize(room, 0);
+        }
+        while stream.window.end < wanted && stream.end.is_none() {
+            match stream.reader.read(&mut stream.buffer[stream.window.end..]) {
+                Ok(0) => stream.end = Some(Ok(())),
+                Ok(count) => stream.window.end += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => stream.end = Some(Err(error)),
+            }
+        }
+    }
+
+    /// Hands out the first `length` bytes of the window.
+    pub fn take(&mut self, length: usize) -> Text {
+        let start = self.taken as usize;
+        self.taken += length as u64;
+        match &mut self.store {
+            Store::Mapped(mapping) => Text::Mapped(Arc::clone(mapping), start..start + length),
+            Store::Streamed(stream) => {
+                stream.window.start += length;
+                Text::Owned(stream.buffer[stream.window.start - length..stream.window.start].to_vec())
+            }
+        }
+    }
+
+    /// Where the window starts in the decoded text.
+    pub fn offset(&self) -> u64 {
+        self.taken
+    }
+
+    /// How many stored bytes have been used up.
+    pub fn progress(&self) -> u64 {
+        match &self.store {
+            Store::Mapped(_) => self.taken,
+            Store::Streamed(stream) => stream.consumed.load(Ordering::Relaxed),
+        }
+    }
+
+    pub fn mapping(&self) -> Option<Arc<Mapping>> {
+        match &self.store {
+            Store::Mapped(mapping) => Some(Arc::clone(mapping)),
+            Store::Streamed(_) => None,
+        }
+    }
+}
+
+/// The bytes of one chunk. Dropping it frees its memory, also when it is part of a map.
+pub(crate) enum Text {
+    Mapped(Arc<Mapping>, Range<usize>),
+    Owned(Vec<u8>),
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(mapping, range) => &mapping.bytes()[range.clone()],
+            Self::Owned(bytes) => bytes,
+        }
+    }
+}
+
+impl Drop for Text {
+    fn drop(&mut self) {
+        // A release interrupts every other core, so pages go in large steps. Each step covers the one
+        // before it too, because a slower thread may have touched that again.
+        const STEP: usize = 8 << 20;
+        if let Self::Mapped(mapping, range) = self
+            && range.start / STEP != range.end / STEP
+        {
+            let end = range.end / STEP * STEP;
+            mapping.release(end.saturating_sub(32 * STEP)..end);
+        }
+    }
+}

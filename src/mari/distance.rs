@@ -1,0 +1,179 @@
+//! A lower bound on the squares still to walk: true distances in an easier room.
+//!
+//! In the easier room the robot turns at will, the door is open once the key is taken, and only the gears
+//! within a *window* of squares exist. A gear never helps, so leaving some out keeps the bound sound. The
+//! table has an entry for every arrangement of gears in the window. It starts with an empty window, which
+//! costs next to nothing, and the window widens when a room proves hard.
+
+use super::room::{INSIDE, Op, Room, STEP, row_and_column, square};
+use super::world::{Arena, World};
+use crate::bits::bits;
+
+pub(super) const UNREACHABLE: u8 = u8::MAX;
+
+/// The distances from each square, before and after the key is taken.
+type Rows = [[u8; 64]; 2];
+
+#[derive(Default)]
+pub(super) struct Distances {
+    window: u64,
+    /// For each square of the window, its bit in an arrangement's index.
+    index_bits: Vec<u32>,
+    table: Vec<Rows>,
+    queue: Vec<(u64, u8, bool)>,
+}
+
+/// The squares that the robot may stand on in the easier room, before and after the key is taken.
+fn walkable(room: &Room, arena: &Arena) -> [u64; 2] {
+    let has = |op| room.instructions.contains(&op);
+    let (_, off_lines) = lattice(room);
+    let track = room.door | room.rail;
+    let door_middle = track & (track << 1 & track >> 1 | track << 6 & track >> 6);
+    let after_key = if arena.can_unlock && has(Op::Uk) { door_middle } else { room.door };
+    [room.door, after_key].map(|shut| room.floor & !shut & !off_lines)
+}
+
+/// With `p2` and no `p1`, the robot stops only on every other square of every other line. Returns the
+/// squares where it can stop, and those that it cannot even cross.
+fn lattice(room: &Room) -> (u64, u64) {
+    if room.instructions.contains(&Op::P1) {
+        return (INSIDE, 0);
+    }
+    const EVEN_SQUARES: u64 = 0o25_00_25_00_25_00_25_00;
+    let (row, column) = row_and_column(room.robot);
+    let class =
+        |row: usize, column: usize| EVEN_SQUARES << (square(row % 2, column % 2) - square(0, 0)) & INSIDE;
+    (class(row, column), class(row + 1, column + 1))
+}
+
+fn neighbours(squares: u64) -> u64 {
+    squares << 1 | squares >> 1 | squares << 6 | squares >> 6
+}
+
+impl Distances {
+    pub const fn bytes_for(window_size: u32) -> usize {
+        // The table, and a queue that can hold most of its squares.
+        (size_of::<Rows>() + 64 * size_of::<(u64, u8, bool)>()) << window_size
+    }
+
+    #[inline]
+    fn index(&self, gears: u64) -> usize {
+        bits(gears & self.window).fold(0, |index, square| index | self.index_bits[square as usize]) as usize
+    }
+
+    /// The distance from each square, with the world's gears and key.
+    #[inline]
+    pub fn row(&self, world: World) -> &[u8; 64] {
+        &self.table[self.index(world.gears())][usize::from(world.needs_no_key())]
+    }
+
+    #[inline]
+    pub fn get(&self, world: World) -> u32 {
+        self.row(world)[usize::from(world.square())].into()
+    }
+
+    pub fn window_size(&self) -> u32 {
+        self.window.count_ones()
+    }
+
+    /// Fills the table for the empty window, by flooding bitboards.
+    pub fn load_without_gears(&mut self, room: &Room, arena: &Arena) {
+        let (walkable, (stops, _)) = (walkable(room, arena), lattice(room));
+        let mut rows = [[UNREACHABLE; 64]; 2];
+        let mut flood = |layer: usize, mut front: u64, mut distance: u8| {
+            let mut unseen = walkable[layer] & !front;
+            while front != 0 {
+                bits(front).for_each(|square| rows[layer][square as usize] = distance);
+                front = neighbours(front) & unseen;
+                (unseen, distance) = (unseen & !front, distance + 1);
+            }
+            rows[layer][room.key.trailing_zeros() as usize % 64]
+        };
+        let from_key = flood(1, room.exits & stops & walkable[1], 0);
+        if from_key != UNREACHABLE {
+            flood(0, room.key & stops, from_key);
+        }
+        self.window = 0;
+        self.table.clear();
+        self.table.push(rows);
+    }
+
+    /// Up to `size` squares that gears can come to: first those where they stand, then those around
+    /// them, and each time those nearest to the exit and the key first.
+    pub fn choose_window(room: &Room, arena: &Arena, size: u32) -> u64 {
+        let landmarks = room.exits | room.key;
+        let remoteness = |square: &u32| {
+            std::iter::successors(Some(landmarks), |&near| Some(near | neighbours(near) & INSIDE))
+                .position(|near| near >> square & 1 == 1)
+        };
+        let (mut window, mut ring) = (0u64, room.gears);
+        while ring != 0 && window.count_ones() < size {
+            let mut squares: Vec<u32> = bits(ring).collect();
+            squares.sort_by_key(remoteness);
+            window = squares
+                .iter()
+                .take((size - window.count_ones()) as usize)
+                .fold(window, |all, square| all | 1 << square);
+            let pushed = |step: u8| (window & room.floor.rotate_left(step.into())).rotate_left(step.into());
+            ring = STEP.into_iter().fold(0, |all, step| all | pushed(step)) & !arena.no_gears & !window;
+        }
+        window
+    }
+
+    /// Fills the table for a window, by a breadth-first search backward from the exits that pulls gears.
+    pub fn load(&mut self, room: &Room, arena: &Arena, window: u64) {
+        let (walkable, (stops, _)) = (walkable(room, arena), lattice(room));
+        let most_gears = room.gears.count_ones();
+        self.window = window;
+        self.index_bits = (0..64).map(|square| 1 << (window & ((1 << square) - 1)).count_ones()).collect();
+        self.table.clear();
+        self.table.resize(1 << window.count_ones(), [[UNREACHABLE; 64]; 2]);
+
+        let arrangements =
+            std::iter::successors(Some(window), |&gears| (gears != 0).then(|| (gears - 1) & window));
+        for gears in arrangements.filter(|gears| gears.count_ones() <= most_gears) {
+            for exit in bits(room.exits & stops & walkable[1]) {
+                self.reach(gears, exit as u8, true, 0);
+            }
+        }
+        let mut next = 0;
+        while let Some(&(gears, here, has_key)) = self.queue.get(next) {
+            next += 1;
+            let distance = self.table[self.index(gears)][usize::from(has_key)][usize::from(here)];
+            let distance = distance.saturating_add(1).min(UNREACHABLE - 1);
+            let entered = 1u64 << here;
+            let may_have_taken_key = has_key && entered & room.key & stops != 0;
+            for had_key in [has_key, false].into_iter().take(1 + usize::from(may_have_taken_key)) {
+                let no_gears = arena.no_gears | if had_key { 0 } else { room.key };
+                for step in STEP {
+                    let (before, beyond) =
+                        (entered.rotate_right(step.into()), entered.rotate_left(step.into()));
+                    if before & walkable[usize::from(had_key)] & !gears == 0 {
+                        continue;
+                    }
+                    let from = before.trailing_zeros() as u8;
+                    self.reach(gears, from, had_key, distance);
+                    // The step may have pushed a gear, to a square of the window or out of it.
+                    let pulled = gears & !beyond | entered;
+                    if entered & window != 0
+                        && beyond & (no_gears | window & !gears) == 0
+                        && pulled.count_ones() <= most_gears
+                    {
+                        self.reach(pulled, from, had_key, distance);
+                    }
+                }
+            }
+        }
+        self.queue = Vec::new();
+    }
+
+    #[inline]
+    fn reach(&mut self, gears: u64, square: u8, has_key: bool, distance: u8) {
+        let index = self.index(gears);
+        let entry = &mut self.table[index][usize::from(has_key)][usize::from(square)];
+        if *entry == UNREACHABLE {
+            *entry = distance;
+            self.queue.push((gears, square, has_key));
+        }
+    }
+}

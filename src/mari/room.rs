@@ -1,0 +1,146 @@
+//! A room and its instructions.
+//!
+//! Square (row, column) is bit `6 * (row + 1) + column` of a bitboard. That leaves a border of unused bits
+//! all around the room, which count as wall, so no step needs a bounds check.
+
+use arrayvec::ArrayVec;
+
+use crate::bits::bits;
+
+pub(crate) const WIDTH: usize = 5;
+pub(crate) const HEIGHT: usize = 7;
+pub(super) const MAX_INSTRUCTIONS: usize = 10;
+
+/// The squares of the room.
+pub(super) const INSIDE: u64 = 0o37_37_37_37_37_37_37_00;
+/// What a step adds to a square's number, modulo 64, for north, east, south and west.
+pub(super) const STEP: [u8; 4] = [58, 1, 6, 63];
+
+pub(super) const fn square(row: usize, column: usize) -> u8 {
+    (6 * (row + 1) + column) as u8
+}
+
+pub(super) const fn row_and_column(square: u8) -> (usize, usize) {
+    (square as usize / 6 - 1, square as usize % 6)
+}
+
+/// An instruction. The order is that of the names, which decides between equally short solutions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u8)]
+pub(crate) enum Op {
+    Bk,
+    Nop,
+    P1,
+    P2,
+    Tl,
+    Tr,
+    Uk,
+    X2,
+    Zl,
+    Zr,
+}
+
+impl Op {
+    pub const ALL: [Self; 10] =
+        [Self::Bk, Self::Nop, Self::P1, Self::P2, Self::Tl, Self::Tr, Self::Uk, Self::X2, Self::Zl, Self::Zr];
+
+    pub fn name(self) -> &'static str {
+        ["bk", "nop", "p1", "p2", "tl", "tr", "uk", "x2", "zl", "zr"][self as usize]
+    }
+
+    pub fn from_name(name: &[u8]) -> Option<Self> {
+        Self::ALL.into_iter().find(|op| op.name().as_bytes().eq_ignore_ascii_case(name))
+    }
+
+    pub fn alternates(self) -> bool {
+        matches!(self, Self::Zl | Self::Zr)
+    }
+}
+
+/// Instructions in order: a room's list, or one set of a solution.
+pub(crate) type Ops = ArrayVec<Op, MAX_INSTRUCTIONS>;
+
+/// Appends the names with spaces between them, and a line end.
+pub(super) fn write_ops(ops: &[Op], out: &mut Vec<u8>) {
+    for op in ops {
+        out.extend_from_slice(op.name().as_bytes());
+        out.push(b' ');
+    }
+    out.pop();
+    out.push(b'\n');
+}
+
+/// A room of M.A.R.I.'s factory, with the instructions on offer.
+///
+/// Parse one from the judge's format. A space before the first instruction means that the set starts empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Room {
+    pub(super) instructions: Ops,
+    /// Whether the first instruction is in the set from the start.
+    pub(super) is_preloaded: bool,
+    /// Every square that is not wall.
+    pub(super) floor: u64,
+    pub(super) exits: u64,
+    pub(super) gears: u64,
+    pub(super) key: u64,
+    /// The door's two squares, and the one of its rail that it does not cover.
+    pub(super) door: u64,
+    pub(super) rail: u64,
+    pub(super) robot: u8,
+    pub(super) facing: u8,
+}
+
+impl Room {
+    /// The set before the first turn, and the instructions that can be added to it.
+    pub(super) fn set_and_pool(&self) -> (&[Op], &[Op]) {
+        self.instructions.split_at(usize::from(self.is_preloaded))
+    }
+
+    /// The character that the input has for a square.
+    pub(crate) fn tile(&self, row: usize, column: usize) -> u8 {
+        let here = square(row, column);
+        let layers =
+            [(1 << self.robot, b'0' + self.facing), (self.exits, b'E'), (self.gears, b'G'), (self.key, b'k')];
+        let layers = layers.into_iter().chain([(self.door, b'd'), (self.rail, b'r'), (self.floor, b'.')]);
+        layers.into_iter().find(|(squares, _)| squares >> here & 1 == 1).map_or(b'#', |(_, tile)| tile)
+    }
+
+    /// Whether the door and rail, if there are any, make `ddr` or `rdd` along a row or a column.
+    pub(super) fn has_sound_door(&self) -> bool {
+        let track = self.door | self.rail;
+        bits(track).next().is_none_or(|first| {
+            [1, 6].into_iter().any(|step| {
+                let [near, middle, far] = [0, 1, 2].map(|index| 1 << (first + index * step));
+                track == near | middle | far
+                    && [near, far].contains(&self.rail)
+                    && self.door == track ^ self.rail
+            })
+        })
+    }
+
+    pub(super) fn write_instructions(&self, out: &mut Vec<u8>) {
+        if !self.is_preloaded {
+            out.push(b' ');
+        }
+        write_ops(&self.instructions, out);
+    }
+}
+
+/// The sets that take the robot to the exit, in the order that they are played.
+///
+/// It displays as the judge's output, one set a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution(pub(crate) Vec<Ops>);
+
+impl Solution {
+    /// The names of each set's instructions.
+    pub fn sets(&self) -> Vec<Vec<&'static str>> {
+        self.0.iter().map(|set| set.iter().map(|op| op.name()).collect()).collect()
+    }
+}
+
+impl std::fmt::Display for Solution {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.sets().iter().try_for_each(|set| writeln!(f, "{}", set.join(" ")))
+    }
+}

@@ -1,0 +1,231 @@
+//! The pruned depth-first search. It answers one question: can this position win within so many sets?
+//!
+//! The answer is a plain yes or no, so threads can share the work in any order. A room starts on one
+//! thread, with small tables. Each time that it uses up its allowance, it gets larger tables, a larger
+//! allowance and, from the first time on, the help of idle threads. The table keeps what was finished.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::distance::Distances;
+use super::memo::{Memo, Reservation};
+use super::node::{Node, Rules};
+use super::room::Room;
+use crate::engine::{Effort, Halt};
+
+/// Positions that a room may expand before it counts as hard.
+pub(super) const FIRST_ALLOWANCE: u64 = 1 << 11;
+const ALLOWANCE_GROWTH: u64 = 8;
+const LARGEST_WINDOW: u32 = 17;
+/// Positions that a thread expands between two looks at the clock and at the other threads.
+const POLL_INTERVAL: u64 = 64;
+const SUBTREES_PER_THREAD: usize = 24;
+
+/// The tables that every room starts with. They are kept from room to room for their memory alone.
+#[derive(Default)]
+pub(super) struct Scratch {
+    memo: Memo,
+    distances: Distances,
+}
+
+pub(super) struct Search<'a, 'e> {
+    room: &'a Room,
+    pub rules: &'a Rules,
+    scratch: &'a mut Scratch,
+    larger_memo: Option<Memo>,
+    wider_distances: Option<(Distances, Reservation)>,
+    pub expanded: u64,
+    allowance: u64,
+    is_hard: bool,
+    effort: &'a mut Effort<'e>,
+}
+
+/// Why a descent ended before it had seen everything.
+enum Stop {
+    Won,
+    /// The allowance is spent, the time is up, or another thread has won.
+    Interrupted,
+}
+
+/// What the threads on one question share.
+struct Shared<'a> {
+    rules: &'a Rules,
+    distances: &'a Distances,
+    memo: &'a Memo,
+    effort: &'a Effort<'a>,
+    allowance: u64,
+    expanded: AtomicU64,
+    is_won: AtomicBool,
+    is_interrupted: AtomicBool,
+}
+
+impl Shared<'_> {
+    /// `uncounted` is this thread's expansions that are not yet in the shared count.
+    fn descend(&self, node: &Node, sets: u32, uncounted: &mut u64) -> ControlFlow<Stop> {
+        // The last set is cheaper to search than to look up.
+        if sets > 1 && self.memo.is_known_to_fail(node.key(), sets) {
+            return ControlFlow::Continue(());
+        }
+        *uncounted += 1;
+        if *uncounted == POLL_INTERVAL {
+            let expanded = self.expanded.fetch_add(std::mem::take(uncounted), Relaxed);
+            if expanded >= self.allowance || self.is_won.load(Relaxed) || self.effort.check().is_err() {
+                return ControlFlow::Break(Stop::Interrupted);
+            }
+        }
+        let arena = &self.rules.arena;
+        if sets == 1 {
+            return self.rules.children(node, self.distances, 1, |child| {
+                if arena.is_won(child.world) {
+                    ControlFlow::Break(Stop::Won)
+                } else {
+                    ControlFlow::Continue(())
+                }
+            });
+        }
+        self.rules.children(node, self.distances, sets, |child| {
+            if arena.is_won(child.world) {
+                ControlFlow::Break(Stop::Won)
+            } else {
+                self.descend(&child, sets - 1, uncounted)
+            }
+        })?;
+        self.memo.record_failure(node.key(), sets);
+        ControlFlow::Continue(())
+    }
+
+    /// Searches the subtrees that `next` hands to this thread.
+    fn work(&self, subtrees: &[Node], sets: u32, next: impl Fn() -> usize) {
+        let mut uncounted = 0;
+        while let Some(node) = subtrees.get(next()) {
+            if let ControlFlow::Break(stop) = self.descend(node, sets, &mut uncounted) {
+                if matches!(stop, Stop::Won) { &self.is_won } else { &self.is_interrupted }
+                    .store(true, Relaxed);
+                break;
+            }
+        }
+        self.expanded.fetch_add(uncounted, Relaxed);
+    }
+
+    /// Expands the top of the tree until it has `wanted` subtrees. Returns them, and the sets left to each.
+    fn split(&self, root: &Node, mut sets: u32, wanted: usize) -> (Vec<Node>, u32) {
+        let mut level = vec![*root];
+        while level.len() < wanted && sets > 2 {
+            let mut below = Vec::new();
+            let mut seen = ahash::AHashSet::new();
+            for node in level.iter().filter(|node| !self.memo.is_known_to_fail(node.key(), sets)) {
+                let _ = self.rules.children::<()>(node, self.distances, sets, |child| {
+                    self.is_won.fetch_or(self.rules.arena.is_won(child.world), Relaxed);
+                    below.extend(seen.insert(child.key()).then_some(child));
+                    ControlFlow::Continue(())
+                });
+            }
+            (level, sets) = (below, sets - 1);
+        }
+        (level, sets)
+    }
+}
+
+impl<'a, 'e> Search<'a, 'e> {
+    pub fn new(
+        room: &'a Room,
+        rules: &'a Rules,
+        scratch: &'a mut Scratch,
+        allowance: u64,
+        effort: &'a mut Effort<'e>,
+    ) -> Self {
+        scratch.memo.begin_room();
+        scratch.distances.load_without_gears(room, &rules.arena);
+        Self {
+            room,
+            rules,
+            scratch,
+            larger_memo: None,
+            wider_distances: None,
+            expanded: 0,
+            allowance,
+            is_hard: false,
+            effort,
+        }
+    }
+
+    fn distances(&self) -> &Distances {
+        self.wider_distances.as_ref().map_or(&self.scratch.distances, |(distances, _)| distances)
+    }
+
+    fn memo(&self) -> &Memo {
+        self.larger_memo.as_ref().unwrap_or(&self.scratch.memo)
+    }
+
+    /// Whether some line of play from `node` wins within `sets` sets.
+    pub fn wins(&mut self, node: &Node, sets: u32) -> Result<bool, Halt> {
+        loop {
+            if sets == 0 || !node.is_in_range(self.distances().get(node.world), sets) {
+                return Ok(false);
+            }
+            if let Some(answer) = self.try_within_allowance(node, sets) {
+                return Ok(answer);
+            }
+            self.effort.check()?;
+            self.escalate();
+        }
+    }
+
+    fn try_within_allowance(&mut self, node: &Node, sets: u32) -> Option<bool> {
+        let shared = Shared {
+            rules: self.rules,
+            distances: self.distances(),
+            memo: self.memo(),
+            effort: self.effort,
+            allowance: self.allowance,
+            expanded: self.expanded.into(),
+            is_won: false.into(),
+            is_interrupted: false.into(),
+        };
+        let next = AtomicUsize::new(0);
+        let mut waiting_since = None;
+        if self.is_hard
+            && sets > 3
+            && let Some(pool) = self.effort.workers.pool()
+        {
+            let (subtrees, sets) = shared.split(node, sets, SUBTREES_PER_THREAD * pool.current_num_threads());
+            let work = || shared.work(&subtrees, sets, || next.fetch_add(1, Relaxed));
+            pool.in_place_scope(|scope| {
+                (1..pool.current_num_threads().min(subtrees.len())).for_each(|_| scope.spawn(|_| work()));
+                work();
+                waiting_since = Some(Instant::now());
+            });
+        } else {
+            let next = std::cell::Cell::new(0);
+            shared.work(std::slice::from_ref(node), sets, || next.replace(1));
+        }
+        let (expanded, is_won, is_interrupted) =
+            (shared.expanded.into_inner(), shared.is_won.into_inner(), shared.is_interrupted.into_inner());
+        self.effort.states += expanded - std::mem::replace(&mut self.expanded, expanded);
+        // While it waits for its helpers, a thread solves other rooms, whose time is not this one's.
+        if let Some(since) = waiting_since.filter(|_| !is_interrupted) {
+            self.effort.refund(since.elapsed());
+        }
+        (is_won || !is_interrupted).then_some(is_won)
+    }
+
+    /// Sizes the tables so that building them costs a small part of the next allowance.
+    fn escalate(&mut self) {
+        self.is_hard = true;
+        self.allowance = self.allowance.saturating_mul(ALLOWANCE_GROWTH);
+        let buckets = (self.allowance / 8).min(Memo::MOST_BUCKETS as u64).next_power_of_two() as usize;
+        if let Some(larger) = self.memo().enlarged(buckets) {
+            self.larger_memo = Some(larger);
+        }
+        let size = self.allowance.ilog2().saturating_sub(7).clamp(2, LARGEST_WINDOW);
+        let window = Distances::choose_window(self.room, &self.rules.arena, size);
+        if window.count_ones() > self.distances().window_size()
+            && let Some(reservation) = Reservation::new(Distances::bytes_for(window.count_ones()))
+        {
+            let mut distances = Distances::default();
+            distances.load(self.room, &self.rules.arena, window);
+            self.wider_distances = Some((distances, reservation));
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! From the search's yes or no to the one answer: the fewest sets, and of those the first by its text.
+
+use std::cell::Cell;
+
+use arrayvec::ArrayVec;
+
+use super::node::{Node, Rules};
+use super::program::{Ending, Program};
+use super::room::{Op, Ops, Room, Solution};
+use super::search::{FIRST_ALLOWANCE, Scratch, Search};
+use super::stride::Movers;
+use crate::engine::{Effort, Halt};
+
+thread_local! {
+    // Taken out while in use: a thread that waits for its helpers may start on another room.
+    static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
+}
+
+fn with_search<T>(
+    room: &Room,
+    allowance: u64,
+    effort: &mut Effort,
+    ask: impl FnOnce(&mut Search, Node) -> T,
+) -> T {
+    let mut scratch = SCRATCH.take().unwrap_or_default();
+    let (rules, root) = Rules::new(room);
+    let answer = ask(&mut Search::new(room, &rules, &mut scratch, allowance, effort), root);
+    SCRATCH.set(Some(scratch));
+    answer
+}
+
+pub(crate) fn solve(room: &Room, effort: &mut Effort) -> Result<Option<Solution>, Halt> {
+    solve_with_allowance(room, FIRST_ALLOWANCE, effort)
+}
+
+/// Tests pass a tiny allowance, which puts easy rooms through everything that is meant for hard ones.
+pub(super) fn solve_with_allowance(
+    room: &Room,
+    allowance: u64,
+    effort: &mut Effort,
+) -> Result<Option<Solution>, Halt> {
+    with_search(room, allowance, effort, |search, root| {
+        let Some(sets) = fewest_sets(search, &root)? else { return Ok(None) };
+        Ok(first_solutions(search, room, root, sets, 1)?.pop())
+    })
+}
+
+/// The first `wanted` solutions of any length, in the order of their text.
+pub(crate) fn some_solutions(room: &Room, wanted: usize, effort: &mut Effort) -> Result<Vec<Solution>, Halt> {
+    with_search(room, FIRST_ALLOWANCE, effort, |search, root| {
+        first_solutions(search, room, root, search.rules.most_sets, wanted)
+    })
+}
+
+/// Iterative deepening. Once a further set no longer multiplies the work, the tree is about to run out,
+/// and one search at full depth settles whether going on is any use.
+fn fewest_sets(search: &mut Search, root: &Node) -> Result<Option<u32>, Halt> {
+    let most = search.rules.most_sets;
+    let (mut is_solvable, mut last_cost) = (false, 0);
+    for sets in 1..=most {
+        let before = search.expanded;
+        if is_solvable && sets == most || search.wins(root, sets)? {
+            return Ok(Some(sets));
+        }
+        let cost = search.expanded - before;
+        if !is_solvable && sets + 1 < most && cost < 3 * last_cost {
+            if !search.wins(root, most)? {
+                break;
+            }
+            is_solvable = true;
+        }
+        last_cost = cost;
+    }
+    Ok(None)
+}
+
+fn first_solutions(
+    search: &mut Search,
+    room: &Room,
+    root: Node,
+    sets: u32,
+    wanted: usize,
+) -> Result<Vec<Solution>, Halt> {
+    let set = room.set_and_pool().0.iter().copied().collect();
+    let mut writer = Writer { search, played: Vec::with_capacity(sets as usize), found: Vec::new(), wanted };
+    writer.extend(&set, &[root], sets)?;
+    Ok(writer.found)
+}
+
+/// Walks the tree of texts in order, entering only the branches that the search says can win.
+struct Writer<'s, 'a, 'e> {
+    search: &'s mut Search<'a, 'e>,
+    played: Vec<Ops>,
+    found: Vec<Solution>,
+    wanted: usize,
+}
+
+impl Writer<'_, '_, '_> {
+    /// `nodes` are the positions that the text so far can stand for: twins of `zl` or `zr` print alike
+    /// but may differ in phase.
+    fn extend(&mut self, set: &Ops, nodes: &[Node], sets: u32) -> Result<(), Halt> {
+        let rules = self.search.rules;
+        let unused: ArrayVec<Op, 10> = Op::ALL.into_iter().filter(|&op| rules.has(&nodes[0], op)).collect();
+        let mut hopeful = Vec::new();
+        for (index, op) in insertions_in_text_order(set, &unused) {
+            let twins = if op.alternates() {
+                set[..index].iter().rev().take_while(|&&other| other == op).count()
+            } else {
+                0
+            };
+            let mut is_won = false;
+            hopeful.clear();
+            for node in nodes {
+                for child in (index - twins..=index).filter_map(|at| play(rules, node, at, op)) {
+                    if rules.arena.is_won(child.world) {
+                        is_won = true;
+                    } else if !hopeful.contains(&child) && self.search.wins(&child, sets - 1)? {
+                        hopeful.push(child);
+                    }
+                }
+            }
+            if !is_won && hopeful.is_empty() {
+                continue;
+            }
+            let mut next = set.clone();
+            next.insert(index, op);
+            self.played.push(next.clone());
+            if is_won {
+                self.found.push(Solution(self.played.clone()));
+            }
+            if !hopeful.is_empty() && self.found.len() < self.wanted {
+                self.extend(&next, &hopeful, sets - 1)?;
+            }
+            self.played.pop();
+            if self.found.len() == self.wanted {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Each text that one insertion can make, in order, as the last gap that makes it.
+///
+/// An insertion first shows where the new instruction differs from the one that it displaces. Those that
+/// lower the text sort by how early they do, and those that raise it by how late.
+fn insertions_in_text_order<'a>(set: &'a [Op], unused: &'a [Op]) -> impl Iterator<Item = (usize, Op)> + 'a {
+    let at = move |index: usize| unused.iter().map(move |&op| (index, op));
+    let lowering = (0..set.len()).flat_map(at).filter(|&(index, op)| op < set[index]);
+    let raising = (0..set.len()).rev().flat_map(at).filter(|&(index, op)| op > set[index]);
+    let is_legal = |&(index, op): &(usize, Op)| {
+        if set.last() == Some(&Op::Nop) {
+            index < set.len() && op != Op::Nop
+        } else {
+            index == set.len() || op != Op::Nop
+        }
+    };
+    lowering.chain(at(set.len())).chain(raising).filter(is_legal)
+}
+
+/// Inserts `op` at `index` of the whole set, and runs it.
+fn play(rules: &Rules, node: &Node, index: usize, op: Op) -> Option<Node> {
+    let mut child = rules.spending(node, op);
+    match op {
+        _ if index > node.program.len() => {}
+        Op::Nop => child.ending = Ending::Nop,
+        Op::Bk => {
+            (child.program, child.ending) = (node.program.first(index), Ending::Break);
+            child.running =
+                (0..index).fold(Movers::default(), |movers, at| movers.plus(node.program.get(at)));
+        }
+        _ => (child.program, child.running) = (node.program.inserted(index, op), node.running.plus(op)),
+    }
+    child.world = Program::run(child.program, &rules.arena, node.world, 0, child.ending)?;
+    child.program = child.program.after_run();
+    Some(child)
+}

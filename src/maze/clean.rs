@@ -1,0 +1,82 @@
+//! The fast path for paths: a clean line has a fixed width, so it is checked and packed as whole words.
+
+use super::model::Path;
+use super::point::Point;
+use crate::text::Cursor;
+
+/// `0 0 0 0 `, little-endian.
+const ZEROS: u64 = 0x2030_2030_2030_2030;
+/// Bytes that one line's loads may touch.
+const REACH: usize = 48;
+
+/// Packs the point whose text starts at `at`, and which the byte `after` must follow. Any byte that is
+/// not what it should be leaves a bit in `flaws`.
+#[inline(always)]
+fn pack<const DIMENSIONS: usize>(line: &[u8; REACH], at: usize, after: u8, flaws: &mut u64) -> Point {
+    let mut packed = 0;
+    for index in 0..DIMENSIONS.div_ceil(4) {
+        let digits = (DIMENSIONS - 4 * index).min(4);
+        let is_last = 4 * (index + 1) >= DIMENSIONS;
+        let template = if is_last { ZEROS ^ u64::from(after ^ b' ') << (16 * digits - 8) } else { ZEROS };
+        let word = u64::from_le_bytes(*line[at + 8 * index..].first_chunk().expect("within REACH"));
+        let values = (word ^ template) & u64::MAX >> (64 - 16 * digits);
+        // A lane must be 0 to 9: nothing above its low nibble, before or after adding 6.
+        *flaws |= values | values.wrapping_add(0x0006_0006_0006_0006);
+        packed |= values << (4 * index);
+    }
+    Point(packed)
+}
+
+#[inline(always)]
+fn read_line<const DIMENSIONS: usize, const CRLF: bool>(line: &[u8; REACH]) -> Option<Path> {
+    let mut flaws = if CRLF { u64::from(line[4 * DIMENSIONS] ^ b'\n') << 8 } else { 0 };
+    let from = pack::<DIMENSIONS>(line, 0, b' ', &mut flaws);
+    let to = pack::<DIMENSIONS>(line, 2 * DIMENSIONS, if CRLF { b'\r' } else { b'\n' }, &mut flaws);
+    (flaws & 0xFFF0_FFF0_FFF0_FFF0 == 0).then_some([from, to])
+}
+
+fn read_run<const DIMENSIONS: usize, const CRLF: bool>(cursor: &mut Cursor, paths: &mut Vec<Path>) {
+    let width = 4 * DIMENSIONS + usize::from(CRLF);
+    let (mut rest, before) = (cursor.rest(), paths.len());
+    while let Some(line) = rest.first_chunk()
+        && let Some(path) = read_line::<DIMENSIONS, CRLF>(line)
+        && path[0].is_adjacent(path[1])
+    {
+        paths.push(path);
+        rest = &rest[width..];
+    }
+    let lines = paths.len() - before;
+    cursor.advance(lines * width, lines);
+}
+
+fn read_one<const DIMENSIONS: usize, const CRLF: bool>(cursor: &mut Cursor) -> Option<Path> {
+    let pair = read_line::<DIMENSIONS, CRLF>(cursor.rest().first_chunk()?)?;
+    cursor.advance(4 * DIMENSIONS + usize::from(CRLF), 1);
+    Some(pair)
+}
+
+/// The readers for one width of line.
+pub(super) struct CleanReader {
+    /// Reads paths up to the first line that is not a clean path between neighbours.
+    pub paths: fn(&mut Cursor, &mut Vec<Path>),
+    /// Reads one clean line of any two points.
+    pub pair: fn(&mut Cursor) -> Option<Path>,
+}
+
+impl CleanReader {
+    /// The readers that suit the cursor's next line.
+    #[inline]
+    pub fn for_line(cursor: &Cursor, dimensions: usize) -> &'static Self {
+        macro_rules! table {
+            ($($n:literal)*) => {
+                [$([
+                    CleanReader { paths: read_run::<$n, false>, pair: read_one::<$n, false> },
+                    CleanReader { paths: read_run::<$n, true>, pair: read_one::<$n, true> },
+                ]),*]
+            };
+        }
+        static READERS: [[CleanReader; 2]; 10] = table!(1 2 3 4 5 6 7 8 9 10);
+        let is_crlf = !cursor.strict && cursor.rest().get(4 * dimensions - 1) == Some(&b'\r');
+        &READERS[dimensions - 1][usize::from(is_crlf)]
+    }
+}

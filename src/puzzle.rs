@@ -1,0 +1,126 @@
+//! The trait that the engine knows a puzzle by, and the list of puzzles.
+
+use crate::diagnostic::Fault;
+use crate::engine::{Effort, Halt};
+use crate::text::{Cursor, Line, Misfit};
+
+/// Registers the puzzles: declares [`PuzzleKind`], and `with_puzzle!`, which turns a kind into a type.
+macro_rules! puzzles {
+    ($d:tt $($(#[$doc:meta])* $kind:ident => $puzzle:ty,)*) => {
+        /// Which puzzle an input holds.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum PuzzleKind {
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl PuzzleKind {
+            pub(crate) const ALL: &[Self] = &[$(Self::$kind),*];
+        }
+
+        macro_rules! with_puzzle {
+            ($d value:expr, $d alias:ident => $d body:expr) => {
+                match $d value {
+                    $(crate::PuzzleKind::$kind => {
+                        type $d alias = $puzzle;
+                        $d body
+                    })*
+                }
+            };
+        }
+        pub(crate) use with_puzzle;
+    };
+}
+
+puzzles! { $
+    /// Traffic Jam, also known as Rush Hour.
+    Traffic => crate::traffic::Traffic,
+    /// M.A.R.I. and the crazy factory.
+    Mari => crate::mari::Mari,
+    /// N-Credible Mazes.
+    Maze => crate::maze::Mazes,
+}
+
+impl PuzzleKind {
+    /// The name used on the command line and in JSON.
+    pub fn name(self) -> &'static str {
+        with_puzzle!(self, P => P::NAME)
+    }
+}
+
+/// A place where a text can be cut, so that both sides can be read on their own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cut {
+    /// The start of a line that is not blank.
+    pub at: usize,
+    /// Whether it falls inside a scenario; see [`Puzzle::read_continuation`].
+    pub inside: bool,
+}
+
+impl Cut {
+    pub fn between(at: usize) -> Self {
+        Self { at, inside: false }
+    }
+}
+
+/// The next thing in a text.
+pub(crate) enum Item<S> {
+    Scenario(S),
+    Misfit(Misfit),
+    /// The final 0.
+    Terminator,
+}
+
+impl<S> From<Result<S, Fault>> for Item<S> {
+    fn from(read: Result<S, Fault>) -> Self {
+        read.map_or_else(|fault| Self::Misfit(Misfit::Damaged(fault)), Self::Scenario)
+    }
+}
+
+/// Reading, solving and answering one kind of scenario. A puzzle touches no file and no terminal.
+pub(crate) trait Puzzle: Sized + 'static {
+    const NAME: &str;
+    /// The size of a chunk: enough work to hide the cost of handing it over.
+    const CHUNK_BYTES: usize;
+    /// Whether scenarios of one size differ so much in cost that threads must share a chunk.
+    const UNEVEN_COST: bool;
+    /// Whether a blank line stands between two answers, and may stand between two scenarios.
+    const PARAGRAPHS: bool = false;
+
+    /// Which of the puzzle's formats a file is in.
+    type Layout: Copy + Send + Sync;
+    type Scenario: Clone + Send + Sync;
+    type Answer: Send + Sync;
+
+    /// Whether the line looks like this puzzle's and no other's.
+    fn claims(line: &Line) -> bool;
+
+    /// The format of a file that begins with these lines.
+    fn layout(head: &[Line]) -> Self::Layout;
+
+    /// Whether a scenario starts at the first of these lines, so that prose above it is a heading.
+    fn starts_scenario(head: &[Line]) -> bool;
+
+    /// Whether a file of this layout should end with a 0.
+    fn is_terminated(layout: Self::Layout) -> bool;
+
+    /// The first cut at or after `from`, which is at least 1. `text` starts at a cut and may end
+    /// anywhere. Reading the two sides must give just what reading the whole would.
+    fn next_cut(layout: Self::Layout, text: &[u8], from: usize) -> Option<Cut>;
+
+    /// Reads one item. The cursor is at a line that is not blank, and always moves past it.
+    fn read(layout: Self::Layout, cursor: &mut Cursor) -> Item<Self::Scenario>;
+
+    /// Reads on from a cut inside a scenario. Only puzzles with scenarios of unbounded size make those.
+    fn read_continuation(_: &mut Cursor) -> Result<Self::Scenario, Fault> {
+        unreachable!("{} is never cut inside a scenario", Self::NAME)
+    }
+
+    /// Adds a continuation. Unless `keep_detail`, it may be boiled down to what the answer needs.
+    fn join(_: &mut Self::Scenario, _continuation: Self::Scenario, _keep_detail: bool) {}
+
+    fn solve(scenario: &mut Self::Scenario, effort: &mut Effort) -> Result<Self::Answer, Halt>;
+
+    /// Appends the answer as the judge prints it.
+    fn write_answer(answer: &Self::Answer, number: u64, out: &mut Vec<u8>);
+}

@@ -1,0 +1,5 @@
+//! What the program needs from the operating system.
+
+mod pages;
+
+pub(crate) use pages::{Pages, prefetch};

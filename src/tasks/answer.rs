@@ -1,0 +1,24 @@
+//! Solves, and prints what the judge would.
+
+use crate::engine::{Effort, Halt, Task};
+use crate::puzzle::Puzzle;
+
+pub(crate) struct JudgeText;
+
+impl<P: Puzzle> Task<P> for JudgeText {
+    type Output = P::Answer;
+    type Batch = Vec<u8>;
+
+    #[inline]
+    fn run(&self, scenario: &mut P::Scenario, effort: &mut Effort) -> Result<P::Answer, Halt> {
+        P::solve(scenario, effort)
+    }
+
+    #[inline]
+    fn emit(&self, answer: P::Answer, number: u64, follows_an_answer: bool, out: &mut Vec<u8>) {
+        if P::PARAGRAPHS && follows_an_answer {
+            out.push(b'\n');
+        }
+        P::write_answer(&answer, number, out);
+    }
+}

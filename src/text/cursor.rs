@@ -1,0 +1,120 @@
+//! A parser's position in a chunk of text.
+
+use super::{Concern, Line, Lines, Notes, quoted};
+use crate::diagnostic::Severity;
+
+/// Reads a text line by line, or in larger steps where a fast path has checked the bytes.
+#[derive(Debug)]
+pub(crate) struct Cursor<'a> {
+    lines: Lines<'a>,
+    /// Whether to remark on everything that the statement does not allow.
+    pub strict: bool,
+    /// Whether the text ends in the middle of a scenario that the next chunk continues.
+    pub ends_inside: bool,
+    /// Whether remarks are dropped, because the scenario belongs to another shard.
+    pub muted: bool,
+    /// The number, within this text, of the scenario being read.
+    pub scenario: u64,
+    pub notes: Notes,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self {
+            lines: Lines::new(text),
+            strict: false,
+            ends_inside: false,
+            muted: false,
+            scenario: 1,
+            notes: Notes::default(),
+        }
+    }
+
+    /// The text not yet read.
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        &self.lines.text[self.lines.at..]
+    }
+
+    #[inline]
+    pub fn offset(&self) -> usize {
+        self.lines.at
+    }
+
+    #[inline]
+    pub fn lines_passed(&self) -> u64 {
+        self.lines.passed
+    }
+
+    /// Steps over whole lines that a fast path has read from [`Self::rest`].
+    #[inline]
+    pub fn advance(&mut self, bytes: usize, lines: usize) {
+        self.lines.at += bytes;
+        self.lines.passed += lines as u64;
+    }
+
+    /// The coming lines that are not blank.
+    pub fn ahead(&self) -> impl Iterator<Item = Line<'a>> + Clone + use<'a> {
+        self.lines.clone().filled()
+    }
+
+    /// Steps over blank lines, and returns whether any text is left.
+    #[inline]
+    pub fn skip_blank_lines(&mut self, allowed: bool) -> bool {
+        // Most lines show by their first bytes that they are not blank.
+        if let [b'-'..=b'z', ..] | [b' ', b'-'..=b'z', ..] = self.rest() {
+            return true;
+        }
+        while let Some(line) = self.lines.clone().next().filter(Line::is_blank) {
+            if self.strict && !(allowed && self.rest()[0] == b'\n') {
+                self.remark(Concern::Spelling, &line, 0, || "found a blank line".into());
+            }
+            self.skip_past(&line);
+        }
+        !self.rest().is_empty()
+    }
+
+    /// Moves to the end of `line` with no remark on it or on what came before.
+    pub fn skip_past(&mut self, line: &Line) {
+        (self.lines.at, self.lines.passed) = (line.next, line.number);
+    }
+
+    /// Moves to the end of the text with no remark.
+    pub fn skip_rest(&mut self) {
+        self.lines.by_ref().for_each(drop);
+    }
+
+    /// The line just read. This walks the text from its start, so it is for faults only.
+    pub fn previous_line(&self) -> Line<'a> {
+        Lines::new(&self.lines.text[..self.lines.at]).last().unwrap_or_default()
+    }
+
+    /// Moves past the next filled line. Strict reading holds it to the statement's `spelling`.
+    pub fn accept(&mut self, line: &Line, spelling: impl FnOnce() -> Vec<u8>) {
+        if self.strict {
+            self.skip_blank_lines(false);
+            let spelling = spelling();
+            if line.text != spelling {
+                let same = line.text.iter().zip(&spelling).take_while(|(found, due)| found == due).count();
+                self.remark(Concern::Spelling, line, same, || {
+                    format!("found {}; the statement spells it {}", quoted(line.text), quoted(&spelling))
+                });
+            } else if self.rest().get(line.text.len()) != Some(&b'\n') {
+                let found = if line.is_complete() { "a carriage return" } else { "no line end" };
+                self.remark(Concern::Spelling, line, line.text.len(), || {
+                    format!("found {found}; expected a line feed")
+                });
+            }
+        }
+        self.skip_past(line);
+    }
+
+    /// Notes something about the current scenario that does not keep it from being solved.
+    pub fn remark(&mut self, concern: Concern, line: &Line, offset: usize, message: impl FnOnce() -> String) {
+        if !self.muted {
+            let scenario = self.scenario;
+            self.notes
+                .add(concern, || line.diagnostic(Severity::Warning, offset, message()).in_scenario(scenario));
+        }
+    }
+}

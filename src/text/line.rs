@@ -1,0 +1,228 @@
+//! Lines and the words on them, under any line end and any kind of space.
+
+use std::fmt::Display;
+
+use crate::diagnostic::{Diagnostic, Fault, Severity, push_escaped};
+
+/// The longest line that is read, in bytes.
+pub(crate) const MAX_LINE: usize = 65_536;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// One line of a text, without its line end.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Line<'a> {
+    pub text: &'a [u8],
+    /// Where the line starts in the text.
+    pub start: usize,
+    /// Where the line after it starts.
+    pub next: usize,
+    /// Counted from 1, at the start of the text.
+    pub number: u64,
+}
+
+/// A run of bytes between separators.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Word<'a> {
+    pub text: &'a [u8],
+    /// Where the word starts in its line.
+    pub offset: usize,
+}
+
+impl Word<'_> {
+    /// The word as a decimal number. Huge ones saturate, so they fail every range check.
+    pub fn number(&self) -> Option<u32> {
+        self.text.iter().try_fold(0u32, |value, byte| {
+            byte.is_ascii_digit().then(|| value.saturating_mul(10).saturating_add(u32::from(byte - b'0')))
+        })
+    }
+}
+
+/// The length of the separator that `bytes` starts with, or 0.
+#[inline]
+fn separator_length(bytes: &[u8]) -> usize {
+    match bytes {
+        // A lone 0xA0 is the no-break space of Windows-1252.
+        [b' ' | b'\t' | b',' | 0x0B | 0x0C | 0xA0, ..] => 1,
+        [0xC2, 0xA0, ..] => 2,
+        // Typographic, zero-width and ideographic spaces, and the byte-order mark.
+        [0xE2, 0x80, 0x80..=0x8B | 0xAF, ..] | [0xE3, 0x80, 0x80, ..] | [0xEF, 0xBB, 0xBF, ..] => 3,
+        _ => 0,
+    }
+}
+
+impl<'a> Line<'a> {
+    /// The words of the line. An overlong line is one word, which no parser accepts.
+    pub fn words(&self) -> impl Iterator<Item = Word<'a>> + Clone + use<'a> {
+        let text = self.text;
+        let mut at = 0;
+        std::iter::from_fn(move || {
+            if text.len() > MAX_LINE {
+                return (std::mem::replace(&mut at, 1) == 0).then_some(Word { text, offset: 0 });
+            }
+            while let length @ 1.. = separator_length(&text[at..]) {
+                at += length;
+            }
+            let offset = at;
+            while at < text.len() && separator_length(&text[at..]) == 0 {
+                at += 1;
+            }
+            (at > offset).then(|| Word { text: &text[offset..at], offset })
+        })
+    }
+
+    /// The bytes of the words with their offsets: a grid row, however it is spaced.
+    pub fn squares(&self) -> impl Iterator<Item = (usize, u8)> + Clone + use<'a> {
+        self.words().flat_map(|word| (word.offset..).zip(word.text.iter().copied()))
+    }
+
+    /// The word of a line that has exactly one.
+    pub fn only_word(&self) -> Option<Word<'a>> {
+        let mut words = self.words();
+        words.next().filter(|word| word.text.len() <= MAX_LINE && words.next().is_none())
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.words().next().is_none()
+    }
+
+    /// Whether a space of any visible kind comes before the first word.
+    pub fn is_indented(&self) -> bool {
+        let mut lead = &self.text[..self.words().next().map_or(0, |word| word.offset)];
+        while let Some(rest) = lead.strip_prefix(BYTE_ORDER_MARK).or(lead.strip_prefix("\u{200b}".as_bytes()))
+        {
+            lead = rest;
+        }
+        !lead.is_empty()
+    }
+
+    /// Whether a line end follows. Without one, more of the line may be on its way.
+    pub fn is_complete(&self) -> bool {
+        self.next > self.start + self.text.len()
+    }
+
+    /// The character at `offset`, quoted for a message.
+    pub fn character_at(&self, offset: usize) -> String {
+        let rest = &self.text[offset..self.text.len().min(offset + 4)];
+        let first = rest.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+        quoted(&rest[..first.map_or(1, char::len_utf8).min(rest.len())])
+    }
+
+    /// An error that points at byte `offset` of the line.
+    #[cold]
+    pub fn fault(&self, offset: usize, found: impl Display, expected: impl Display) -> Fault {
+        let (offset, message) = if self.text.len() > MAX_LINE {
+            (0, format!("found a line of more than {MAX_LINE} bytes, the limit; expected {expected}"))
+        } else {
+            (offset, format!("found {found}; expected {expected}"))
+        };
+        Box::new(self.diagnostic(Severity::Error, offset, message))
+    }
+
+    /// An error about the line as a whole.
+    #[cold]
+    pub fn unexpected(&self, expected: impl Display) -> Fault {
+        let offset = self.words().next().map_or(0, |word| word.offset);
+        self.fault(offset, quoted(self.text[offset..].trim_ascii_end()), expected)
+    }
+
+    #[cold]
+    pub fn diagnostic(&self, severity: Severity, offset: usize, message: String) -> Diagnostic {
+        let (before, after) = self.text.split_at(offset.min(self.text.len()));
+        let before = before.strip_prefix(BYTE_ORDER_MARK).unwrap_or(before);
+        Diagnostic::on_line(severity, self.number, before, after, message)
+    }
+}
+
+/// A short, printable copy of `bytes` in backticks.
+pub(crate) fn quoted(bytes: &[u8]) -> String {
+    const SHOWN: usize = 48;
+    let mut text = String::from("`");
+    if push_escaped(&mut text, bytes, SHOWN) {
+        text.push_str("...");
+    }
+    text + "`"
+}
+
+/// The lines of a text. LF, CRLF and a lone CR each end one.
+#[derive(Clone, Debug)]
+pub(crate) struct Lines<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) at: usize,
+    pub(super) passed: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, at: 0, passed: 0 }
+    }
+
+    /// The lines that start at or after `from`. Their numbers count from there.
+    pub fn starting_from(text: &'a [u8], from: usize) -> Self {
+        let mut lines = Self { text, at: from.saturating_sub(1).min(text.len()), passed: 0 };
+        if from > 0 {
+            lines.next();
+        }
+        lines
+    }
+
+    /// The line that is known to start at `start` and to have this number.
+    pub fn line_at(text: &'a [u8], start: usize, number: u64) -> Line<'a> {
+        Line { number, ..Self { text, at: start, passed: 0 }.next().unwrap_or_default() }
+    }
+
+    /// Leaves out blank lines.
+    pub fn filled(self) -> impl Iterator<Item = Line<'a>> + Clone {
+        self.filter(|line| !line.is_blank())
+    }
+
+    /// Leaves out blank lines, and a last line that may be unfinished.
+    pub fn settled(self) -> impl Iterator<Item = Line<'a>> + Clone {
+        self.filled().take_while(Line::is_complete)
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        let start = self.at;
+        let rest = self.text.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        self.at += length
+            + match rest[length..] {
+                [] => 0,
+                [b'\r', b'\n', ..] => 2,
+                _ => 1,
+            };
+        self.passed += 1;
+        Some(Line { text: &rest[..length], start, next: self.at, number: self.passed })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_end_ends_one_line() {
+        let lines: Vec<_> = Lines::new(b"a\r\nb\rc\n\nd").map(|line| (line.number, line.text)).collect();
+        assert_eq!(lines, [(1, &b"a"[..]), (2, b"b"), (3, b"c"), (4, b""), (5, b"d")]);
+    }
+
+    #[test]
+    fn starting_inside_a_line_or_its_end_finds_the_next_line() {
+        let starts: Vec<_> = (0..6)
+            .map(|from| Lines::starting_from(b"ab\r\ncd\n", from).next().map(|line| line.start))
+            .collect();
+        assert_eq!(starts, [Some(0), Some(4), Some(4), Some(4), Some(4), None]);
+    }
+
+    #[test]
+    fn a_byte_order_mark_is_not_an_indent() {
+        let indented = |text: &str| Lines::new(text.as_bytes()).next().unwrap().is_indented();
+        assert!(!indented("\u{feff}p1"));
+        assert!(indented("\u{feff} p1"));
+        assert!(indented("\u{a0}p1"));
+    }
+}

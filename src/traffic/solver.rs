@@ -1,0 +1,131 @@
+//! From a board to its answer: the shortcuts, and the search among the vehicles that matter.
+//!
+//! Taking vehicles off a board can only shorten its solution. So the search starts with the own car and
+//! its blockers alone. If they are trapped, the board is. If their plan touches no absent vehicle, it is a
+//! shortest plan for the board. Otherwise the vehicles that it hit come back, and the search runs again.
+
+use std::cell::RefCell;
+
+use super::board::{Board, EAST, Move, SIDE, SOUTH, covered};
+use super::placements::Placements;
+use super::reach::{Reach, blockers_if_all_can_leave};
+use super::search::{Backward, Search};
+use crate::bits::bits;
+use crate::engine::{Effort, Halt};
+
+/// The choices that trade one kind of work for another. Every strategy gives the same number of moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strategy {
+    pub backward: Backward,
+    /// A plan this long marks a deep puzzle, in which every vehicle is likely to matter.
+    pub all_vehicles_from: u32,
+}
+
+impl Strategy {
+    pub const DEFAULT: Self =
+        Self { backward: Backward { first_try: 400, steps_percent: 50 }, all_vehicles_from: 10 };
+    /// For measuring what the backward side gains.
+    pub const FORWARD_ONLY: Self =
+        Self { backward: Backward { first_try: usize::MAX, steps_percent: 0 }, ..Self::DEFAULT };
+}
+
+#[derive(Default)]
+struct Scratch {
+    placements: Placements,
+    search: Search,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+/// Whether something that can never leave the own car's row stands in its way.
+#[inline]
+fn is_walled_in(board: &Board) -> bool {
+    board.way_out() & (board.walls | covered::<EAST>(board.east_links)) != 0
+}
+
+/// The fewest moves, with the one for driving off.
+#[inline]
+pub(crate) fn fewest_moves(
+    board: &Board,
+    strategy: Strategy,
+    effort: &mut Effort,
+) -> Result<Option<u32>, Halt> {
+    if is_walled_in(board) {
+        return Ok(None);
+    }
+    if let Some(slides) = blockers_if_all_can_leave(board) {
+        return Ok(Some(slides + 1));
+    }
+    SCRATCH.with_borrow_mut(|scratch| {
+        Ok(scratch.plan(board, strategy, effort)?.then_some(scratch.search.plan.len() as u32))
+    })
+}
+
+/// The moves of one shortest solution.
+pub(super) fn solution(
+    board: &Board,
+    strategy: Strategy,
+    effort: &mut Effort,
+) -> Result<Option<Vec<Move>>, Halt> {
+    let mut own_column = board.own.trailing_zeros() as i8 % 8;
+    let own_letter = board.letter_at(board.own.trailing_zeros());
+    let mut moves = Vec::new();
+    if is_walled_in(board) {
+        return Ok(None);
+    } else if board.way_out() & covered::<SOUTH>(board.south_links) != 0 {
+        let is_solvable = SCRATCH.with_borrow_mut(|scratch| {
+            let is_solvable = scratch.plan(board, strategy, effort)?;
+            let placements = &scratch.placements;
+            moves.extend(slides(&scratch.search.plan).filter(|_| is_solvable).map(|(from, to)| Move {
+                letter: board.letter_at(placements.square(placements.position(placements.start, to))),
+                distance: to as i8 - from as i8,
+            }));
+            Ok(is_solvable)
+        })?;
+        if !is_solvable {
+            return Ok(None);
+        }
+    }
+    own_column +=
+        moves.iter().filter(|slide| slide.letter == own_letter).map(|slide| slide.distance).sum::<i8>();
+    moves.push(Move { letter: own_letter, distance: SIDE as i8 - own_column });
+    Ok(Some(moves))
+}
+
+/// The placements that each step of a plan leaves and enters.
+fn slides(plan: &[u64]) -> impl Iterator<Item = (u32, u32)> {
+    plan.windows(2).map(|pair| ((pair[0] & !pair[1]).trailing_zeros(), (pair[1] & !pair[0]).trailing_zeros()))
+}
+
+impl Scratch {
+    /// Leaves a shortest plan in the search, if there is one. The way out must be blocked.
+    fn plan(&mut self, board: &Board, strategy: Strategy, effort: &mut Effort) -> Result<bool, Halt> {
+        let Self { placements, search } = self;
+        search.plan.clear();
+        let Some(reach) = Reach::of(board) else { return Ok(false) };
+        placements.load(board, &reach);
+        let start = placements.start;
+        let mut present = start & placements[0].vehicle | first_suspects(placements);
+        let mut at_least = 0;
+        while search.run(placements, present, at_least, strategy.backward, effort)? {
+            let touched = slides(&search.plan)
+                .fold(0, |all, (from, to)| all | placements[to].overlaps | placements.passed_over(from, to));
+            let hit = touched & start & !present;
+            if hit == 0 {
+                return Ok(true);
+            }
+            at_least = search.plan.len() as u32 - 1;
+            present = if at_least >= strategy.all_vehicles_from { start } else { present | hit };
+        }
+        Ok(false)
+    }
+}
+
+/// The blockers, and whatever stands where they could go.
+fn first_suspects(placements: &Placements) -> u64 {
+    let blockers = placements.start & placements.in_the_way(placements.start);
+    let lanes = bits(blockers).fold(0, |all, bit| all | placements[bit].vehicle);
+    bits(lanes).fold(0, |all, bit| all | placements[bit].overlaps) & placements.start
+}
