@@ -18,12 +18,20 @@
 //! For one scenario, parse a [`traffic::Board`], a [`mari::Room`] or a [`maze::Maze`] and ask it.
 
 mod bits;
+#[doc(hidden)]
+pub mod cli;
+mod contest;
+mod corpus;
 mod diagnostic;
 mod engine;
 mod error;
+mod harness;
 mod input;
+#[doc(hidden)]
+pub mod internals;
 pub mod mari;
 pub mod maze;
+mod picture;
 mod puzzle;
 mod solver;
 mod sys;

@@ -170,7 +170,8 @@ impl<P: Puzzle, T: Task<P>> Run<P, T> {
                 remarks.notes.add(Concern::Terminator, || place);
             }
         };
-        let mut is_over = matches!(stop, Some(Stop::ShardEnd));
+        let mut is_over =
+            matches!(stop, Some(Stop::ShardEnd)) || ledger.scenarios >= self.settings.last_wanted;
         if let Some(Stop::Terminator(following)) = stop {
             ledger.past_terminator = true;
             if let Some(line) = following

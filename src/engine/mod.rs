@@ -19,7 +19,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub(crate) use effort::{Effort, Halt};
-pub(crate) use pipeline::map_in_order;
+pub(crate) use pipeline::{JOBS_PER_THREAD, map_in_order};
 use summary::Costs;
 pub use summary::Summary;
 pub(crate) use workers::{MAX_THREADS, Workers};
@@ -47,9 +47,6 @@ pub(crate) trait Task<P: Puzzle>: Send + Sync + 'static {
 pub(crate) trait Observer {
     fn report(&mut self, diagnostic: Diagnostic);
 
-    /// The stored size of the input, if it is known.
-    fn begin(&mut self, _size: Option<u64>) {}
-
     fn advance(&mut self, _stored_bytes: u64, _scenarios: u64) {}
 }
 
@@ -68,11 +65,20 @@ pub(crate) struct Settings {
     pub chunk_bytes: Option<usize>,
     /// Only scenarios that start within these bytes of the text are run. Earlier ones are just read.
     pub shard: Range<u64>,
+    /// The run may end once the scenario with this number has been delivered.
+    pub last_wanted: u64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { keep_going: false, strict: false, time_limit: None, chunk_bytes: None, shard: 0..u64::MAX }
+        Self {
+            keep_going: false,
+            strict: false,
+            time_limit: None,
+            chunk_bytes: None,
+            shard: 0..u64::MAX,
+            last_wanted: u64::MAX,
+        }
     }
 }
 
@@ -113,7 +119,6 @@ impl Recognised {
         let Self { name, mut source, .. } = self;
         let opening = detect::opening::<P>(&source);
         source.take(opening.heading_bytes);
-        observer.begin(source.size);
         let mut courier = delivery::Courier {
             name,
             mapping: source.mapping(),
@@ -140,12 +145,13 @@ impl Recognised {
             finished: false,
         };
         let ledger = ledger::Ledger::after_heading(opening.heading_lines);
-        let ending = pipeline::run(workers, Arc::clone(&run), ledger, chunks, |parcel| {
-            match courier.deliver(parcel, &mut consume) {
+        let ending =
+            pipeline::run(workers, JOBS_PER_THREAD, Arc::clone(&run), ledger, chunks, |parcel| match courier
+                .deliver(parcel, &mut consume)
+            {
                 Ok(flow) => flow.map_break(Ok),
                 Err(error) => ControlFlow::Break(Err(error)),
-            }
-        });
+            });
         run.cancelled.store(true, Ordering::Relaxed);
         // Text that changes under a parser can trip it; then the truncation is the cause to name.
         let ending = ending.or_else(|panic| courier.check_whole().and(Err(panic)));

@@ -20,7 +20,7 @@ use super::Workers;
 use crate::Error;
 
 /// Jobs in flight for each thread: enough that no thread waits for the feeder or the sink to wake.
-const JOBS_PER_THREAD: usize = 12;
+pub(crate) const JOBS_PER_THREAD: usize = 12;
 
 /// The stages that a job passes through.
 pub(crate) trait Stages: Send + Sync + 'static {
@@ -42,6 +42,7 @@ pub(crate) trait Stages: Send + Sync + 'static {
 /// Passes every job through the stages and on to `sink`, in order, until `sink` breaks.
 pub(crate) fn run<S: Stages, B>(
     workers: &Arc<Workers>,
+    jobs_per_thread: usize,
     stages: Arc<S>,
     mut carry: S::Carry,
     mut jobs: impl Iterator<Item = S::Job> + Send + 'static,
@@ -65,7 +66,7 @@ pub(crate) fn run<S: Stages, B>(
         }
     };
 
-    let (enqueue, queue) = bounded(JOBS_PER_THREAD * workers.threads());
+    let (enqueue, queue) = bounded(jobs_per_thread * workers.threads());
     let turnstile = Arc::new(Turnstile { stages, state: Mutex::new(Waiting::new(carry)) });
     let workers = Arc::clone(workers);
     let feed = move || {
@@ -132,6 +133,7 @@ impl<S: Stages> Turnstile<S> {
 /// [`run`] for independent jobs: one parallel stage, with results in order.
 pub(crate) fn map_in_order<J: Send + 'static, D: Send + 'static, B>(
     workers: &Arc<Workers>,
+    jobs_per_thread: usize,
     jobs: impl Iterator<Item = J> + Send + 'static,
     work: impl Fn(J) -> D + Send + Sync + 'static,
     sink: impl FnMut(D) -> ControlFlow<B>,
@@ -159,7 +161,7 @@ pub(crate) fn map_in_order<J: Send + 'static, D: Send + 'static, B>(
         }
     }
 
-    run(workers, Arc::new(Map(Box::new(work))), (), jobs, sink)
+    run(workers, jobs_per_thread, Arc::new(Map(Box::new(work))), (), jobs, sink)
 }
 
 #[cfg(test)]
@@ -171,10 +173,11 @@ mod tests {
     fn squares(threads: usize, panic_at: u32) -> (Vec<u32>, Result<Option<()>, Error>) {
         let mut seen = Vec::new();
         let square = move |job| if job == panic_at { panic!("on purpose") } else { job * job };
-        let end = map_in_order(&Arc::new(Workers::new(NonZeroUsize::new(threads))), 0..500, square, |done| {
-            seen.push(done);
-            ControlFlow::Continue(())
-        });
+        let end =
+            map_in_order(&Arc::new(Workers::new(NonZeroUsize::new(threads))), 2, 0..500, square, |done| {
+                seen.push(done);
+                ControlFlow::Continue(())
+            });
         (seen, end)
     }
 

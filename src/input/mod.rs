@@ -99,7 +99,7 @@ impl Input {
     pub(crate) fn start(self) -> Result<(String, Source), Error> {
         let source = match self.origin {
             Origin::File { file, map } => file_source(file, map),
-            Origin::Reader(reader) => stream_source(reader, None),
+            Origin::Reader(reader) => stream_source(reader),
         };
         match source {
             Ok(source) => Ok((self.name, source)),
@@ -121,13 +121,19 @@ pub(crate) fn display_name(path: &Path) -> String {
     name
 }
 
+/// Whether a regular file holds its text as it is.
+pub(crate) fn is_plain_file(path: &Path) -> bool {
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).is_ok() && decode::is_plain(&start)
+}
+
 fn file_source(mut file: File, map: bool) -> io::Result<Source> {
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         // A larger pipe means fewer wake-ups. Anything that is not a pipe refuses, which is fine.
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 20);
-        return stream_source(Box::new(file), None);
+        return stream_source(Box::new(file));
     }
     // Inherited standard input may have been read in part already.
     if map
@@ -138,13 +144,13 @@ fn file_source(mut file: File, map: bool) -> io::Result<Source> {
     {
         return Ok(Source::mapped(mapping));
     }
-    stream_source(Box::new(file), Some(metadata.len()))
+    stream_source(Box::new(file))
 }
 
-fn stream_source(raw: Box<dyn Read + Send>, size: Option<u64>) -> io::Result<Source> {
+fn stream_source(raw: Box<dyn Read + Send>) -> io::Result<Source> {
     let consumed = Arc::new(AtomicU64::new(0));
     let decoded = decode::decode(Box::new(Metered { raw, consumed: Arc::clone(&consumed) }))?;
-    Ok(Source::streamed(decoded, size, consumed))
+    Ok(Source::streamed(decoded, consumed))
 }
 
 /// Counts stored bytes, which is what progress through an archive is measured in.

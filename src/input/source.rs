@@ -13,8 +13,6 @@ pub(crate) struct Source {
     store: Store,
     /// How much text has been handed out.
     taken: u64,
-    /// The stored size, if it is known.
-    pub size: Option<u64>,
     /// Whether only reading to the very end shows that the text is whole.
     pub has_checksum: bool,
 }
@@ -35,14 +33,13 @@ struct Stream {
 
 impl Source {
     pub(super) fn mapped(mapping: Mapping) -> Self {
-        let size = Some(mapping.bytes().len() as u64);
-        Self { store: Store::Mapped(Arc::new(mapping)), taken: 0, size, has_checksum: false }
+        Self { store: Store::Mapped(Arc::new(mapping)), taken: 0, has_checksum: false }
     }
 
-    pub(super) fn streamed(decoded: Decoded, size: Option<u64>, consumed: Arc<AtomicU64>) -> Self {
+    pub(super) fn streamed(decoded: Decoded, consumed: Arc<AtomicU64>) -> Self {
         let stream =
             Stream { reader: decoded.reader, buffer: vec![0; 4096], window: 0..0, end: None, consumed };
-        Self { store: Store::Streamed(stream), taken: 0, size, has_checksum: decoded.has_checksum }
+        Self { store: Store::Streamed(stream), taken: 0, has_checksum: decoded.has_checksum }
     }
 
     /// The text that is at hand without waiting.

@@ -5,7 +5,7 @@
 //! table has an entry for every arrangement of gears in the window. It starts with an empty window, which
 //! costs next to nothing, and the window widens when a room proves hard.
 
-use super::room::{INSIDE, Op, Room, STEP, row_and_column, square};
+use super::room::{INSIDE, Op, Room, STEP, neighbours, row_and_column, square};
 use super::world::{Arena, World};
 use crate::bits::bits;
 
@@ -44,10 +44,6 @@ fn lattice(room: &Room) -> (u64, u64) {
     let class =
         |row: usize, column: usize| EVEN_SQUARES << (square(row % 2, column % 2) - square(0, 0)) & INSIDE;
     (class(row, column), class(row + 1, column + 1))
-}
-
-fn neighbours(squares: u64) -> u64 {
-    squares << 1 | squares >> 1 | squares << 6 | squares >> 6
 }
 
 impl Distances {

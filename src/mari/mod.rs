@@ -9,16 +9,21 @@
 //! ```
 
 mod distance;
+mod explain;
+mod generate;
+mod judge;
 mod memo;
 mod motion;
 mod node;
 mod parse;
 mod program;
-pub(crate) mod reference;
+mod reference;
 mod room;
 mod search;
 mod solver;
 mod stride;
+#[cfg(test)]
+mod tests;
 mod world;
 
 pub use room::{Room, Solution};

@@ -34,7 +34,7 @@ impl Node {
     /// Whether the robot could walk far enough in this many sets.
     #[inline]
     pub fn is_in_range(&self, distance: u32, sets: u32) -> bool {
-        distance != UNREACHABLE.into() && distance <= most_steps(self.running, self.spare, sets)
+        distance != u32::from(UNREACHABLE) && distance <= most_steps(self.running, self.spare, sets)
     }
 }
 

@@ -2,15 +2,16 @@
 //!
 //! Replaying other people's answers uses these rules too, so they say why the robot fails.
 
+#[cfg(test)]
 use std::collections::BTreeSet;
 
-use super::room::{HEIGHT, Op, Ops, Room, Solution, WIDTH};
+use super::room::{HEIGHT, Op, Ops, Room, WIDTH};
 
 /// A row and a column.
 pub(crate) type Square = (usize, usize);
 
 /// A room in the middle of play.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Game {
     /// The tiles as they are now, with the floor under the robot.
     pub tiles: [[u8; WIDTH]; HEIGHT],
@@ -54,7 +55,8 @@ impl Game {
     }
 
     /// Every (gap, instruction) that a turn could try.
-    pub fn insertions(&self) -> impl Iterator<Item = (usize, Op)> + use<> {
+    #[cfg(test)]
+    fn insertions(&self) -> impl Iterator<Item = (usize, Op)> + use<> {
         let (pool, gaps) = (self.pool.clone(), 0..=self.set.len());
         Op::ALL
             .into_iter()
@@ -157,7 +159,8 @@ impl Game {
 }
 
 /// Every solution, by its text.
-pub(crate) fn all_solutions(room: &Room) -> BTreeSet<Vec<Ops>> {
+#[cfg(test)]
+pub(super) fn all_solutions(room: &Room) -> BTreeSet<Vec<Ops>> {
     fn explore(game: &Game, played: &mut Vec<Ops>, found: &mut BTreeSet<Vec<Ops>>) {
         for next in game.insertions().filter_map(|(gap, op)| game.turn(gap, op, drop).ok()) {
             played.push(next.set());
@@ -175,9 +178,13 @@ pub(crate) fn all_solutions(room: &Room) -> BTreeSet<Vec<Ops>> {
 }
 
 /// The solution with the fewest sets, and of those the first by its text.
-pub(crate) fn solve(room: &Room) -> Option<Solution> {
-    all_solutions(room)
-        .into_iter()
-        .map(Solution)
-        .min_by_key(|solution| (solution.0.len(), solution.to_string()))
+#[cfg(test)]
+pub(super) fn best(solutions: &BTreeSet<Vec<Ops>>) -> Option<super::Solution> {
+    let fewest = solutions.iter().map(Vec::len).min()?;
+    solutions
+        .iter()
+        .filter(|sets| sets.len() == fewest)
+        .cloned()
+        .map(super::Solution)
+        .min_by_key(ToString::to_string)
 }

@@ -24,6 +24,11 @@ pub(super) const fn row_and_column(square: u8) -> (usize, usize) {
     (square as usize / 6 - 1, square as usize % 6)
 }
 
+/// The squares one step from these, the border's included.
+pub(super) fn neighbours(squares: u64) -> u64 {
+    squares << 1 | squares >> 1 | squares << 6 | squares >> 6
+}
+
 /// An instruction. The order is that of the names, which decides between equally short solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u8)]
@@ -137,10 +142,18 @@ impl Solution {
     pub fn sets(&self) -> Vec<Vec<&'static str>> {
         self.0.iter().map(|set| set.iter().map(|op| op.name()).collect()).collect()
     }
+
+    pub(super) fn lines(&self) -> Vec<String> {
+        self.sets().iter().map(|set| set.join(" ")).collect()
+    }
+
+    pub(super) fn on_one_line(&self) -> String {
+        self.lines().join(" / ")
+    }
 }
 
 impl std::fmt::Display for Solution {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.sets().iter().try_for_each(|set| writeln!(f, "{}", set.join(" ")))
+        self.lines().iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }

@@ -17,6 +17,7 @@ use crate::engine::{Effort, Halt};
 /// Positions that a room may expand before it counts as hard.
 pub(super) const FIRST_ALLOWANCE: u64 = 1 << 11;
 const ALLOWANCE_GROWTH: u64 = 8;
+const FIRST_WINDOW: u32 = 6;
 const LARGEST_WINDOW: u32 = 17;
 /// Positions that a thread expands between two looks at the clock and at the other threads.
 const POLL_INTERVAL: u64 = 64;
@@ -137,7 +138,7 @@ impl<'a, 'e> Search<'a, 'e> {
     ) -> Self {
         scratch.memo.begin_room();
         scratch.distances.load_without_gears(room, &rules.arena);
-        Self {
+        let mut search = Self {
             room,
             rules,
             scratch,
@@ -147,7 +148,11 @@ impl<'a, 'e> Search<'a, 'e> {
             allowance,
             is_hard: false,
             effort,
+        };
+        if allowance == 0 {
+            search.escalate();
         }
+        search
     }
 
     fn distances(&self) -> &Distances {
@@ -213,12 +218,13 @@ impl<'a, 'e> Search<'a, 'e> {
     /// Sizes the tables so that building them costs a small part of the next allowance.
     fn escalate(&mut self) {
         self.is_hard = true;
-        self.allowance = self.allowance.saturating_mul(ALLOWANCE_GROWTH);
+        self.allowance = self.allowance.max(1).saturating_mul(ALLOWANCE_GROWTH);
         let buckets = (self.allowance / 8).min(Memo::MOST_BUCKETS as u64).next_power_of_two() as usize;
         if let Some(larger) = self.memo().enlarged(buckets) {
             self.larger_memo = Some(larger);
         }
-        let size = self.allowance.ilog2().saturating_sub(7).clamp(2, LARGEST_WINDOW);
+        let size =
+            (self.distances().window_size() + ALLOWANCE_GROWTH.ilog2()).clamp(FIRST_WINDOW, LARGEST_WINDOW);
         let window = Distances::choose_window(self.room, &self.rules.arena, size);
         if window.count_ones() > self.distances().window_size()
             && let Some(reservation) = Reservation::new(Distances::bytes_for(window.count_ones()))

@@ -11,11 +11,16 @@
 
 mod clean;
 mod components;
+mod explain;
 mod flood;
+mod generate;
+mod judge;
 mod model;
 mod parse;
 mod point;
-pub(crate) mod reference;
+mod reference;
+#[cfg(test)]
+mod tests;
 
 use components::Components;
 pub use model::Maze;

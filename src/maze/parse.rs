@@ -138,7 +138,7 @@ fn read_pair(cursor: &mut Cursor, line: &Line, dimensions: usize, meaning: &str)
         };
         match pair.get_mut(usize::from(count >= dimensions) + usize::from(count >= 2 * dimensions)) {
             Some(point) => {
-                *point = point.with(if count < dimensions { count } else { count - dimensions }, digit as u8)
+                *point = point.with(if count < dimensions { count } else { count - dimensions }, digit as u8);
             }
             None => surplus_at = surplus_at.min(word.offset),
         }

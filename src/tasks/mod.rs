@@ -2,6 +2,10 @@
 
 mod answer;
 mod collect;
+mod examine;
+mod json;
 
 pub(crate) use answer::JudgeText;
-pub(crate) use collect::{Collect, read_one};
+pub(crate) use collect::{Collect, read_all, read_one};
+pub(crate) use examine::{Expect, Validate};
+pub(crate) use json::JsonLines;

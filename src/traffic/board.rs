@@ -164,6 +164,10 @@ impl Board {
         bits(self.starts() & self.own).chain(bits(self.starts() & !self.own)).map(vehicle).collect()
     }
 
+    pub(crate) fn vehicle_count(&self) -> usize {
+        self.starts().count_ones() as usize
+    }
+
     pub(crate) fn is_wall(&self, row: usize, column: usize) -> bool {
         self.walls >> (8 * row + column) & 1 == 1
     }

@@ -17,17 +17,22 @@
 //! ```
 
 mod board;
+mod explain;
 mod flaw;
 mod frontier;
+mod generate;
 mod goals;
+mod judge;
 mod layout;
 mod parse;
 mod placements;
 mod reach;
-pub(crate) mod reference;
+mod reference;
 mod search;
 mod seen;
 pub(crate) mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use board::{Board, Move};
 use layout::Layout;

@@ -1,9 +1,5 @@
 //! The rules of Traffic Jam, written to be read: a grid, a queue and a map.
 
-use std::collections::VecDeque;
-
-use ahash::AHashSet;
-
 use super::board::{Board, Move, SIDE, Vehicle};
 
 /// Whether no wall and no vehicle but number `mover` is on a square.
@@ -35,9 +31,10 @@ pub(super) fn slide(
 }
 
 /// The fewest moves, by a plain forward search.
-pub(crate) fn fewest_moves(board: &Board) -> Option<u32> {
-    let mut seen = AHashSet::new();
-    let mut queue = VecDeque::from([(board.vehicles(), 1)]);
+#[cfg(test)]
+pub(super) fn fewest_moves(board: &Board) -> Option<u32> {
+    let mut seen = ahash::AHashSet::new();
+    let mut queue = std::collections::VecDeque::from([(board.vehicles(), 1)]);
     while let Some((vehicles, moves)) = queue.pop_front() {
         if can_drive_off(board, &vehicles) {
             return Some(moves);

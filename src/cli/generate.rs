@@ -1,0 +1,118 @@
+//! `throughway gen`
+
+use std::ops::{ControlFlow, RangeInclusive};
+use std::path::{Path, PathBuf};
+
+use super::options::{PuzzleName, Shard, Threads, seed_or_fresh, size_range};
+use super::output::{Output, refuse_sharing};
+use super::{Failure, Outcome, SUCCESS};
+use crate::PuzzleKind;
+use crate::contest::Generate;
+use crate::corpus::{self, Portion, Profile, Request, Size};
+use crate::puzzle::with_puzzle;
+
+/// Generate judge input; the same arguments always give the same bytes
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  throughway gen traffic --count 1000 --seed 1 --profile hard
+  throughway gen maze --count 50 --dimensions 2..4 --paths 100 --unsolvable
+  throughway gen mari --count 20 --seed 7 -o rooms.in --answers rooms.ans")]
+pub(super) struct Arguments {
+    /// The puzzle
+    puzzle: PuzzleName,
+    /// Scenarios to make
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// [default: a fresh one, printed on standard error]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// The kind of scenario
+    #[arg(long, value_name = "NAME", default_value = "random")]
+    profile: Profile,
+    /// Write the input to FILE
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write the judge's answers to FILE
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+    /// Vehicles on a board: N or LOW..HIGH, 1 to 18; the statement allows 10
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    vehicles: Option<RangeInclusive<usize>>,
+    /// Dimensions of a maze, 1 to 10
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    dimensions: Option<RangeInclusive<usize>>,
+    /// Paths in a maze, 0 to 50000000
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    paths: Option<RangeInclusive<usize>>,
+    /// Instructions in a room, 1 to 10
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    instructions: Option<RangeInclusive<usize>>,
+    /// Make only scenarios that can be solved, as rooms are by default
+    #[arg(long)]
+    solvable: bool,
+    /// Make only scenarios that cannot be solved
+    #[arg(long, conflicts_with = "solvable")]
+    unsolvable: bool,
+    /// Allow rooms with several solutions, and rooms that depend on house rules
+    #[arg(long)]
+    unrestricted: bool,
+    /// Make only part I of N; the parts, concatenated, are the whole
+    #[arg(long, value_name = "I/N", value_parser = Shard::parse, requires = "seed")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Arguments {
+    pub fn run(self) -> Outcome {
+        if self.unrestricted && self.puzzle.0 != PuzzleKind::Mari {
+            return Err(Failure::Refused("--unrestricted applies only to mari".into()));
+        }
+        refuse_sharing(
+            [self.output.as_deref().unwrap_or(Path::new("-"))].into_iter().chain(self.answers.as_deref()),
+        )?;
+        with_puzzle!(self.puzzle.0, P => self.generate::<P>())
+    }
+
+    fn generate<P: Generate>(&self) -> Outcome {
+        let sizes = [
+            (Size::Vehicles, &self.vehicles),
+            (Size::Dimensions, &self.dimensions),
+            (Size::Paths, &self.paths),
+            (Size::Instructions, &self.instructions),
+        ];
+        let mut request = Request {
+            seed: 0,
+            profile: self.profile,
+            sizes: sizes.into_iter().filter_map(|(size, range)| Some((size, range.clone()?))).collect(),
+            solvable: (self.solvable || self.unsolvable).then_some(self.solvable),
+            unrestricted: self.unrestricted,
+        };
+        request.check::<P>().map_err(Failure::Refused)?;
+        request.seed = seed_or_fresh(self.seed);
+
+        let mut input = Output::open(self.output.as_deref())?;
+        let mut answers = self.answers.as_deref().map(|path| Output::open(Some(path))).transpose()?;
+        let (shard, with_answers) = (self.shard.unwrap_or(Shard::WHOLE), answers.is_some());
+        let mut deliver = |portion: Portion| {
+            input.write(&portion.input)?;
+            answers.iter_mut().try_for_each(|answers| answers.write(&portion.answers))?;
+            portion.failed_at.map_or(Ok(()), |index| {
+                let advice = "they may rule each other out, so try other sizes or another profile";
+                Err(Failure::Refused(format!(
+                    "found no scenario {} that meets these options: {advice}",
+                    index + 1
+                )))
+            })
+        };
+        let sink = |portion| deliver(portion).map_or_else(ControlFlow::Break, ControlFlow::Continue);
+        corpus::stream::<P, _>(request, shard.of(self.count), with_answers, &self.threads.workers(), sink)?
+            .map_or(Ok(()), Err)?;
+        if shard.is_last() {
+            input.write(corpus::terminator::<P>())?;
+        }
+        std::iter::once(input).chain(answers).try_for_each(|output| output.commit(true))?;
+        Ok(SUCCESS)
+    }
+}

@@ -1,0 +1,147 @@
+//! Options that several subcommands share, and the parsers of their values.
+
+use std::num::NonZeroUsize;
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::builder::PossibleValue;
+
+use super::console::say;
+use crate::engine::{MAX_THREADS, Workers};
+use crate::{Error, Input, PuzzleKind};
+
+/// A puzzle's name as an argument. It wraps the public type, to keep clap out of the library's interface.
+#[derive(Clone, Copy)]
+pub(super) struct PuzzleName(pub PuzzleKind);
+
+impl clap::ValueEnum for PuzzleName {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: std::sync::LazyLock<Vec<PuzzleName>> =
+            std::sync::LazyLock::new(|| PuzzleKind::ALL.iter().copied().map(PuzzleName).collect());
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.0.name()))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Recognition {
+    /// Read the input as this puzzle, whatever it looks like
+    #[arg(long)]
+    puzzle: Option<PuzzleName>,
+}
+
+impl Recognition {
+    pub fn kind(&self) -> Option<PuzzleKind> {
+        self.puzzle.map(|name| name.0)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Threads {
+    /// Threads to work on [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
+    pub threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn workers(&self) -> Arc<Workers> {
+        Arc::new(Workers::new(self.threads.and_then(|count| NonZeroUsize::new(count.into()))))
+    }
+}
+
+pub(super) fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub(super) fn open(path: &Path) -> Result<Input, Error> {
+    if is_stdin(path) { Input::stdin() } else { Input::open(path) }
+}
+
+/// The seed given, or a fresh one, which is printed so that the run can be repeated.
+pub(super) fn seed_or_fresh(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| {
+        let seed = ahash::RandomState::new().hash_one(std::time::SystemTime::now()) >> 32;
+        say(format_args!("seed: {seed}"));
+        seed
+    })
+}
+
+/// One of `count` contiguous parts, numbered from 1.
+#[derive(Clone, Copy)]
+pub(super) struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    pub fn parse(text: &str) -> Result<Self, &'static str> {
+        let parts = text
+            .split_once('/')
+            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
+        parts
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("expected I/N, with I from 1 to N")
+    }
+
+    pub fn is_last(self) -> bool {
+        self.index == self.count
+    }
+
+    /// This shard's part of `0..total`.
+    pub fn of(self, total: u64) -> Range<u64> {
+        let border = |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;
+        border(self.index - 1)..border(self.index)
+    }
+}
+
+/// `500ms`, `2s`, `1m30s`, or a bare number of seconds.
+pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let parsed = seconds.or_else(|| humantime::parse_duration(text).ok());
+    parsed
+        .filter(|duration| !duration.is_zero())
+        .ok_or("expected a duration above zero, such as 500ms, 2s or 1m")
+}
+
+/// `64M`, `1.5GiB`, `512kB`: all in powers of 1024, as judges mean them.
+pub(super) fn byte_size(text: &str) -> Result<u64, &'static str> {
+    let (number, unit) =
+        text.split_at(text.find(|character: char| character.is_alphabetic()).unwrap_or(text.len()));
+    let unit = unit.to_ascii_lowercase();
+    let names = |prefix: &str| ["", "b", "ib"].iter().any(|suffix| unit == format!("{prefix}{suffix}"));
+    let power = ["", "k", "m", "g", "t"].into_iter().position(names);
+    let bytes = power
+        .zip(number.trim().parse::<f64>().ok())
+        .map(|(power, number)| (number * 1024f64.powi(power as i32)) as u64);
+    // Anything less is a forgotten unit.
+    bytes.filter(|&bytes| bytes >= 1 << 20).ok_or("expected a size of at least 1M, such as 64M or 1.5G")
+}
+
+/// `7`, or `3..7` or `3-7` with both ends included.
+pub(super) fn size_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (low, high) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
+    let range = low.parse().ok().zip(high.parse().ok()).map(|(low, high)| low..=high);
+    range.filter(|range| !range.is_empty()).ok_or("expected N or LOW..HIGH")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_read_as_people_write_them() {
+        assert_eq!(["1.5", "1500ms", "1.5s"].map(duration), [Ok(Duration::from_millis(1500)); 3]);
+        assert_eq!(["64M", "64MiB", "64mb", "65536K", "67108864"].map(byte_size), [Ok(64 << 20); 5]);
+        assert_eq!(["3..7", "3-7"].map(size_range), [Ok(3..=7), Ok(3..=7)]);
+        assert!(["0", "-1", "nan", "soon"].map(duration).iter().all(Result::is_err));
+        assert!(["256", "1X", "M"].map(byte_size).iter().all(Result::is_err));
+        assert!(["0/2", "3/2", "1", "1/0"].map(Shard::parse).iter().all(Result::is_err));
+    }
+}

@@ -1,0 +1,111 @@
+//! Where results go: standard output, or a file that is replaced only when they are complete.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use super::Failure;
+use super::options::is_stdin;
+use crate::Error;
+use crate::input::display_name;
+use crate::sys::{FileIdentity, Replacement};
+
+pub(super) struct Output {
+    name: String,
+    sink: Sink,
+}
+
+enum Sink {
+    /// Unbuffered: results come in large pieces already.
+    Stdout(File),
+    File(Replacement),
+}
+
+impl Output {
+    /// `None` and `-` mean standard output.
+    pub fn open(path: Option<&Path>) -> Result<Self, Error> {
+        let (name, sink) = match path.filter(|path| !is_stdin(path)) {
+            Some(path) => (display_name(path), Replacement::create(path).map(Sink::File)),
+            None => (
+                "<stdout>".into(),
+                io::stdout().as_fd().try_clone_to_owned().map(|stream| Sink::Stdout(stream.into())),
+            ),
+        };
+        Ok(Self { sink: sink.map_err(|error| named(&name, error))?, name })
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        match &mut self.sink {
+            Sink::Stdout(stream) => stream.write_all(bytes),
+            Sink::File(file) => file.write_all(bytes),
+        }
+        .map_err(|error| named(&self.name, error))
+    }
+
+    /// Puts a file in place; see [`Replacement::commit`].
+    pub fn commit(self, durably: bool) -> Result<(), Error> {
+        match self.sink {
+            Sink::Stdout(_) => Ok(()),
+            Sink::File(file) => file.commit(durably).map_err(|error| named(&self.name, error)),
+        }
+    }
+
+    pub fn write_whole(path: Option<&Path>, bytes: &[u8]) -> Result<(), Error> {
+        let mut output = Self::open(path)?;
+        output.write(bytes)?;
+        output.commit(true)
+    }
+}
+
+fn named(name: &str, error: io::Error) -> Error {
+    Error::Write(io::Error::new(error.kind(), format!("{name}: {error}")))
+}
+
+/// Prints text, with its colours only where they are wanted.
+pub(super) fn print(text: &str) -> Result<(), Error> {
+    let mut stdout = anstream::stdout().lock();
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| named("<stdout>", error))
+}
+
+/// Prints a verdict and returns its exit code, which a closed pipe must not turn into success.
+pub(super) fn announce(text: &str, code: u8) -> super::Outcome {
+    match print(text) {
+        Err(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(code),
+        other => Ok(other.map(|()| code)?),
+    }
+}
+
+/// Refuses an output that is one of the inputs, under any name. `-` is standard input or output.
+pub(super) fn refuse_overwriting<'a>(
+    inputs: impl IntoIterator<Item = &'a Path>,
+    outputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), Failure> {
+    let identify = |path: &Path, stream: std::os::fd::BorrowedFd| {
+        if is_stdin(path) { FileIdentity::of_stream(stream) } else { FileIdentity::of_path(path) }
+    };
+    let inputs: ahash::AHashSet<_> =
+        inputs.into_iter().filter_map(|path| identify(path, io::stdin().as_fd())).collect();
+    match outputs
+        .into_iter()
+        .find(|path| identify(path, io::stdout().as_fd()).is_some_and(|output| inputs.contains(&output)))
+    {
+        Some(path) if is_stdin(path) => Err(Failure::Refused("standard output is an input file too".into())),
+        Some(path) => Err(Failure::Refused(format!("the output {} is an input too", display_name(path)))),
+        None => Ok(()),
+    }
+}
+
+/// Refuses outputs that would be one file.
+pub(super) fn refuse_sharing<'a>(outputs: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {
+    let mut seen = ahash::AHashSet::new();
+    for path in outputs.into_iter().filter(|path| path.metadata().map_or(true, |metadata| metadata.is_file()))
+    {
+        let absolute = std::path::absolute(path)?;
+        let in_real_folder = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+        if !seen.insert(path.canonicalize().ok().or_else(in_real_folder).unwrap_or(absolute)) {
+            return Err(Failure::Refused(format!("{} is given for two outputs", display_name(path))));
+        }
+    }
+    Ok(())
+}

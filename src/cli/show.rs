@@ -1,0 +1,83 @@
+//! `throughway show`
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::console::say;
+use super::options::{Recognition, Threads, open};
+use super::output::{Output, print, refuse_overwriting};
+use super::{Failure, Outcome, SUCCESS};
+use crate::contest::Explain;
+use crate::engine::{Effort, Recognised, Settings, Workers};
+use crate::picture::Sheet;
+use crate::puzzle::with_puzzle;
+use crate::tasks::Collect;
+use crate::text::counted;
+use crate::{Diagnostic, Error, Severity};
+
+/// Draw one scenario and its solution, step by step
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  throughway show boards.in --scenario 3
+  throughway show rooms.in --svg room.svg")]
+pub(super) struct Arguments {
+    /// The input; - is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// The scenario's number; those before it are read but not solved
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    scenario: u64,
+    /// Write a picture to OUT, and nothing to the terminal
+    #[arg(long, value_name = "OUT")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    recognition: Recognition,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Arguments {
+    pub fn run(self) -> Outcome {
+        refuse_overwriting([self.file.as_path()], [self.svg.as_deref().unwrap_or(Path::new("-"))])?;
+        let input = Recognised::new(open(&self.file)?, self.recognition.kind())?;
+        let workers = self.threads.workers();
+        let sheet = with_puzzle!(input.kind, P => self.draw::<P>(input, &workers))?;
+        let title = format!("Scenario {}", self.scenario);
+        match &self.svg {
+            Some(path) => Output::write_whole(Some(path), sheet.to_svg(&title).as_bytes())?,
+            None => print(&sheet.to_text(&title))?,
+        }
+        Ok(SUCCESS)
+    }
+
+    fn draw<P: Explain>(&self, input: Recognised, workers: &Arc<Workers>) -> Result<Sheet, Failure> {
+        // Scenarios are numbered as `solve --keep-going` numbers them, and only this one's faults matter.
+        let settings = Settings { keep_going: true, last_wanted: self.scenario, ..Settings::default() };
+        let (mut wanted, mut fault, mut last) = (None, None, 0);
+        let mut listen = |message: Diagnostic| match message.severity() {
+            _ if message.scenario() != Some(self.scenario) => {}
+            Severity::Error => fault = Some(message),
+            Severity::Warning => say(message),
+        };
+        input.run::<P, _>(Collect, workers, &settings, &mut listen, |batch| {
+            last = batch.last().map_or(last, |&(number, _)| number);
+            wanted = wanted.take().or(batch.into_iter().find(|&(number, _)| number == self.scenario));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        match (wanted, fault) {
+            (Some((_, scenario)), _) => {
+                P::draw(&scenario, &mut Effort::new(workers, &AtomicBool::new(false), None))
+                    .map_err(|halt| Failure::Refused(format!("cannot draw the scenario: {halt:?}")))
+            }
+            (None, Some(fault)) => Err(Error::Input(Box::new(fault)).into()),
+            (None, None) => Err(Failure::Refused(format!(
+                "there is no scenario {}: the input has {}",
+                self.scenario,
+                counted(last as usize, "scenario")
+            ))),
+        }
+    }
+}

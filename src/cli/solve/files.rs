@@ -1,0 +1,168 @@
+//! Several inputs. A large one gets all threads to itself; small ones are solved side by side.
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::job::Job;
+use crate::cli::Failure;
+use crate::cli::console::Console;
+use crate::cli::options::is_stdin;
+use crate::cli::output::Output;
+use crate::engine::{JOBS_PER_THREAD, Observer, map_in_order};
+use crate::input::{display_name, is_plain_file};
+use crate::{Diagnostic, Error, Summary};
+
+/// Up to this size, a file's answers and messages are held in memory until its turn.
+const SMALL_FILE: u64 = 256 << 10;
+const FILES_A_JOB: usize = 8;
+
+#[derive(Clone)]
+pub(super) struct Entry {
+    path: PathBuf,
+    /// Its own output, under `--out-dir`.
+    pub output: Option<PathBuf>,
+    /// Known for regular files.
+    pub size: Option<u64>,
+}
+
+impl Entry {
+    pub fn list(paths: &[PathBuf], out_dir: Option<&Path>) -> Result<Vec<Self>, Failure> {
+        let mut owners = ahash::AHashMap::new();
+        let entry = |path| {
+            let output = out_dir.map(|folder| folder.join(output_name(path)));
+            if let Some(output) = &output
+                && let Some(earlier) = owners.insert(output.clone(), path)
+            {
+                let [earlier, path, output] = [earlier, path, output].map(display_name);
+                return Err(Failure::Refused(format!(
+                    "the answers to {earlier} and {path} would both go to {output}"
+                )));
+            }
+            let stdin = || std::fs::File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata();
+            let metadata = if is_stdin(path) { stdin() } else { path.metadata() };
+            let size = metadata.ok().filter(std::fs::Metadata::is_file).map(|metadata| metadata.len());
+            Ok(Self { path: path.into(), output, size })
+        };
+        paths.iter().map(PathBuf::as_path).map(entry).collect()
+    }
+
+    fn is_small(&self) -> bool {
+        !is_stdin(&self.path) && self.size.is_some_and(|size| size <= SMALL_FILE)
+    }
+}
+
+/// `NAME.out` for `NAME`, `NAME.in` and `NAME.in.gz`.
+fn output_name(input: &Path) -> PathBuf {
+    let mut name = PathBuf::from(input.file_name().unwrap_or(input.as_os_str()));
+    if name.extension().is_some_and(|extension| extension == "gz" || extension == "zst") {
+        name.set_extension("");
+    }
+    name.with_extension("out")
+}
+
+/// What solving a small file on the pool came to.
+struct Held {
+    answers: Vec<u8>,
+    messages: Vec<Diagnostic>,
+    result: Result<Summary, Error>,
+}
+
+pub(super) struct Session {
+    job: Arc<Job>,
+    pub output: Output,
+    console: Console,
+    pub summary: Summary,
+    /// Whether an input ended in an error, so that the shared output is not complete.
+    pub has_lost_an_input: bool,
+}
+
+impl Session {
+    pub fn new(job: Arc<Job>, output: Output, console: Console) -> Self {
+        Self { job, output, console, summary: Summary::default(), has_lost_an_input: false }
+    }
+
+    pub fn solve_all(&mut self, entries: Vec<Entry>) -> Result<(), Error> {
+        for group in entries.chunk_by(|a, b| a.is_small() && b.is_small()) {
+            match group {
+                [entry] => self.solve_streaming(entry)?,
+                _ => self.solve_side_by_side(group)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn solve_streaming(&mut self, entry: &Entry) -> Result<(), Error> {
+        let result = solve_into(&self.job, entry, &mut self.console.clone(), &mut |text| {
+            write(&mut self.output, &self.console, text)
+        });
+        self.settle(entry, result)
+    }
+
+    fn solve_side_by_side(&mut self, group: &[Entry]) -> Result<(), Error> {
+        let (job, workers) = (Arc::clone(&self.job), Arc::clone(&self.job.workers));
+        let hold = move |entry: Entry| {
+            // A small archive can hold any amount of text, so its answers are not kept waiting in memory.
+            let held = (entry.output.is_some() || is_plain_file(&entry.path)).then(|| {
+                let (mut answers, mut messages) = (Vec::new(), Vec::new());
+                let mut keep = |text: &[u8]| {
+                    answers.extend_from_slice(text);
+                    Ok(())
+                };
+                let result = solve_into(&job, &entry, &mut |message| messages.push(message), &mut keep);
+                Held { answers, messages, result }
+            });
+            (entry, held)
+        };
+        let size = (group.len() / (4 * workers.threads())).clamp(1, FILES_A_JOB);
+        let jobs: Vec<Vec<Entry>> = group.chunks(size).map(<[Entry]>::to_vec).collect();
+        let work = move |entries: Vec<Entry>| entries.into_iter().map(&hold).collect::<Vec<_>>();
+        let failure = map_in_order(&workers, JOBS_PER_THREAD, jobs.into_iter(), work, |done| {
+            let delivered = done.into_iter().try_for_each(|(entry, held)| {
+                let Some(held) = held else { return self.solve_streaming(&entry) };
+                write(&mut self.output, &self.console, &held.answers)?;
+                held.messages.into_iter().for_each(|message| self.console.report(message));
+                self.settle(&entry, held.result)
+            });
+            delivered.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        })?;
+        failure.map_or(Ok(()), Err)
+    }
+
+    /// A bad input ends the run, unless the others can be answered without it.
+    fn settle(&mut self, entry: &Entry, result: Result<Summary, Error>) -> Result<(), Error> {
+        self.console.finish_input(entry.size.unwrap_or(0), result.as_ref().map_or(0, Summary::scenarios));
+        match result {
+            Ok(summary) => self.summary.absorb(summary),
+            Err(error @ (Error::Input(_) | Error::Read { .. }))
+                if self.job.settings.keep_going || entry.output.is_some() =>
+            {
+                self.console.clear_for(|| Failure::from(error).report());
+                self.has_lost_an_input = true;
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
+/// Solves into the entry's own output if it has one, and else into `shared`.
+fn solve_into(
+    job: &Job,
+    entry: &Entry,
+    observer: &mut dyn Observer,
+    shared: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
+) -> Result<Summary, Error> {
+    let Some(path) = &entry.output else { return job.solve(&entry.path, observer, shared) };
+    let mut output = Output::open(Some(path))?;
+    let summary = job.solve(&entry.path, observer, &mut |text| output.write(text))?;
+    // Thousands of small files would spend all their time waiting for the disk.
+    output.commit(!entry.is_small()).map(|()| summary)
+}
+
+fn write(output: &mut Output, console: &Console, text: &[u8]) -> Result<(), Error> {
+    static IS_TERMINAL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| io::stdout().is_terminal());
+    if *IS_TERMINAL { console.clear_for(|| output.write(text)) } else { output.write(text) }
+}

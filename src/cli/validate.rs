@@ -1,0 +1,95 @@
+//! `throughway validate`
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::check::{KATTIS_ACCEPT, KATTIS_REJECT, TESTLIB_FAIL, TestlibContext};
+use super::console::say;
+use super::options::{Recognition, Threads, open};
+use super::output::{Output, announce};
+use super::{NEGATIVE_VERDICT, Outcome, SUCCESS};
+use crate::engine::{Recognised, Settings};
+use crate::puzzle::with_puzzle;
+use crate::tasks::Validate;
+use crate::text::counted;
+use crate::{Diagnostic, Error, Severity};
+
+/// Hold an input strictly to its puzzle's statement
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  throughway validate boards.in
+  throughway validate --kattis --puzzle maze < secret/1.in")]
+pub(super) struct Arguments {
+    /// The input; - is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    recognition: Recognition,
+    #[command(flatten)]
+    threads: Threads,
+    /// Act as a testlib validator: exit 0 if valid, else 3
+    #[arg(long, conflicts_with = "kattis")]
+    testlib: bool,
+    /// Act as a Kattis input validator: exit 42 if valid, else 43
+    #[arg(long)]
+    kattis: bool,
+    #[command(flatten)]
+    context: TestlibContext,
+    /// Passed to testlib validators. The overview lists named bounds, and there are none.
+    #[arg(long = "testOverviewLogFileName", hide = true, requires = "testlib")]
+    overview: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Outcome {
+        match self.validate() {
+            Err(failure) if self.testlib => {
+                failure.report();
+                Ok(TESTLIB_FAIL)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn validate(&self) -> Outcome {
+        let mut tell = |mut finding: Diagnostic| {
+            finding.severity = Severity::Error;
+            say(finding);
+        };
+        let settings = Settings { strict: true, keep_going: true, ..Settings::default() };
+        let result = open(&self.file).and_then(|input| Recognised::new(input, self.recognition.kind())).and_then(|input| {
+            let workers = self.threads.workers();
+            with_puzzle!(input.kind, P => input.run::<P, _>(Validate, &workers, &settings, &mut tell, |()| Ok(ControlFlow::Continue(()))))
+        });
+        let verdict = match result {
+            Ok(summary) => match summary.failed() + summary.warnings() {
+                0 if summary.scenarios() > 0 => Ok(counted(summary.scenarios() as usize, "scenario")),
+                0 => Err("no scenario before the final 0 on line 1".into()),
+                findings => Err(counted(findings as usize, "finding")),
+            },
+            Err(Error::Input(finding)) => {
+                tell(*finding);
+                Err("it cannot be read to its end".into())
+            }
+            Err(error) => return Err(error.into()),
+        };
+        if let Some(path) = &self.overview {
+            Output::write_whole(Some(path), b"")?;
+        }
+        match verdict {
+            Ok(_) if self.testlib => Ok(SUCCESS),
+            Err(reason) if self.testlib => {
+                say(format_args!("FAIL {reason}"));
+                Ok(TESTLIB_FAIL)
+            }
+            Ok(count) => {
+                announce(&format!("valid: {count}\n"), if self.kattis { KATTIS_ACCEPT } else { SUCCESS })
+            }
+            Err(reason) => announce(
+                &format!("invalid: {reason}\n"),
+                if self.kattis { KATTIS_REJECT } else { NEGATIVE_VERDICT },
+            ),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Judges an answer by replaying it, and makes rooms smaller.
+
+use super::generate::{avoids_house_rules, solutions};
+use super::reference::{Game, Square};
+use super::room::{MAX_INSTRUCTIONS, Op, Ops};
+use super::{Mari, NO_SOLUTION, Room, Solution, solver};
+use crate::bits::bits;
+use crate::contest::Judge;
+use crate::corpus::Profile;
+use crate::engine::{Effort, Halt};
+use crate::harness::{Mismatch, Transcript};
+use crate::text::quoted;
+
+/// Squares are given as masks.
+pub(crate) enum Edit {
+    /// Drops an instruction, and leaves one exit, on this square: a shorter game ends elsewhere.
+    RemoveInstruction(usize, u64),
+    RemoveDoor,
+    /// Takes away a gear, the key or an exit.
+    Clear(u64),
+    WallUp(u64),
+}
+
+impl Judge for Mari {
+    type Expected = (Room, Option<Solution>);
+    type Edit = Edit;
+
+    fn expect(room: &mut Room, effort: &mut Effort) -> Result<Self::Expected, Halt> {
+        Ok((room.clone(), solver::solve(room, effort)?))
+    }
+
+    fn judge((room, solution): &Self::Expected, _: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
+        let first_line = transcript.lines_read() + 1;
+        let lines: Vec<_> = std::iter::from_fn(|| transcript.next_line().filter(|line| !line.is_empty()))
+            .take(MAX_INSTRUCTIONS + 1)
+            .collect();
+        let verdict = match solution {
+            _ if lines.is_empty() => Err((0, String::new())),
+            None if lines == [NO_SOLUTION.as_bytes()] => Ok(()),
+            Some(_) if lines[0] == NO_SOLUTION.as_bytes() => Err((0, String::new())),
+            None if lines[0] == NO_SOLUTION.as_bytes() => Err((1, "text follows the answer".into())),
+            _ => judge_sets(room, &lines),
+        };
+        verdict.map_err(|(index, reason)| Mismatch {
+            line: first_line + index as u64,
+            expected: format!("`{}`", solution.as_ref().map_or(NO_SOLUTION.into(), Solution::on_one_line)),
+            found: if lines.is_empty() {
+                "no answer".into()
+            } else {
+                lines.iter().map(|line| quoted(line)).collect::<Vec<_>>().join(" / ").replace("` / `", " / ")
+            },
+            reason,
+        })
+    }
+
+    fn batch_size(_: Profile) -> u64 {
+        1
+    }
+
+    fn edits(room: &Room) -> Vec<Edit> {
+        let masks = |squares| bits(squares).map(|square| 1u64 << square);
+        let empty =
+            room.floor & !(1 << room.robot | room.exits | room.gears | room.key | room.door | room.rail);
+        let shorter = |index| {
+            masks(room.exits).chain(masks(empty)).map(move |exit| Edit::RemoveInstruction(index, exit))
+        };
+        ((0..room.instructions.len()).flat_map(shorter))
+            .chain([Edit::RemoveDoor])
+            .chain(masks(room.gears | room.key | room.exits).map(Edit::Clear))
+            .chain(masks(empty | room.gears).map(Edit::WallUp))
+            .collect()
+    }
+
+    fn apply(room: &Room, edit: &Edit) -> Option<Room> {
+        let mut next = room.clone();
+        match *edit {
+            Edit::RemoveInstruction(index, exit) => {
+                next.instructions.remove(index);
+                (next.exits, next.is_preloaded) = (exit, room.is_preloaded && index > 0);
+            }
+            Edit::RemoveDoor => {
+                (next.door, next.rail) = (0, 0);
+                next.is_preloaded &= room.instructions[0] != Op::Uk;
+                next.instructions.retain(|op| *op != Op::Uk);
+            }
+            Edit::Clear(square) => [&mut next.gears, &mut next.key, &mut next.exits]
+                .into_iter()
+                .for_each(|layer| *layer &= !square),
+            Edit::WallUp(square) => (next.floor, next.gears) = (room.floor & !square, room.gears & !square),
+        }
+        (next != *room && avoids_house_rules(&next) && solutions(&next, 2).len() == 1).then_some(next)
+    }
+}
+
+/// The gaps at which one insertion turns the game's set into `set`. Twins give several.
+fn gaps_that_make<'a>(game: &Game, set: &'a [Op]) -> impl Iterator<Item = usize> + use<'a> {
+    let before = game.set();
+    (0..set.len()).filter(move |&gap| set[..gap].iter().chain(&set[gap + 1..]).eq(&before))
+}
+
+/// Accepts any legal, winning answer. Otherwise names the line that fails, from 0, and why.
+fn judge_sets(room: &Room, lines: &[Vec<u8>]) -> Result<(), (usize, String)> {
+    // Twins of `zl` or `zr` print alike in either order, so a text can stand for several games.
+    let mut games = vec![Game::new(room)];
+    for (index, line) in lines.iter().enumerate() {
+        let fail = |reason: String| (index, format!("set {}{reason}", index + 1));
+        games.retain(|game| index == 0 || !game.is_won());
+        let first = games.first().ok_or_else(|| fail(" follows the set that won".into()))?;
+        let set = (line.split(|&byte| byte == b' ').enumerate())
+            .map(|(at, word)| {
+                let op = Op::from_name(word).filter(|op| op.name().as_bytes() == word);
+                op.ok_or_else(|| {
+                    fail(format!(", instruction {}: {} is not an instruction", at + 1, quoted(word)))
+                })
+            })
+            .collect::<Result<Vec<_>, _>>()?;
+        let gaps: Vec<_> = gaps_that_make(first, &set).collect();
+        let turns: Vec<_> =
+            games.iter().flat_map(|game| gaps.iter().map(|&gap| game.turn(gap, set[gap], drop))).collect();
+        games = turns.iter().flatten().cloned().collect();
+        // Ten twins would otherwise make 10! games.
+        games.sort();
+        games.dedup();
+        match turns.first() {
+            None => return Err(fail(" is not the set before it with one instruction inserted".into())),
+            Some(Err(crash)) if games.is_empty() => {
+                return Err(fail(format!(
+                    ", instruction {}: `{}` {}",
+                    crash.index + 1,
+                    set[crash.index].name(),
+                    crash.reason
+                )));
+            }
+            Some(_) => {}
+        }
+    }
+    if games.iter().any(Game::is_won) {
+        return Ok(());
+    }
+    let lack = if games[0].is_on_exit() { "on an exit, but without the key" } else { "short of the exit" };
+    Err((lines.len() - 1, format!("set {}, the last, leaves the robot {lack}", lines.len())))
+}
+
+/// The game after each set of a solution, with the squares entered in that set. Empty if it does not win.
+pub(super) fn replay(start: Game, solution: &Solution) -> Vec<(Game, Vec<Square>)> {
+    fn from(game: &Game, sets: &[Ops]) -> Option<Vec<(Game, Vec<Square>)>> {
+        let Some((set, later)) = sets.split_first() else { return game.is_won().then(Vec::new) };
+        gaps_that_make(game, set).find_map(|gap| {
+            let mut route = Vec::new();
+            let next = game.turn(gap, set[gap], |square| route.push(square)).ok()?;
+            let mut steps = from(&next, later).filter(|_| later.is_empty() || !next.is_won())?;
+            steps.insert(0, (next, route));
+            Some(steps)
+        })
+    }
+    from(&start, &solution.0).unwrap_or_default()
+}

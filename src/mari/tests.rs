@@ -1,0 +1,107 @@
+//! The fast solver against the reference, on rooms that are free to use every rule.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicBool;
+
+use super::generate::{avoids_house_rules, solutions};
+use super::room::{INSIDE, Op, Room};
+use super::{Mari, reference, solver};
+use crate::bits::bits;
+use crate::corpus::{Dice, Profile, Request, sample_size};
+use crate::engine::{Effort, Workers};
+
+/// Any legal room at all: repeats, useless instructions, crowds of gears, doors without keys.
+fn any_room(dice: &mut Dice, most_instructions: usize) -> Room {
+    let wall_percent = dice.pick(&[0, 10, 30]);
+    let mut room = Room { facing: dice.below(4) as u8, is_preloaded: dice.percent(30), ..Room::default() };
+    room.floor =
+        bits(INSIDE).filter(|_| !dice.percent(wall_percent)).fold(0, |all, square| all | 1 << square);
+    let (end, step) = (dice.pick_bit(INSIDE), dice.pick(&[1, 63, 6, 58]));
+    let (door, rail) = (end | end.rotate_left(step), end.rotate_left(2 * step));
+    if dice.percent(50) && (door | rail) & !INSIDE == 0 {
+        (room.door, room.rail, room.floor) = (door, rail, room.floor | door | rail);
+    }
+    let mut free = room.floor & !room.door & !room.rail;
+    let counts = [1, dice.pick(&[1, 1, 3]), dice.below(2), dice.pick(&[0, 0, 1, 2, 5, 9])];
+    let [robot, exits, key, gears] = counts.map(|count| {
+        let before = free;
+        (0..count).for_each(|_| free ^= dice.pick_bit(free));
+        before ^ free
+    });
+    (room.robot, room.exits, room.key, room.gears) = (robot.trailing_zeros() as u8, exits, key, gears);
+    let favourite = dice.pick(&Op::ALL);
+    for _ in 0..dice.within(&(1..=most_instructions)).max(dice.within(&(1..=most_instructions))) {
+        let any = dice.pick(&Op::ALL);
+        room.instructions.push(dice.pick(&[Op::P1, Op::P2, favourite, any, any, any]));
+    }
+    room
+}
+
+fn assert_agrees(room: &Room, workers: &Workers) -> bool {
+    let all = reference::all_solutions(room);
+    let best = reference::best(&all);
+    assert_eq!(room.solution(), best, "{room:?}");
+    // With no allowance, the room gets the larger tables and the threads from the start.
+    let eager =
+        solver::solve_with_allowance(room, 0, &mut Effort::new(workers, &AtomicBool::new(false), None));
+    assert_eq!(eager.unwrap(), best, "{room:?}");
+    let listed: Vec<_> = solutions(room, 4).into_iter().map(|solution| solution.0).collect();
+    assert_eq!(listed, all.into_iter().take(4).collect::<Vec<_>>(), "{room:?}");
+    best.is_some()
+}
+
+#[test]
+fn agrees_with_the_reference_on_any_room() {
+    let workers = Workers::new(NonZeroUsize::new(3));
+    let count = sample_size(1500);
+    let solvable =
+        (0..count).filter(|&index| assert_agrees(&any_room(&mut Dice::new(3, index), 6), &workers)).count();
+    assert!((count / 20..count / 2).contains(&(solvable as u64)), "{solvable} of {count} is a poor mix");
+}
+
+#[test]
+fn agrees_with_the_reference_on_rooms_built_around_a_solution() {
+    let workers = Workers::new(NonZeroUsize::new(3));
+    let request = Request { seed: 4, unrestricted: true, ..Request::default() };
+    assert!(
+        (0..sample_size(400)).all(|index| assert_agrees(&request.scenario::<Mari>(index).unwrap(), &workers))
+    );
+}
+
+#[test]
+fn default_rooms_have_one_solution_and_everything_matters_in_a_fair_share() {
+    for profile in [Profile::Random, Profile::Hard, Profile::Edge, Profile::Adversarial] {
+        let request = Request { seed: 9, profile, ..Request::default() };
+        let count = if profile == Profile::Random { 200 } else { 10 };
+        let rooms: Vec<_> = (0..count).map(|index| request.scenario::<Mari>(index).unwrap()).collect();
+        for room in &rooms {
+            assert!(avoids_house_rules(room));
+            assert_eq!(reference::all_solutions(room).len(), 1, "{room:?}");
+            assert!(
+                profile != Profile::Hard || room.solution().unwrap().0.len() == room.set_and_pool().1.len()
+            );
+        }
+        if profile == Profile::Random {
+            let assert_matters = |what: &str, remove: &dyn Fn(&mut Room)| {
+                let changes = |room: &&Room| {
+                    let mut without = (*room).clone();
+                    remove(&mut without);
+                    solutions(&without, 2) != solutions(room, 2)
+                };
+                let share = rooms.iter().filter(changes).count();
+                assert!(share >= 10, "{what} matters in {share} rooms of 200");
+            };
+            assert_matters("gears", &|room| room.gears = 0);
+            assert_matters("the key", &|room| room.key = 0);
+            assert_matters("the door", &|room| {
+                (room.floor, room.door, room.rail) = (room.floor & !room.door, 0, 0)
+            });
+            for op in Op::ALL {
+                assert_matters(op.name(), &|room| {
+                    room.is_preloaded &= room.instructions[0] != op;
+                    room.instructions.retain(|other| *other != op);
+                });
+            }
+        }
+    }
+}

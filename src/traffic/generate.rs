@@ -1,0 +1,206 @@
+//! Draws boards for each profile.
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use super::board::{Board, SIDE, Vehicle};
+use super::parse::CONTEST_VEHICLES;
+use super::{Traffic, reference};
+use crate::contest::Generate;
+use crate::corpus::{Dice, Profile, Request, Size};
+use crate::text::push_number;
+
+const ATTEMPTS: usize = 100_000;
+const HARD_MOVES: u32 = 30;
+
+/// Too rare to find on demand, so the hard profile varies these. The list is part of what a seed means.
+static DEEP_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
+    crate::tasks::read_all::<Traffic>(include_bytes!("../../data/deep-boards.txt")).expect("a tested list")
+});
+
+impl Generate for Traffic {
+    const IS_BATCHED: bool = true;
+    const SIZES: &[(Size, RangeInclusive<usize>)] = &[(Size::Vehicles, 1..=18)];
+
+    fn job_size(request: &Request) -> u64 {
+        if request.profile == Profile::Random { 512 } else { 16 }
+    }
+
+    fn generate(request: &Request, dice: &mut Dice) -> Option<Board> {
+        let usual = match request.profile {
+            Profile::Adversarial => CONTEST_VEHICLES..=CONTEST_VEHICLES,
+            _ => 1..=CONTEST_VEHICLES,
+        };
+        let counts = request.size(Size::Vehicles, usual);
+        if request.profile == Profile::Hard {
+            return request.accepts(true).then(|| (0..100).find_map(|_| deep(&counts, dice)))?;
+        }
+        let mut corner = Corner::AtEdge;
+        (0..ATTEMPTS).find_map(|attempt| {
+            // A corner is given many attempts, so that rare ones get their share, but it may not fit the request.
+            if attempt % 500 == 0 {
+                corner = dice.pick(&Corner::ALL);
+            }
+            let count = dice.within(&counts);
+            let vehicles = match request.profile {
+                Profile::Adversarial if count <= 11 && dice.percent(90) => roomy(count, dice)?,
+                _ => scattered(count, dice)?,
+            };
+            let board = lettered(vehicles.clone(), dice)?;
+            let needs_answer = request.profile == Profile::Edge || request.solvable.is_some();
+            let moves = needs_answer.then(|| board.fewest_moves()).flatten();
+            let is_in_profile = request.profile != Profile::Edge || corner.fits(&vehicles, moves);
+            (is_in_profile && request.accepts(moves.is_some())).then_some(board)
+        })
+    }
+
+    fn write_scenario(board: &Board, out: &mut Vec<u8>) {
+        push_number(out, board.vehicle_count() as u64);
+        out.push(b'\n');
+        for row in board.drawing {
+            out.extend_from_slice(&row[..SIDE]);
+            out.push(b'\n');
+        }
+    }
+}
+
+/// A corner of the rules.
+#[derive(Clone, Copy)]
+enum Corner {
+    AtEdge,
+    Fewest,
+    OwnTruck,
+    OuterRow,
+    BlockedInRow,
+    FollowedInRow,
+    TrappedByColumns,
+    ManyMoves,
+}
+
+impl Corner {
+    const ALL: [Self; 8] = [
+        Self::AtEdge,
+        Self::Fewest,
+        Self::OwnTruck,
+        Self::OuterRow,
+        Self::BlockedInRow,
+        Self::FollowedInRow,
+        Self::TrappedByColumns,
+        Self::ManyMoves,
+    ];
+
+    fn fits(self, vehicles: &[Vehicle], moves: Option<u32>) -> bool {
+        let own = vehicles[0];
+        let mut in_row = vehicles[1..].iter().filter(|other| other.is_horizontal && other.row == own.row);
+        match self {
+            Self::AtEdge => own.column + own.length == SIDE,
+            Self::Fewest => vehicles.len() <= 2,
+            Self::OwnTruck => own.length == 3 && moves >= Some(2),
+            Self::OuterRow => own.row.is_multiple_of(SIDE - 1) && moves >= Some(3),
+            Self::BlockedInRow => in_row.any(|other| other.column > own.column),
+            Self::FollowedInRow => in_row.next().is_some() && moves >= Some(2),
+            Self::TrappedByColumns => in_row.next().is_none() && moves.is_none(),
+            Self::ManyMoves => moves >= Some(7),
+        }
+    }
+}
+
+fn squares(vehicle: Vehicle) -> u64 {
+    vehicle.squares().fold(0, |all, (row, column)| all | 1 << (SIDE * row + column))
+}
+
+fn anywhere(is_horizontal: bool, length: usize, dice: &mut Dice) -> Vehicle {
+    let (lane, start) = (dice.below(SIDE), dice.below(SIDE + 1 - length));
+    let (row, column) = if is_horizontal { (lane, start) } else { (start, lane) };
+    Vehicle { letter: b'x', row, column, length, is_horizontal }
+}
+
+/// Adds vehicles that fit and are `welcome`, until there are `count`.
+fn fill(
+    mut vehicles: Vec<Vehicle>,
+    count: usize,
+    truck_percent: usize,
+    dice: &mut Dice,
+    welcome: impl Fn(&[Vehicle], Vehicle) -> bool,
+) -> Option<Vec<Vehicle>> {
+    let mut taken = vehicles.iter().fold(0, |all, &vehicle| all | squares(vehicle));
+    for _ in 0..40 * count {
+        if vehicles.len() == count {
+            break;
+        }
+        let spare = SIDE * SIDE - taken.count_ones() as usize;
+        let is_truck = dice.percent(truck_percent) && spare > 2 * (count - vehicles.len());
+        let vehicle = anywhere(dice.percent(50), 2 + usize::from(is_truck), dice);
+        if squares(vehicle) & taken == 0 && welcome(&vehicles, vehicle) {
+            taken |= squares(vehicle);
+            vehicles.push(vehicle);
+        }
+    }
+    (vehicles.len() == count).then_some(vehicles)
+}
+
+/// Most boards keep the own car's row free of other horizontal vehicles, or few would be solvable.
+fn scattered(count: usize, dice: &mut Dice) -> Option<Vec<Vehicle>> {
+    let own = anywhere(true, 2 + usize::from(dice.percent(12)), dice);
+    let may_share_row = dice.percent(20);
+    fill(vec![own], count, 30, dice, |_, new| may_share_row || !(new.is_horizontal && new.row == own.row))
+}
+
+/// Cars in lanes of their own, which makes the most states. A car ahead of the own one traps three boards
+/// in four, so that a plain search must visit every state.
+fn roomy(count: usize, dice: &mut Dice) -> Option<Vec<Vehicle>> {
+    let own = Vehicle { column: dice.below(2), ..anywhere(true, 2, dice) };
+    let mut vehicles = vec![own];
+    vehicles.extend((count > 1 && dice.percent(75)).then_some(Vehicle { column: 4, ..own }));
+    let lane = |vehicle: Vehicle| {
+        (vehicle.is_horizontal, if vehicle.is_horizontal { vehicle.row } else { vehicle.column })
+    };
+    fill(vehicles, count, 0, dice, |placed, new| placed.iter().all(|&old| lane(old) != lane(new)))
+}
+
+/// A deep board, mirrored, rebuilt in part and shuffled by legal slides, as far as it stays deep.
+fn deep(counts: &RangeInclusive<usize>, dice: &mut Dice) -> Option<Board> {
+    let small_enough: Vec<_> =
+        DEEP_BOARDS.iter().filter(|board| board.vehicle_count() <= *counts.end()).collect();
+    let origin = *small_enough.get(dice.below(small_enough.len()))?;
+    let mut vehicles = origin.vehicles();
+    if dice.percent(50) {
+        let height = |vehicle: &Vehicle| if vehicle.is_horizontal { 1 } else { vehicle.length };
+        vehicles.iter_mut().for_each(|vehicle| vehicle.row = SIDE - height(vehicle) - vehicle.row);
+    }
+    let mut steps_left = 12;
+    for _ in 0..200 {
+        let changed = if vehicles.len() < *counts.start() || dice.percent(15) {
+            let mut fewer = vehicles.clone();
+            if fewer.len() == *counts.end() || dice.percent(30) {
+                fewer.swap_remove(1 + dice.below(fewer.len() - 1));
+            }
+            let count = fewer.len() + 1;
+            fill(fewer, count, 30, dice, |_, _| true)
+        } else {
+            reference::slide(origin, &vehicles, dice.below(vehicles.len()), dice.pick(&[-2, -1, -1, 1, 1, 2]))
+        };
+        let Some(changed) = changed else { continue };
+        if lettered(changed.clone(), dice)?.fewest_moves() >= Some(HARD_MOVES) {
+            vehicles = changed;
+        }
+        steps_left -= usize::from(counts.contains(&vehicles.len()));
+        if steps_left == 0 {
+            break;
+        }
+    }
+    counts.contains(&vehicles.len()).then(|| lettered(vehicles, dice))?
+}
+
+fn lettered(mut vehicles: Vec<Vehicle>, dice: &mut Dice) -> Option<Board> {
+    dice.shuffle(&mut vehicles[1..]);
+    in_sequence(vehicles)
+}
+
+/// Letters the vehicles as the statement does: `x`, then `a` onward.
+pub(super) fn in_sequence(mut vehicles: Vec<Vehicle>) -> Option<Board> {
+    for (vehicle, letter) in vehicles.iter_mut().zip(std::iter::once(b'x').chain(b'a'..)) {
+        vehicle.letter = letter;
+    }
+    Board::from_vehicles(&vehicles)
+}

@@ -1,0 +1,63 @@
+//! Judges answers to boards, and makes boards smaller.
+
+use super::generate::in_sequence;
+use super::{Board, Traffic};
+use crate::contest::Judge;
+use crate::corpus::Profile;
+use crate::engine::{Effort, Halt};
+use crate::harness::{Mismatch, Transcript};
+use crate::puzzle::Puzzle;
+
+/// Vehicles are numbered as [`Board::vehicles`] lists them.
+pub(crate) enum Edit {
+    KeepOwnCarOnly,
+    Remove(usize),
+    /// Makes a truck a car, and moves that on by so many squares.
+    Shorten(usize, isize),
+}
+
+impl Judge for Traffic {
+    type Expected = Option<u32>;
+    type Edit = Edit;
+
+    fn expect(board: &mut Board, effort: &mut Effort) -> Result<Option<u32>, Halt> {
+        Self::solve(board, effort)
+    }
+
+    fn judge(expected: &Option<u32>, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
+        transcript.expect_answer::<Self>(expected, number)
+    }
+
+    fn batch_size(profile: Profile) -> u64 {
+        match profile {
+            Profile::Random | Profile::Edge => 24,
+            Profile::Hard => 6,
+            Profile::Adversarial => 4,
+        }
+    }
+
+    fn edits(board: &Board) -> Vec<Edit> {
+        let count = board.vehicle_count();
+        let shortenings = (0..count).flat_map(|index| [Edit::Shorten(index, 0), Edit::Shorten(index, 1)]);
+        std::iter::once(Edit::KeepOwnCarOnly)
+            .chain((1..count).rev().map(Edit::Remove))
+            .chain(shortenings)
+            .collect()
+    }
+
+    fn apply(board: &Board, edit: &Edit) -> Option<Board> {
+        let mut vehicles = board.vehicles();
+        match *edit {
+            Edit::KeepOwnCarOnly if vehicles.len() > 2 => vehicles.truncate(1),
+            Edit::Remove(index) => _ = vehicles.remove(index),
+            Edit::Shorten(index, distance) if vehicles[index].length == 3 => {
+                vehicles[index].length = 2;
+                vehicles[index] = vehicles[index].slid(distance)?;
+            }
+            _ => return None,
+        }
+        // The letters keep their order, as a bug may depend on it.
+        vehicles[1..].sort_by_key(|vehicle| vehicle.letter);
+        in_sequence(vehicles)
+    }
+}

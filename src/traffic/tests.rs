@@ -1,0 +1,76 @@
+//! The fast solver against the reference, under strategies that force each of its parts to work.
+
+use super::board::{Board, SIDE};
+use super::search::Backward;
+use super::solver::{Strategy, fewest_moves, solution};
+use super::{Traffic, reference};
+use crate::corpus::{Dice, Profile, Request, Size, sample_size};
+use crate::engine::Effort;
+
+const EAGER: Backward = Backward { first_try: 0, steps_percent: usize::MAX };
+const STRATEGIES: [Strategy; 5] = [
+    Strategy::DEFAULT,
+    Strategy::FORWARD_ONLY,
+    Strategy { all_vehicles_from: 0, ..Strategy::FORWARD_ONLY },
+    Strategy { backward: EAGER, all_vehicles_from: u32::MAX },
+    Strategy { backward: Backward { first_try: 20, ..EAGER }, all_vehicles_from: 0 },
+];
+
+fn assert_agrees(board: &Board) -> Option<u32> {
+    let expected = reference::fewest_moves(board);
+    for strategy in STRATEGIES {
+        assert_eq!(
+            Effort::unlimited(|effort| fewest_moves(board, strategy, effort)),
+            expected,
+            "{board:?} {strategy:?}"
+        );
+        let moves = Effort::unlimited(|effort| solution(board, strategy, effort));
+        let replayed =
+            moves.map(|moves| reference::replay(board, &moves).expect("a legal solution").len() as u32);
+        assert_eq!(replayed, expected, "{board:?} {strategy:?}");
+    }
+    expected
+}
+
+fn boards(
+    profile: Profile,
+    vehicles: std::ops::RangeInclusive<usize>,
+    count: u64,
+) -> impl Iterator<Item = Board> {
+    let request =
+        Request { seed: 11, profile, sizes: vec![(Size::Vehicles, vehicles)], ..Request::default() };
+    (0..sample_size(count)).map(move |index| request.scenario::<Traffic>(index).unwrap())
+}
+
+#[test]
+fn agrees_with_the_reference_on_random_boards_of_every_size() {
+    let answers: Vec<_> = boards(Profile::Random, 1..=18, 600).map(|board| assert_agrees(&board)).collect();
+    assert!(answers.contains(&None) && answers.iter().any(|&moves| moves > Some(6)));
+}
+
+#[test]
+fn agrees_with_the_reference_on_corners_and_deep_boards() {
+    boards(Profile::Edge, 1..=14, 150).for_each(|board| _ = assert_agrees(&board));
+    assert!(boards(Profile::Hard, 1..=11, 10).all(|board| assert_agrees(&board) >= Some(30)));
+}
+
+#[test]
+fn agrees_with_the_reference_among_walls() {
+    let mut dice = Dice::new(5, 0);
+    for mut board in boards(Profile::Random, 5..=13, 400) {
+        for _ in 0..4 {
+            let (row, column) = (dice.below(SIDE), dice.below(SIDE));
+            board.walls |= u64::from(board.drawing[row][column] == b'.') << (8 * row + column);
+        }
+        assert_agrees(&board);
+    }
+}
+
+#[test]
+fn every_listed_deep_board_takes_the_moves_that_it_claims() {
+    for line in include_str!("../../data/deep-boards.txt").lines() {
+        let (board, claimed): (Board, _) = (line.parse().unwrap(), line[..2].parse().ok());
+        assert!(claimed >= Some(30) && board.vehicle_count() <= 10);
+        assert_eq!(board.fewest_moves(), claimed, "{line}");
+    }
+}
