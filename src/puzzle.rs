@@ -1,7 +1,7 @@
 //! The trait that the engine knows a puzzle by, and the list of puzzles.
 
 use crate::diagnostic::Fault;
-use crate::engine::{Effort, Halt};
+use crate::engine::{Effort, Halt, Workers};
 use crate::text::{Cursor, Line, Misfit};
 
 /// Registers the puzzles: declares [`PuzzleKind`], and `with_puzzle!`, which turns a kind into a type.
@@ -63,6 +63,28 @@ impl Cut {
     }
 }
 
+/// How the time that scenarios take varies, which decides how threads share them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cost {
+    /// It follows the bytes, so a chunk stays with one thread.
+    BySize,
+    /// Threads share the rest of a chunk that proves costly.
+    Uneven,
+    /// Any one scenario may outlast all the others, so they are shared from the start.
+    Unbounded,
+}
+
+impl Cost {
+    /// A thread solves a chunk's scenarios as it reads them until they have taken this many states.
+    pub const fn states_before_sharing(self) -> u64 {
+        match self {
+            Self::BySize => u64::MAX,
+            Self::Uneven => 40_000,
+            Self::Unbounded => 0,
+        }
+    }
+}
+
 /// The next thing in a text.
 pub(crate) enum Item<S> {
     Scenario(S),
@@ -82,8 +104,7 @@ pub(crate) trait Puzzle: Sized + 'static {
     const NAME: &str;
     /// The size of a chunk: enough work to hide the cost of handing it over.
     const CHUNK_BYTES: usize;
-    /// Whether scenarios of one size differ so much in cost that threads must share a chunk.
-    const UNEVEN_COST: bool;
+    const COST: Cost;
     /// Whether a blank line stands between two answers, and may stand between two scenarios.
     const PARAGRAPHS: bool = false;
 
@@ -117,7 +138,7 @@ pub(crate) trait Puzzle: Sized + 'static {
     }
 
     /// Adds a continuation. Unless `keep_detail`, it may be boiled down to what the answer needs.
-    fn join(_: &mut Self::Scenario, _continuation: Self::Scenario, _keep_detail: bool) {}
+    fn join(_: &mut Self::Scenario, _continuation: Self::Scenario, _keep_detail: bool, _: &Workers) {}
 
     fn solve(scenario: &mut Self::Scenario, effort: &mut Effort) -> Result<Self::Answer, Halt>;
 

@@ -20,7 +20,6 @@ pub(super) const TESTLIB_FAIL: u8 = 3;
 pub(super) const KATTIS_ACCEPT: u8 = 42;
 pub(super) const KATTIS_REJECT: u8 = 43;
 
-/// Judge an output, and name the first wrong scenario
 #[derive(clap::Args)]
 #[command(
     override_usage = "\
@@ -53,7 +52,7 @@ pub(super) struct Arguments {
     appes: bool,
 }
 
-/// What testlib's callers say about the test. It changes nothing here.
+// What testlib's callers say about the test. It changes nothing here.
 #[derive(clap::Args)]
 pub(super) struct TestlibContext {
     #[arg(long, hide = true, requires = "testlib")]

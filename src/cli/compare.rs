@@ -9,7 +9,6 @@ use super::output::{Output, announce, refuse_overwriting, refuse_sharing};
 use super::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use crate::harness::{Limits, Program, Race, Table};
 
-/// Check and race programs on the same inputs, with throughway among them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

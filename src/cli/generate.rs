@@ -11,7 +11,6 @@ use crate::contest::Generate;
 use crate::corpus::{self, Portion, Profile, Request, Size};
 use crate::puzzle::with_puzzle;
 
-/// Generate judge input; the same arguments always give the same bytes
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

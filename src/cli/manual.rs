@@ -5,7 +5,6 @@ use clap::CommandFactory;
 use super::output::Output;
 use super::{Cli, Outcome, SUCCESS};
 
-/// Print a shell's completion script
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -25,7 +24,6 @@ impl Completions {
     }
 }
 
-/// Print the man page
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

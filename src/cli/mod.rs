@@ -45,16 +45,27 @@ struct Cli {
     command: Command,
 }
 
+// Deferred, so that a start builds the options of one subcommand and not of all.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Answer every scenario of one or more files
     Solve(solve::Arguments),
+    /// Draw one scenario and its solution, step by step
     Show(show::Arguments),
+    /// Generate judge input; the same arguments always give the same bytes
     Gen(generate::Arguments),
+    /// Hold an input strictly to its puzzle's statement
     Validate(validate::Arguments),
+    /// Judge an output, and name the first wrong scenario
     Check(check::Arguments),
+    /// Hunt for a bug in your program, and shrink the input that shows it
     Stress(stress::Arguments),
+    /// Check and race programs on the same inputs, with throughway among them
     Compare(compare::Arguments),
+    /// Print a shell's completion script
     Completions(manual::Completions),
+    /// Print the man page
     Man(manual::Man),
 }
 
@@ -87,6 +98,7 @@ type Outcome = Result<u8, Failure>;
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     crate::input::survive_truncation();
+    crate::sys::keep_freed_memory();
     crate::sys::report_oversized_files();
 
     let mut arguments: Vec<OsString> = std::env::args_os().collect();

@@ -17,7 +17,6 @@ use crate::tasks::Collect;
 use crate::text::counted;
 use crate::{Diagnostic, Error, Severity};
 
-/// Draw one scenario and its solution, step by step
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -21,7 +21,6 @@ use crate::text::counted;
 const MOST_OUTPUT: u64 = 1 << 20;
 const SHOWN_LINES: usize = 40;
 
-/// Hunt for a bug in your program, and shrink the input that shows it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -14,7 +14,6 @@ use crate::tasks::Validate;
 use crate::text::counted;
 use crate::{Diagnostic, Error, Severity};
 
-/// Hold an input strictly to its puzzle's statement
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::cutter::{Chunk, End};
 use super::{Effort, Halt, Run, Task};
 use crate::diagnostic::{Diagnostic, Fault, Severity};
-use crate::puzzle::{Item, Puzzle};
+use crate::puzzle::{Cost, Item, Puzzle};
 use crate::text::{Cursor, Lines, Misfit, Notes};
 
 /// What became of a scenario.
@@ -179,7 +179,9 @@ impl<P: Puzzle, T: Task<P>> Run<P, T> {
                 cursor.scenario += 1;
                 worked.outcomes.push(if ends_in_fault { Outcome::Failed } else { Outcome::Skipped });
                 match scenario.filter(|_| is_selected) {
-                    Some(scenario) if P::UNEVEN_COST => waiting.push((position, scenario)),
+                    Some(scenario) if worked.states >= P::COST.states_before_sharing() => {
+                        waiting.push((position, scenario))
+                    }
                     // Solved at once, while it is still in the cache.
                     Some(mut scenario) => {
                         let attempt = self.attempt(&mut scenario, self.settings.time_limit);
@@ -190,6 +192,9 @@ impl<P: Puzzle, T: Task<P>> Run<P, T> {
             }
         }
 
+        if P::COST == Cost::Unbounded && waiting.len() > 2 {
+            self.workers.pool();
+        }
         let attempts =
             self.workers.map(&mut waiting, |(_, scenario)| self.attempt(scenario, self.settings.time_limit));
         for (&(position, _), attempt) in waiting.iter().zip(attempts) {

@@ -132,7 +132,7 @@ impl<P: Puzzle, T: Task<P>> Run<P, T> {
                     if self.settings.time_limit.is_none_or(|limit| ledger.joining < limit) =>
                 {
                     let started = Instant::now();
-                    P::join(scenario, part, T::NEEDS_DETAIL);
+                    P::join(scenario, part, T::NEEDS_DETAIL, &self.workers);
                     ledger.joining += started.elapsed();
                 }
                 // Skipped, or out of time: the part is not needed.

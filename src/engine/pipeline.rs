@@ -20,7 +20,7 @@ use super::Workers;
 use crate::Error;
 
 /// Jobs in flight for each thread: enough that no thread waits for the feeder or the sink to wake.
-pub(crate) const JOBS_PER_THREAD: usize = 12;
+pub(crate) const JOBS_PER_THREAD: usize = 8;
 
 /// The stages that a job passes through.
 pub(crate) trait Stages: Send + Sync + 'static {

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::sys::{allowed_cores, bind_to_core};
+
 /// The most solving threads that are started.
 pub(crate) const MAX_THREADS: usize = 1024;
 
@@ -38,13 +40,7 @@ impl Workers {
     /// The pool, started if need be. With one thread, or if the system allows no more, there is none
     /// and the caller does the work itself.
     pub fn pool(&self) -> Option<&ThreadPool> {
-        let start = || {
-            // The panic hook has printed the message, and the pipeline notices the missing result.
-            let builder = ThreadPoolBuilder::new().num_threads(self.threads()).panic_handler(drop);
-            // A thread that waits for a join takes on other jobs, so its frames stack up.
-            builder.stack_size(16 << 20).thread_name(|index| format!("solver-{index}")).build().ok()
-        };
-        self.pool.get_or_init(|| if self.threads() > 1 { start() } else { None }).as_ref()
+        self.pool.get_or_init(|| if self.threads() > 1 { start_pool(self.threads()) } else { None }).as_ref()
     }
 
     pub fn is_running(&self) -> bool {
@@ -58,6 +54,9 @@ impl Workers {
 
     /// Maps items in order. Idle threads steal them in small groups, so work is shared by cost.
     pub fn map<T: Send, U: Send>(&self, items: &mut [T], work: impl Fn(&mut T) -> U + Sync) -> Vec<U> {
+        if items.is_empty() {
+            return Vec::new();
+        }
         let mut results = Vec::with_capacity(items.len());
         let started = Instant::now();
         while results.len() < items.len() && !self.is_running() {
@@ -76,4 +75,19 @@ impl Workers {
         }
         results
     }
+}
+
+fn start_pool(threads: usize) -> Option<ThreadPool> {
+    // A smaller pool is not bound, or several of them would crowd the same few cores.
+    let cores = Some(allowed_cores()).filter(|cores| cores.len() == threads);
+    let spawn = |worker: rayon::ThreadBuilder| {
+        let index = worker.index();
+        // A thread that waits for a join takes on other jobs, so its frames stack up.
+        let builder = std::thread::Builder::new().name(format!("solver-{index}")).stack_size(16 << 20);
+        let thread = builder.spawn(|| worker.run())?;
+        cores.iter().for_each(|cores| bind_to_core(&thread, cores[index]));
+        Ok(())
+    };
+    // The panic hook has printed the message, and the pipeline notices the missing result.
+    ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).spawn_handler(spawn).build().ok()
 }

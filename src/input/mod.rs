@@ -99,7 +99,7 @@ impl Input {
     pub(crate) fn start(self) -> Result<(String, Source), Error> {
         let source = match self.origin {
             Origin::File { file, map } => file_source(file, map),
-            Origin::Reader(reader) => stream_source(reader),
+            Origin::Reader(reader) => stream_source(reader, None),
         };
         match source {
             Ok(source) => Ok((self.name, source)),
@@ -133,7 +133,7 @@ fn file_source(mut file: File, map: bool) -> io::Result<Source> {
         // A larger pipe means fewer wake-ups. Anything that is not a pipe refuses, which is fine.
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 20);
-        return stream_source(Box::new(file));
+        return stream_source(Box::new(file), None);
     }
     // Inherited standard input may have been read in part already.
     if map
@@ -144,13 +144,13 @@ fn file_source(mut file: File, map: bool) -> io::Result<Source> {
     {
         return Ok(Source::mapped(mapping));
     }
-    stream_source(Box::new(file))
+    stream_source(Box::new(file), Some(metadata.len()))
 }
 
-fn stream_source(raw: Box<dyn Read + Send>) -> io::Result<Source> {
+fn stream_source(raw: Box<dyn Read + Send>, size: Option<u64>) -> io::Result<Source> {
     let consumed = Arc::new(AtomicU64::new(0));
     let decoded = decode::decode(Box::new(Metered { raw, consumed: Arc::clone(&consumed) }))?;
-    Ok(Source::streamed(decoded, consumed))
+    Ok(Source::streamed(decoded, size, consumed))
 }
 
 /// Counts stored bytes, which is what progress through an archive is measured in.

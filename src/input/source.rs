@@ -29,6 +29,8 @@ struct Stream {
     /// How the stream ended, once it has.
     end: Option<io::Result<()>>,
     consumed: Arc<AtomicU64>,
+    /// Whether it is a regular file, which never keeps a reader waiting for its next byte.
+    is_stored: bool,
 }
 
 impl Source {
@@ -36,9 +38,17 @@ impl Source {
         Self { store: Store::Mapped(Arc::new(mapping)), taken: 0, has_checksum: false }
     }
 
-    pub(super) fn streamed(decoded: Decoded, consumed: Arc<AtomicU64>) -> Self {
-        let stream =
-            Stream { reader: decoded.reader, buffer: vec![0; 4096], window: 0..0, end: None, consumed };
+    pub(super) fn streamed(decoded: Decoded, size: Option<u64>, consumed: Arc<AtomicU64>) -> Self {
+        // One byte to spare, so that a small file's end is seen with its first window.
+        let buffer = vec![0; size.map_or(4096, |size| size.min(super::SMALL_FILE) as usize + 1)];
+        let stream = Stream {
+            reader: decoded.reader,
+            buffer,
+            window: 0..0,
+            end: None,
+            consumed,
+            is_stored: size.is_some(),
+        };
         Self { store: Store::Streamed(stream), taken: 0, has_checksum: decoded.has_checksum }
     }
 
@@ -80,6 +90,7 @@ impl Source {
         if stream.buffer.len() < room {
             stream.buffer.resize(room, 0);
         }
+        let wanted = if stream.is_stored { stream.buffer.len() } else { wanted };
         while stream.window.end < wanted && stream.end.is_none() {
             match stream.reader.read(&mut stream.buffer[stream.window.end..]) {
                 Ok(0) => stream.end = Some(Ok(())),

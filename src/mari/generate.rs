@@ -17,6 +17,10 @@ use crate::engine::{Effort, Halt};
 
 /// The most instructions in a published room.
 const USUAL_INSTRUCTIONS: usize = 6;
+const PALETTE: [Op; 16] = {
+    use Op::{Bk, Nop, P1, P2, Tl, Tr, X2, Zl, Zr};
+    [P1, P1, P1, P1, P2, P2, P2, Tl, Tl, Tr, Tr, Zl, Zr, X2, Nop, Bk]
+};
 const THEMES: usize = 120;
 const ATTEMPTS_A_THEME: usize = 1500;
 
@@ -34,6 +38,10 @@ struct Theme {
     uses_all: bool,
     /// The chance that a square off the route is floor.
     openness: usize,
+    /// What the other instructions are drawn from.
+    palette: Vec<Op>,
+    /// The most instructions that the drafted game leaves unused.
+    most_spare: usize,
 }
 
 impl Generate for Mari {
@@ -47,7 +55,7 @@ impl Generate for Mari {
     fn generate(request: &Request, dice: &mut Dice) -> Option<Room> {
         (0..THEMES).find_map(|round| {
             let theme = Theme::draw(request, round >= THEMES / 8, dice);
-            (0..ATTEMPTS_A_THEME).find_map(|_| {
+            (0..ATTEMPTS_A_THEME * if theme.has_door { 4 } else { 1 }).find_map(|_| {
                 let mut room = build(&theme, request.unrestricted, dice)?;
                 if request.solvable == Some(false) {
                     // A near miss is a better test than a sealed room.
@@ -118,7 +126,7 @@ impl Theme {
         let is_rich = instructions >= 3 && !modest;
         let star = if is_rich { dice.pick(&Op::ALL) } else { dice.pick(&[Op::P1, Op::P2]) };
         let may_have_key = is_rich && (star != Op::X2 || request.unrestricted);
-        let has_door = star == Op::Uk || may_have_key && instructions >= 4 && dice.percent(10);
+        let has_door = star == Op::Uk || may_have_key && instructions >= 4 && dice.percent(20);
         Self {
             instructions,
             star,
@@ -127,6 +135,13 @@ impl Theme {
             has_door,
             has_second_exit: request.profile == Profile::Edge && dice.percent(40),
             uses_all: request.profile == Profile::Hard,
+            // Few kinds of instruction make few texts, and so few solutions.
+            palette: if modest {
+                vec![star, star, dice.pick(&PALETTE), dice.pick(&PALETTE)]
+            } else {
+                PALETTE.into()
+            },
+            most_spare: if modest { instructions / 2 } else { usize::from(instructions > 2) },
             openness: match request.profile {
                 _ if modest => 0,
                 Profile::Adversarial => dice.pick(&[70, 85, 100]),
@@ -203,12 +218,12 @@ impl Draft {
 }
 
 fn draw_instructions(theme: &Theme, dice: &mut Dice) -> Ops {
-    use Op::{Bk, Nop, P1, P2, Tl, Tr, Uk, X2, Zl, Zr};
+    use Op::{P1, P2, Uk};
     let mut ops = Ops::from_iter([theme.star]);
     ops.extend((theme.has_door && theme.star != Uk).then_some(Uk));
     ops.extend((!matches!(theme.star, P1 | P2)).then(|| dice.pick(&[P1, P2])));
     while ops.len() < theme.instructions {
-        ops.push(dice.pick(&[P1, P1, P1, P1, P2, P2, P2, Tl, Tl, Tr, Tr, Zl, Zr, X2, Nop, Bk]));
+        ops.push(dice.pick(&theme.palette));
     }
     dice.shuffle(&mut ops);
     ops
@@ -223,8 +238,8 @@ fn build(theme: &Theme, unrestricted: bool, dice: &mut Dice) -> Option<Room> {
     let program = Program(if is_preloaded { instructions[0] as u64 } else { 0 });
     let mut draft =
         Draft { program, pose: 4 * robot + facing, route: start, stops: 0, unlocked_route: None, ahead: 0 };
-    let has_spare = !theme.uses_all && instructions.len() > 2 && dice.percent(25);
-    let played = usize::from(is_preloaded)..instructions.len() - usize::from(has_spare);
+    let spare = if theme.uses_all || dice.percent(60) { 0 } else { dice.below(theme.most_spare + 1) };
+    let played = usize::from(is_preloaded)..instructions.len() - spare;
     for &op in &instructions[played] {
         draft = draft.turn(op, dice)?;
     }

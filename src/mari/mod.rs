@@ -29,7 +29,7 @@ mod world;
 pub use room::{Room, Solution};
 
 use crate::engine::{Effort, Halt};
-use crate::puzzle::{Cut, Item, Puzzle};
+use crate::puzzle::{Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Line};
 
 const NO_SOLUTION: &str = "No solution.";
@@ -56,7 +56,7 @@ pub(crate) struct Mari;
 impl Puzzle for Mari {
     const NAME: &str = "mari";
     const CHUNK_BYTES: usize = 16 << 10;
-    const UNEVEN_COST: bool = true;
+    const COST: Cost = Cost::Unbounded;
     const PARAGRAPHS: bool = true;
 
     type Layout = ();

@@ -106,13 +106,14 @@ impl Rules {
         Node { unused: node.unused ^ copies & copies.wrapping_neg(), spare: node.spare.minus(op), ..*node }
     }
 
-    /// Offers `visit` every child that wins or might win within `sets - 1` more sets.
+    /// Offers `visit` every child that wins or might win within `sets - 1` more sets. `IS_LAST` says that
+    /// `sets` is 1.
     ///
     /// The run up to each gap is done once for all insertions there, and the rest of the set is one
     /// [`Motion`]. So an insertion is judged in constant time, and only those that pass and touch a gear,
     /// the key or the door are run step by step.
     #[inline]
-    pub fn children<B>(
+    pub fn children<const IS_LAST: bool, B>(
         &self,
         node: &Node,
         distances: &Distances,
@@ -127,10 +128,7 @@ impl Rules {
             .chain(&[Op::X2])
             .filter(|&&op| self.has(node, op)))
         .map(|&op| {
-            (
-                op,
-                if sets == 1 { 0 } else { most_steps(node.running.plus(op), node.spare.minus(op), sets - 1) },
-            )
+            (op, if IS_LAST { 0 } else { most_steps(node.running.plus(op), node.spare.minus(op), sets - 1) })
         })
         .collect();
         let mut offer = |child: Node, range: u32| {
@@ -153,7 +151,7 @@ impl Rules {
                 let (end, swept_rest) = rest.from(middle);
                 let swept = swept_first | swept_rest;
                 let is_plain = (swept & eventful == 0) & !first.unlocks & !rest.unlocks;
-                let is_near = if sets == 1 {
+                let is_near = if IS_LAST {
                     self.arena.exits >> (end / 4) & 1 == 1
                 } else {
                     !is_plain | (u32::from(row[usize::from(end / 4)]) <= range)
@@ -186,7 +184,7 @@ impl Rules {
             let mut stop_here = |base: Node, ending| {
                 let program = program.first(gap.index).after_run();
                 let child = Node { world: gap.world, program, ending, running: gap.running_before, ..base };
-                offer(child, most_steps(child.running, child.spare, sets - 1))
+                offer(child, if IS_LAST { 0 } else { most_steps(child.running, child.spare, sets - 1) })
             };
             if gap.index == length && node.ending == Ending::Break {
                 // Anything can go behind the `bk`. Which instruction it is need not be settled: the limit
@@ -227,7 +225,7 @@ struct Tails {
 }
 
 impl Tails {
-    #[inline]
+    #[inline(always)]
     fn of(node: &Node) -> Self {
         let length = node.program.len();
         let mut tails = Self {

@@ -1,8 +1,8 @@
 //! The pruned depth-first search. It answers one question: can this position win within so many sets?
 //!
 //! The answer is a plain yes or no, so threads can share the work in any order. A room starts on one
-//! thread, with small tables. Each time that it uses up its allowance, it gets larger tables, a larger
-//! allowance and, from the first time on, the help of idle threads. The table keeps what was finished.
+//! thread, with small tables, and soon invites idle threads. Each time that it uses up its allowance, it
+//! gets larger tables and a larger allowance, and asks again. The table keeps what was finished.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -38,7 +38,8 @@ pub(super) struct Search<'a, 'e> {
     wider_distances: Option<(Distances, Reservation)>,
     pub expanded: u64,
     allowance: u64,
-    is_hard: bool,
+    /// Other threads are invited once this many positions have been expanded.
+    share_after: u64,
     effort: &'a mut Effort<'e>,
 }
 
@@ -77,7 +78,7 @@ impl Shared<'_> {
         }
         let arena = &self.rules.arena;
         if sets == 1 {
-            return self.rules.children(node, self.distances, 1, |child| {
+            return self.rules.children::<true, _>(node, self.distances, 1, |child| {
                 if arena.is_won(child.world) {
                     ControlFlow::Break(Stop::Won)
                 } else {
@@ -85,7 +86,7 @@ impl Shared<'_> {
                 }
             });
         }
-        self.rules.children(node, self.distances, sets, |child| {
+        self.rules.children::<false, _>(node, self.distances, sets, |child| {
             if arena.is_won(child.world) {
                 ControlFlow::Break(Stop::Won)
             } else {
@@ -116,7 +117,7 @@ impl Shared<'_> {
             let mut below = Vec::new();
             let mut seen = ahash::AHashSet::new();
             for node in level.iter().filter(|node| !self.memo.is_known_to_fail(node.key(), sets)) {
-                let _ = self.rules.children::<()>(node, self.distances, sets, |child| {
+                let _ = self.rules.children::<false, ()>(node, self.distances, sets, |child| {
                     self.is_won.fetch_or(self.rules.arena.is_won(child.world), Relaxed);
                     below.extend(seen.insert(child.key()).then_some(child));
                     ControlFlow::Continue(())
@@ -146,7 +147,7 @@ impl<'a, 'e> Search<'a, 'e> {
             wider_distances: None,
             expanded: 0,
             allowance,
-            is_hard: false,
+            share_after: allowance / 8,
             effort,
         };
         if allowance == 0 {
@@ -190,7 +191,7 @@ impl<'a, 'e> Search<'a, 'e> {
         };
         let next = AtomicUsize::new(0);
         let mut waiting_since = None;
-        if self.is_hard
+        if self.expanded >= self.share_after
             && sets > 3
             && let Some(pool) = self.effort.workers.pool()
         {
@@ -217,7 +218,6 @@ impl<'a, 'e> Search<'a, 'e> {
 
     /// Sizes the tables so that building them costs a small part of the next allowance.
     fn escalate(&mut self) {
-        self.is_hard = true;
         self.allowance = self.allowance.max(1).saturating_mul(ALLOWANCE_GROWTH);
         let buckets = (self.allowance / 8).min(Memo::MOST_BUCKETS as u64).next_power_of_two() as usize;
         if let Some(larger) = self.memo().enlarged(buckets) {

@@ -92,7 +92,7 @@ impl Arena {
     }
 
     /// Runs one instruction, behind `doublings` copies of `x2`. `None` if the robot fails.
-    #[inline]
+    #[inline(always)]
     pub fn perform(&self, world: World, op: Op, doublings: u32) -> Option<World> {
         let (pose, swept) = Motion::of(op, doublings).from(world.pose());
         if swept & self.walls != 0 {

@@ -1,23 +1,37 @@
-//! Connectivity of a giant maze: union-find, in memory that follows the number of points.
+//! Connectivity of a giant maze: a lock-free union-find, in memory that follows the number of points.
 //!
-//! The cost here is cache misses, so paths go through in batches, and each pass prefetches for the next.
+//! Threads share one hash table, which numbers the points, and one array of parents. Both only ever gain
+//! information, so the result does not depend on who gets where first. The cost is cache misses, so paths
+//! go through in small batches, and each pass over a batch prefetches for the next.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use super::model::Path;
 use super::point::{Point, hash, hash_multiplier};
+use crate::engine::Workers;
 use crate::sys::{Pages, prefetch};
 
 /// A slot holds a compact point above its number. Numbers start at 1, so 0 is an empty slot.
 const NUMBER_BITS: u32 = 30;
 const NUMBER_MASK: u64 = (1 << NUMBER_BITS) - 1;
-const BATCH: usize = 128;
+/// The parent of a root.
+const NONE: u32 = 0;
 
-#[derive(Clone, Debug)]
+const BATCH: usize = 128;
+const PATHS_A_JOB: usize = 32 * BATCH;
+/// Paths between two chances to grow, for which room is made as if every point were new.
+pub(super) const PATHS_A_ROUND: usize = 64 * PATHS_A_JOB;
+/// A thread takes this many numbers at a time.
+const NUMBERS_A_GRANT: u32 = 32;
+
+#[derive(Debug)]
 pub(super) struct Components {
-    slots: Pages<u64>,
+    slots: Pages<AtomicU64>,
+    /// By number. A parent's number is always the lower, so there can be no cycle.
+    parents: Pages<AtomicU32>,
     multiplier: u64,
-    /// By number: a point's parent, which has a number no higher than its own.
-    parents: Pages<u32>,
-    points: u32,
+    next_number: AtomicU32,
     /// Whether there were more points than numbers.
     pub is_overfull: bool,
     pub paths_seen: u64,
@@ -25,110 +39,181 @@ pub(super) struct Components {
 
 impl Default for Components {
     fn default() -> Self {
-        Self::with_slots(1 << 16)
+        Self::with_slots(2, hash_multiplier(), 1)
     }
 }
 
 impl Components {
     pub const MOST_POINTS: u32 = 1_000_000_000;
 
-    fn with_slots(slots: usize) -> Self {
-        let (slots, parents) = (Pages::zeroed(slots), Pages::zeroed(slots / 2 + 1));
-        Self { slots, multiplier: hash_multiplier(), parents, points: 0, is_overfull: false, paths_seen: 0 }
+    fn with_slots(slots: usize, multiplier: u64, next_number: u32) -> Self {
+        let (slots, parents) = (Pages::zeroed(slots), Pages::zeroed(slots));
+        Self {
+            slots,
+            parents,
+            multiplier,
+            next_number: next_number.into(),
+            is_overfull: false,
+            paths_seen: 0,
+        }
     }
 
-    pub fn connect(&mut self, paths: &[Path]) {
-        self.paths_seen += paths.len() as u64;
-        for batch in paths.chunks(BATCH) {
-            let ends = batch.as_flattened();
-            self.is_overfull |= self.points > Self::MOST_POINTS;
+    pub fn connect(&mut self, paths: &[Path], workers: &Workers) {
+        for round in paths.chunks(PATHS_A_ROUND) {
+            self.is_overfull |= *self.next_number.get_mut() > Self::MOST_POINTS;
             if self.is_overfull {
                 return;
             }
-            if self.points as usize + ends.len() > self.slots.len() / 2 {
-                self.grow();
+            let mut jobs: Vec<_> = round.chunks(PATHS_A_JOB).collect();
+            let most_numbers = *self.next_number.get_mut() as usize
+                + 2 * round.len()
+                + jobs.len() * NUMBERS_A_GRANT as usize;
+            if 3 * most_numbers > 2 * self.slots.len() {
+                self.grow((3 * most_numbers / 2).next_power_of_two(), workers);
             }
-            let (slots, parents) = (&mut *self.slots, &mut *self.parents);
-
-            let mut keys = [(0, 0); 2 * BATCH];
-            for (key, point) in keys.iter_mut().zip(ends) {
-                *key = (point.compact(), home(point.compact(), self.multiplier, slots.len()));
-                prefetch(&slots[key.1]);
-            }
-            let mut numbers = [0; 2 * BATCH];
-            for (number, &(key, home)) in numbers.iter_mut().zip(&keys[..ends.len()]) {
-                let (slot, fresh) = (probe(slots, key, home), self.points + 1);
-                let is_new = slots[slot] == 0;
-                *number = std::hint::select_unpredictable(is_new, fresh, (slots[slot] & NUMBER_MASK) as u32);
-                slots[slot] = key << NUMBER_BITS | u64::from(*number);
-                parents[fresh as usize] = fresh;
-                self.points += u32::from(is_new);
-                prefetch(&parents[*number as usize]);
-            }
-            for &number in &numbers[..ends.len()] {
-                prefetch(&parents[parents[number as usize] as usize]);
-            }
-            for pair in numbers[..ends.len()].as_chunks::<2>().0 {
-                let [a, b] = pair.map(|number| root(parents, number));
-                parents[a.max(b) as usize] = a.min(b);
-            }
+            workers.map(&mut jobs, |job| {
+                let mut grant = 0..0;
+                job.chunks(BATCH).for_each(|batch| self.connect_batch(batch.as_flattened(), &mut grant));
+            });
+            self.paths_seen += round.len() as u64;
         }
     }
 
-    pub fn are_connected(&mut self, a: Point, b: Point) -> bool {
+    pub fn are_connected(&self, a: Point, b: Point) -> bool {
         let [a, b] = [a, b].map(|point| {
-            let slot =
-                probe(&self.slots, point.compact(), home(point.compact(), self.multiplier, self.slots.len()));
-            root(&mut self.parents, (self.slots[slot] & NUMBER_MASK) as u32)
+            let (_, entry) = probe(&self.slots, point.compact(), self.home(point.compact()));
+            root(&self.parents, (entry & NUMBER_MASK) as u32)
         });
-        a == b && a != 0
+        a == b && a != NONE
     }
 
-    /// Slots are in the order of the hash's high bits, so moving them is one sequential sweep.
-    fn grow(&mut self) {
-        let factor = if self.slots.len() < 1 << 22 { 4 } else { 2 };
-        let mut larger = Self::with_slots(self.slots.len() * factor);
-        let slots = &mut *larger.slots;
-        for group in self.slots.chunks(256) {
-            // Gathering first turns a coin-toss branch on each slot into none.
-            let (mut entries, mut count) = ([0; 256], 0);
-            for &entry in group {
-                entries[count % 256] = entry;
-                count += usize::from(entry != 0);
-            }
-            for &entry in &entries[..count] {
-                let key = entry >> NUMBER_BITS;
-                slots[probe(slots, key, home(key, self.multiplier, slots.len()))] = entry;
+    #[inline]
+    fn home(&self, key: u64) -> usize {
+        (hash(key, self.multiplier) >> (64 - self.slots.len().trailing_zeros())) as usize
+    }
+
+    fn connect_batch(&self, ends: &[Point], grant: &mut Range<u32>) {
+        let (slots, parents) = (&*self.slots, &*self.parents);
+        let mut keys = [(0, 0); 2 * BATCH];
+        for (key, point) in keys.iter_mut().zip(ends) {
+            *key = (point.compact(), self.home(point.compact()));
+            prefetch(&slots[key.1]);
+        }
+        // Whether a point is new is a coin toss, so new ones are listed without a branch and added after.
+        let (mut numbers, mut missing, mut missing_count) = ([0; 2 * BATCH], [0u8; 2 * BATCH], 0);
+        for (index, (number, (key, slot))) in numbers.iter_mut().zip(&mut keys[..ends.len()]).enumerate() {
+            let entry;
+            (*slot, entry) = probe(slots, *key, *slot);
+            *number = (entry & NUMBER_MASK) as u32;
+            missing[missing_count % (2 * BATCH)] = index as u8;
+            missing_count += usize::from(entry == 0);
+            prefetch(&parents[*number as usize]);
+        }
+        for index in missing[..missing_count].iter().map(|&index| usize::from(index)) {
+            numbers[index] = self.insert(keys[index].0, keys[index].1, grant);
+        }
+        let numbers = &mut numbers[..ends.len()];
+        for number in numbers.iter_mut() {
+            *number = parent_or_self(parents, *number);
+            prefetch(&parents[*number as usize]);
+        }
+        numbers.as_chunks::<2>().0.iter().for_each(|&[a, b]| unite(parents, a, b));
+    }
+
+    /// The number of a point that was missing a moment ago.
+    #[inline]
+    fn insert(&self, key: u64, mut slot: usize, grant: &mut Range<u32>) -> u32 {
+        if grant.start == grant.end {
+            let first = self.next_number.fetch_add(NUMBERS_A_GRANT, Relaxed);
+            *grant = first..first + NUMBERS_A_GRANT;
+        }
+        loop {
+            match self.slots[slot].compare_exchange(
+                0,
+                key << NUMBER_BITS | u64::from(grant.start),
+                Relaxed,
+                Relaxed,
+            ) {
+                Ok(_) => return grant.next().unwrap_or(NONE),
+                Err(entry) if entry >> NUMBER_BITS == key => return (entry & NUMBER_MASK) as u32,
+                Err(_) => slot = (slot + 1) & (self.slots.len() - 1),
             }
         }
-        larger.parents[..self.parents.len()].copy_from_slice(&self.parents);
-        (self.slots, self.parents) = (larger.slots, larger.parents);
+    }
+
+    /// Slots are in the order of the hash's high bits, so each job fills one stretch of the new table.
+    fn grow(&mut self, at_least: usize, workers: &Workers) {
+        // Up to 32 MiB, moving the points fewer times is worth more than the memory.
+        let slots = at_least.max((4 * self.slots.len()).min(1 << 22));
+        let larger = Self {
+            paths_seen: self.paths_seen,
+            ..Self::with_slots(slots, self.multiplier, *self.next_number.get_mut())
+        };
+        workers.map(&mut self.slots.chunks(1 << 16).collect::<Vec<_>>(), |stretch| {
+            for group in stretch.chunks(256) {
+                let (mut entries, mut count) = ([0; 256], 0);
+                for entry in group.iter().map(|slot| slot.load(Relaxed)) {
+                    entries[count % 256] = entry;
+                    count += usize::from(entry != 0);
+                }
+                for &entry in &entries[..count] {
+                    let number = (entry & NUMBER_MASK) as u32;
+                    larger.insert(
+                        entry >> NUMBER_BITS,
+                        larger.home(entry >> NUMBER_BITS),
+                        &mut (number..number + 1),
+                    );
+                }
+            }
+        });
+        for (old, new) in self.parents.iter().zip(&*larger.parents).take(*self.next_number.get_mut() as usize)
+        {
+            new.store(old.load(Relaxed), Relaxed);
+        }
+        *self = larger;
     }
 }
 
+/// The slot that holds `key`, or the empty one where it belongs, and what is in it.
 #[inline]
-fn home(key: u64, multiplier: u64, slots: usize) -> usize {
-    (hash(key, multiplier) >> (64 - slots.trailing_zeros())) as usize
-}
-
-/// The slot that holds `key`, or the empty one where it belongs.
-#[inline]
-fn probe(slots: &[u64], key: u64, mut slot: usize) -> usize {
-    while slots[slot].min(slots[slot] >> NUMBER_BITS ^ key) != 0 {
+fn probe(slots: &[AtomicU64], key: u64, mut slot: usize) -> (usize, u64) {
+    loop {
+        let entry = slots[slot].load(Relaxed);
+        if entry.min(entry >> NUMBER_BITS ^ key) == 0 {
+            return (slot, entry);
+        }
         slot = (slot + 1) & (slots.len() - 1);
     }
-    slot
 }
 
-/// Path halving, which alone keeps a find at logarithmic amortised cost.
 #[inline]
-fn root(parents: &mut [u32], mut number: u32) -> u32 {
+fn parent_or_self(parents: &[AtomicU32], number: u32) -> u32 {
+    let parent = parents[number as usize].load(Relaxed);
+    std::hint::select_unpredictable(parent == NONE, number, parent)
+}
+
+/// Path halving, which alone keeps a find at logarithmic amortised cost. Only points that are not roots
+/// are written, and only with an ancestor, so a race loses a shortcut at worst.
+#[inline]
+fn root(parents: &[AtomicU32], mut number: u32) -> u32 {
     loop {
-        let grandparent = parents[parents[number as usize] as usize];
-        parents[number as usize] = grandparent;
-        if parents[grandparent as usize] == grandparent {
-            return grandparent;
+        let parent = parent_or_self(parents, number);
+        let grandparent = parents[parent as usize].load(Relaxed);
+        if grandparent == NONE {
+            return parent;
         }
+        // Another thread may have linked `number` since it was read as a root; then `grandparent` is its parent.
+        parents[number as usize].store(grandparent, Relaxed);
         number = grandparent;
+    }
+}
+
+#[inline]
+fn unite(parents: &[AtomicU32], mut a: u32, mut b: u32) {
+    loop {
+        (a, b) = (root(parents, a), root(parents, b));
+        if a == b || parents[a.max(b) as usize].compare_exchange(NONE, a.min(b), Relaxed, Relaxed).is_ok() {
+            return;
+        }
     }
 }

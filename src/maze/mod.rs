@@ -26,8 +26,8 @@ use components::Components;
 pub use model::Maze;
 
 use crate::diagnostic::Fault;
-use crate::engine::{Effort, Halt};
-use crate::puzzle::{Cut, Item, Puzzle};
+use crate::engine::{Effort, Halt, Workers};
+use crate::puzzle::{Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Line, push_number};
 
 impl Maze {
@@ -56,7 +56,7 @@ pub(crate) struct Mazes;
 impl Puzzle for Mazes {
     const NAME: &str = "maze";
     const CHUNK_BYTES: usize = 1 << 20;
-    const UNEVEN_COST: bool = false;
+    const COST: Cost = Cost::BySize;
 
     type Layout = ();
     type Scenario = Maze;
@@ -89,19 +89,18 @@ impl Puzzle for Mazes {
         parse::read_continuation(cursor)
     }
 
-    fn join(maze: &mut Maze, continuation: Maze, keep_detail: bool) {
-        maze.extend(&continuation.paths, keep_detail);
+    fn join(maze: &mut Maze, continuation: Maze, keep_detail: bool, workers: &Workers) {
+        maze.extend(&continuation.paths, keep_detail, workers);
     }
 
     fn solve(maze: &mut Maze, effort: &mut Effort) -> Result<bool, Halt> {
         if maze.start == maze.end {
             return Ok(true);
         }
-        if maze.merged.is_none() && maze.paths.len() <= flood::MOST_PATHS {
+        if maze.is_wholly_listed() && maze.paths.len() <= flood::MOST_PATHS {
             return Ok(flood::connects(maze.start, maze.end, &maze.paths, &mut effort.states));
         }
-        let mut components = maze.merged.take().unwrap_or_default();
-        components.connect(&maze.paths);
+        let components = maze.take_components(effort.workers);
         effort.states += components.paths_seen;
         if components.is_overfull {
             return Err(Halt::Refused(

@@ -4,6 +4,7 @@ use super::components::Components;
 use super::point::Point;
 use super::{Mazes, reference};
 use crate::corpus::{Dice, Profile, Request, Size, sample_size};
+use crate::engine::Workers;
 
 #[test]
 fn flood_and_union_find_agree_with_the_reference() {
@@ -17,7 +18,7 @@ fn flood_and_union_find_agree_with_the_reference() {
             let expected = reference::explore(&maze).route.is_some();
             assert_eq!(maze.can_be_travelled(), expected, "{maze:?}");
             let mut components = Components::default();
-            components.connect(&maze.paths);
+            components.connect(&maze.paths, Workers::serial());
             assert_eq!(
                 maze.start == maze.end || components.are_connected(maze.start, maze.end),
                 expected,
@@ -31,15 +32,17 @@ fn flood_and_union_find_agree_with_the_reference() {
 
 #[test]
 fn one_gap_decides_at_the_sizes_where_the_method_or_the_table_changes() {
-    for paths in [super::flood::MOST_PATHS, super::flood::MOST_PATHS + 1, 300_000] {
+    let workers = Workers::new(std::num::NonZeroUsize::new(4));
+    for paths in [super::flood::MOST_PATHS, super::flood::MOST_PATHS + 1, 900_000] {
         for solvable in [false, true] {
             let sizes = vec![(Size::Paths, paths..=paths), (Size::Dimensions, 7..=10)];
             let request =
                 Request { profile: Profile::Hard, sizes, solvable: Some(solvable), ..Request::default() };
             let mut maze = request.scenario::<Mazes>(0).unwrap();
             assert_eq!(reference::explore(&maze).route.is_some(), solvable);
-            std::mem::take(&mut maze.paths).chunks(7001).for_each(|part| maze.extend(part, false));
             assert_eq!(maze.can_be_travelled(), solvable);
+            std::mem::take(&mut maze.paths).chunks(7001).for_each(|part| maze.extend(part, false, &workers));
+            assert_eq!(maze.take_components(&workers).are_connected(maze.start, maze.end), solvable);
         }
     }
 }

@@ -1,53 +1,47 @@
-//! Large tables that are read at random.
+//! Memory: large tables that are read at random, and the allocator's habits.
+#![allow(unsafe_code)]
 
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use bytemuck::Pod;
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapRaw};
+
+/// An integer that threads can share. All zeros is a valid one.
+pub(crate) trait Atomic: Sync + bytemuck::Zeroable {}
+impl Atomic for AtomicU32 {}
+impl Atomic for AtomicU64 {}
 
 /// A zeroed array on huge pages, where the system has them. That spares most page faults and TLB misses.
 #[derive(Debug)]
 pub(crate) struct Pages<T> {
-    map: MmapMut,
+    map: MmapRaw,
     element: PhantomData<T>,
 }
 
-impl<T: Pod> Pages<T> {
+impl<T: Atomic> Pages<T> {
     pub fn zeroed(length: usize) -> Self {
         let layout = std::alloc::Layout::array::<T>(length).expect("a table smaller than the address space");
         let map = MmapMut::map_anon(layout.size()).unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Self { map, element: PhantomData }
+        Self { map: map.into(), element: PhantomData }
     }
 }
 
-impl<T: Pod> Clone for Pages<T> {
-    fn clone(&self) -> Self {
-        let mut copy = Self::zeroed(self.len());
-        copy.copy_from_slice(self);
-        copy
-    }
-}
-
-impl<T: Pod> Deref for Pages<T> {
+impl<T: Atomic> Deref for Pages<T> {
     type Target = [T];
 
+    #[inline]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.map)
-    }
-}
-
-impl<T: Pod> DerefMut for Pages<T> {
-    fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.map)
+        // SAFETY: the map is page-aligned, writable, zeroed at first and owned by `self`. Its bytes are
+        // only ever reached as these atomics, for which every bit pattern is valid.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.map.len() / size_of::<T>()) }
     }
 }
 
 /// Asks for a value to be brought into the cache.
 #[inline]
-#[allow(unsafe_code)]
 pub(crate) fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of every x86-64 processor, and a prefetch has no effect that a program can see.
@@ -55,4 +49,15 @@ pub(crate) fn prefetch<T>(value: &T) {
         std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(value).cast(), std::arch::x86_64::_MM_HINT_T0);
     }
     let _ = value;
+}
+
+/// Makes glibc keep a chunk's buffers for the next chunk. Left alone, it returns them to the system and
+/// faults them in again, which took a tenth of the time on easy boards.
+pub(crate) fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes any integers, and only tunes the allocator.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 16 << 20);
+    }
 }

@@ -39,7 +39,7 @@ use layout::Layout;
 use solver::Strategy;
 
 use crate::engine::{Effort, Halt};
-use crate::puzzle::{Cut, Item, Puzzle};
+use crate::puzzle::{Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Line, push_number};
 
 impl Board {
@@ -66,8 +66,8 @@ pub(crate) struct Traffic;
 
 impl Puzzle for Traffic {
     const NAME: &str = "traffic";
-    const CHUNK_BYTES: usize = 64 << 10;
-    const UNEVEN_COST: bool = true;
+    const CHUNK_BYTES: usize = 48 << 10;
+    const COST: Cost = Cost::Uneven;
 
     type Layout = Layout;
     type Scenario = Board;

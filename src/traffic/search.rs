@@ -166,7 +166,8 @@ impl Search {
         if self.seen.has_room_for(states) {
             return;
         }
-        self.reset_seen(3 * states);
+        // Small tables grow by leaps; large ones must mind the cache.
+        self.reset_seen(states + (2 * states).min(1500));
         let mut slots = self.seen.slots();
         for (side, mark) in [(&mut self.forward, FORWARD_MARK), (&mut self.backward, BACKWARD_MARK)] {
             for node in side.nodes_mut() {

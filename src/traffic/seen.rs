@@ -7,6 +7,14 @@ const EMPTY: u64 = 0;
 const SMALLEST: usize = 1 << 11;
 /// The table is kept this many times larger than its contents, so that probing is rare.
 const SPARSENESS: usize = 6;
+/// Beyond this many states, fresh pages cost more than probing does, and the table is half as sparse.
+const MANY_STATES: usize = 2700;
+/// Clearing one slot at random costs about as much as sweeping this many.
+const SWEEP_RATIO: usize = 12;
+
+fn slots_for(states: usize) -> usize {
+    (states.min(MANY_STATES) * SPARSENESS).max(states * SPARSENESS / 2)
+}
 
 #[derive(Default)]
 pub(super) struct Seen {
@@ -45,15 +53,18 @@ impl Seen {
     }
 
     pub fn has_room_for(&self, states: usize) -> bool {
-        states * SPARSENESS <= self.size
+        slots_for(states) <= self.size
     }
 
     /// Empties the given slots, which must be all those in use, and makes room for `states`.
     pub fn reset(&mut self, used: impl Iterator<Item = u32>, states: usize) {
-        used.for_each(|index| self.slots[index as usize] = EMPTY);
-        self.size = (states * SPARSENESS).next_power_of_two().max(SMALLEST);
-        if self.slots.len() < self.size {
-            self.slots.resize(self.size, EMPTY);
+        let slots = &mut self.slots[..self.size];
+        if used.size_hint().0 * SWEEP_RATIO > slots.len() {
+            slots.fill(EMPTY);
+        } else {
+            used.for_each(|index| slots[index as usize] = EMPTY);
         }
+        self.size = slots_for(states).next_power_of_two().max(SMALLEST);
+        self.slots.resize(self.slots.len().max(self.size), EMPTY);
     }
 }

@@ -10,20 +10,19 @@ use super::board::{Board, EAST, Move, SIDE, SOUTH, covered};
 use super::placements::Placements;
 use super::reach::{Reach, blockers_if_all_can_leave};
 use super::search::{Backward, Search};
-use crate::bits::bits;
 use crate::engine::{Effort, Halt};
 
 /// The choices that trade one kind of work for another. Every strategy gives the same number of moves.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Strategy {
     pub backward: Backward,
-    /// A plan this long marks a deep puzzle, in which every vehicle is likely to matter.
-    pub all_vehicles_from: u32,
+    /// All vehicles come back at once when a plan's length times this reaches the board's legal moves.
+    /// A long plan on a tight board marks a deep puzzle, where absent vehicles only add states.
+    pub haste: u32,
 }
 
 impl Strategy {
-    pub const DEFAULT: Self =
-        Self { backward: Backward { first_try: 400, steps_percent: 50 }, all_vehicles_from: 10 };
+    pub const DEFAULT: Self = Self { backward: Backward { first_try: 100, steps_percent: 15 }, haste: 2 };
     /// For measuring what the backward side gains.
     pub const FORWARD_ONLY: Self =
         Self { backward: Backward { first_try: usize::MAX, steps_percent: 0 }, ..Self::DEFAULT };
@@ -107,7 +106,7 @@ impl Scratch {
         let Some(reach) = Reach::of(board) else { return Ok(false) };
         placements.load(board, &reach);
         let start = placements.start;
-        let mut present = start & placements[0].vehicle | first_suspects(placements);
+        let mut present = start & (placements[0].vehicle | placements.in_the_way(start));
         let mut at_least = 0;
         while search.run(placements, present, at_least, strategy.backward, effort)? {
             let touched = slides(&search.plan)
@@ -117,15 +116,9 @@ impl Scratch {
                 return Ok(true);
             }
             at_least = search.plan.len() as u32 - 1;
-            present = if at_least >= strategy.all_vehicles_from { start } else { present | hit };
+            let freedom = placements.moves(start, placements.blocked_in(start)).count_ones();
+            present = if at_least.saturating_mul(strategy.haste) >= freedom { start } else { present | hit };
         }
         Ok(false)
     }
-}
-
-/// The blockers, and whatever stands where they could go.
-fn first_suspects(placements: &Placements) -> u64 {
-    let blockers = placements.start & placements.in_the_way(placements.start);
-    let lanes = bits(blockers).fold(0, |all, bit| all | placements[bit].vehicle);
-    bits(lanes).fold(0, |all, bit| all | placements[bit].overlaps) & placements.start
 }

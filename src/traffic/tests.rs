@@ -11,9 +11,9 @@ const EAGER: Backward = Backward { first_try: 0, steps_percent: usize::MAX };
 const STRATEGIES: [Strategy; 5] = [
     Strategy::DEFAULT,
     Strategy::FORWARD_ONLY,
-    Strategy { all_vehicles_from: 0, ..Strategy::FORWARD_ONLY },
-    Strategy { backward: EAGER, all_vehicles_from: u32::MAX },
-    Strategy { backward: Backward { first_try: 20, ..EAGER }, all_vehicles_from: 0 },
+    Strategy { haste: 99, ..Strategy::FORWARD_ONLY },
+    Strategy { backward: EAGER, haste: 0 },
+    Strategy { backward: Backward { first_try: 20, ..EAGER }, haste: 99 },
 ];
 
 fn assert_agrees(board: &Board) -> Option<u32> {

@@ -16,7 +16,6 @@ use crate::engine::Settings;
 use files::{Entry, Session};
 use job::{Format, Job};
 
-/// Answer every scenario of one or more files
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
