@@ -133,6 +133,7 @@ impl Recognised {
             settings: settings.clone(),
             workers: Arc::clone(workers),
             has_checksum: source.has_checksum,
+            is_mapped: courier.mapping.is_some(),
             cancelled: AtomicBool::new(false),
             is_draining: AtomicBool::new(false),
         });
@@ -152,7 +153,6 @@ impl Recognised {
                 Ok(flow) => flow.map_break(Ok),
                 Err(error) => ControlFlow::Break(Err(error)),
             });
-        run.cancelled.store(true, Ordering::Relaxed);
         // Text that changes under a parser can trip it; then the truncation is the cause to name.
         let ending = ending.or_else(|panic| courier.check_whole().and(Err(panic)));
         let summary = courier.close();
@@ -167,6 +167,7 @@ struct Run<P: Puzzle, T> {
     settings: Settings,
     workers: Arc<Workers>,
     has_checksum: bool,
+    is_mapped: bool,
     cancelled: AtomicBool,
     /// Set once text follows the final 0: later chunks are only read through.
     is_draining: AtomicBool,
@@ -195,5 +196,11 @@ impl<P: Puzzle, T: Task<P>> pipeline::Stages for Run<P, T> {
 
     fn finish(&self, placed: Self::Sequenced) -> Self::Done {
         self.format(placed)
+    }
+
+    fn abandon(&self) -> bool {
+        self.cancelled.store(true, Ordering::Relaxed);
+        // Once the run has returned, its caller is free to truncate the file.
+        self.is_mapped
     }
 }

@@ -12,6 +12,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crossbeam_channel::{Sender, bounded};
@@ -37,6 +38,12 @@ pub(crate) trait Stages: Send + Sync + 'static {
     /// The only serial stage. It sees the jobs in order.
     fn sequence(&self, carry: &mut Self::Carry, worked: Self::Worked) -> Self::Sequenced;
     fn finish(&self, sequenced: Self::Sequenced) -> Self::Done;
+
+    /// Called when no more results are wanted. Returns whether to wait for the jobs under way, which
+    /// is only possible if the next job is sure to come: the feeder may be blocked on a silent pipe.
+    fn abandon(&self) -> bool {
+        false
+    }
 }
 
 /// Passes every job through the stages and on to `sink`, in order, until `sink` breaks.
@@ -67,13 +74,16 @@ pub(crate) fn run<S: Stages, B>(
     };
 
     let (enqueue, queue) = bounded(jobs_per_thread * workers.threads());
-    let turnstile = Arc::new(Turnstile { stages, state: Mutex::new(Waiting::new(carry)) });
+    let turnstile =
+        Arc::new(Turnstile { stages: Arc::clone(&stages), state: Mutex::new(Waiting::new(carry)) });
     let workers = Arc::clone(workers);
+    let is_abandoned = Arc::new(AtomicBool::new(false));
+    let must_stop = Arc::clone(&is_abandoned);
     let feed = move || {
         let Some(pool) = workers.pool() else { return };
         for (index, job) in std::iter::once(first).chain(jobs).enumerate() {
             let (deliver, delivery) = bounded(1);
-            if enqueue.send(delivery).is_err() {
+            if must_stop.load(Ordering::Relaxed) || enqueue.send(delivery).is_err() {
                 return;
             }
             let turnstile = Arc::clone(&turnstile);
@@ -82,13 +92,16 @@ pub(crate) fn run<S: Stages, B>(
     };
     let feeder = std::thread::Builder::new().name("feeder".into()).spawn(feed);
     let feeder = feeder.map_err(|error| Error::Worker(format!("cannot start a thread: {error}")))?;
-    for delivery in queue {
-        if let ControlFlow::Break(reason) = sink(delivery.recv().map_err(|_| panicked())?) {
-            // The feeder may be blocked on a silent pipe. It ends by itself at its next job.
-            return Ok(Some(reason));
-        }
+    let ending = queue
+        .iter()
+        .find_map(|delivery| delivery.recv().map(&mut sink).map(ControlFlow::break_value).transpose());
+    let Some(ending) = ending else { return feeder.join().map(|()| None).map_err(|_| panicked()) };
+    is_abandoned.store(true, Ordering::Relaxed);
+    // After a panic, later jobs may be stuck at the turnstile for good.
+    if stages.abandon() && ending.is_ok() {
+        queue.iter().for_each(|delivery| _ = delivery.recv());
     }
-    feeder.join().map(|()| None).map_err(|_| panicked())
+    ending.map(Some).map_err(|_| panicked())
 }
 
 /// Lets results through the serial stage in order, on whichever thread completes the order.

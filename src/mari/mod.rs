@@ -22,6 +22,7 @@ mod room;
 mod search;
 mod solver;
 mod stride;
+mod tails;
 #[cfg(test)]
 mod tests;
 mod world;

@@ -6,10 +6,10 @@ use arrayvec::ArrayVec;
 
 use super::distance::{Distances, UNREACHABLE};
 use super::memo::RESERVED_BITS;
-use super::motion::Motion;
 use super::program::{Ending, Program};
-use super::room::{MAX_INSTRUCTIONS, Op, Room};
+use super::room::{Op, Room};
 use super::stride::{Movers, most_steps};
+use super::tails::Tails;
 use super::world::{Arena, World};
 use crate::bits::bits;
 
@@ -43,8 +43,8 @@ pub(super) struct Rules {
     pub arena: Arena,
     /// By instruction, the bits of its copies in [`Node::unused`]. Copies are used lowest first.
     pub copies: [u16; Op::ALL.len()],
-    /// The instructions that are worth inserting where they run, `x2`, `bk` and `nop` apart.
-    plain: ArrayVec<Op, 7>,
+    /// The instructions that are worth inserting where they run, `bk` and `nop` apart.
+    runnable: ArrayVec<Op, 8>,
     /// No solution has more sets.
     pub most_sets: u32,
 }
@@ -88,10 +88,10 @@ impl Rules {
                     (root.unused | 1 << index, root.spare.plus(op), most_sets + 1);
             }
         }
-        let plain = [Op::P2, Op::P1, Op::Tl, Op::Tr, Op::Zl, Op::Zr, Op::Uk].into_iter();
-        let plain =
-            plain.filter(|&op| copies[op as usize] != 0 && (op != Op::Uk || arena.can_unlock)).collect();
-        (Self { arena, copies, plain, most_sets }, root)
+        let runnable = [Op::P2, Op::P1, Op::X2, Op::Tl, Op::Tr, Op::Zl, Op::Zr, Op::Uk].into_iter();
+        let runnable =
+            runnable.filter(|&op| copies[op as usize] != 0 && (op != Op::Uk || arena.can_unlock)).collect();
+        (Self { arena, copies, runnable, most_sets }, root)
     }
 
     #[inline]
@@ -110,7 +110,7 @@ impl Rules {
     /// `sets` is 1.
     ///
     /// The run up to each gap is done once for all insertions there, and the rest of the set is one
-    /// [`Motion`]. So an insertion is judged in constant time, and only those that pass and touch a gear,
+    /// motion. So an insertion is judged in constant time, and only those that pass and touch a gear,
     /// the key or the door are run step by step.
     #[inline]
     pub fn children<const IS_LAST: bool, B>(
@@ -121,16 +121,19 @@ impl Rules {
         mut visit: impl FnMut(Node) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let (program, length) = (node.program, node.program.len());
-        let tails = Tails::of(node);
-        let spent: ArrayVec<(Op, u32), 8> = (self
-            .plain
-            .iter()
-            .chain(&[Op::X2])
-            .filter(|&&op| self.has(node, op)))
-        .map(|&op| {
-            (op, if IS_LAST { 0 } else { most_steps(node.running.plus(op), node.spare.minus(op), sets - 1) })
-        })
-        .collect();
+        let mut tails = Tails::EMPTY;
+        tails.load(program, node.ending);
+        let range = |running, spare| if IS_LAST { 0 } else { most_steps(running, spare, sets - 1) };
+        let usual_range = range(node.running, node.spare);
+        // Each instruction on offer, and how far the robot could still walk after a turn with it.
+        let mut choices = ArrayVec::<(Op, u32), 8>::new();
+        for &op in self.runnable.iter().filter(|&&op| self.has(node, op)) {
+            let is_mover = Movers::of(op) != Movers::default();
+            choices.push((
+                op,
+                if is_mover { range(node.running.plus(op), node.spare.minus(op)) } else { usual_range },
+            ));
+        }
         let mut offer = |child: Node, range: u32| {
             let distance = distances.get(child.world);
             if distance <= range.min(u32::from(UNREACHABLE) - 1) {
@@ -145,8 +148,8 @@ impl Rules {
             let (eventful, row) = (self.arena.eventful(gap.world), distances.row(gap.world));
             let previous = gap.index.checked_sub(1).map(|index| program.get(index));
             let mut promising = 0;
-            for (choice, &(op, range)) in spent.iter().enumerate() {
-                let (first, rest) = tails.with_inserted(op, &gap);
+            for (choice, &(op, range)) in choices.iter().enumerate() {
+                let (first, rest) = tails.with_inserted(op, gap.index, gap.doublings);
                 let (middle, swept_first) = first.from(gap.world.pose());
                 let (end, swept_rest) = rest.from(middle);
                 let swept = swept_first | swept_rest;
@@ -160,8 +163,8 @@ impl Rules {
                 promising |=
                     u64::from((swept & self.arena.walls == 0) & is_near & (previous != Some(op))) << choice;
             }
-            for (op, range) in bits(promising).map(|choice| spent[choice as usize]) {
-                let (first, rest) = tails.with_inserted(op, &gap);
+            for (op, range) in bits(promising).map(|choice| choices[choice as usize]) {
+                let (first, rest) = tails.with_inserted(op, gap.index, gap.doublings);
                 let (middle, swept_first) = first.from(gap.world.pose());
                 let (end, swept_rest) = rest.from(middle);
                 let program = program.inserted(gap.index, op);
@@ -184,7 +187,14 @@ impl Rules {
             let mut stop_here = |base: Node, ending| {
                 let program = program.first(gap.index).after_run();
                 let child = Node { world: gap.world, program, ending, running: gap.running_before, ..base };
-                offer(child, if IS_LAST { 0 } else { most_steps(child.running, child.spare, sets - 1) })
+                offer(
+                    child,
+                    if child.running == node.running {
+                        usual_range
+                    } else {
+                        range(child.running, child.spare)
+                    },
+                )
             };
             if gap.index == length && node.ending == Ending::Break {
                 // Anything can go behind the `bk`. Which instruction it is need not be settled: the limit
@@ -212,50 +222,5 @@ impl Rules {
                 Gap { index, running_before, world, doublings: 0 }
             };
         }
-    }
-}
-
-/// The motion of a program from each of its gaps to its end.
-struct Tails {
-    motions: [Motion; MAX_INSTRUCTIONS + 1],
-    /// For each gap: the next instruction that is not `x2`, the `x2` before it, and the gap after it.
-    targets: [(Op, u8, u8); MAX_INSTRUCTIONS + 1],
-    /// The gap from which only `x2` follow, if those would be left with nothing to double.
-    dangling_from: usize,
-}
-
-impl Tails {
-    #[inline(always)]
-    fn of(node: &Node) -> Self {
-        let length = node.program.len();
-        let mut tails = Self {
-            motions: [Motion::STILL; MAX_INSTRUCTIONS + 1],
-            targets: [(Op::Nop, 0, length as u8); MAX_INSTRUCTIONS + 1],
-            dangling_from: if node.ending == Ending::Open { length } else { usize::MAX },
-        };
-        for index in (0..length).rev() {
-            let (op, (target, doublings, after)) = (node.program.get(index), tails.targets[index + 1]);
-            let target = if op == Op::X2 { (target, doublings + 1, after) } else { (op, 0, index as u8 + 1) };
-            tails.targets[index] = target;
-            tails.motions[index] = if op == Op::X2 && tails.dangling_from == index + 1 {
-                tails.dangling_from = index;
-                Motion::FATAL
-            } else {
-                Motion::of(target.0, target.1.into()).then(&tails.motions[usize::from(target.2)])
-            };
-        }
-        tails
-    }
-
-    /// The two motions that run from a gap on, once `op` is inserted there.
-    #[inline]
-    fn with_inserted(&self, op: Op, gap: &Gap) -> (&Motion, &Motion) {
-        if op != Op::X2 {
-            return (Motion::of(op, gap.doublings), &self.motions[gap.index]);
-        }
-        let (target, doublings, after) = self.targets[gap.index];
-        let rest =
-            if gap.index >= self.dangling_from { &Motion::FATAL } else { &self.motions[usize::from(after)] };
-        (Motion::of(target, gap.doublings + u32::from(doublings) + 1), rest)
     }
 }

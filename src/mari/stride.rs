@@ -28,11 +28,13 @@ impl Movers {
     }
 }
 
-/// The most squares in one run: every `x2` stacked on the longest step.
+/// The most squares in one run. Eight in a line would leave the room, so no instruction walks more than
+/// four: a `p2` gains two from one `x2`, and a `p1` gains one from one and three from two.
 #[inline]
 fn longest_run(singles: u32, doubles: u32, doublings: u32) -> u32 {
-    let longest_step = if doubles > 0 { 2 } else { singles.min(1) };
-    singles + 2 * doubles + ((1 << doublings) - 1) * longest_step
+    let on_doubles = doublings.min(doubles);
+    let on_singles = (doublings - on_doubles).min(2 * singles);
+    singles + 2 * doubles + 2 * on_doubles + 3 * on_singles / 2
 }
 
 /// The most squares in `sets` more sets, if each set has the best that it could have gained from `spare`.

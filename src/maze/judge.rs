@@ -12,8 +12,12 @@ use crate::puzzle::Puzzle;
 
 pub(crate) enum Edit {
     RemovePaths(Range<usize>),
-    /// Removes a path, and moves the start or the end that was on it to its other point.
-    Walk(usize),
+    /// Removes a path, and moves the start (0) or the end (1) to one of its two points.
+    MoveEnd {
+        path: usize,
+        end: usize,
+        point: usize,
+    },
     RemoveAxis(usize),
     /// Moves the whole maze toward 0 along an axis.
     Lower(usize),
@@ -36,11 +40,15 @@ impl Judge for Mazes {
     }
 
     fn edits(maze: &Maze) -> Vec<Edit> {
-        let touches_an_end =
-            |&index: &usize| maze.paths[index].iter().any(|point| [maze.start, maze.end].contains(point));
+        // In a large maze, an end only walks along a path that it is on.
+        let is_worth_trying = |path: usize, end: usize, point: usize| {
+            maze.paths.len() <= 40 || maze.paths[path][1 - point] == [maze.start, maze.end][end]
+        };
+        let moves = (0..4 * maze.paths.len()).map(|index| (index / 4, index / 2 % 2, index % 2));
+        let moves = moves.filter(|&(path, end, point)| is_worth_trying(path, end, point));
         let axes = (0..maze.dimensions).rev();
         (halving_ranges(maze.paths.len()).map(Edit::RemovePaths))
-            .chain((0..maze.paths.len()).filter(touches_an_end).map(Edit::Walk))
+            .chain(moves.map(|(path, end, point)| Edit::MoveEnd { path, end, point }))
             .chain(axes.clone().map(Edit::RemoveAxis))
             .chain(axes.map(Edit::Lower))
             .collect()
@@ -51,10 +59,9 @@ impl Judge for Mazes {
         let dimensions = maze.dimensions;
         match *edit {
             Edit::RemovePaths(ref range) => _ = maze.paths.drain(range.clone()),
-            Edit::Walk(index) => {
-                let path = maze.paths.remove(index);
-                let end = if path.contains(&maze.start) { &mut maze.start } else { &mut maze.end };
-                *end = path[usize::from(path[0] == *end)];
+            Edit::MoveEnd { path, end, point } => {
+                let point = maze.paths.remove(path)[point];
+                *[&mut maze.start, &mut maze.end][end] = point;
             }
             Edit::RemoveAxis(axis) => {
                 maze.dimensions = Some(dimensions - 1).filter(|&left| left > 0)?;

@@ -1,0 +1,108 @@
+//! Parsing, solving and the whole pipeline for each puzzle, on generated corpora.
+
+use std::sync::LazyLock;
+
+use divan::Bencher;
+use divan::counter::{BytesCount, ItemsCount};
+use tempfile::NamedTempFile;
+use throughway::internals::{boards, corpus, mazes, parse_only, rooms, search_board};
+use throughway::{Input, PuzzleKind, Solver};
+
+fn main() {
+    divan::main();
+}
+
+struct Workload {
+    name: &'static str,
+    kind: PuzzleKind,
+    is_hard: bool,
+    /// Vehicles, paths or instructions.
+    size: Option<usize>,
+    count: u64,
+}
+
+const fn workload(
+    name: &'static str,
+    kind: PuzzleKind,
+    is_hard: bool,
+    size: Option<usize>,
+    count: u64,
+) -> Workload {
+    Workload { name, kind, is_hard, size, count }
+}
+
+static WORKLOADS: [Workload; 8] = [
+    workload("traffic-random", PuzzleKind::Traffic, false, None, 100_000),
+    workload("traffic-10-vehicles", PuzzleKind::Traffic, false, Some(10), 20_000),
+    workload("traffic-14-vehicles", PuzzleKind::Traffic, false, Some(14), 20_000),
+    workload("traffic-deep", PuzzleKind::Traffic, true, None, 2_000),
+    workload("maze-random", PuzzleKind::Maze, false, None, 20_000),
+    workload("maze-long", PuzzleKind::Maze, true, Some(1_000_000), 2),
+    workload("mari-5-instructions", PuzzleKind::Mari, false, Some(5), 5_000),
+    workload("mari-8-instructions", PuzzleKind::Mari, false, Some(8), 300),
+];
+
+impl std::fmt::Display for Workload {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl Workload {
+    fn text(&self) -> Vec<u8> {
+        corpus(self.kind, self.is_hard, self.size, self.count)
+    }
+
+    /// Times `run` on the corpus as a file.
+    fn bench_file<T>(&self, bencher: Bencher, run: impl Fn(Input) -> T) {
+        let (text, file) = (self.text(), NamedTempFile::new().unwrap());
+        std::fs::write(&file, &text).unwrap();
+        let bencher = bencher.counter(BytesCount::of_slice(&text)).counter(ItemsCount::new(self.count));
+        bencher.bench_local(|| run(Input::open(&file).unwrap()));
+    }
+}
+
+#[divan::bench(args = &WORKLOADS, sample_count = 10)]
+fn parsing(bencher: Bencher, workload: &Workload) {
+    workload.bench_file(bencher, |input| assert_eq!(parse_only(input), workload.count));
+}
+
+#[divan::bench(args = &WORKLOADS, sample_count = 10)]
+fn solving(bencher: Bencher, workload: &Workload) {
+    fn count_solvable<S>(bencher: Bencher, scenarios: &[S], is_solvable: impl Fn(&S) -> bool) {
+        bencher
+            .counter(ItemsCount::new(scenarios.len()))
+            .bench_local(|| scenarios.iter().filter(|it| is_solvable(it)).count());
+    }
+    match workload.kind {
+        PuzzleKind::Traffic => {
+            count_solvable(bencher, &boards(&workload.text()), |board| board.fewest_moves().is_some())
+        }
+        PuzzleKind::Mari => {
+            count_solvable(bencher, &rooms(&workload.text()), |room| room.solution().is_some())
+        }
+        _ => count_solvable(bencher, &mazes(&workload.text()), throughway::maze::Maze::can_be_travelled),
+    }
+}
+
+#[divan::bench(args = &WORKLOADS, consts = [1, 2], sample_count = 10)]
+fn pipeline<const THREADS: usize>(bencher: Bencher, workload: &Workload) {
+    let solver = Solver::new().threads(THREADS);
+    workload.bench_file(bencher, |input| solver.solve(input, std::io::sink()).unwrap());
+}
+
+/// What the backward side of the Traffic Jam search gains, on dense trapped boards or on the file `$BOARDS`.
+#[divan::bench(args = [false, true], sample_count = 15)]
+fn backward_side(bencher: Bencher, is_used: bool) {
+    static BOARDS: LazyLock<Vec<throughway::traffic::Board>> =
+        LazyLock::new(|| match std::env::var_os("BOARDS") {
+            Some(path) => boards(&std::fs::read(path).unwrap()),
+            None => {
+                let dense = boards(&corpus(PuzzleKind::Traffic, false, Some(14), 60_000));
+                dense.into_iter().filter(|board| board.fewest_moves().is_none()).collect()
+            }
+        });
+    let states = || BOARDS.iter().map(|board| search_board(board, is_used).1).sum::<u64>();
+    eprintln!("{} states for {} boards", states(), BOARDS.len());
+    bencher.bench_local(states);
+}

@@ -1,0 +1,35 @@
+//! Bugs: `keys-32-bit`, `base-nine`, `one-way`, `start-is-end`, `hundred-points`.
+
+use std::collections::{HashMap, HashSet};
+
+pub fn answer(input: &str, bug: &str) {
+    let (base, mask) =
+        (if bug == "base-nine" { 9 } else { 10 }, if bug == "keys-32-bit" { 0xFFFF_FFFF } else { u64::MAX });
+    let key = |digits: &[&str]| {
+        digits.iter().fold(0, |key, digit| key * base + digit.parse::<u64>().expect("a digit")) & mask
+    };
+    let pair = |line: &str| {
+        let digits: Vec<&str> = line.split(' ').collect();
+        (key(&digits[..digits.len() / 2]), key(&digits[digits.len() / 2..]))
+    };
+    let (mut lines, mut number) = (input.lines(), 0);
+    while lines.next().is_some_and(|dimensions| dimensions != "0") {
+        let (start, end) = pair(lines.next().expect("the two ends"));
+        let mut neighbours: HashMap<u64, Vec<u64>> = HashMap::new();
+        for (from, to) in lines.by_ref().take_while(|&line| line != "-1").map(pair) {
+            neighbours.entry(from).or_default().push(to);
+            neighbours.entry(to).or_default().extend((bug != "one-way").then_some(from));
+            assert!(bug != "hundred-points" || neighbours.len() <= 100, "index out of bounds");
+        }
+        let (mut reached, mut pending) = (HashSet::new(), vec![start]);
+        if bug != "start-is-end" {
+            reached.insert(start);
+        }
+        while let Some(point) = pending.pop() {
+            pending
+                .extend(neighbours.get(&point).into_iter().flatten().filter(|&&next| reached.insert(next)));
+        }
+        number += 1;
+        println!("Maze #{number} {} be travelled", if reached.contains(&end) { "can" } else { "cannot" });
+    }
+}

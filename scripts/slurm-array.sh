@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Solves one corpus as a Slurm job array, waits for it, and merges the answers.
+set -euo pipefail
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname -- "${BASH_SOURCE[0]}")/shards.bash"
+
+usage() {
+    cat <<'END'
+Usage: slurm-array.sh --shards N [--program PATH] CORPUS OUTPUT [SBATCH OPTION...]
+
+CORPUS and OUTPUT must have the same paths on every node. After a failure, run it again: only the
+missing shards are submitted. Each task uses the cores that it is given, as by --cpus-per-task=16.
+END
+}
+
+shards='' program=throughway
+while [[ ${1-} == -* ]]; do
+    case $1 in
+        --shards | --program)
+            (($# > 1)) || fail "$1 needs a value"
+            declare "${1#--}=$2"
+            shift 2
+            ;;
+        -h | --help) usage && exit ;;
+        *) fail "unknown option $1" ;;
+    esac
+done
+(($# >= 2)) || { usage >&2 && exit 2; }
+corpus=$1 output=$2
+shift 2
+open_parts
+
+missing=$(missing_shards | paste -sd ,)
+if [[ -n $missing ]]; then
+    # A relative program must be found from the folder of parts too.
+    [[ $program != */* ]] || program=$(realpath -- "$program")
+    sbatch --wait --job-name=throughway --array="$missing" --chdir="$parts" --output=%a.log "$@" \
+        /dev/stdin "$program" "$shards" "$corpus" >&2 <<'END' || true
+#!/bin/sh
+exec "$1" solve --shard "$SLURM_ARRAY_TASK_ID/$2" -j "${SLURM_CPUS_ON_NODE:-1}" -o "$SLURM_ARRAY_TASK_ID.out" "$3"
+END
+    # Warnings and errors are in the logs, which go with the folder.
+    for shard in ${missing//,/ }; do
+        [[ ! -f $parts/$shard.log ]] || cat -- "$parts/$shard.log" >&2
+    done
+fi
+merge_parts

@@ -1,0 +1,70 @@
+//! `compare`.
+
+use serde_json::Value;
+
+use crate::support::Scratch;
+
+fn rows(scratch: &Scratch) -> Vec<Value> {
+    serde_json::from_str::<Value>(&scratch.read("race.json")).unwrap()["results"].as_array().unwrap().clone()
+}
+
+#[test]
+fn only_right_programs_are_ranked() {
+    let scratch = Scratch::new();
+    let script = "gzip -c data/maze.in > in.gz; throughway compare in.gz --runs 3 --time-limit 3s --export-json race.json \
+        --cmd 'contestant maze' --cmd 'contestant maze one-way' --cmd 'sleep 999' --cmd false";
+    scratch.run(script).exits(1).shows("in.gz: 3 scenarios").shows("scenario 3 is wrong");
+    let rows = rows(&scratch);
+    assert_eq!(
+        rows.iter().map(|row| row["verdict"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["AC", "AC", "WA", "TLE", "RE"]
+    );
+    assert_eq!(
+        rows.iter().map(|row| row["rank"].as_u64()).collect::<Vec<_>>(),
+        [Some(1), Some(2), None, None, None]
+    );
+    assert_eq!(
+        (&rows[0]["ratio"], &rows[0]["runs"], &rows[0]["scenarios"]),
+        (&1.0.into(), &3.into(), &3.into())
+    );
+    let wall = |name: &str| rows[1]["wall_seconds"][name].as_f64().unwrap();
+    assert!(
+        wall("min") <= wall("median")
+            && wall("median") <= wall("max")
+            && rows[1]["peak_memory_bytes"].as_u64() > Some(0)
+    );
+}
+
+#[test]
+fn runs_are_interleaved_and_every_one_is_checked() {
+    let scratch = Scratch::new();
+    let entrant = |name: &str| format!("--cmd \"sh -c 'printf {name} >> order; throughway solve'\"");
+    scratch.ok(&format!(
+        "throughway compare data/mari.in --runs 2 --warmup 1 {} {}",
+        entrant("a"),
+        entrant("b")
+    ));
+    assert_eq!(scratch.read("order"), "ababbaab");
+    let right_once = "--cmd \"sh -c 'mkdir ran && throughway solve; true'\"";
+    scratch.run(&format!("throughway compare data/mari.in {right_once}")).exits(1).shows("WA");
+    scratch.run("throughway compare data/mari.out --cmd true").exits(2);
+}
+
+#[test]
+fn exports_keep_a_command_as_text() {
+    let scratch = Scratch::new();
+    let command = "=1+1,<b>|*x*\n`y`";
+    scratch.ok(&format!("ln -s \"$(type -P true)\" '{}'", command.split('\n').next().unwrap()));
+    let exports = "--export-json race.json --export-csv race.csv --export-markdown race.md";
+    scratch
+        .run(&format!("PATH=$PATH:$PWD throughway compare data/maze.in --runs 1 --cmd '{command}' {exports}"))
+        .exits(1);
+    assert_eq!(rows(&scratch)[1]["command"], command);
+    let record = csv::Reader::from_path(scratch.path("race.csv")).unwrap().records().nth(1).unwrap().unwrap();
+    assert_eq!(&record[1], format!("'{command}"));
+    assert!(
+        scratch.read("race.md").contains(r"| =1+1,\<b\>\|\*x\*\\n\`y\` | WA |"),
+        "{}",
+        scratch.read("race.md")
+    );
+}

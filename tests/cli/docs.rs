@@ -1,0 +1,50 @@
+//! The manual's examples, and the help that is built in.
+
+use crate::support::{ROOT, Scratch};
+
+const SUBCOMMANDS: [&str; 9] =
+    ["solve", "show", "gen", "validate", "check", "stress", "compare", "completions", "man"];
+
+/// Each `$ command` of a `console` block must print the lines below it, on either stream.
+#[test]
+fn console_examples_print_what_they_show() {
+    let pages = std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut examples = 0;
+    for page in pages
+        .filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .chain([format!("{ROOT}/README.md").into()])
+    {
+        let (scratch, text) = (Scratch::new(), std::fs::read_to_string(&page).unwrap());
+        for block in text.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0) {
+            for example in block.split("\n$ ").skip(1) {
+                let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
+                assert_eq!(
+                    scratch.run(&format!("exec 2>&1; {command}")).stdout.trim_end(),
+                    expected.trim_end(),
+                    "{page:?}: {command}"
+                );
+                examples += 1;
+            }
+        }
+    }
+    assert!(examples >= 10);
+}
+
+#[test]
+fn every_subcommand_has_examples_completions_and_a_section_of_the_man_page() {
+    let scratch = Scratch::new();
+    let (completions, page) = (
+        scratch.ok("throughway completions bash | tee script; bash -n script"),
+        scratch.ok("throughway man"),
+    );
+    for name in SUBCOMMANDS {
+        assert!(scratch.ok(&format!("throughway {name} --help")).contains("Examples:\n  "), "{name}");
+        assert!(
+            completions.contains(name)
+                && page.contains(&format!(".SH \"THROUGHWAY {}\"", name.to_uppercase())),
+            "{name}"
+        );
+    }
+    assert!(completions.contains("--keep-going") && page.contains("keep\\-going"));
+    assert_eq!(scratch.ok("throughway --version"), format!("throughway {}\n", env!("CARGO_PKG_VERSION")));
+}

@@ -1,0 +1,108 @@
+//! `gen`.
+
+use crate::support::{PUZZLES, Scratch};
+
+/// What a seed means is a promise: a line of this file may be added, but never changed.
+#[test]
+fn the_same_arguments_give_the_same_bytes_in_every_release() {
+    let scratch = Scratch::new();
+    for line in include_str!("pinned-corpora.txt").lines() {
+        let (checksum, arguments) = line.split_once(": ").unwrap();
+        for threads in [1, 3] {
+            assert_eq!(
+                scratch.ok(&format!("throughway gen {arguments} -j {threads} | cksum")).trim(),
+                checksum,
+                "{arguments}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_profile_is_valid_judge_input() {
+    let scratch = Scratch::new();
+    for puzzle in PUZZLES {
+        for profile in ["random", "hard", "edge", "adversarial"] {
+            let script = format!(
+                "throughway gen {puzzle} --seed 8 --count 60 --profile {profile} | throughway validate"
+            );
+            assert_eq!(scratch.ok(&script), "valid: 60 scenarios\n");
+        }
+    }
+}
+
+#[test]
+fn a_fresh_seed_is_printed_and_repeats_the_run() {
+    let scratch = Scratch::new();
+    let ran = scratch.run("throughway gen maze --count 3").exits(0);
+    let seed = ran.stderr.strip_prefix("seed: ").unwrap().trim();
+    assert_eq!(scratch.ok(&format!("throughway gen maze --count 3 --seed {seed}")), ran.stdout);
+}
+
+#[test]
+fn solvable_and_unsolvable_are_honoured() {
+    let scratch = Scratch::new();
+    for puzzle in PUZZLES {
+        for profile in ["random", "edge", "adversarial"] {
+            for (flag, field) in [("--solvable", "\"solvable\":true"), ("--unsolvable", "\"solvable\":false")]
+            {
+                let script = format!(
+                    "throughway gen {puzzle} --seed 2 --count 20 --profile {profile} {flag} | throughway solve --format jsonl"
+                );
+                assert_eq!(scratch.ok(&script).matches(field).count(), 20, "{script}");
+            }
+        }
+    }
+}
+
+#[test]
+fn sizes_are_honoured() {
+    let scratch = Scratch::new();
+    for profile in ["random", "hard", "edge", "adversarial"] {
+        let lines = |arguments: &str| {
+            let text =
+                scratch.ok(&format!("throughway gen {arguments} --seed 1 --count 10 --profile {profile}"));
+            text.lines().map(String::from).collect::<Vec<_>>()
+        };
+        assert!(
+            lines("traffic --vehicles 11..12")
+                .chunks_exact(7)
+                .all(|board| ["11", "12"].contains(&&*board[0]))
+        );
+        assert!(
+            lines("maze --dimensions 3 --paths 17")
+                .chunks_exact(20)
+                .all(|maze| maze[0] == "3" && maze[19] == "-1")
+        );
+        assert!(lines("mari --instructions 4").chunks(8).all(|room| room[0].split_whitespace().count() == 4));
+    }
+    assert_eq!(
+        scratch.ok("throughway gen mari --seed 1 --count 3 --instructions 10 | throughway validate"),
+        "valid: 3 scenarios\n"
+    );
+}
+
+#[test]
+fn hard_boards_take_thirty_moves_and_differ() {
+    let script = "throughway gen traffic --seed 1 --count 200 --profile hard -o in --answers answers
+        awk '$4 >= 30' answers | wc -l; paste - - - - - - - < in | tr a-w o | sort -u | wc -l";
+    let counts: Vec<usize> =
+        Scratch::new().ok(script).split_whitespace().map(|count| count.parse().unwrap()).collect();
+    assert!(counts[0] == 200 && counts[1] > 180, "{counts:?}");
+}
+
+#[test]
+fn a_request_that_cannot_be_met_ends_with_a_message() {
+    let scratch = Scratch::new();
+    for (arguments, message) in [
+        ("traffic --vehicles 1 --unsolvable", "found no scenario 1"),
+        ("traffic --vehicles 3 --profile hard", "found no scenario 1"),
+        ("traffic --unsolvable --profile hard", "found no scenario 1"),
+        ("traffic --vehicles 19", "from 1 to 18"),
+        ("maze --vehicles 3", "does not apply"),
+        ("maze --answers ./out", "two outputs"),
+    ] {
+        scratch.run(&format!("throughway gen {arguments} --seed 1 -o out")).exits(2).says(message);
+        assert!(scratch.listing().is_empty());
+    }
+}

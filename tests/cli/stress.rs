@@ -1,0 +1,132 @@
+//! `stress`, on the bugs of the `contestant` example and on programs that misbehave.
+
+use std::process::Stdio;
+
+use crate::support::{PUZZLES, Scratch, eventually};
+
+/// Limits so wide that a busy machine changes nothing. A find ends the run long before them.
+const PATIENT: &str = "--seed 1 --duration 10m --time-limit 1m --save finds";
+
+/// A puzzle, a bug, its verdict, and the most lines that its shrunk input may have.
+const BUGS: [(&str, &str, &str, usize); 14] = [
+    ("traffic", "stale-visited", "wa", 15),
+    ("traffic", "zero-at-edge", "wa", 8),
+    ("traffic", "short-own-car", "wa", 8),
+    ("traffic", "third-row", "wa", 8),
+    ("traffic", "counts-squares", "wa", 8),
+    ("traffic", "depth-cap", "wa", 8),
+    ("maze", "keys-32-bit", "wa", 4),
+    ("maze", "base-nine", "wa", 6),
+    ("maze", "one-way", "wa", 5),
+    ("maze", "start-is-end", "wa", 4),
+    ("maze", "hundred-points", "re", 105),
+    ("mari", "zl-never-swaps", "wa", 8),
+    ("mari", "key-not-needed", "wa", 8),
+    ("mari", "gear-lost", "wa", 8),
+];
+
+#[test]
+fn each_known_bug_is_found_early_shrunk_and_saved_so_that_it_replays() {
+    for (puzzle, bug, verdict, most_lines) in BUGS {
+        let scratch = Scratch::new();
+        let ran = scratch
+            .run(&format!("throughway stress {puzzle} {PATIENT} -- contestant {puzzle} {bug}"))
+            .exits(1);
+        let run: u32 = ran.stderr.split(' ').nth(3).unwrap().parse().unwrap();
+        assert!(run <= 300, "{bug} took {run} runs");
+        let name = format!("finds/{puzzle}-{verdict}-1");
+        let input = scratch.read(&format!("{name}.in"));
+        assert!(input.lines().count() <= most_lines, "{bug}:\n{input}");
+        scratch.ok(&format!(
+            "throughway validate {name}.in; contestant {puzzle} < {name}.in | cmp - {name}.ans"
+        ));
+        assert_eq!(
+            scratch.run(&format!("contestant {puzzle} {bug} < {name}.in")).stdout,
+            scratch.read(&format!("{name}.out"))
+        );
+        scratch.run(ran.stdout.split_once("replay: ").unwrap().1).exits(1);
+        if bug == "stale-visited" {
+            assert_eq!(input.lines().step_by(7).collect::<Vec<_>>(), ["1", "1", "0"]);
+        }
+    }
+}
+
+#[test]
+fn a_right_program_is_not_accused() {
+    let scratch = Scratch::new();
+    for puzzle in PUZZLES {
+        let script = format!(
+            "throughway stress {puzzle} --seed 5 --duration 1s --time-limit 1m --memory-limit 1G -- contestant {puzzle}"
+        );
+        assert!(scratch.ok(&script).starts_with("AC: "));
+    }
+    assert!(scratch.listing().is_empty());
+}
+
+#[test]
+fn earlier_finds_are_kept_and_no_shell_sees_the_command() {
+    let scratch = Scratch::new();
+    for _ in 0..2 {
+        scratch
+            .run(&format!("throughway stress maze {PATIENT} -- echo '$(touch x); touch y'"))
+            .exits(1)
+            .shows("`$(touch x); touch y`");
+    }
+    assert_eq!(
+        scratch.ok("ls . finds | xargs"),
+        ".: data finds finds: maze-wa-1.ans maze-wa-1.in maze-wa-1.out maze-wa-2.ans maze-wa-2.in maze-wa-2.out\n"
+    );
+    scratch.run("throughway stress maze -- ./missing").exits(2).says("cannot run ./missing");
+}
+
+#[test]
+fn misbehaving_programs_get_their_verdicts() {
+    let scratch = Scratch::new();
+    let stress = |rest: &str| scratch.run(&format!("throughway stress traffic {PATIENT} {rest}")).exits(1);
+    stress("-- true").shows("WA").shows("the end of the output");
+    stress("-- yes").shows("WA").shows("wrote more than");
+    stress("-- sh -c 'echo oops >&2; kill -SEGV $$'").shows("RE").shows("SIGSEGV").shows("oops");
+    stress("-- sh -c 'throughway solve; exit 3'").shows("RE").shows("exit status: 3");
+    stress("--memory-limit 32M -- sh -c 'head -c 90M /dev/zero | tail -n 1 > /dev/null; throughway solve'")
+        .shows("MLE");
+}
+
+fn assert_all_ended(scratch: &Scratch) {
+    for pid in scratch.read("pids").lines() {
+        eventually(|| scratch.run(&format!("ps -o stat= -p {pid} | grep -qv Z")).code != 0);
+    }
+}
+
+#[test]
+fn a_time_out_and_a_normal_end_both_end_the_whole_process_group() {
+    let scratch = Scratch::new();
+    let script =
+        "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! >> pids; wait'";
+    scratch.run(script).exits(1).shows("TLE, shrunk to 1 scenario");
+    let script = "throughway stress maze --seed 1 --duration 200ms --time-limit 1m -- sh -c 'sleep 999 & echo $! >> pids; throughway solve'";
+    scratch.ok(script);
+    assert_all_ended(&scratch);
+}
+
+#[test]
+fn a_time_out_that_does_not_repeat_is_not_reported() {
+    let once = "mkdir slept 2>&- && sleep 999; throughway solve";
+    Scratch::new()
+        .run(&format!(
+            "throughway stress maze --seed 1 --duration 1ms --time-limit 3s -j 1 -- sh -c '{once}'"
+        ))
+        .exits(0)
+        .shows("AC");
+}
+
+#[test]
+fn an_interrupt_ends_the_program_too() {
+    let scratch = Scratch::new();
+    let script =
+        format!("exec throughway stress maze {PATIENT} -- sh -c 'sleep 999 & echo $! >> pids; wait'");
+    let mut child = scratch.command(&script).stdout(Stdio::null()).spawn().unwrap();
+    eventually(|| scratch.path("pids").exists() && scratch.read("pids").ends_with('\n'));
+    scratch.ok(&format!("kill -INT {}", child.id()));
+    assert!(!child.wait().unwrap().success());
+    assert_all_ended(&scratch);
+}

@@ -1,0 +1,148 @@
+//! Seeded damage to valid inputs. However a text is read and cut, the result must be that of one serial pass.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use throughway::internals::{corpus, with_chunks};
+use throughway::{Input, PuzzleKind, Solver};
+
+const SPLINTERS: [&[u8]; 22] = [
+    b"\n",
+    b"\n\n",
+    b"\r",
+    b"\r\n",
+    b" ",
+    b",",
+    b"0",
+    b"1",
+    b"9",
+    b"\n0\n",
+    b"\n1\n",
+    b"\n2\n",
+    b"\n-1\n",
+    b"?",
+    b"x",
+    b".",
+    b"#",
+    b" p1",
+    b"\0",
+    b"\x1a",
+    b"\xc2\xa0",
+    b"\xef\xbb\xbf",
+];
+
+/// The output, and everything said.
+fn outcome(solver: &Solver, input: Input) -> (String, Vec<String>) {
+    let (mut output, mut said) = (Vec::new(), Vec::new());
+    let ending = solver.solve_reporting(input, &mut output, |message| said.push(message.to_string()));
+    assert!(!matches!(ending, Err(throughway::Error::Worker(_))), "a panic");
+    said.push(ending.map_or_else(
+        |error| error.to_string(),
+        |it| format!("{:?}", (it.scenarios(), it.failed(), it.warnings())),
+    ));
+    (String::from_utf8(output).unwrap(), said)
+}
+
+/// Hands out a few bytes a read, as a slow pipe does.
+struct Trickle(std::io::Cursor<Vec<u8>>);
+
+impl std::io::Read for Trickle {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let most = buffer.len().min(1 + self.0.position() as usize % 13);
+        self.0.read(&mut buffer[..most])
+    }
+}
+
+fn damaged(mut text: Vec<u8>, below: &mut impl FnMut(usize) -> usize) -> Vec<u8> {
+    for _ in 0..below(5) {
+        let at = below(text.len() + 1);
+        let line_start = |from: usize| {
+            text[..from.min(text.len())].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
+        };
+        let (bytes, lines) = (at..text.len().min(at + below(3)), line_start(at)..line_start(at + below(30)));
+        match below(9) {
+            0 => text.truncate(at),
+            1 | 2 => drop(text.drain(lines)),
+            3 => drop(text.splice(lines.start..lines.start, text[lines].to_vec())),
+            4 => drop(text.drain(bytes)),
+            _ => drop(text.splice(bytes, SPLINTERS[below(SPLINTERS.len())].iter().copied())),
+        }
+    }
+    text
+}
+
+/// A corpus in each format.
+fn originals(count: u64) -> Vec<Vec<u8>> {
+    let counted = String::from_utf8(corpus(PuzzleKind::Traffic, false, Some(5), count)).unwrap();
+    let lines: Vec<_> = counted.lines().collect();
+    let boards = |format: fn(&[&str]) -> String| {
+        lines.chunks_exact(7).map(|board| format(&board[1..])).collect::<String>().into_bytes()
+    };
+    vec![
+        boards(|rows| rows.join("\n") + "\n"),
+        boards(|rows| rows.join("\n") + "\n\n"),
+        boards(|rows| format!("1 {}\n", rows.concat().replace('x', "A").replace('a', "Z"))),
+        counted.clone().into_bytes(),
+        counted.replace('\n', "\r\n").into_bytes(),
+        corpus(PuzzleKind::Mari, false, Some(3), count),
+        corpus(PuzzleKind::Maze, false, Some(5), count),
+        "1\n0 2\n0 1\n1 2\n-1\n2\n0 0 1 1\n0 0 0 1\n5 5 0 1\n0 1 1 1\n-1\n"
+            .repeat(count as usize)
+            .into_bytes(),
+    ]
+}
+
+fn rounds(quick: u32) -> u32 {
+    quick * std::env::var("THROUGHWAY_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
+}
+
+#[test]
+fn every_chunk_size_and_thread_count_gives_the_serial_result() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut below = |bound: usize| rng.next_u32() as usize % bound;
+    let solvers = [1, 2, 7].map(|threads| Solver::new().threads(threads));
+    for original in originals(6) {
+        for _ in 0..rounds(250) {
+            let (text, keep_going, strict) =
+                (damaged(original.clone(), &mut below), below(2) == 0, below(4) == 0);
+            let cutting =
+                |solver: &Solver, bytes| with_chunks(solver.clone().keep_going(keep_going), bytes, strict);
+            let whole = || {
+                let file = tempfile::NamedTempFile::new().unwrap();
+                std::fs::write(&file, &text).unwrap();
+                let (output, said) = outcome(&cutting(&solvers[0], 1 << 20), Input::open(&file).unwrap());
+                (
+                    output,
+                    said.iter()
+                        .map(|message| message.replace(file.path().to_str().unwrap(), "in"))
+                        .collect::<Vec<_>>(),
+                )
+            };
+            let (serial, shown) = (whole(), text.escape_ascii());
+            for (solver, bytes) in solvers.iter().zip([1, 1 + below(2) * below(60), 1 + below(200)]) {
+                assert_eq!(
+                    outcome(&cutting(solver, bytes), Input::from_bytes("in", text.clone())),
+                    serial,
+                    "{bytes} bytes: {shown}"
+                );
+            }
+            let trickle = Input::from_reader("in", Trickle(std::io::Cursor::new(text.clone())));
+            assert_eq!(outcome(&cutting(&solvers[0], 1 << 20), trickle), serial, "trickled: {shown}");
+        }
+    }
+}
+
+#[test]
+fn a_mapped_file_gives_what_a_stream_does() {
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    let mut below = |bound: usize| rng.next_u32() as usize % bound;
+    let (solver, file) = (Solver::new().threads(2), tempfile::NamedTempFile::new().unwrap());
+    for original in originals(1500) {
+        for _ in 0..rounds(20) {
+            let text = damaged(original.clone(), &mut below);
+            std::fs::write(&file, &text).unwrap();
+            let solver = solver.clone().keep_going(below(2) == 0);
+            let streamed = outcome(&solver, Input::from_bytes(file.path().to_str().unwrap(), text));
+            assert!(outcome(&solver, Input::open(&file).unwrap()) == streamed, "{:?}", streamed.1);
+        }
+    }
+}
