@@ -76,10 +76,10 @@ fn solving(bencher: Bencher, workload: &Workload) {
     }
     match workload.kind {
         PuzzleKind::Traffic => {
-            count_solvable(bencher, &boards(&workload.text()), |board| board.fewest_moves().is_some())
+            count_solvable(bencher, &boards(&workload.text()), |board| board.fewest_moves().is_some());
         }
         PuzzleKind::Mari => {
-            count_solvable(bencher, &rooms(&workload.text()), |room| room.solution().is_some())
+            count_solvable(bencher, &rooms(&workload.text()), |room| room.solution().is_some());
         }
         _ => count_solvable(bencher, &mazes(&workload.text()), throughway::maze::Maze::can_be_travelled),
     }

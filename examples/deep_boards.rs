@@ -1,8 +1,8 @@
-//! Searches for Traffic Jam boards of 30 moves and more with at most 10 vehicles, by simulated annealing.
+//! Searches for Traffic Jam boards of 30 moves and more with few vehicles, by simulated annealing.
 //!
 //! `data/deep-boards.txt`, where `gen traffic --profile hard` starts from, came out of this search.
 //!
-//! Usage: `cargo run --release --example deep_boards -- SEED SECONDS`
+//! Usage: `cargo run --release --example deep_boards -- SEED SECONDS MOST_VEHICLES`
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -35,14 +35,14 @@ fn one_line(vehicles: &[Vehicle]) -> Option<String> {
     String::from_utf8(squares.into()).ok()
 }
 
-fn mutated(vehicles: &[Vehicle], below: &mut impl FnMut(usize) -> usize) -> Vec<Vehicle> {
+fn mutated(vehicles: &[Vehicle], most: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<Vehicle> {
     let mut next = vehicles.to_vec();
     for _ in 0..=below(2) {
         let (index, length) = (below(next.len()), 2 + usize::from(below(5) < 2));
         let fresh =
             Vehicle { is_horizontal: below(2) == 0, lane: below(6), start: below(7 - length), length };
         match below(4) {
-            0 if next.len() < 10 => next.push(fresh),
+            0 if next.len() < most => next.push(fresh),
             0 | 1 if index > 0 => next[index] = fresh,
             _ => next[index].start = below(7 - next[index].length),
         }
@@ -51,11 +51,14 @@ fn mutated(vehicles: &[Vehicle], below: &mut impl FnMut(usize) -> usize) -> Vec<
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut numbers = std::env::args().skip(1).map(|argument| argument.parse::<u64>());
-    let (seed, seconds) = numbers.next().zip(numbers.next()).ok_or("usage: deep_boards SEED SECONDS")?;
-    let mut rng = ChaCha8Rng::seed_from_u64(seed?);
+    let numbers =
+        std::env::args().skip(1).map(|argument| argument.parse()).collect::<Result<Vec<u64>, _>>()?;
+    let [seed, seconds, most] = numbers[..] else {
+        return Err("usage: deep_boards SEED SECONDS MOST_VEHICLES".into());
+    };
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut below = |bound: usize| rng.next_u32() as usize % bound;
-    let end = Instant::now() + Duration::from_secs(seconds?);
+    let end = Instant::now() + Duration::from_secs(seconds);
 
     // The deepest board for each choice of vehicles and lanes.
     let mut deepest = BTreeMap::<Vec<Vehicle>, (u32, String)>::new();
@@ -68,7 +71,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         };
         let (mut current, mut depth) = (vec![own], 1);
         for _ in 0..STEPS_A_RUN {
-            let next = mutated(&current, &mut below);
+            let next = mutated(&current, most as usize, &mut below);
             let Some(line) = one_line(&next) else { continue };
             let Some(moves) = line.parse::<Board>()?.fewest_moves() else { continue };
             if moves >= DEEP {

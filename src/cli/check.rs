@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::console::say;
 use super::options::{Recognition, Threads, is_stdin, open};
 use super::output::{Output, announce};
+use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR};
 use super::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use crate::contest::Judge;
 use crate::engine::{Recognised, Settings};
@@ -14,11 +15,6 @@ use crate::puzzle::with_puzzle;
 use crate::tasks::Expect;
 use crate::text::counted;
 use crate::{Diagnostic, Error};
-
-const TESTLIB_PRESENTATION_ERROR: u8 = 2;
-pub(super) const TESTLIB_FAIL: u8 = 3;
-pub(super) const KATTIS_ACCEPT: u8 = 42;
-pub(super) const KATTIS_REJECT: u8 = 43;
 
 #[derive(clap::Args)]
 #[command(
@@ -39,26 +35,11 @@ pub(super) struct Arguments {
     recognition: Recognition,
     #[command(flatten)]
     threads: Threads,
-    /// Act as a testlib checker: exit 0 accepted, 1 wrong, 2 no readable output, 3 failure
-    #[arg(long, conflicts_with = "kattis")]
-    testlib: bool,
-    /// Act as a Kattis output validator: exit 42 accepted, 43 wrong
-    #[arg(long)]
-    kattis: bool,
     #[command(flatten)]
-    context: TestlibContext,
+    protocol: Protocol,
     /// Write testlib's report as XML.
     #[arg(long, hide = true, requires = "testlib")]
     appes: bool,
-}
-
-// What testlib's callers say about the test. It changes nothing here.
-#[derive(clap::Args)]
-pub(super) struct TestlibContext {
-    #[arg(long, hide = true, requires = "testlib")]
-    testset: Option<String>,
-    #[arg(long, hide = true, requires = "testlib")]
-    group: Option<String>,
 }
 
 enum Finding {
@@ -71,8 +52,8 @@ enum Finding {
 impl Arguments {
     pub fn run(self) -> Outcome {
         match &self.files[..] {
-            _ if self.testlib => Ok(self.speak_testlib()),
-            [input, _answer, feedback, ..] if self.kattis => {
+            _ if self.protocol.testlib => Ok(self.speak_testlib()),
+            [input, _answer, feedback, ..] if self.protocol.kattis => {
                 let (message, code) = match self.judge(input, Path::new("-"))? {
                     Finding::Right(message) => (message, KATTIS_ACCEPT),
                     Finding::Wrong(message) => (message, KATTIS_REJECT),
@@ -84,14 +65,14 @@ impl Arguments {
                 )?;
                 Ok(code)
             }
-            [input, output] if !self.kattis => match self.judge(input, output)? {
+            [input, output] if !self.protocol.kattis => match self.judge(input, output)? {
                 Finding::Right(message) => announce(&format!("ok: {message}\n"), SUCCESS),
                 Finding::Wrong(message) => announce(&format!("{message}\n"), NEGATIVE_VERDICT),
                 Finding::Unreadable(error) => Err(error.into()),
             },
             _ => Err(Failure::Refused(format!(
                 "expected {}",
-                if self.kattis { "INPUT ANSWER FEEDBACK_DIR" } else { "INPUT OUTPUT" }
+                if self.protocol.kattis { "INPUT ANSWER FEEDBACK_DIR" } else { "INPUT OUTPUT" }
             ))),
         }
     }
@@ -159,7 +140,7 @@ impl Arguments {
         let mut wrong = None;
         // A protocol's caller reads standard error as the verdict.
         let mut warn = |warning: Diagnostic| {
-            if !self.testlib {
+            if !self.protocol.testlib {
                 say(warning);
             }
         };

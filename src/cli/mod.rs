@@ -9,6 +9,7 @@ mod generate;
 mod manual;
 mod options;
 mod output;
+mod protocol;
 mod show;
 mod solve;
 mod stress;
@@ -113,7 +114,7 @@ pub fn main() -> ExitCode {
         Err(error) => {
             let _ = error.print();
             // To testlib, 2 would mean that the contestant is at fault.
-            let code = if speaks_testlib { check::TESTLIB_FAIL } else { TROUBLE };
+            let code = if speaks_testlib { protocol::TESTLIB_FAIL } else { TROUBLE };
             return if error.use_stderr() { code } else { SUCCESS }.into();
         }
     };

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::check::{KATTIS_ACCEPT, KATTIS_REJECT, TESTLIB_FAIL, TestlibContext};
 use super::console::say;
 use super::options::{Recognition, Threads, open};
 use super::output::{Output, announce};
+use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL};
 use super::{NEGATIVE_VERDICT, Outcome, SUCCESS};
 use crate::engine::{Recognised, Settings};
 use crate::puzzle::with_puzzle;
@@ -27,14 +27,8 @@ pub(super) struct Arguments {
     recognition: Recognition,
     #[command(flatten)]
     threads: Threads,
-    /// Act as a testlib validator: exit 0 if valid, else 3
-    #[arg(long, conflicts_with = "kattis")]
-    testlib: bool,
-    /// Act as a Kattis input validator: exit 42 if valid, else 43
-    #[arg(long)]
-    kattis: bool,
     #[command(flatten)]
-    context: TestlibContext,
+    protocol: Protocol,
     /// Passed to testlib validators. The overview lists named bounds, and there are none.
     #[arg(long = "testOverviewLogFileName", hide = true, requires = "testlib")]
     overview: Option<PathBuf>,
@@ -43,7 +37,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         match self.validate() {
-            Err(failure) if self.testlib => {
+            Err(failure) if self.protocol.testlib => {
                 failure.report();
                 Ok(TESTLIB_FAIL)
             }
@@ -77,17 +71,18 @@ impl Arguments {
             Output::write_whole(Some(path), b"")?;
         }
         match verdict {
-            Ok(_) if self.testlib => Ok(SUCCESS),
-            Err(reason) if self.testlib => {
+            Ok(_) if self.protocol.testlib => Ok(SUCCESS),
+            Err(reason) if self.protocol.testlib => {
                 say(format_args!("FAIL {reason}"));
                 Ok(TESTLIB_FAIL)
             }
-            Ok(count) => {
-                announce(&format!("valid: {count}\n"), if self.kattis { KATTIS_ACCEPT } else { SUCCESS })
-            }
+            Ok(count) => announce(
+                &format!("valid: {count}\n"),
+                if self.protocol.kattis { KATTIS_ACCEPT } else { SUCCESS },
+            ),
             Err(reason) => announce(
                 &format!("invalid: {reason}\n"),
-                if self.kattis { KATTIS_REJECT } else { NEGATIVE_VERDICT },
+                if self.protocol.kattis { KATTIS_REJECT } else { NEGATIVE_VERDICT },
             ),
         }
     }

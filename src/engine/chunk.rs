@@ -138,7 +138,8 @@ impl<P: Puzzle, T: Task<P>> Run<P, T> {
 
         let mut waiting = Vec::new();
         let mut ends_in_fault = matches!(worked.continuation, Some(Continuation { part: Err(_), .. }));
-        while (worked.faults.is_empty() || self.settings.keep_going) && cursor.skip_blank_lines(P::PARAGRAPHS)
+        while (!ends_in_fault && worked.faults.is_empty() || self.settings.keep_going)
+            && cursor.skip_blank_lines(P::PARAGRAPHS)
         {
             let offset = chunk.offset + cursor.offset() as u64;
             if offset >= self.settings.shard.end {
@@ -180,7 +181,7 @@ impl<P: Puzzle, T: Task<P>> Run<P, T> {
                 worked.outcomes.push(if ends_in_fault { Outcome::Failed } else { Outcome::Skipped });
                 match scenario.filter(|_| is_selected) {
                     Some(scenario) if worked.states >= P::COST.states_before_sharing() => {
-                        waiting.push((position, scenario))
+                        waiting.push((position, scenario));
                     }
                     // Solved at once, while it is still in the cache.
                     Some(mut scenario) => {

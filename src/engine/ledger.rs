@@ -87,6 +87,10 @@ impl<P: Puzzle, T: Task<P>> Run<P, T> {
             worked.outcomes.clear();
             worked.stop = Some(Stop::Terminator(worked.first_line.take()));
         } else {
+            // An input that ends in a damaged scenario has had its message, whichever chunk found the damage.
+            if worked.outcomes.is_empty() && ledger.unfinished.as_ref().is_some_and(|it| it.is_damaged) {
+                worked.last_line = None;
+            }
             joined = worked.continuation.take().and_then(|part| self.join(ledger, part, &mut remarks));
             worked.faults.iter_mut().for_each(|fault| fault.shift(ledger.lines, ledger.scenarios));
             remarks.faults.append(&mut worked.faults);

@@ -4,12 +4,12 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use memmap2::{Mmap, UncheckedAdvice};
 
-/// Set when a mapped page turned out to have no file behind it.
-static PAGE_LOST: AtomicBool = AtomicBool::new(false);
+/// Counts mapped pages that turned out to have no file behind them.
+static PAGES_LOST: AtomicUsize = AtomicUsize::new(0);
 static PAGE_SIZE: AtomicUsize = AtomicUsize::new(0);
 
 /// A read-only map of a whole file.
@@ -17,6 +17,7 @@ static PAGE_SIZE: AtomicUsize = AtomicUsize::new(0);
 pub(crate) struct Mapping {
     map: Mmap,
     file: File,
+    pages_lost_before: usize,
 }
 
 impl Mapping {
@@ -25,7 +26,7 @@ impl Mapping {
         // bytes are only ever read by bounds-checked parsers, so a change gives a fault or the answer to
         // the changed text. Truncation is caught by `survive_truncation` and `check_whole`.
         let map = unsafe { Mmap::map(file) }?;
-        Ok(Self { map, file: file.try_clone()? })
+        Ok(Self { map, file: file.try_clone()?, pages_lost_before: PAGES_LOST.load(Ordering::Relaxed) })
     }
 
     pub(super) fn bytes(&self) -> &[u8] {
@@ -42,7 +43,9 @@ impl Mapping {
 
     /// Fails if the file has lost bytes since it was mapped. Those read as zeros.
     pub fn check_whole(&self) -> io::Result<()> {
-        if self.file.metadata()?.len() < self.map.len() as u64 || PAGE_LOST.load(Ordering::Relaxed) {
+        // A file that is being rewritten may be back at its full length already.
+        let has_lost_pages = PAGES_LOST.load(Ordering::Relaxed) != self.pages_lost_before;
+        if has_lost_pages || self.file.metadata()?.len() < self.map.len() as u64 {
             return Err(io::Error::other("the file was truncated while it was being read"));
         }
         Ok(())
@@ -54,7 +57,7 @@ impl Mapping {
 pub(crate) fn survive_truncation() {
     extern "C" fn replace_page(_: libc::c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
         let page_size = PAGE_SIZE.load(Ordering::Relaxed);
-        PAGE_LOST.store(true, Ordering::Relaxed);
+        PAGES_LOST.fetch_add(1, Ordering::Relaxed);
         // SAFETY: the kernel passes a valid `info`. The page that is replaced has no contents left, and
         // the new one is unmapped along with the rest. `mmap`, `signal` and `raise` are bare system calls.
         unsafe {

@@ -23,7 +23,7 @@ pub(super) fn lists_instructions(line: &Line) -> bool {
 /// Whether a line is meant as a row, though it may be a damaged one.
 pub(super) fn is_row(line: &Line) -> bool {
     let length = line.squares().take(2 * WIDTH).count();
-    let tiles = line.squares().take(length).filter(|&(_, byte)| LAYER[usize::from(byte)] != UNKNOWN).count();
+    let tiles = line.squares().take(length).filter(|&(_, byte)| is_tile(byte)).count();
     length.abs_diff(WIDTH) <= 1 && tiles + 1 >= length
 }
 
@@ -39,6 +39,10 @@ const LAYER: [u8; 256] = {
     }
     table
 };
+
+fn is_tile(byte: u8) -> bool {
+    LAYER[usize::from(byte)] != UNKNOWN
+}
 
 type Grid = [[u8; WIDTH]; HEIGHT];
 
@@ -187,30 +191,14 @@ fn read_instructions(line: &Line) -> Result<Ops, Fault> {
 
 fn read_by_lines(cursor: &mut Cursor, header: &Line, rows: &[Line; HEIGHT]) -> Result<Room, Fault> {
     let instructions = read_instructions(header)?;
-    let offset_of =
-        |line: &Line, column| line.squares().nth(column).map_or(line.text.len(), |(offset, _)| offset);
     let mut grid = Grid::default();
     for (line, row) in rows.iter().zip(&mut grid) {
-        let mut width = 0;
-        for (offset, tile) in line.squares() {
-            if LAYER[usize::from(tile)] == UNKNOWN {
-                return Err(line.fault(offset, line.character_at(offset), TILE_LIST));
-            }
-            row[width.min(WIDTH - 1)] = tile;
-            width += 1;
-        }
-        if width != WIDTH {
-            return Err(line.fault(
-                offset_of(line, WIDTH),
-                format!("a row of {}", counted(width, "square")),
-                WIDTH,
-            ));
-        }
+        *row = line.row(is_tile, TILE_LIST)?;
     }
     let room =
         assemble(instructions, !header.is_indented(), &grid).map_err(|Flaw(at, found, expected)| {
             let (row, column) = row_and_column(at);
-            rows[row].fault(offset_of(&rows[row], column), found, expected)
+            rows[row].fault(rows[row].offset_of_square(column), found, expected)
         })?;
 
     cursor.accept(header, || {

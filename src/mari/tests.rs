@@ -94,7 +94,7 @@ fn default_rooms_have_one_solution_and_everything_matters_in_a_fair_share() {
             assert_matters("gears", &|room| room.gears = 0);
             assert_matters("the key", &|room| room.key = 0);
             assert_matters("the door", &|room| {
-                (room.floor, room.door, room.rail) = (room.floor & !room.door, 0, 0)
+                (room.floor, room.door, room.rail) = (room.floor & !room.door, 0, 0);
             });
             for op in Op::ALL {
                 assert_matters(op.name(), &|room| {

@@ -67,7 +67,7 @@ impl Judge for Mazes {
                 maze.dimensions = Some(dimensions - 1).filter(|&left| left > 0)?;
                 let others = (0..dimensions).filter(|&other| other != axis);
                 points(&mut maze).for_each(|point| {
-                    *point = Point::from_coordinates(others.clone().map(|other| point.get(other)))
+                    *point = Point::from_coordinates(others.clone().map(|other| point.get(other)));
                 });
                 maze.paths.retain(|[from, to]| from != to);
             }

@@ -175,9 +175,9 @@ mod tests {
             let mut replacement = Replacement { file, target: target.clone(), staging };
             replacement.write_all(b"new").unwrap();
             if commit {
-                replacement.commit(true).unwrap()
+                replacement.commit(true).unwrap();
             } else {
-                drop(replacement)
+                drop(replacement);
             }
             assert_eq!(fs::read_to_string(&target).unwrap(), expected);
             assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

@@ -76,6 +76,32 @@ impl<'a> Line<'a> {
         self.words().flat_map(|word| (word.offset..).zip(word.text.iter().copied()))
     }
 
+    /// Where a grid row has the square of this column.
+    pub fn offset_of_square(&self, column: usize) -> usize {
+        self.squares().nth(column).map_or(self.text.len(), |(offset, _)| offset)
+    }
+
+    /// The line as a grid row, if each of its bytes `is_square`, which `expected` puts into words.
+    pub fn row<const WIDTH: usize>(
+        &self,
+        is_square: fn(u8) -> bool,
+        expected: &str,
+    ) -> Result<[u8; WIDTH], Fault> {
+        let (mut row, mut width) = ([0; WIDTH], 0);
+        for (offset, byte) in self.squares() {
+            if !is_square(byte) {
+                return Err(self.fault(offset, self.character_at(offset), expected));
+            }
+            row[width.min(WIDTH - 1)] = byte;
+            width += 1;
+        }
+        if width != WIDTH {
+            let found = format!("a row of {}", super::counted(width, "square"));
+            return Err(self.fault(self.offset_of_square(WIDTH), found, WIDTH));
+        }
+        Ok(row)
+    }
+
     /// The word of a line that has exactly one.
     pub fn only_word(&self) -> Option<Word<'a>> {
         let mut words = self.words();

@@ -1,7 +1,7 @@
 //! The three formats, and where a board starts in each.
 
 use super::board::SIDE;
-use super::parse::{BLOCK, count_of, one_line_board};
+use super::parse::{BLOCK, count_of, is_square, one_line_board};
 use crate::text::{Line, Lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +17,7 @@ pub(crate) enum Layout {
 /// Whether a line is meant as a grid row, though it may be a damaged one.
 pub(super) fn is_row(line: &Line) -> bool {
     let length = line.squares().take(2 * SIDE).count();
-    let plain =
-        line.squares().take(length).filter(|(_, byte)| *byte == b'.' || byte.is_ascii_alphabetic()).count();
+    let plain = line.squares().take(length).filter(|&(_, byte)| is_square(byte)).count();
     length.abs_diff(SIDE) <= 2 && plain + 1 >= length
 }
 

@@ -117,7 +117,7 @@ fn hold_to_limits(cursor: &mut Cursor, board: &Board, header: &Line, rows: &[Lin
     let last = b'a' + vehicles.len() as u8 - 2;
     if let Some(stray) = vehicles[1..].iter().find(|vehicle| vehicle.letter.to_ascii_lowercase() > last) {
         let line = &rows[stray.row];
-        cursor.remark(Concern::Limit, line, offset_of(line, stray.column), || {
+        cursor.remark(Concern::Limit, line, line.offset_of_square(stray.column), || {
             format!(
                 "found `{}`; expected letters in sequence, from `a` to `{}`",
                 stray.letter as char, last as char
@@ -148,38 +148,21 @@ fn read_bare(cursor: &mut Cursor) -> Item<Board> {
     read_grid(rows).map(|(board, _)| board).into()
 }
 
-fn offset_of(row: &Line, column: usize) -> usize {
-    row.squares().nth(column).map_or(row.text.len(), |(offset, _)| offset)
-}
+const SQUARE: &str = "a letter or `.`";
 
-fn check_square(line: &Line, offset: usize, byte: u8) -> Result<(), Fault> {
-    if byte == b'.' || byte.is_ascii_alphabetic() {
-        return Ok(());
-    }
-    Err(line.fault(offset, line.character_at(offset), "a letter or `.`"))
+pub(super) fn is_square(byte: u8) -> bool {
+    byte == b'.' || byte.is_ascii_alphabetic()
 }
 
 /// Reads six rows, and counts their vehicles.
 pub(super) fn read_grid(rows: &[Line; SIDE]) -> Result<(Board, usize), Fault> {
     let mut drawing = EMPTY_DRAWING;
     for (line, row) in rows.iter().zip(&mut drawing) {
-        let mut width = 0;
-        for (offset, byte) in line.squares() {
-            check_square(line, offset, byte)?;
-            row[width.min(SIDE - 1)] = byte;
-            width += 1;
-        }
-        if width != SIDE {
-            return Err(line.fault(
-                offset_of(line, SIDE),
-                format!("a row of {}", counted(width, "square")),
-                SIDE,
-            ));
-        }
+        row[..SIDE].copy_from_slice(&line.row::<SIDE>(is_square, SQUARE)?);
     }
     assemble(drawing, b'x', 0).map_err(|flaw| {
         let line = &rows[flaw.row];
-        line.fault(offset_of(line, flaw.column), flaw.found, flaw.expected)
+        line.fault(line.offset_of_square(flaw.column), flaw.found, flaw.expected)
     })
 }
 
@@ -198,8 +181,7 @@ fn assemble(drawing: Drawing, own_letter: u8, walls: u64) -> Result<(Board, usiz
 /// The word that is meant as the board in a line of the one-line format.
 pub(super) fn one_line_board<'a>(line: &Line<'a>) -> Option<Word<'a>> {
     line.words().take(2).find(|word| {
-        let plain =
-            word.text.iter().take(64).filter(|byte| **byte == b'.' || byte.is_ascii_alphabetic()).count();
+        let plain = word.text.iter().take(64).filter(|&&byte| is_square(byte)).count();
         word.text.len().abs_diff(SIDE * SIDE) <= SIDE && plain + 3 >= word.text.len()
     })
 }
@@ -211,8 +193,8 @@ fn read_one_line(line: &Line) -> Result<Board, Fault> {
     if let Some((_, stray)) = others.find(|(index, other)| *index > 1 || other.number().is_none()) {
         return Err(line.fault(stray.offset, crate::text::quoted(stray.text), EXPECTED));
     }
-    for (offset, &byte) in (word.offset..).zip(word.text) {
-        check_square(line, offset, byte)?;
+    if let Some(at) = word.text.iter().position(|&byte| !is_square(byte)) {
+        return Err(line.fault(word.offset + at, line.character_at(word.offset + at), SQUARE));
     }
     if word.text.len() != SIDE * SIDE {
         return Err(line.fault(word.offset, format!("a board of {} squares", word.text.len()), SIDE * SIDE));

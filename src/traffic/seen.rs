@@ -30,7 +30,7 @@ pub(super) struct Slots<'a> {
 }
 
 impl Slots<'_> {
-    /// The slot that holds `key` or `!key`, or else the empty one where they belong. The two directions
+    /// The slot that holds `state` or `!state`, or else the empty one where they belong. The two directions
     /// of a search share the table: the backward one stores its states inverted.
     #[inline]
     pub fn find<const TWO_SIDED: bool>(&mut self, state: u64) -> (&mut u64, u32) {
