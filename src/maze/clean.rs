@@ -2,12 +2,15 @@
 
 use super::model::Path;
 use super::point::Point;
+use crate::sys::prefetch;
 use crate::text::Cursor;
 
 /// `0 0 0 0 `, little-endian.
 const ZEROS: u64 = 0x2030_2030_2030_2030;
 /// Bytes that one line's loads may touch.
 const REACH: usize = 48;
+/// The processor's own prefetching stops at each page and whenever a maze is solved, so the parser helps.
+const LOOKAHEAD: usize = 4096;
 
 /// Packs the point whose text starts at `at`, and which the byte `after` must follow. Any byte that is
 /// not what it should be leaves a bit in `flaws`.
@@ -37,14 +40,18 @@ fn read_line<const DIMENSIONS: usize, const CRLF: bool>(line: &[u8; REACH]) -> O
 
 fn read_run<const DIMENSIONS: usize, const CRLF: bool>(cursor: &mut Cursor, paths: &mut Vec<Path>) {
     let width = 4 * DIMENSIONS + usize::from(CRLF);
-    let (mut rest, before) = (cursor.rest(), paths.len());
+    // As a local, the list keeps its length in a register.
+    let (mut rest, mut list) = (cursor.rest(), std::mem::take(paths));
+    let before = list.len();
     while let Some(line) = rest.first_chunk()
         && let Some(path) = read_line::<DIMENSIONS, CRLF>(line)
         && path[0].is_adjacent(path[1])
     {
-        paths.push(path);
+        prefetch(rest.as_ptr().wrapping_add(LOOKAHEAD));
+        list.push(path);
         rest = &rest[width..];
     }
+    *paths = list;
     let lines = paths.len() - before;
     cursor.advance(lines * width, lines);
 }

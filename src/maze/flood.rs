@@ -1,18 +1,21 @@
-//! Connectivity of an ordinary maze, by a flood from the start.
+//! Connectivity of an ordinary maze, by a flood from both ends.
 //!
-//! Union-find spends its time on mispredicted loops. Here one pass threads the ends of the paths into a
-//! list for each point, and the flood follows the lists with no branch but its own loop. It visits only
-//! the start's part of the maze, and stops at the end.
+//! Union-find over an ahash map spends its time on mispredicted branches, and made a run 2.5 times as long.
+//! Here one pass threads the ends of the paths into a list for each point, and the flood follows the lists
+//! with no branch but its own loop. The two sides take turns, so that one runs while the other waits for
+//! memory, and they stop when they meet or when either has filled its part.
 
 use std::cell::RefCell;
 
-use super::model::Path;
-use super::point::{Point, hash, hash_multiplier};
+use super::model::Maze;
+use super::point::{Point, SMALL_DIMENSIONS, hash, hash_multiplier};
 
-/// Ends of paths are numbered in 16 bits, from 2, so that 0 can mean none and `^ 1` gives the other end.
 pub(super) const MOST_PATHS: usize = 1 << 13;
-const ENDS: usize = 1 << 16;
+/// Ends of paths are numbered from 2, so that 0 can mean none and `^ 1` gives the other end.
 const FIRST_END: usize = 2;
+/// Arrays that any `u16` can index need no bounds checks. Only the part in use is ever touched.
+const ENDS: usize = 1 << 16;
+const SLOTS_A_PATH: usize = 24;
 
 #[derive(bytemuck::Zeroable)]
 struct Flood {
@@ -20,72 +23,97 @@ struct Flood {
     heads: [u16; ENDS],
     /// For each end, the one before it at the same point, and that point's slot.
     links: [[u16; 2]; ENDS],
-    points: [Point; 2 * MOST_PATHS + FIRST_END],
-    queue: [u16; ENDS],
+    points: [Point; ENDS],
+    /// The ends to leave by, for the flood from the start and for that from the goal.
+    queue: [[u16; 2]; ENDS],
 }
 
 thread_local! {
     static FLOOD: RefCell<Box<Flood>> = RefCell::new(bytemuck::zeroed_box());
 }
 
-/// The table in use for one maze.
-#[derive(Clone, Copy)]
-struct Table {
-    multiplier: u64,
-    mask: u16,
-}
-
 impl Flood {
-    /// The slot of a point: the one that holds it, or the empty one where it belongs.
+    /// The slot that holds a point, or the empty one where it belongs, looking from `slot` on.
     #[inline]
-    fn slot(&self, table: Table, point: Point) -> u16 {
-        let mut slot = (hash(point.0, table.multiplier) >> 48) as u16 & table.mask;
+    fn probe(&self, mut slot: u16, mask: u16, point: Point) -> u16 {
         loop {
             let head = self.heads[usize::from(slot)];
             // One comparison, so that the compiler cannot split it into unpredictable branches.
             if (self.points[usize::from(head)].0 ^ point.0).min(head.into()) == 0 {
                 return slot;
             }
-            slot = slot.wrapping_add(1) & table.mask;
+            slot = slot.wrapping_add(1) & mask;
         }
     }
 
-    fn connects(&mut self, start: Point, goal: Point, paths: &[Path], visited: &mut u64) -> bool {
-        let slots = (paths.len() * 32).next_power_of_two().min(ENDS);
-        let table = Table { multiplier: hash_multiplier(), mask: (slots - 1) as u16 };
+    /// Threads the lists, and returns the slots of the maze's own two ends.
+    fn link_hashed(&mut self, maze: &Maze) -> [u16; 2] {
+        let slots = (maze.paths.len() * SLOTS_A_PATH).next_power_of_two().min(ENDS);
+        let (multiplier, mask) = (hash_multiplier(), (slots - 1) as u16);
+        let home = |point: Point| (hash(point.0, multiplier) >> 48) as u16 & mask;
         self.heads[..slots].fill(0);
-        let ends = paths.as_flattened();
-        self.points[FIRST_END..][..ends.len()].copy_from_slice(ends);
-        for (end, &point) in (FIRST_END as u16..).zip(ends) {
-            let slot = self.slot(table, point);
-            self.links[usize::from(end)] = [std::mem::replace(&mut self.heads[usize::from(slot)], end), slot];
+        // Hashing is a pass of its own, so that a collision shows early and wastes little.
+        let ends = FIRST_END..FIRST_END + 2 * maze.paths.len();
+        for ((link, copy), &point) in self.links[ends.clone()]
+            .iter_mut()
+            .zip(&mut self.points[ends.clone()])
+            .zip(maze.paths.as_flattened())
+        {
+            (link[1], *copy) = (home(point), point);
         }
+        for end in ends {
+            self.link(end, self.probe(self.links[end][1], mask, self.points[end]));
+        }
+        [maze.start, maze.end].map(|point| self.probe(home(point), mask, point))
+    }
 
-        let (start, goal) = (self.slot(table, start), self.slot(table, goal));
-        if self.heads[usize::from(goal)] == 0 {
+    /// The same for a grid so small that each point can have a slot.
+    fn link_directly(&mut self, maze: &Maze) -> [u16; 2] {
+        self.heads[..10usize.pow(maze.dimensions as u32)].fill(0);
+        for (end, point) in (FIRST_END..).zip(maze.paths.as_flattened()) {
+            self.link(end, point.small_index());
+        }
+        [maze.start, maze.end].map(Point::small_index)
+    }
+
+    #[inline]
+    fn link(&mut self, end: usize, slot: u16) {
+        self.links[end % ENDS] = [std::mem::replace(&mut self.heads[usize::from(slot)], end as u16), slot];
+    }
+
+    fn connects(&mut self, maze: &Maze, visited: &mut u64) -> bool {
+        let [start, goal] = if maze.dimensions <= SMALL_DIMENSIONS {
+            self.link_directly(maze)
+        } else {
+            self.link_hashed(maze)
+        };
+        // A side marks a point as its own by swapping the point's list for its number, 0 or 1.
+        for (side, slot) in [start, goal].into_iter().enumerate() {
+            self.queue[0][side] = std::mem::replace(&mut self.heads[usize::from(slot)], side as u16);
+        }
+        if self.queue[0].iter().any(|&end| usize::from(end) < FIRST_END) {
             return false;
         }
-        // Taking a point's list marks the point as visited.
-        self.queue[0] = std::mem::take(&mut self.heads[usize::from(start)]);
-        let (mut read, mut written) = (0u16, u16::from(self.queue[0] != 0));
-        while read < written {
-            let end = usize::from(self.queue[usize::from(read)]);
-            let ([sibling, _], [_, neighbour]) = (self.links[end], self.links[end ^ 1]);
-            if neighbour == goal {
-                break;
-            }
-            for next in [sibling, std::mem::take(&mut self.heads[usize::from(neighbour)])] {
-                self.queue[usize::from(written)] = next;
-                written += u16::from(next != 0);
+        let (mut read, mut written, mut have_met) = (0u16, [1u16; 2], false);
+        while read < written[0].min(written[1]) && !have_met {
+            for (side, written) in written.iter_mut().enumerate() {
+                let end = usize::from(self.queue[usize::from(read)][side]);
+                let ([sibling, _], [_, neighbour]) = (self.links[end], self.links[end ^ 1]);
+                let list = std::mem::replace(&mut self.heads[usize::from(neighbour)], side as u16);
+                have_met |= list == 1 - side as u16;
+                for next in [sibling, list] {
+                    self.queue[usize::from(*written)][side] = next;
+                    *written += u16::from(usize::from(next) >= FIRST_END);
+                }
             }
             read += 1;
         }
-        *visited += u64::from(read);
-        read < written
+        *visited += 2 * u64::from(read);
+        have_met
     }
 }
 
-/// Whether up to [`MOST_PATHS`] paths join two different points. Counts the ends of paths visited.
-pub(super) fn connects(start: Point, goal: Point, paths: &[Path], visited: &mut u64) -> bool {
-    FLOOD.with_borrow_mut(|flood| flood.connects(start, goal, paths, visited))
+/// Whether a maze of up to [`MOST_PATHS`] paths joins its two different ends. Counts the steps taken.
+pub(super) fn connects(maze: &Maze, visited: &mut u64) -> bool {
+    FLOOD.with_borrow_mut(|flood| flood.connects(maze, visited))
 }

@@ -98,7 +98,7 @@ impl Puzzle for Mazes {
             return Ok(true);
         }
         if maze.is_wholly_listed() && maze.paths.len() <= flood::MOST_PATHS {
-            return Ok(flood::connects(maze.start, maze.end, &maze.paths, &mut effort.states));
+            return Ok(flood::connects(maze, &mut effort.states));
         }
         let components = maze.take_components(effort.workers);
         effort.states += components.paths_seen;

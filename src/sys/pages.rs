@@ -40,15 +40,15 @@ impl<T: Atomic> Deref for Pages<T> {
     }
 }
 
-/// Asks for a value to be brought into the cache.
+/// Asks for an address to be brought into the cache. Any address will do.
 #[inline]
-pub(crate) fn prefetch<T>(value: &T) {
+pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of every x86-64 processor, and a prefetch has no effect that a program can see.
+    // SAFETY: SSE is part of every x86-64 processor, and a prefetch neither faults nor reads a value.
     unsafe {
-        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(value).cast(), std::arch::x86_64::_MM_HINT_T0);
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
     }
-    let _ = value;
+    let _ = address;
 }
 
 /// Makes glibc keep a chunk's buffers for the next chunk. Left alone, it returns them to the system and
