@@ -1,5 +1,8 @@
 //! The fast path for paths: a clean line has a fixed width, so it is checked and packed as whole words.
 
+use bytemuck::cast;
+use wide::{u8x16, u64x2};
+
 use super::model::Path;
 use super::point::Point;
 use crate::sys::prefetch;
@@ -7,35 +10,32 @@ use crate::text::Cursor;
 
 /// `0 0 0 0 `, little-endian.
 const ZEROS: u64 = 0x2030_2030_2030_2030;
+/// The most that each byte may be, once [`ZEROS`] is taken out.
+const NINES: u64 = 0x0009_0009_0009_0009;
 /// Bytes that one line's loads may touch.
 const REACH: usize = 48;
 /// The processor's own prefetching stops at each page and whenever a maze is solved, so the parser helps.
 const LOOKAHEAD: usize = 4096;
 
-/// Packs the point whose text starts at `at`, and which the byte `after` must follow. Any byte that is
-/// not what it should be leaves a bit in `flaws`.
+/// Checks and packs both points at once, one in each half of a vector, eight bytes of text at a time.
 #[inline(always)]
-fn pack<const DIMENSIONS: usize>(line: &[u8; REACH], at: usize, after: u8, flaws: &mut u64) -> Point {
-    let mut packed = 0;
+fn read_line<const DIMENSIONS: usize, const CRLF: bool>(line: &[u8; REACH]) -> Option<Path> {
+    let word = |at: usize| u64::from_le_bytes(*line[at..].first_chunk().expect("within REACH"));
+    let (mut packed, mut excess) = (u64x2::splat(0), u8x16::splat(0));
     for index in 0..DIMENSIONS.div_ceil(4) {
         let digits = (DIMENSIONS - 4 * index).min(4);
         let is_last = 4 * (index + 1) >= DIMENSIONS;
-        let template = if is_last { ZEROS ^ u64::from(after ^ b' ') << (16 * digits - 8) } else { ZEROS };
-        let word = u64::from_le_bytes(*line[at + 8 * index..].first_chunk().expect("within REACH"));
-        let values = (word ^ template) & u64::MAX >> (64 - 16 * digits);
-        // A lane must be 0 to 9: nothing above its low nibble, before or after adding 6.
-        *flaws |= values | values.wrapping_add(0x0006_0006_0006_0006);
-        packed |= values << (4 * index);
+        let line_end =
+            if is_last { u64::from(if CRLF { b'\r' } else { b'\n' } ^ b' ') << (16 * digits - 8) } else { 0 };
+        let words = u64x2::from_array([word(8 * index), word(2 * DIMENSIONS + 8 * index)]);
+        // This leaves a digit's value, and 0 for the right separator.
+        let values = (words ^ u64x2::from_array([ZEROS, ZEROS ^ line_end]))
+            & u64x2::splat(u64::MAX >> (64 - 16 * digits));
+        excess |= cast::<_, u8x16>(values).saturating_sub(cast(u64x2::splat(NINES)));
+        packed |= values << (4 * index as u32);
     }
-    Point(packed)
-}
-
-#[inline(always)]
-fn read_line<const DIMENSIONS: usize, const CRLF: bool>(line: &[u8; REACH]) -> Option<Path> {
-    let mut flaws = if CRLF { u64::from(line[4 * DIMENSIONS] ^ b'\n') << 8 } else { 0 };
-    let from = pack::<DIMENSIONS>(line, 0, b' ', &mut flaws);
-    let to = pack::<DIMENSIONS>(line, 2 * DIMENSIONS, if CRLF { b'\r' } else { b'\n' }, &mut flaws);
-    (flaws & 0xFFF0_FFF0_FFF0_FFF0 == 0).then_some([from, to])
+    let is_clean = excess.simd_eq(u8x16::splat(0)).all() && (!CRLF || line[4 * DIMENSIONS] == b'\n');
+    is_clean.then(|| packed.to_array().map(Point))
 }
 
 fn read_run<const DIMENSIONS: usize, const CRLF: bool>(cursor: &mut Cursor, paths: &mut Vec<Path>) {

@@ -15,7 +15,7 @@ pub(super) const MOST_PATHS: usize = 1 << 13;
 const FIRST_END: usize = 2;
 /// Arrays that any `u16` can index need no bounds checks. Only the part in use is ever touched.
 const ENDS: usize = 1 << 16;
-const SLOTS_A_PATH: usize = 24;
+const SLOTS_A_PATH: usize = 16;
 
 #[derive(bytemuck::Zeroable)]
 struct Flood {
@@ -23,7 +23,8 @@ struct Flood {
     heads: [u16; ENDS],
     /// For each end, the one before it at the same point, and that point's slot.
     links: [[u16; 2]; ENDS],
-    points: [Point; ENDS],
+    /// For each end, counted from 0, where the search for its point's slot begins.
+    homes: [u16; ENDS],
     /// The ends to leave by, for the flood from the start and for that from the goal.
     queue: [[u16; 2]; ENDS],
 }
@@ -35,36 +36,35 @@ thread_local! {
 impl Flood {
     /// The slot that holds a point, or the empty one where it belongs, looking from `slot` on.
     #[inline]
-    fn probe(&self, mut slot: u16, mask: u16, point: Point) -> u16 {
+    fn probe(&self, ends: &[Point], mut slot: u16, mask: u16, point: Point) -> u16 {
         loop {
             let head = self.heads[usize::from(slot)];
+            let held = ends[usize::from(head).saturating_sub(FIRST_END)];
             // One comparison, so that the compiler cannot split it into unpredictable branches.
-            if (self.points[usize::from(head)].0 ^ point.0).min(head.into()) == 0 {
+            if (held.0 ^ point.0).min(head.into()) == 0 {
                 return slot;
             }
             slot = slot.wrapping_add(1) & mask;
         }
     }
 
-    /// Threads the lists, and returns the slots of the maze's own two ends.
-    fn link_hashed(&mut self, maze: &Maze) -> [u16; 2] {
-        let slots = (maze.paths.len() * SLOTS_A_PATH).next_power_of_two().min(ENDS);
-        let (multiplier, mask) = (hash_multiplier(), (slots - 1) as u16);
-        let home = |point: Point| (hash(point.0, multiplier) >> 48) as u16 & mask;
-        self.heads[..slots].fill(0);
+    /// Threads the lists, and returns the slots of the maze's own two ends, unless one is on no path.
+    fn link_hashed(&mut self, maze: &Maze) -> Option<[u16; 2]> {
+        let (ends, slots) =
+            (maze.paths.as_flattened(), (maze.paths.len() * SLOTS_A_PATH).next_power_of_two().clamp(2, ENDS));
+        let (multiplier, mask, shift) = (hash_multiplier(), (slots - 1) as u16, 64 - slots.ilog2());
+        let home = |point: Point| (hash(point.0, multiplier) >> shift) as u16;
         // Hashing is a pass of its own, so that a collision shows early and wastes little.
-        let ends = FIRST_END..FIRST_END + 2 * maze.paths.len();
-        for ((link, copy), &point) in self.links[ends.clone()]
-            .iter_mut()
-            .zip(&mut self.points[ends.clone()])
-            .zip(maze.paths.as_flattened())
-        {
-            (link[1], *copy) = (home(point), point);
+        let homes = &mut self.homes[..ends.len()];
+        homes.iter_mut().zip(ends).for_each(|(slot, &point)| *slot = home(point));
+        if !homes.contains(&home(maze.end)) || !homes.contains(&home(maze.start)) {
+            return None;
         }
-        for end in ends {
-            self.link(end, self.probe(self.links[end][1], mask, self.points[end]));
+        self.heads[..slots].fill(0);
+        for (index, &point) in ends.iter().enumerate() {
+            self.link(FIRST_END + index, self.probe(ends, self.homes[index % ENDS], mask, point));
         }
-        [maze.start, maze.end].map(|point| self.probe(home(point), mask, point))
+        Some([maze.start, maze.end].map(|point| self.probe(ends, home(point), mask, point)))
     }
 
     /// The same for a grid so small that each point can have a slot.
@@ -82,11 +82,12 @@ impl Flood {
     }
 
     fn connects(&mut self, maze: &Maze, visited: &mut u64) -> bool {
-        let [start, goal] = if maze.dimensions <= SMALL_DIMENSIONS {
-            self.link_directly(maze)
+        let slots = if maze.dimensions <= SMALL_DIMENSIONS {
+            Some(self.link_directly(maze))
         } else {
             self.link_hashed(maze)
         };
+        let Some([start, goal]) = slots else { return false };
         // A side marks a point as its own by swapping the point's list for its number, 0 or 1.
         for (side, slot) in [start, goal].into_iter().enumerate() {
             self.queue[0][side] = std::mem::replace(&mut self.heads[usize::from(slot)], side as u16);

@@ -12,7 +12,7 @@ pub(super) const MAX_DIMENSIONS: usize = 10;
 /// Up to this many dimensions, a point has a [`Point::small_index`].
 pub(super) const SMALL_DIMENSIONS: usize = 4;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Point(pub(super) u64);
 
 const fn shift(axis: usize) -> usize {
