@@ -7,13 +7,18 @@ use throughway::{Error, Input, Solver};
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [options, text @ ..] = data else { return };
     // Long lists of instructions are slow, not wrong.
-    if text.split(|&byte| byte == b'\n').any(|line| line.iter().filter(|byte| b"pPtTzZ".contains(byte)).count() > 6) {
+    if text
+        .split(|&byte| byte == b'\n')
+        .any(|line| line.iter().filter(|byte| b"pPtTzZ".contains(byte)).count() > 6)
+    {
         return;
     }
     let [whole, cut] = [1 << 20, 1 + usize::from(options >> 2)].map(|bytes| {
-        let solver = with_chunks(Solver::new().threads(1).keep_going(options & 1 == 1), bytes, options & 2 == 2);
+        let solver =
+            with_chunks(Solver::new().threads(1).keep_going(options & 1 == 1), bytes, options & 2 == 2);
         let (mut output, mut said) = (Vec::new(), Vec::new());
-        let ending = solver.solve_reporting(Input::from_bytes("in", text), &mut output, |it| said.push(it.to_string()));
+        let ending = solver
+            .solve_reporting(Input::from_bytes("in", text), &mut output, |it| said.push(it.to_string()));
         assert!(!matches!(ending, Err(Error::Worker(_))));
         (output, said, ending.map(|summary| summary.scenarios()).map_err(|error| error.to_string()))
     });
