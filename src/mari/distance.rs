@@ -5,7 +5,8 @@
 //! table has an entry for every arrangement of gears in the window. It starts with an empty window, which
 //! costs next to nothing, and the window widens when a room proves hard.
 
-use super::room::{INSIDE, Op, Room, STEP, neighbours, row_and_column, square};
+use super::op::Op;
+use super::room::{INSIDE, Room, STEP, neighbours, row_and_column, square};
 use super::world::{Arena, World};
 use crate::bits::bits;
 
@@ -57,15 +58,15 @@ impl Distances {
         bits(gears & self.window).fold(0, |index, square| index | self.index_bits[square as usize]) as usize
     }
 
-    /// The distance from each square, with the world's gears and key.
     #[inline]
-    pub fn row(&self, world: World) -> &[u8; 64] {
-        &self.table[self.index(world.gears())][usize::from(world.needs_no_key())]
+    pub fn get(&self, world: World) -> u8 {
+        self.table[self.index(world.gears())][usize::from(world.needs_no_key())][usize::from(world.square())]
     }
 
+    /// A bound for each square that holds whatever becomes of the gears and the key.
     #[inline]
-    pub fn get(&self, world: World) -> u32 {
-        self.row(world)[usize::from(world.square())].into()
+    pub fn at_best(&self) -> &[u8; 64] {
+        &self.table[0][1]
     }
 
     pub fn window_size(&self) -> u32 {

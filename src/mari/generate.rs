@@ -6,9 +6,10 @@
 use std::ops::RangeInclusive;
 
 use super::motion::Motion;
+use super::op::{MAX_INSTRUCTIONS, Op, Ops};
 use super::program::Program;
 use super::reference::Game;
-use super::room::{HEIGHT, INSIDE, MAX_INSTRUCTIONS, Op, Ops, Room, Solution, WIDTH, neighbours, square};
+use super::room::{HEIGHT, INSIDE, Room, Solution, WIDTH, neighbours, square};
 use super::solver::some_solutions;
 use super::{Mari, judge};
 use crate::contest::Generate;

@@ -1,8 +1,8 @@
 //! Judges an answer by replaying it, and makes rooms smaller.
 
 use super::generate::{avoids_house_rules, solutions};
+use super::op::{MAX_INSTRUCTIONS, Op, Ops};
 use super::reference::{Game, Square};
-use super::room::{MAX_INSTRUCTIONS, Op, Ops};
 use super::{Mari, NO_SOLUTION, Room, Solution, solver};
 use crate::bits::bits;
 use crate::contest::Judge;

@@ -15,6 +15,7 @@ mod judge;
 mod memo;
 mod motion;
 mod node;
+mod op;
 mod parse;
 mod program;
 mod reference;
@@ -25,6 +26,7 @@ mod stride;
 mod tails;
 #[cfg(test)]
 mod tests;
+mod turn;
 mod world;
 
 pub use room::{Room, Solution};
@@ -65,7 +67,7 @@ impl Puzzle for Mari {
     type Answer = Option<Solution>;
 
     fn claims(line: &Line) -> bool {
-        let known = line.words().filter(|word| room::Op::from_name(word.text).is_some()).count();
+        let known = line.words().filter(|word| op::Op::from_name(word.text).is_some()).count();
         let is_whole_row = || parse::is_row(line) && line.squares().count() == room::WIDTH;
         2 * known >= line.words().count()
             || is_whole_row() && line.squares().any(|(_, tile)| matches!(tile, b'#' | b'.'))
@@ -95,7 +97,7 @@ impl Puzzle for Mari {
 
     fn write_answer(answer: &Option<Solution>, _: u64, out: &mut Vec<u8>) {
         match answer {
-            Some(solution) => solution.0.iter().for_each(|set| room::write_ops(set, out)),
+            Some(solution) => solution.0.iter().for_each(|set| op::write_ops(set, out)),
             None => {
                 out.extend_from_slice(NO_SOLUTION.as_bytes());
                 out.push(b'\n');

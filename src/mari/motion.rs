@@ -4,7 +4,8 @@
 //! does is the same everywhere, given the direction at its start, and one rotation of a bitboard places its
 //! whole path in the room. A path that leaves the room crosses the border first, so wrapping does no harm.
 
-use super::room::{Op, STEP};
+use super::op::Op;
+use super::room::STEP;
 
 /// A square's number times four, plus a direction.
 pub(super) type Pose = u8;
@@ -12,14 +13,33 @@ pub(super) type Pose = u8;
 /// Three `x2` make eight steps, which no room holds, or whole turns; more change nothing.
 const MOST_DOUBLINGS: usize = 3;
 
+/// What a stretch adds to the robot's square, modulo 64: a byte for each starting direction.
 #[derive(Clone, Copy, Debug)]
+pub(super) struct Offsets(u32);
+
+const MODULO_64: u32 = 0x3F3F_3F3F;
+
+impl Offsets {
+    pub const NONE: Self = Self(0);
+
+    /// The last square from a pose, and after one, two and three right turns there.
+    #[inline]
+    pub fn ends_from(self, pose: Pose) -> [u8; 4] {
+        let start = u32::from_le_bytes([pose / 4; 4]);
+        ((self.0.rotate_right(8 * u32::from(pose)) + start) & MODULO_64).to_le_bytes()
+    }
+}
+
+/// What one instruction does.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(super) struct Motion {
     /// By starting direction: the squares entered, for a start on square 0.
     swept: [u64; 4],
     /// By starting direction: what it adds to the pose, wrapping.
     shift: [u8; 4],
-    /// Whether it runs `uk`, so that its path alone does not tell what happens.
-    pub unlocks: bool,
+    offsets: Offsets,
+    right_turns: u8,
 }
 
 /// By instruction, and by the number of `x2` before it.
@@ -35,9 +55,7 @@ static SINGLE: [[Motion; MOST_DOUBLINGS + 1]; 16] = {
 };
 
 impl Motion {
-    pub const STILL: Self = Self { swept: [0; 4], shift: [0; 4], unlocks: false };
-    /// Hits a wall wherever it starts.
-    pub const FATAL: Self = Self { swept: [u64::MAX; 4], ..Self::STILL };
+    const STILL: Self = Self { swept: [0; 4], shift: [0; 4], offsets: Offsets::NONE, right_turns: 0 };
 
     const fn build(op: Op, times: u8) -> Self {
         let (steps, right_turns) = match op {
@@ -50,7 +68,7 @@ impl Motion {
             Op::Zr => (0, times % 2),
             Op::Bk | Op::Nop | Op::Uk | Op::X2 => (0, 0),
         };
-        let mut motion = Self { unlocks: matches!(op, Op::Uk), ..Self::STILL };
+        let mut motion = Self { right_turns, ..Self::STILL };
         let mut direction = 0;
         while direction < 4 {
             let (mut square, mut step) = (0, 0);
@@ -61,6 +79,7 @@ impl Motion {
             }
             motion.shift[direction] =
                 (4 * square + (direction as u8 + right_turns) % 4).wrapping_sub(direction as u8);
+            motion.offsets.0 |= (square as u32) << (8 * direction);
             direction += 1;
         }
         motion
@@ -79,14 +98,9 @@ impl Motion {
         (pose.wrapping_add(self.shift[direction]), self.swept[direction].rotate_left(u32::from(pose / 4)))
     }
 
+    /// The offsets of this motion followed by a stretch.
     #[inline]
-    pub fn then(&self, next: &Self) -> Self {
-        let mut both = Self { unlocks: self.unlocks | next.unlocks, ..*self };
-        for direction in 0..4u8 {
-            let (end, swept) = next.from(direction.wrapping_add(self.shift[usize::from(direction)]));
-            both.swept[usize::from(direction)] |= swept;
-            both.shift[usize::from(direction)] = end.wrapping_sub(direction);
-        }
-        both
+    pub fn before(&self, stretch: Offsets) -> Offsets {
+        Offsets((stretch.0.rotate_right(8 * u32::from(self.right_turns)) + self.offsets.0) & MODULO_64)
     }
 }

@@ -1,6 +1,7 @@
 //! Reads rooms: clean ones at fixed offsets, and the rest line by line.
 
-use super::room::{HEIGHT, INSIDE, MAX_INSTRUCTIONS, Op, Ops, Room, WIDTH, row_and_column, square};
+use super::op::{MAX_INSTRUCTIONS, Op, Ops};
+use super::room::{HEIGHT, INSIDE, Room, WIDTH, row_and_column, square};
 use crate::bits::bits;
 use crate::diagnostic::Fault;
 use crate::puzzle::Item;

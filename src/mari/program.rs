@@ -3,7 +3,7 @@
 //! What stands behind a `bk` never runs again, whatever is inserted later, so it is left out. And a `zl`
 //! that has swapped is stored as the `zr` that it now is. Both merge many sets into one.
 
-use super::room::Op;
+use super::op::Op;
 use super::world::{Arena, World};
 
 const LOW_BITS: u64 = 0x11_1111_1111;
@@ -28,12 +28,7 @@ impl Program {
 
     #[inline]
     pub fn get(self, index: usize) -> Op {
-        const BY_NIBBLE: [Op; 16] = {
-            let mut table = [Op::Bk; 16];
-            table.first_chunk_mut::<10>().expect("ten of sixteen").copy_from_slice(&Op::ALL);
-            table
-        };
-        BY_NIBBLE[(self.0 >> (4 * index) & 15) as usize]
+        Op::from_nibble(self.0 >> (4 * index))
     }
 
     #[inline]

@@ -5,7 +5,8 @@
 #[cfg(test)]
 use std::collections::BTreeSet;
 
-use super::room::{HEIGHT, Op, Ops, Room, WIDTH};
+use super::op::{Op, Ops};
+use super::room::{HEIGHT, Room, WIDTH};
 
 /// A row and a column.
 pub(crate) type Square = (usize, usize);

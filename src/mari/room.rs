@@ -1,15 +1,13 @@
-//! A room and its instructions.
+//! A room, and a solution to it.
 //!
 //! Square (row, column) is bit `6 * (row + 1) + column` of a bitboard. That leaves a border of unused bits
 //! all around the room, which count as wall, so no step needs a bounds check.
 
-use arrayvec::ArrayVec;
-
+use super::op::{Op, Ops, write_ops};
 use crate::bits::bits;
 
 pub(crate) const WIDTH: usize = 5;
 pub(crate) const HEIGHT: usize = 7;
-pub(super) const MAX_INSTRUCTIONS: usize = 10;
 
 /// The squares of the room.
 pub(super) const INSIDE: u64 = 0o37_37_37_37_37_37_37_00;
@@ -27,52 +25,6 @@ pub(super) const fn row_and_column(square: u8) -> (usize, usize) {
 /// The squares one step from these, the border's included.
 pub(super) fn neighbours(squares: u64) -> u64 {
     squares << 1 | squares >> 1 | squares << 6 | squares >> 6
-}
-
-/// An instruction. The order is that of the names, which decides between equally short solutions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(u8)]
-pub(crate) enum Op {
-    Bk,
-    Nop,
-    P1,
-    P2,
-    Tl,
-    Tr,
-    Uk,
-    X2,
-    Zl,
-    Zr,
-}
-
-impl Op {
-    pub const ALL: [Self; 10] =
-        [Self::Bk, Self::Nop, Self::P1, Self::P2, Self::Tl, Self::Tr, Self::Uk, Self::X2, Self::Zl, Self::Zr];
-
-    pub fn name(self) -> &'static str {
-        ["bk", "nop", "p1", "p2", "tl", "tr", "uk", "x2", "zl", "zr"][self as usize]
-    }
-
-    pub fn from_name(name: &[u8]) -> Option<Self> {
-        Self::ALL.into_iter().find(|op| op.name().as_bytes().eq_ignore_ascii_case(name))
-    }
-
-    pub fn alternates(self) -> bool {
-        matches!(self, Self::Zl | Self::Zr)
-    }
-}
-
-/// Instructions in order: a room's list, or one set of a solution.
-pub(crate) type Ops = ArrayVec<Op, MAX_INSTRUCTIONS>;
-
-/// Appends the names with spaces between them, and a line end.
-pub(super) fn write_ops(ops: &[Op], out: &mut Vec<u8>) {
-    for op in ops {
-        out.extend_from_slice(op.name().as_bytes());
-        out.push(b' ');
-    }
-    out.pop();
-    out.push(b'\n');
 }
 
 /// A room of M.A.R.I.'s factory, with the instructions on offer.

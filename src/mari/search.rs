@@ -65,8 +65,9 @@ struct Shared<'a> {
 impl Shared<'_> {
     /// `uncounted` is this thread's expansions that are not yet in the shared count.
     fn descend(&self, node: &Node, sets: u32, uncounted: &mut u64) -> ControlFlow<Stop> {
-        // The last set is cheaper to search than to look up.
-        if sets > 1 && self.memo.is_known_to_fail(node.key(), sets) {
+        // The last two sets are cheaper to search than to look up.
+        let is_tabled = sets > 2;
+        if is_tabled && self.memo.is_known_to_fail(node.key(), sets) {
             return ControlFlow::Continue(());
         }
         *uncounted += 1;
@@ -93,7 +94,9 @@ impl Shared<'_> {
                 self.descend(&child, sets - 1, uncounted)
             }
         })?;
-        self.memo.record_failure(node.key(), sets);
+        if is_tabled {
+            self.memo.record_failure(node.key(), sets);
+        }
         ControlFlow::Continue(())
     }
 

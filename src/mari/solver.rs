@@ -5,8 +5,9 @@ use std::cell::Cell;
 use arrayvec::ArrayVec;
 
 use super::node::{Node, Rules};
+use super::op::{Op, Ops};
 use super::program::{Ending, Program};
-use super::room::{Op, Ops, Room, Solution};
+use super::room::{Room, Solution};
 use super::search::{FIRST_ALLOWANCE, Scratch, Search};
 use super::stride::Movers;
 use crate::engine::{Effort, Halt};
@@ -100,7 +101,7 @@ impl Writer<'_, '_, '_> {
     /// but may differ in phase.
     fn extend(&mut self, set: &Ops, nodes: &[Node], sets: u32) -> Result<(), Halt> {
         let rules = self.search.rules;
-        let unused: ArrayVec<Op, 10> = Op::ALL.into_iter().filter(|&op| rules.has(&nodes[0], op)).collect();
+        let unused: ArrayVec<Op, 10> = nodes[0].on_offer.iter().collect();
         let mut hopeful = Vec::new();
         for (index, op) in insertions_in_text_order(set, &unused) {
             let twins = if op.alternates() {

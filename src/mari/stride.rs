@@ -1,6 +1,9 @@
 //! An upper bound on the squares that the robot can walk in its remaining sets.
 
-use super::room::Op;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::distance::UNREACHABLE;
+use super::op::Op;
 
 /// How many `p1`, `p2` and `x2` some instructions have, a byte each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -9,7 +12,8 @@ pub(super) struct Movers(u32);
 impl Movers {
     #[inline]
     pub fn of(op: Op) -> Self {
-        Self([0, 0, 1, 1 << 8, 0, 0, 0, 1 << 16, 0, 0][op as usize])
+        static COUNTS: [u32; Op::ALL.len()] = [0, 0, 1, 1 << 8, 0, 0, 0, 1 << 16, 0, 0];
+        Self(COUNTS[op as usize])
     }
 
     #[inline]
@@ -28,6 +32,51 @@ impl Movers {
     }
 }
 
+/// The most squares in some number of sets, a byte each: once a `p1`, a `p2` or an `x2` has gone from the
+/// spare instructions to the running ones, and with no such change. All are below [`UNREACHABLE`].
+#[derive(Clone, Copy)]
+pub(super) struct Ranges(u32);
+
+impl Ranges {
+    pub const NONE: Self = Self(0);
+
+    /// The formula knows nothing of the room and meets few arguments, so it is tabulated as they come.
+    #[inline]
+    pub fn of(running: Movers, spare: Movers, sets: u32) -> Self {
+        // An entry has the arguments in its low half. All zeros is the right one for no movers and no sets.
+        static TABLE: [AtomicU64; 1 << 10] = [const { AtomicU64::new(0) }; _];
+        let arguments = running.0 | spare.0 << 4 | sets << 24;
+        let entry = &TABLE[(arguments.wrapping_mul(0x9E37_79B1) >> 22) as usize];
+        let mut held = entry.load(Relaxed);
+        if held as u32 != arguments {
+            held = u64::from(Self::compute(running, spare, sets).0) << 32 | u64::from(arguments);
+            entry.store(held, Relaxed);
+        }
+        Self((held >> 32) as u32)
+    }
+
+    #[cold]
+    fn compute(running: Movers, spare: Movers, sets: u32) -> Self {
+        let range = |running, spare| most_steps(running, spare, sets).min(u32::from(UNREACHABLE) - 1) as u8;
+        let with = |op, copies| if copies == 0 { 0 } else { range(running.plus(op), spare.minus(op)) };
+        let [singles, doubles, doublings] = spare.counts();
+        let ranges =
+            [range(running, spare), with(Op::P1, singles), with(Op::P2, doubles), with(Op::X2, doublings)];
+        Self(u32::from_le_bytes(ranges))
+    }
+
+    #[inline]
+    pub fn as_it_is(self) -> u8 {
+        self.0 as u8
+    }
+
+    #[inline]
+    pub fn after(self, op: Op) -> u8 {
+        static SHIFTS: [u8; Op::ALL.len()] = [0, 0, 8, 16, 0, 0, 0, 24, 0, 0];
+        (self.0 >> SHIFTS[op as usize]) as u8
+    }
+}
+
 /// The most squares in one run. Eight in a line would leave the room, so no instruction walks more than
 /// four: a `p2` gains two from one `x2`, and a `p1` gains one from one and three from two.
 #[inline]
@@ -38,7 +87,7 @@ fn longest_run(singles: u32, doubles: u32, doublings: u32) -> u32 {
 }
 
 /// The most squares in `sets` more sets, if each set has the best that it could have gained from `spare`.
-pub(super) fn most_steps(running: Movers, spare: Movers, sets: u32) -> u32 {
+fn most_steps(running: Movers, spare: Movers, sets: u32) -> u32 {
     let ([singles, doubles, doublings], [spare_singles, spare_doubles, spare_doublings]) =
         (running.counts(), spare.counts());
     let best_set = |added: u32| {

@@ -1,52 +1,68 @@
-//! What the rest of a set does, from each place where an instruction could be inserted.
+//! Where the rest of a set would take the robot, from each place where an instruction could be inserted.
+//!
+//! Walls are ignored, so a square is right for a run that survives, and says nothing about whether it does.
 
-use super::motion::Motion;
-use super::program::{Ending, Program};
-use super::room::{MAX_INSTRUCTIONS, Op};
+use super::motion::{Motion, Offsets, Pose};
+use super::op::{MAX_INSTRUCTIONS, Op};
+use super::program::Program;
+use super::room::STEP;
 
-/// The motion of a program from each of its gaps to its end.
-pub(super) struct Tails {
-    motions: [Motion; MAX_INSTRUCTIONS + 1],
-    /// For each gap: the next instruction that is not `x2`, the `x2` before it, and the gap after it.
-    targets: [(Op, u8, u8); MAX_INSTRUCTIONS + 1],
-    /// The gap from which only `x2` follow, if those would be left with nothing to double.
-    dangling_from: usize,
+/// The rest of a program, from one gap on.
+#[derive(Clone, Copy)]
+pub(super) struct Tail {
+    whole: Offsets,
+    /// The next instruction that is not `x2`, the `x2` before it, and what follows it.
+    target: Op,
+    doublings: u8,
+    after_target: Offsets,
 }
 
-impl Tails {
-    pub const EMPTY: Self = Self {
-        motions: [Motion::STILL; MAX_INSTRUCTIONS + 1],
-        targets: [(Op::Nop, 0, MAX_INSTRUCTIONS as u8); MAX_INSTRUCTIONS + 1],
-        dangling_from: usize::MAX,
-    };
+/// Where a run ends, by what is inserted: no move, a turn, or steps.
+pub(super) struct Ends {
+    pub straight: u8,
+    pub left: u8,
+    pub right: u8,
+    pub one_further: u8,
+    pub two_further: u8,
+}
 
+impl Tail {
+    const EMPTY: Self =
+        Self { whole: Offsets::NONE, target: Op::Nop, doublings: 0, after_target: Offsets::NONE };
+
+    /// The tail at each gap of a program.
     #[inline]
-    pub fn load(&mut self, program: Program, ending: Ending) {
-        let length = program.len();
-        if ending == Ending::Open {
-            self.dangling_from = length;
-        }
-        for index in (0..length).rev() {
-            let (op, (target, doublings, after)) = (program.get(index), self.targets[index + 1]);
-            let target = if op == Op::X2 { (target, doublings + 1, after) } else { (op, 0, index as u8 + 1) };
-            self.targets[index] = target;
-            self.motions[index] = if op == Op::X2 && self.dangling_from == index + 1 {
-                self.dangling_from = index;
-                Motion::FATAL
-            } else {
-                Motion::of(target.0, target.1.into()).then(&self.motions[usize::from(target.2)])
+    pub fn all(program: Program) -> [Self; MAX_INSTRUCTIONS + 1] {
+        let (mut tails, mut tail) = ([Self::EMPTY; MAX_INSTRUCTIONS + 1], Self::EMPTY);
+        for index in (0..program.len()).rev() {
+            tail = match program.get(index) {
+                Op::X2 => Self { doublings: tail.doublings + 1, ..tail },
+                target => Self { target, doublings: 0, after_target: tail.whole, ..tail },
             };
+            tail.whole = Motion::of(tail.target, tail.doublings.into()).before(tail.after_target);
+            tails[index] = tail;
         }
+        tails
     }
 
-    /// The two motions that run from a gap on, once `op` is inserted there.
+    /// The last squares, if the robot comes to the gap in this pose and no `x2` stands before it.
     #[inline]
-    pub fn with_inserted(&self, op: Op, gap: usize, doublings_before: u32) -> (&Motion, &Motion) {
-        if op != Op::X2 {
-            return (Motion::of(op, doublings_before), &self.motions[gap]);
-        }
-        let (target, doublings, after) = self.targets[gap];
-        let rest = if gap >= self.dangling_from { &Motion::FATAL } else { &self.motions[usize::from(after)] };
-        (Motion::of(target, doublings_before + u32::from(doublings) + 1), rest)
+    pub fn ends(&self, pose: Pose) -> Ends {
+        let [straight, right, _, left] = self.whole.ends_from(pose);
+        let further = |steps: u8| (straight + steps * STEP[usize::from(pose % 4)]) % 64;
+        Ends { straight, left, right, one_further: further(1), two_further: further(2) }
+    }
+
+    /// The last square, if the robot comes to the gap in this pose and finds `op`, which is not `x2`.
+    #[inline]
+    pub fn end_with(&self, op: Op, pose: Pose, doublings_before: u32) -> u8 {
+        self.whole.ends_from(Motion::of(op, doublings_before).from(pose).0)[0]
+    }
+
+    /// The same for an inserted `x2`.
+    #[inline]
+    pub fn end_with_x2(&self, pose: Pose, doublings_before: u32) -> u8 {
+        let doublings = doublings_before + u32::from(self.doublings) + 1;
+        self.after_target.ends_from(Motion::of(self.target, doublings).from(pose).0)[0]
     }
 }

@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 
 use super::generate::{avoids_house_rules, solutions};
-use super::room::{INSIDE, Op, Room};
+use super::op::Op;
+use super::room::{INSIDE, Room};
 use super::{Mari, reference, solver};
 use crate::bits::bits;
 use crate::corpus::{Dice, Profile, Request, sample_size};

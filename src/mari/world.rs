@@ -6,7 +6,8 @@
 //! ```
 
 use super::motion::{Motion, Pose};
-use super::room::{INSIDE, Op, Room, STEP};
+use super::op::Op;
+use super::room::{INSIDE, Room, STEP};
 
 const KEY_TAKEN: u64 = 1;
 const DOOR_SLID: u64 = 2;
