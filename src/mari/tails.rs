@@ -27,13 +27,13 @@ pub(super) struct Ends {
 }
 
 impl Tail {
-    const EMPTY: Self =
+    pub const EMPTY: Self =
         Self { whole: Offsets::NONE, target: Op::Nop, doublings: 0, after_target: Offsets::NONE };
 
-    /// The tail at each gap of a program.
+    /// Fills in the tail at each gap of a program but the last, which stays empty.
     #[inline]
-    pub fn all(program: Program) -> [Self; MAX_INSTRUCTIONS + 1] {
-        let (mut tails, mut tail) = ([Self::EMPTY; MAX_INSTRUCTIONS + 1], Self::EMPTY);
+    pub fn load(tails: &mut [Self; MAX_INSTRUCTIONS + 1], program: Program) {
+        let mut tail = Self::EMPTY;
         for index in (0..program.len()).rev() {
             tail = match program.get(index) {
                 Op::X2 => Self { doublings: tail.doublings + 1, ..tail },
@@ -42,7 +42,6 @@ impl Tail {
             tail.whole = Motion::of(tail.target, tail.doublings.into()).before(tail.after_target);
             tails[index] = tail;
         }
-        tails
     }
 
     /// The last squares, if the robot comes to the gap in this pose and no `x2` stands before it.

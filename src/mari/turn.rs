@@ -61,7 +61,8 @@ impl Rules {
         mut visit: impl FnMut(Node) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let (program, length) = (node.program, node.program.len());
-        let (tails, choices) = (Tail::all(program), node.on_offer & self.runnable);
+        let (mut tails, choices) = ([Tail::EMPTY; _], node.on_offer & self.runnable);
+        Tail::load(&mut tails, program);
         let ranges_of =
             |running, spare| if IS_LAST { Ranges::NONE } else { Ranges::of(running, spare, sets - 1) };
         let ranges = ranges_of(node.running, node.spare);
