@@ -17,6 +17,8 @@ use crate::engine::{Effort, Halt};
 /// Positions that a room may expand before it counts as hard.
 pub(super) const FIRST_ALLOWANCE: u64 = 1 << 11;
 const ALLOWANCE_GROWTH: u64 = 8;
+/// Up to this allowance, a room is not split while idle threads could take other rooms from its thread.
+const LARGEST_UNSHARED: u64 = FIRST_ALLOWANCE * ALLOWANCE_GROWTH;
 const FIRST_WINDOW: u32 = 6;
 const LARGEST_WINDOW: u32 = 17;
 /// Positions that a thread expands between two looks at the clock and at the other threads.
@@ -197,6 +199,7 @@ impl<'a, 'e> Search<'a, 'e> {
         if self.expanded >= self.share_after
             && sets > 3
             && let Some(pool) = self.effort.workers.pool()
+            && (self.allowance > LARGEST_UNSHARED || pool.current_thread_has_pending_tasks() != Some(true))
         {
             let (subtrees, sets) = shared.split(node, sets, SUBTREES_PER_THREAD * pool.current_num_threads());
             let work = || shared.work(&subtrees, sets, || next.fetch_add(1, Relaxed));

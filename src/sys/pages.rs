@@ -52,12 +52,13 @@ pub(crate) fn prefetch<T>(address: *const T) {
 }
 
 /// Makes glibc keep a chunk's buffers for the next chunk. Left alone, it returns them to the system and
-/// faults them in again, which took a tenth of the time on easy boards.
+/// faults them in again, which took a tenth of the time on easy boards. Heaps also grow in large steps.
 pub(crate) fn keep_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: `mallopt` takes any integers, and only tunes the allocator.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_TOP_PAD, 4 << 20);
     }
 }

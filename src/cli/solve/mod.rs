@@ -94,6 +94,8 @@ impl Arguments {
             shard: self.shard,
             no_mmap: self.no_mmap,
         });
+        // Threads that wind down on their own only hold up the exit.
+        std::mem::forget(Arc::clone(&job.workers));
         let output = Output::open(self.output.as_deref())?;
         let console = if self.quiet {
             Console::default()
