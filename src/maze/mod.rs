@@ -19,6 +19,7 @@ mod model;
 mod parse;
 mod point;
 mod reference;
+mod shrink;
 #[cfg(test)]
 mod tests;
 

@@ -51,6 +51,22 @@ fn each_known_bug_is_found_early_shrunk_and_saved_so_that_it_replays() {
     }
 }
 
+/// Under these seeds, two points of a corridor of hundreds of paths share a key.
+#[test]
+fn a_collision_in_a_long_corridor_shrinks_to_its_two_points_in_few_runs() {
+    for seed in [20, 23, 40, 53] {
+        let scratch = Scratch::new();
+        let options = PATIENT.replace("--seed 1", &format!("--seed {seed}"));
+        let program = "sh -c 'echo >> runs; exec contestant maze base-nine'";
+        scratch
+            .run(&format!("throughway stress maze {options} -j 1 -- {program}"))
+            .exits(1)
+            .says("profile hard");
+        assert_eq!(scratch.read("finds/maze-wa-1.in").lines().count(), 4, "seed {seed}");
+        assert!(scratch.read("runs").len() < 200, "seed {seed}");
+    }
+}
+
 #[test]
 fn a_right_program_is_not_accused() {
     let scratch = Scratch::new();
