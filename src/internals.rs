@@ -58,7 +58,9 @@ pub fn parse_only(input: Input) -> u64 {
 
     let summary = Recognised::new(input, None).and_then(|input| {
         let proceed = |()| Ok(ControlFlow::Continue(()));
-        with_puzzle!(input.kind, P => input.run::<P, _>(Discard, &one_thread(), &Settings::default(), &mut drop::<Diagnostic>, proceed))
+        with_puzzle!(input.kind, P => {
+            input.run::<P, _>(Discard, &one_thread(), &Settings::default(), &mut drop::<Diagnostic>, proceed)
+        })
     });
     summary.expect("a sound input").scenarios()
 }

@@ -82,7 +82,9 @@ impl Solver {
     ) -> Result<Summary, Error> {
         let input = Recognised::new(input, self.puzzle)?;
         let write = |text: Vec<u8>| output.write_all(&text).map(ControlFlow::Continue).map_err(Error::Write);
-        let summary = with_puzzle!(input.kind, P => input.run::<P, _>(JudgeText, &self.workers, &self.settings, &mut report, write));
+        let summary = with_puzzle!(input.kind, P => {
+            input.run::<P, _>(JudgeText, &self.workers, &self.settings, &mut report, write)
+        });
         let flushed = output.flush().map_err(Error::Write);
         summary.and_then(|summary| flushed.map(|()| summary))
     }

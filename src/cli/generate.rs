@@ -23,7 +23,7 @@ pub(super) struct Arguments {
     /// Scenarios to make
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
-    /// [default: a fresh one, printed on standard error]
+    /// Decides the scenarios [default: a fresh one, printed on standard error]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// The kind of scenario

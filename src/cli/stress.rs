@@ -29,7 +29,7 @@ Examples:
 pub(super) struct Arguments {
     /// The puzzle that the program solves
     puzzle: PuzzleName,
-    /// [default: a fresh one, printed on standard error]
+    /// Decides the inputs and their order [default: a fresh one, printed on standard error]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// How long to look for a failure

@@ -51,9 +51,12 @@ impl Arguments {
             say(finding);
         };
         let settings = Settings { strict: true, keep_going: true, ..Settings::default() };
-        let result = open(&self.file).and_then(|input| Recognised::new(input, self.recognition.kind())).and_then(|input| {
-            let workers = self.threads.workers();
-            with_puzzle!(input.kind, P => input.run::<P, _>(Validate, &workers, &settings, &mut tell, |()| Ok(ControlFlow::Continue(()))))
+        let (workers, proceed) = (self.threads.workers(), |()| Ok(ControlFlow::Continue(())));
+        let input = open(&self.file).and_then(|input| Recognised::new(input, self.recognition.kind()));
+        let result = input.and_then(|input| {
+            with_puzzle!(input.kind, P => {
+                input.run::<P, _>(Validate, &workers, &settings, &mut tell, proceed)
+            })
         });
         let verdict = match result {
             Ok(summary) => match summary.failed() + summary.warnings() {

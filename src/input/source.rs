@@ -154,8 +154,8 @@ impl Deref for Text {
 
 impl Drop for Text {
     fn drop(&mut self) {
-        // A release interrupts every other core, so pages go in large steps. Each step covers the one
-        // before it too, because a slower thread may have touched that again.
+        // A release interrupts every other core, so pages go in large steps. Each step covers those
+        // before it too, because a slower thread may have touched them again.
         const STEP: usize = 8 << 20;
         if let Self::Mapped(mapping, range) = self
             && range.start / STEP != range.end / STEP

@@ -202,7 +202,8 @@ fn root(parents: &[AtomicU32], mut number: u32) -> u32 {
         if grandparent == NONE {
             return parent;
         }
-        // Another thread may have linked `number` since it was read as a root; then `grandparent` is its parent.
+        // Another thread may have linked `number` since it was read as a root; then
+        // `grandparent` is its parent.
         parents[number as usize].store(grandparent, Relaxed);
         number = grandparent;
     }

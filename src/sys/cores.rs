@@ -14,7 +14,8 @@ pub(crate) fn allowed_cores() -> Vec<usize> {
     Vec::new()
 }
 
-/// Binds a thread to one of [`allowed_cores`]. It is done from outside, as the thread may be waiting for a turn.
+/// Binds a thread to one of [`allowed_cores`]. It is done from outside, as the thread may be waiting
+/// for a turn.
 #[allow(unsafe_code)]
 pub(crate) fn bind_to_core(thread: &JoinHandle<()>, core: usize) {
     #[cfg(target_os = "linux")]

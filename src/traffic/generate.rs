@@ -37,7 +37,8 @@ impl Generate for Traffic {
         }
         let mut corner = Corner::AtEdge;
         (0..ATTEMPTS).find_map(|attempt| {
-            // A corner is given many attempts, so that rare ones get their share, but it may not fit the request.
+            // A corner is given many attempts, so that rare ones get their share. But it may not fit
+            // the request.
             if attempt % 500 == 0 {
                 corner = dice.pick(&Corner::ALL);
             }

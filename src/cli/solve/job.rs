@@ -46,8 +46,12 @@ impl Job {
         let (workers, settings) = (&self.workers, &settings);
         with_puzzle!(input.kind, P => match (self.format, self.witness) {
             (Format::Judge, _) => input.run::<P, _>(JudgeText, workers, settings, observer, consume),
-            (Format::Jsonl, false) => input.run::<P, _>(JsonLines::<false>, workers, settings, observer, consume),
-            (Format::Jsonl, true) => input.run::<P, _>(JsonLines::<true>, workers, settings, observer, consume),
+            (Format::Jsonl, false) => {
+                input.run::<P, _>(JsonLines::<false>, workers, settings, observer, consume)
+            }
+            (Format::Jsonl, true) => {
+                input.run::<P, _>(JsonLines::<true>, workers, settings, observer, consume)
+            }
         })
     }
 }
