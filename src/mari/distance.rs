@@ -3,7 +3,7 @@
 //! In the easier room the robot turns at will, the door is open once the key is taken, and only the gears
 //! within a *window* of squares exist. A gear never helps, so leaving some out keeps the bound sound. The
 //! table has an entry for every arrangement of gears in the window. It starts with an empty window, which
-//! costs next to nothing, and the window widens when a room proves hard.
+//! costs next to nothing, and gets a wider one, from `window`, when a room proves hard.
 
 use super::op::Op;
 use super::room::{INSIDE, Room, STEP, neighbours, row_and_column, square};
@@ -25,7 +25,7 @@ pub(super) struct Distances {
 }
 
 /// The squares that the robot may stand on in the easier room, before and after the key is taken.
-fn walkable(room: &Room, arena: &Arena) -> [u64; 2] {
+pub(super) fn walkable(room: &Room, arena: &Arena) -> [u64; 2] {
     let has = |op| room.instructions.contains(&op);
     let (_, off_lines) = lattice(room);
     let track = room.door | room.rail;
@@ -36,7 +36,7 @@ fn walkable(room: &Room, arena: &Arena) -> [u64; 2] {
 
 /// With `p2` and no `p1`, the robot stops only on every other square of every other line. Returns the
 /// squares where it can stop, and those that it cannot even cross.
-fn lattice(room: &Room) -> (u64, u64) {
+pub(super) fn lattice(room: &Room) -> (u64, u64) {
     if room.instructions.contains(&Op::P1) {
         return (INSIDE, 0);
     }
@@ -60,7 +60,12 @@ impl Distances {
 
     #[inline]
     pub fn get(&self, world: World) -> u8 {
-        self.table[self.index(world.gears())][usize::from(world.needs_no_key())][usize::from(world.square())]
+        self.at(world.gears(), world.square(), world.needs_no_key())
+    }
+
+    #[inline]
+    pub fn at(&self, gears: u64, square: u8, has_key: bool) -> u8 {
+        self.table[self.index(gears)][usize::from(has_key)][usize::from(square)]
     }
 
     /// A bound for each square that holds whatever becomes of the gears and the key.
@@ -95,28 +100,6 @@ impl Distances {
         self.table.push(rows);
     }
 
-    /// Up to `size` squares that gears can come to: first those where they stand, then those around
-    /// them, and each time those nearest to the exit and the key first.
-    pub fn choose_window(room: &Room, arena: &Arena, size: u32) -> u64 {
-        let landmarks = room.exits | room.key;
-        let remoteness = |square: &u32| {
-            std::iter::successors(Some(landmarks), |&near| Some(near | neighbours(near) & INSIDE))
-                .position(|near| near >> square & 1 == 1)
-        };
-        let (mut window, mut ring) = (0u64, room.gears);
-        while ring != 0 && window.count_ones() < size {
-            let mut squares: Vec<u32> = bits(ring).collect();
-            squares.sort_by_key(remoteness);
-            window = squares
-                .iter()
-                .take((size - window.count_ones()) as usize)
-                .fold(window, |all, square| all | 1 << square);
-            let pushed = |step: u8| (window & room.floor.rotate_left(step.into())).rotate_left(step.into());
-            ring = STEP.into_iter().fold(0, |all, step| all | pushed(step)) & !arena.no_gears & !window;
-        }
-        window
-    }
-
     /// Fills the table for a window, by a breadth-first search backward from the exits that pulls gears.
     pub fn load(&mut self, room: &Room, arena: &Arena, window: u64) {
         let (walkable, (stops, _)) = (walkable(room, arena), lattice(room));
@@ -136,7 +119,7 @@ impl Distances {
         let mut next = 0;
         while let Some(&(gears, here, has_key)) = self.queue.get(next) {
             next += 1;
-            let distance = self.table[self.index(gears)][usize::from(has_key)][usize::from(here)];
+            let distance = self.at(gears, here, has_key);
             let distance = distance.saturating_add(1).min(UNREACHABLE - 1);
             let entered = 1u64 << here;
             let may_have_taken_key = has_key && entered & room.key & stops != 0;

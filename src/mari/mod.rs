@@ -27,6 +27,7 @@ mod tails;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod window;
 mod world;
 
 pub use room::{Room, Solution};

@@ -12,6 +12,7 @@ use super::distance::Distances;
 use super::memo::{Memo, Reservation};
 use super::node::{Node, Rules};
 use super::room::Room;
+use super::window::distances_with_window;
 use crate::engine::{Effort, Halt};
 
 /// Positions that a room may expand before it counts as hard.
@@ -38,6 +39,8 @@ pub(super) struct Search<'a, 'e> {
     scratch: &'a mut Scratch,
     larger_memo: Option<Memo>,
     wider_distances: Option<(Distances, Reservation)>,
+    /// The size that the window was last allowed.
+    window_size: u32,
     pub expanded: u64,
     allowance: u64,
     /// Other threads are invited once this many positions have been expanded.
@@ -150,6 +153,7 @@ impl<'a, 'e> Search<'a, 'e> {
             scratch,
             larger_memo: None,
             wider_distances: None,
+            window_size: 0,
             expanded: 0,
             allowance,
             share_after: allowance / 8,
@@ -229,15 +233,16 @@ impl<'a, 'e> Search<'a, 'e> {
         if let Some(larger) = self.memo().enlarged(buckets) {
             self.larger_memo = Some(larger);
         }
-        let size =
-            (self.distances().window_size() + ALLOWANCE_GROWTH.ilog2()).clamp(FIRST_WINDOW, LARGEST_WINDOW);
-        let window = Distances::choose_window(self.room, &self.rules.arena, size);
-        if window.count_ones() > self.distances().window_size()
-            && let Some(reservation) = Reservation::new(Distances::bytes_for(window.count_ones()))
+        let size = (self.window_size + ALLOWANCE_GROWTH.ilog2()).clamp(FIRST_WINDOW, LARGEST_WINDOW);
+        // A window that stayed below its allowed size has all that it needs.
+        if size > self.window_size
+            && self.distances().window_size() == self.window_size
+            && self.room.gears != 0
+            && let Some(reservation) = Reservation::new(Distances::bytes_for(size))
         {
-            let mut distances = Distances::default();
-            distances.load(self.room, &self.rules.arena, window);
-            self.wider_distances = Some((distances, reservation));
+            self.window_size = size;
+            self.wider_distances =
+                Some((distances_with_window(self.room, &self.rules.arena, size), reservation));
         }
     }
 }

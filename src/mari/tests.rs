@@ -69,6 +69,16 @@ fn agrees_with_the_reference_on_rooms_built_around_a_solution() {
     );
 }
 
+/// The gear below the robot can only be pushed into the corridor to the exit, and then plugs it.
+#[test]
+fn a_gear_that_plugs_the_way_two_pushes_on_is_seen_early() {
+    let text = " p1 p2 x2 x2 bk zr zl tl zl tr\n2.rdd\n.k...\n....G\nGG.G.\nG.#..\n#.#..\n.EG..\n";
+    let room: Room = text.parse().unwrap();
+    let (solution, states) = Effort::unlimited(|effort| Ok((solver::solve(&room, effort)?, effort.states)));
+    assert_eq!(solution, None);
+    assert!(states < 1_000_000, "{states} states");
+}
+
 #[test]
 fn default_rooms_have_one_solution_and_everything_matters_in_a_fair_share() {
     for profile in [Profile::Random, Profile::Hard, Profile::Edge, Profile::Adversarial] {
