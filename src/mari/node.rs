@@ -27,6 +27,11 @@ impl Node {
         u128::from(self.world.0) << 64 | u128::from(set << RESERVED_BITS)
     }
 
+    #[inline]
+    pub fn can_add_nop(&self) -> bool {
+        self.ending == Ending::Open && self.on_offer.contains(Op::Nop)
+    }
+
     /// Whether the robot could walk far enough in this many sets.
     #[inline]
     pub fn is_in_range(&self, distance: u8, sets: u32) -> bool {

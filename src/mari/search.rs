@@ -82,18 +82,12 @@ impl Shared<'_> {
                 return ControlFlow::Break(Stop::Interrupted);
             }
         }
-        let arena = &self.rules.arena;
         if sets == 1 {
-            return self.rules.children::<true, _>(node, self.distances, 1, |child| {
-                if arena.is_won(child.world) {
-                    ControlFlow::Break(Stop::Won)
-                } else {
-                    ControlFlow::Continue(())
-                }
-            });
+            let wins = self.rules.wins_at_once(node, self.distances);
+            return if wins { ControlFlow::Break(Stop::Won) } else { ControlFlow::Continue(()) };
         }
-        self.rules.children::<false, _>(node, self.distances, sets, |child| {
-            if arena.is_won(child.world) {
+        self.rules.children(node, self.distances, sets, |child| {
+            if self.rules.arena.is_won(child.world) {
                 ControlFlow::Break(Stop::Won)
             } else {
                 self.descend(&child, sets - 1, uncounted)
@@ -125,7 +119,7 @@ impl Shared<'_> {
             let mut below = Vec::new();
             let mut seen = ahash::AHashSet::new();
             for node in level.iter().filter(|node| !self.memo.is_known_to_fail(node.key(), sets)) {
-                let _ = self.rules.children::<false, ()>(node, self.distances, sets, |child| {
+                let _ = self.rules.children::<()>(node, self.distances, sets, |child| {
                     self.is_won.fetch_or(self.rules.arena.is_won(child.world), Relaxed);
                     below.extend(seen.insert(child.key()).then_some(child));
                     ControlFlow::Continue(())

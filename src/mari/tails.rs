@@ -28,7 +28,7 @@ pub(super) struct Ends {
 
 impl Tail {
     pub const EMPTY: Self =
-        Self { whole: Offsets::NONE, target: Op::Nop, doublings: 0, after_target: Offsets::NONE };
+        Self { whole: Offsets::NONE, target: Op::Bk, doublings: 0, after_target: Offsets::NONE };
 
     /// Fills in the tail at each gap of a program but the last, which stays empty.
     #[inline]

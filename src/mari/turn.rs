@@ -7,29 +7,42 @@
 use std::ops::ControlFlow;
 
 use super::distance::Distances;
+use super::motion::{Motion, Pose};
 use super::node::{Node, Rules};
 use super::op::{Op, OpSet};
-use super::program::Ending;
+use super::program::{Ending, Program};
 use super::stride::{Movers, Ranges};
 use super::tails::Tail;
-use super::world::World;
 
-/// A place where an instruction can be inserted.
+/// A place where an instruction can be inserted, as a run finds it.
 #[derive(Clone, Copy)]
 struct Gap {
     index: usize,
-    /// The world when the run gets here, and the `x2` just before.
-    world: World,
+    pose: Pose,
+    /// The `x2` just before it.
     doublings: u32,
-    running_before: Movers,
     /// The instruction before it. Inserting behind a twin gives the same set as inserting before it.
     twin: OpSet,
+}
+
+impl Gap {
+    #[inline]
+    fn first(node: &Node) -> Self {
+        Self { index: 0, pose: node.world.pose(), doublings: 0, twin: OpSet::EMPTY }
+    }
+
+    /// The next gap, which `op` has taken the robot to.
+    #[inline]
+    fn behind(&self, op: Op, pose: Pose) -> Self {
+        let doublings = if op == Op::X2 { self.doublings + 1 } else { 0 };
+        Self { index: self.index + 1, pose, doublings, twin: OpSet::of(&[op]) }
+    }
 }
 
 /// Those of `choices` whose insertion at a gap would end the run within range of the exit.
 #[inline(always)]
 fn promising(choices: OpSet, gap: &Gap, tail: &Tail, ranges: Ranges, at_best: &[u8; 64]) -> OpSet {
-    let pose = gap.world.pose();
+    let pose = gap.pose;
     let if_near =
         |ops: &[Op], end: u8| OpSet::of(ops).only_if(at_best[usize::from(end)] <= ranges.after(ops[0]));
     let mut promising = if gap.doublings == 0 {
@@ -51,9 +64,9 @@ fn promising(choices: OpSet, gap: &Gap, tail: &Tail, ranges: Ranges, at_best: &[
 
 impl Rules {
     /// Offers `visit` the children that win or might win within `sets - 1` more sets, leaving out turns that
-    /// only lose time. `IS_LAST` says that `sets` is 1.
+    /// only lose time.
     #[inline]
-    pub fn children<const IS_LAST: bool, B>(
+    pub fn children<B>(
         &self,
         node: &Node,
         distances: &Distances,
@@ -63,26 +76,18 @@ impl Rules {
         let (program, length) = (node.program, node.program.len());
         let (mut tails, choices) = ([Tail::EMPTY; _], node.on_offer & self.runnable);
         Tail::load(&mut tails, program);
-        let ranges_of =
-            |running, spare| if IS_LAST { Ranges::NONE } else { Ranges::of(running, spare, sets - 1) };
-        let ranges = ranges_of(node.running, node.spare);
+        let ranges = Ranges::of(node.running, node.spare, sets - 1);
         let mut offer = |child: Node, range: u8| {
             if distances.get(child.world) <= range { visit(child) } else { ControlFlow::Continue(()) }
         };
 
-        let mut gap = Gap {
-            index: 0,
-            world: node.world,
-            doublings: 0,
-            running_before: Movers::default(),
-            twin: OpSet::EMPTY,
-        };
+        // The world and the movers are those of the run up to the gap.
+        let (mut gap, mut world, mut running) = (Gap::first(node), node.world, Movers::default());
         loop {
             for op in promising(choices, &gap, &tails[gap.index], ranges, distances.at_best()).iter() {
                 let program = program.inserted(gap.index, op);
-                if let Some(world) =
-                    program.after(gap.index).run(&self.arena, gap.world, gap.doublings, node.ending)
-                {
+                let rest = program.after(gap.index);
+                if let Some(world) = rest.run(&self.arena, world, gap.doublings, node.ending) {
                     let (program, running) = (program.after_run(), node.running.plus(op));
                     offer(Node { world, program, running, ..self.spending(node, op) }, ranges.after(op))?;
                 }
@@ -94,11 +99,9 @@ impl Rules {
                 return ControlFlow::Continue(());
             }
             let mut stop_here = |base: Node, ending| {
-                let (program, running) = (program.first(gap.index).after_run(), gap.running_before);
-                offer(
-                    Node { world: gap.world, program, ending, running, ..base },
-                    ranges_of(running, node.spare).as_it_is(),
-                )
+                let child =
+                    Node { world, program: program.first(gap.index).after_run(), ending, running, ..base };
+                offer(child, Ranges::of(running, node.spare, sets - 1).as_it_is())
             };
             if gap.index == length && node.ending == Ending::Break {
                 // Anything can go behind the `bk`. Which instruction it is need not be settled: the limit
@@ -109,22 +112,49 @@ impl Rules {
                 stop_here(self.spending(node, Op::Bk), Ending::Break)?;
             }
             if gap.index == length {
-                if node.ending == Ending::Open && node.on_offer.contains(Op::Nop) {
+                if node.can_add_nop() {
                     stop_here(self.spending(node, Op::Nop), Ending::Nop)?;
                 }
                 return ControlFlow::Continue(());
             }
 
             let op = program.get(gap.index);
-            let (world, doublings) = match op {
-                Op::X2 => (gap.world, gap.doublings + 1),
-                _ => match self.arena.perform(gap.world, op, gap.doublings) {
-                    Some(world) => (world, 0),
-                    None => return ControlFlow::Continue(()),
-                },
+            let Some(next) = self.arena.perform(world, op, gap.doublings) else {
+                return ControlFlow::Continue(());
             };
-            let running_before = gap.running_before.plus(op);
-            gap = Gap { index: gap.index + 1, world, doublings, running_before, twin: OpSet::of(&[op]) };
+            (gap, world, running) = (gap.behind(op, next.pose()), next, running.plus(op));
+        }
+    }
+
+    /// Whether one more turn can win. Few sets end on an exit, so the walk along the gaps minds only the
+    /// walls, and a set that does is run from its start.
+    #[inline]
+    pub fn wins_at_once(&self, node: &Node, distances: &Distances) -> bool {
+        let (program, length) = (node.program, node.program.len());
+        let (mut tails, choices) = ([Tail::EMPTY; _], node.on_offer & self.runnable);
+        Tail::load(&mut tails, program);
+        let wins = |program: Program, ending| {
+            program.run(&self.arena, node.world, 0, ending).is_some_and(|world| self.arena.is_won(world))
+        };
+        let mut gap = Gap::first(node);
+        loop {
+            let promising = promising(choices, &gap, &tails[gap.index], Ranges::NONE, distances.at_best());
+            if promising.iter().any(|op| wins(program.inserted(gap.index, op), node.ending)) {
+                return true;
+            }
+            if self.arena.exits >> (gap.pose / 4) & 1 == 1
+                && (node.on_offer.contains(Op::Bk)
+                    || gap.index == length && (node.ending == Ending::Break || node.can_add_nop()))
+                && wins(program.first(gap.index), Ending::Break)
+            {
+                return true;
+            }
+            let op = program.get(gap.index);
+            let (pose, swept) = Motion::of(op, gap.doublings).from(gap.pose);
+            if (gap.index == length) | (swept & self.arena.walls != 0) {
+                return false;
+            }
+            gap = gap.behind(op, pose);
         }
     }
 }
