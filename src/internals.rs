@@ -45,6 +45,9 @@ pub fn parse_only(input: Input) -> u64 {
     struct Discard;
 
     impl<P: Puzzle> Task<P> for Discard {
+        // Otherwise a giant maze's paths would be connected as they are read.
+        const NEEDS_DETAIL: bool = true;
+
         type Output = ();
         type Batch = ();
 
