@@ -1,5 +1,4 @@
-# Shared by spread.sh and slurm-array.sh: the folder of parts, and the merge.
-# It expects $corpus, $output and $shards, and sets $parts.
+# Shared by spread.sh and slurm-array.sh: options, the folder of parts, and the merge.
 # shellcheck shell=bash disable=SC2154
 
 fail() {
@@ -7,8 +6,25 @@ fail() {
     exit 2
 }
 
-# Makes the paths absolute and opens the folder of parts. Parts of another job are never mixed in.
+# read_options 'a|b' ARGUMENT...: sets $a and $b from `--a VALUE` and `--b VALUE`, and $operands to the
+# arguments after the options. The script supplies `usage`.
+read_options() {
+    local names=$1
+    shift
+    while [[ ${1-} == -* ]]; do
+        [[ $1 != -h && $1 != --help ]] || { usage && exit; }
+        [[ $1 =~ ^--($names)$ ]] || fail "unknown option $1"
+        (($# > 1)) || fail "$1 needs a value"
+        declare -g "${1#--}=$2"
+        shift 2
+    done
+    operands=("$@")
+}
+
+# Sets $corpus and $output from the first two operands, as absolute paths, and opens the folder $parts for
+# $shards shards. Parts of another job are never mixed in.
 open_parts() {
+    corpus=${operands[0]} output=${operands[1]}
     [[ $shards =~ ^[1-9][0-9]*$ ]] || fail "--shards needs a number from 1"
     [[ -f $corpus ]] || fail "$corpus is not a regular file"
     [[ ! $corpus -ef $output ]] || fail "the output is the corpus"

@@ -14,27 +14,15 @@ END
 }
 
 shards='' program=throughway
-while [[ ${1-} == -* ]]; do
-    case $1 in
-        --shards | --program)
-            (($# > 1)) || fail "$1 needs a value"
-            declare "${1#--}=$2"
-            shift 2
-            ;;
-        -h | --help) usage && exit ;;
-        *) fail "unknown option $1" ;;
-    esac
-done
-(($# >= 2)) || { usage >&2 && exit 2; }
-corpus=$1 output=$2
-shift 2
+read_options 'shards|program' "$@"
+((${#operands[@]} >= 2)) || { usage >&2 && exit 2; }
 open_parts
 
 missing=$(missing_shards | paste -sd ,)
 if [[ -n $missing ]]; then
     # A relative program must be found from the folder of parts too.
     [[ $program != */* ]] || program=$(realpath -- "$program")
-    sbatch --wait --job-name=throughway --array="$missing" --chdir="$parts" --output=%a.log "$@" \
+    sbatch --wait --job-name=throughway --array="$missing" --chdir="$parts" --output=%a.log "${operands[@]:2}" \
         /dev/stdin "$program" "$shards" "$corpus" >&2 <<'END' || true
 #!/bin/sh
 exec "$1" solve --shard "$SLURM_ARRAY_TASK_ID/$2" -j "${SLURM_CPUS_ON_NODE:-1}" -o "$SLURM_ARRAY_TASK_ID.out" "$3"

@@ -19,19 +19,8 @@ END
 }
 
 hosts='' shards='' tries=3 program=throughway ssh=ssh
-while [[ ${1-} == -* ]]; do
-    case $1 in
-        --hosts | --shards | --tries | --program | --ssh)
-            (($# > 1)) || fail "$1 needs a value"
-            declare "${1#--}=$2"
-            shift 2
-            ;;
-        -h | --help) usage && exit ;;
-        *) fail "unknown option $1" ;;
-    esac
-done
-[[ $# == 2 && -n $hosts ]] || { usage >&2 && exit 2; }
-corpus=$1 output=$2
+read_options 'hosts|shards|tries|program|ssh' "$@"
+[[ ${#operands[@]} == 2 && -n $hosts ]] || { usage >&2 && exit 2; }
 command -v parallel > /dev/null || fail "GNU parallel is not installed"
 host_count=$(grep -cvE '^\s*(#|$)' -- "$hosts") || fail "$hosts lists no host"
 shards=${shards:-$((4 * host_count))}

@@ -54,9 +54,6 @@ impl Workers {
 
     /// Maps items in order. Idle threads steal them in small groups, so work is shared by cost.
     pub fn map<T: Send, U: Send>(&self, items: &mut [T], work: impl Fn(&mut T) -> U + Sync) -> Vec<U> {
-        if items.is_empty() {
-            return Vec::new();
-        }
         let mut results = Vec::with_capacity(items.len());
         let started = Instant::now();
         while results.len() < items.len() && !self.is_running() {

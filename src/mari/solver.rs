@@ -2,10 +2,8 @@
 
 use std::cell::Cell;
 
-use arrayvec::ArrayVec;
-
 use super::node::{Node, Rules};
-use super::op::{Op, Ops};
+use super::op::{Op, OpSet, Ops};
 use super::program::{Ending, Program};
 use super::room::{Room, Solution};
 use super::search::{FIRST_ALLOWANCE, Scratch, Search};
@@ -101,9 +99,8 @@ impl Writer<'_, '_, '_> {
     /// but may differ in phase.
     fn extend(&mut self, set: &Ops, nodes: &[Node], sets: u32) -> Result<(), Halt> {
         let rules = self.search.rules;
-        let unused: ArrayVec<Op, 10> = nodes[0].on_offer.iter().collect();
         let mut hopeful = Vec::new();
-        for (index, op) in insertions_in_text_order(set, &unused) {
+        for (index, op) in insertions_in_text_order(set, nodes[0].on_offer) {
             let twins = if op.alternates() {
                 set[..index].iter().rev().take_while(|&&other| other == op).count()
             } else {
@@ -145,8 +142,8 @@ impl Writer<'_, '_, '_> {
 ///
 /// An insertion first shows where the new instruction differs from the one that it displaces. Those that
 /// lower the text sort by how early they do, and those that raise it by how late.
-fn insertions_in_text_order<'a>(set: &'a [Op], unused: &'a [Op]) -> impl Iterator<Item = (usize, Op)> + 'a {
-    let at = move |index: usize| unused.iter().map(move |&op| (index, op));
+fn insertions_in_text_order(set: &[Op], unused: OpSet) -> impl Iterator<Item = (usize, Op)> {
+    let at = move |index: usize| unused.iter().map(move |op| (index, op));
     let lowering = (0..set.len()).flat_map(at).filter(|&(index, op)| op < set[index]);
     let raising = (0..set.len()).rev().flat_map(at).filter(|&(index, op)| op > set[index]);
     let is_legal = |&(index, op): &(usize, Op)| {

@@ -83,7 +83,7 @@ impl Arena {
 
     /// The squares where something other than a plain step happens, walls apart.
     #[inline]
-    pub fn eventful(&self, world: World) -> u64 {
+    fn eventful(&self, world: World) -> u64 {
         world.gears() | self.door(world) | self.lying_key(world)
     }
 

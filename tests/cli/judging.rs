@@ -1,10 +1,6 @@
 //! `validate` and `check`.
 
-use crate::support::{Scratch, sample};
-
-fn room(instructions: &str, top_row: &str) -> String {
-    format!("{instructions}\n{top_row}\n{}", "#####\n".repeat(6))
-}
+use crate::support::{Scratch, room, sample};
 
 #[test]
 fn validate_locates_what_solve_would_forgive() {

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use crate::support::{PUZZLES, Scratch, sample};
+use crate::support::{PUZZLES, Scratch, room, sample};
 
 #[test]
 fn the_samples_give_their_answers_from_a_file_and_from_standard_input() {
@@ -72,8 +72,7 @@ fn the_house_rules_hold() {
         // Of two solutions with as many sets, the text that sorts first wins.
         (" p1 tr nop bk", "1.E..", "p1\np1 bk\n"),
     ] {
-        let room = format!("{instructions}\n{rows}\n{}", "#####\n".repeat(6));
-        assert_eq!(scratch.solve(room, "").exits(0).stdout, expected, "{instructions}");
+        assert_eq!(scratch.solve(room(instructions, rows), "").exits(0).stdout, expected, "{instructions}");
     }
 }
 

@@ -13,6 +13,11 @@ pub fn sample(puzzle: &str) -> (String, String) {
     (read("in"), read("out"))
 }
 
+/// A room that is all wall below its top row.
+pub fn room(instructions: &str, top_row: &str) -> String {
+    format!("{instructions}\n{top_row}\n{}", "#####\n".repeat(6))
+}
+
 /// The folder with the `contestant` example. It is built here because `cargo test --test` builds no examples.
 fn contestant_folder() -> &'static Path {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
