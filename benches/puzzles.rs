@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use divan::Bencher;
 use divan::counter::{BytesCount, ItemsCount};
 use tempfile::NamedTempFile;
-use throughway::internals::{boards, corpus, mazes, parse_only, rooms, search_board};
+use throughway::internals::{boards, corpus, parse_only, search_board};
+use throughway::mari::Room;
+use throughway::maze::Maze;
 use throughway::{Input, PuzzleKind, Solver};
 
 fn main() {
@@ -58,8 +60,17 @@ impl Workload {
         let (text, file) = (self.text(), NamedTempFile::new().unwrap());
         std::fs::write(&file, &text).unwrap();
         let bencher = bencher.counter(BytesCount::of_slice(&text)).counter(ItemsCount::new(self.count));
-        bencher.bench_local(|| run(Input::open(&file).unwrap()));
+        bencher.bench_local(|| run(Input::open_mapped(&file).unwrap()));
     }
+}
+
+fn rooms(text: &[u8]) -> Vec<Room> {
+    let lines: Vec<_> = str::from_utf8(text).unwrap().lines().collect();
+    lines.chunks(8).map(|room| room.join("\n").parse().unwrap()).collect()
+}
+
+fn mazes(text: &[u8]) -> Vec<Maze> {
+    str::from_utf8(text).unwrap().split_inclusive("-1\n").filter_map(|maze| maze.parse().ok()).collect()
 }
 
 #[divan::bench(args = &WORKLOADS, sample_count = 10)]
@@ -81,7 +92,7 @@ fn solving(bencher: Bencher, workload: &Workload) {
         PuzzleKind::Mari => {
             count_solvable(bencher, &rooms(&workload.text()), |room| room.solution().is_some());
         }
-        _ => count_solvable(bencher, &mazes(&workload.text()), throughway::maze::Maze::can_be_travelled),
+        _ => count_solvable(bencher, &mazes(&workload.text()), Maze::can_be_travelled),
     }
 }
 

@@ -112,6 +112,13 @@ pub(crate) fn push_escaped(out: &mut String, bytes: &[u8], width: usize) -> bool
     false
 }
 
+/// A copy of `bytes` that is safe for a terminal.
+pub(crate) fn printable(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    push_escaped(&mut text, bytes.as_ref(), usize::MAX);
+    text
+}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.source)?;

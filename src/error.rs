@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::Diagnostic;
+use crate::diagnostic::Diagnostic;
 
 /// Why a run ended early. Every answer before the cause has been written.
 #[derive(Debug, thiserror::Error)]
@@ -26,4 +26,18 @@ pub enum Error {
     /// A thread could not be started, or it panicked.
     #[error("{0}")]
     Worker(String),
+    /// A constructor's arguments make no legal scenario, or no corpus meets the options.
+    #[error("{0}")]
+    Invalid(String),
+    /// A method that solves one scenario reached its time limit or another limit.
+    #[error("{0}")]
+    Unsolved(String),
+}
+
+impl Error {
+    /// A fault in the input with this name.
+    pub(crate) fn input(name: &str, mut fault: Diagnostic) -> Self {
+        fault.source = name.into();
+        Self::Input(Box::new(fault))
+    }
 }

@@ -15,33 +15,51 @@
 //! # Ok::<(), throughway::Error>(())
 //! ```
 //!
-//! For one scenario, parse a [`traffic::Board`], a [`mari::Room`] or a [`maze::Maze`] and ask it.
+//! It also gives [typed answers](Solver::for_each), [judges an output](Solver::check) and
+//! [generates corpora](Solver::generate). For one scenario, parse or construct a [`traffic::Board`], a
+//! [`mari::Room`] or a [`maze::Maze`].
+//!
+//! The library leaves its host as it is: it sets no signal handler, pins no thread, and maps a file only
+//! when [asked to](Input::open_mapped). The default feature `cli` holds the command line; turn it off to
+//! leave out its dependencies.
+
+// Without the command line, the parts that only it uses are left unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod bits;
+mod checker;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod contest;
 mod corpus;
+mod detect;
 mod diagnostic;
 mod engine;
 mod error;
+#[cfg(feature = "cli")]
 mod harness;
 mod input;
 #[doc(hidden)]
 pub mod internals;
 pub mod mari;
 pub mod maze;
+mod parallel;
+mod parse;
 mod picture;
 mod puzzle;
+mod registry;
 mod solver;
 mod sys;
 mod tasks;
 mod text;
 pub mod traffic;
 
+pub use checker::Judgement;
+pub use corpus::Corpus;
 pub use diagnostic::{Diagnostic, Severity};
 pub use engine::Summary;
 pub use error::Error;
 pub use input::Input;
-pub use puzzle::PuzzleKind;
+pub use puzzle::{Profile, Size};
+pub use registry::{Answer, PuzzleKind};
 pub use solver::Solver;

@@ -1,4 +1,4 @@
-//! The library's way in: a whole input, solved into a writer.
+//! The library's entry point for whole inputs.
 
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -6,10 +6,19 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::{Recognised, Settings, Workers};
-use crate::puzzle::with_puzzle;
-use crate::tasks::JudgeText;
-use crate::{Diagnostic, Error, Input, PuzzleKind, Summary};
+use rayon::ThreadPool;
+
+use crate::checker::{Judgement, check_output};
+use crate::corpus::Corpus;
+use crate::detect::Detected;
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Settings, Summary};
+use crate::error::Error;
+use crate::input::Input;
+use crate::parallel::Pool;
+use crate::puzzle::Transcript;
+use crate::registry::{Answer, PuzzleKind, Registered, with_puzzle};
+use crate::tasks::{Answers, JudgeText};
 
 /// Solves whole inputs in parallel, and writes what the judge would print.
 ///
@@ -18,7 +27,7 @@ use crate::{Diagnostic, Error, Input, PuzzleKind, Summary};
 pub struct Solver {
     puzzle: Option<PuzzleKind>,
     pub(crate) settings: Settings,
-    workers: Arc<Workers>,
+    pool: Arc<Pool>,
 }
 
 impl Default for Solver {
@@ -30,13 +39,30 @@ impl Default for Solver {
 impl Solver {
     /// A solver with a thread for each core, which recognises the puzzle from the input.
     pub fn new() -> Self {
-        Self { puzzle: None, settings: Settings::default(), workers: Arc::new(Workers::new(None)) }
+        Self { puzzle: None, settings: Settings::default(), pool: Arc::new(Pool::new(None)) }
     }
 
     /// Sets the number of solving threads. 0 means one for each core; with 1, the calling thread does it all.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        Self { workers: Arc::new(Workers::new(NonZeroUsize::new(threads))), ..self }
+        Self { pool: Arc::new(Pool::new(NonZeroUsize::new(threads))), ..self }
+    }
+
+    /// Runs on a pool of yours. Its threads do no work for a call once that call has returned.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use throughway::{Input, Solver};
+    ///
+    /// let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(2).build()?);
+    /// let mut output = Vec::new();
+    /// Solver::new().pool(pool).solve(Input::from_bytes("in", "1\n0 0\n-1\n0\n"), &mut output)?;
+    /// assert_eq!(output, b"Maze #1 can be travelled\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn pool(self, pool: Arc<ThreadPool>) -> Self {
+        Self { pool: Arc::new(Pool::from_rayon(pool)), ..self }
     }
 
     /// Reads every input as this puzzle.
@@ -45,7 +71,7 @@ impl Solver {
         Self { puzzle: Some(puzzle), ..self }
     }
 
-    /// Whether to report a bad scenario and go on, and not end with it. See [`Summary::failed`].
+    /// Whether to go on after a bad scenario. See [`Summary::failed`].
     #[must_use]
     pub fn keep_going(mut self, keep_going: bool) -> Self {
         self.settings.keep_going = keep_going;
@@ -74,16 +100,95 @@ impl Solver {
         self.solve_into(input, &mut output, &mut report)
     }
 
+    /// Calls `visit` with each scenario's number and answer, in input order, until it breaks.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use throughway::{Answer, Input, Solver};
+    ///
+    /// let mut answers = Vec::new();
+    /// Solver::new().for_each(Input::from_bytes("in", "1\n0 0\n-1\n1\n0 1\n-1\n0\n"), |number, answer| {
+    ///     answers.push((number, answer));
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(answers, [(1, Answer::Maze(true)), (2, Answer::Maze(false))]);
+    /// # Ok::<(), throughway::Error>(())
+    /// ```
+    pub fn for_each(
+        &self,
+        input: Input,
+        mut visit: impl FnMut(u64, Answer) -> ControlFlow<()>,
+    ) -> Result<Summary, Error> {
+        self.visit_answers(input, &mut visit)
+    }
+
+    /// Judges another program's `output` for `input`, as `throughway check` does.
+    ///
+    /// ```
+    /// use throughway::{Input, Solver};
+    ///
+    /// let input = Input::from_bytes("in", "1\n0 1\n-1\n0\n");
+    /// let judgement = Solver::new().check(input, Input::from_bytes("out", "Maze #1 can be travelled\n"))?;
+    /// assert_eq!((judgement.is_accepted(), judgement.first_wrong_scenario()), (false, Some(1)));
+    /// # Ok::<(), throughway::Error>(())
+    /// ```
+    pub fn check(&self, input: Input, output: Input) -> Result<Judgement, Error> {
+        let (input, (name, reader)) = (Detected::new(input, self.puzzle)?, output.into_reader()?);
+        let (mut transcript, settings) =
+            (Transcript::new(reader), Settings { keep_going: false, ..self.settings.clone() });
+        let judgement = check_output(
+            input,
+            name.clone(),
+            &mut transcript,
+            false,
+            &self.pool,
+            &settings,
+            &mut drop::<Diagnostic>,
+        )?;
+        transcript.failure.map_or(Ok(judgement), |source| Err(Error::Read { name, source }))
+    }
+
+    /// Writes a corpus in the judge's format, as `throughway gen` does.
+    ///
+    /// ```
+    /// use throughway::{Corpus, Input, PuzzleKind, Size, Solver};
+    ///
+    /// let (solver, mut text) = (Solver::new(), Vec::new());
+    /// solver.generate(&Corpus::new(PuzzleKind::Traffic, 1, 100).size(Size::Vehicles, 5..=8), &mut text)?;
+    /// assert_eq!(solver.solve(Input::from_bytes("boards", text), std::io::sink())?.scenarios(), 100);
+    /// # Ok::<(), throughway::Error>(())
+    /// ```
+    pub fn generate(&self, corpus: &Corpus, mut output: impl Write) -> Result<(), Error> {
+        corpus.stream(0..corpus.count, false, &self.pool, &mut |part| {
+            output.write_all(&part.input).map_err(Error::Write)
+        })?;
+        output.write_all(corpus.terminator()).and_then(|()| output.flush()).map_err(Error::Write)
+    }
+
+    fn visit_answers(
+        &self,
+        input: Input,
+        visit: &mut dyn FnMut(u64, Answer) -> ControlFlow<()>,
+    ) -> Result<Summary, Error> {
+        let input = Detected::new(input, self.puzzle)?;
+        with_puzzle!(input.kind, P => {
+            input.run::<P, _>(Answers, &self.pool, &self.settings, &mut drop::<Diagnostic>, &mut |batch| {
+                Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, P::public_answer(it))))
+            })
+        })
+    }
+
     fn solve_into(
         &self,
         input: Input,
         output: &mut dyn Write,
         mut report: &mut dyn FnMut(Diagnostic),
     ) -> Result<Summary, Error> {
-        let input = Recognised::new(input, self.puzzle)?;
-        let write = |text: Vec<u8>| output.write_all(&text).map(ControlFlow::Continue).map_err(Error::Write);
+        let input = Detected::new(input, self.puzzle)?;
+        let mut write =
+            |text: Vec<u8>| output.write_all(&text).map(ControlFlow::Continue).map_err(Error::Write);
         let summary = with_puzzle!(input.kind, P => {
-            input.run::<P, _>(JudgeText, &self.workers, &self.settings, &mut report, write)
+            input.run::<P, _>(JudgeText, &self.pool, &self.settings, &mut report, &mut write)
         });
         let flushed = output.flush().map_err(Error::Write);
         summary.and_then(|summary| flushed.map(|()| summary))

@@ -5,7 +5,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use throughway::internals::{corpus, with_chunks};
 use throughway::{Input, PuzzleKind, Solver};
 
-const SPLINTERS: [&[u8]; 22] = [
+const FRAGMENTS: [&[u8]; 22] = [
     b"\n",
     b"\n\n",
     b"\r",
@@ -64,7 +64,7 @@ fn damaged(mut text: Vec<u8>, below: &mut impl FnMut(usize) -> usize) -> Vec<u8>
             1 | 2 => drop(text.drain(lines)),
             3 => drop(text.splice(lines.start..lines.start, text[lines].to_vec())),
             4 => drop(text.drain(bytes)),
-            _ => drop(text.splice(bytes, SPLINTERS[below(SPLINTERS.len())].iter().copied())),
+            _ => drop(text.splice(bytes, FRAGMENTS[below(FRAGMENTS.len())].iter().copied())),
         }
     }
     text
@@ -132,6 +132,32 @@ fn every_chunk_size_and_thread_count_gives_the_serial_result() {
 }
 
 #[test]
+fn from_str_accepts_exactly_the_texts_in_which_the_engine_finds_one_scenario() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    let mut below = |bound: usize| rng.next_u32() as usize % bound;
+    let mut accepted = 0;
+    for original in originals(1) {
+        for round in 0..rounds(300) {
+            let heading = ["", "", "Sample input\n", "nop\n", "abc...\n"][round as usize % 5];
+            let text = heading.to_owned() + &String::from_utf8_lossy(&damaged(original.clone(), &mut below));
+            for (kind, parses) in [
+                (PuzzleKind::Traffic, text.parse::<throughway::traffic::Board>().is_ok()),
+                (PuzzleKind::Mari, text.parse::<throughway::mari::Room>().is_ok()),
+                (PuzzleKind::Maze, text.parse::<throughway::maze::Maze>().is_ok()),
+            ] {
+                let solved = Solver::new()
+                    .threads(1)
+                    .puzzle(kind)
+                    .solve(Input::from_bytes("in", text.clone()), Vec::new());
+                assert_eq!(parses, solved.is_ok_and(|summary| summary.scenarios() == 1), "{text:?}");
+                accepted += usize::from(parses);
+            }
+        }
+    }
+    assert!(accepted > 200);
+}
+
+#[test]
 fn a_mapped_file_gives_what_a_stream_does() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     let mut below = |bound: usize| rng.next_u32() as usize % bound;
@@ -142,7 +168,7 @@ fn a_mapped_file_gives_what_a_stream_does() {
             std::fs::write(&file, &text).unwrap();
             let solver = solver.clone().keep_going(below(2) == 0);
             let streamed = outcome(&solver, Input::from_bytes(file.path().to_str().unwrap(), text));
-            assert!(outcome(&solver, Input::open(&file).unwrap()) == streamed, "{:?}", streamed.1);
+            assert!(outcome(&solver, Input::open_mapped(&file).unwrap()) == streamed, "{:?}", streamed.1);
         }
     }
 }

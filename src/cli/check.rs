@@ -1,20 +1,19 @@
 //! `throughway check`
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::console::say;
+use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, is_stdin, open};
-use super::output::{Output, announce};
+use super::output::{Output, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR};
-use super::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
-use crate::contest::Judge;
-use crate::engine::{Recognised, Settings};
-use crate::harness::Transcript;
-use crate::puzzle::with_puzzle;
-use crate::tasks::Expect;
-use crate::text::counted;
-use crate::{Diagnostic, Error};
+use crate::checker::check_output;
+use crate::detect::Detected;
+use crate::diagnostic::Diagnostic;
+use crate::engine::Settings;
+use crate::error::Error;
+use crate::input::Input;
+use crate::puzzle::Transcript;
 
 #[derive(clap::Args)]
 #[command(
@@ -66,11 +65,11 @@ impl Arguments {
                 Ok(code)
             }
             [input, output] if !self.protocol.kattis => match self.judge(input, output)? {
-                Finding::Right(message) => announce(&format!("ok: {message}\n"), SUCCESS),
-                Finding::Wrong(message) => announce(&format!("{message}\n"), NEGATIVE_VERDICT),
+                Finding::Right(message) => print_verdict(&format!("ok: {message}\n"), SUCCESS),
+                Finding::Wrong(message) => print_verdict(&format!("{message}\n"), NEGATIVE_VERDICT),
                 Finding::Unreadable(error) => Err(error.into()),
             },
-            _ => Err(Failure::Refused(format!(
+            _ => Err(Failure::Message(format!(
                 "expected {}",
                 if self.protocol.kattis { "INPUT ANSWER FEEDBACK_DIR" } else { "INPUT OUTPUT" }
             ))),
@@ -80,13 +79,13 @@ impl Arguments {
     fn speak_testlib(&self) -> u8 {
         let judge_both = || {
             let ([input, output, answer] | [input, output, answer, _]) = &self.files[..] else {
-                return Err(Failure::Refused("expected INPUT OUTPUT ANSWER [REPORT [-appes]]".into()));
+                return Err(Failure::Message("expected INPUT OUTPUT ANSWER [REPORT [-appes]]".into()));
             };
             // The jury's answer is not needed, but a wrong one is the jury's failure and must not pass unseen.
             if answer.metadata()?.len() > 0
                 && let Finding::Wrong(message) = self.judge(input, answer)?
             {
-                return Err(Failure::Refused(format!("the jury's answer is wrong: {message}")));
+                return Err(Failure::Message(format!("the jury's answer is wrong: {message}")));
             }
             self.judge(input, output)
         };
@@ -119,53 +118,27 @@ impl Arguments {
 
     fn judge(&self, input: &Path, output: &Path) -> Result<Finding, Failure> {
         if is_stdin(input) && is_stdin(output) {
-            return Err(Failure::Refused("standard input can be read only once".into()));
+            return Err(Failure::Message("standard input can be read only once".into()));
         }
-        let input = Recognised::new(open(input)?, self.recognition.kind())?;
-        let (name, reader) = match open(output).and_then(crate::Input::into_reader) {
+        let input = Detected::new(open(input)?, self.recognition.kind())?;
+        let (name, reader) = match open(output).and_then(Input::into_reader) {
             Ok(opened) => opened,
             Err(error) => return Ok(Finding::Unreadable(error)),
         };
         let mut transcript = Transcript::new(reader);
-        let finding = with_puzzle!(input.kind, P => self.compare::<P>(input, &name, &mut transcript))?;
-        Ok(transcript.failure.map_or(finding, |source| Finding::Unreadable(Error::Read { name, source })))
-    }
-
-    fn compare<P: Judge>(
-        &self,
-        input: Recognised,
-        name: &str,
-        transcript: &mut Transcript,
-    ) -> Result<Finding, Error> {
-        let mut wrong = None;
         // A protocol's caller reads standard error as the verdict.
         let mut warn = |warning: Diagnostic| {
             if !self.protocol.testlib {
                 say(warning);
             }
         };
-        let summary =
-            input.run::<P, _>(Expect, &self.threads.workers(), &Settings::default(), &mut warn, |batch| {
-                wrong = batch.iter().find_map(|(number, expected)| {
-                    P::judge(expected, *number, transcript)
-                        .err()
-                        .map(|mismatch| (format!("scenario {number} is wrong"), mismatch))
-                });
-                Ok(if wrong.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-            })?;
-        let count = counted(summary.scenarios() as usize, "scenario");
-        Ok(
-            match wrong.or_else(|| {
-                transcript
-                    .expect_end()
-                    .err()
-                    .map(|surplus| (format!("text follows the answers to {count}"), surplus))
-            }) {
-                Some((what, mismatch)) => {
-                    Finding::Wrong(format!("{name}:{}: {what}\n{mismatch}", mismatch.line))
-                }
-                None => Finding::Right(count),
-            },
-        )
+        let (pool, settings) = (self.threads.pool(), Settings::default());
+        let judgement =
+            check_output(input, name.clone(), &mut transcript, false, &pool, &settings, &mut warn)?;
+        Ok(match transcript.failure {
+            Some(source) => Finding::Unreadable(Error::Read { name, source }),
+            None if judgement.is_accepted() => Finding::Right(judgement.to_string()),
+            None => Finding::Wrong(judgement.to_string()),
+        })
     }
 }

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::options::{Threads, byte_size, duration};
-use super::output::{Output, announce, refuse_overwriting, refuse_sharing};
-use super::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
+use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
+use super::options::{Threads, byte_size, duration, is_stdin};
+use super::output::{Output, print_verdict, refuse_overwriting, refuse_sharing};
 use crate::harness::{Limits, Program, Race, Table};
 
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ impl Arguments {
         // Opened now, so that a bad path does not cost the race.
         let outputs =
             exports.iter().map(|&(path, _)| Output::open(Some(path))).collect::<Result<Vec<_>, _>>()?;
-        let shows_table = !exports.iter().any(|&(path, _)| super::options::is_stdin(path));
+        let shows_table = !exports.iter().any(|&(path, _)| is_stdin(path));
 
         let limits = Limits { time: self.time_limit, memory_bytes: self.memory_limit, output_bytes: 1 << 20 };
         let race = Race { entrants: self.entrants()?, warmups: self.warmup, runs: self.runs, limits };
@@ -68,7 +68,7 @@ impl Arguments {
         for (index, file) in self.files.iter().enumerate() {
             let text = table.add(&race.run(file)?);
             if shows_table {
-                announce(&format!("{}{text}", if index > 0 { "\n" } else { "" }), SUCCESS)?;
+                print_verdict(&format!("{}{text}", if index > 0 { "\n" } else { "" }), SUCCESS)?;
             }
         }
         for (mut output, (_, render)) in outputs.into_iter().zip(exports) {
@@ -86,7 +86,7 @@ impl Arguments {
         for command in &self.commands {
             let words = shlex::split(command).filter(|words| !words.is_empty());
             let words = words.ok_or_else(|| {
-                Failure::Refused(format!("--cmd {command:?} is empty or has an open quote"))
+                Failure::Message(format!("--cmd {command:?} is empty or has an open quote"))
             })?;
             entrants.push((command.clone(), Program(words.into_iter().map(OsString::from).collect())));
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::Diagnostic;
+use crate::diagnostic::Diagnostic;
 use crate::engine::Observer;
 
 /// A run that ends sooner never shows a bar.

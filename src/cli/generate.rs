@@ -1,15 +1,14 @@
 //! `throughway gen`
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::options::{PuzzleName, Shard, Threads, seed_or_fresh, size_range};
+use super::exit::{Failure, Outcome, SUCCESS};
+use super::options::{PuzzleName, Shard, Threads, profile_name, seed_or_fresh, size_range};
 use super::output::{Output, refuse_sharing};
-use super::{Failure, Outcome, SUCCESS};
-use crate::PuzzleKind;
-use crate::contest::Generate;
-use crate::corpus::{self, Portion, Profile, Request, Size};
-use crate::puzzle::with_puzzle;
+use crate::corpus::Corpus;
+use crate::puzzle::{Profile, Request, Size};
+use crate::registry::PuzzleKind;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -27,7 +26,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// The kind of scenario
-    #[arg(long, value_name = "NAME", default_value = "random")]
+    #[arg(long, value_name = "NAME", default_value = "random", value_parser = profile_name())]
     profile: Profile,
     /// Write the input to FILE
     #[arg(short, long, value_name = "FILE")]
@@ -66,50 +65,37 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         if self.unrestricted && self.puzzle.0 != PuzzleKind::Mari {
-            return Err(Failure::Refused("--unrestricted applies only to mari".into()));
+            return Err(Failure::Message("--unrestricted applies only to mari".into()));
         }
         refuse_sharing(
             [self.output.as_deref().unwrap_or(Path::new("-"))].into_iter().chain(self.answers.as_deref()),
         )?;
-        with_puzzle!(self.puzzle.0, P => self.generate::<P>())
-    }
-
-    fn generate<P: Generate>(&self) -> Outcome {
         let sizes = [
             (Size::Vehicles, &self.vehicles),
             (Size::Dimensions, &self.dimensions),
             (Size::Paths, &self.paths),
             (Size::Instructions, &self.instructions),
         ];
-        let mut request = Request {
+        let request = Request {
             seed: 0,
             profile: self.profile,
             sizes: sizes.into_iter().filter_map(|(size, range)| Some((size, range.clone()?))).collect(),
             solvable: (self.solvable || self.unsolvable).then_some(self.solvable),
             unrestricted: self.unrestricted,
         };
-        request.check::<P>().map_err(Failure::Refused)?;
-        request.seed = seed_or_fresh(self.seed);
+        let mut corpus = Corpus { kind: self.puzzle.0, count: self.count, request };
+        corpus.check()?;
+        corpus.request.seed = seed_or_fresh(self.seed);
 
         let mut input = Output::open(self.output.as_deref())?;
         let mut answers = self.answers.as_deref().map(|path| Output::open(Some(path))).transpose()?;
         let (shard, with_answers) = (self.shard.unwrap_or(Shard::WHOLE), answers.is_some());
-        let mut deliver = |portion: Portion| {
-            input.write(&portion.input)?;
-            answers.iter_mut().try_for_each(|answers| answers.write(&portion.answers))?;
-            portion.failed_at.map_or(Ok(()), |index| {
-                let advice = "they may rule each other out, so try other sizes or another profile";
-                Err(Failure::Refused(format!(
-                    "found no scenario {} that meets these options: {advice}",
-                    index + 1
-                )))
-            })
-        };
-        let sink = |portion| deliver(portion).map_or_else(ControlFlow::Break, ControlFlow::Continue);
-        corpus::stream::<P, _>(request, shard.of(self.count), with_answers, &self.threads.workers(), sink)?
-            .map_or(Ok(()), Err)?;
+        corpus.stream(shard.of(self.count), with_answers, &self.threads.pool(), &mut |part| {
+            input.write(&part.input)?;
+            answers.iter_mut().try_for_each(|answers| answers.write(&part.answers))
+        })?;
         if shard.is_last() {
-            input.write(corpus::terminator::<P>())?;
+            input.write(corpus.terminator())?;
         }
         std::iter::once(input).chain(answers).try_for_each(|output| output.commit(true))?;
         Ok(SUCCESS)

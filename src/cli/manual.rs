@@ -1,9 +1,7 @@
 //! `throughway completions` and `throughway man`
 
-use clap::CommandFactory;
-
+use super::exit::{Outcome, SUCCESS};
 use super::output::Output;
-use super::{Cli, Outcome, SUCCESS};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -16,9 +14,9 @@ pub(super) struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, mut command: clap::Command) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "throughway", &mut script);
+        clap_complete::generate(self.shell, &mut command, "throughway", &mut script);
         Output::write_whole(None, &script)?;
         Ok(SUCCESS)
     }
@@ -33,10 +31,10 @@ pub(super) struct Man {}
 
 impl Man {
     /// One page, with a section for each subcommand.
-    pub fn run(self) -> Outcome {
+    pub fn run(self, command: clap::Command) -> Outcome {
         use clap_mangen::roff::{Roff, roman};
 
-        let mut command = Cli::command().disable_help_subcommand(true);
+        let mut command = command.disable_help_subcommand(true);
         command.build();
         let (main, mut page) = (clap_mangen::Man::new(command.clone()), Vec::new());
         main.render_title(&mut page)?;

@@ -3,8 +3,10 @@
 //! This module is public only so that the binary can call it. It is not part of the library's interface.
 
 mod check;
+mod command;
 mod compare;
 mod console;
+mod exit;
 mod generate;
 mod manual;
 mod options;
@@ -15,119 +17,4 @@ mod solve;
 mod stress;
 mod validate;
 
-use std::ffi::OsString;
-use std::io;
-use std::process::ExitCode;
-
-use clap::{Parser, Subcommand};
-
-use crate::Error;
-
-const SUCCESS: u8 = 0;
-const NEGATIVE_VERDICT: u8 = 1;
-const TROUBLE: u8 = 2;
-
-/// Solves Traffic Jam (Rush Hour), M.A.R.I. and N-Credible Mazes in bulk, and tests your solutions to them
-#[derive(Parser)]
-#[command(
-    name = "throughway",
-    version,
-    max_term_width = 100,
-    after_help = "\
-Examples:
-  throughway solve boards.in
-  throughway gen maze --count 1000 --seed 1 -o mazes.in
-  throughway stress traffic -- ./my-solution
-
-Exit codes: 0 success, 1 a negative verdict, 2 bad usage, bad input or an I/O failure."
-)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-// Deferred, so that a start builds the options of one subcommand and not of all.
-#[derive(Subcommand)]
-#[command(defer = true)]
-enum Command {
-    /// Answer every scenario of one or more files
-    Solve(solve::Arguments),
-    /// Draw one scenario and its solution, step by step
-    Show(show::Arguments),
-    /// Generate judge input; the same arguments always give the same bytes
-    Gen(generate::Arguments),
-    /// Hold an input strictly to its puzzle's statement
-    Validate(validate::Arguments),
-    /// Judge an output, and name the first wrong scenario
-    Check(check::Arguments),
-    /// Hunt for a bug in your program, and shrink the input that shows it
-    Stress(stress::Arguments),
-    /// Check and race programs on the same inputs, with throughway among them
-    Compare(compare::Arguments),
-    /// Print a shell's completion script
-    Completions(manual::Completions),
-    /// Print the man page
-    Man(manual::Man),
-}
-
-/// Why a subcommand could not do its job.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Run(#[from] Error),
-    #[error(transparent)]
-    System(#[from] io::Error),
-    #[error("{0}")]
-    Refused(String),
-}
-
-impl Failure {
-    /// Tells the user, unless the reader of the output has merely gone away. Returns the exit code.
-    fn report(&self) -> u8 {
-        match self {
-            Self::Run(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => return SUCCESS,
-            Self::Run(Error::Input(fault)) => console::say(fault),
-            other => console::say(format_args!("throughway: error: {other}")),
-        }
-        TROUBLE
-    }
-}
-
-/// An exit code.
-type Outcome = Result<u8, Failure>;
-
-/// Runs the command line of this process.
-pub fn main() -> ExitCode {
-    crate::input::survive_truncation();
-    crate::sys::keep_freed_memory();
-    crate::sys::report_oversized_files();
-
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    let speaks_testlib = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--testlib");
-    // testlib spells this flag with one dash.
-    arguments
-        .iter_mut()
-        .filter(|word| speaks_testlib && word.eq_ignore_ascii_case("-appes"))
-        .for_each(|word| *word = "--appes".into());
-    let command = match Cli::try_parse_from(arguments) {
-        Ok(cli) => cli.command,
-        Err(error) => {
-            let _ = error.print();
-            // To testlib, 2 would mean that the contestant is at fault.
-            let code = if speaks_testlib { protocol::TESTLIB_FAIL } else { TROUBLE };
-            return if error.use_stderr() { code } else { SUCCESS }.into();
-        }
-    };
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match command {
-        Command::Solve(arguments) => arguments.run(),
-        Command::Show(arguments) => arguments.run(),
-        Command::Gen(arguments) => arguments.run(),
-        Command::Validate(arguments) => arguments.run(),
-        Command::Check(arguments) => arguments.run(),
-        Command::Stress(arguments) => arguments.run(),
-        Command::Compare(arguments) => arguments.run(),
-        Command::Completions(arguments) => arguments.run(),
-        Command::Man(arguments) => arguments.run(),
-    }));
-    outcome.unwrap_or(Ok(TROUBLE)).unwrap_or_else(|failure| failure.report()).into()
-}
+pub use command::main;

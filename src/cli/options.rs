@@ -6,11 +6,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::console::say;
-use crate::engine::{MAX_THREADS, Workers};
-use crate::{Error, Input, PuzzleKind};
+use crate::error::Error;
+use crate::input::Input;
+use crate::parallel::{MAX_THREADS, Pool};
+use crate::puzzle::Profile;
+use crate::registry::PuzzleKind;
+use crate::sys::stdin_file;
 
 /// A puzzle's name as an argument. It wraps the public type, to keep clap out of the library's interface.
 #[derive(Clone, Copy)]
@@ -26,6 +30,20 @@ impl clap::ValueEnum for PuzzleName {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.0.name()))
     }
+}
+
+/// Parses the name of a profile.
+pub(super) fn profile_name() -> impl TypedValueParser<Value = Profile> {
+    let help = [
+        "Ordinary scenarios of all sizes",
+        "Boards of 30 moves and more, long thin mazes, rooms that need every instruction",
+        "The corners of the rules",
+        "Colliding keys, very many paths, the largest state spaces, repeated scenarios",
+    ];
+    let values =
+        Profile::ALL.into_iter().zip(help).map(|(it, help)| PossibleValue::new(it.name()).help(help));
+    PossibleValuesParser::new(values)
+        .map(|name| Profile::ALL.into_iter().find(|it| it.name() == name).unwrap_or_default())
 }
 
 #[derive(clap::Args)]
@@ -50,8 +68,8 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    pub fn workers(&self) -> Arc<Workers> {
-        Arc::new(Workers::new(self.threads.and_then(|count| NonZeroUsize::new(count.into()))))
+    pub fn pool(&self) -> Arc<Pool> {
+        Arc::new(Pool::new(self.threads.and_then(|count| NonZeroUsize::new(count.into()))))
     }
 }
 
@@ -60,7 +78,12 @@ pub(super) fn is_stdin(path: &Path) -> bool {
 }
 
 pub(super) fn open(path: &Path) -> Result<Input, Error> {
-    if is_stdin(path) { Input::stdin() } else { Input::open(path) }
+    let input = if is_stdin(path) {
+        Input::from_file("<stdin>".into(), stdin_file(), true)
+    } else {
+        Input::open_mapped(path)
+    };
+    input.map(Input::reading_ahead)
 }
 
 /// The seed given, or a fresh one, which is printed so that the run can be repeated.

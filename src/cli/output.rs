@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::path::Path;
 
-use super::Failure;
+use super::exit::{Failure, Outcome};
 use super::options::is_stdin;
-use crate::Error;
+use crate::error::Error;
 use crate::input::display_name;
-use crate::sys::{FileIdentity, Replacement};
+use crate::sys::{AtomicFile, FileIdentity, stdout_file};
 
 pub(super) struct Output {
     name: String,
@@ -19,18 +19,15 @@ pub(super) struct Output {
 enum Sink {
     /// Unbuffered: results come in large pieces already.
     Stdout(File),
-    File(Replacement),
+    File(AtomicFile),
 }
 
 impl Output {
     /// `None` and `-` mean standard output.
     pub fn open(path: Option<&Path>) -> Result<Self, Error> {
         let (name, sink) = match path.filter(|path| !is_stdin(path)) {
-            Some(path) => (display_name(path), Replacement::create(path).map(Sink::File)),
-            None => (
-                "<stdout>".into(),
-                io::stdout().as_fd().try_clone_to_owned().map(|stream| Sink::Stdout(stream.into())),
-            ),
+            Some(path) => (display_name(path), AtomicFile::create(path).map(Sink::File)),
+            None => ("<stdout>".into(), stdout_file().map(Sink::Stdout)),
         };
         Ok(Self { sink: sink.map_err(|error| named(&name, error))?, name })
     }
@@ -43,7 +40,7 @@ impl Output {
         .map_err(|error| named(&self.name, error))
     }
 
-    /// Puts a file in place; see [`Replacement::commit`].
+    /// Puts a file in place; see [`AtomicFile::commit`].
     pub fn commit(self, durably: bool) -> Result<(), Error> {
         match self.sink {
             Sink::Stdout(_) => Ok(()),
@@ -69,7 +66,7 @@ pub(super) fn print(text: &str) -> Result<(), Error> {
 }
 
 /// Prints a verdict and returns its exit code, which a closed pipe must not turn into success.
-pub(super) fn announce(text: &str, code: u8) -> super::Outcome {
+pub(super) fn print_verdict(text: &str, code: u8) -> Outcome {
     match print(text) {
         Err(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(code),
         other => Ok(other.map(|()| code)?),
@@ -90,8 +87,8 @@ pub(super) fn refuse_overwriting<'a>(
         .into_iter()
         .find(|path| identify(path, io::stdout().as_fd()).is_some_and(|output| inputs.contains(&output)))
     {
-        Some(path) if is_stdin(path) => Err(Failure::Refused("standard output is an input file too".into())),
-        Some(path) => Err(Failure::Refused(format!("the output {} is an input too", display_name(path)))),
+        Some(path) if is_stdin(path) => Err(Failure::Message("standard output is an input file too".into())),
+        Some(path) => Err(Failure::Message(format!("the output {} is an input too", display_name(path)))),
         None => Ok(()),
     }
 }
@@ -104,7 +101,7 @@ pub(super) fn refuse_sharing<'a>(outputs: impl IntoIterator<Item = &'a Path>) ->
         let absolute = std::path::absolute(path)?;
         let in_real_folder = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
         if !seen.insert(path.canonicalize().ok().or_else(in_real_folder).unwrap_or(absolute)) {
-            return Err(Failure::Refused(format!("{} is given for two outputs", display_name(path))));
+            return Err(Failure::Message(format!("{} is given for two outputs", display_name(path))));
         }
     }
     Ok(())

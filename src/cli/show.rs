@@ -3,19 +3,21 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use super::console::say;
+use super::exit::{Failure, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, open};
 use super::output::{Output, print, refuse_overwriting};
-use super::{Failure, Outcome, SUCCESS};
-use crate::contest::Explain;
-use crate::engine::{Effort, Recognised, Settings, Workers};
-use crate::picture::Sheet;
-use crate::puzzle::with_puzzle;
+use crate::detect::Detected;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::Settings;
+use crate::error::Error;
+use crate::parallel::{Budget, Pool};
+use crate::picture::Picture;
+use crate::puzzle::Explain;
+use crate::registry::with_puzzle;
 use crate::tasks::Collect;
 use crate::text::counted;
-use crate::{Diagnostic, Error, Severity};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -41,18 +43,18 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         refuse_overwriting([self.file.as_path()], [self.svg.as_deref().unwrap_or(Path::new("-"))])?;
-        let input = Recognised::new(open(&self.file)?, self.recognition.kind())?;
-        let workers = self.threads.workers();
-        let sheet = with_puzzle!(input.kind, P => self.draw::<P>(input, &workers))?;
+        let input = Detected::new(open(&self.file)?, self.recognition.kind())?;
+        let pool = self.threads.pool();
+        let picture = with_puzzle!(input.kind, P => self.draw::<P>(input, &pool))?;
         let title = format!("Scenario {}", self.scenario);
         match &self.svg {
-            Some(path) => Output::write_whole(Some(path), sheet.to_svg(&title).as_bytes())?,
-            None => print(&sheet.to_text(&title))?,
+            Some(path) => Output::write_whole(Some(path), picture.to_svg(&title).as_bytes())?,
+            None => print(&picture.to_text(&title))?,
         }
         Ok(SUCCESS)
     }
 
-    fn draw<P: Explain>(&self, input: Recognised, workers: &Arc<Workers>) -> Result<Sheet, Failure> {
+    fn draw<P: Explain>(&self, input: Detected, pool: &Arc<Pool>) -> Result<Picture, Failure> {
         // Scenarios are numbered as `solve --keep-going` numbers them, and only this one's faults matter.
         let settings = Settings { keep_going: true, last_wanted: self.scenario, ..Settings::default() };
         let (mut wanted, mut fault, mut last) = (None, None, 0);
@@ -61,18 +63,17 @@ impl Arguments {
             Severity::Error => fault = Some(message),
             Severity::Warning => say(message),
         };
-        input.run::<P, _>(Collect, workers, &settings, &mut listen, |batch| {
+        input.run::<P, _>(Collect, pool, &settings, &mut listen, &mut |batch| {
             last = batch.last().map_or(last, |&(number, _)| number);
             wanted = wanted.take().or(batch.into_iter().find(|&(number, _)| number == self.scenario));
             Ok(ControlFlow::Continue(()))
         })?;
         match (wanted, fault) {
-            (Some((_, scenario)), _) => {
-                P::draw(&scenario, &mut Effort::new(workers, &AtomicBool::new(false), None))
-                    .map_err(|halt| Failure::Refused(format!("cannot draw the scenario: {halt:?}")))
-            }
+            (Some((_, scenario)), _) => P::draw(&scenario, &mut Budget::new(pool, None)).map_err(|error| {
+                Failure::Message(format!("cannot draw the scenario: {}", error.describe(None)))
+            }),
             (None, Some(fault)) => Err(Error::Input(Box::new(fault)).into()),
-            (None, None) => Err(Failure::Refused(format!(
+            (None, None) => Err(Failure::Message(format!(
                 "there is no scenario {}: the input has {}",
                 self.scenario,
                 counted(last as usize, "scenario")

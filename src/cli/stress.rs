@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::console::say;
+use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{PuzzleName, Threads, byte_size, duration, seed_or_fresh};
-use super::output::announce;
-use super::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
-use crate::contest::{Explain, Judge};
+use super::output::print_verdict;
 use crate::diagnostic::push_escaped;
-use crate::engine::Effort;
 use crate::harness::{Find, Limits, Program, Stress};
-use crate::puzzle::with_puzzle;
-use crate::text::counted;
+use crate::parallel::Budget;
+use crate::puzzle::{Explain, Judge};
+use crate::registry::with_puzzle;
+use crate::text::{Lines, counted};
 
 /// No batch has answers of even a hundredth of this.
-const MOST_OUTPUT: u64 = 1 << 20;
+const MAX_OUTPUT: u64 = 1 << 20;
 const SHOWN_LINES: usize = 40;
 
 #[derive(clap::Args)]
@@ -60,9 +60,9 @@ impl Arguments {
             limits: Limits {
                 time: self.time_limit,
                 memory_bytes: self.memory_limit,
-                output_bytes: MOST_OUTPUT,
+                output_bytes: MAX_OUTPUT,
             },
-            threads: self.threads.workers().threads(),
+            threads: self.threads.pool().threads(),
         };
         with_puzzle!(self.puzzle.0, P => self.hunt::<P>(&stress))
     }
@@ -72,7 +72,7 @@ impl Arguments {
         let Some((round, profile, find)) = hunt.find else {
             let [scenarios, runs] = [(hunt.scenarios, "scenario"), (hunt.runs, "run")]
                 .map(|(count, noun)| counted(count as usize, noun));
-            return announce(&format!("AC: {scenarios} in {runs}, seed {}\n", stress.seed), SUCCESS);
+            return print_verdict(&format!("AC: {scenarios} in {runs}, seed {}\n", stress.seed), SUCCESS);
         };
         say(format_args!(
             "{} in run {} (profile {}); shrinking",
@@ -82,17 +82,17 @@ impl Arguments {
         ));
         let find = stress.shrink::<P>(find)?;
         // The case is shown first, so that it is not lost if it cannot be saved.
-        announce(&describe::<P>(&find), NEGATIVE_VERDICT)?;
+        print_verdict(&describe::<P>(&find), NEGATIVE_VERDICT)?;
 
         let stem = format!("{}-{}", P::NAME, find.verdict.code().to_lowercase());
         let input = save(&self.save, &stem, &find)
-            .map_err(|error| Failure::Refused(format!("cannot save in {}: {error}", self.save.display())))?;
+            .map_err(|error| Failure::Message(format!("cannot save in {}: {error}", self.save.display())))?;
         let quoted = |path: &Path| Program(vec![path.into()]).quoted();
         let own = quoted(Path::new(&std::env::args_os().next().unwrap_or("throughway".into())));
         let [input, answers, output] =
             ["in", "ans", "out"].map(|extension| quoted(&input.with_extension(extension)));
         let replay = format!("{} < {input} | {own} check {input} -", stress.program.quoted());
-        announce(&format!("\nsaved:  {input} {answers} {output}\nreplay: {replay}\n"), NEGATIVE_VERDICT)
+        print_verdict(&format!("\nsaved:  {input} {answers} {output}\nreplay: {replay}\n"), NEGATIVE_VERDICT)
     }
 }
 
@@ -103,8 +103,8 @@ fn describe<P: Explain>(find: &Find<P::Scenario>) -> String {
     }
     text += &format!("\n\ninput:\n{}", excerpt(&find.input));
     let shown = find.mismatch.as_ref().map_or(find.batch.len() - 1, |(index, _)| *index);
-    let sheet = Effort::unlimited(|effort| P::draw(&find.batch[shown], effort));
-    text += &format!("\n{}\n", sheet.to_text(&format!("Scenario {}", shown + 1)));
+    let picture = Budget::unlimited(|budget| P::draw(&find.batch[shown], budget));
+    text += &format!("\n{}\n", picture.to_text(&format!("Scenario {}", shown + 1)));
     text += &match &find.mismatch {
         Some((_, mismatch)) => format!("{mismatch}\n"),
         None => format!("expected:\n{}found:\n{}", excerpt(&find.answers), excerpt(&find.output)),
@@ -118,7 +118,7 @@ fn describe<P: Explain>(find: &Find<P::Scenario>) -> String {
 /// The first lines of a text, safe for a terminal.
 fn excerpt(bytes: &[u8]) -> String {
     let mut text = String::new();
-    let mut lines = crate::text::Lines::new(bytes);
+    let mut lines = Lines::new(bytes);
     for line in lines.by_ref().take(SHOWN_LINES) {
         let is_cut = push_escaped(&mut text, line.text, 160);
         text += if is_cut { "...\n" } else { "\n" };

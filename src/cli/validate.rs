@@ -4,15 +4,17 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::console::say;
+use super::exit::{NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, open};
-use super::output::{Output, announce};
+use super::output::{Output, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL};
-use super::{NEGATIVE_VERDICT, Outcome, SUCCESS};
-use crate::engine::{Recognised, Settings};
-use crate::puzzle::with_puzzle;
+use crate::detect::Detected;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::Settings;
+use crate::error::Error;
+use crate::registry::with_puzzle;
 use crate::tasks::Validate;
 use crate::text::counted;
-use crate::{Diagnostic, Error, Severity};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -51,11 +53,11 @@ impl Arguments {
             say(finding);
         };
         let settings = Settings { strict: true, keep_going: true, ..Settings::default() };
-        let (workers, proceed) = (self.threads.workers(), |()| Ok(ControlFlow::Continue(())));
-        let input = open(&self.file).and_then(|input| Recognised::new(input, self.recognition.kind()));
+        let (pool, mut proceed) = (self.threads.pool(), |()| Ok(ControlFlow::Continue(())));
+        let input = open(&self.file).and_then(|input| Detected::new(input, self.recognition.kind()));
         let result = input.and_then(|input| {
             with_puzzle!(input.kind, P => {
-                input.run::<P, _>(Validate, &workers, &settings, &mut tell, proceed)
+                input.run::<P, _>(Validate, &pool, &settings, &mut tell, &mut proceed)
             })
         });
         let verdict = match result {
@@ -79,11 +81,11 @@ impl Arguments {
                 say(format_args!("FAIL {reason}"));
                 Ok(TESTLIB_FAIL)
             }
-            Ok(count) => announce(
+            Ok(count) => print_verdict(
                 &format!("valid: {count}\n"),
                 if self.protocol.kattis { KATTIS_ACCEPT } else { SUCCESS },
             ),
-            Err(reason) => announce(
+            Err(reason) => print_verdict(
                 &format!("invalid: {reason}\n"),
                 if self.protocol.kattis { KATTIS_REJECT } else { NEGATIVE_VERDICT },
             ),

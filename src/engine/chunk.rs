@@ -1,42 +1,53 @@
-//! The parallel stage: reads one chunk and runs the task on its scenarios.
+//! The parallel stage: parses one chunk and runs the task on its scenarios.
 //!
 //! A chunk does not know where it lies, so its line and scenario numbers count from its own start.
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use super::batch::Scenarios;
 use super::cutter::{Chunk, End};
-use super::{Effort, Halt, Run, Task};
+use super::settings::Context;
 use crate::diagnostic::{Diagnostic, Fault, Severity};
-use crate::puzzle::{Cost, Item, Puzzle};
-use crate::text::{Cursor, Lines, Misfit, Notes};
+use crate::parallel::SolveError;
+use crate::puzzle::{Cost, Item};
+use crate::text::{Cursor, Lines, ParseError, Warnings};
 
 /// What became of a scenario.
-pub(super) enum Outcome<O> {
-    Done(O),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    /// Its output is in this slot.
+    Done(usize),
+    /// The task gave an error.
     Failed,
-    /// It is sound, but it belongs to an earlier shard.
+    /// Its text is not a scenario.
+    Invalid,
+    /// It is valid, but it belongs to an earlier shard.
     Skipped,
 }
 
 /// A scenario that the next chunk continues.
-pub(super) struct Unfinished<P: Puzzle> {
-    /// Absent if it is damaged or skipped.
-    pub scenario: Option<P::Scenario>,
-    pub is_damaged: bool,
+pub(super) struct Unfinished {
+    /// Absent if it is invalid or skipped.
+    pub scenario: Option<Box<dyn Scenarios>>,
+    pub is_invalid: bool,
     pub is_selected: bool,
-    /// Its first line, in case there is something to say about it later.
+    /// Its first line, for a later message about it.
     pub place: Diagnostic,
+    /// What joining its parts has left of the time limit, or why joining failed.
+    pub time_left: Result<Option<Duration>, SolveError>,
 }
 
 /// The part of a chunk that belongs to a scenario begun earlier.
-pub(super) struct Continuation<P: Puzzle> {
-    pub part: Result<P::Scenario, Fault>,
-    pub notes: Notes,
+pub(super) struct Continuation {
+    pub part: Result<Box<dyn Scenarios>, Fault>,
+    pub warnings: Warnings,
     pub completes: bool,
 }
 
-/// Why reading stopped before the end of a chunk.
+/// Why parsing stopped before the end of a chunk.
 pub(super) enum Stop {
     /// The final 0, and the first line of any text after it.
     Terminator(Option<Diagnostic>),
@@ -44,12 +55,13 @@ pub(super) enum Stop {
     ShardEnd,
 }
 
-pub(super) struct Worked<P: Puzzle, O> {
-    pub continuation: Option<Continuation<P>>,
-    pub outcomes: Vec<Outcome<O>>,
-    pub unfinished: Option<Unfinished<P>>,
+pub(super) struct SolvedChunk {
+    pub continuation: Option<Continuation>,
+    pub scenarios: Box<dyn Scenarios>,
+    pub outcomes: Vec<Outcome>,
+    pub unfinished: Option<Unfinished>,
     pub faults: Vec<Diagnostic>,
-    pub notes: Notes,
+    pub warnings: Warnings,
     pub stop: Option<Stop>,
     /// The first line, in case an earlier chunk ended with the final 0.
     pub first_line: Option<Diagnostic>,
@@ -78,49 +90,24 @@ impl Position {
     }
 }
 
-impl<P: Puzzle, T: Task<P>> Run<P, T> {
-    /// Runs the task on one scenario. Returns the states expanded too.
-    #[inline]
-    pub(super) fn attempt(
-        &self,
-        scenario: &mut P::Scenario,
-        limit: Option<Duration>,
-    ) -> (Result<T::Output, Halt>, u64) {
-        let mut effort = Effort::new(&self.workers, &self.cancelled, limit);
-        let result = self.task.run(scenario, &mut effort).and_then(|output| effort.check().map(|()| output));
-        (result, effort.states)
-    }
-
-    #[cold]
-    pub(super) fn explain(&self, halt: Halt, mut place: Diagnostic) -> Diagnostic {
-        place.message = match halt {
-            Halt::OutOfTime => {
-                let limit = humantime::format_duration(self.settings.time_limit.unwrap_or_default());
-                format!("no answer within the time limit of {limit}")
-            }
-            Halt::Cancelled => "the run was cancelled".into(),
-            Halt::Refused(reason) => reason.into(),
-        };
-        place
-    }
-
-    pub(super) fn read_and_solve(&self, chunk: Chunk) -> Worked<P, T::Output> {
-        #[cfg(debug_assertions)]
-        assert!(std::env::var_os("THROUGHWAY_TEST_PANIC").is_none(), "the panic that a test asked for");
-
-        let is_wanted = !self.cancelled.load(Ordering::Relaxed) && !self.is_draining.load(Ordering::Relaxed);
+impl Context {
+    pub(super) fn solve_chunk(&self, chunk: Chunk) -> SolvedChunk {
+        let is_wanted = !self.cancelled.load(Relaxed) && !self.is_draining.load(Relaxed);
         let text = if is_wanted { &chunk.text[..] } else { &[] };
         let mut cursor = Cursor::new(text);
         cursor.strict = self.settings.strict;
         cursor.ends_inside = matches!(chunk.end, End::Cut { inside: true });
-        let mut worked = Worked {
-            continuation: None,
+        let first_line = next_line(&cursor);
+        let mut solved = SolvedChunk {
+            continuation: (chunk.starts_inside && !text.is_empty())
+                .then(|| self.read_continuation(&mut cursor)),
+            scenarios: Arc::clone(&self.runner).new_scenarios(),
             outcomes: Vec::new(),
             unfinished: None,
             faults: Vec::new(),
-            notes: Notes::default(),
+            warnings: Warnings::default(),
             stop: None,
-            first_line: next_line(&cursor),
+            first_line,
             last_line: None,
             lines: 0,
             bytes: chunk.text.len() as u64,
@@ -129,21 +116,15 @@ impl<P: Puzzle, T: Task<P>> Run<P, T> {
             progress: chunk.progress,
             cutting: chunk.cutting,
         };
-        if chunk.starts_inside && !text.is_empty() {
-            let part = P::read_continuation(&mut cursor);
-            let completes = !is_cut_short(&cursor);
-            worked.continuation =
-                Some(Continuation { part, notes: std::mem::take(&mut cursor.notes), completes });
-        }
 
-        let mut waiting = Vec::new();
-        let mut ends_in_fault = matches!(worked.continuation, Some(Continuation { part: Err(_), .. }));
-        while (!ends_in_fault && worked.faults.is_empty() || self.settings.keep_going)
-            && cursor.skip_blank_lines(P::PARAGRAPHS)
+        let mut deferred = Vec::new();
+        let mut ends_in_fault = matches!(solved.continuation, Some(Continuation { part: Err(_), .. }));
+        while (!ends_in_fault && solved.faults.is_empty() || self.settings.keep_going)
+            && cursor.skip_blank_lines(self.allows_blank_lines)
         {
             let offset = chunk.offset + cursor.offset() as u64;
             if offset >= self.settings.shard.end {
-                worked.stop = Some(Stop::ShardEnd);
+                solved.stop = Some(Stop::ShardEnd);
                 break;
             }
             let is_selected = offset >= self.settings.shard.start;
@@ -153,85 +134,99 @@ impl<P: Puzzle, T: Task<P>> Run<P, T> {
                 offset: cursor.offset(),
                 line: cursor.lines_passed() + 1,
             };
-            let (scenario, is_numbered) = match P::read(self.layout, &mut cursor) {
-                Item::Scenario(scenario) => (Some(scenario), true),
-                Item::Misfit(misfit) => {
-                    let is_numbered = matches!(misfit, Misfit::Damaged(_));
-                    let (Misfit::Damaged(fault) | Misfit::Stray(fault)) = misfit;
+            let (outcome, is_numbered) = match solved.scenarios.read(&mut cursor) {
+                Item::Scenario(slot) if is_selected => (Outcome::Done(slot), true),
+                Item::Scenario(_) => {
+                    solved.scenarios.drop_last();
+                    (Outcome::Skipped, true)
+                }
+                Item::Error(error) => {
+                    let is_numbered = matches!(error, ParseError::Damaged(_));
                     if is_selected || !self.settings.keep_going {
-                        worked.faults.push(fault.in_scenario(position.number));
+                        solved.faults.push(error.into_fault().in_scenario(position.number));
                     }
-                    (None, is_numbered)
+                    (Outcome::Invalid, is_numbered)
                 }
                 Item::Terminator => {
                     cursor.skip_blank_lines(false);
-                    worked.stop = Some(Stop::Terminator(next_line(&cursor)));
+                    solved.stop = Some(Stop::Terminator(next_line(&cursor)));
                     break;
                 }
             };
-            ends_in_fault = scenario.is_none();
+            ends_in_fault = outcome == Outcome::Invalid;
             if is_cut_short(&cursor) {
-                let scenario = scenario.filter(|_| is_selected);
-                let place = position.place(text);
-                worked.unfinished =
-                    Some(Unfinished { scenario, is_damaged: ends_in_fault, is_selected, place });
+                solved.unfinished = Some(Unfinished {
+                    scenario: matches!(outcome, Outcome::Done(_)).then(|| solved.scenarios.split_last()),
+                    is_invalid: ends_in_fault,
+                    is_selected,
+                    place: position.place(text),
+                    time_left: Ok(self.settings.time_limit),
+                });
                 cursor.muted = true;
             } else if is_numbered {
                 cursor.scenario += 1;
-                worked.outcomes.push(if ends_in_fault { Outcome::Failed } else { Outcome::Skipped });
-                match scenario.filter(|_| is_selected) {
-                    Some(scenario) if worked.states >= P::COST.states_before_sharing() => {
-                        waiting.push((position, scenario));
-                    }
-                    // Solved at once, while it is still in the cache.
-                    Some(mut scenario) => {
-                        let attempt = self.attempt(&mut scenario, self.settings.time_limit);
-                        self.record(&mut worked, text, position, attempt);
-                    }
-                    None => {}
+                solved.outcomes.push(outcome);
+                let Outcome::Done(slot) = outcome else { continue };
+                if solved.states >= self.cost.states_before_sharing() {
+                    deferred.push((position, slot));
+                    continue;
                 }
+                // It is solved at once, while it is still in the cache.
+                let mut budget = self.budget(self.settings.time_limit);
+                if let Err(error) = solved.scenarios.run(slot, &mut budget) {
+                    self.record_error(&mut solved, text, position, &error);
+                }
+                solved.states += budget.states;
             }
         }
 
-        if P::COST == Cost::Unbounded && waiting.len() > 2 {
-            self.workers.pool();
-        }
-        let attempts =
-            self.workers.map(&mut waiting, |(_, scenario)| self.attempt(scenario, self.settings.time_limit));
-        for (&(position, _), attempt) in waiting.iter().zip(attempts) {
-            self.record(&mut worked, text, position, attempt);
-        }
-        worked.faults.sort_by_key(|fault| fault.line);
-        worked.lines = cursor.lines_passed();
-        if matches!(worked.end, End::Input)
-            && worked.stop.is_none()
-            && !ends_in_fault
-            && P::is_terminated(self.layout)
-        {
-            let last = Lines::new(text).filled().last();
-            worked.last_line =
+        self.solve_deferred(&mut solved, text, &deferred);
+        solved.faults.sort_by_key(|fault| fault.line);
+        solved.lines = cursor.lines_passed();
+        if matches!(solved.end, End::Input) && solved.stop.is_none() && !ends_in_fault && self.is_terminated {
+            let last = Lines::new(text).non_blank().last();
+            solved.last_line =
                 last.map(|line| line.diagnostic(Severity::Warning, line.text.len(), String::new()));
         }
-        worked.notes = cursor.notes;
-        worked
+        solved.warnings = cursor.warnings;
+        solved
     }
 
-    #[inline]
-    fn record(
-        &self,
-        worked: &mut Worked<P, T::Output>,
-        text: &[u8],
-        position: Position,
-        (result, states): (Result<T::Output, Halt>, u64),
-    ) {
-        worked.states += states;
-        worked.outcomes[position.number as usize - 1] = match result {
-            Ok(output) => Outcome::Done(output),
-            Err(halt) => {
-                worked.faults.push(self.explain(halt, position.place(text)));
-                Outcome::Failed
+    fn read_continuation(&self, cursor: &mut Cursor) -> Continuation {
+        let mut part = Arc::clone(&self.runner).new_scenarios();
+        let part = part.read_continuation(cursor).map(|()| part);
+        Continuation {
+            part,
+            warnings: std::mem::take(&mut cursor.warnings),
+            completes: !is_cut_short(cursor),
+        }
+    }
+
+    /// Solves the scenarios that idle threads may take a share of.
+    fn solve_deferred(&self, solved: &mut SolvedChunk, text: &[u8], deferred: &[(Position, usize)]) {
+        if self.cost == Cost::Unbounded && deferred.len() > 2 {
+            self.pool.start();
+        }
+        let (states, errors) = (AtomicU64::new(0), Mutex::new(Vec::new()));
+        self.pool.for_each(deferred.len(), &|index| {
+            let ((position, slot), mut budget) = (deferred[index], self.budget(self.settings.time_limit));
+            if let Err(error) = solved.scenarios.run_shared(slot, &mut budget) {
+                errors.lock().unwrap_or_else(PoisonError::into_inner).push((position, error));
             }
-        };
+            if budget.states > 0 {
+                states.fetch_add(budget.states, Relaxed);
+            }
+        });
+        solved.states += states.into_inner();
+        for (position, error) in errors.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            self.record_error(solved, text, position, &error);
+        }
+    }
+
+    #[cold]
+    fn record_error(&self, solved: &mut SolvedChunk, text: &[u8], position: Position, error: &SolveError) {
+        solved.faults.push(self.explain(error, position.place(text)));
+        solved.outcomes[position.number as usize - 1] = Outcome::Failed;
     }
 }
 

@@ -1,13 +1,16 @@
 //! Cuts a source into chunks. It jumps ahead by a chunk's length and looks only at the lines there.
 
 use std::io;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::input::{Source, Text};
-use crate::puzzle::{Cut, Puzzle};
+use super::batch::Runner;
+use crate::input::{Source, Text, unpadded};
+use crate::parallel::Feed;
+use crate::puzzle::Cut;
 
-/// The most text that may pass without a place to cut. It bounds what garbage on a pipe can cost.
-pub(super) const MAX_SPAN: usize = 8 << 20;
+/// The most text that may pass without a place to cut. It bounds the memory that garbage on a pipe takes.
+pub(crate) const MAX_SPAN: usize = 8 << 20;
 
 pub(super) struct Chunk {
     pub text: Text,
@@ -32,28 +35,34 @@ pub(super) enum End {
     Failure(io::Error),
 }
 
-pub(super) struct Cutter<P: Puzzle> {
-    pub source: Source,
-    pub layout: P::Layout,
-    pub chunk_bytes: usize,
-    pub strict: bool,
-    pub inside: bool,
-    pub finished: bool,
+pub(super) struct Cutter {
+    source: Source,
+    runner: Arc<dyn Runner>,
+    chunk_bytes: usize,
+    strict: bool,
+    inside: bool,
+    finished: bool,
+    /// Whether a chunk has been yielded since the last barrier.
+    has_chunks_in_flight: bool,
 }
 
-/// The text without Ctrl-Z or NUL padding at its end. Anywhere else those bytes are damage.
-pub(super) fn unpadded(text: &[u8]) -> &[u8] {
-    let is_padding = |byte: &u8| matches!(byte, 0 | 0x1A);
-    let tail =
-        text.iter().rposition(|byte| !is_padding(byte) && !byte.is_ascii_whitespace()).map_or(0, |at| at + 1);
-    &text[..text[tail..].iter().position(is_padding).map_or(text.len(), |at| tail + at)]
-}
-
-impl<P: Puzzle> Cutter<P> {
+impl Cutter {
+    pub fn new(source: Source, runner: Arc<dyn Runner>, chunk_bytes: usize, strict: bool) -> Self {
+        let chunk_bytes = chunk_bytes.clamp(1, MAX_SPAN / 2);
+        Self {
+            source,
+            runner,
+            chunk_bytes,
+            strict,
+            inside: false,
+            finished: false,
+            has_chunks_in_flight: false,
+        }
+    }
     /// The first cut beyond a chunk's length or, if the text has none, the last one before it.
     fn find_cut(&self, text: &[u8]) -> Option<Cut> {
         let mut from = self.chunk_bytes.min(text.len()).max(1);
-        if let Some(cut) = P::next_cut(self.layout, text, from) {
+        if let Some(cut) = self.runner.next_cut(text, from) {
             return Some(cut);
         }
         let mut step = 256;
@@ -62,11 +71,11 @@ impl<P: Puzzle> Cutter<P> {
                 return None;
             }
             (from, step) = (from.saturating_sub(step).max(1), step * 4);
-            if let Some(cut) = P::next_cut(self.layout, text, from) {
+            if let Some(cut) = self.runner.next_cut(text, from) {
                 break cut;
             }
         };
-        while let Some(later) = P::next_cut(self.layout, &text[cut.at..], 1) {
+        while let Some(later) = self.runner.next_cut(&text[cut.at..], 1) {
             cut = Cut { at: cut.at + later.at, ..later };
         }
         Some(cut)
@@ -75,18 +84,18 @@ impl<P: Puzzle> Cutter<P> {
     /// The length of the next chunk and what follows it, unless more text is needed to tell.
     fn measure(&mut self) -> Option<(usize, End)> {
         let window = self.source.window();
-        let is_overfull = window.len() > MAX_SPAN;
-        let text = if is_overfull { &window[..MAX_SPAN] } else { window };
+        let is_over_limit = window.len() > MAX_SPAN;
+        let text = if is_over_limit { &window[..MAX_SPAN] } else { window };
         // What looks like padding may be the end of the input, so it must not be cut into.
-        let text = if is_overfull || self.strict { text } else { unpadded(text) };
-        let is_last = !is_overfull && self.source.is_exhausted() && !self.source.has_failed();
+        let text = if is_over_limit || self.strict { text } else { unpadded(text) };
+        let is_last = !is_over_limit && self.source.is_exhausted() && !self.source.has_failed();
         if (!is_last || text.len() > self.chunk_bytes)
             && let Some(cut) = self.find_cut(text)
         {
             Some((cut.at, End::Cut { inside: cut.inside }))
         } else if is_last {
             Some((text.len(), End::Input))
-        } else if is_overfull {
+        } else if is_over_limit {
             Some((text.len(), End::Overlong))
         } else {
             // The scenario that the failure interrupted is dropped.
@@ -95,31 +104,29 @@ impl<P: Puzzle> Cutter<P> {
     }
 }
 
-impl<P: Puzzle> Iterator for Cutter<P> {
-    type Item = Chunk;
+impl Iterator for Cutter {
+    type Item = Feed<Chunk>;
 
-    fn next(&mut self) -> Option<Chunk> {
+    fn next(&mut self) -> Option<Feed<Chunk>> {
         let mut cutting = Duration::ZERO;
         while !self.finished {
             let started = Instant::now();
             let measured = self.measure();
             cutting += started.elapsed();
             let Some((length, end)) = measured else {
-                self.source.grow(self.chunk_bytes);
+                if self.source.may_block() && std::mem::take(&mut self.has_chunks_in_flight) {
+                    return Some(Feed::Barrier);
+                }
+                self.source.grow(self.chunk_bytes, self.has_chunks_in_flight);
                 continue;
             };
             let starts_inside = std::mem::replace(&mut self.inside, matches!(end, End::Cut { inside: true }));
             self.finished = !matches!(end, End::Cut { .. });
             let offset = self.source.offset();
             let text = self.source.take(length);
-            return Some(Chunk {
-                text,
-                offset,
-                starts_inside,
-                end,
-                progress: self.source.progress(),
-                cutting,
-            });
+            self.has_chunks_in_flight = true;
+            let progress = self.source.progress();
+            return Some(Feed::Job(Chunk { text, offset, starts_inside, end, progress, cutting }));
         }
         None
     }

@@ -5,11 +5,8 @@ mod race;
 mod shrink;
 mod stress;
 mod table;
-mod transcript;
 
-pub(crate) use program::{Limits, Program, Verdict};
+pub(crate) use program::{Limits, Program};
 pub(crate) use race::Race;
-pub(crate) use shrink::halving_ranges;
 pub(crate) use stress::{Find, Stress};
 pub(crate) use table::Table;
-pub(crate) use transcript::{Mismatch, Transcript};

@@ -1,17 +1,13 @@
 //! Times programs against each other on one input.
-//!
-//! Solving and judging happen in child processes of this same executable. That keeps this process small,
-//! which matters because a child's peak memory starts at the size of the process that forked it.
 
 use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use super::program::Execution;
-use super::{Limits, Program, Verdict};
-use crate::Input;
+use super::program::{Execution, Limits, Program, Verdict};
+use crate::input::Input;
+use crate::solver::Solver;
 use crate::sys::Usage;
 
 pub(crate) struct Race {
@@ -42,18 +38,8 @@ pub(crate) struct Heat {
 impl Race {
     pub fn run(&self, path: &Path) -> io::Result<Heat> {
         let text = Text::prepare(path)?;
-        let own = std::env::current_exe()?;
         let answers = tempfile::tempfile()?;
-        // Our own complaints about the input go straight to the user.
-        if !Command::new(&own)
-            .args(["solve", "--quiet", "--"])
-            .arg(path)
-            .stdout(answers.try_clone()?)
-            .status()?
-            .success()
-        {
-            return Err(io::Error::other(format!("{} cannot be raced on", text.name)));
-        }
+        Input::open(path).and_then(|input| Solver::new().solve(input, &answers)).map_err(io::Error::other)?;
         let limits =
             Limits { output_bytes: self.limits.output_bytes + 4 * answers.metadata()?.len(), ..self.limits };
 
@@ -77,7 +63,7 @@ impl Race {
                 (lane.verdict, lane.detail) = (run.verdict, run.detail.clone());
                 let digest = Some(digest(run.output()?)?);
                 if run.verdict == Verdict::Accepted && digest != lane.accepted {
-                    match judge(&own, path, &run)? {
+                    match judge(path, &run)? {
                         Ok(scenarios) => (heat.scenarios, lane.accepted) = (scenarios, digest),
                         Err(detail) => (lane.verdict, lane.detail) = (Verdict::WrongAnswer, detail),
                     }
@@ -124,19 +110,11 @@ fn digest(output: File) -> io::Result<u64> {
 }
 
 /// The number of scenarios, or what is wrong with the output.
-fn judge(own: &Path, input: &Path, run: &Execution) -> io::Result<Result<u64, String>> {
-    let check = Command::new(own)
-        .args(["check", "--"])
-        .arg(input)
-        .arg("-")
-        .stdin(run.output()?)
-        .stderr(Stdio::null())
-        .output()?;
-    let said = String::from_utf8_lossy(&check.stdout);
-    let words = said.trim_start_matches("<stdin>:").split_whitespace();
-    Ok(match check.status.code() {
-        Some(0) => words.filter_map(|word| word.parse().ok()).next().ok_or_else(String::new),
-        Some(1) => Err(format!("line {}", words.collect::<Vec<_>>().join(" "))),
-        _ => Err("its output cannot be read as text".into()),
+fn judge(input: &Path, run: &Execution) -> io::Result<Result<u64, String>> {
+    let output = Input::from_reader("line", run.output()?);
+    Ok(match Input::open(input).and_then(|input| Solver::new().check(input, output)) {
+        Ok(judgement) if judgement.is_accepted() => Ok(judgement.judged),
+        Ok(judgement) => Err(judgement.to_string().split_whitespace().collect::<Vec<_>>().join(" ")),
+        Err(error) => Err(error.to_string()),
     })
 }

@@ -3,15 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use crate::contest::Judge;
-
-/// All of `0..length`, then its halves, its quarters and so on down to single items.
-pub(crate) fn halving_ranges(length: usize) -> impl Iterator<Item = Range<usize>> {
-    let sizes = std::iter::successors(Some(length).filter(|&size| size > 0), |&size| {
-        (size > 1).then(|| size.div_ceil(2))
-    });
-    sizes.flat_map(move |size| (0..length).step_by(size).map(move |start| start..length.min(start + size)))
-}
+use crate::puzzle::{Judge, halving_ranges};
 
 /// Whether a candidate still fails, or `None` once the time for shrinking is up.
 pub(super) type StillFails<'a, S> = dyn FnMut(&[S]) -> io::Result<Option<bool>> + 'a;
@@ -39,9 +31,9 @@ pub(super) fn shrink<P: Judge>(
             // A bug that needs a scenario twice needs both copies to stay alike.
             for edits_twins in [true, false] {
                 let edited = |batch: &Vec<P::Scenario>, edit: &P::Edit| {
-                    let (smaller, text) = (P::apply(&batch[index], edit)?, spelling::<P>(&batch[index]));
+                    let (smaller, text) = (P::apply(&batch[index], edit)?, canonical::<P>(&batch[index]));
                     let is_target =
-                        |at: usize| at == index || edits_twins && spelling::<P>(&batch[at]) == text;
+                        |at: usize| at == index || edits_twins && canonical::<P>(&batch[at]) == text;
                     let targets = (0..batch.len()).filter(|&at| is_target(at)).count();
                     let pick = |at: usize| if is_target(at) { &smaller } else { &batch[at] }.clone();
                     (edits_twins == (targets > 1)).then(|| (0..batch.len()).map(pick).collect())
@@ -57,7 +49,7 @@ pub(super) fn shrink<P: Judge>(
     }
 }
 
-fn spelling<P: Judge>(scenario: &P::Scenario) -> Vec<u8> {
+fn canonical<P: Judge>(scenario: &P::Scenario) -> Vec<u8> {
     let mut text = Vec::new();
     P::write_scenario(scenario, &mut text);
     text

@@ -1,15 +1,16 @@
 //! Feeds a program generated input until it fails, and then finds the smallest input that it fails on.
 
 use std::io::{self, Seek, Write};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
+use super::program::{Limits, Program, Verdict};
 use super::shrink::shrink;
-use super::{Limits, Mismatch, Program, Transcript, Verdict};
-use crate::contest::Judge;
-use crate::corpus::{Portion, Profile, Request, terminator};
-use crate::engine::Effort;
+use crate::corpus::CorpusPart;
+use crate::parallel::Budget;
+use crate::puzzle::{Judge, Mismatch, Profile, Request, Transcript};
 
 /// The order of the rounds. The costly profile comes late, so that plain bugs show before slowness does.
 const ROTATION: [Profile; 7] = [
@@ -22,7 +23,7 @@ const ROTATION: [Profile; 7] = [
     Profile::Adversarial,
 ];
 /// Each round draws from a stretch of indices of its own.
-const INDICES_A_ROUND: u64 = 32;
+const INDICES_PER_ROUND: u64 = 32;
 const SHRINKING_TIME: Duration = Duration::from_secs(30);
 /// Time-outs that shrinking may sit through, since each costs the whole limit.
 const SHRINKING_TIMEOUTS: u32 = 4;
@@ -109,7 +110,7 @@ impl Stress {
         let size = if round == 0 { 1 } else { P::batch_size(profile) as usize };
         (
             profile,
-            (round * INDICES_A_ROUND..).filter_map(|index| request.scenario::<P>(index)).take(size).collect(),
+            (round * INDICES_PER_ROUND..).filter_map(|index| P::nth(&request, index)).take(size).collect(),
         )
     }
 
@@ -119,9 +120,9 @@ impl Stress {
         batch: &[P::Scenario],
         time: Duration,
     ) -> io::Result<Option<Find<P::Scenario>>> {
-        let mut text = Portion::default();
+        let mut text = CorpusPart::default();
         (0..).zip(batch).for_each(|(index, scenario)| text.push::<P>(scenario.clone(), index, true));
-        text.input.extend_from_slice(terminator::<P>());
+        text.input.extend_from_slice(P::terminator());
         let mut input = tempfile::tempfile()?;
         input.write_all(&text.input)?;
         input.rewind()?;
@@ -176,10 +177,10 @@ impl Stress {
         let (mut batch, suspect) =
             (smallest.batch.clone(), smallest.mismatch.as_ref().map(|(index, _)| *index));
         let (started, mut timeouts) = (Instant::now(), 0);
-        let patience =
+        let timeout =
             (Duration::from_secs(8).div_duration_f64(self.limits.time) as u32).max(SHRINKING_TIMEOUTS);
         shrink::<P>(&mut batch, suspect, &mut |candidate| {
-            if started.elapsed() > SHRINKING_TIME || timeouts >= patience {
+            if started.elapsed() > SHRINKING_TIME || timeouts >= timeout {
                 return Ok(None);
             }
             let find = self.try_batch::<P>(candidate, self.time_for(candidate.len()))?;
@@ -195,7 +196,7 @@ impl Stress {
 fn first_mismatch<P: Judge>(batch: &[P::Scenario], output: &[u8]) -> Option<(usize, Mismatch)> {
     let mut transcript = Transcript::new(output);
     for (index, scenario) in batch.iter().enumerate() {
-        let expected = Effort::unlimited(|effort| P::expect(&mut scenario.clone(), effort));
+        let expected = Budget::unlimited(|budget| P::expect(&mut scenario.clone(), budget));
         if let Err(mismatch) = P::judge(&expected, index as u64 + 1, &mut transcript) {
             return Some((index, mismatch));
         }

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::Verdict;
+use super::program::Verdict;
 use super::race::{Heat, Lane};
 use crate::diagnostic::push_escaped;
 use crate::sys::Usage;
+use crate::text::counted;
 
 /// The version of the exported fields. Fields may be added under it, but none changes or goes.
 const FORMAT: u32 = 1;
@@ -123,8 +124,7 @@ impl Table {
         let grid: Vec<_> =
             std::iter::once(HEADINGS.map(String::from)).chain(rows.iter().map(Row::cells)).collect();
         let width = |column: usize| grid.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
-        let mut text =
-            format!("{}: {}\n", heat.file, crate::text::counted(heat.scenarios as usize, "scenario"));
+        let mut text = format!("{}: {}\n", heat.file, counted(heat.scenarios as usize, "scenario"));
         for cells in &grid {
             let padded: Vec<_> =
                 cells.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column))).collect();

@@ -16,6 +16,7 @@ pub(super) struct Decoded {
     pub is_plain: bool,
     /// Whether only reading to the very end shows that the text is whole.
     pub has_checksum: bool,
+    pub was_utf16: bool,
 }
 
 enum Wrapping {
@@ -41,6 +42,13 @@ fn wrapping(start: &[u8]) -> Wrapping {
     }
 }
 
+impl Decoded {
+    /// The bytes as they are, whatever they look like.
+    pub fn verbatim(reader: Reader) -> Self {
+        Self { reader, is_plain: true, has_checksum: false, was_utf16: false }
+    }
+}
+
 pub(super) fn is_plain(start: &[u8]) -> bool {
     matches!(wrapping(start), Wrapping::None)
 }
@@ -54,14 +62,22 @@ pub(super) fn decode(mut reader: Reader) -> io::Result<Decoded> {
         let has_checksum = layer > 0;
         reader = match found {
             Wrapping::None => {
-                return Ok(Decoded { reader: Box::new(whole), is_plain: layer == 0, has_checksum });
+                return Ok(Decoded {
+                    reader: Box::new(whole),
+                    is_plain: layer == 0,
+                    has_checksum,
+                    was_utf16: false,
+                });
             }
             Wrapping::Utf16(encoding) => {
                 let text =
                     DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(whole);
-                // Parsers pass over this mark, but strict reading learns from it that the file is not ASCII.
-                let reader = Box::new("\u{feff}".as_bytes().chain(text));
-                return Ok(Decoded { reader, is_plain: false, has_checksum });
+                return Ok(Decoded {
+                    reader: Box::new(text),
+                    is_plain: false,
+                    has_checksum,
+                    was_utf16: true,
+                });
             }
             Wrapping::Gzip => {
                 let member = flate2::bufread::GzDecoder::new(BufReader::with_capacity(64 << 10, whole));

@@ -7,7 +7,7 @@
 
 use super::op::Op;
 use super::room::{INSIDE, Room, STEP, neighbours, row_and_column, square};
-use super::world::{Arena, World};
+use super::world::{Geometry, World};
 use crate::bits::bits;
 
 pub(super) const UNREACHABLE: u8 = u8::MAX;
@@ -25,12 +25,12 @@ pub(super) struct Distances {
 }
 
 /// The squares that the robot may stand on in the easier room, before and after the key is taken.
-pub(super) fn walkable(room: &Room, arena: &Arena) -> [u64; 2] {
+pub(super) fn walkable(room: &Room, geometry: &Geometry) -> [u64; 2] {
     let has = |op| room.instructions.contains(&op);
     let (_, off_lines) = lattice(room);
     let track = room.door | room.rail;
     let door_middle = track & (track << 1 & track >> 1 | track << 6 & track >> 6);
-    let after_key = if arena.can_unlock && has(Op::Uk) { door_middle } else { room.door };
+    let after_key = if geometry.can_unlock && has(Op::Uk) { door_middle } else { room.door };
     [room.door, after_key].map(|shut| room.floor & !shut & !off_lines)
 }
 
@@ -79,8 +79,8 @@ impl Distances {
     }
 
     /// Fills the table for the empty window, by flooding bitboards.
-    pub fn load_without_gears(&mut self, room: &Room, arena: &Arena) {
-        let (walkable, (stops, _)) = (walkable(room, arena), lattice(room));
+    pub fn load_without_gears(&mut self, room: &Room, geometry: &Geometry) {
+        let (walkable, (stops, _)) = (walkable(room, geometry), lattice(room));
         let mut rows = [[UNREACHABLE; 64]; 2];
         let mut flood = |layer: usize, mut front: u64, mut distance: u8| {
             let mut unseen = walkable[layer] & !front;
@@ -101,9 +101,9 @@ impl Distances {
     }
 
     /// Fills the table for a window, by a breadth-first search backward from the exits that pulls gears.
-    pub fn load(&mut self, room: &Room, arena: &Arena, window: u64) {
-        let (walkable, (stops, _)) = (walkable(room, arena), lattice(room));
-        let most_gears = room.gears.count_ones();
+    pub fn load(&mut self, room: &Room, geometry: &Geometry, window: u64) {
+        let (walkable, (stops, _)) = (walkable(room, geometry), lattice(room));
+        let max_gears = room.gears.count_ones();
         self.window = window;
         self.index_bits = (0..64).map(|square| 1 << (window & ((1 << square) - 1)).count_ones()).collect();
         self.table.clear();
@@ -111,7 +111,7 @@ impl Distances {
 
         let arrangements =
             std::iter::successors(Some(window), |&gears| (gears != 0).then(|| (gears - 1) & window));
-        for gears in arrangements.filter(|gears| gears.count_ones() <= most_gears) {
+        for gears in arrangements.filter(|gears| gears.count_ones() <= max_gears) {
             for exit in bits(room.exits & stops & walkable[1]) {
                 self.reach(gears, exit as u8, true, 0);
             }
@@ -124,7 +124,7 @@ impl Distances {
             let entered = 1u64 << here;
             let may_have_taken_key = has_key && entered & room.key & stops != 0;
             for had_key in [has_key, false].into_iter().take(1 + usize::from(may_have_taken_key)) {
-                let no_gears = arena.no_gears | if had_key { 0 } else { room.key };
+                let no_gears = geometry.no_gears | if had_key { 0 } else { room.key };
                 for step in STEP {
                     let (before, beyond) =
                         (entered.rotate_right(step.into()), entered.rotate_left(step.into()));
@@ -137,7 +137,7 @@ impl Distances {
                     let pulled = gears & !beyond | entered;
                     if entered & window != 0
                         && beyond & (no_gears | window & !gears) == 0
-                        && pulled.count_ones() <= most_gears
+                        && pulled.count_ones() <= max_gears
                     {
                         self.reach(pulled, from, had_key, distance);
                     }

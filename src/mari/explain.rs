@@ -2,19 +2,20 @@
 
 use serde_json::json;
 
-use super::judge::replay;
+use super::puzzle::Mari;
 use super::reference::{Game, Square};
-use super::room::{HEIGHT, WIDTH};
-use super::{Mari, Room, solver};
-use crate::contest::{Explain, Report};
-use crate::engine::{Effort, Halt};
-use crate::picture::{Cell, Ink, Panel, Shape, Sheet};
+use super::replay::replay;
+use super::room::{HEIGHT, Room, Solution, WIDTH};
+use super::solver;
+use crate::parallel::{Budget, SolveError};
+use crate::picture::{Cell, Panel, Picture, Role, Shape};
+use crate::puzzle::{Explain, Report};
 use crate::text::counted;
 
 impl Explain for Mari {
-    fn report(room: &mut Room, with_witness: bool, effort: &mut Effort) -> Result<Report, Halt> {
-        let solution = solver::solve(room, effort)?;
-        let sets = solution.as_ref().map(super::Solution::lines);
+    fn report(room: &mut Room, with_witness: bool, budget: &mut Budget) -> Result<Report, SolveError> {
+        let solution = solver::solve(room, budget)?;
+        let sets = solution.as_ref().map(Solution::lines);
         let routes = (solution.as_ref().filter(|_| with_witness)).map(|solution| {
             replay(Game::new(room), solution).into_iter().map(|(_, route)| route).collect::<Vec<_>>()
         });
@@ -25,14 +26,14 @@ impl Explain for Mari {
         })
     }
 
-    fn draw(room: &Room, effort: &mut Effort) -> Result<Sheet, Halt> {
+    fn draw(room: &Room, budget: &mut Budget) -> Result<Picture, SolveError> {
         let start = Game::new(room);
         let mut panels = vec![panel("start".into(), &start, &[])];
         let names: Vec<_> = room.instructions.iter().map(|op| op.name()).collect();
         let preloaded = if room.is_preloaded { " (the first is in the set already)" } else { "" };
         let mut lines = vec![format!("instructions: {}{preloaded}", names.join(" "))];
-        let Some(solution) = solver::solve(room, effort)? else {
-            return Ok(Sheet { headline: "no solution".into(), panels, lines });
+        let Some(solution) = solver::solve(room, budget)? else {
+            return Ok(Picture { headline: "no solution".into(), panels, lines });
         };
         let mut came_from = start.robot;
         for (number, ((game, mut route), set)) in
@@ -42,24 +43,26 @@ impl Explain for Mari {
             panels.push(panel(format!("set {number}"), &game, &route));
             lines.push(format!("set {number}: {set}"));
         }
-        Ok(Sheet { headline: counted(solution.0.len(), "set"), panels, lines })
+        Ok(Picture { headline: counted(solution.0.len(), "set"), panels, lines })
     }
 }
 
 fn panel(caption: String, game: &Game, route: &[Square]) -> Panel {
     Panel::new(caption, HEIGHT, WIDTH, |row, column| {
         let tile = game.tiles[row][column];
-        let (glyph, shape, ink) = match tile {
-            _ if (row, column) == game.robot => (['^', '>', 'v', '<'][game.facing], Shape::Arrow, Ink::Hero),
-            b'.' | b'r' if route.contains(&(row, column)) => ('*', Shape::Trail, Ink::Hero),
+        let (glyph, shape, role) = match tile {
+            _ if (row, column) == game.robot => {
+                (['^', '>', 'v', '<'][game.facing], Shape::Arrow, Role::Player)
+            }
+            b'.' | b'r' if route.contains(&(row, column)) => ('*', Shape::Trail, Role::Player),
             b'.' => return Cell::FLOOR,
             b'#' => return Cell::WALL,
-            b'E' => ('E', Shape::Block, Ink::Goal),
-            b'G' => ('G', Shape::Token, Ink::Plain),
-            b'k' => ('k', Shape::Token, Ink::Moved),
-            b'd' => ('d', Shape::Block, Ink::Heavy),
-            _ => ('r', Shape::Trail, Ink::Heavy),
+            b'E' => ('E', Shape::Block, Role::Goal),
+            b'G' => ('G', Shape::Token, Role::Plain),
+            b'k' => ('k', Shape::Token, Role::Moved),
+            b'd' => ('d', Shape::Block, Role::Secondary),
+            _ => ('r', Shape::Trail, Role::Secondary),
         };
-        Cell { glyph, shape, ink }
+        Cell { glyph, shape, role }
     })
 }

@@ -1,14 +1,14 @@
 //! Judges an answer by replaying it, and makes rooms smaller.
 
-use super::generate::{avoids_house_rules, solutions};
-use super::op::{MAX_INSTRUCTIONS, Op, Ops};
-use super::reference::{Game, Square};
-use super::{Mari, NO_SOLUTION, Room, Solution, solver};
+use super::op::{MAX_INSTRUCTIONS, Op};
+use super::puzzle::Mari;
+use super::reference::Game;
+use super::replay::gaps_that_make;
+use super::room::{NO_SOLUTION, Room, Solution, avoids_house_rules};
+use super::solver::{self, solutions};
 use crate::bits::bits;
-use crate::contest::Judge;
-use crate::corpus::Profile;
-use crate::engine::{Effort, Halt};
-use crate::harness::{Mismatch, Transcript};
+use crate::parallel::{Budget, SolveError};
+use crate::puzzle::{Judge, Mismatch, Profile, Transcript};
 use crate::text::quoted;
 
 /// Squares are given as masks.
@@ -25,8 +25,8 @@ impl Judge for Mari {
     type Expected = (Room, Option<Solution>);
     type Edit = Edit;
 
-    fn expect(room: &mut Room, effort: &mut Effort) -> Result<Self::Expected, Halt> {
-        Ok((room.clone(), solver::solve(room, effort)?))
+    fn expect(room: &mut Room, budget: &mut Budget) -> Result<Self::Expected, SolveError> {
+        Ok((room.clone(), solver::solve(room, budget)?))
     }
 
     fn judge((room, solution): &Self::Expected, _: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
@@ -92,12 +92,6 @@ impl Judge for Mari {
     }
 }
 
-/// The gaps at which one insertion turns the game's set into `set`. Twins give several.
-fn gaps_that_make<'a>(game: &Game, set: &'a [Op]) -> impl Iterator<Item = usize> + use<'a> {
-    let before = game.set();
-    (0..set.len()).filter(move |&gap| set[..gap].iter().chain(&set[gap + 1..]).eq(&before))
-}
-
 /// Accepts any legal, winning answer. Otherwise names the line that fails, from 0, and why.
 fn judge_sets(room: &Room, lines: &[Vec<u8>]) -> Result<(), (usize, String)> {
     // Twins of `zl` or `zr` print alike in either order, so a text can stand for several games.
@@ -139,19 +133,4 @@ fn judge_sets(room: &Room, lines: &[Vec<u8>]) -> Result<(), (usize, String)> {
     }
     let lack = if games[0].is_on_exit() { "on an exit, but without the key" } else { "short of the exit" };
     Err((lines.len() - 1, format!("set {}, the last, leaves the robot {lack}", lines.len())))
-}
-
-/// The game after each set of a solution, with the squares entered in that set. Empty if it does not win.
-pub(super) fn replay(start: Game, solution: &Solution) -> Vec<(Game, Vec<Square>)> {
-    fn from(game: &Game, sets: &[Ops]) -> Option<Vec<(Game, Vec<Square>)>> {
-        let Some((set, later)) = sets.split_first() else { return game.is_won().then(Vec::new) };
-        gaps_that_make(game, set).find_map(|gap| {
-            let mut route = Vec::new();
-            let next = game.turn(gap, set[gap], |square| route.push(square)).ok()?;
-            let mut steps = from(&next, later).filter(|_| later.is_empty() || !next.is_won())?;
-            steps.insert(0, (next, route));
-            Some(steps)
-        })
-    }
-    from(&start, &solution.0).unwrap_or_default()
 }

@@ -8,16 +8,16 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use portable_atomic::AtomicU128;
 
 /// All rooms of a process together hold at most this much in tables beyond their first small ones.
-const MOST_BYTES: usize = 768 << 20;
+const MAX_BYTES: usize = 768 << 20;
 static BYTES_RESERVED: AtomicUsize = AtomicUsize::new(0);
 
-/// A share of [`MOST_BYTES`], given back when it is dropped.
+/// A share of [`MAX_BYTES`], given back when it is dropped.
 #[derive(Default)]
 pub(super) struct Reservation(usize);
 
 impl Reservation {
     pub fn new(bytes: usize) -> Option<Self> {
-        let fits = |reserved: usize| Some(reserved + bytes).filter(|&total| total <= MOST_BYTES);
+        let fits = |reserved: usize| Some(reserved + bytes).filter(|&total| total <= MAX_BYTES);
         BYTES_RESERVED.fetch_update(Relaxed, Relaxed, fits).ok().map(|_| Self(bytes))
     }
 }
@@ -55,7 +55,7 @@ impl Default for Memo {
 
 impl Memo {
     /// One room's table stops growing here, at 256 MiB.
-    pub const MOST_BUCKETS: usize = 1 << 23;
+    pub const MAX_BUCKETS: usize = 1 << 23;
 
     fn with_buckets(count: usize, stamp: u128, reservation: Reservation) -> Self {
         Self {

@@ -11,7 +11,7 @@ use super::room::STEP;
 pub(super) type Pose = u8;
 
 /// Three `x2` make eight steps, which no room holds, or whole turns; more change nothing.
-const MOST_DOUBLINGS: usize = 3;
+const MAX_DOUBLINGS: usize = 3;
 
 /// What a stretch adds to the robot's square, modulo 64: a byte for each starting direction.
 #[derive(Clone, Copy, Debug)]
@@ -43,11 +43,11 @@ pub(super) struct Motion {
 }
 
 /// By instruction, and by the number of `x2` before it.
-static SINGLE: [[Motion; MOST_DOUBLINGS + 1]; 16] = {
-    let mut table = [[Motion::STILL; MOST_DOUBLINGS + 1]; 16];
+static SINGLE: [[Motion; MAX_DOUBLINGS + 1]; 16] = {
+    let mut table = [[Motion::STILL; MAX_DOUBLINGS + 1]; 16];
     let mut index = 0;
-    while index < Op::ALL.len() * (MOST_DOUBLINGS + 1) {
-        let (op, doublings) = (index / (MOST_DOUBLINGS + 1), index % (MOST_DOUBLINGS + 1));
+    while index < Op::ALL.len() * (MAX_DOUBLINGS + 1) {
+        let (op, doublings) = (index / (MAX_DOUBLINGS + 1), index % (MAX_DOUBLINGS + 1));
         table[op][doublings] = Motion::build(Op::ALL[op], 1 << doublings);
         index += 1;
     }
@@ -88,7 +88,7 @@ impl Motion {
     /// One instruction, behind `doublings` copies of `x2`.
     #[inline]
     pub fn of(op: Op, doublings: u32) -> &'static Self {
-        &SINGLE[op as usize][(doublings as usize).min(MOST_DOUBLINGS)]
+        &SINGLE[op as usize][(doublings as usize).min(MAX_DOUBLINGS)]
     }
 
     /// The pose at the end, and the squares entered on the way.

@@ -5,7 +5,7 @@ use super::op::{Op, OpSet};
 use super::program::{Ending, Program};
 use super::room::Room;
 use super::stride::{Movers, Ranges};
-use super::world::{Arena, World};
+use super::world::{Geometry, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Node {
@@ -15,7 +15,7 @@ pub(super) struct Node {
     /// The unused instructions, a bit each; see [`Rules::copies`].
     pub unused: u16,
     /// The instructions that have an unused copy.
-    pub on_offer: OpSet,
+    pub available: OpSet,
     pub running: Movers,
     pub spare: Movers,
 }
@@ -29,37 +29,37 @@ impl Node {
 
     #[inline]
     pub fn can_add_nop(&self) -> bool {
-        self.ending == Ending::Open && self.on_offer.contains(Op::Nop)
+        self.ending == Ending::Open && self.available.contains(Op::Nop)
     }
 
     /// Whether the robot could walk far enough in this many sets.
     #[inline]
     pub fn is_in_range(&self, distance: u8, sets: u32) -> bool {
-        distance <= Ranges::of(self.running, self.spare, sets).as_it_is()
+        distance <= Ranges::of(self.running, self.spare, sets).unchanged()
     }
 }
 
 /// What a search knows about its room.
 pub(super) struct Rules {
-    pub arena: Arena,
+    pub geometry: Geometry,
     /// By instruction, the bits of its copies in [`Node::unused`]. Copies are used lowest first.
     copies: [u16; Op::ALL.len()],
     /// The instructions that are worth inserting where they run, `bk` and `nop` apart.
     pub runnable: OpSet,
     /// No solution has more sets.
-    pub most_sets: u32,
+    pub max_sets: u32,
 }
 
 impl Rules {
     pub fn new(room: &Room) -> (Self, Node) {
-        let (arena, world) = Arena::new(room);
+        let (geometry, world) = Geometry::new(room);
         let (set, pool) = room.set_and_pool();
         let mut root = Node {
             world,
             program: Program::default(),
             ending: Ending::Open,
             unused: 0,
-            on_offer: OpSet::EMPTY,
+            available: OpSet::EMPTY,
             running: Movers::default(),
             spare: Movers::default(),
         };
@@ -69,29 +69,29 @@ impl Rules {
             Some(Op::Nop) => root.ending = Ending::Nop,
             Some(&op) => (root.program, root.running) = (Program(op as u64), Movers::of(op)),
         }
-        let (mut copies, mut most_sets) = ([0; Op::ALL.len()], 0);
+        let (mut copies, mut max_sets) = ([0; Op::ALL.len()], 0);
         let can_break = room.instructions.contains(&Op::Bk);
         for (index, &op) in pool.iter().enumerate() {
             // A set holds one `nop` at most, and a `uk` that cannot run must hide behind a `bk`.
             let is_second_nop = op == Op::Nop && (root.ending == Ending::Nop || copies[op as usize] != 0);
-            if !is_second_nop && (op != Op::Uk || arena.can_unlock || can_break) {
+            if !is_second_nop && (op != Op::Uk || geometry.can_unlock || can_break) {
                 copies[op as usize] |= 1 << index;
-                root.on_offer |= OpSet::of(&[op]);
-                (root.unused, root.spare, most_sets) =
-                    (root.unused | 1 << index, root.spare.plus(op), most_sets + 1);
+                root.available |= OpSet::of(&[op]);
+                (root.unused, root.spare, max_sets) =
+                    (root.unused | 1 << index, root.spare.plus(op), max_sets + 1);
             }
         }
         let runnable = OpSet::of(&[Op::P1, Op::P2, Op::Tl, Op::Tr, Op::X2, Op::Zl, Op::Zr])
-            | OpSet::of(&[Op::Uk]).only_if(arena.can_unlock);
-        (Self { arena, copies, runnable, most_sets }, root)
+            | OpSet::of(&[Op::Uk]).only_if(geometry.can_unlock);
+        (Self { geometry, copies, runnable, max_sets }, root)
     }
 
     /// The node with one copy of `op` used up, and nothing else changed.
     #[inline]
-    pub fn spending(&self, node: &Node, op: Op) -> Node {
+    pub fn after_using(&self, node: &Node, op: Op) -> Node {
         let copies = node.unused & self.copies[op as usize];
         let spent = copies & copies.wrapping_neg();
-        let on_offer = node.on_offer.without(OpSet::of(&[op]).only_if(spent == copies));
-        Node { unused: node.unused ^ spent, on_offer, spare: node.spare.minus(op), ..*node }
+        let available = node.available.without(OpSet::of(&[op]).only_if(spent == copies));
+        Node { unused: node.unused ^ spent, available, spare: node.spare.minus(op), ..*node }
     }
 }

@@ -9,34 +9,44 @@ pub(super) const MAX_INSTRUCTIONS: usize = 10;
 /// An instruction. The order is that of the names, which decides between equally short solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u8)]
-pub(crate) enum Op {
+pub enum Op {
+    /// Ends the run of the set.
     Bk,
+    /// Does nothing, and must be last.
     Nop,
+    /// Takes one step.
     P1,
+    /// Takes two steps.
     P2,
+    /// Turns left.
     Tl,
+    /// Turns right.
     Tr,
+    /// Slides the door.
     Uk,
+    /// Runs the next instruction twice.
     X2,
+    /// Turns left, then right the next time, and so on.
     Zl,
+    /// Turns right, then left the next time, and so on.
     Zr,
 }
 
 impl Op {
-    pub const ALL: [Self; 10] =
+    pub(crate) const ALL: [Self; 10] =
         [Self::Bk, Self::Nop, Self::P1, Self::P2, Self::Tl, Self::Tr, Self::Uk, Self::X2, Self::Zl, Self::Zr];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["bk", "nop", "p1", "p2", "tl", "tr", "uk", "x2", "zl", "zr"][self as usize]
     }
 
-    pub fn from_name(name: &[u8]) -> Option<Self> {
+    pub(crate) fn from_name(name: &[u8]) -> Option<Self> {
         Self::ALL.into_iter().find(|op| op.name().as_bytes().eq_ignore_ascii_case(name))
     }
 
     /// The instruction whose number is in the lowest four bits.
     #[inline]
-    pub fn from_nibble(bits: u64) -> Self {
+    pub(crate) fn from_nibble(bits: u64) -> Self {
         static BY_NIBBLE: [Op; 16] = {
             let mut table = [Op::Bk; 16];
             table.first_chunk_mut::<10>().expect("ten of sixteen").copy_from_slice(&Op::ALL);
@@ -45,7 +55,7 @@ impl Op {
         BY_NIBBLE[bits as usize % 16]
     }
 
-    pub fn alternates(self) -> bool {
+    pub(crate) fn alternates(self) -> bool {
         matches!(self, Self::Zl | Self::Zr)
     }
 }

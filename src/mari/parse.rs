@@ -29,7 +29,7 @@ pub(super) fn is_row(line: &Line) -> bool {
 }
 
 /// The tiles, in the order of their layers. The robot's four come first.
-const TILES: &[u8] = b"0123#.EGkdr";
+pub(super) const TILES: &[u8] = b"0123#.EGkdr";
 const UNKNOWN: u8 = TILES.len() as u8;
 const LAYER: [u8; 256] = {
     let (mut table, mut layer) = ([UNKNOWN; 256], 0);
@@ -48,9 +48,9 @@ fn is_tile(byte: u8) -> bool {
 type Grid = [[u8; WIDTH]; HEIGHT];
 
 /// What is wrong with a grid, and at which square.
-struct Flaw(u8, &'static str, &'static str);
+pub(super) struct Flaw(pub u8, pub &'static str, pub &'static str);
 
-fn assemble(instructions: Ops, is_preloaded: bool, grid: &Grid) -> Result<Room, Flaw> {
+pub(super) fn assemble(instructions: Ops, is_preloaded: bool, grid: &Grid) -> Result<Room, Flaw> {
     let mut layers = [0u64; 16];
     for (row, tiles) in grid.iter().enumerate() {
         for (column, &tile) in tiles.iter().enumerate() {
@@ -110,7 +110,7 @@ pub(super) fn read(cursor: &mut Cursor) -> Item<Room> {
         Ok(rows) => {
             read_by_lines(cursor, &header, &rows).inspect_err(|_| cursor.skip_past(&rows[HEIGHT - 1])).into()
         }
-        Err(misfit) => Item::Misfit(misfit),
+        Err(error) => Item::Error(error),
     }
 }
 
@@ -203,10 +203,10 @@ fn read_by_lines(cursor: &mut Cursor, header: &Line, rows: &[Line; HEIGHT]) -> R
         })?;
 
     cursor.accept(header, || {
-        let mut spelling = Vec::new();
-        room.write_instructions(&mut spelling);
-        spelling.pop();
-        spelling
+        let mut canonical = Vec::new();
+        room.write_instructions(&mut canonical);
+        canonical.pop();
+        canonical
     });
     for (row, line) in rows.iter().enumerate() {
         cursor.accept(line, || (0..WIDTH).map(|column| room.tile(row, column)).collect());

@@ -4,7 +4,7 @@
 //! that has swapped is stored as the `zr` that it now is. Both merge many sets into one.
 
 use super::op::Op;
-use super::world::{Arena, World};
+use super::world::{Geometry, World};
 
 const LOW_BITS: u64 = 0x11_1111_1111;
 
@@ -58,7 +58,7 @@ impl Program {
     #[inline]
     pub fn run(
         mut self,
-        arena: &Arena,
+        geometry: &Geometry,
         mut world: World,
         mut doublings: u32,
         ending: Ending,
@@ -66,7 +66,7 @@ impl Program {
         while self.0 != 0 {
             (world, doublings) = match self.get(0) {
                 Op::X2 => (world, doublings + 1),
-                op => (arena.perform(world, op, doublings)?, 0),
+                op => (geometry.perform(world, op, doublings)?, 0),
             };
             self = self.after(1);
         }

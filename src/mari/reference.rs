@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::op::{Op, Ops};
-use super::room::{HEIGHT, Room, WIDTH};
+use super::room::{HEIGHT, Room, WIDTH, row_and_column};
 
 /// A row and a column.
 pub(crate) type Square = (usize, usize);
@@ -35,7 +35,7 @@ impl Game {
     pub fn new(room: &Room) -> Self {
         let mut tiles: [[u8; WIDTH]; HEIGHT] =
             std::array::from_fn(|row| std::array::from_fn(|column| room.tile(row, column)));
-        let robot = super::room::row_and_column(room.robot);
+        let robot = row_and_column(room.robot);
         tiles[robot.0][robot.1] = b'.';
         let (set, pool) = room.set_and_pool();
         let (set, pool) = (set.iter().map(|&op| (op, false)).collect(), pool.iter().copied().collect());
@@ -180,12 +180,12 @@ pub(super) fn all_solutions(room: &Room) -> BTreeSet<Vec<Ops>> {
 
 /// The solution with the fewest sets, and of those the first by its text.
 #[cfg(test)]
-pub(super) fn best(solutions: &BTreeSet<Vec<Ops>>) -> Option<super::Solution> {
+pub(super) fn best(solutions: &BTreeSet<Vec<Ops>>) -> Option<super::room::Solution> {
     let fewest = solutions.iter().map(Vec::len).min()?;
     solutions
         .iter()
         .filter(|sets| sets.len() == fewest)
         .cloned()
-        .map(super::Solution)
+        .map(super::room::Solution)
         .min_by_key(ToString::to_string)
 }

@@ -30,7 +30,7 @@ pub(super) fn neighbours(squares: u64) -> u64 {
 /// A room of M.A.R.I.'s factory, with the instructions on offer.
 ///
 /// Parse one from the judge's format. A space before the first instruction means that the set starts empty.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Room {
     pub(super) instructions: Ops,
     /// Whether the first instruction is in the set from the start.
@@ -75,6 +75,14 @@ impl Room {
         })
     }
 
+    /// Appends the room in the judge's format.
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
+        self.write_instructions(out);
+        for row in 0..HEIGHT {
+            out.extend((0..WIDTH).map(|column| self.tile(row, column)).chain([b'\n']));
+        }
+    }
+
     pub(super) fn write_instructions(&self, out: &mut Vec<u8>) {
         if !self.is_preloaded {
             out.push(b' ');
@@ -86,7 +94,7 @@ impl Room {
 /// The sets that take the robot to the exit, in the order that they are played.
 ///
 /// It displays as the judge's output, one set a line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Solution(pub(crate) Vec<Ops>);
 
 impl Solution {
@@ -109,3 +117,18 @@ impl std::fmt::Display for Solution {
         self.lines().iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }
+
+/// Whether no line of play can meet a house rule, whatever its outcome.
+pub(super) fn avoids_house_rules(room: &Room) -> bool {
+    let count = |op| room.instructions.iter().filter(|&&other| other == op).count();
+    let track = room.door | room.rail;
+    let doubling_is_plain =
+        count(Op::X2) == 1 && room.key == 0 && [Op::Zl, Op::Zr, Op::Bk, Op::Nop].map(count) == [0; 4];
+    (count(Op::X2) == 0 || doubling_is_plain)
+        && (count(Op::Nop) == 0 || count(Op::Bk) == 0)
+        && (count(Op::Uk) == 0 || track != 0)
+        && track & track << 6 == 0
+}
+
+/// The answer to a room that cannot be won.
+pub(super) const NO_SOLUTION: &str = "No solution.";

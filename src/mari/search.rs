@@ -5,23 +5,24 @@
 //! gets larger tables and a larger allowance, and asks again. The table keeps what was finished.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::time::Duration;
 
 use super::distance::Distances;
 use super::memo::{Memo, Reservation};
 use super::node::{Node, Rules};
 use super::room::Room;
 use super::window::distances_with_window;
-use crate::engine::{Effort, Halt};
+use crate::parallel::{Budget, SolveError};
 
 /// Positions that a room may expand before it counts as hard.
 pub(super) const FIRST_ALLOWANCE: u64 = 1 << 11;
 const ALLOWANCE_GROWTH: u64 = 8;
-/// Up to this allowance, a room is not split while idle threads could take other rooms from its thread.
-const LARGEST_UNSHARED: u64 = FIRST_ALLOWANCE * ALLOWANCE_GROWTH;
+/// Up to this allowance, a room is not split while idle threads could take whole rooms.
+const MAX_UNSHARED: u64 = FIRST_ALLOWANCE * ALLOWANCE_GROWTH;
 const FIRST_WINDOW: u32 = 6;
-const LARGEST_WINDOW: u32 = 17;
+const MAX_WINDOW: u32 = 17;
 /// Positions that a thread expands between two looks at the clock and at the other threads.
 const POLL_INTERVAL: u64 = 64;
 const SUBTREES_PER_THREAD: usize = 24;
@@ -45,7 +46,7 @@ pub(super) struct Search<'a, 'e> {
     allowance: u64,
     /// Other threads are invited once this many positions have been expanded.
     share_after: u64,
-    effort: &'a mut Effort<'e>,
+    budget: &'a mut Budget<'e>,
 }
 
 /// Why a descent ended before it had seen everything.
@@ -60,7 +61,7 @@ struct Shared<'a> {
     rules: &'a Rules,
     distances: &'a Distances,
     memo: &'a Memo,
-    effort: &'a Effort<'a>,
+    budget: &'a Budget<'a>,
     allowance: u64,
     expanded: AtomicU64,
     is_won: AtomicBool,
@@ -78,7 +79,7 @@ impl Shared<'_> {
         *uncounted += 1;
         if *uncounted == POLL_INTERVAL {
             let expanded = self.expanded.fetch_add(std::mem::take(uncounted), Relaxed);
-            if expanded >= self.allowance || self.is_won.load(Relaxed) || self.effort.check().is_err() {
+            if expanded >= self.allowance || self.is_won.load(Relaxed) || self.budget.check().is_err() {
                 return ControlFlow::Break(Stop::Interrupted);
             }
         }
@@ -87,7 +88,7 @@ impl Shared<'_> {
             return if wins { ControlFlow::Break(Stop::Won) } else { ControlFlow::Continue(()) };
         }
         self.rules.children(node, self.distances, sets, |child| {
-            if self.rules.arena.is_won(child.world) {
+            if self.rules.geometry.is_won(child.world) {
                 ControlFlow::Break(Stop::Won)
             } else {
                 self.descend(&child, sets - 1, uncounted)
@@ -120,7 +121,7 @@ impl Shared<'_> {
             let mut seen = ahash::AHashSet::new();
             for node in level.iter().filter(|node| !self.memo.is_known_to_fail(node.key(), sets)) {
                 let _ = self.rules.children::<()>(node, self.distances, sets, |child| {
-                    self.is_won.fetch_or(self.rules.arena.is_won(child.world), Relaxed);
+                    self.is_won.fetch_or(self.rules.geometry.is_won(child.world), Relaxed);
                     below.extend(seen.insert(child.key()).then_some(child));
                     ControlFlow::Continue(())
                 });
@@ -137,10 +138,10 @@ impl<'a, 'e> Search<'a, 'e> {
         rules: &'a Rules,
         scratch: &'a mut Scratch,
         allowance: u64,
-        effort: &'a mut Effort<'e>,
+        budget: &'a mut Budget<'e>,
     ) -> Self {
         scratch.memo.begin_room();
-        scratch.distances.load_without_gears(room, &rules.arena);
+        scratch.distances.load_without_gears(room, &rules.geometry);
         let mut search = Self {
             room,
             rules,
@@ -151,7 +152,7 @@ impl<'a, 'e> Search<'a, 'e> {
             expanded: 0,
             allowance,
             share_after: allowance / 8,
-            effort,
+            budget,
         };
         if allowance == 0 {
             search.escalate();
@@ -168,7 +169,7 @@ impl<'a, 'e> Search<'a, 'e> {
     }
 
     /// Whether some line of play from `node` wins within `sets` sets.
-    pub fn wins(&mut self, node: &Node, sets: u32) -> Result<bool, Halt> {
+    pub fn wins(&mut self, node: &Node, sets: u32) -> Result<bool, SolveError> {
         loop {
             if sets == 0 || !node.is_in_range(self.distances().get(node.world), sets) {
                 return Ok(false);
@@ -176,7 +177,7 @@ impl<'a, 'e> Search<'a, 'e> {
             if let Some(answer) = self.try_within_allowance(node, sets) {
                 return Ok(answer);
             }
-            self.effort.check()?;
+            self.budget.check()?;
             self.escalate();
         }
     }
@@ -186,48 +187,41 @@ impl<'a, 'e> Search<'a, 'e> {
             rules: self.rules,
             distances: self.distances(),
             memo: self.memo(),
-            effort: self.effort,
+            budget: self.budget,
             allowance: self.allowance,
             expanded: self.expanded.into(),
             is_won: false.into(),
             is_interrupted: false.into(),
         };
         let next = AtomicUsize::new(0);
-        let mut waiting_since = None;
+        let (pool, mut delay) = (self.budget.pool, Duration::ZERO);
         if self.expanded >= self.share_after
             && sets > 3
-            && let Some(pool) = self.effort.workers.pool()
-            && (self.allowance > LARGEST_UNSHARED || pool.current_thread_has_pending_tasks() != Some(true))
+            && (self.allowance > MAX_UNSHARED || !pool.has_backlog())
+            && pool.start().is_some()
         {
-            let (subtrees, sets) = shared.split(node, sets, SUBTREES_PER_THREAD * pool.current_num_threads());
+            let (subtrees, sets) = shared.split(node, sets, SUBTREES_PER_THREAD * pool.threads());
             let work = || shared.work(&subtrees, sets, || next.fetch_add(1, Relaxed));
-            pool.in_place_scope(|scope| {
-                (1..pool.current_num_threads().min(subtrees.len())).for_each(|_| scope.spawn(|_| work()));
-                work();
-                waiting_since = Some(Instant::now());
-            });
+            delay = pool.share(subtrees.len().saturating_sub(1), &work);
         } else {
             let next = std::cell::Cell::new(0);
             shared.work(std::slice::from_ref(node), sets, || next.replace(1));
         }
         let (expanded, is_won, is_interrupted) =
             (shared.expanded.into_inner(), shared.is_won.into_inner(), shared.is_interrupted.into_inner());
-        self.effort.states += expanded - std::mem::replace(&mut self.expanded, expanded);
-        // While it waits for its helpers, a thread solves other rooms, whose time is not this one's.
-        if let Some(since) = waiting_since.filter(|_| !is_interrupted) {
-            self.effort.refund(since.elapsed());
-        }
+        self.budget.states += expanded - std::mem::replace(&mut self.expanded, expanded);
+        self.budget.extend(delay);
         (is_won || !is_interrupted).then_some(is_won)
     }
 
     /// Sizes the tables so that building them costs a small part of the next allowance.
     fn escalate(&mut self) {
         self.allowance = self.allowance.max(1).saturating_mul(ALLOWANCE_GROWTH);
-        let buckets = (self.allowance / 8).min(Memo::MOST_BUCKETS as u64).next_power_of_two() as usize;
+        let buckets = (self.allowance / 8).min(Memo::MAX_BUCKETS as u64).next_power_of_two() as usize;
         if let Some(larger) = self.memo().enlarged(buckets) {
             self.larger_memo = Some(larger);
         }
-        let size = (self.window_size + ALLOWANCE_GROWTH.ilog2()).clamp(FIRST_WINDOW, LARGEST_WINDOW);
+        let size = (self.window_size + ALLOWANCE_GROWTH.ilog2()).clamp(FIRST_WINDOW, MAX_WINDOW);
         // A window that stayed below its allowed size has all that it needs.
         if size > self.window_size
             && self.distances().window_size() == self.window_size
@@ -236,7 +230,7 @@ impl<'a, 'e> Search<'a, 'e> {
         {
             self.window_size = size;
             self.wider_distances =
-                Some((distances_with_window(self.room, &self.rules.arena, size), reservation));
+                Some((distances_with_window(self.room, &self.rules.geometry, size), reservation));
         }
     }
 }

@@ -8,7 +8,7 @@ use super::program::{Ending, Program};
 use super::room::{Room, Solution};
 use super::search::{FIRST_ALLOWANCE, Scratch, Search};
 use super::stride::Movers;
-use crate::engine::{Effort, Halt};
+use crate::parallel::{Budget, SolveError};
 
 thread_local! {
     // Taken out while in use: a thread that waits for its helpers may start on another room.
@@ -18,43 +18,47 @@ thread_local! {
 fn with_search<T>(
     room: &Room,
     allowance: u64,
-    effort: &mut Effort,
+    budget: &mut Budget,
     ask: impl FnOnce(&mut Search, Node) -> T,
 ) -> T {
     let mut scratch = SCRATCH.take().unwrap_or_default();
     let (rules, root) = Rules::new(room);
-    let answer = ask(&mut Search::new(room, &rules, &mut scratch, allowance, effort), root);
+    let answer = ask(&mut Search::new(room, &rules, &mut scratch, allowance, budget), root);
     SCRATCH.set(Some(scratch));
     answer
 }
 
-pub(crate) fn solve(room: &Room, effort: &mut Effort) -> Result<Option<Solution>, Halt> {
-    solve_with_allowance(room, FIRST_ALLOWANCE, effort)
+pub(crate) fn solve(room: &Room, budget: &mut Budget) -> Result<Option<Solution>, SolveError> {
+    solve_with_allowance(room, FIRST_ALLOWANCE, budget)
 }
 
 /// Tests pass a tiny allowance, which puts easy rooms through everything that is meant for hard ones.
 pub(super) fn solve_with_allowance(
     room: &Room,
     allowance: u64,
-    effort: &mut Effort,
-) -> Result<Option<Solution>, Halt> {
-    with_search(room, allowance, effort, |search, root| {
+    budget: &mut Budget,
+) -> Result<Option<Solution>, SolveError> {
+    with_search(room, allowance, budget, |search, root| {
         let Some(sets) = fewest_sets(search, &root)? else { return Ok(None) };
         Ok(first_solutions(search, room, root, sets, 1)?.pop())
     })
 }
 
 /// The first `wanted` solutions of any length, in the order of their text.
-pub(crate) fn some_solutions(room: &Room, wanted: usize, effort: &mut Effort) -> Result<Vec<Solution>, Halt> {
-    with_search(room, FIRST_ALLOWANCE, effort, |search, root| {
-        first_solutions(search, room, root, search.rules.most_sets, wanted)
+pub(crate) fn some_solutions(
+    room: &Room,
+    wanted: usize,
+    budget: &mut Budget,
+) -> Result<Vec<Solution>, SolveError> {
+    with_search(room, FIRST_ALLOWANCE, budget, |search, root| {
+        first_solutions(search, room, root, search.rules.max_sets, wanted)
     })
 }
 
 /// Iterative deepening. Once a further set no longer multiplies the work, the tree is about to run out,
 /// and one search at full depth settles whether going on is any use.
-fn fewest_sets(search: &mut Search, root: &Node) -> Result<Option<u32>, Halt> {
-    let most = search.rules.most_sets;
+fn fewest_sets(search: &mut Search, root: &Node) -> Result<Option<u32>, SolveError> {
+    let most = search.rules.max_sets;
     let (mut is_solvable, mut last_cost) = (false, 0);
     for sets in 1..=most {
         let before = search.expanded;
@@ -79,45 +83,46 @@ fn first_solutions(
     root: Node,
     sets: u32,
     wanted: usize,
-) -> Result<Vec<Solution>, Halt> {
+) -> Result<Vec<Solution>, SolveError> {
     let set = room.set_and_pool().0.iter().copied().collect();
-    let mut writer = Writer { search, played: Vec::with_capacity(sets as usize), found: Vec::new(), wanted };
-    writer.extend(&set, &[root], sets)?;
-    Ok(writer.found)
+    let mut walk =
+        TextOrderWalk { search, played: Vec::with_capacity(sets as usize), found: Vec::new(), wanted };
+    walk.extend(&set, &[root], sets)?;
+    Ok(walk.found)
 }
 
 /// Walks the tree of texts in order, entering only the branches that the search says can win.
-struct Writer<'s, 'a, 'e> {
+struct TextOrderWalk<'s, 'a, 'e> {
     search: &'s mut Search<'a, 'e>,
     played: Vec<Ops>,
     found: Vec<Solution>,
     wanted: usize,
 }
 
-impl Writer<'_, '_, '_> {
+impl TextOrderWalk<'_, '_, '_> {
     /// `nodes` are the positions that the text so far can stand for: twins of `zl` or `zr` print alike
     /// but may differ in phase.
-    fn extend(&mut self, set: &Ops, nodes: &[Node], sets: u32) -> Result<(), Halt> {
+    fn extend(&mut self, set: &Ops, nodes: &[Node], sets: u32) -> Result<(), SolveError> {
         let rules = self.search.rules;
-        let mut hopeful = Vec::new();
-        for (index, op) in insertions_in_text_order(set, nodes[0].on_offer) {
+        let mut winnable = Vec::new();
+        for (index, op) in insertions_in_text_order(set, nodes[0].available) {
             let twins = if op.alternates() {
                 set[..index].iter().rev().take_while(|&&other| other == op).count()
             } else {
                 0
             };
             let mut is_won = false;
-            hopeful.clear();
+            winnable.clear();
             for node in nodes {
                 for child in (index - twins..=index).filter_map(|at| play(rules, node, at, op)) {
-                    if rules.arena.is_won(child.world) {
+                    if rules.geometry.is_won(child.world) {
                         is_won = true;
-                    } else if !hopeful.contains(&child) && self.search.wins(&child, sets - 1)? {
-                        hopeful.push(child);
+                    } else if !winnable.contains(&child) && self.search.wins(&child, sets - 1)? {
+                        winnable.push(child);
                     }
                 }
             }
-            if !is_won && hopeful.is_empty() {
+            if !is_won && winnable.is_empty() {
                 continue;
             }
             let mut next = set.clone();
@@ -126,8 +131,8 @@ impl Writer<'_, '_, '_> {
             if is_won {
                 self.found.push(Solution(self.played.clone()));
             }
-            if !hopeful.is_empty() && self.found.len() < self.wanted {
-                self.extend(&next, &hopeful, sets - 1)?;
+            if !winnable.is_empty() && self.found.len() < self.wanted {
+                self.extend(&next, &winnable, sets - 1)?;
             }
             self.played.pop();
             if self.found.len() == self.wanted {
@@ -158,7 +163,7 @@ fn insertions_in_text_order(set: &[Op], unused: OpSet) -> impl Iterator<Item = (
 
 /// Inserts `op` at `index` of the whole set, and runs it.
 fn play(rules: &Rules, node: &Node, index: usize, op: Op) -> Option<Node> {
-    let mut child = rules.spending(node, op);
+    let mut child = rules.after_using(node, op);
     match op {
         _ if index > node.program.len() => {}
         Op::Nop => child.ending = Ending::Nop,
@@ -169,7 +174,12 @@ fn play(rules: &Rules, node: &Node, index: usize, op: Op) -> Option<Node> {
         }
         _ => (child.program, child.running) = (node.program.inserted(index, op), node.running.plus(op)),
     }
-    child.world = Program::run(child.program, &rules.arena, node.world, 0, child.ending)?;
+    child.world = Program::run(child.program, &rules.geometry, node.world, 0, child.ending)?;
     child.program = child.program.after_run();
     Some(child)
+}
+
+/// [`some_solutions`] on this thread, with no time limit.
+pub(super) fn solutions(room: &Room, wanted: usize) -> Vec<Solution> {
+    Budget::unlimited(|budget| some_solutions(room, wanted, budget))
 }

@@ -57,7 +57,7 @@ impl Ranges {
 
     #[cold]
     fn compute(running: Movers, spare: Movers, sets: u32) -> Self {
-        let range = |running, spare| most_steps(running, spare, sets).min(u32::from(UNREACHABLE) - 1) as u8;
+        let range = |running, spare| max_steps(running, spare, sets).min(u32::from(UNREACHABLE) - 1) as u8;
         let with = |op, copies| if copies == 0 { 0 } else { range(running.plus(op), spare.minus(op)) };
         let [singles, doubles, doublings] = spare.counts();
         let ranges =
@@ -66,7 +66,7 @@ impl Ranges {
     }
 
     #[inline]
-    pub fn as_it_is(self) -> u8 {
+    pub fn unchanged(self) -> u8 {
         self.0 as u8
     }
 
@@ -87,7 +87,7 @@ fn longest_run(singles: u32, doubles: u32, doublings: u32) -> u32 {
 }
 
 /// The most squares in `sets` more sets, if each set has the best that it could have gained from `spare`.
-fn most_steps(running: Movers, spare: Movers, sets: u32) -> u32 {
+fn max_steps(running: Movers, spare: Movers, sets: u32) -> u32 {
     let ([singles, doubles, doublings], [spare_singles, spare_doubles, spare_doublings]) =
         (running.counts(), spare.counts());
     let best_set = |added: u32| {

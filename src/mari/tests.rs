@@ -1,50 +1,48 @@
 //! The fast solver against the reference, on rooms that are free to use every rule.
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::AtomicBool;
 
-use super::generate::{avoids_house_rules, solutions};
 use super::op::Op;
-use super::room::{INSIDE, Room};
-use super::{Mari, reference, solver};
+use super::puzzle::Mari;
+use super::reference;
+use super::room::{INSIDE, Room, avoids_house_rules};
+use super::solver::{self, solutions};
 use crate::bits::bits;
-use crate::corpus::{Dice, Profile, Request, sample_size};
-use crate::engine::{Effort, Workers};
+use crate::parallel::{Budget, Pool};
+use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 
 /// Any legal room at all: repeats, useless instructions, crowds of gears, doors without keys.
-fn any_room(dice: &mut Dice, most_instructions: usize) -> Room {
-    let wall_percent = dice.pick(&[0, 10, 30]);
-    let mut room = Room { facing: dice.below(4) as u8, is_preloaded: dice.percent(30), ..Room::default() };
-    room.floor =
-        bits(INSIDE).filter(|_| !dice.percent(wall_percent)).fold(0, |all, square| all | 1 << square);
-    let (end, step) = (dice.pick_bit(INSIDE), dice.pick(&[1, 63, 6, 58]));
+fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
+    let wall_percent = rng.pick(&[0, 10, 30]);
+    let mut room = Room { facing: rng.below(4) as u8, is_preloaded: rng.percent(30), ..Room::default() };
+    room.floor = bits(INSIDE).filter(|_| !rng.percent(wall_percent)).fold(0, |all, square| all | 1 << square);
+    let (end, step) = (rng.pick_bit(INSIDE), rng.pick(&[1, 63, 6, 58]));
     let (door, rail) = (end | end.rotate_left(step), end.rotate_left(2 * step));
-    if dice.percent(50) && (door | rail) & !INSIDE == 0 {
+    if rng.percent(50) && (door | rail) & !INSIDE == 0 {
         (room.door, room.rail, room.floor) = (door, rail, room.floor | door | rail);
     }
     let mut free = room.floor & !room.door & !room.rail;
-    let counts = [1, dice.pick(&[1, 1, 3]), dice.below(2), dice.pick(&[0, 0, 1, 2, 5, 9])];
+    let counts = [1, rng.pick(&[1, 1, 3]), rng.below(2), rng.pick(&[0, 0, 1, 2, 5, 9])];
     let [robot, exits, key, gears] = counts.map(|count| {
         let before = free;
-        (0..count).for_each(|_| free ^= dice.pick_bit(free));
+        (0..count).for_each(|_| free ^= rng.pick_bit(free));
         before ^ free
     });
     (room.robot, room.exits, room.key, room.gears) = (robot.trailing_zeros() as u8, exits, key, gears);
-    let favourite = dice.pick(&Op::ALL);
-    for _ in 0..dice.within(&(1..=most_instructions)).max(dice.within(&(1..=most_instructions))) {
-        let any = dice.pick(&Op::ALL);
-        room.instructions.push(dice.pick(&[Op::P1, Op::P2, favourite, any, any, any]));
+    let favourite = rng.pick(&Op::ALL);
+    for _ in 0..rng.within(&(1..=max_instructions)).max(rng.within(&(1..=max_instructions))) {
+        let any = rng.pick(&Op::ALL);
+        room.instructions.push(rng.pick(&[Op::P1, Op::P2, favourite, any, any, any]));
     }
     room
 }
 
-fn assert_agrees(room: &Room, workers: &Workers) -> bool {
+fn assert_agrees(room: &Room, pool: &Pool) -> bool {
     let all = reference::all_solutions(room);
     let best = reference::best(&all);
     assert_eq!(room.solution(), best, "{room:?}");
     // With no allowance, the room gets the larger tables and the threads from the start.
-    let eager =
-        solver::solve_with_allowance(room, 0, &mut Effort::new(workers, &AtomicBool::new(false), None));
+    let eager = solver::solve_with_allowance(room, 0, &mut Budget::new(pool, None));
     assert_eq!(eager.unwrap(), best, "{room:?}");
     let listed: Vec<_> = solutions(room, 4).into_iter().map(|solution| solution.0).collect();
     assert_eq!(listed, all.into_iter().take(4).collect::<Vec<_>>(), "{room:?}");
@@ -53,20 +51,34 @@ fn assert_agrees(room: &Room, workers: &Workers) -> bool {
 
 #[test]
 fn agrees_with_the_reference_on_any_room() {
-    let workers = Workers::new(NonZeroUsize::new(3));
+    let pool = Pool::new(NonZeroUsize::new(3));
     let count = sample_size(1500);
     let solvable =
-        (0..count).filter(|&index| assert_agrees(&any_room(&mut Dice::new(3, index), 6), &workers)).count();
+        (0..count).filter(|&index| assert_agrees(&any_room(&mut Rng::new(3, index), 6), &pool)).count();
     assert!((count / 20..count / 2).contains(&(solvable as u64)), "{solvable} of {count} is a poor mix");
 }
 
 #[test]
 fn agrees_with_the_reference_on_rooms_built_around_a_solution() {
-    let workers = Workers::new(NonZeroUsize::new(3));
+    let pool = Pool::new(NonZeroUsize::new(3));
     let request = Request { seed: 4, unrestricted: true, ..Request::default() };
-    assert!(
-        (0..sample_size(400)).all(|index| assert_agrees(&request.scenario::<Mari>(index).unwrap(), &workers))
-    );
+    assert!((0..sample_size(400)).all(|index| assert_agrees(&Mari::nth(&request, index).unwrap(), &pool)));
+}
+
+#[test]
+fn agrees_with_the_reference_on_seven_and_eight_instructions() {
+    let pool = Pool::new(NonZeroUsize::new(3));
+    for (size, count) in [(7, 30), (8, 8)] {
+        let rooms = (0..)
+            .map(|index| any_room(&mut Rng::new(5, index), size))
+            .filter(|room| room.instructions.len() == size);
+        rooms.take(sample_size(count) as usize).for_each(|room| _ = assert_agrees(&room, &pool));
+        let sizes = vec![(Size::Instructions, size..=size)];
+        let request = Request { seed: 6, sizes, unrestricted: true, ..Request::default() };
+        assert!(
+            (0..sample_size(count)).all(|index| assert_agrees(&Mari::nth(&request, index).unwrap(), &pool))
+        );
+    }
 }
 
 /// The gear below the robot can only be pushed into the corridor to the exit, and then plugs it.
@@ -74,7 +86,7 @@ fn agrees_with_the_reference_on_rooms_built_around_a_solution() {
 fn a_gear_that_plugs_the_way_two_pushes_on_is_seen_early() {
     let text = " p1 p2 x2 x2 bk zr zl tl zl tr\n2.rdd\n.k...\n....G\nGG.G.\nG.#..\n#.#..\n.EG..\n";
     let room: Room = text.parse().unwrap();
-    let (solution, states) = Effort::unlimited(|effort| Ok((solver::solve(&room, effort)?, effort.states)));
+    let (solution, states) = Budget::unlimited(|budget| Ok((solver::solve(&room, budget)?, budget.states)));
     assert_eq!(solution, None);
     assert!(states < 1_000_000, "{states} states");
 }
@@ -84,7 +96,7 @@ fn default_rooms_have_one_solution_and_everything_matters_in_a_fair_share() {
     for profile in [Profile::Random, Profile::Hard, Profile::Edge, Profile::Adversarial] {
         let request = Request { seed: 9, profile, ..Request::default() };
         let count = if profile == Profile::Random { 200 } else { 10 };
-        let rooms: Vec<_> = (0..count).map(|index| request.scenario::<Mari>(index).unwrap()).collect();
+        let rooms: Vec<_> = (0..count).map(|index| Mari::nth(&request, index).unwrap()).collect();
         for room in &rooms {
             assert!(avoids_house_rules(room));
             assert_eq!(reference::all_solutions(room).len(), 1, "{room:?}");

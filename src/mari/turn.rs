@@ -74,7 +74,7 @@ impl Rules {
         mut visit: impl FnMut(Node) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let (program, length) = (node.program, node.program.len());
-        let (mut tails, choices) = ([Tail::EMPTY; _], node.on_offer & self.runnable);
+        let (mut tails, choices) = ([Tail::EMPTY; _], node.available & self.runnable);
         Tail::load(&mut tails, program);
         let ranges = Ranges::of(node.running, node.spare, sets - 1);
         let mut offer = |child: Node, range: u8| {
@@ -87,39 +87,39 @@ impl Rules {
             for op in promising(choices, &gap, &tails[gap.index], ranges, distances.at_best()).iter() {
                 let program = program.inserted(gap.index, op);
                 let rest = program.after(gap.index);
-                if let Some(world) = rest.run(&self.arena, world, gap.doublings, node.ending) {
+                if let Some(world) = rest.run(&self.geometry, world, gap.doublings, node.ending) {
                     let (program, running) = (program.after_run(), node.running.plus(op));
-                    offer(Node { world, program, running, ..self.spending(node, op) }, ranges.after(op))?;
+                    offer(Node { world, program, running, ..self.after_using(node, op) }, ranges.after(op))?;
                 }
             }
 
             // Ending an empty set moves nothing, and can wait until the set is to run again unchanged. Only
             // an `x2` that is to stand last needs an ending first.
-            if length == 0 && (node.ending != Ending::Open || !node.on_offer.contains(Op::X2)) {
+            if length == 0 && (node.ending != Ending::Open || !node.available.contains(Op::X2)) {
                 return ControlFlow::Continue(());
             }
             let mut stop_here = |base: Node, ending| {
                 let child =
                     Node { world, program: program.first(gap.index).after_run(), ending, running, ..base };
-                offer(child, Ranges::of(running, node.spare, sets - 1).as_it_is())
+                offer(child, Ranges::of(running, node.spare, sets - 1).unchanged())
             };
             if gap.index == length && node.ending == Ending::Break {
                 // Anything can go behind the `bk`. Which instruction it is need not be settled: the limit
                 // on sets leaves one over for each such turn.
                 return stop_here(*node, Ending::Break);
             }
-            if node.on_offer.contains(Op::Bk) {
-                stop_here(self.spending(node, Op::Bk), Ending::Break)?;
+            if node.available.contains(Op::Bk) {
+                stop_here(self.after_using(node, Op::Bk), Ending::Break)?;
             }
             if gap.index == length {
                 if node.can_add_nop() {
-                    stop_here(self.spending(node, Op::Nop), Ending::Nop)?;
+                    stop_here(self.after_using(node, Op::Nop), Ending::Nop)?;
                 }
                 return ControlFlow::Continue(());
             }
 
             let op = program.get(gap.index);
-            let Some(next) = self.arena.perform(world, op, gap.doublings) else {
+            let Some(next) = self.geometry.perform(world, op, gap.doublings) else {
                 return ControlFlow::Continue(());
             };
             (gap, world, running) = (gap.behind(op, next.pose()), next, running.plus(op));
@@ -131,10 +131,12 @@ impl Rules {
     #[inline]
     pub fn wins_at_once(&self, node: &Node, distances: &Distances) -> bool {
         let (program, length) = (node.program, node.program.len());
-        let (mut tails, choices) = ([Tail::EMPTY; _], node.on_offer & self.runnable);
+        let (mut tails, choices) = ([Tail::EMPTY; _], node.available & self.runnable);
         Tail::load(&mut tails, program);
         let wins = |program: Program, ending| {
-            program.run(&self.arena, node.world, 0, ending).is_some_and(|world| self.arena.is_won(world))
+            program
+                .run(&self.geometry, node.world, 0, ending)
+                .is_some_and(|world| self.geometry.is_won(world))
         };
         let mut gap = Gap::first(node);
         loop {
@@ -142,8 +144,8 @@ impl Rules {
             if promising.iter().any(|op| wins(program.inserted(gap.index, op), node.ending)) {
                 return true;
             }
-            if self.arena.exits >> (gap.pose / 4) & 1 == 1
-                && (node.on_offer.contains(Op::Bk)
+            if self.geometry.exits >> (gap.pose / 4) & 1 == 1
+                && (node.available.contains(Op::Bk)
                     || gap.index == length && (node.ending == Ending::Break || node.can_add_nop()))
                 && wins(program.first(gap.index), Ending::Break)
             {
@@ -151,7 +153,7 @@ impl Rules {
             }
             let op = program.get(gap.index);
             let (pose, swept) = Motion::of(op, gap.doublings).from(gap.pose);
-            if (gap.index == length) | (swept & self.arena.walls != 0) {
+            if (gap.index == length) | (swept & self.geometry.walls != 0) {
                 return false;
             }
             gap = gap.behind(op, pose);

@@ -44,7 +44,7 @@ impl World {
 }
 
 /// The parts of a room that never change, in the form that stepping needs.
-pub(super) struct Arena {
+pub(super) struct Geometry {
     pub walls: u64,
     pub exits: u64,
     key: u64,
@@ -56,11 +56,11 @@ pub(super) struct Arena {
     pub can_unlock: bool,
 }
 
-impl Arena {
+impl Geometry {
     pub fn new(room: &Room) -> (Self, World) {
         let track = room.door | room.rail;
         let ends = track & track.wrapping_neg() | track.checked_ilog2().map_or(0, |last| 1 << last);
-        let arena = Self {
+        let geometry = Self {
             walls: !room.floor,
             exits: room.exits,
             key: room.key,
@@ -68,7 +68,7 @@ impl Arena {
             no_gears: !room.floor | room.exits | track,
             can_unlock: track != 0 && room.key != 0,
         };
-        (arena, World(room.gears | u64::from(room.key == 0)).with_pose(4 * room.robot + room.facing))
+        (geometry, World(room.gears | u64::from(room.key == 0)).with_pose(4 * room.robot + room.facing))
     }
 
     #[inline]
@@ -83,7 +83,7 @@ impl Arena {
 
     /// The squares where something other than a plain step happens, walls apart.
     #[inline]
-    fn eventful(&self, world: World) -> u64 {
+    fn special_squares(&self, world: World) -> u64 {
         world.gears() | self.door(world) | self.lying_key(world)
     }
 
@@ -98,7 +98,7 @@ impl Arena {
         let (pose, swept) = Motion::of(op, doublings).from(world.pose());
         if swept & self.walls != 0 {
             None
-        } else if swept & self.eventful(world) == 0 && op != Op::Uk {
+        } else if swept & self.special_squares(world) == 0 && op != Op::Uk {
             Some(world.with_pose(pose))
         } else {
             self.perform_step_by_step(world, op, 1 << doublings)

@@ -3,8 +3,7 @@
 use bytemuck::cast;
 use wide::{u8x16, u64x2};
 
-use super::model::Path;
-use super::point::Point;
+use super::point::{Path, Point};
 use crate::sys::prefetch;
 use crate::text::Cursor;
 

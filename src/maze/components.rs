@@ -5,11 +5,11 @@
 //! go through in small batches, and each pass over a batch prefetches for the next.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use super::model::Path;
-use super::point::{Point, hash, hash_multiplier};
-use crate::engine::Workers;
+use super::point::{Path, Point, hash, hash_multiplier};
+use crate::parallel::{Budget, SolveError};
 use crate::sys::{Pages, prefetch};
 
 /// A slot holds a compact point above its number. Numbers start at 1, so 0 is an empty slot.
@@ -19,11 +19,11 @@ const NUMBER_MASK: u64 = (1 << NUMBER_BITS) - 1;
 const NONE: u32 = 0;
 
 const BATCH: usize = 128;
-const PATHS_A_JOB: usize = 32 * BATCH;
-/// Paths between two chances to grow, for which room is made as if every point were new.
-pub(super) const PATHS_A_ROUND: usize = 64 * PATHS_A_JOB;
+const PATHS_PER_JOB: usize = 32 * BATCH;
+/// The table grows only between rounds, each time enough for a round whose points are all new.
+pub(super) const PATHS_PER_ROUND: usize = 64 * PATHS_PER_JOB;
 /// A thread takes this many numbers at a time.
-const NUMBERS_A_GRANT: u32 = 32;
+const NUMBERS_PER_BLOCK: u32 = 32;
 
 #[derive(Debug)]
 pub(super) struct Components {
@@ -32,51 +32,45 @@ pub(super) struct Components {
     parents: Pages<AtomicU32>,
     multiplier: u64,
     next_number: AtomicU32,
-    /// Whether there were more points than numbers.
-    pub is_overfull: bool,
     pub paths_seen: u64,
 }
 
-impl Default for Components {
-    fn default() -> Self {
+impl Components {
+    const MAX_POINTS: u32 = 1_000_000_000;
+
+    pub fn new() -> Result<Self, SolveError> {
         Self::with_slots(2, hash_multiplier(), 1)
     }
-}
 
-impl Components {
-    pub const MOST_POINTS: u32 = 1_000_000_000;
-
-    fn with_slots(slots: usize, multiplier: u64, next_number: u32) -> Self {
-        let (slots, parents) = (Pages::zeroed(slots), Pages::zeroed(slots));
-        Self {
-            slots,
-            parents,
-            multiplier,
-            next_number: next_number.into(),
-            is_overfull: false,
-            paths_seen: 0,
-        }
+    fn with_slots(slots: usize, multiplier: u64, next_number: u32) -> Result<Self, SolveError> {
+        let (slots, parents) =
+            Pages::zeroed(slots).zip(Pages::zeroed(slots)).ok_or(SolveError::OutOfMemory)?;
+        Ok(Self { slots, parents, multiplier, next_number: next_number.into(), paths_seen: 0 })
     }
 
-    pub fn connect(&mut self, paths: &[Path], workers: &Workers) {
-        for round in paths.chunks(PATHS_A_ROUND) {
-            self.is_overfull |= *self.next_number.get_mut() > Self::MOST_POINTS;
-            if self.is_overfull {
-                return;
+    pub fn connect(&mut self, paths: &[Path], budget: &mut Budget) -> Result<(), SolveError> {
+        for round in paths.chunks(PATHS_PER_ROUND) {
+            budget.check()?;
+            if *self.next_number.get_mut() > Self::MAX_POINTS {
+                let message = format!("the maze has more than {} points, the limit", Self::MAX_POINTS);
+                return Err(SolveError::Refused(message.into()));
             }
-            let mut jobs: Vec<_> = round.chunks(PATHS_A_JOB).collect();
-            let most_numbers = *self.next_number.get_mut() as usize
+            let jobs: Vec<_> = round.chunks(PATHS_PER_JOB).collect();
+            let max_numbers = *self.next_number.get_mut() as usize
                 + 2 * round.len()
-                + jobs.len() * NUMBERS_A_GRANT as usize;
-            if 3 * most_numbers > 2 * self.slots.len() {
-                self.grow((3 * most_numbers / 2).next_power_of_two(), workers);
+                + jobs.len() * NUMBERS_PER_BLOCK as usize;
+            if 3 * max_numbers > 2 * self.slots.len() {
+                self.grow((3 * max_numbers / 2).next_power_of_two(), budget)?;
             }
-            workers.map(&mut jobs, |job| {
-                let mut grant = 0..0;
-                job.chunks(BATCH).for_each(|batch| self.connect_batch(batch.as_flattened(), &mut grant));
+            budget.for_each(jobs.len(), &|job| {
+                let mut block = 0..0;
+                jobs[job]
+                    .chunks(BATCH)
+                    .for_each(|batch| self.connect_batch(batch.as_flattened(), &mut block));
             });
             self.paths_seen += round.len() as u64;
         }
+        Ok(())
     }
 
     pub fn are_connected(&self, a: Point, b: Point) -> bool {
@@ -92,7 +86,7 @@ impl Components {
         (hash(key, self.multiplier) >> (64 - self.slots.len().trailing_zeros())) as usize
     }
 
-    fn connect_batch(&self, ends: &[Point], grant: &mut Range<u32>) {
+    fn connect_batch(&self, ends: &[Point], block: &mut Range<u32>) {
         let (slots, parents) = (&*self.slots, &*self.parents);
         let mut keys = [(0, 0); 2 * BATCH];
         for (key, point) in keys.iter_mut().zip(ends) {
@@ -110,7 +104,7 @@ impl Components {
             prefetch(&parents[*number as usize]);
         }
         for index in missing[..missing_count].iter().map(|&index| usize::from(index)) {
-            numbers[index] = self.insert(keys[index].0, keys[index].1, grant);
+            numbers[index] = self.insert(keys[index].0, keys[index].1, block);
         }
         let numbers = &mut numbers[..ends.len()];
         for number in numbers.iter_mut() {
@@ -122,19 +116,19 @@ impl Components {
 
     /// The number of a point that was missing a moment ago.
     #[inline]
-    fn insert(&self, key: u64, mut slot: usize, grant: &mut Range<u32>) -> u32 {
-        if grant.start == grant.end {
-            let first = self.next_number.fetch_add(NUMBERS_A_GRANT, Relaxed);
-            *grant = first..first + NUMBERS_A_GRANT;
+    fn insert(&self, key: u64, mut slot: usize, block: &mut Range<u32>) -> u32 {
+        if block.start == block.end {
+            let first = self.next_number.fetch_add(NUMBERS_PER_BLOCK, Relaxed);
+            *block = first..first + NUMBERS_PER_BLOCK;
         }
         loop {
             match self.slots[slot].compare_exchange(
                 0,
-                key << NUMBER_BITS | u64::from(grant.start),
+                key << NUMBER_BITS | u64::from(block.start),
                 Relaxed,
                 Relaxed,
             ) {
-                Ok(_) => return grant.next().unwrap_or(NONE),
+                Ok(_) => return block.next().unwrap_or(NONE),
                 Err(entry) if entry >> NUMBER_BITS == key => return (entry & NUMBER_MASK) as u32,
                 Err(_) => slot = (slot + 1) & (self.slots.len() - 1),
             }
@@ -142,15 +136,16 @@ impl Components {
     }
 
     /// Slots are in the order of the hash's high bits, so each job fills one stretch of the new table.
-    fn grow(&mut self, at_least: usize, workers: &Workers) {
+    fn grow(&mut self, at_least: usize, budget: &mut Budget) -> Result<(), SolveError> {
         // Up to 32 MiB, moving the points fewer times is worth more than the memory.
         let slots = at_least.max((4 * self.slots.len()).min(1 << 22));
         let larger = Self {
             paths_seen: self.paths_seen,
-            ..Self::with_slots(slots, self.multiplier, *self.next_number.get_mut())
+            ..Self::with_slots(slots, self.multiplier, *self.next_number.get_mut())?
         };
-        workers.map(&mut self.slots.chunks(1 << 16).collect::<Vec<_>>(), |stretch| {
-            for group in stretch.chunks(256) {
+        let stretches: Vec<_> = self.slots.chunks(1 << 16).collect();
+        budget.for_each(stretches.len(), &|stretch| {
+            for group in stretches[stretch].chunks(256) {
                 let (mut entries, mut count) = ([0; 256], 0);
                 for entry in group.iter().map(|slot| slot.load(Relaxed)) {
                     entries[count % 256] = entry;
@@ -171,6 +166,7 @@ impl Components {
             new.store(old.load(Relaxed), Relaxed);
         }
         *self = larger;
+        Ok(())
     }
 }
 

@@ -3,26 +3,26 @@
 use ahash::AHashSet;
 use serde_json::json;
 
+use super::model::Maze;
 use super::point::Point;
+use super::puzzle::Mazes;
 use super::reference::{Exploration, explore};
-use super::{Maze, Mazes};
-use crate::contest::{Explain, Report};
-use crate::engine::{Effort, Halt};
-use crate::picture::{Cell, Ink, Panel, Shape, Sheet};
-use crate::puzzle::Puzzle;
+use super::route::shortest_route;
+use crate::parallel::{Budget, SolveError};
+use crate::picture::{Cell, Panel, Picture, Role, Shape};
+use crate::puzzle::{Explain, Puzzle, Report};
 use crate::text::counted;
 
 impl Explain for Mazes {
-    fn report(maze: &mut Maze, with_witness: bool, effort: &mut Effort) -> Result<Report, Halt> {
-        let is_solvable = Self::solve(maze, effort)?;
-        Ok(Report {
-            is_solvable,
-            answer: None,
-            witness: json!((with_witness && is_solvable).then(|| maze.route())),
-        })
+    fn report(maze: &mut Maze, with_witness: bool, budget: &mut Budget) -> Result<Report, SolveError> {
+        let is_solvable = Self::solve(maze, budget)?;
+        let route = if with_witness && is_solvable { shortest_route(maze, budget)? } else { None };
+        let coordinates = |point: &Point| point.coordinates(maze.dimensions).collect::<Vec<_>>();
+        let witness = json!(route.map(|route| route.iter().map(coordinates).collect::<Vec<_>>()));
+        Ok(Report { is_solvable, answer: None, witness })
     }
 
-    fn draw(maze: &Maze, _: &mut Effort) -> Result<Sheet, Halt> {
+    fn draw(maze: &Maze, _: &mut Budget) -> Result<Picture, SolveError> {
         let exploration = explore(maze);
         let name = |point: Point| {
             format!(
@@ -55,7 +55,7 @@ impl Explain for Mazes {
                 ],
             ),
         };
-        Ok(Sheet {
+        Ok(Picture {
             headline,
             panels: (maze.dimensions <= 2).then(|| map(maze, &exploration)).into_iter().collect(),
             lines,
@@ -71,7 +71,7 @@ fn map(maze: &Maze, exploration: &Exploration) -> Panel {
         all.fold((1, 1), |(height, width), (row, column)| (height.max(row + 1), width.max(column + 1)));
     let caption = if maze.start == maze.end { "S start and end" } else { "S start, E end" };
     let mut panel = Panel::new(caption.into(), height, width, |row, column| match (row % 2, column % 2) {
-        (0, 0) => Cell { glyph: '.', shape: Shape::Speck, ink: Ink::Faint },
+        (0, 0) => Cell { glyph: '.', shape: Shape::EmptyMark, role: Role::Background },
         _ => Cell::BLANK,
     });
 
@@ -80,21 +80,21 @@ fn map(maze: &Maze, exploration: &Exploration) -> Panel {
     let others = maze
         .paths
         .iter()
-        .map(|&path| (path, if reached.contains(&path[0]) { Ink::Heavy } else { Ink::Plain }));
-    for (path, ink) in others.chain(route.windows(2).map(|pair| ([pair[0], pair[1]], Ink::Hero))) {
+        .map(|&path| (path, if reached.contains(&path[0]) { Role::Secondary } else { Role::Plain }));
+    for (path, role) in others.chain(route.windows(2).map(|pair| ([pair[0], pair[1]], Role::Player))) {
         let [from, to] = path.map(place);
-        let [dot, across, down] = if ink == Ink::Hero { ['*', '=', '"'] } else { ['o', '-', '|'] };
+        let [dot, across, down] = if role == Role::Player { ['*', '=', '"'] } else { ['o', '-', '|'] };
         for (row, column) in [from, to] {
-            panel.rows[row][column] = Cell { glyph: dot, shape: Shape::Dot, ink };
+            panel.rows[row][column] = Cell { glyph: dot, shape: Shape::Dot, role };
         }
         if path[0].is_adjacent(path[1]) {
             let (glyph, shape) = if from.0 == to.0 { (across, Shape::Across) } else { (down, Shape::Down) };
-            panel.rows[from.0.midpoint(to.0)][from.1.midpoint(to.1)] = Cell { glyph, shape, ink };
+            panel.rows[from.0.midpoint(to.0)][from.1.midpoint(to.1)] = Cell { glyph, shape, role };
         }
     }
-    for (point, glyph, ink) in [(maze.end, 'E', Ink::Goal), (maze.start, 'S', Ink::Hero)] {
+    for (point, glyph, role) in [(maze.end, 'E', Role::Goal), (maze.start, 'S', Role::Player)] {
         let (row, column) = place(point);
-        panel.rows[row][column] = Cell { glyph, shape: Shape::Token, ink };
+        panel.rows[row][column] = Cell { glyph, shape: Shape::Token, role };
     }
     panel
 }

@@ -10,12 +10,12 @@ use std::cell::RefCell;
 use super::model::Maze;
 use super::point::{Point, SMALL_DIMENSIONS, hash, hash_multiplier};
 
-pub(super) const MOST_PATHS: usize = 1 << 13;
+pub(super) const MAX_PATHS: usize = 1 << 13;
 /// Ends of paths are numbered from 2, so that 0 can mean none and `^ 1` gives the other end.
 const FIRST_END: usize = 2;
 /// Arrays that any `u16` can index need no bounds checks. Only the part in use is ever touched.
 const ENDS: usize = 1 << 16;
-const SLOTS_A_PATH: usize = 16;
+const SLOTS_PER_PATH: usize = 16;
 
 #[derive(bytemuck::Zeroable)]
 struct Flood {
@@ -50,8 +50,10 @@ impl Flood {
 
     /// Threads the lists, and returns the slots of the maze's own two ends, unless one is on no path.
     fn link_hashed(&mut self, maze: &Maze) -> Option<[u16; 2]> {
-        let (ends, slots) =
-            (maze.paths.as_flattened(), (maze.paths.len() * SLOTS_A_PATH).next_power_of_two().clamp(2, ENDS));
+        let (ends, slots) = (
+            maze.paths.as_flattened(),
+            (maze.paths.len() * SLOTS_PER_PATH).next_power_of_two().clamp(2, ENDS),
+        );
         let (multiplier, mask, shift) = (hash_multiplier(), (slots - 1) as u16, 64 - slots.ilog2());
         let home = |point: Point| (hash(point.0, multiplier) >> shift) as u16;
         // Hashing is a pass of its own, so that a collision shows early and wastes little.
@@ -114,7 +116,7 @@ impl Flood {
     }
 }
 
-/// Whether a maze of up to [`MOST_PATHS`] paths joins its two different ends. Counts the steps taken.
+/// Whether a maze of up to [`MAX_PATHS`] paths joins its two different ends. Counts the steps taken.
 pub(super) fn connects(maze: &Maze, visited: &mut u64) -> bool {
     FLOOD.with_borrow_mut(|flood| flood.connects(maze, visited))
 }

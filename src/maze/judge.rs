@@ -1,19 +1,17 @@
 //! Judges answers to mazes.
 
+use super::model::Maze;
+use super::puzzle::Mazes;
 use super::shrink::{self, Edit};
-use super::{Maze, Mazes};
-use crate::contest::Judge;
-use crate::corpus::Profile;
-use crate::engine::{Effort, Halt};
-use crate::harness::{Mismatch, Transcript};
-use crate::puzzle::Puzzle;
+use crate::parallel::{Budget, SolveError};
+use crate::puzzle::{Judge, Mismatch, Profile, Puzzle, Transcript};
 
 impl Judge for Mazes {
     type Expected = bool;
     type Edit = Edit;
 
-    fn expect(maze: &mut Maze, effort: &mut Effort) -> Result<bool, Halt> {
-        Self::solve(maze, effort)
+    fn expect(maze: &mut Maze, budget: &mut Budget) -> Result<bool, SolveError> {
+        Self::solve(maze, budget)
     }
 
     fn judge(expected: &bool, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {

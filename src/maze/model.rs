@@ -1,12 +1,11 @@
 //! A maze: its two ends and its paths.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::components::{Components, PATHS_A_ROUND};
-use super::point::Point;
-use crate::engine::Workers;
-
-pub(crate) type Path = [Point; 2];
+use super::components::{Components, PATHS_PER_ROUND};
+use super::point::{Path, Point};
+use crate::parallel::{Budget, SolveError};
 
 /// An N-Credible maze of 1 to 10 dimensions.
 ///
@@ -17,37 +16,53 @@ pub struct Maze {
     pub(crate) start: Point,
     pub(crate) end: Point,
     pub(crate) paths: Vec<Path>,
-    /// In a giant maze on its way through the engine, what the paths no longer listed have connected.
-    /// Such a maze is never cloned.
+    /// In a giant maze inside the engine: the components of the paths that are no longer listed.
+    /// Such a maze is never cloned, compared or hashed.
     merged: Option<Arc<Components>>,
 }
 
 impl Maze {
-    pub(crate) fn new(dimensions: usize, [start, end]: Path, paths: Vec<Path>) -> Self {
+    pub(crate) fn from_points(dimensions: usize, [start, end]: Path, paths: Vec<Path>) -> Self {
         Self { dimensions, start, end, paths, merged: None }
     }
 
     /// Adds paths from a later chunk. Unless they must stay listed, memory follows the number of points.
-    pub(super) fn extend(&mut self, paths: &[Path], keep_listed: bool, workers: &Workers) {
-        if !keep_listed && self.paths.len() + paths.len() > PATHS_A_ROUND {
-            let components = self.merged.get_or_insert_default();
-            Arc::get_mut(components).expect("never cloned").connect(&self.paths, workers);
+    pub(super) fn extend(
+        &mut self,
+        paths: &[Path],
+        keep_listed: bool,
+        budget: &mut Budget,
+    ) -> Result<(), SolveError> {
+        if !keep_listed && self.paths.len() + paths.len() > PATHS_PER_ROUND {
+            let mut components = self.take_merged().map_or_else(Components::new, Ok)?;
+            components.connect(&self.paths, budget)?;
+            self.merged = Some(Arc::new(components));
             self.paths.clear();
         }
         self.paths.extend_from_slice(paths);
+        Ok(())
     }
 
-    pub(super) fn is_wholly_listed(&self) -> bool {
-        self.merged.is_none()
+    pub(super) fn take_merged(&mut self) -> Option<Components> {
+        self.merged.take().map(|merged| Arc::into_inner(merged).expect("never cloned"))
     }
 
-    /// What all the paths connect.
-    pub(super) fn take_components(&mut self, workers: &Workers) -> Components {
-        let mut components = self
-            .merged
-            .take()
-            .map_or_else(Components::default, |merged| Arc::into_inner(merged).expect("never cloned"));
-        components.connect(&self.paths, workers);
-        components
+    fn fields(&self) -> (usize, Point, Point, &[Path]) {
+        (self.dimensions, self.start, self.end, &self.paths)
+    }
+}
+
+/// Two mazes are equal if they have the same ends and list the same paths in the same order.
+impl PartialEq for Maze {
+    fn eq(&self, other: &Self) -> bool {
+        self.fields() == other.fields()
+    }
+}
+
+impl Eq for Maze {}
+
+impl Hash for Maze {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.fields().hash(state);
     }
 }

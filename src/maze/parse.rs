@@ -1,11 +1,12 @@
 //! Reads mazes, and finds places to cut between and inside them.
 
 use super::clean::CleanReader;
-use super::model::{Maze, Path};
-use super::point::MAX_DIMENSIONS;
+use super::model::Maze;
+use super::point::{MAX_DIMENSIONS, Path};
+use super::write::write_pair;
 use crate::diagnostic::Fault;
 use crate::puzzle::{Cut, Item};
-use crate::text::{Concern, Cursor, Line, Lines, Misfit, counted, quoted};
+use crate::text::{Cursor, Line, Lines, ParseError, WarningKind, counted, quoted};
 
 /// Whether a line is `-1`, or one of the things that copying the statement makes of it.
 pub(super) fn ends_paths(line: &Line) -> bool {
@@ -32,7 +33,7 @@ pub(super) fn pair_dimensions(line: &Line) -> Option<usize> {
 /// A cut goes after a `-1`, or between two pairs of the same width. In the second case the left side has
 /// checked that width against the maze's, so the right side can take it from its own first line.
 pub(super) fn next_cut(text: &[u8], from: usize) -> Option<Cut> {
-    let mut lines = Lines::starting_from(text, if from == 1 { 0 } else { from }).settled();
+    let mut lines = Lines::starting_from(text, if from == 1 { 0 } else { from }).complete();
     let mut previous = lines.next()?;
     for line in lines {
         if ends_paths(&previous) {
@@ -67,7 +68,11 @@ pub(super) fn read(cursor: &mut Cursor) -> Item<Maze> {
             let Some(number @ ..=MAX_DIMENSIONS) = lone_number(&line) else {
                 let fault = line.unexpected("a number of dimensions from 1 to 10, or 0 to end the input");
                 let was_a_maze = skip_damaged(cursor, false);
-                return Item::Misfit(if was_a_maze { Misfit::Damaged(fault) } else { Misfit::Stray(fault) });
+                return Item::Error(if was_a_maze {
+                    ParseError::Damaged(fault)
+                } else {
+                    ParseError::Stray(fault)
+                });
             };
             cursor.accept(&line, || number.to_string().into());
             if number == 0 {
@@ -82,7 +87,7 @@ pub(super) fn read(cursor: &mut Cursor) -> Item<Maze> {
 pub(super) fn read_continuation(cursor: &mut Cursor) -> Result<Maze, Fault> {
     let dimensions = cursor.ahead().next().as_ref().and_then(pair_dimensions).unwrap_or(1);
     let paths = read_paths(cursor, dimensions).inspect_err(|_| _ = skip_damaged(cursor, dimensions == 1))?;
-    Ok(Maze::new(dimensions, Path::default(), paths))
+    Ok(Maze::from_points(dimensions, Path::default(), paths))
 }
 
 fn read_body(cursor: &mut Cursor, dimensions: usize) -> Result<Maze, Fault> {
@@ -94,7 +99,7 @@ fn read_body(cursor: &mut Cursor, dimensions: usize) -> Result<Maze, Fault> {
             read_pair(cursor, &line, dimensions, ENDS)?
         }
     };
-    Ok(Maze::new(dimensions, ends, read_paths(cursor, dimensions)?))
+    Ok(Maze::from_points(dimensions, ends, read_paths(cursor, dimensions)?))
 }
 
 /// Reads up to and with the `-1`, or to a cut. After a fault the cursor is at the faulty line.
@@ -119,7 +124,7 @@ fn read_paths(cursor: &mut Cursor, dimensions: usize) -> Result<Vec<Path>, Fault
         }
         let path = read_pair(cursor, &line, dimensions, PATH)?;
         if !path[0].is_adjacent(path[1]) {
-            cursor.remark(Concern::NotAdjacent, &line, 0, || {
+            cursor.warn(WarningKind::NotAdjacent, &line, 0, || {
                 "found a path between points that are not adjacent".into()
             });
         }
@@ -148,21 +153,12 @@ fn read_pair(cursor: &mut Cursor, line: &Line, dimensions: usize, meaning: &str)
         return Err(line.fault(surplus_at, counted(count, "number"), expected()));
     }
     cursor.accept(line, || {
-        let mut spelling = Vec::new();
-        write_pair(pair, dimensions, &mut spelling);
-        spelling.pop();
-        spelling
+        let mut canonical = Vec::new();
+        write_pair(pair, dimensions, &mut canonical);
+        canonical.pop();
+        canonical
     });
     Ok(pair)
-}
-
-/// Appends a line of two points as the judge writes it.
-pub(super) fn write_pair(pair: Path, dimensions: usize, out: &mut Vec<u8>) {
-    for point in pair {
-        point.coordinates(dimensions).for_each(|digit| out.extend_from_slice(&[b'0' + digit, b' ']));
-    }
-    out.pop();
-    out.push(b'\n');
 }
 
 fn cut_off(cursor: &Cursor, expected: &str) -> Fault {

@@ -71,3 +71,6 @@ pub(super) fn hash(key: u64, multiplier: u64) -> u64 {
     let mixed = key.wrapping_mul(multiplier);
     (mixed ^ mixed >> 32).wrapping_mul(multiplier)
 }
+
+/// A path, as its two points.
+pub(crate) type Path = [Point; 2];

@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
-use super::Maze;
+use super::model::Maze;
 use super::point::Point;
-use crate::harness::halving_ranges;
+use crate::puzzle::halving_ranges;
 
 /// `end` is 0 for the maze's start, and 1 for its end.
 pub(crate) enum Edit {

@@ -1,10 +1,13 @@
 //! Both fast solvers against the reference.
 
 use super::components::Components;
+use super::model::Maze;
 use super::point::Point;
-use super::{Mazes, reference};
-use crate::corpus::{Dice, Profile, Request, Size, sample_size};
-use crate::engine::Workers;
+use super::puzzle::Mazes;
+use super::reference;
+use super::route::shortest_route;
+use crate::parallel::{Budget, Pool};
+use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 
 #[test]
 fn flood_and_union_find_agree_with_the_reference() {
@@ -14,11 +17,17 @@ fn flood_and_union_find_agree_with_the_reference() {
         let request = Request { seed: 2, profile, ..Request::default() };
         let mut travelled = 0;
         for index in 0..sample_size(count) {
-            let maze = request.scenario::<Mazes>(index).unwrap();
+            let maze = Mazes::nth(&request, index).unwrap();
             let expected = reference::explore(&maze).route.is_some();
             assert_eq!(maze.can_be_travelled(), expected, "{maze:?}");
-            let mut components = Components::default();
-            components.connect(&maze.paths, Workers::serial());
+            let route = Budget::unlimited(|budget| shortest_route(&maze, budget));
+            assert_eq!(
+                route.map(|it| it.len()),
+                reference::explore(&maze).route.map(|it| it.len()),
+                "{maze:?}"
+            );
+            let mut components = Components::new().unwrap();
+            Budget::unlimited(|budget| components.connect(&maze.paths, budget));
             assert_eq!(
                 maze.start == maze.end || components.are_connected(maze.start, maze.end),
                 expected,
@@ -32,27 +41,63 @@ fn flood_and_union_find_agree_with_the_reference() {
 
 #[test]
 fn one_gap_decides_at_the_sizes_where_the_method_or_the_table_changes() {
-    let workers = Workers::new(std::num::NonZeroUsize::new(4));
-    for paths in [super::flood::MOST_PATHS, super::flood::MOST_PATHS + 1, 900_000] {
+    let pool = Pool::new(std::num::NonZeroUsize::new(4));
+    for paths in [super::flood::MAX_PATHS, super::flood::MAX_PATHS + 1, 900_000] {
         for solvable in [false, true] {
             let sizes = vec![(Size::Paths, paths..=paths), (Size::Dimensions, 7..=10)];
             let request =
                 Request { profile: Profile::Hard, sizes, solvable: Some(solvable), ..Request::default() };
-            let mut maze = request.scenario::<Mazes>(0).unwrap();
+            let mut maze = Mazes::nth(&request, 0).unwrap();
             assert_eq!(reference::explore(&maze).route.is_some(), solvable);
             assert_eq!(maze.can_be_travelled(), solvable);
-            std::mem::take(&mut maze.paths).chunks(7001).for_each(|part| maze.extend(part, false, &workers));
-            assert_eq!(maze.take_components(&workers).are_connected(maze.start, maze.end), solvable);
+            assert_eq!(solve_in_parts(&mut maze, &pool), solvable);
         }
+    }
+}
+
+/// Solves a maze as the engine does when it spans many chunks.
+fn solve_in_parts(maze: &mut Maze, pool: &Pool) -> bool {
+    let mut budget = Budget::new(pool, None);
+    std::mem::take(&mut maze.paths)
+        .chunks(7001)
+        .for_each(|part| maze.extend(part, false, &mut budget).unwrap());
+    maze.solve(&mut budget).unwrap()
+}
+
+/// Near its percolation threshold, a random grid has components of every size, with branches and cycles.
+#[test]
+fn the_shared_union_find_agrees_with_the_reference_on_branching_mazes() {
+    let (pool, mut rng) = (Pool::new(std::num::NonZeroUsize::new(4)), Rng::new(7, 0));
+    let mut anywhere = || Point::from_coordinates((0..5).map(|_| rng.below(10) as u8));
+    for count in [60_000, 80_000, 300_000] {
+        let neighbour = |from: Point, axis: usize| from.with(axis, from.get(axis).abs_diff(1));
+        let paths: Vec<_> = (0..count)
+            .map(|index| (anywhere(), index % 5))
+            .map(|(from, axis)| [from, neighbour(from, axis)])
+            .collect();
+        let mut components = Components::new().unwrap();
+        components.connect(&paths, &mut Budget::new(&pool, None)).unwrap();
+        let mut largest = 0;
+        for start in [0, 1, 2].map(|index| paths[index][0]) {
+            let maze = Maze::from_points(5, [start, start], paths.clone());
+            let reached: ahash::AHashSet<_> = reference::explore(&maze).reached.into_iter().collect();
+            assert!(
+                paths
+                    .iter()
+                    .all(|&[point, _]| components.are_connected(start, point) == reached.contains(&point))
+            );
+            largest = largest.max(reached.len());
+        }
+        assert!(largest > 2, "only trivial components among {count} paths");
     }
 }
 
 #[test]
 fn packed_points_keep_their_identity_and_adjacency() {
-    let mut dice = Dice::new(1, 0);
+    let mut rng = Rng::new(1, 0);
     for _ in 0..20_000 {
-        let a = Point::from_coordinates((0..10).map(|_| dice.pick(&[0, 0, 1, 5, 8, 9, 9])));
-        let b = (0..2).fold(a, |point, _| point.with(dice.below(10), dice.below(10) as u8));
+        let a = Point::from_coordinates((0..10).map(|_| rng.pick(&[0, 0, 1, 5, 8, 9, 9])));
+        let b = (0..2).fold(a, |point, _| point.with(rng.below(10), rng.below(10) as u8));
         let distance: u8 = a.coordinates(10).zip(b.coordinates(10)).map(|(a, b)| a.abs_diff(b)).sum();
         assert_eq!(a.is_adjacent(b), distance == 1);
         assert_eq!(a.compact() == b.compact(), distance == 0);

@@ -1,26 +1,26 @@
-//! A sheet as an SVG document.
+//! A picture as an SVG document.
 
 use svg::node::element::{Circle, Group, Line, Polygon, Rectangle, Text};
 use svg::{Document, Node};
 
-use super::{Cell, Ink, Panel, Shape, Sheet};
+use super::model::{Cell, Panel, Picture, Role, Shape};
 
 /// The side of a cell; every other length follows from it.
 const CELL: usize = 24;
-const PANELS_A_ROW: usize = 6;
+const PANELS_PER_ROW: usize = 6;
 const LINE_HEIGHT: usize = 18;
 /// A viewer cannot open a picture that is a million lines tall.
-const MOST_LINES: usize = 1200;
+const MAX_LINES: usize = 1200;
 
-fn colour(ink: Ink) -> &'static str {
-    match ink {
-        Ink::Hero => "#d1342f",
-        Ink::Moved => "#c98200",
-        Ink::Goal => "#23864a",
-        Ink::Heavy => "#3f66a8",
-        Ink::Plain => "#73869c",
-        Ink::Wall => "#39414b",
-        Ink::Faint => "#c3c9d1",
+fn colour(role: Role) -> &'static str {
+    match role {
+        Role::Player => "#d1342f",
+        Role::Moved => "#c98200",
+        Role::Goal => "#23864a",
+        Role::Secondary => "#3f66a8",
+        Role::Plain => "#73869c",
+        Role::Wall => "#39414b",
+        Role::Background => "#c3c9d1",
     }
 }
 
@@ -32,7 +32,7 @@ fn rectangle(x: usize, y: usize, width: usize, height: usize, fill: &str) -> Rec
     Rectangle::new().set("x", x).set("y", y).set("width", width).set("height", height).set("fill", fill)
 }
 
-impl Sheet {
+impl Picture {
     pub fn to_svg(&self, title: &str) -> String {
         let title = format!("{title}: {}", self.headline);
         let (pitch_x, pitch_y) = self
@@ -42,20 +42,21 @@ impl Sheet {
         let mut body = Group::new()
             .add(text(&title, CELL, 3 * CELL / 2).set("font-size", 17).set("font-weight", "bold"));
         for (index, panel) in self.panels.iter().enumerate() {
-            let (x, y) = (CELL + index % PANELS_A_ROW * pitch_x, 3 * CELL + index / PANELS_A_ROW * pitch_y);
+            let (x, y) =
+                (CELL + index % PANELS_PER_ROW * pitch_x, 3 * CELL + index / PANELS_PER_ROW * pitch_y);
             body.append(draw_panel(panel).set("transform", format!("translate({x} {y})")));
         }
 
-        let mut lines: Vec<_> = self.lines.iter().take(MOST_LINES).cloned().collect();
-        if self.lines.len() > MOST_LINES {
-            lines.push(format!("... and {} more", self.lines.len() - MOST_LINES));
+        let mut lines: Vec<_> = self.lines.iter().take(MAX_LINES).cloned().collect();
+        if self.lines.len() > MAX_LINES {
+            lines.push(format!("... and {} more", self.lines.len() - MAX_LINES));
         }
-        let top = 2 * CELL + self.panels.len().div_ceil(PANELS_A_ROW) * pitch_y;
+        let top = 2 * CELL + self.panels.len().div_ceil(PANELS_PER_ROW) * pitch_y;
         for (index, line) in lines.iter().enumerate() {
             body.append(text(line.replace(' ', "\u{a0}"), CELL, top + (index + 1) * LINE_HEIGHT));
         }
         let text_width = lines.iter().map(|line| line.len() * 8).fold(title.len() * 11, usize::max);
-        let width = CELL + (self.panels.len().min(PANELS_A_ROW) * pitch_x).max(text_width + CELL);
+        let width = CELL + (self.panels.len().min(PANELS_PER_ROW) * pitch_x).max(text_width + CELL);
         let height = top + lines.len() * LINE_HEIGHT + if lines.is_empty() { 0 } else { CELL };
         let document =
             Document::new().set("viewBox", (0, 0, width, height)).set("width", width).set("height", height);
@@ -69,9 +70,9 @@ fn draw_panel(panel: &Panel) -> Group {
     let (width, height) = (panel.width() * CELL, panel.rows.len() * CELL);
     let mut group = Group::new()
         .add(Text::new(&panel.caption).set("y", -7))
-        .add(rectangle(0, 0, width, height, "#f3f4f6").set("stroke", colour(Ink::Faint)));
+        .add(rectangle(0, 0, width, height, "#f3f4f6").set("stroke", colour(Role::Background)));
     if let Some(row) = panel.exit_row {
-        group.append(arrow(width + 7, row * CELL + CELL / 2, 0, Ink::Goal, 0.6));
+        group.append(arrow(width + 7, row * CELL + CELL / 2, 0, Role::Goal, 0.6));
     }
     // Lines go first, so that the points lie on top of them.
     for is_line_pass in [true, false] {
@@ -86,13 +87,13 @@ fn draw_panel(panel: &Panel) -> Group {
     group
 }
 
-fn arrow(x: usize, y: usize, degrees: usize, ink: Ink, scale: f32) -> Polygon {
+fn arrow(x: usize, y: usize, degrees: usize, role: Role, scale: f32) -> Polygon {
     let transform = format!("translate({x} {y}) rotate({degrees}) scale({scale})");
-    Polygon::new().set("points", "9,0 -7,8 -7,-8").set("transform", transform).set("fill", colour(ink))
+    Polygon::new().set("points", "9,0 -7,8 -7,-8").set("transform", transform).set("fill", colour(role))
 }
 
 fn draw_cell(group: &mut Group, panel: &Panel, row: usize, column: usize, cell: Cell) {
-    let (left, top, fill) = (column * CELL, row * CELL, colour(cell.ink));
+    let (left, top, fill) = (column * CELL, row * CELL, colour(cell.role));
     let (x, y) = (left + CELL / 2, top + CELL / 2);
     let disc = |radius: f32| Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill);
     let label = |x, y: usize| {
@@ -103,17 +104,17 @@ fn draw_cell(group: &mut Group, panel: &Panel, row: usize, column: usize, cell: 
     };
     let line = |dx: usize, dy: usize| {
         let ends = Line::new().set("x1", x - dx).set("y1", y - dy).set("x2", x + dx).set("y2", y + dy);
-        ends.set("stroke", fill).set("stroke-width", if cell.ink == Ink::Hero { 5 } else { 2 })
+        ends.set("stroke", fill).set("stroke-width", if cell.role == Role::Player { 5 } else { 2 })
     };
     match cell.shape {
         Shape::Nothing => {}
-        Shape::Speck => group.append(disc(1.5)),
+        Shape::EmptyMark => group.append(disc(1.5)),
         Shape::Trail => group.append(disc(3.5).set("opacity", 0.6)),
         Shape::Dot => group.append(disc(4.5)),
         Shape::Solid => group.append(rectangle(left, top, CELL, CELL, fill)),
         Shape::Across => group.append(line(CELL, 0)),
         Shape::Down => group.append(line(0, CELL)),
-        Shape::Arrow => group.append(arrow(x, y, 90 * ">v<^".find(cell.glyph).unwrap_or(0), cell.ink, 1.0)),
+        Shape::Arrow => group.append(arrow(x, y, 90 * ">v<^".find(cell.glyph).unwrap_or(0), cell.role, 1.0)),
         Shape::Token => {
             group.append(disc(10.0));
             group.append(label(x, y));
@@ -121,7 +122,7 @@ fn draw_cell(group: &mut Group, panel: &Panel, row: usize, column: usize, cell: 
         Shape::Block => {
             // Exits that touch are still separate things.
             let same = |row: usize, column: usize| {
-                cell.ink != Ink::Goal
+                cell.role != Role::Goal
                     && panel.rows.get(row).and_then(|cells| cells.get(column)) == Some(&cell)
             };
             if same(row.wrapping_sub(1), column) || same(row, column.wrapping_sub(1)) {

@@ -1,27 +1,27 @@
-//! A sheet as text, with colour codes that the output stream drops where they are not wanted.
+//! A picture as text, with colour codes that the output stream drops where they are not wanted.
 
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Ink, Panel, Sheet};
+use super::model::{Panel, Picture, Role};
 
 const PAGE_WIDTH: usize = 80;
 const GUTTER: usize = 4;
 
-fn style(ink: Ink) -> Style {
-    match ink {
-        Ink::Hero => AnsiColor::Red.on_default().bold(),
-        Ink::Moved => AnsiColor::Yellow.on_default().bold(),
-        Ink::Goal => AnsiColor::Green.on_default().bold(),
-        Ink::Heavy => AnsiColor::Blue.on_default(),
-        Ink::Plain => AnsiColor::Cyan.on_default(),
-        Ink::Wall => Style::new(),
-        Ink::Faint => Style::new().dimmed(),
+fn style(role: Role) -> Style {
+    match role {
+        Role::Player => AnsiColor::Red.on_default().bold(),
+        Role::Moved => AnsiColor::Yellow.on_default().bold(),
+        Role::Goal => AnsiColor::Green.on_default().bold(),
+        Role::Secondary => AnsiColor::Blue.on_default(),
+        Role::Plain => AnsiColor::Cyan.on_default(),
+        Role::Wall => Style::new(),
+        Role::Background => Style::new().dimmed(),
     }
 }
 
-impl Sheet {
+impl Picture {
     pub fn to_text(&self, title: &str) -> String {
         let bold = Style::new().bold();
         let mut text = format!("{bold}{title}: {}{bold:#}\n", self.headline);
@@ -32,7 +32,7 @@ impl Sheet {
             for row in 0..band[0].rows.len() {
                 push_line(&mut text, band, |text, panel| {
                     for cell in &panel.rows[row] {
-                        let style = if cell.glyph == ' ' { Style::new() } else { style(cell.ink) };
+                        let style = if cell.glyph == ' ' { Style::new() } else { style(cell.role) };
                         let _ = write!(text, "{style}{}{style:#} ", cell.glyph);
                     }
                     let _ = write!(text, "{:GUTTER$}", if panel.exit_row == Some(row) { ">" } else { "" });

@@ -8,14 +8,14 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-pub(super) struct Leftovers {
+pub(super) struct Cleanup {
     pub groups: Vec<Pid>,
     pub files: Vec<PathBuf>,
 }
 
 /// The list of what to clean up. Hold it while making such a thing, and no signal can come in between.
-pub(super) fn leftovers() -> MutexGuard<'static, Leftovers> {
-    static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { groups: Vec::new(), files: Vec::new() });
+pub(super) fn cleanup() -> MutexGuard<'static, Cleanup> {
+    static LEFTOVERS: Mutex<Cleanup> = Mutex::new(Cleanup { groups: Vec::new(), files: Vec::new() });
     static WATCH: Once = Once::new();
     let lock = || LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner);
     WATCH.call_once(|| {
@@ -24,9 +24,9 @@ pub(super) fn leftovers() -> MutexGuard<'static, Leftovers> {
         let Ok(mut signals) = Signals::new(wanted) else { return };
         std::thread::spawn(move || {
             for signal in signals.forever() {
-                let leftovers = lock();
-                leftovers.groups.iter().for_each(|&group| _ = kill_process_group(group, Signal::KILL));
-                leftovers.files.iter().for_each(|file| _ = std::fs::remove_file(file));
+                let cleanup = lock();
+                cleanup.groups.iter().for_each(|&group| _ = kill_process_group(group, Signal::KILL));
+                cleanup.files.iter().for_each(|file| _ = std::fs::remove_file(file));
                 let _ = signal_hook::low_level::emulate_default_handler(signal);
             }
         });

@@ -1,13 +1,21 @@
 //! What the program needs from the operating system.
 
-mod cores;
+#[cfg(feature = "cli")]
+mod atomic_file;
+mod files;
+#[cfg(feature = "cli")]
 mod interrupt;
-mod pages;
+mod mapping;
+mod memory;
+#[cfg(feature = "cli")]
 mod process;
-mod replace;
 
-pub(crate) use cores::{allowed_cores, bind_to_core};
+#[cfg(feature = "cli")]
+pub(crate) use atomic_file::{AtomicFile, FileIdentity};
+pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdout_file};
+#[cfg(feature = "cli")]
 pub(crate) use interrupt::report_oversized_files;
-pub(crate) use pages::{Pages, keep_freed_memory, prefetch};
+pub(crate) use mapping::{Mapping, survive_truncation, truncated};
+pub(crate) use memory::{Pages, keep_freed_memory, out_of_memory, prefetch};
+#[cfg(feature = "cli")]
 pub(crate) use process::{Child, Usage};
-pub(crate) use replace::{FileIdentity, Replacement};

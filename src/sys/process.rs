@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, bounded};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
-use super::interrupt::leftovers;
+use super::interrupt::cleanup;
 
 /// What a process used, with the children that it waited for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,11 +39,11 @@ impl Child {
         // The fork has a further use: `posix_spawn` would count our own peak memory as the child's.
         unsafe { command.pre_exec(prepare) };
 
-        let mut leftovers = leftovers();
+        let mut cleanup = cleanup();
         let started = Instant::now();
         let pid = Pid::from_child(&command.process_group(0).spawn()?);
-        leftovers.groups.push(pid);
-        drop(leftovers);
+        cleanup.groups.push(pid);
+        drop(cleanup);
 
         let (report, exits) = bounded(1);
         let child = Self { pid, started, exits, ended: None };
@@ -64,9 +64,9 @@ impl Child {
         self.started.elapsed()
     }
 
-    /// Waits for at most `patience`, and returns whether the program has ended.
-    pub fn has_ended(&mut self, patience: Duration) -> bool {
-        self.ended = self.ended.or_else(|| self.exits.recv_timeout(patience).ok());
+    /// Waits for at most `timeout`, and returns whether the program has ended.
+    pub fn has_ended(&mut self, timeout: Duration) -> bool {
+        self.ended = self.ended.or_else(|| self.exits.recv_timeout(timeout).ok());
         self.ended.is_some()
     }
 
@@ -90,7 +90,7 @@ impl Child {
         let _ = rustix::process::kill_process_group(self.pid, Signal::KILL);
         // The program itself may have left its group.
         let _ = rustix::process::kill_process(self.pid, Signal::KILL);
-        leftovers().groups.retain(|&group| group != self.pid);
+        cleanup().groups.retain(|&group| group != self.pid);
 
         let mut status = 0;
         // SAFETY: all zeros is a valid `rusage`.

@@ -1,6 +1,7 @@
 //! Solves, and prints what the judge would.
 
-use crate::engine::{Effort, Halt, Task};
+use crate::engine::Task;
+use crate::parallel::{Budget, SolveError};
 use crate::puzzle::Puzzle;
 
 pub(crate) struct JudgeText;
@@ -10,13 +11,13 @@ impl<P: Puzzle> Task<P> for JudgeText {
     type Batch = Vec<u8>;
 
     #[inline]
-    fn run(&self, scenario: &mut P::Scenario, effort: &mut Effort) -> Result<P::Answer, Halt> {
-        P::solve(scenario, effort)
+    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<P::Answer, SolveError> {
+        P::solve(scenario, budget)
     }
 
     #[inline]
     fn emit(&self, answer: P::Answer, number: u64, follows_an_answer: bool, out: &mut Vec<u8>) {
-        if P::PARAGRAPHS && follows_an_answer {
+        if P::BLANK_LINE_BETWEEN && follows_an_answer {
             out.push(b'\n');
         }
         P::write_answer(&answer, number, out);

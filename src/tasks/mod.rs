@@ -2,10 +2,10 @@
 
 mod answer;
 mod collect;
-mod examine;
 mod json;
+mod judge;
 
 pub(crate) use answer::JudgeText;
-pub(crate) use collect::{Collect, read_all, read_one};
-pub(crate) use examine::{Expect, Validate};
+pub(crate) use collect::{Answers, Collect};
 pub(crate) use json::JsonLines;
+pub(crate) use judge::{Expect, Validate};

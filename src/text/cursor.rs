@@ -1,6 +1,7 @@
 //! A parser's position in a chunk of text.
 
-use super::{Concern, Line, Lines, Notes, quoted};
+use super::line::{Line, Lines, quoted};
+use super::warnings::{WarningKind, Warnings};
 use crate::diagnostic::Severity;
 
 /// Reads a text line by line, or in larger steps where a fast path has checked the bytes.
@@ -15,7 +16,7 @@ pub(crate) struct Cursor<'a> {
     pub muted: bool,
     /// The number, within this text, of the scenario being read.
     pub scenario: u64,
-    pub notes: Notes,
+    pub warnings: Warnings,
 }
 
 impl<'a> Cursor<'a> {
@@ -26,7 +27,7 @@ impl<'a> Cursor<'a> {
             ends_inside: false,
             muted: false,
             scenario: 1,
-            notes: Notes::default(),
+            warnings: Warnings::default(),
         }
     }
 
@@ -55,7 +56,7 @@ impl<'a> Cursor<'a> {
 
     /// The coming lines that are not blank.
     pub fn ahead(&self) -> impl Iterator<Item = Line<'a>> + Clone + use<'a> {
-        self.lines.clone().filled()
+        self.lines.clone().non_blank()
     }
 
     /// Steps over blank lines, and returns whether any text is left.
@@ -67,7 +68,7 @@ impl<'a> Cursor<'a> {
         }
         while let Some(line) = self.lines.clone().next().filter(Line::is_blank) {
             if self.strict && !(allowed && self.rest()[0] == b'\n') {
-                self.remark(Concern::Spelling, &line, 0, || "found a blank line".into());
+                self.warn(WarningKind::Format, &line, 0, || "found a blank line".into());
             }
             self.skip_past(&line);
         }
@@ -89,19 +90,19 @@ impl<'a> Cursor<'a> {
         Lines::new(&self.lines.text[..self.lines.at]).last().unwrap_or_default()
     }
 
-    /// Moves past the next filled line. Strict reading holds it to the statement's `spelling`.
-    pub fn accept(&mut self, line: &Line, spelling: impl FnOnce() -> Vec<u8>) {
+    /// Moves past the next filled line. Strict reading holds it to the statement's `canonical`.
+    pub fn accept(&mut self, line: &Line, canonical: impl FnOnce() -> Vec<u8>) {
         if self.strict {
             self.skip_blank_lines(false);
-            let spelling = spelling();
-            if line.text != spelling {
-                let same = line.text.iter().zip(&spelling).take_while(|(found, due)| found == due).count();
-                self.remark(Concern::Spelling, line, same, || {
-                    format!("found {}; the statement spells it {}", quoted(line.text), quoted(&spelling))
+            let canonical = canonical();
+            if line.text != canonical {
+                let same = line.text.iter().zip(&canonical).take_while(|(found, due)| found == due).count();
+                self.warn(WarningKind::Format, line, same, || {
+                    format!("found {}; the statement spells it {}", quoted(line.text), quoted(&canonical))
                 });
             } else if self.rest().get(line.text.len()) != Some(&b'\n') {
                 let found = if line.is_complete() { "a carriage return" } else { "no line end" };
-                self.remark(Concern::Spelling, line, line.text.len(), || {
+                self.warn(WarningKind::Format, line, line.text.len(), || {
                     format!("found {found}; expected a line feed")
                 });
             }
@@ -109,12 +110,12 @@ impl<'a> Cursor<'a> {
         self.skip_past(line);
     }
 
-    /// Notes something about the current scenario that does not keep it from being solved.
-    pub fn remark(&mut self, concern: Concern, line: &Line, offset: usize, message: impl FnOnce() -> String) {
+    /// Warnings something about the current scenario that does not keep it from being solved.
+    pub fn warn(&mut self, kind: WarningKind, line: &Line, offset: usize, message: impl FnOnce() -> String) {
         if !self.muted {
             let scenario = self.scenario;
-            self.notes
-                .add(concern, || line.diagnostic(Severity::Warning, offset, message()).in_scenario(scenario));
+            self.warnings
+                .add(kind, || line.diagnostic(Severity::Warning, offset, message()).in_scenario(scenario));
         }
     }
 }

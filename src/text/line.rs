@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::format::counted;
 use crate::diagnostic::{Diagnostic, Fault, Severity, push_escaped};
 
 /// The longest line that is read, in bytes.
@@ -96,7 +97,7 @@ impl<'a> Line<'a> {
             width += 1;
         }
         if width != WIDTH {
-            let found = format!("a row of {}", super::counted(width, "square"));
+            let found = format!("a row of {}", counted(width, "square"));
             return Err(self.fault(self.offset_of_square(WIDTH), found, WIDTH));
         }
         Ok(row)
@@ -143,6 +144,12 @@ impl<'a> Line<'a> {
             (offset, format!("found {found}; expected {expected}"))
         };
         Box::new(self.diagnostic(Severity::Error, offset, message))
+    }
+
+    /// An error that points at byte `offset` of the line, in the caller's words.
+    #[cold]
+    pub fn error(&self, offset: usize, message: impl Into<String>) -> Fault {
+        Box::new(self.diagnostic(Severity::Error, offset, message.into()))
     }
 
     /// An error about the line as a whole.
@@ -198,13 +205,13 @@ impl<'a> Lines<'a> {
     }
 
     /// Leaves out blank lines.
-    pub fn filled(self) -> impl Iterator<Item = Line<'a>> + Clone {
+    pub fn non_blank(self) -> impl Iterator<Item = Line<'a>> + Clone {
         self.filter(|line| !line.is_blank())
     }
 
     /// Leaves out blank lines, and a last line that may be unfinished.
-    pub fn settled(self) -> impl Iterator<Item = Line<'a>> + Clone {
-        self.filled().take_while(Line::is_complete)
+    pub fn complete(self) -> impl Iterator<Item = Line<'a>> + Clone {
+        self.non_blank().take_while(Line::is_complete)
     }
 }
 

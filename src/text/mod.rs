@@ -1,22 +1,13 @@
-//! Text as people have it: lines, words, and a cursor that knows where it is.
+//! Splits text into lines and words, under any line end and spacing, and tracks positions in it.
 
 mod block;
 mod cursor;
+mod format;
 mod line;
-mod notes;
+mod warnings;
 
-pub(crate) use block::{BlockShape, Misfit};
+pub(crate) use block::{BlockShape, ParseError, too_few_rows};
 pub(crate) use cursor::Cursor;
+pub(crate) use format::{counted, push_number};
 pub(crate) use line::{Line, Lines, MAX_LINE, Word, quoted};
-pub(crate) use notes::{Concern, Notes};
-
-/// `1 row`, `2 rows`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Appends a number in decimal.
-#[inline]
-pub(crate) fn push_number(out: &mut Vec<u8>, number: u64) {
-    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-}
+pub(crate) use warnings::{WarningKind, Warnings};

@@ -27,7 +27,7 @@ pub(super) const EMPTY_DRAWING: Drawing = [*b"......\0\0"; SIDE];
 /// A Traffic Jam board: up to 18 vehicles on 6×6 squares.
 ///
 /// Parse one from any format that the engine reads; the count line and the final 0 may be left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub(super) drawing: Drawing,
     pub(super) east_links: u64,
@@ -38,25 +38,25 @@ pub struct Board {
 }
 
 /// A car or a truck, where it stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Vehicle {
-    pub letter: u8,
-    pub row: usize,
-    pub column: usize,
-    pub length: usize,
-    pub is_horizontal: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Vehicle {
+    pub(crate) letter: u8,
+    pub(crate) row: usize,
+    pub(crate) column: usize,
+    pub(crate) length: usize,
+    pub(crate) is_horizontal: bool,
 }
 
 impl Vehicle {
     /// Its (row, column) pairs.
-    pub fn squares(self) -> impl Iterator<Item = (usize, usize)> {
+    pub(crate) fn squares(self) -> impl Iterator<Item = (usize, usize)> {
         (0..self.length).map(move |k| {
             if self.is_horizontal { (self.row, self.column + k) } else { (self.row + k, self.column) }
         })
     }
 
     /// The same vehicle `distance` squares east or south, if that is on the board.
-    pub fn slid(mut self, distance: isize) -> Option<Self> {
+    pub(crate) fn slid(mut self, distance: isize) -> Option<Self> {
         let along = if self.is_horizontal { &mut self.column } else { &mut self.row };
         *along = along.checked_add_signed(distance).filter(|start| start + self.length <= SIDE)?;
         Some(self)
@@ -64,7 +64,7 @@ impl Vehicle {
 }
 
 /// One move: a vehicle slides east or south, or for a negative distance west or north.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub(super) letter: u8,
     pub(super) distance: i8,
@@ -162,6 +162,10 @@ impl Board {
             }
         };
         bits(self.starts() & self.own).chain(bits(self.starts() & !self.own)).map(vehicle).collect()
+    }
+
+    pub(crate) fn own_letter(&self) -> u8 {
+        self.letter_at(self.own.trailing_zeros())
     }
 
     pub(crate) fn vehicle_count(&self) -> usize {

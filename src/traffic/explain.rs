@@ -2,41 +2,41 @@
 
 use serde_json::{Value, json};
 
-use super::board::{SIDE, Vehicle};
-use super::solver::{Strategy, solution};
-use super::{Board, Traffic, reference};
-use crate::contest::{Explain, Report};
-use crate::engine::{Effort, Halt};
-use crate::picture::{Cell, Ink, Panel, Shape, Sheet};
-use crate::puzzle::Puzzle;
+use super::board::{Board, SIDE, Vehicle};
+use super::puzzle::Traffic;
+use super::reference;
+use super::search::solver::{Strategy, solution};
+use crate::parallel::{Budget, SolveError};
+use crate::picture::{Cell, Panel, Picture, Role, Shape};
+use crate::puzzle::{Explain, Puzzle, Report};
 use crate::text::counted;
 
 impl Explain for Traffic {
-    fn report(board: &mut Board, with_witness: bool, effort: &mut Effort) -> Result<Report, Halt> {
+    fn report(board: &mut Board, with_witness: bool, budget: &mut Budget) -> Result<Report, SolveError> {
         let (moves, witness) = if with_witness {
-            let moves = solution(board, Strategy::DEFAULT, effort)?;
+            let moves = solution(board, Strategy::DEFAULT, budget)?;
             let notation =
                 moves.as_ref().map(|moves| moves.iter().map(ToString::to_string).collect::<Vec<_>>());
             (moves.map(|moves| moves.len() as u32), json!(notation))
         } else {
-            (Self::solve(board, effort)?, Value::Null)
+            (Self::solve(board, budget)?, Value::Null)
         };
         Ok(Report { is_solvable: moves.is_some(), answer: Some(("moves", json!(moves))), witness })
     }
 
-    fn draw(board: &Board, effort: &mut Effort) -> Result<Sheet, Halt> {
+    fn draw(board: &Board, budget: &mut Budget) -> Result<Picture, SolveError> {
         let mut panels = vec![panel("start".into(), board, &board.vehicles(), None)];
-        let Some(moves) = solution(board, Strategy::DEFAULT, effort)? else {
-            return Ok(Sheet { headline: "trapped".into(), panels, lines: Vec::new() });
+        let Some(moves) = solution(board, Strategy::DEFAULT, budget)? else {
+            return Ok(Picture { headline: "trapped".into(), panels, lines: Vec::new() });
         };
         let history = reference::replay(board, &moves)
-            .ok_or(Halt::Refused("the solution does not replay, which is a bug".into()))?;
+            .ok_or(SolveError::Refused("the solution does not replay, which is a bug".into()))?;
         for (index, step) in moves.iter().enumerate() {
             // After the last move the own car is gone.
             let vehicles = history.get(index + 1).map_or_else(|| &history[index][1..], Vec::as_slice);
             panels.push(panel(format!("{}. {step}", index + 1), board, vehicles, Some(step.letter)));
         }
-        Ok(Sheet { headline: counted(moves.len(), "move"), panels, lines: Vec::new() })
+        Ok(Picture { headline: counted(moves.len(), "move"), panels, lines: Vec::new() })
     }
 }
 
@@ -50,14 +50,14 @@ fn panel(caption: String, board: &Board, vehicles: &[Vehicle], moved: Option<u8>
         );
     let own = board.vehicles()[0];
     for vehicle in vehicles {
-        let ink = match vehicle.letter {
-            letter if letter == own.letter => Ink::Hero,
-            letter if Some(letter) == moved => Ink::Moved,
-            _ if vehicle.length == 3 => Ink::Heavy,
-            _ => Ink::Plain,
+        let role = match vehicle.letter {
+            letter if letter == own.letter => Role::Player,
+            letter if Some(letter) == moved => Role::Moved,
+            _ if vehicle.length == 3 => Role::Secondary,
+            _ => Role::Plain,
         };
         for (row, column) in vehicle.squares() {
-            panel.rows[row][column] = Cell { glyph: vehicle.letter.into(), shape: Shape::Block, ink };
+            panel.rows[row][column] = Cell { glyph: vehicle.letter.into(), shape: Shape::Block, role };
         }
     }
     panel.exit_row = Some(own.row);

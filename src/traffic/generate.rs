@@ -4,50 +4,54 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use super::board::{Board, SIDE, Vehicle};
-use super::parse::CONTEST_VEHICLES;
-use super::{Traffic, reference};
-use crate::contest::Generate;
-use crate::corpus::{Dice, Profile, Request, Size};
-use crate::text::push_number;
+use super::formats::one_line::read_one_line;
+use super::formats::parse::CONTEST_VEHICLES;
+use super::formats::write::in_sequence;
+use super::puzzle::Traffic;
+use super::reference;
+use crate::puzzle::{Generate, Profile, Request, Rng, Size};
+use crate::text::{Lines, push_number};
 
 const ATTEMPTS: usize = 100_000;
 const HARD_MOVES: u32 = 30;
 
-/// Too rare to find on demand, so the hard profile varies these. The list is part of what a seed means.
+/// The boards that the hard profile varies. Stored seeds depend on this list, so it must never change.
 static DEEP_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
-    crate::tasks::read_all::<Traffic>(include_bytes!("../../data/deep-boards.txt")).expect("a tested list")
+    let lines = Lines::new(include_bytes!("../../data/deep-boards.txt"));
+    lines.map(|line| read_one_line(&line).expect("a tested list")).collect()
 });
 
 impl Generate for Traffic {
     const IS_BATCHED: bool = true;
+    const MAIN_SIZE: Size = Size::Vehicles;
     const SIZES: &[(Size, RangeInclusive<usize>)] = &[(Size::Vehicles, 1..=18)];
 
     fn job_size(request: &Request) -> u64 {
         if request.profile == Profile::Random { 512 } else { 16 }
     }
 
-    fn generate(request: &Request, dice: &mut Dice) -> Option<Board> {
+    fn generate(request: &Request, rng: &mut Rng) -> Option<Board> {
         let usual = match request.profile {
             Profile::Adversarial => CONTEST_VEHICLES..=CONTEST_VEHICLES,
             _ => 1..=CONTEST_VEHICLES,
         };
         let counts = request.size(Size::Vehicles, usual);
         if request.profile == Profile::Hard {
-            return request.accepts(true).then(|| (0..100).find_map(|_| deep(&counts, dice)))?;
+            return request.accepts(true).then(|| (0..100).find_map(|_| deep(&counts, rng)))?;
         }
         let mut corner = Corner::AtEdge;
         (0..ATTEMPTS).find_map(|attempt| {
             // A corner is given many attempts, so that rare ones get their share. But it may not fit
             // the request.
             if attempt % 500 == 0 {
-                corner = dice.pick(&Corner::ALL);
+                corner = rng.pick(&Corner::ALL);
             }
-            let count = dice.within(&counts);
+            let count = rng.within(&counts);
             let vehicles = match request.profile {
-                Profile::Adversarial if count <= 11 && dice.percent(90) => roomy(count, dice)?,
-                _ => scattered(count, dice)?,
+                Profile::Adversarial if count <= 11 && rng.percent(90) => roomy(count, rng)?,
+                _ => scattered(count, rng)?,
             };
-            let board = lettered(vehicles.clone(), dice)?;
+            let board = lettered(vehicles.clone(), rng)?;
             let needs_answer = request.profile == Profile::Edge || request.solvable.is_some();
             let moves = needs_answer.then(|| board.fewest_moves()).flatten();
             let is_in_profile = request.profile != Profile::Edge || corner.fits(&vehicles, moves);
@@ -58,10 +62,7 @@ impl Generate for Traffic {
     fn write_scenario(board: &Board, out: &mut Vec<u8>) {
         push_number(out, board.vehicle_count() as u64);
         out.push(b'\n');
-        for row in board.drawing {
-            out.extend_from_slice(&row[..SIDE]);
-            out.push(b'\n');
-        }
+        board.write_rows(out);
     }
 }
 
@@ -110,19 +111,19 @@ fn squares(vehicle: Vehicle) -> u64 {
     vehicle.squares().fold(0, |all, (row, column)| all | 1 << (SIDE * row + column))
 }
 
-fn anywhere(is_horizontal: bool, length: usize, dice: &mut Dice) -> Vehicle {
-    let (lane, start) = (dice.below(SIDE), dice.below(SIDE + 1 - length));
+fn anywhere(is_horizontal: bool, length: usize, rng: &mut Rng) -> Vehicle {
+    let (lane, start) = (rng.below(SIDE), rng.below(SIDE + 1 - length));
     let (row, column) = if is_horizontal { (lane, start) } else { (start, lane) };
     Vehicle { letter: b'x', row, column, length, is_horizontal }
 }
 
-/// Adds vehicles that fit and are `welcome`, until there are `count`.
+/// Adds vehicles that fit and are `is_allowed`, until there are `count`.
 fn fill(
     mut vehicles: Vec<Vehicle>,
     count: usize,
     truck_percent: usize,
-    dice: &mut Dice,
-    welcome: impl Fn(&[Vehicle], Vehicle) -> bool,
+    rng: &mut Rng,
+    is_allowed: impl Fn(&[Vehicle], Vehicle) -> bool,
 ) -> Option<Vec<Vehicle>> {
     let mut taken = vehicles.iter().fold(0, |all, &vehicle| all | squares(vehicle));
     for _ in 0..40 * count {
@@ -130,9 +131,9 @@ fn fill(
             break;
         }
         let spare = SIDE * SIDE - taken.count_ones() as usize;
-        let is_truck = dice.percent(truck_percent) && spare > 2 * (count - vehicles.len());
-        let vehicle = anywhere(dice.percent(50), 2 + usize::from(is_truck), dice);
-        if squares(vehicle) & taken == 0 && welcome(&vehicles, vehicle) {
+        let is_truck = rng.percent(truck_percent) && spare > 2 * (count - vehicles.len());
+        let vehicle = anywhere(rng.percent(50), 2 + usize::from(is_truck), rng);
+        if squares(vehicle) & taken == 0 && is_allowed(&vehicles, vehicle) {
             taken |= squares(vehicle);
             vehicles.push(vehicle);
         }
@@ -141,48 +142,48 @@ fn fill(
 }
 
 /// Most boards keep the own car's row free of other horizontal vehicles, or few would be solvable.
-fn scattered(count: usize, dice: &mut Dice) -> Option<Vec<Vehicle>> {
-    let own = anywhere(true, 2 + usize::from(dice.percent(12)), dice);
-    let may_share_row = dice.percent(20);
-    fill(vec![own], count, 30, dice, |_, new| may_share_row || !(new.is_horizontal && new.row == own.row))
+fn scattered(count: usize, rng: &mut Rng) -> Option<Vec<Vehicle>> {
+    let own = anywhere(true, 2 + usize::from(rng.percent(12)), rng);
+    let may_share_row = rng.percent(20);
+    fill(vec![own], count, 30, rng, |_, new| may_share_row || !(new.is_horizontal && new.row == own.row))
 }
 
 /// Cars in lanes of their own, which makes the most states. A car ahead of the own one traps three boards
 /// in four, so that a plain search must visit every state.
-fn roomy(count: usize, dice: &mut Dice) -> Option<Vec<Vehicle>> {
-    let own = Vehicle { column: dice.below(2), ..anywhere(true, 2, dice) };
+fn roomy(count: usize, rng: &mut Rng) -> Option<Vec<Vehicle>> {
+    let own = Vehicle { column: rng.below(2), ..anywhere(true, 2, rng) };
     let mut vehicles = vec![own];
-    vehicles.extend((count > 1 && dice.percent(75)).then_some(Vehicle { column: 4, ..own }));
+    vehicles.extend((count > 1 && rng.percent(75)).then_some(Vehicle { column: 4, ..own }));
     let lane = |vehicle: Vehicle| {
         (vehicle.is_horizontal, if vehicle.is_horizontal { vehicle.row } else { vehicle.column })
     };
-    fill(vehicles, count, 0, dice, |placed, new| placed.iter().all(|&old| lane(old) != lane(new)))
+    fill(vehicles, count, 0, rng, |placed, new| placed.iter().all(|&old| lane(old) != lane(new)))
 }
 
 /// A deep board, mirrored, rebuilt in part and shuffled by legal slides, as far as it stays deep.
-fn deep(counts: &RangeInclusive<usize>, dice: &mut Dice) -> Option<Board> {
+fn deep(counts: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Board> {
     let small_enough: Vec<_> =
         DEEP_BOARDS.iter().filter(|board| board.vehicle_count() <= *counts.end()).collect();
-    let origin = *small_enough.get(dice.below(small_enough.len()))?;
+    let origin = *small_enough.get(rng.below(small_enough.len()))?;
     let mut vehicles = origin.vehicles();
-    if dice.percent(50) {
+    if rng.percent(50) {
         let height = |vehicle: &Vehicle| if vehicle.is_horizontal { 1 } else { vehicle.length };
         vehicles.iter_mut().for_each(|vehicle| vehicle.row = SIDE - height(vehicle) - vehicle.row);
     }
     let mut steps_left = 12;
     for _ in 0..200 {
-        let changed = if vehicles.len() < *counts.start() || dice.percent(15) {
+        let changed = if vehicles.len() < *counts.start() || rng.percent(15) {
             let mut fewer = vehicles.clone();
-            if fewer.len() == *counts.end() || dice.percent(30) {
-                fewer.swap_remove(1 + dice.below(fewer.len() - 1));
+            if fewer.len() == *counts.end() || rng.percent(30) {
+                fewer.swap_remove(1 + rng.below(fewer.len() - 1));
             }
             let count = fewer.len() + 1;
-            fill(fewer, count, 30, dice, |_, _| true)
+            fill(fewer, count, 30, rng, |_, _| true)
         } else {
-            reference::slide(origin, &vehicles, dice.below(vehicles.len()), dice.pick(&[-2, -1, -1, 1, 1, 2]))
+            reference::slide(origin, &vehicles, rng.below(vehicles.len()), rng.pick(&[-2, -1, -1, 1, 1, 2]))
         };
         let Some(changed) = changed else { continue };
-        if lettered(changed.clone(), dice)?.fewest_moves() >= Some(HARD_MOVES) {
+        if lettered(changed.clone(), rng)?.fewest_moves() >= Some(HARD_MOVES) {
             vehicles = changed;
         }
         steps_left -= usize::from(counts.contains(&vehicles.len()));
@@ -190,18 +191,10 @@ fn deep(counts: &RangeInclusive<usize>, dice: &mut Dice) -> Option<Board> {
             break;
         }
     }
-    counts.contains(&vehicles.len()).then(|| lettered(vehicles, dice))?
+    counts.contains(&vehicles.len()).then(|| lettered(vehicles, rng))?
 }
 
-fn lettered(mut vehicles: Vec<Vehicle>, dice: &mut Dice) -> Option<Board> {
-    dice.shuffle(&mut vehicles[1..]);
+fn lettered(mut vehicles: Vec<Vehicle>, rng: &mut Rng) -> Option<Board> {
+    rng.shuffle(&mut vehicles[1..]);
     in_sequence(vehicles)
-}
-
-/// Letters the vehicles as the statement does: `x`, then `a` onward.
-pub(super) fn in_sequence(mut vehicles: Vec<Vehicle>) -> Option<Board> {
-    for (vehicle, letter) in vehicles.iter_mut().zip(std::iter::once(b'x').chain(b'a'..)) {
-        vehicle.letter = letter;
-    }
-    Board::from_vehicles(&vehicles)
 }

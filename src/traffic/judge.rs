@@ -1,12 +1,10 @@
 //! Judges answers to boards, and makes boards smaller.
 
-use super::generate::in_sequence;
-use super::{Board, Traffic};
-use crate::contest::Judge;
-use crate::corpus::Profile;
-use crate::engine::{Effort, Halt};
-use crate::harness::{Mismatch, Transcript};
-use crate::puzzle::Puzzle;
+use super::board::Board;
+use super::formats::write::in_sequence;
+use super::puzzle::Traffic;
+use crate::parallel::{Budget, SolveError};
+use crate::puzzle::{Judge, Mismatch, Profile, Puzzle, Transcript};
 
 /// Vehicles are numbered as [`Board::vehicles`] lists them.
 pub(crate) enum Edit {
@@ -20,8 +18,8 @@ impl Judge for Traffic {
     type Expected = Option<u32>;
     type Edit = Edit;
 
-    fn expect(board: &mut Board, effort: &mut Effort) -> Result<Option<u32>, Halt> {
-        Self::solve(board, effort)
+    fn expect(board: &mut Board, budget: &mut Budget) -> Result<Option<u32>, SolveError> {
+        Self::solve(board, budget)
     }
 
     fn judge(expected: &Option<u32>, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {

@@ -1,30 +1,31 @@
 //! The fast solver against the reference, under strategies that force each of its parts to work.
 
 use super::board::{Board, SIDE};
-use super::search::Backward;
-use super::solver::{Strategy, fewest_moves, solution};
-use super::{Traffic, reference};
-use crate::corpus::{Dice, Profile, Request, Size, sample_size};
-use crate::engine::Effort;
+use super::puzzle::Traffic;
+use super::reference;
+use super::search::bidirectional::Backward;
+use super::search::solver::{Strategy, fewest_moves, solution};
+use crate::parallel::Budget;
+use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 
 const EAGER: Backward = Backward { first_try: 0, steps_percent: usize::MAX };
 const STRATEGIES: [Strategy; 5] = [
     Strategy::DEFAULT,
     Strategy::FORWARD_ONLY,
-    Strategy { haste: 99, ..Strategy::FORWARD_ONLY },
-    Strategy { backward: EAGER, haste: 0 },
-    Strategy { backward: Backward { first_try: 20, ..EAGER }, haste: 99 },
+    Strategy { restore_factor: 99, ..Strategy::FORWARD_ONLY },
+    Strategy { backward: EAGER, restore_factor: 0 },
+    Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 99 },
 ];
 
 fn assert_agrees(board: &Board) -> Option<u32> {
     let expected = reference::fewest_moves(board);
     for strategy in STRATEGIES {
         assert_eq!(
-            Effort::unlimited(|effort| fewest_moves(board, strategy, effort)),
+            Budget::unlimited(|budget| fewest_moves(board, strategy, budget)),
             expected,
             "{board:?} {strategy:?}"
         );
-        let moves = Effort::unlimited(|effort| solution(board, strategy, effort));
+        let moves = Budget::unlimited(|budget| solution(board, strategy, budget));
         let replayed =
             moves.map(|moves| reference::replay(board, &moves).expect("a legal solution").len() as u32);
         assert_eq!(replayed, expected, "{board:?} {strategy:?}");
@@ -39,7 +40,7 @@ fn boards(
 ) -> impl Iterator<Item = Board> {
     let request =
         Request { seed: 11, profile, sizes: vec![(Size::Vehicles, vehicles)], ..Request::default() };
-    (0..sample_size(count)).map(move |index| request.scenario::<Traffic>(index).unwrap())
+    (0..sample_size(count)).map(move |index| Traffic::nth(&request, index).unwrap())
 }
 
 #[test]
@@ -56,10 +57,10 @@ fn agrees_with_the_reference_on_corners_and_deep_boards() {
 
 #[test]
 fn agrees_with_the_reference_among_walls() {
-    let mut dice = Dice::new(5, 0);
+    let mut rng = Rng::new(5, 0);
     for mut board in boards(Profile::Random, 5..=13, 400) {
         for _ in 0..4 {
-            let (row, column) = (dice.below(SIDE), dice.below(SIDE));
+            let (row, column) = (rng.below(SIDE), rng.below(SIDE));
             board.walls |= u64::from(board.drawing[row][column] == b'.') << (8 * row + column);
         }
         assert_agrees(&board);

@@ -6,7 +6,7 @@ use crate::support::{Scratch, sample, without_terminator};
 const DAMAGED: &[(&str, &str, usize, usize, &str)] = &[
     ("traffic", "1/xx..../...../....../....../....../......", 3, 6, "a row of 5 squares; expected 6"),
     ("traffic", "1/xx..../..#.../....../....../....../......", 3, 3, "`#`; expected a letter"),
-    ("traffic", "1/xx..../....../....../....../......", 6, 7, "ends after 5 rows"),
+    ("traffic", "1/xx..../....../....../....../......", 6, 7, "the grid has 5 rows; it needs 6"),
     ("traffic", "1/xx..../....../....../....../....../....../......", 8, 1, "a grid of 7 lines"),
     ("traffic", "xx..../....../....../....../....../......", 1, 1, "expected a vehicle count"),
     ("traffic", "1x/xx..../....../....../....../....../......", 1, 1, "expected a vehicle count"),
@@ -34,7 +34,7 @@ const DAMAGED: &[(&str, &str, usize, usize, &str)] = &[
         "11 instructions",
     ),
     ("mari", " p1/1E.../..?../...../...../...../...../.....", 3, 3, "`?`"),
-    ("mari", " p1/1E.../...../...../...../...../.....", 7, 6, "ends after 6 rows"),
+    ("mari", " p1/1E.../...../...../...../...../.....", 7, 6, "the grid has 6 rows; it needs 7"),
     ("mari", " p1/1E..2/...../...../...../...../...../.....", 2, 5, "a second robot"),
     ("mari", " p1/1Ek.k/...../...../...../...../...../.....", 2, 5, "a second key"),
     ("mari", " p1/1Edrd/...../...../...../...../...../.....", 2, 3, "no door"),
@@ -50,8 +50,7 @@ fn a_fault_is_located_and_explained_after_the_answers_before_it() {
         let (text, answers) = sample(puzzle);
         let (before, count) = (without_terminator(&text), if puzzle == "traffic" { 4 } else { 3 });
         let input = format!("{before}{}\n{text}", damaged.replace('/', "\n"));
-        let place =
-            format!("in:{}:{column}: error: scenario {}: found ", before.lines().count() + line, count + 1);
+        let place = format!("in:{}:{column}: error: scenario {}: ", before.lines().count() + line, count + 1);
         assert_eq!(
             scratch.solve(&input, "").exits(2).says(&place).says(message).says("^").stdout,
             answers,
@@ -82,7 +81,7 @@ fn a_fault_deep_in_a_file_has_the_numbers_of_the_whole_file() {
         let place = format!("in:{}:{column}: error: scenario {}:", bulk.lines().count() + line, count + 1);
         let ran =
             scratch.solve(format!("{bulk}{}\n{bulk}", damaged.replace('/', "\n")), "").exits(2).says(&place);
-        assert!(ran.stdout == scratch.solve(bulk, "").stdout);
+        assert!(ran.stdout.lines().count() >= count && ran.stdout == scratch.solve(bulk, "").stdout);
     }
 }
 

@@ -124,6 +124,7 @@ fn bare_grids_and_one_line_boards_are_read() {
     let scratch = Scratch::new();
     let counted = scratch.bulk("traffic").0;
     let answers = scratch.solve(counted.clone() + "0\n", "").stdout;
+    assert_eq!(answers.lines().count(), 4000);
     let grids: Vec<Vec<&str>> =
         counted.lines().collect::<Vec<_>>().chunks(7).map(|lines| lines[1..].to_vec()).collect();
     let one_line = |rows: &Vec<&str>| rows.concat().replace('a', "z").replace('x', "a").to_uppercase();

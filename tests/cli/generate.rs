@@ -59,22 +59,23 @@ fn solvable_and_unsolvable_are_honoured() {
 fn sizes_are_honoured() {
     let scratch = Scratch::new();
     for profile in ["random", "hard", "edge", "adversarial"] {
-        let lines = |arguments: &str| {
+        let count_fitting = |arguments: &str, height: usize, fits: &dyn Fn(&[&str]) -> bool| {
             let text =
                 scratch.ok(&format!("throughway gen {arguments} --seed 1 --count 10 --profile {profile}"));
-            text.lines().map(String::from).collect::<Vec<_>>()
+            text.lines().collect::<Vec<_>>().chunks_exact(height).filter(|lines| fits(lines)).count()
         };
-        assert!(
-            lines("traffic --vehicles 11..12")
-                .chunks_exact(7)
-                .all(|board| ["11", "12"].contains(&&*board[0]))
+        assert_eq!(
+            count_fitting("traffic --vehicles 11..12", 7, &|board| ["11", "12"].contains(&board[0])),
+            10
         );
-        assert!(
-            lines("maze --dimensions 3 --paths 17")
-                .chunks_exact(20)
-                .all(|maze| maze[0] == "3" && maze[19] == "-1")
+        assert_eq!(
+            count_fitting("maze --dimensions 3 --paths 17", 20, &|maze| maze[0] == "3" && maze[19] == "-1"),
+            10
         );
-        assert!(lines("mari --instructions 4").chunks(8).all(|room| room[0].split_whitespace().count() == 4));
+        assert_eq!(
+            count_fitting("mari --instructions 4", 8, &|room| room[0].split_whitespace().count() == 4),
+            10
+        );
     }
     assert_eq!(
         scratch.ok("throughway gen mari --seed 1 --count 3 --instructions 10 | throughway validate"),

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::process::Stdio;
 
-use crate::support::{Scratch, eventually, sample};
+use crate::support::{Scratch, eventually, finish, sample};
 
 #[test]
 fn running_out_of_time_is_an_error_and_not_an_answer() {
@@ -62,7 +62,7 @@ fn an_interrupted_run_leaves_the_old_file_and_no_litter() {
         child.stdin.as_mut().unwrap().write_all(bulk.as_bytes()).unwrap();
         let _still_open = child.stdin.take();
         scratch.ok(&format!("kill -{signal} {}", child.id()));
-        assert!(!child.wait().unwrap().success());
+        assert!(!finish(child).status.success());
         assert_eq!((scratch.read("out"), scratch.listing()), ("old".into(), vec!["out".into()]));
     }
 }
@@ -125,16 +125,13 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
 }
 
 #[test]
-#[cfg(debug_assertions)]
-fn a_panic_in_a_worker_ends_the_run() {
+fn a_bus_error_that_is_not_from_our_map_still_ends_the_process() {
     let scratch = Scratch::new();
-    scratch.write("in", scratch.bulk("traffic").0);
-    for threads in [1, 2, 7] {
-        scratch
-            .run(&format!("THROUGHWAY_TEST_PANIC=1 throughway solve -j {threads} in"))
-            .exits(2)
-            .says("a worker panicked");
-    }
+    let mut child = scratch.command("exec throughway solve -o out").stdin(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(scratch.bulk("maze").0.as_bytes()).unwrap();
+    scratch.ok(&format!("kill -BUS {}", child.id()));
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&finish(child).status), Some(libc::SIGBUS));
 }
 
 #[test]
@@ -158,7 +155,7 @@ fn truncating_a_mapped_input_is_named_as_the_cause() {
         // The run cannot get far while its output is not read.
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         std::fs::File::options().write(true).open(scratch.path("in")).unwrap().set_len(length).unwrap();
-        let output = child.wait_with_output().unwrap();
+        let output = finish(child);
         assert_eq!(
             String::from_utf8_lossy(&output.stderr),
             "throughway: error: cannot read in: the file was truncated while it was being read\n"
@@ -198,7 +195,7 @@ fn memory_does_not_follow_the_size_of_the_input() {
         let peak = peak_memory(child.id());
         assert!(peak < 128, "{peak} MiB from {source}");
         assert_eq!(lines.count(), 20_000);
-        assert!(child.wait().unwrap().success());
+        assert!(finish(child).status.success());
     }
 }
 
@@ -224,7 +221,7 @@ fn the_progress_bar_shows_only_on_a_terminal_and_not_when_quiet() {
     scratch.write("go", "");
     children.into_iter().for_each(|mut child| {
         let _still_open = child.stdin.take();
-        assert!(child.wait().unwrap().success());
+        assert!(finish(child).status.success());
     });
     assert!(scratch.read("shown").contains("B/s"));
     assert!(!scratch.read("quiet").contains("B/s") && scratch.read("piped").is_empty());

@@ -1,5 +1,7 @@
 //! Tests of the real binary, each in a scratch folder of its own.
 
+#![cfg(unix)]
+
 mod compare;
 mod docs;
 mod faults;

@@ -9,6 +9,7 @@ fn witnesses(scratch: &Scratch, arguments: &str) -> (String, Vec<Value>) {
     let lines = scratch.ok("throughway solve in --format jsonl --witness --chunk-bytes 700");
     let objects: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let plain = scratch.ok("throughway solve in --format jsonl");
+    assert!(objects.len() >= 100 && objects.len() == plain.lines().count());
     for ((number, object), plain) in (1..).zip(&objects).zip(plain.lines()) {
         let mut bare = object.clone();
         assert_eq!(
@@ -26,7 +27,9 @@ fn witnesses(scratch: &Scratch, arguments: &str) -> (String, Vec<Value>) {
 fn a_boards_moves_are_legal_and_take_the_own_car_off() {
     let (input, objects) = witnesses(&Scratch::new(), "traffic --count 300 --vehicles 6..14");
     for (lines, object) in input.lines().collect::<Vec<_>>().chunks(7).zip(objects) {
-        let Ok(moves) = from_value::<Vec<String>>(object["witness"].clone()) else { continue };
+        let Some(moves) = from_value::<Option<Vec<String>>>(object["witness"].clone()).unwrap() else {
+            continue;
+        };
         assert_eq!(object["moves"], moves.len());
         // Rows of 12: the own car drives into the second half, which no other vehicle may enter.
         let mut grid =
@@ -53,7 +56,9 @@ fn a_boards_moves_are_legal_and_take_the_own_car_off() {
 fn a_mazes_route_follows_its_paths() {
     let (input, objects) = witnesses(&Scratch::new(), "maze --count 200");
     for (maze, object) in input.split("-1\n").zip(objects) {
-        let Ok(route) = from_value::<Vec<Vec<u8>>>(object["witness"].clone()) else { continue };
+        let Some(route) = from_value::<Option<Vec<Vec<u8>>>>(object["witness"].clone()).unwrap() else {
+            continue;
+        };
         let lines: Vec<_> = maze.lines().collect();
         let line = |a: &[u8], b: &[u8]| a.iter().chain(b).map(u8::to_string).collect::<Vec<_>>().join(" ");
         assert_eq!(lines[1], line(&route[0], route.last().unwrap()));

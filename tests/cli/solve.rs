@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use crate::support::{PUZZLES, Scratch, room, sample};
+use crate::support::{PUZZLES, Scratch, finish, room, sample};
 
 #[test]
 fn the_samples_give_their_answers_from_a_file_and_from_standard_input() {
@@ -34,6 +34,7 @@ fn an_independent_solution_agrees_on_every_profile() {
                 "throughway gen {puzzle} --seed 3 --count {count} --profile {profile} -o in --answers answers"
             ));
             let expected = scratch.ok(&format!("contestant {puzzle} < in"));
+            assert!(expected.lines().count() >= count, "{puzzle} {profile}");
             assert_eq!(scratch.ok("throughway solve in"), expected, "{puzzle} {profile}");
             assert_eq!(scratch.read("answers"), expected);
         }
@@ -46,6 +47,7 @@ fn threads_and_chunk_sizes_never_change_the_output() {
     for puzzle in PUZZLES {
         scratch.write("in", scratch.bulk(puzzle).0 + if puzzle == "mari" { "" } else { "0\n" });
         let serial = scratch.ok("throughway solve -j 1 --chunk-bytes 4000000 in");
+        assert!(serial.lines().count() >= 900);
         for (threads, bytes) in [(1, 1), (2, 1), (7, 1), (2, 333), (7, 5000)] {
             assert!(scratch.ok(&format!("throughway solve -j {threads} --chunk-bytes {bytes} in")) == serial);
         }
@@ -96,7 +98,7 @@ fn answers_leave_a_pipe_before_its_input_ends() {
         input.write_all(b"0\n").unwrap();
         drop(input);
         assert_eq!(lines.count(), 4);
-        assert!(child.wait().unwrap().success());
+        assert!(finish(child).status.success());
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::support::{PUZZLES, Scratch, eventually};
+use crate::support::{PUZZLES, Scratch, eventually, finish};
 
 /// Limits so wide that a busy machine changes nothing. A find ends the run long before them.
 const PATIENT: &str = "--seed 1 --duration 10m --time-limit 1m --save finds";
@@ -27,7 +27,7 @@ const BUGS: [(&str, &str, &str, usize); 14] = [
 
 #[test]
 fn each_known_bug_is_found_early_shrunk_and_saved_so_that_it_replays() {
-    for (puzzle, bug, verdict, most_lines) in BUGS {
+    for (puzzle, bug, verdict, max_lines) in BUGS {
         let scratch = Scratch::new();
         let ran = scratch
             .run(&format!("throughway stress {puzzle} {PATIENT} -- contestant {puzzle} {bug}"))
@@ -36,7 +36,7 @@ fn each_known_bug_is_found_early_shrunk_and_saved_so_that_it_replays() {
         assert!(run <= 300, "{bug} took {run} runs");
         let name = format!("finds/{puzzle}-{verdict}-1");
         let input = scratch.read(&format!("{name}.in"));
-        assert!(input.lines().count() <= most_lines, "{bug}:\n{input}");
+        assert!(input.lines().count() <= max_lines, "{bug}:\n{input}");
         scratch.ok(&format!(
             "throughway validate {name}.in; contestant {puzzle} < {name}.in | cmp - {name}.ans"
         ));
@@ -108,7 +108,9 @@ fn misbehaving_programs_get_their_verdicts() {
 }
 
 fn assert_all_ended(scratch: &Scratch) {
-    for pid in scratch.read("pids").lines() {
+    let pids = scratch.read("pids");
+    assert!(!pids.trim().is_empty(), "the program never started its child");
+    for pid in pids.lines() {
         eventually(|| scratch.run(&format!("ps -o stat= -p {pid} | grep -qv Z")).code != 0);
     }
 }
@@ -140,9 +142,9 @@ fn an_interrupt_ends_the_program_too() {
     let scratch = Scratch::new();
     let script =
         format!("exec throughway stress maze {PATIENT} -- sh -c 'sleep 999 & echo $! >> pids; wait'");
-    let mut child = scratch.command(&script).stdout(Stdio::null()).spawn().unwrap();
+    let child = scratch.command(&script).stdout(Stdio::null()).spawn().unwrap();
     eventually(|| scratch.path("pids").exists() && scratch.read("pids").ends_with('\n'));
     scratch.ok(&format!("kill -INT {}", child.id()));
-    assert!(!child.wait().unwrap().success());
+    assert!(!finish(child).status.success());
     assert_all_ended(&scratch);
 }

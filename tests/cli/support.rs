@@ -1,7 +1,8 @@
 //! A scratch folder, and shell commands run in it with the binary on the path.
 
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::OnceLock;
 
 pub const PUZZLES: [&str; 3] = ["traffic", "maze", "mari"];
@@ -81,11 +82,13 @@ impl Scratch {
             .env("RUST_BACKTRACE", "0")
             .env("TERM", "xterm");
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        reset_signals(&mut command);
         command
     }
 
     pub fn run(&self, script: &str) -> Ran {
-        let output = self.command(script).output().unwrap();
+        let mut command = self.command(script);
+        let output = finish(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Ran {
             code: output.status.code().unwrap_or(-1),
@@ -157,6 +160,31 @@ impl Ran {
         assert!(self.stdout.contains(text), "no {text:?} in {}", self.stdout);
         self
     }
+}
+
+/// Tests that run in the background of a script inherit ignored signals, which their children must not.
+#[allow(unsafe_code)]
+fn reset_signals(command: &mut Command) {
+    let reset = || {
+        for signal in [libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGHUP, libc::SIGXFSZ] {
+            // SAFETY: restoring a default action runs no code.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        }
+        Ok(())
+    };
+    // SAFETY: `reset` makes only bare system calls, as code after a fork must.
+    unsafe { command.pre_exec(reset) };
+}
+
+/// Waits for a child to end. The deadline only turns a hang into a failure.
+#[track_caller]
+pub fn finish(child: Child) -> Output {
+    let ((send, receive), pid) = (std::sync::mpsc::channel(), child.id());
+    std::thread::spawn(move || send.send(child.wait_with_output().unwrap()));
+    receive.recv_timeout(std::time::Duration::from_secs(600)).unwrap_or_else(|_| {
+        let _ = Command::new("kill").args(["-KILL", &pid.to_string()]).status();
+        panic!("process {pid} did not end")
+    })
 }
 
 /// Waits for something that is bound to happen. The limit only turns a hang into a failure.

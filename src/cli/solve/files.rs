@@ -1,23 +1,26 @@
 //! Several inputs. A large one gets all threads to itself; small ones are solved side by side.
 
+use std::fs::Metadata;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::job::Job;
-use crate::cli::Failure;
 use crate::cli::console::Console;
+use crate::cli::exit::Failure;
 use crate::cli::options::is_stdin;
 use crate::cli::output::Output;
-use crate::engine::{JOBS_PER_THREAD, Observer, map_in_order};
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Observer, Summary};
+use crate::error::Error;
 use crate::input::{display_name, is_plain_file};
-use crate::{Diagnostic, Error, Summary};
+use crate::parallel::{JOBS_PER_THREAD, map_in_order};
+use crate::sys::{regular_file_length, stdin_file};
 
 /// Up to this size, a file's answers and messages are held in memory until its turn.
 const SMALL_FILE: u64 = 256 << 10;
-const FILES_A_JOB: usize = 8;
+const FILES_PER_JOB: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -37,13 +40,15 @@ impl Entry {
                 && let Some(earlier) = owners.insert(output.clone(), path)
             {
                 let [earlier, path, output] = [earlier, path, output].map(display_name);
-                return Err(Failure::Refused(format!(
+                return Err(Failure::Message(format!(
                     "the answers to {earlier} and {path} would both go to {output}"
                 )));
             }
-            let stdin = || std::fs::File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata();
-            let metadata = if is_stdin(path) { stdin() } else { path.metadata() };
-            let size = metadata.ok().filter(std::fs::Metadata::is_file).map(|metadata| metadata.len());
+            let size = if is_stdin(path) {
+                stdin_file().ok().as_ref().and_then(regular_file_length)
+            } else {
+                path.metadata().ok().filter(Metadata::is_file).map(|metadata| metadata.len())
+            };
             Ok(Self { path: path.into(), output, size })
         };
         paths.iter().map(PathBuf::as_path).map(entry).collect()
@@ -63,8 +68,8 @@ fn output_name(input: &Path) -> PathBuf {
     name.with_extension("out")
 }
 
-/// What solving a small file on the pool came to.
-struct Held {
+/// The results of a small file, kept until its turn to be written.
+struct Buffered {
     answers: Vec<u8>,
     messages: Vec<Diagnostic>,
     result: Result<Summary, Error>,
@@ -76,12 +81,12 @@ pub(super) struct Session {
     console: Console,
     pub summary: Summary,
     /// Whether an input ended in an error, so that the shared output is not complete.
-    pub has_lost_an_input: bool,
+    pub has_failed_input: bool,
 }
 
 impl Session {
     pub fn new(job: Arc<Job>, output: Output, console: Console) -> Self {
-        Self { job, output, console, summary: Summary::default(), has_lost_an_input: false }
+        Self { job, output, console, summary: Summary::default(), has_failed_input: false }
     }
 
     pub fn solve_all(&mut self, entries: Vec<Entry>) -> Result<(), Error> {
@@ -98,11 +103,11 @@ impl Session {
         let result = solve_into(&self.job, entry, &mut self.console.clone(), &mut |text| {
             write(&mut self.output, &self.console, text)
         });
-        self.settle(entry, result)
+        self.record_result(entry, result)
     }
 
     fn solve_side_by_side(&mut self, group: &[Entry]) -> Result<(), Error> {
-        let (job, workers) = (Arc::clone(&self.job), Arc::clone(&self.job.workers));
+        let (job, pool) = (Arc::clone(&self.job), Arc::clone(&self.job.pool));
         let hold = move |entry: Entry| {
             // A small archive can hold any amount of text, so its answers are not kept waiting in memory.
             let held = (entry.output.is_some() || is_plain_file(&entry.path)).then(|| {
@@ -112,19 +117,19 @@ impl Session {
                     Ok(())
                 };
                 let result = solve_into(&job, &entry, &mut |message| messages.push(message), &mut keep);
-                Held { answers, messages, result }
+                Buffered { answers, messages, result }
             });
             (entry, held)
         };
-        let size = (group.len() / (4 * workers.threads())).clamp(1, FILES_A_JOB);
+        let size = (group.len() / (4 * pool.threads())).clamp(1, FILES_PER_JOB);
         let jobs: Vec<Vec<Entry>> = group.chunks(size).map(<[Entry]>::to_vec).collect();
         let work = move |entries: Vec<Entry>| entries.into_iter().map(&hold).collect::<Vec<_>>();
-        let failure = map_in_order(&workers, JOBS_PER_THREAD, jobs.into_iter(), work, |done| {
+        let failure = map_in_order(&pool, JOBS_PER_THREAD, jobs.into_iter(), work, |done| {
             let delivered = done.into_iter().try_for_each(|(entry, held)| {
                 let Some(held) = held else { return self.solve_streaming(&entry) };
                 write(&mut self.output, &self.console, &held.answers)?;
                 held.messages.into_iter().for_each(|message| self.console.report(message));
-                self.settle(&entry, held.result)
+                self.record_result(&entry, held.result)
             });
             delivered.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         })?;
@@ -132,7 +137,7 @@ impl Session {
     }
 
     /// A bad input ends the run, unless the others can be answered without it.
-    fn settle(&mut self, entry: &Entry, result: Result<Summary, Error>) -> Result<(), Error> {
+    fn record_result(&mut self, entry: &Entry, result: Result<Summary, Error>) -> Result<(), Error> {
         self.console.finish_input(entry.size.unwrap_or(0), result.as_ref().map_or(0, Summary::scenarios));
         match result {
             Ok(summary) => self.summary.absorb(summary),
@@ -140,7 +145,7 @@ impl Session {
                 if self.job.settings.keep_going || entry.output.is_some() =>
             {
                 self.console.clear_for(|| Failure::from(error).report());
-                self.has_lost_an_input = true;
+                self.has_failed_input = true;
             }
             Err(error) => return Err(error),
         }

@@ -5,10 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::cli::options::{Shard, open};
-use crate::engine::{Observer, Recognised, Settings, Workers};
-use crate::puzzle::with_puzzle;
+use crate::detect::Detected;
+use crate::engine::{Observer, Settings, Summary};
+use crate::error::Error;
+use crate::parallel::Pool;
+use crate::registry::{PuzzleKind, with_puzzle};
 use crate::tasks::{JsonLines, JudgeText};
-use crate::{Error, PuzzleKind, Summary};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -20,7 +22,7 @@ pub(super) enum Format {
 
 pub(super) struct Job {
     pub puzzle: Option<PuzzleKind>,
-    pub workers: Arc<Workers>,
+    pub pool: Arc<Pool>,
     pub settings: Settings,
     pub format: Format,
     pub witness: bool,
@@ -41,17 +43,12 @@ impl Job {
             settings.shard = part.start..if shard.is_last() { u64::MAX } else { part.end };
         }
         let input = open(path)?;
-        let input = Recognised::new(if self.no_mmap { input.never_mapped() } else { input }, self.puzzle)?;
-        let consume = |text: Vec<u8>| write(&text).map(ControlFlow::Continue);
-        let (workers, settings) = (&self.workers, &settings);
-        with_puzzle!(input.kind, P => match (self.format, self.witness) {
-            (Format::Judge, _) => input.run::<P, _>(JudgeText, workers, settings, observer, consume),
-            (Format::Jsonl, false) => {
-                input.run::<P, _>(JsonLines::<false>, workers, settings, observer, consume)
-            }
-            (Format::Jsonl, true) => {
-                input.run::<P, _>(JsonLines::<true>, workers, settings, observer, consume)
-            }
+        let input = Detected::new(if self.no_mmap { input.never_mapped() } else { input }, self.puzzle)?;
+        let consume = &mut |text: Vec<u8>| write(&text).map(ControlFlow::Continue);
+        let (pool, settings) = (&self.pool, &settings);
+        with_puzzle!(input.kind, P => match self.format {
+            Format::Judge => input.run::<P, _>(JudgeText, pool, settings, observer, consume),
+            Format::Jsonl => input.run::<P, _>(JsonLines { witness: self.witness }, pool, settings, observer, consume),
         })
     }
 }

@@ -1,0 +1,88 @@
+//! Parses the arguments, and runs the subcommand that they name.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::exit::{ERROR, SUCCESS};
+use super::{check, compare, generate, manual, protocol, show, solve, stress, validate};
+
+/// Solves Traffic Jam (Rush Hour), M.A.R.I. and N-Credible Mazes in bulk, and tests your solutions to them
+#[derive(Parser)]
+#[command(
+    name = "throughway",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  throughway solve boards.in
+  throughway gen maze --count 1000 --seed 1 -o mazes.in
+  throughway stress traffic -- ./my-solution
+
+Exit codes: 0 success, 1 a negative verdict, 2 bad usage, bad input or an I/O failure."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+// Deferred, so that a start builds the options of one subcommand and not of all.
+#[derive(Subcommand)]
+#[command(defer = true)]
+enum Command {
+    /// Answer every scenario of one or more files
+    Solve(solve::Arguments),
+    /// Draw one scenario and its solution, step by step
+    Show(show::Arguments),
+    /// Generate judge input; the same arguments always give the same bytes
+    Gen(generate::Arguments),
+    /// Hold an input strictly to its puzzle's statement
+    Validate(validate::Arguments),
+    /// Judge an output, and name the first wrong scenario
+    Check(check::Arguments),
+    /// Hunt for a bug in your program, and shrink the input that shows it
+    Stress(stress::Arguments),
+    /// Check and race programs on the same inputs, with throughway among them
+    Compare(compare::Arguments),
+    /// Print a shell's completion script
+    Completions(manual::Completions),
+    /// Print the man page
+    Man(manual::Man),
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    crate::sys::survive_truncation();
+    crate::sys::keep_freed_memory();
+    crate::sys::report_oversized_files();
+
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let speaks_testlib = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--testlib");
+    // testlib spells this flag with one dash.
+    arguments
+        .iter_mut()
+        .filter(|word| speaks_testlib && word.eq_ignore_ascii_case("-appes"))
+        .for_each(|word| *word = "--appes".into());
+    let command = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.command,
+        Err(error) => {
+            let _ = error.print();
+            // To testlib, 2 would mean that the contestant is at fault.
+            let code = if speaks_testlib { protocol::TESTLIB_FAIL } else { ERROR };
+            return if error.use_stderr() { code } else { SUCCESS }.into();
+        }
+    };
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match command {
+        Command::Solve(arguments) => arguments.run(),
+        Command::Show(arguments) => arguments.run(),
+        Command::Gen(arguments) => arguments.run(),
+        Command::Validate(arguments) => arguments.run(),
+        Command::Check(arguments) => arguments.run(),
+        Command::Stress(arguments) => arguments.run(),
+        Command::Compare(arguments) => arguments.run(),
+        Command::Completions(arguments) => arguments.run(Cli::command()),
+        Command::Man(arguments) => arguments.run(Cli::command()),
+    }));
+    outcome.unwrap_or(Ok(ERROR)).unwrap_or_else(|failure| failure.report()).into()
+}

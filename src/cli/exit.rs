@@ -1,0 +1,36 @@
+//! Exit codes, and the errors that end a subcommand.
+
+use std::io;
+
+use super::console::say;
+use crate::error::Error;
+
+pub(super) const SUCCESS: u8 = 0;
+pub(super) const NEGATIVE_VERDICT: u8 = 1;
+pub(super) const ERROR: u8 = 2;
+
+/// Why a subcommand could not do its job.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error(transparent)]
+    Run(#[from] Error),
+    #[error(transparent)]
+    System(#[from] io::Error),
+    #[error("{0}")]
+    Message(String),
+}
+
+impl Failure {
+    /// Tells the user, unless the reader of the output has merely gone away. Returns the exit code.
+    pub fn report(&self) -> u8 {
+        match self {
+            Self::Run(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => return SUCCESS,
+            Self::Run(Error::Input(fault)) => say(fault),
+            other => say(format_args!("throughway: error: {other}")),
+        }
+        ERROR
+    }
+}
+
+/// An exit code.
+pub(super) type Outcome = Result<u8, Failure>;

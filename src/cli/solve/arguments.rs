@@ -1,0 +1,130 @@
+//! The options of `solve`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::files::{Entry, Session};
+use super::job::{Format, Job};
+use super::stats;
+use crate::cli::console::{Console, say};
+use crate::cli::exit::{ERROR, Failure, Outcome, SUCCESS};
+use crate::cli::options::{Recognition, Shard, Threads, duration, is_stdin};
+use crate::cli::output::{Output, refuse_overwriting};
+use crate::engine::Settings;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  throughway solve boards.in
+  zcat mazes.in.gz | throughway solve --stats
+  throughway solve --format jsonl --witness boards.in
+  throughway solve --keep-going --out-dir answers tests/*.in
+  throughway solve --shard 2/8 corpus.in -o part-2.out")]
+pub(in crate::cli) struct Arguments {
+    /// Inputs, each numbered from 1: text, gzip or zstd; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    recognition: Recognition,
+    #[command(flatten)]
+    threads: Threads,
+    /// Write to FILE, replacing it only when the run completes
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write DIR/NAME.out for each input NAME.in
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    out_dir: Option<PathBuf>,
+    /// How to write the answers
+    #[arg(long, default_value = "judge")]
+    format: Format,
+    /// Add the moves or the route to each JSON object
+    #[arg(long)]
+    witness: bool,
+    /// Report bad scenarios and go on; the exit code is still 2
+    #[arg(long)]
+    keep_going: bool,
+    /// Make a scenario that takes longer than this an error
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    time_limit: Option<Duration>,
+    /// Answer only part I of N, with the whole file's scenario numbers
+    #[arg(long, value_name = "I/N", value_parser = Shard::parse)]
+    shard: Option<Shard>,
+    /// Read files as streams
+    #[arg(long)]
+    no_mmap: bool,
+    /// Print counts, rates and states expanded on standard error
+    #[arg(long)]
+    stats: bool,
+    /// Show no progress bar
+    #[arg(short, long)]
+    quiet: bool,
+    /// For tests: the output is the same for every size
+    #[arg(long, hide = true, value_name = "BYTES")]
+    chunk_bytes: Option<usize>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Outcome {
+        let started = Instant::now();
+        self.check_combination()?;
+        let entries = Entry::list(&self.files, self.out_dir.as_deref())?;
+        let shared_output = self.output.as_deref().unwrap_or(Path::new("-"));
+        let outputs = entries.iter().map(|entry| entry.output.as_deref().unwrap_or(shared_output));
+        refuse_overwriting(self.files.iter().map(PathBuf::as_path), outputs)?;
+        if let Some(folder) = &self.out_dir {
+            std::fs::create_dir_all(folder)
+                .map_err(|error| Failure::Message(format!("cannot create {}: {error}", folder.display())))?;
+        }
+
+        let job = Arc::new(Job {
+            puzzle: self.recognition.kind(),
+            pool: self.threads.pool(),
+            settings: Settings {
+                keep_going: self.keep_going,
+                time_limit: self.time_limit,
+                chunk_bytes: self.chunk_bytes,
+                ..Settings::default()
+            },
+            format: self.format,
+            witness: self.witness,
+            shard: self.shard,
+            no_mmap: self.no_mmap,
+        });
+        // Threads that wind down on their own only hold up the exit.
+        std::mem::forget(Arc::clone(&job.pool));
+        let output = Output::open(self.output.as_deref())?;
+        let console = if self.quiet {
+            Console::default()
+        } else {
+            Console::with_progress(entries.iter().map(|entry| entry.size).sum())
+        };
+        let mut session = Session::new(job, output, console.clone());
+        let ending = session.solve_all(entries);
+        console.close();
+        ending?;
+        if !session.has_failed_input {
+            session.output.commit(true)?;
+        }
+        if self.stats {
+            say(stats::describe(&session.summary, started.elapsed()));
+        }
+        Ok(if session.has_failed_input || session.summary.failed() > 0 { ERROR } else { SUCCESS })
+    }
+
+    fn check_combination(&self) -> Result<(), Failure> {
+        let from_stdin = self.files.iter().filter(|path| is_stdin(path)).count();
+        let conflict = if self.witness && self.format != Format::Jsonl {
+            "--witness needs --format jsonl"
+        } else if self.shard.is_some() && (self.files.len() > 1 || from_stdin > 0) {
+            "--shard needs exactly one file, given by name"
+        } else if from_stdin > 1 {
+            "standard input can be read only once"
+        } else if from_stdin > 0 && self.out_dir.is_some() {
+            "--out-dir needs files with names; for standard input use -o"
+        } else {
+            return Ok(());
+        };
+        Err(Failure::Message(conflict.into()))
+    }
+}

@@ -1,0 +1,151 @@
+//! Tells the puzzle, its layout and any heading from the first lines of an input.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::diagnostic::{Fault, Severity};
+use crate::engine::{MAX_SPAN, Observer, Settings, Started, Summary, Task};
+use crate::error::Error;
+use crate::input::{Input, Source, unpadded};
+use crate::parallel::Pool;
+use crate::puzzle::Puzzle;
+use crate::registry::{PuzzleKind, with_puzzle};
+use crate::text::{Line, Lines, MAX_LINE, WarningKind, Warnings};
+
+/// Lines looked at below the heading: a scenario of any puzzle and the start of the next.
+const SAMPLE_LINES: usize = 9;
+const MAX_HEADING_LINES: usize = 32;
+
+/// Whether a line is words or an underline, and not a puzzle's line, even a damaged one.
+fn is_prose(line: &Line) -> bool {
+    if line.text.len() > MAX_LINE
+        || PuzzleKind::ALL.iter().any(|&kind| with_puzzle!(kind, P => P::is_own_line(line)))
+    {
+        return false;
+    }
+    let text = String::from_utf8_lossy(line.text);
+    if text.contains(|character: char| character.is_control() && !character.is_whitespace()) {
+        return false;
+    }
+    let text = text.trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}');
+    let is_underline = text.len() >= 3 && text.chars().all(|character| "-=*_~`".contains(character));
+    is_underline || text.split(|character: char| !character.is_alphabetic()).any(|word| word.len() >= 3)
+}
+
+/// The first lines of a text that are not blank.
+pub(crate) struct Sample<'a> {
+    lines: Vec<Line<'a>>,
+    /// How many of them, from the first, are prose.
+    prose: usize,
+}
+
+impl<'a> Sample<'a> {
+    pub fn of(lines: impl Iterator<Item = Line<'a>>) -> Self {
+        let mut sample = Self { lines: Vec::new(), prose: 0 };
+        for line in lines {
+            let is_at_top = sample.prose == sample.lines.len() && sample.prose < MAX_HEADING_LINES;
+            sample.prose += usize::from(is_at_top && is_prose(&line));
+            sample.lines.push(line);
+            if sample.is_full() {
+                break;
+            }
+        }
+        sample
+    }
+
+    fn is_full(&self) -> bool {
+        self.lines.len() == self.prose + SAMPLE_LINES
+    }
+
+    /// The lines of the heading, and the layout of what follows them.
+    pub fn split<P: Puzzle>(&self) -> (&[Line<'a>], P::Layout) {
+        // Prose above anything but the start of a scenario is that scenario's damaged first line. The
+        // shortest heading wins, because a row of letters can look like a word.
+        let heading = (0..=self.prose).find(|&lines| P::starts_scenario(&self.lines[lines..])).unwrap_or(0);
+        (&self.lines[..heading], P::layout(&self.lines[heading..]))
+    }
+
+    /// The puzzle that the most lines look like. Ties go to the puzzle listed first.
+    fn best_guess(&self) -> Option<PuzzleKind> {
+        let votes =
+            |kind| self.lines.iter().filter(|line| with_puzzle!(kind, P => P::is_own_line(line))).count();
+        let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(&self.lines[self.prose..]));
+        let ranked = PuzzleKind::ALL.iter().rev().map(|&kind| ((votes(kind), starts(kind)), kind));
+        ranked.max_by_key(|&(rank, _)| rank).filter(|&(rank, _)| rank != (0, false)).map(|(_, kind)| kind)
+    }
+}
+
+/// The error for a text with no line that is not blank.
+pub(crate) fn no_scenarios(text: &[u8]) -> Fault {
+    let found = if text.len() >= MAX_SPAN { "only blank lines" } else { "an empty input" };
+    Lines::line_at(text, 0, 1).fault(0, found, "at least one scenario")
+}
+
+fn visible(source: &Source) -> &[u8] {
+    source.window().get(..MAX_SPAN).unwrap_or_else(|| unpadded(source.window()))
+}
+
+/// An input whose puzzle is known.
+pub(crate) struct Detected {
+    pub kind: PuzzleKind,
+    name: String,
+    source: Source,
+}
+
+impl Detected {
+    pub fn new(input: Input, given: Option<PuzzleKind>) -> Result<Self, Error> {
+        let (name, mut source) = input.start()?;
+        // Waiting for a full sample makes a pipe and a file decide alike.
+        let has_sample = |source: &Source| Sample::of(Lines::new(visible(source)).complete()).is_full();
+        while !source.is_exhausted() && source.window().len() <= MAX_SPAN && !has_sample(&source) {
+            source.grow(16 << 10, false);
+        }
+        if source.has_failed()
+            && !has_sample(&source)
+            && let Some(source) = source.take_failure()
+        {
+            return Err(Error::Read { name, source });
+        }
+        let sample = Sample::of(Lines::new(visible(&source)).non_blank());
+        let Some(first) = sample.lines.first() else {
+            return Err(Error::input(&name, *no_scenarios(visible(&source))));
+        };
+        match given.or_else(|| sample.best_guess()) {
+            Some(kind) => Ok(Self { kind, name, source }),
+            None => {
+                let fault = first.unexpected("a Traffic Jam board, a M.A.R.I. room or a maze");
+                Err(Error::input(&name, fault.in_scenario(1)))
+            }
+        }
+    }
+
+    /// Runs `task`, and gives its batches to `consume` in order, until that breaks or the input ends.
+    pub fn run<P: Puzzle, T: Task<P>>(
+        self,
+        task: T,
+        pool: &Arc<Pool>,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+        consume: &mut dyn FnMut(T::Batch) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<Summary, Error> {
+        let (started, layout) = self.skip_heading::<P>(settings);
+        started.run::<P, T>(layout, task, pool, settings, observer, consume)
+    }
+
+    fn skip_heading<P: Puzzle>(mut self, settings: &Settings) -> (Started, P::Layout) {
+        let sample = Sample::of(Lines::new(visible(&self.source)).non_blank());
+        let ((heading, layout), mut warnings) = (sample.split::<P>(), Warnings::default());
+        let mut warn = |kind, line: &Line, message: &str| {
+            warnings.add(kind, || line.diagnostic(Severity::Warning, 0, message.into()));
+        };
+        if settings.strict && self.source.was_utf16 {
+            warn(WarningKind::Format, &sample.lines[0], "the file is UTF-16; judge input is ASCII");
+        }
+        for line in heading {
+            warn(WarningKind::Heading, line, "found a heading above the first scenario; it is ignored");
+        }
+        let (bytes, lines) = heading.last().map_or((0, 0), |line| (line.next, line.number));
+        self.source.take(bytes);
+        (Started { name: self.name, source: self.source, lines, warnings }, layout)
+    }
+}

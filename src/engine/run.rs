@@ -1,0 +1,127 @@
+//! Connects the stages into one run over an input.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::batch::Typed;
+use super::chunk::SolvedChunk;
+use super::cutter::{Chunk, Cutter};
+use super::sequencer::{NumberedChunk, Sequencer};
+use super::settings::{Context, Settings};
+use super::summary::Summary;
+use super::task::Task;
+use super::writer::{Consumer, FormattedChunk, Observer, Writer, format_chunk};
+use crate::error::Error;
+use crate::input::Source;
+use crate::parallel::{JOBS_PER_THREAD, Pool, Stages, run_stages};
+use crate::puzzle::Puzzle;
+use crate::text::Warnings;
+
+/// An input that has been read up to its first scenario.
+pub(crate) struct Started {
+    pub name: String,
+    pub source: Source,
+    /// The lines above the first scenario, and the warnings about them.
+    pub lines: u64,
+    pub warnings: Warnings,
+}
+
+impl Started {
+    /// Runs `task`, and gives its batches to `consume` in order, until that breaks or the input ends.
+    pub fn run<P: Puzzle, T: Task<P>>(
+        self,
+        layout: P::Layout,
+        task: T,
+        pool: &Arc<Pool>,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+        consume: &mut dyn FnMut(T::Batch) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<Summary, Error> {
+        let context = Context {
+            runner: Arc::new(Typed::<P, T> { layout, task }),
+            settings: settings.clone(),
+            pool: Arc::clone(pool),
+            usual_chunk_bytes: P::CHUNK_BYTES,
+            cost: P::COST,
+            allows_blank_lines: P::BLANK_LINE_BETWEEN,
+            is_terminated: P::is_terminated(layout),
+            has_checksum: self.source.has_checksum,
+            reads_ahead: self.source.reads_ahead(),
+            cancelled: AtomicBool::new(false),
+            is_draining: AtomicBool::new(false),
+        };
+        self.run_in(context, observer, &mut |batch| consume(*batch.downcast().expect("this task's batch")))
+    }
+
+    fn run_in(
+        self,
+        context: Context,
+        observer: &mut dyn Observer,
+        consume: &mut Consumer,
+    ) -> Result<Summary, Error> {
+        let context = Arc::new(context);
+        let settings = &context.settings;
+        let mut writer = Writer {
+            name: self.name,
+            mapping: self.source.mapping(),
+            keep_going: settings.keep_going,
+            observer,
+            warnings: if settings.shard.start == 0 { self.warnings } else { Warnings::default() },
+            summary: Summary::default(),
+        };
+        let chunk_bytes = settings.chunk_bytes.unwrap_or(context.usual_chunk_bytes);
+        let chunks = Cutter::new(self.source, Arc::clone(&context.runner), chunk_bytes, settings.strict);
+        let (sequencer, mut result) = (Sequencer::after_heading(self.lines), Ok(()));
+        let mut write = |chunk| {
+            writer.write(chunk, consume).unwrap_or_else(|error| {
+                result = Err(error);
+                ControlFlow::Break(())
+            })
+        };
+        let ran = run_stages(
+            &context.pool,
+            JOBS_PER_THREAD,
+            Arc::clone(&context),
+            sequencer,
+            Box::new(chunks),
+            &mut write,
+        );
+        // Text that changes under a parser can make it panic. Then the truncation is the cause to report.
+        let ran = ran.or_else(|panic| writer.check_not_truncated().and(Err(panic)));
+        let summary = writer.close();
+        ran.and(result).map(|()| summary)
+    }
+}
+
+impl Stages for Context {
+    type Job = Chunk;
+    type Worked = SolvedChunk;
+    type Carry = Sequencer;
+    type Sequenced = NumberedChunk;
+    type Done = FormattedChunk;
+
+    fn is_light(&self, chunk: &Chunk) -> bool {
+        // If such a chunk proves costly after all, it starts the pool itself.
+        self.settings.chunk_bytes.is_none()
+            && chunk.offset + chunk.text.len() as u64 <= self.usual_chunk_bytes as u64 / 4
+    }
+
+    fn work(&self, chunk: Chunk) -> SolvedChunk {
+        self.solve_chunk(chunk)
+    }
+
+    fn sequence(&self, sequencer: &mut Sequencer, chunk: SolvedChunk) -> NumberedChunk {
+        sequencer.number(self, chunk)
+    }
+
+    fn finish(&self, chunk: NumberedChunk) -> FormattedChunk {
+        format_chunk(self, chunk)
+    }
+
+    fn cancel(&self) -> bool {
+        self.cancelled.store(true, Relaxed);
+        !self.reads_ahead
+    }
+}

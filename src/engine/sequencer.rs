@@ -1,0 +1,191 @@
+//! The serial stage: numbers each chunk's lines and scenarios, and joins scenarios that span chunks.
+
+use std::io;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::batch::Scenarios;
+use super::chunk::{Continuation, Outcome, SolvedChunk, Stop, Unfinished};
+use super::cutter::{End, MAX_SPAN};
+use super::settings::Context;
+use super::summary::Costs;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::parallel::SolveError;
+use crate::text::{WarningKind, Warnings};
+
+/// The running totals of the chunks so far.
+#[derive(Default)]
+pub(super) struct Sequencer {
+    lines: u64,
+    scenarios: u64,
+    has_answers: bool,
+    unfinished: Option<Unfinished>,
+    past_terminator: bool,
+}
+
+/// How the input ends, if it ends with this chunk.
+pub(super) enum InputEnd {
+    Complete,
+    Refused(Diagnostic),
+    Unreadable(io::Error),
+}
+
+/// The messages and figures that go with a chunk's answers.
+#[derive(Default)]
+pub(super) struct ChunkReport {
+    pub faults: Vec<Diagnostic>,
+    pub warnings: Warnings,
+    pub end: Option<InputEnd>,
+    pub progress: u64,
+    pub costs: Costs,
+}
+
+/// A chunk's results, with the numbers that they have in the whole input.
+pub(super) struct NumberedChunk {
+    /// A scenario joined from several chunks and not yet solved. It comes just before the outcomes.
+    pub joined: Option<Unfinished>,
+    pub first_number: u64,
+    pub follows_an_answer: bool,
+    pub scenarios: Box<dyn Scenarios>,
+    pub outcomes: Vec<Outcome>,
+    pub report: ChunkReport,
+}
+
+impl Sequencer {
+    pub fn after_heading(lines: u64) -> Self {
+        Self { lines, ..Self::default() }
+    }
+
+    pub fn number(&mut self, context: &Context, mut chunk: SolvedChunk) -> NumberedChunk {
+        let started = Instant::now();
+        let mut report = ChunkReport { progress: chunk.progress, ..ChunkReport::default() };
+        let mut joined = None;
+        if self.past_terminator {
+            chunk.outcomes.clear();
+            chunk.stop = Some(Stop::Terminator(chunk.first_line.take()));
+        } else {
+            // An input that ends in an invalid scenario already has a message, and needs none about its 0.
+            if chunk.outcomes.is_empty() && self.unfinished.as_ref().is_some_and(|it| it.is_invalid) {
+                chunk.last_line = None;
+            }
+            joined = chunk.continuation.take().and_then(|part| self.join(context, part, &mut report));
+            chunk.faults.iter_mut().for_each(|fault| fault.shift(self.lines, self.scenarios));
+            report.faults.append(&mut chunk.faults);
+            report.warnings.append(self.shifted(std::mem::take(&mut chunk.warnings)));
+            if let Some(mut unfinished) = chunk.unfinished.take() {
+                unfinished.place.shift(self.lines, self.scenarios);
+                self.unfinished = Some(unfinished);
+            }
+        }
+        let (first_number, follows_an_answer) = (self.scenarios + 1, self.has_answers);
+        self.scenarios += chunk.outcomes.len() as u64;
+        self.has_answers |= chunk.outcomes.iter().any(|it| matches!(it, Outcome::Done(_) | Outcome::Skipped));
+        self.find_end(context, chunk.stop, chunk.end, chunk.last_line, &mut report);
+        self.lines += chunk.lines;
+        if let Some(InputEnd::Refused(fault)) = &mut report.end
+            && fault.line == 0
+        {
+            fault.line = self.lines.max(1);
+        }
+        report.costs = Costs {
+            bytes: chunk.bytes,
+            states: chunk.states,
+            cutting: chunk.cutting,
+            sequencing: started.elapsed(),
+            writing: Duration::ZERO,
+        };
+        let (scenarios, outcomes) = (chunk.scenarios, chunk.outcomes);
+        NumberedChunk { joined, first_number, follows_an_answer, scenarios, outcomes, report }
+    }
+
+    fn shifted(&self, mut warnings: Warnings) -> Warnings {
+        warnings.shown.iter_mut().for_each(|(_, warning)| warning.shift(self.lines, self.scenarios));
+        warnings
+    }
+
+    /// Adds a continuation to the unfinished scenario, and returns that scenario once it is whole.
+    fn join(
+        &mut self,
+        context: &Context,
+        next: Continuation,
+        report: &mut ChunkReport,
+    ) -> Option<Unfinished> {
+        let warnings = self.shifted(next.warnings);
+        let unfinished = self.unfinished.as_mut()?;
+        // Only a scenario's first fault is reported, as within one chunk.
+        if !unfinished.is_invalid {
+            if unfinished.is_selected {
+                report.warnings = warnings;
+            }
+            match (next.part, &mut unfinished.scenario, &unfinished.time_left) {
+                (Ok(part), Some(scenario), &Ok(time_left)) => {
+                    let mut budget = context.budget(time_left);
+                    let joined = scenario.join(part, &mut budget).and_then(|()| budget.check());
+                    unfinished.time_left = joined.map(|()| budget.time_left());
+                }
+                // The scenario is skipped or has failed, so the part is not needed.
+                (Ok(_), ..) => {}
+                (Err(fault), ..) => {
+                    (unfinished.scenario, unfinished.is_invalid) = (None, true);
+                    if unfinished.is_selected || !context.settings.keep_going {
+                        let mut fault = fault.in_scenario(1);
+                        fault.shift(self.lines, self.scenarios);
+                        report.faults.push(fault);
+                    }
+                }
+            }
+        }
+        // A scenario that ran out of memory may be endless, so the run stops here.
+        if unfinished.time_left == Err(SolveError::OutOfMemory) {
+            report.end =
+                Some(InputEnd::Refused(context.explain(&SolveError::OutOfMemory, unfinished.place.clone())));
+            self.unfinished = None;
+        }
+        self.unfinished.take_if(|_| next.completes).inspect(|_| self.scenarios += 1)
+    }
+
+    /// Decides whether the input ends with this chunk, and warns about its final 0.
+    fn find_end(
+        &mut self,
+        context: &Context,
+        stop: Option<Stop>,
+        end: End,
+        last_line: Option<Diagnostic>,
+        report: &mut ChunkReport,
+    ) {
+        let lines = self.lines;
+        let mut warn = |mut place: Diagnostic, message: &str| {
+            // Only the last shard warns about the end of the file.
+            if context.settings.shard.end == u64::MAX {
+                place.message = message.into();
+                place.shift(lines, 0);
+                report.warnings.add(WarningKind::Terminator, || place);
+            }
+        };
+        let mut is_over =
+            matches!(stop, Some(Stop::ShardEnd)) || self.scenarios >= context.settings.last_wanted;
+        if let Some(Stop::Terminator(following)) = stop {
+            self.past_terminator = true;
+            if let Some(line) = following
+                && !context.is_draining.swap(true, Relaxed)
+            {
+                warn(line, "found text after the final 0; it is ignored");
+                // An archive is read to its checksum, because damage can turn any line into a 0.
+                is_over = !context.has_checksum;
+            }
+        } else if let Some(line) = last_line {
+            warn(line, "the input ends without its final 0, so it may be cut off");
+        }
+        report.end = report.end.take().or(match end {
+            _ if is_over => Some(InputEnd::Complete),
+            End::Cut { .. } => None,
+            End::Failure(error) => Some(InputEnd::Unreadable(error)),
+            End::Overlong if !self.past_terminator => {
+                let message =
+                    format!("found more than {} MiB of text without a new scenario or path", MAX_SPAN >> 20);
+                Some(InputEnd::Refused(Diagnostic::general(Severity::Error, message)))
+            }
+            End::Input | End::Overlong => Some(InputEnd::Complete),
+        });
+    }
+}

@@ -1,0 +1,70 @@
+//! The settings of a run, and the state that its threads share.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::batch::Runner;
+use crate::diagnostic::Diagnostic;
+use crate::parallel::{Budget, Pool, SolveError};
+use crate::puzzle::Cost;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub keep_going: bool,
+    /// Whether to warn about everything that the statement does not allow.
+    pub strict: bool,
+    pub time_limit: Option<Duration>,
+    /// Overrides the puzzle's own choice.
+    pub chunk_bytes: Option<usize>,
+    /// Only scenarios that start within these bytes of the text are run. Earlier ones are only read.
+    pub shard: Range<u64>,
+    /// The run may end once the scenario with this number has been delivered.
+    pub last_wanted: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            keep_going: false,
+            strict: false,
+            time_limit: None,
+            chunk_bytes: None,
+            shard: 0..u64::MAX,
+            last_wanted: u64::MAX,
+        }
+    }
+}
+
+/// What the threads of one run share.
+pub(super) struct Context {
+    pub runner: Arc<dyn Runner>,
+    pub settings: Settings,
+    pub pool: Arc<Pool>,
+    /// These four are the [`Puzzle`]'s own.
+    pub usual_chunk_bytes: usize,
+    pub cost: Cost,
+    pub allows_blank_lines: bool,
+    pub is_terminated: bool,
+    /// These two are the [`Source`]'s own.
+    pub has_checksum: bool,
+    pub reads_ahead: bool,
+    pub cancelled: AtomicBool,
+    /// Set once text follows the final 0. Later chunks are then not parsed.
+    pub is_draining: AtomicBool,
+}
+
+impl Context {
+    #[inline]
+    pub fn budget(&self, limit: Option<Duration>) -> Budget<'_> {
+        Budget::new(&self.pool, limit).cancelled_by(&self.cancelled)
+    }
+
+    /// The message about a scenario with no answer. `place` is its first line.
+    #[cold]
+    pub fn explain(&self, error: &SolveError, mut place: Diagnostic) -> Diagnostic {
+        place.message = error.describe(self.settings.time_limit);
+        place
+    }
+}

@@ -1,0 +1,21 @@
+//! The trait for what the engine does with each scenario.
+
+use crate::parallel::{Budget, SolveError};
+use crate::puzzle::Puzzle;
+
+/// What to do with each scenario. Its methods run on the pool.
+pub(crate) trait Task<P: Puzzle>: Send + Sync + 'static {
+    type Output: Send;
+    /// The outputs of one chunk, as the caller receives them.
+    type Batch: Default + Send + 'static;
+
+    /// Whether the task needs more of a scenario than its answer does.
+    fn needs_detail(&self) -> bool {
+        false
+    }
+
+    /// Runs before the scenario's number is known.
+    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Self::Output, SolveError>;
+
+    fn emit(&self, output: Self::Output, number: u64, follows_an_answer: bool, batch: &mut Self::Batch);
+}

@@ -1,0 +1,90 @@
+//! The public methods of [`Room`].
+
+use std::fmt;
+use std::time::Duration;
+
+use super::op::{MAX_INSTRUCTIONS, Op, Ops};
+use super::parse::{Flaw, TILES, assemble};
+use super::room::{Room, Solution};
+use super::solver;
+use crate::error::Error;
+use crate::parallel::Budget;
+
+/// A square of a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tile {
+    /// The robot, facing north.
+    RobotNorth,
+    /// The robot, facing east.
+    RobotEast,
+    /// The robot, facing south.
+    RobotSouth,
+    /// The robot, facing west.
+    RobotWest,
+    /// A wall.
+    Wall,
+    /// An empty square.
+    Floor,
+    /// An exit.
+    Exit,
+    /// A gear.
+    Gear,
+    /// The key.
+    Key,
+    /// One of the door's two squares.
+    Door,
+    /// The square that the door slides to.
+    Rail,
+}
+
+impl Room {
+    /// A room of these tiles. If `is_preloaded`, the first instruction is in the set from the start.
+    ///
+    /// ```
+    /// use throughway::mari::{Instruction, Room, Tile};
+    ///
+    /// let mut tiles = [[Tile::Floor; 5]; 7];
+    /// (tiles[0][0], tiles[0][2]) = (Tile::RobotEast, Tile::Exit);
+    /// let room = Room::new(&[Instruction::P2], false, &tiles)?;
+    /// assert_eq!(room.solution().unwrap().sets(), [["p2"]]);
+    /// assert_eq!(room.to_string().parse::<Room>()?, room);
+    /// # Ok::<(), throughway::Error>(())
+    /// ```
+    pub fn new(instructions: &[Op], is_preloaded: bool, tiles: &[[Tile; 5]; 7]) -> Result<Self, Error> {
+        let instructions = Ops::try_from(instructions).ok().filter(|list| !list.is_empty());
+        let instructions = instructions
+            .ok_or_else(|| Error::Invalid(format!("a room needs 1 to {MAX_INSTRUCTIONS} instructions")))?;
+        // `Tile` lists the tiles in the order of `TILES`.
+        assemble(instructions, is_preloaded, &tiles.map(|row| row.map(|tile| TILES[tile as usize])))
+            .map_err(|Flaw(_, found, expected)| Error::Invalid(format!("found {found}; expected {expected}")))
+    }
+
+    /// The solution with the fewest sets, and of those the one whose text sorts first.
+    ///
+    /// It is found on the calling thread; a [`Solver`](crate::Solver) shares a hard room among its threads.
+    pub fn solution(&self) -> Option<Solution> {
+        Budget::unlimited(|budget| solver::solve(self, budget))
+    }
+
+    /// Like [`Room::solution`], but gives [`Error::Unsolved`] if the search takes longer than `limit`.
+    ///
+    /// ```
+    /// # let room: throughway::mari::Room = format!(" p1\n1E...\n{}", ".....\n".repeat(6)).parse()?;
+    /// let solution = room.solution_within(std::time::Duration::from_secs(60))?;
+    /// assert!(solution.is_some());
+    /// # Ok::<(), throughway::Error>(())
+    /// ```
+    pub fn solution_within(&self, limit: Duration) -> Result<Option<Solution>, Error> {
+        Budget::within(limit, |budget| solver::solve(self, budget))
+    }
+}
+
+/// The judge's format.
+impl fmt::Display for Room {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        self.write(&mut text);
+        f.write_str(&String::from_utf8_lossy(&text))
+    }
+}

@@ -1,0 +1,75 @@
+//! The public methods of [`Maze`].
+
+use std::fmt;
+use std::time::Duration;
+
+use super::model::Maze;
+use super::point::{MAX_DIMENSIONS, Point};
+use super::route::shortest_route;
+use super::write::write_maze;
+use crate::error::Error;
+use crate::parallel::{Budget, SolveError};
+
+impl Maze {
+    /// A maze with these ends and paths. Every point has the same 1 to 10 coordinates, each from 0 to 9.
+    ///
+    /// ```
+    /// use throughway::maze::Maze;
+    ///
+    /// let maze = Maze::new([0, 0], [1, 1], [([0, 0], [0, 1]), ([1, 1], [0, 1])])?;
+    /// assert!(maze.can_be_travelled());
+    /// assert_eq!(maze.to_string().parse::<Maze>()?, maze);
+    /// # Ok::<(), throughway::Error>(())
+    /// ```
+    pub fn new<C: AsRef<[u8]>>(
+        start: C,
+        end: C,
+        paths: impl IntoIterator<Item = (C, C)>,
+    ) -> Result<Self, Error> {
+        let dimensions = start.as_ref().len();
+        if !(1..=MAX_DIMENSIONS).contains(&dimensions) {
+            return Err(Error::Invalid(format!("a maze needs 1 to {MAX_DIMENSIONS} dimensions")));
+        }
+        let point = |coordinates: C| match coordinates.as_ref() {
+            digits if digits.len() == dimensions && digits.iter().all(|&digit| digit <= 9) => {
+                Ok(Point::from_coordinates(digits.iter().copied()))
+            }
+            digits => Err(Error::Invalid(format!("{digits:?} is not {dimensions} coordinates from 0 to 9"))),
+        };
+        let pair = |(from, to)| Ok::<_, Error>([point(from)?, point(to)?]);
+        Ok(Self::from_points(
+            dimensions,
+            pair((start, end))?,
+            paths.into_iter().map(pair).collect::<Result<_, _>>()?,
+        ))
+    }
+
+    /// Whether the paths lead from the start to the end.
+    pub fn can_be_travelled(&self) -> bool {
+        Budget::unlimited(|budget| self.is_connected(budget))
+    }
+
+    /// The coordinates of each point on a shortest route, from the start to the end.
+    pub fn route(&self) -> Option<Vec<Vec<u8>>> {
+        Budget::unlimited(|budget| self.route_coordinates(budget))
+    }
+
+    /// Like [`Maze::route`], but gives [`Error::Unsolved`] if the search takes longer than `limit`.
+    pub fn route_within(&self, limit: Duration) -> Result<Option<Vec<Vec<u8>>>, Error> {
+        Budget::within(limit, |budget| self.route_coordinates(budget))
+    }
+
+    fn route_coordinates(&self, budget: &mut Budget) -> Result<Option<Vec<Vec<u8>>>, SolveError> {
+        let coordinates = |point: Point| point.coordinates(self.dimensions).collect();
+        Ok(shortest_route(self, budget)?.map(|route| route.into_iter().map(coordinates).collect()))
+    }
+}
+
+/// The judge's format, without the final 0.
+impl fmt::Display for Maze {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        write_maze(self, &mut text);
+        f.write_str(&String::from_utf8_lossy(&text))
+    }
+}

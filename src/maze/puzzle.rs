@@ -1,0 +1,61 @@
+//! How the engine reads, solves and answers mazes.
+
+use super::model::Maze;
+use super::parse;
+use crate::diagnostic::Fault;
+use crate::parallel::{Budget, SolveError};
+use crate::puzzle::{Cost, Cut, Item, Puzzle};
+use crate::text::{Cursor, Line, push_number};
+
+pub(crate) struct Mazes;
+
+impl Puzzle for Mazes {
+    const NAME: &str = "maze";
+    const CHUNK_BYTES: usize = 1 << 20;
+    const COST: Cost = Cost::BySize;
+
+    type Layout = ();
+    type Scenario = Maze;
+    type Answer = bool;
+
+    fn is_own_line(line: &Line) -> bool {
+        parse::ends_paths(line)
+            || line.words().nth(1).is_some() && line.words().all(|word| word.number().is_some())
+    }
+
+    fn layout(_: &[Line]) {}
+
+    fn starts_scenario(head: &[Line]) -> bool {
+        head.first().and_then(parse::lone_number).is_some()
+    }
+
+    fn is_terminated((): ()) -> bool {
+        true
+    }
+
+    fn next_cut((): (), text: &[u8], from: usize) -> Option<Cut> {
+        parse::next_cut(text, from)
+    }
+
+    fn read((): (), cursor: &mut Cursor) -> Item<Maze> {
+        parse::read(cursor)
+    }
+
+    fn read_continuation(cursor: &mut Cursor) -> Result<Maze, Fault> {
+        parse::read_continuation(cursor)
+    }
+
+    fn join(maze: &mut Maze, part: &Maze, keep_detail: bool, budget: &mut Budget) -> Result<(), SolveError> {
+        maze.extend(&part.paths, keep_detail, budget)
+    }
+
+    fn solve(maze: &mut Maze, budget: &mut Budget) -> Result<bool, SolveError> {
+        maze.solve(budget)
+    }
+
+    fn write_answer(&can_travel: &bool, number: u64, out: &mut Vec<u8>) {
+        out.extend_from_slice(b"Maze #");
+        push_number(out, number);
+        out.extend_from_slice(if can_travel { b" can be travelled\n" } else { b" cannot be travelled\n" });
+    }
+}

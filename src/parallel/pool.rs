@@ -1,0 +1,127 @@
+//! The rayon pool. It starts when it first has work, so a tiny input starts no thread.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// The most solving threads that are started.
+pub(crate) const MAX_THREADS: usize = 1024;
+
+/// Work that has lasted this long is worth starting threads for.
+const WORTH_SHARING: Duration = Duration::from_micros(100);
+
+#[derive(Debug, Default)]
+pub(crate) struct Pool {
+    threads: OnceLock<usize>,
+    rayon: OnceLock<Option<Arc<ThreadPool>>>,
+    /// The calls of [`Pool::for_each`] that have items which no thread has taken.
+    backlog: AtomicUsize,
+}
+
+impl Pool {
+    /// `None` means one thread a core.
+    pub fn new(threads: Option<NonZeroUsize>) -> Self {
+        let threads = threads.map_or_else(OnceLock::new, |count| count.get().min(MAX_THREADS).into());
+        Self { threads, ..Self::default() }
+    }
+
+    /// Uses a pool that the caller has started.
+    pub fn from_rayon(pool: Arc<ThreadPool>) -> Self {
+        Self { threads: pool.current_num_threads().into(), rayon: Some(pool).into(), backlog: 0.into() }
+    }
+
+    /// A pool whose work all runs on the calling thread.
+    pub fn serial() -> &'static Arc<Self> {
+        static SERIAL: LazyLock<Arc<Pool>> = LazyLock::new(|| Arc::new(Pool::new(Some(NonZeroUsize::MIN))));
+        &SERIAL
+    }
+
+    pub fn threads(&self) -> usize {
+        *self.threads.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
+    }
+
+    /// Starts the threads if need be. Returns `None` if there is to be only one, or if the system allows
+    /// no more; the caller then does the work itself.
+    pub fn start(&self) -> Option<&ThreadPool> {
+        let build = || {
+            // A thread that waits for helpers runs other jobs meanwhile, so its frames stack up.
+            let builder = ThreadPoolBuilder::new().num_threads(self.threads()).stack_size(8 << 20);
+            builder.thread_name(|index| format!("solver-{index}")).build().ok().map(Arc::new)
+        };
+        self.rayon.get_or_init(|| if self.threads() > 1 { build() } else { None }).as_deref()
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.rayon.get(), Some(Some(_)))
+    }
+
+    /// Whether the calling thread belongs to the pool, and so must not block on the pool's work.
+    pub fn is_current(&self) -> bool {
+        matches!(self.rayon.get(), Some(Some(pool)) if pool.current_thread_index().is_some())
+    }
+
+    /// Whether an idle thread would find whole items to work on.
+    pub fn has_backlog(&self) -> bool {
+        self.backlog.load(Relaxed) > 0
+    }
+
+    /// Runs `work` on this thread, and on up to `helpers` others that become idle before it returns here.
+    ///
+    /// While this thread waits for its helpers, rayon gives it unrelated jobs. The result is the time by
+    /// which those delayed the return, so that the caller can keep it out of a scenario's time limit.
+    pub fn share(&self, helpers: usize, work: &(dyn Fn() + Sync)) -> Duration {
+        let Some(pool) = self.start() else {
+            work();
+            return Duration::ZERO;
+        };
+        let (is_open, last_end) = (AtomicBool::new(true), Mutex::new(Instant::now()));
+        let record_end = || *last_end.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        pool.in_place_scope(|scope| {
+            for _ in 0..helpers.min(self.threads() - 1) {
+                scope.spawn(|_| {
+                    if is_open.load(Relaxed) {
+                        work();
+                        record_end();
+                    }
+                });
+            }
+            work();
+            is_open.store(false, Relaxed);
+            record_end();
+        });
+        last_end.into_inner().unwrap_or_else(PoisonError::into_inner).elapsed()
+    }
+
+    /// Calls `work` once for each index below `count`. Returns the delay, as [`Pool::share`] does.
+    pub fn for_each(&self, count: usize, work: &(dyn Fn(usize) + Sync)) -> Duration {
+        let (started, mut done) = (Instant::now(), 0);
+        while done < count && !self.is_running() {
+            if self.threads.get() == Some(&1) || started.elapsed() > WORTH_SHARING && self.start().is_none() {
+                (done..count).for_each(work);
+                return Duration::ZERO;
+            }
+            work(done);
+            done += 1;
+        }
+        if done == count {
+            return Duration::ZERO;
+        }
+        // Small groups let threads share the items by cost.
+        let (next, group) = (AtomicUsize::new(done), (count / 64).max(1));
+        self.backlog.fetch_add(1, Relaxed);
+        self.share(count - done - 1, &|| {
+            while let first = next.fetch_add(group, Relaxed)
+                && first < count
+            {
+                if first + group >= count {
+                    self.backlog.fetch_sub(1, Relaxed);
+                }
+                (first..count.min(first + group)).for_each(work);
+            }
+        })
+    }
+}

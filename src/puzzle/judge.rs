@@ -1,0 +1,38 @@
+//! The trait behind `check` and `stress`.
+
+use std::ops::Range;
+
+use super::generate::Generate;
+use super::request::Profile;
+use super::transcript::{Mismatch, Transcript};
+use crate::parallel::{Budget, SolveError};
+
+/// Judges another program's answers, and simplifies the scenarios that it gets wrong.
+pub(crate) trait Judge: Generate {
+    /// What judging needs to know about a scenario.
+    type Expected: Send;
+    /// One way to make a scenario smaller.
+    type Edit;
+
+    fn expect(scenario: &mut Self::Scenario, budget: &mut Budget) -> Result<Self::Expected, SolveError>;
+
+    /// Reads one answer from the transcript.
+    fn judge(expected: &Self::Expected, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch>;
+
+    /// The most scenarios to give a program at once, so that a plain, right one stays quick.
+    fn batch_size(profile: Profile) -> u64;
+
+    /// The edits that remove the most come first.
+    fn edits(scenario: &Self::Scenario) -> Vec<Self::Edit>;
+
+    /// The edited scenario, if it is still within the statement. It must be smaller, so that shrinking ends.
+    fn apply(scenario: &Self::Scenario, edit: &Self::Edit) -> Option<Self::Scenario>;
+}
+
+/// All of `0..length`, then its halves, its quarters and so on down to single items.
+pub(crate) fn halving_ranges(length: usize) -> impl Iterator<Item = Range<usize>> {
+    let sizes = std::iter::successors(Some(length).filter(|&size| size > 0), |&size| {
+        (size > 1).then(|| size.div_ceil(2))
+    });
+    sizes.flat_map(move |size| (0..length).step_by(size).map(move |start| start..length.min(start + size)))
+}

@@ -1,0 +1,20 @@
+//! The traits that every puzzle implements, and the types that they share.
+
+mod explain;
+mod generate;
+mod judge;
+mod request;
+mod rng;
+mod solve;
+mod transcript;
+
+pub(crate) use explain::{Explain, Report};
+pub(crate) use generate::Generate;
+pub(crate) use judge::{Judge, halving_ranges};
+pub(crate) use request::Request;
+pub use request::{Profile, Size};
+pub(crate) use rng::Rng;
+#[cfg(test)]
+pub(crate) use rng::sample_size;
+pub(crate) use solve::{Cost, Cut, Item, Puzzle};
+pub(crate) use transcript::{Mismatch, Transcript};

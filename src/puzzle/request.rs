@@ -1,0 +1,68 @@
+//! The options that decide a generated corpus.
+
+use std::ops::RangeInclusive;
+
+/// The kind of scenario in a generated corpus.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Profile {
+    /// Ordinary scenarios of all sizes
+    #[default]
+    Random,
+    /// Boards of 30 moves and more, long thin mazes, rooms that need every instruction
+    Hard,
+    /// The corners of the rules
+    Edge,
+    /// Colliding keys, very many paths, the largest state spaces, repeated scenarios
+    Adversarial,
+}
+
+impl Profile {
+    pub(crate) const ALL: [Self; 4] = [Self::Random, Self::Hard, Self::Edge, Self::Adversarial];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["random", "hard", "edge", "adversarial"][self as usize]
+    }
+}
+
+/// A measure of a scenario that can be asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Size {
+    /// The vehicles on a board, with the own car.
+    Vehicles,
+    /// The dimensions of a maze.
+    Dimensions,
+    /// The paths of a maze.
+    Paths,
+    /// The instructions of a room.
+    Instructions,
+}
+
+impl Size {
+    pub(crate) fn flag(self) -> &'static str {
+        ["--vehicles", "--dimensions", "--paths", "--instructions"][self as usize]
+    }
+}
+
+/// Everything that decides the scenarios of a corpus.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    pub seed: u64,
+    pub profile: Profile,
+    pub sizes: Vec<(Size, RangeInclusive<usize>)>,
+    pub solvable: Option<bool>,
+    /// Whether rooms may have several solutions, and may depend on house rules.
+    pub unrestricted: bool,
+}
+
+impl Request {
+    /// The range that was asked for, or else `usual`.
+    pub fn size(&self, size: Size, usual: RangeInclusive<usize>) -> RangeInclusive<usize> {
+        self.sizes.iter().find(|(asked, _)| *asked == size).map_or(usual, |(_, range)| range.clone())
+    }
+
+    pub fn accepts(&self, is_solvable: bool) -> bool {
+        self.solvable.is_none_or(|wanted| wanted == is_solvable)
+    }
+}

@@ -1,0 +1,121 @@
+//! The trait that the engine uses to read and solve scenarios.
+
+use crate::diagnostic::Fault;
+use crate::parallel::{Budget, SolveError};
+use crate::text::{Cursor, Line, ParseError};
+
+/// A place where a text can be cut, so that both sides can be read on their own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cut {
+    /// The start of a line that is not blank.
+    pub at: usize,
+    /// Whether it falls inside a scenario; see [`Puzzle::read_continuation`].
+    pub inside: bool,
+}
+
+impl Cut {
+    pub fn between(at: usize) -> Self {
+        Self { at, inside: false }
+    }
+}
+
+/// How the time that scenarios take varies, which decides how threads share them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cost {
+    /// The time is proportional to the bytes, so a chunk stays with one thread.
+    BySize,
+    /// Threads share the rest of a chunk that proves costly.
+    Uneven,
+    /// Any one scenario may outlast all the others, so they are shared from the start.
+    Unbounded,
+}
+
+impl Cost {
+    /// A thread solves a chunk's scenarios as it reads them until they have taken this many states.
+    pub const fn states_before_sharing(self) -> u64 {
+        match self {
+            Self::BySize => u64::MAX,
+            Self::Uneven => 40_000,
+            Self::Unbounded => 0,
+        }
+    }
+}
+
+/// The next thing in a text.
+pub(crate) enum Item<S> {
+    Scenario(S),
+    Error(ParseError),
+    /// The final 0.
+    Terminator,
+}
+
+impl<S> Item<S> {
+    #[inline]
+    pub fn map<T>(self, convert: impl FnOnce(S) -> T) -> Item<T> {
+        match self {
+            Self::Scenario(scenario) => Item::Scenario(convert(scenario)),
+            Self::Error(error) => Item::Error(error),
+            Self::Terminator => Item::Terminator,
+        }
+    }
+}
+
+impl<S> From<Result<S, Fault>> for Item<S> {
+    fn from(read: Result<S, Fault>) -> Self {
+        read.map_or_else(|fault| Self::Error(ParseError::Damaged(fault)), Self::Scenario)
+    }
+}
+
+/// Reading, solving and answering one kind of scenario. A puzzle touches no file and no terminal.
+pub(crate) trait Puzzle: Sized + 'static {
+    const NAME: &str;
+    /// The size of a chunk: enough work to hide the cost of handing it over.
+    const CHUNK_BYTES: usize;
+    const COST: Cost;
+    /// Whether a blank line stands between two answers, and may stand between two scenarios.
+    const BLANK_LINE_BETWEEN: bool = false;
+
+    /// Which of the puzzle's formats a file is in.
+    type Layout: Copy + Send + Sync;
+    type Scenario: Clone + Send + Sync;
+    type Answer: Send + Sync;
+
+    /// Whether the line looks like this puzzle's and no other's.
+    fn is_own_line(line: &Line) -> bool;
+
+    /// The format of a file that begins with these lines.
+    fn layout(head: &[Line]) -> Self::Layout;
+
+    /// Whether a scenario starts at the first of these lines, so that prose above it is a heading.
+    fn starts_scenario(head: &[Line]) -> bool;
+
+    /// Whether a file of this layout should end with a 0.
+    fn is_terminated(layout: Self::Layout) -> bool;
+
+    /// The first cut at or after `from`, which is at least 1. `text` starts at a cut and may end
+    /// anywhere. Reading the two sides must give just what reading the whole would.
+    fn next_cut(layout: Self::Layout, text: &[u8], from: usize) -> Option<Cut>;
+
+    /// Reads one item. The cursor is at a line that is not blank, and always moves past it.
+    fn read(layout: Self::Layout, cursor: &mut Cursor) -> Item<Self::Scenario>;
+
+    /// Reads on from a cut inside a scenario. Only puzzles with scenarios of unbounded size make those.
+    fn read_continuation(_: &mut Cursor) -> Result<Self::Scenario, Fault> {
+        unreachable!("{} is never cut inside a scenario", Self::NAME)
+    }
+
+    /// Adds a continuation. Unless `keep_detail`, only what the answer needs has to be kept.
+    fn join(
+        _: &mut Self::Scenario,
+        _part: &Self::Scenario,
+        _keep_detail: bool,
+        _: &mut Budget,
+    ) -> Result<(), SolveError> {
+        Ok(())
+    }
+
+    fn solve(scenario: &mut Self::Scenario, budget: &mut Budget) -> Result<Self::Answer, SolveError>;
+
+    /// Appends the answer as the judge prints it.
+    fn write_answer(answer: &Self::Answer, number: u64, out: &mut Vec<u8>);
+}

@@ -1,0 +1,71 @@
+//! Memory: large tables that are read at random, and the allocator's settings.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use memmap2::{MmapMut, MmapRaw};
+
+/// An integer that threads can share. All zeros is a valid one.
+pub(crate) trait Atomic: Sync + bytemuck::Zeroable {}
+impl Atomic for AtomicU32 {}
+impl Atomic for AtomicU64 {}
+
+/// A zeroed array on huge pages, where the system has them. That spares most page faults and TLB misses.
+#[derive(Debug)]
+pub(crate) struct Pages<T> {
+    map: MmapRaw,
+    element: PhantomData<T>,
+}
+
+impl<T: Atomic> Pages<T> {
+    /// `None` if the system has no memory for it.
+    pub fn zeroed(length: usize) -> Option<Self> {
+        let map = MmapMut::map_anon(length.checked_mul(size_of::<T>())?).ok()?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Some(Self { map: map.into(), element: PhantomData })
+    }
+}
+
+impl<T: Atomic> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the map is page-aligned, writable, zeroed at first and owned by `self`. Its bytes are
+        // only ever reached as these atomics, for which every bit pattern is valid.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.map.len() / size_of::<T>()) }
+    }
+}
+
+/// Ends the process as a failed allocation does, by asking the allocator for more than it can have.
+pub(crate) fn out_of_memory() -> ! {
+    loop {
+        std::hint::black_box(Vec::<u8>::with_capacity(isize::MAX as usize));
+    }
+}
+
+/// Asks for an address to be brought into the cache. Any address will do.
+#[inline]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of every x86-64 processor, and a prefetch neither faults nor reads a value.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    let _ = address;
+}
+
+/// Makes glibc keep a chunk's buffers for the next chunk. Left alone, it returns them to the system and
+/// faults them in again, which took a tenth of the time on easy boards. Heaps also grow in large steps.
+pub(crate) fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes any integers, and only tunes the allocator.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_TOP_PAD, 4 << 20);
+    }
+}

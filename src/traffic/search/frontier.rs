@@ -1,0 +1,165 @@
+//! One direction of a breadth-first search, a level at a time.
+//!
+//! Each level takes two passes with no unpredictable branch: [`Frontier::examine`] finds the moves of its
+//! states, and [`Frontier::advance`] plays them.
+//!
+//! # Sleeping moves
+//!
+//! Most slides are independent of each other, so a plain search reaches each state many times. Say state
+//! S came from its parent by move `m`, and `n` was legal in the parent too and does not cross `m`'s path.
+//! Then S + `n` is also (parent + `n`) + `m`. If parent + `n` stands before S in the queue, its neighbours
+//! have all been met by the time that S is played, and `n` can sleep. This holds for every `n` but those
+//! that gave the parent a new child after S.
+
+use super::placements::{Blocked, Placements};
+use super::seen::Slots;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Node {
+    pub state: u64,
+    blocked: Blocked,
+    /// Its legal moves, once it has been examined.
+    moves: u64,
+    /// A root is its own parent.
+    parent: u32,
+    /// The placement that a vehicle slid to, from the parent.
+    moved_to: u32,
+    pub slot: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Pending {
+    moves: u64,
+    node: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Frontier {
+    /// Longer than `len`, so that a candidate can be written before it is known to be new.
+    nodes: Vec<Node>,
+    len: usize,
+    level_start: usize,
+    /// The level's nodes that have moves awake, last first, after a spare entry.
+    pending: Vec<Pending>,
+    pending_len: usize,
+    pub depth: u32,
+}
+
+fn grow_to<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
+    if buffer.len() < length {
+        buffer.resize(length, T::default());
+    }
+}
+
+impl Frontier {
+    pub fn clear(&mut self) {
+        (self.len, self.level_start, self.pending_len, self.depth) = (0, 0, 0, 0);
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes[..self.len]
+    }
+
+    pub fn nodes_mut(&mut self) -> &mut [Node] {
+        &mut self.nodes[..self.len]
+    }
+
+    /// The number of states in the newest level.
+    pub fn width(&self) -> usize {
+        self.len - self.level_start
+    }
+
+    pub fn push_root(&mut self, placements: &Placements, state: u64, slot: u32) {
+        grow_to(&mut self.nodes, self.len + 1);
+        let blocked = placements.blocked_in(state);
+        self.nodes[self.len] = Node { state, blocked, moves: 0, parent: self.len as u32, moved_to: 0, slot };
+        self.len += 1;
+    }
+
+    /// Finds the moves of the newest level. `is_worth_playing` sees each node's index, state and moves.
+    #[inline]
+    pub fn examine(
+        &mut self,
+        placements: &Placements,
+        mut is_worth_playing: impl FnMut(usize, u64, u64) -> bool,
+    ) {
+        let width = self.width();
+        grow_to(&mut self.pending, width + 2);
+        let (older, level) = self.nodes[..self.len].split_at_mut(self.level_start);
+        let pending = &mut self.pending[..width + 2];
+        let (mut count, mut last_parent, mut later_siblings) = (0, u32::MAX, 0);
+        for (offset, node) in level.iter_mut().enumerate().rev() {
+            let mut sleep_set = 0;
+            if let Some(parent) = older.get(node.parent as usize) {
+                let (from, to) = (placements.position(parent.state, node.moved_to), node.moved_to);
+                node.blocked = parent.blocked ^ placements[from].blocks ^ placements[to].blocks;
+                later_siblings &= u64::from(node.parent == last_parent).wrapping_neg();
+                sleep_set = parent.moves & !later_siblings & !placements.passed_over(from, to)
+                    | placements[to].vehicle;
+                (last_parent, later_siblings) = (node.parent, later_siblings | 1 << (to % 64));
+            }
+            node.moves = placements.moves(node.state, node.blocked);
+            let index = older.len() + offset;
+            let awake = node.moves & !sleep_set;
+            pending[count + 1] = Pending { moves: awake, node: index as u32 };
+            count += usize::from((awake != 0) & is_worth_playing(index, node.state, node.moves));
+        }
+        self.pending_len = count;
+    }
+
+    /// Whether moves of the examined level remain to be played.
+    pub fn has_pending(&self) -> bool {
+        self.pending_len > 0
+    }
+
+    pub fn begin_level(&mut self) {
+        (self.level_start, self.depth) = (self.len, self.depth + 1);
+    }
+
+    /// Plays pending moves until none is left or about `room` new states are found. States are stored
+    /// XORed with `mark`. Returns a state of the other side as soon as it meets one, with its parent here.
+    #[inline]
+    pub fn advance<const TWO_SIDED: bool>(
+        &mut self,
+        placements: &Placements,
+        mut seen: Slots,
+        mark: u64,
+        room: usize,
+    ) -> Option<(usize, u64)> {
+        grow_to(&mut self.nodes, self.len + room);
+        let nodes = &mut self.nodes[..self.len + room];
+        let pending = &mut self.pending[..=self.pending_len];
+        let (mut len, mut left) = (self.len, self.pending_len);
+        let mut moves = pending[left].moves;
+        let mut meeting = None;
+        // One flat loop over the moves of all nodes: a loop a node would mispredict its every exit.
+        while left > 0 && len < nodes.len() {
+            let (parent, moved_to) = (pending[left].node, moves.trailing_zeros());
+            let state = placements.after(nodes[parent as usize].state, moved_to);
+            let (held, slot) = seen.find::<TWO_SIDED>(state);
+            if TWO_SIDED && *held == !(state ^ mark) {
+                meeting = Some((parent as usize, state));
+                break;
+            }
+            let is_new = std::mem::replace(held, state ^ mark) == 0;
+            let node = &mut nodes[len];
+            (node.state, node.parent, node.moved_to, node.slot) = (state, parent, moved_to, slot);
+            len += usize::from(is_new);
+
+            let (rest, following) = (moves & (moves - 1), pending[left - 1].moves);
+            moves = std::hint::select_unpredictable(rest == 0, following, rest);
+            left -= usize::from(rest == 0);
+        }
+        pending[left].moves = moves;
+        (self.len, self.pending_len) = (len, left);
+        meeting
+    }
+
+    /// The states from a node back to its root.
+    pub fn path_to_root(&self, index: usize) -> impl Iterator<Item = u64> {
+        std::iter::successors(Some(index), |&at| {
+            Some(self.nodes[at].parent as usize).filter(|&parent| parent != at)
+        })
+        .map(|at| self.nodes[at].state)
+    }
+}

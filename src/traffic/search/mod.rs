@@ -1,0 +1,9 @@
+//! The solver for 6×6 boards.
+
+pub(crate) mod bidirectional;
+pub(crate) mod frontier;
+pub(crate) mod goals;
+pub(crate) mod placements;
+pub(crate) mod reach;
+pub(crate) mod seen;
+pub(crate) mod solver;

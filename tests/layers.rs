@@ -1,0 +1,94 @@
+//! Imports run one way: down the layers of `docs/architecture.md`, and never in a circle.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+/// From the top. A module may use those of its own line and of the lines below.
+const LAYERS: [&str; 10] = [
+    "cli internals",
+    "solver harness",
+    "checker detect corpus parse",
+    "registry",
+    "tasks",
+    "engine",
+    "traffic mari maze",
+    "puzzle",
+    "parallel",
+    "input text picture sys error diagnostic bits",
+];
+
+type Module = Vec<String>;
+
+/// The code of each file, without comments and without its tests.
+fn read_modules(folder: &Path, parent: &Module, modules: &mut BTreeMap<Module, String>) {
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let module = parent.iter().cloned().chain((name != "mod").then(|| name.into())).collect();
+        if path.is_dir() {
+            read_modules(&path, &module, modules);
+        } else if !["lib", "main", "tests"].contains(&name) {
+            let text = std::fs::read_to_string(&path).unwrap();
+            let code = text
+                .split("mod tests {")
+                .next()
+                .unwrap()
+                .lines()
+                .filter(|line| !line.trim().starts_with("//"));
+            modules.insert(module, code.collect());
+        }
+    }
+}
+
+/// The files that a file names by `crate::`, by `super::`, or as its own submodule in a `use`.
+fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Module> {
+    let code = modules[module].replace(", ", ",").replace("    ", "");
+    let mut found = BTreeSet::new();
+    for word in
+        code.split(|it: char| !it.is_alphanumeric() && !"_:{},".contains(it)).filter(|it| it.contains("::"))
+    {
+        let word = word.trim_start_matches(['{', ',']);
+        let (prefix, list) = word.split_once("::{").unwrap_or((word, ""));
+        for item in list.split(',') {
+            let mut path = module.clone();
+            for (index, part) in
+                prefix.split("::").chain([item]).map(|it| it.trim_matches(['{', '}', ','])).enumerate()
+            {
+                match part {
+                    "crate" => path.clear(),
+                    "super" => _ = path.pop(),
+                    _ if modules.contains_key(&[&path[..], &[part.into()]].concat()) => {
+                        path.push(part.into())
+                    }
+                    _ if index == 0 || !part.is_empty() => break,
+                    _ => {}
+                }
+            }
+            assert!(!path.is_empty(), "{module:?} imports {word} through lib.rs");
+            found.extend((path != *module).then_some(path));
+        }
+    }
+    found
+}
+
+#[test]
+fn imports_go_down_the_layers_and_never_in_a_circle() {
+    let mut modules = BTreeMap::new();
+    read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &Vec::new(), &mut modules);
+    let mut graph: BTreeMap<_, _> =
+        modules.keys().map(|module| (module, imports(module, &modules))).collect();
+    assert!(graph.values().map(BTreeSet::len).sum::<usize>() > 300, "imports were missed");
+
+    let layer =
+        |module: &Module| LAYERS.iter().position(|line| line.split(' ').any(|it| it == module[0])).unwrap();
+    for (module, used) in &graph {
+        used.iter().for_each(|used| assert!(layer(used) >= layer(module), "{module:?} imports {used:?}"));
+    }
+    // Removing files that import nothing, or that nothing imports, leaves only the circles.
+    while let Some(end) = graph.keys().copied().find(|&module| {
+        !graph[module].iter().any(|used| graph.contains_key(used))
+            || !graph.values().any(|used| used.contains(module))
+    }) {
+        graph.remove(end);
+    }
+    assert!(graph.is_empty(), "these import each other: {:?}", graph.keys());
+}
