@@ -85,7 +85,7 @@ pub(super) fn assemble(instructions: Ops, is_preloaded: bool, grid: &Grid) -> Re
     } else if !room.has_sound_door() {
         Flaw(
             nth(door | rail, 0).unwrap_or(corner),
-            "door and rail tiles that make no door",
+            "`d` and `r` tiles that form no door",
             "one `ddr` or `rdd` in a line",
         )
     } else if robots == 0 {

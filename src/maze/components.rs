@@ -93,7 +93,7 @@ impl Components {
             *key = (point.compact(), self.home(point.compact()));
             prefetch(&slots[key.1]);
         }
-        // Whether a point is new is a coin toss, so new ones are listed without a branch and added after.
+        // Whether a point is new is unpredictable, so new ones are listed without a branch and added after.
         let (mut numbers, mut missing, mut missing_count) = ([0; 2 * BATCH], [0u8; 2 * BATCH], 0);
         for (index, (number, (key, slot))) in numbers.iter_mut().zip(&mut keys[..ends.len()]).enumerate() {
             let entry;

@@ -166,7 +166,7 @@ fn corner(
     maze
 }
 
-/// Two points that a careless key takes for one: digits in a base below 10, or in a sound base cut to 32 bits.
+/// Two points that a badly chosen key confuses: digits in a base below 10, or in a large enough base cut to 32 bits.
 fn colliding_points(dimensions: usize, rng: &mut Rng) -> Path {
     let mut differences = vec![0i64; dimensions];
     if dimensions == 1 {

@@ -47,7 +47,7 @@ pub(super) fn next_cut(text: &[u8], from: usize) -> Option<Cut> {
     None
 }
 
-/// Steps over `word` if it is a whole line with a line end that needs no remark.
+/// Steps over `word` if it is a whole line with a line end that needs no warning.
 #[inline]
 fn skip_clean(cursor: &mut Cursor, word: &[u8]) -> bool {
     let length = match cursor.rest().strip_prefix(word) {

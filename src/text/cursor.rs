@@ -8,11 +8,11 @@ use crate::diagnostic::Severity;
 #[derive(Debug)]
 pub(crate) struct Cursor<'a> {
     lines: Lines<'a>,
-    /// Whether to remark on everything that the statement does not allow.
+    /// Whether to warn about everything that the statement does not allow.
     pub strict: bool,
     /// Whether the text ends in the middle of a scenario that the next chunk continues.
     pub ends_inside: bool,
-    /// Whether remarks are dropped, because the scenario belongs to another shard.
+    /// Whether warnings are dropped, because the scenario belongs to another shard.
     pub muted: bool,
     /// The number, within this text, of the scenario being read.
     pub scenario: u64,
@@ -75,12 +75,12 @@ impl<'a> Cursor<'a> {
         !self.rest().is_empty()
     }
 
-    /// Moves to the end of `line` with no remark on it or on what came before.
+    /// Moves to the end of `line` with no warning about it or about what came before.
     pub fn skip_past(&mut self, line: &Line) {
         (self.lines.at, self.lines.passed) = (line.next, line.number);
     }
 
-    /// Moves to the end of the text with no remark.
+    /// Moves to the end of the text with no warning.
     pub fn skip_rest(&mut self) {
         self.lines.by_ref().for_each(drop);
     }
@@ -90,7 +90,7 @@ impl<'a> Cursor<'a> {
         Lines::new(&self.lines.text[..self.lines.at]).last().unwrap_or_default()
     }
 
-    /// Moves past the next filled line. Strict reading holds it to the statement's `canonical`.
+    /// Moves past the next line that is not blank. Strict reading compares it with the `canonical` text.
     pub fn accept(&mut self, line: &Line, canonical: impl FnOnce() -> Vec<u8>) {
         if self.strict {
             self.skip_blank_lines(false);
@@ -98,7 +98,7 @@ impl<'a> Cursor<'a> {
             if line.text != canonical {
                 let same = line.text.iter().zip(&canonical).take_while(|(found, due)| found == due).count();
                 self.warn(WarningKind::Format, line, same, || {
-                    format!("found {}; the statement spells it {}", quoted(line.text), quoted(&canonical))
+                    format!("found {}; judge input must be exactly {}", quoted(line.text), quoted(&canonical))
                 });
             } else if self.rest().get(line.text.len()) != Some(&b'\n') {
                 let found = if line.is_complete() { "a carriage return" } else { "no line end" };

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 
-/// A kind of remark. Only the first few of each kind are shown; the rest are counted.
+/// A kind of warning. Only the first few of each kind are shown; the rest are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WarningKind {
     Heading,
@@ -22,16 +22,16 @@ impl WarningKind {
     fn summary(self) -> &'static str {
         match self {
             Self::Heading => "heading lines",
-            Self::Terminator => "remarks on the final 0",
+            Self::Terminator => "warnings on the final 0",
             Self::VehicleCount => "vehicle counts that disagree with the drawing",
             Self::NotAdjacent => "paths between points that are not adjacent",
-            Self::Format => "lines that the statement would spell differently",
+            Self::Format => "lines that are not in the exact judge format",
             Self::Limit => "scenarios outside the statement's limits",
         }
     }
 }
 
-/// The first few remarks of each kind, and a count of them all.
+/// The first few warnings of each kind, and a count of them all.
 #[derive(Debug, Default)]
 pub(crate) struct Warnings {
     pub shown: Vec<(WarningKind, Diagnostic)>,
@@ -41,7 +41,7 @@ pub(crate) struct Warnings {
 impl Warnings {
     const SHOWN_PER_KIND: u64 = 5;
 
-    /// Counts a remark. It is only put into words if it may be shown.
+    /// Counts a warning. Its text is built only if it may be shown.
     pub fn add(&mut self, kind: WarningKind, describe: impl FnOnce() -> Diagnostic) {
         let count = &mut self.counts[kind as usize];
         *count += 1;
@@ -63,7 +63,7 @@ impl Warnings {
         self.counts.iter().sum()
     }
 
-    /// A sentence for each kind that had more remarks than were shown.
+    /// A sentence for each kind that had more warnings than were shown.
     pub fn overflow(&self) -> impl Iterator<Item = String> {
         WarningKind::ALL.into_iter().zip(self.counts).filter(|&(_, count)| count > Self::SHOWN_PER_KIND).map(
             |(kind, count)| {

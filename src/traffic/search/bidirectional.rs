@@ -116,7 +116,7 @@ impl Search {
         }
         budget.states += self.backward.width() as u64;
         self.backward.examine(placements, |_, _, _| true);
-        // A side that runs dry has visited all that is connected to it, and the other was not there.
+        // A side with no moves left has visited its whole cluster without meeting the other side.
         while self.forward.has_pending() && self.backward.has_pending() {
             budget.check()?;
             let mark =
@@ -166,7 +166,7 @@ impl Search {
         if self.seen.has_room_for(states) {
             return;
         }
-        // Small tables grow by leaps; large ones must mind the cache.
+        // Small tables grow fast. Large ones grow slowly, to stay in the cache.
         self.reset_seen(states + (2 * states).min(1500));
         let mut slots = self.seen.slots();
         for (side, mark) in [(&mut self.forward, FORWARD_MARK), (&mut self.backward, BACKWARD_MARK)] {

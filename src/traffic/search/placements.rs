@@ -78,7 +78,7 @@ impl std::ops::Index<u32> for Placements {
 }
 
 impl Placements {
-    /// Fills the tables for a board whose way out is blocked, but not for good.
+    /// Fills the tables for a board whose way out is blocked, but not permanently.
     pub fn load(&mut self, board: &Board, reach: &Reach) {
         (self.count, self.start, self.first, self.last) = (0, 0, 0, 0);
         // Nothing stands east of the own car in its row, so it is that row's last vehicle.
@@ -140,7 +140,7 @@ impl Placements {
     fn add<const STEP: u32>(&mut self, low: u32, current: u32, high: u32, length: u32) {
         let (base, positions) = (self.count, ((high - low) / STEP + 1) as usize);
         let vehicle = ((1 << positions) - 1) << base;
-        // Always five, which spares a branch; the next vehicle overwrites the surplus.
+        // Always five, which avoids a branch; the next vehicle overwrites the surplus.
         for (position, bit) in (base..64).take(5).enumerate() {
             let tail = low + position as u32 * STEP;
             self.squares[bit] = [tail, tail + STEP, tail + (length - 1) * STEP].map(|square| square as u8);

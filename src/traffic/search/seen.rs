@@ -1,7 +1,7 @@
 //! The states that a search has met.
 //!
 //! A hand-written table, because the search inserts without a branch on whether the state is new, and
-//! that branch is a coin toss. With an ahash set, deep boards took 1.4 times as long.
+//! that branch is unpredictable. With an ahash set, deep boards took 1.4 times as long.
 //! Keys are whole states, so a collision costs time and nothing else.
 
 const EMPTY: u64 = 0;

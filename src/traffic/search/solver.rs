@@ -2,7 +2,7 @@
 //!
 //! Taking vehicles off a board can only shorten its solution. So the search starts with the own car and
 //! its blockers alone. If they are trapped, the board is. If their plan touches no absent vehicle, it is a
-//! shortest plan for the board. Otherwise the vehicles that it hit come back, and the search runs again.
+//! shortest plan for the board. Otherwise the vehicles that it hit are put back, and the search runs again.
 
 use std::cell::RefCell;
 
@@ -16,8 +16,8 @@ use crate::traffic::board::{Board, EAST, Move, SIDE, SOUTH, covered};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Strategy {
     pub backward: Backward,
-    /// All vehicles come back at once when a plan's length times this reaches the board's legal moves.
-    /// A long plan on a tight board marks a deep puzzle, where absent vehicles only add states.
+    /// All vehicles are put back at once when a plan's length times this reaches the board's legal moves.
+    /// A long plan on a tight board means a deep puzzle, where absent vehicles only add states.
     pub restore_factor: u32,
 }
 
@@ -39,7 +39,7 @@ thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
-/// Whether something that can never leave the own car's row stands in its way.
+/// Whether a wall or a horizontal vehicle stands in the way out.
 #[inline]
 fn is_walled_in(board: &Board) -> bool {
     board.way_out() & (board.walls | covered::<EAST>(board.east_links)) != 0
