@@ -4,12 +4,11 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::detect::Detected;
+use crate::detect::{Detected, with_detected};
 use crate::engine::{Observer, Settings};
 use crate::error::Error;
 use crate::parallel::Pool;
 use crate::puzzle::{Judge, Mismatch, Transcript};
-use crate::registry::with_puzzle;
 use crate::tasks::Expect;
 use crate::text::counted;
 
@@ -30,6 +29,10 @@ impl Judgement {
     /// Whether every answer is right, and nothing follows the last.
     pub fn is_accepted(&self) -> bool {
         self.mismatch.is_none()
+    }
+
+    pub(crate) fn on_one_line(&self) -> String {
+        self.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     /// The number, from 1, of the first scenario whose answer is wrong or missing.
@@ -71,7 +74,7 @@ pub(crate) fn check_output(
         }
         if to_the_end || result.is_accepted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    with_puzzle!(input.kind, P => {
+    with_detected!(input, P => {
         input.run::<P, _>(Expect, pool, settings, observer, &mut |batch| {
             Ok(batch.iter().try_for_each(|(number, it)| record(*number, P::judge(it, *number, transcript))))
         })

@@ -85,15 +85,34 @@ fn visible(source: &Source) -> &[u8] {
     source.window().get(..MAX_SPAN).unwrap_or_else(|| unpadded(source.window()))
 }
 
+/// What the user has said about how to read an input.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reading {
+    pub puzzle: Option<PuzzleKind>,
+}
+
+/// Like `with_puzzle!`, for the puzzle that reads a [`Detected`] input.
+macro_rules! with_detected {
+    ($input:expr, $alias:ident => $body:expr) => {
+        crate::registry::with_puzzle!($input.kind, $alias => $body)
+    };
+}
+pub(crate) use with_detected;
+
 /// An input whose puzzle is known.
 pub(crate) struct Detected {
     pub kind: PuzzleKind,
-    name: String,
+    pub name: String,
     source: Source,
 }
 
 impl Detected {
-    pub fn new(input: Input, given: Option<PuzzleKind>) -> Result<Self, Error> {
+    /// Options under which a copy of this input, with another name, is read in the same way.
+    pub fn reading(&self) -> Reading {
+        Reading { puzzle: Some(self.kind) }
+    }
+
+    pub fn new(input: Input, reading: &Reading) -> Result<Self, Error> {
         let (name, mut source) = input.start()?;
         // Waiting for a full sample makes a pipe and a file decide alike.
         let has_sample = |source: &Source| Sample::of(Lines::new(visible(source)).complete()).is_full();
@@ -110,7 +129,7 @@ impl Detected {
         let Some(first) = sample.lines.first() else {
             return Err(Error::input(&name, *no_scenarios(visible(&source))));
         };
-        match given.or_else(|| sample.best_guess()) {
+        match reading.puzzle.or_else(|| sample.best_guess()) {
             Some(kind) => Ok(Self { kind, name, source }),
             None => {
                 let fault = first.unexpected("a Traffic Jam board, a M.A.R.I. room or a maze");

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::corpus::Corpus;
-use crate::detect::Detected;
+use crate::detect::{Detected, Reading, with_detected};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Settings, Task};
 use crate::input::Input;
@@ -30,9 +30,9 @@ pub fn corpus(kind: PuzzleKind, hard: bool, size: Option<usize>, count: u64) -> 
 
 /// Reads an input on one thread without solving it, and counts its scenarios.
 pub fn parse_only(input: Input) -> u64 {
-    let summary = Detected::new(input, None).and_then(|input| {
+    let summary = Detected::new(input, &Reading::default()).and_then(|input| {
         let (settings, mut proceed) = (Settings::default(), |()| Ok(ControlFlow::Continue(())));
-        with_puzzle!(input.kind, P => {
+        with_detected!(input, P => {
             input.run::<P, _>(Discard, Pool::serial(), &settings, &mut drop::<Diagnostic>, &mut proceed)
         })
     });

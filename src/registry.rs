@@ -17,7 +17,7 @@ macro_rules! puzzles {
         }
 
         $(impl Registered for $puzzle {
-            const KIND: PuzzleKind = PuzzleKind::$kind;
+
 
             fn public_answer(answer: Self::Answer) -> Answer {
                 Answer::$kind(answer)
@@ -61,8 +61,6 @@ pub enum Answer {
 
 /// A puzzle of the list above.
 pub(crate) trait Registered: Puzzle {
-    const KIND: PuzzleKind;
-
     fn public_answer(answer: Self::Answer) -> Answer;
 }
 

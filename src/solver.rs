@@ -10,14 +10,14 @@ use rayon::ThreadPool;
 
 use crate::checker::{Judgement, check_output};
 use crate::corpus::Corpus;
-use crate::detect::Detected;
+use crate::detect::{Detected, Reading, with_detected};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Settings, Summary};
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::Pool;
 use crate::puzzle::Transcript;
-use crate::registry::{Answer, PuzzleKind, Registered, with_puzzle};
+use crate::registry::{Answer, PuzzleKind, Registered};
 use crate::tasks::{Answers, JudgeText};
 
 /// Solves whole inputs in parallel, and writes what the judge would print.
@@ -25,7 +25,7 @@ use crate::tasks::{Answers, JudgeText};
 /// It keeps its threads from one input to the next. The output never depends on their number.
 #[derive(Clone, Debug)]
 pub struct Solver {
-    puzzle: Option<PuzzleKind>,
+    reading: Reading,
     pub(crate) settings: Settings,
     pool: Arc<Pool>,
 }
@@ -39,7 +39,7 @@ impl Default for Solver {
 impl Solver {
     /// A solver with a thread for each core, which recognises the puzzle from the input.
     pub fn new() -> Self {
-        Self { puzzle: None, settings: Settings::default(), pool: Arc::new(Pool::new(None)) }
+        Self { reading: Reading::default(), settings: Settings::default(), pool: Arc::new(Pool::new(None)) }
     }
 
     /// Sets the number of solving threads. 0 means one for each core; with 1, the calling thread does it all.
@@ -67,8 +67,9 @@ impl Solver {
 
     /// Reads every input as this puzzle.
     #[must_use]
-    pub fn puzzle(self, puzzle: PuzzleKind) -> Self {
-        Self { puzzle: Some(puzzle), ..self }
+    pub fn puzzle(mut self, puzzle: PuzzleKind) -> Self {
+        self.reading.puzzle = Some(puzzle);
+        self
     }
 
     /// Whether to go on after a bad scenario. See [`Summary::failed`].
@@ -133,7 +134,7 @@ impl Solver {
     /// # Ok::<(), throughway::Error>(())
     /// ```
     pub fn check(&self, input: Input, output: Input) -> Result<Judgement, Error> {
-        let (input, (name, reader)) = (Detected::new(input, self.puzzle)?, output.into_reader()?);
+        let (input, (name, reader)) = (Detected::new(input, &self.reading)?, output.into_reader()?);
         let (mut transcript, settings) =
             (Transcript::new(reader), Settings { keep_going: false, ..self.settings.clone() });
         let judgement = check_output(
@@ -170,8 +171,8 @@ impl Solver {
         input: Input,
         visit: &mut dyn FnMut(u64, Answer) -> ControlFlow<()>,
     ) -> Result<Summary, Error> {
-        let input = Detected::new(input, self.puzzle)?;
-        with_puzzle!(input.kind, P => {
+        let input = Detected::new(input, &self.reading)?;
+        with_detected!(input, P => {
             input.run::<P, _>(Answers, &self.pool, &self.settings, &mut drop::<Diagnostic>, &mut |batch| {
                 Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, P::public_answer(it))))
             })
@@ -184,10 +185,10 @@ impl Solver {
         output: &mut dyn Write,
         mut report: &mut dyn FnMut(Diagnostic),
     ) -> Result<Summary, Error> {
-        let input = Detected::new(input, self.puzzle)?;
+        let input = Detected::new(input, &self.reading)?;
         let mut write =
             |text: Vec<u8>| output.write_all(&text).map(ControlFlow::Continue).map_err(Error::Write);
-        let summary = with_puzzle!(input.kind, P => {
+        let summary = with_detected!(input, P => {
             input.run::<P, _>(JudgeText, &self.pool, &self.settings, &mut report, &mut write)
         });
         let flushed = output.flush().map_err(Error::Write);

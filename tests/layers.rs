@@ -41,7 +41,7 @@ fn read_modules(folder: &Path, parent: &Module, modules: &mut BTreeMap<Module, S
 
 /// The files that a file names by `crate::`, by `super::`, or as its own submodule in a `use`.
 fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Module> {
-    let code = modules[module].replace(", ", ",").replace("    ", "");
+    let code = modules[module].replace("pub(in crate::", "").replace(", ", ",").replace("    ", "");
     let mut found = BTreeSet::new();
     for word in
         code.split(|it: char| !it.is_alphanumeric() && !"_:{},".contains(it)).filter(|it| it.contains("::"))

@@ -3,6 +3,7 @@
 //! Usage: `contestant traffic|maze|mari [BUG] < INPUT`. It shares no code with the library.
 
 mod mari;
+mod mari_bugs;
 mod maze;
 mod traffic;
 

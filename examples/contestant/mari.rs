@@ -1,92 +1,238 @@
-//! Bugs: `zl-never-swaps`, `key-not-needed`, `gear-lost`.
+//! Exhaustive backtracking, under the rules or with one of them broken.
 
-#[derive(Clone)]
-struct State<'a> {
-    /// Rows of 6, with the line end as the east wall.
-    tiles: Vec<u8>,
+use super::mari_bugs::{BUGS, Bug};
+
+/// Rows of 6, with a border of `!` all around.
+type Tiles = [u8; 55];
+
+#[derive(Clone, Copy)]
+struct State {
+    tiles: Tiles,
+    gears: u64,
     robot: usize,
     facing: usize,
-    /// Each instruction as it is printed, and as it acts now.
-    set: Vec<(&'a str, &'a str)>,
-    pool: Vec<&'a str>,
+    has_key: bool,
+    /// Each instruction's first two letters, and whether it has swapped.
+    set: [([u8; 2], bool); 10],
+    size: usize,
+}
+
+pub struct Search {
+    start: State,
+    bug: Bug,
+    pool: Vec<[u8; 2]>,
+    played: Vec<State>,
+    /// The text of every solution.
+    pub solutions: Vec<String>,
+    /// The sets that were run.
+    pub runs: usize,
 }
 
 pub fn answer(input: &str, bug: &str) {
-    let lines: Vec<&str> = input.lines().collect();
-    for (index, room) in lines.chunks_exact(8).enumerate() {
-        let mut tiles = format!("######{}#######", room[1..].join("#")).into_bytes();
+    let bug = BUGS.iter().find(|known| known.1 == bug).map_or(Bug::None, |known| known.0);
+    for (index, room) in input.lines().collect::<Vec<_>>().chunks_exact(8).enumerate() {
+        let search = Search::of(room, bug, usize::MAX);
+        print!(
+            "{}{}",
+            if index > 0 { "\n" } else { "" },
+            search.solutions.first().map_or("No solution.\n", |it| it)
+        );
+    }
+}
+
+impl Search {
+    /// Finds the solutions, shortest first, unless that takes more than `max_runs` sets.
+    pub fn of(room: &[&str], bug: Bug, max_runs: usize) -> Self {
+        let mut tiles: Tiles =
+            format!("!!!!!!{}!!!!!!!!", room[1..].join("!")).into_bytes().try_into().expect("a room");
         let robot = tiles.iter().position(u8::is_ascii_digit).expect("a robot");
         let facing = usize::from(std::mem::replace(&mut tiles[robot], b'.') - b'0');
-        let mut pool: Vec<&str> = room[0].split_whitespace().collect();
-        let set = pool.drain(..usize::from(!room[0].starts_with(' '))).map(|name| (name, name)).collect();
-        let start = State { tiles, robot, facing, set, pool };
-        let solution = (1..=start.pool.len()).find_map(|sets| search(&start, sets, bug));
-        print!("{}{}", if index > 0 { "\n" } else { "" }, solution.unwrap_or("No solution.\n".into()));
+        let gears = (0..tiles.len()).filter(|&at| tiles[at] == b'G').fold(0, |all, at| all | 1 << at);
+        let has_key = !tiles.contains(&b'k');
+        let tiles = tiles.map(|tile| if tile == b'G' { b'.' } else { tile });
+        let mut start = State { tiles, gears, robot, facing, has_key, set: Default::default(), size: 0 };
+        let mut pool: Vec<_> =
+            room[0].split_whitespace().map(|name| [name.as_bytes()[0], name.as_bytes()[1]]).collect();
+        if bug == Bug::AlwaysPreloaded || !room[0].starts_with(' ') && bug != Bug::NeverPreloaded {
+            (start.set[0].0, start.size) = (pool.remove(0), 1);
+        }
+        pool.sort();
+        if bug == Bug::MergesCopies {
+            pool.dedup();
+        }
+        let mut search = Self { start, bug, pool, played: Vec::new(), solutions: Vec::new(), runs: 0 };
+        if bug != Bug::PreloadedRuns || search.run(&mut start).is_some() {
+            search.explore(&start, max_runs);
+        }
+        search.solutions.sort_by_key(|text| (text.lines().count(), text.clone()));
+        search.solutions.dedup();
+        search
     }
-}
 
-fn search(state: &State, sets: usize, bug: &str) -> Option<String> {
-    let mut turns =
-        (0..state.pool.len()).flat_map(|choice| (0..=state.set.len()).map(move |gap| (choice, gap)));
-    turns.find_map(|(choice, gap)| {
-        let mut next = state.clone();
-        let name = next.pool.remove(choice);
-        next.set.insert(gap, (name, name));
-        next.set.iter().rev().skip(1).all(|&(name, _)| name != "nop").then_some(())?;
-        run(&mut next, bug)?;
-        let has_won =
-            next.tiles[next.robot] == b'E' && (bug == "key-not-needed" || !next.tiles.contains(&b'k'));
-        let rest =
-            if has_won { String::new() } else { (sets > 1).then(|| search(&next, sets - 1, bug))?? };
-        Some(next.set.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(" ") + "\n" + &rest)
-    })
-}
-
-fn run(state: &mut State, bug: &str) -> Option<()> {
-    let mut times = 1;
-    for index in 0..state.set.len() {
-        match state.set[index].1 {
-            "bk" => return Some(()),
-            "x2" => times *= 2,
-            _ => (0..std::mem::replace(&mut times, 1)).try_for_each(|_| perform(state, index, bug))?,
+    fn explore(&mut self, state: &State, max_runs: usize) {
+        for choice in 0..self.pool.len() {
+            if choice > 0 && self.pool[choice] == self.pool[choice - 1] || self.runs > max_runs {
+                continue;
+            }
+            let name = self.pool.remove(choice);
+            for gap in if self.bug == Bug::AppendOnly { state.size } else { 0 }..=state.size {
+                let mut next = *state;
+                next.set.copy_within(gap..state.size, gap + 1);
+                (next.set[gap], next.size) = ((name, false), state.size + 1);
+                self.runs += 1;
+                let Some(has_won) = self.run(&mut next) else { continue };
+                self.played.push(next);
+                if has_won && (self.bug != Bug::UsesAll || self.pool.is_empty()) {
+                    self.solutions.push(self.played.iter().map(|state| self.line(state)).collect());
+                } else if self.bug != Bug::NopEndsPlay || name != *b"no" {
+                    self.explore(&next, max_runs);
+                }
+                self.played.pop();
+            }
+            self.pool.insert(choice, name);
         }
     }
-    (times == 1).then_some(())
-}
 
-fn perform(state: &mut State, index: usize, bug: &str) -> Option<()> {
-    let action = state.set[index].1;
-    match action {
-        "p1" => step(state, bug)?,
-        "p2" => step(state, bug).and_then(|()| step(state, bug))?,
-        "tl" | "zl" => state.facing = (state.facing + 3) % 4,
-        "tr" | "zr" => state.facing = (state.facing + 1) % 4,
-        "uk" => {
-            let first = state.tiles.iter().position(|tile| b"dr".contains(tile))?;
-            state.tiles.swap(first, first + 2);
-            (!state.tiles.contains(&b'k') && state.tiles[state.robot] != b'd').then_some(())?;
+    fn line(&self, state: &State) -> String {
+        let name = |(name, has_swapped): &([u8; 2], bool)| match name {
+            b"no" => "nop".into(),
+            b"zl" | b"zr" if *has_swapped && self.bug == Bug::PrintsPhase => {
+                if name == b"zl" { "zr" } else { "zl" }.into()
+            }
+            _ => String::from_utf8_lossy(name).into_owned(),
+        };
+        let set = &state.set[..state.size];
+        let end = set
+            .iter()
+            .position(|op| op.0 == *b"bk" && self.bug == Bug::BkDropsRest)
+            .map_or(set.len(), |at| at + 1);
+        set[..end].iter().map(name).collect::<Vec<_>>().join(" ") + "\n"
+    }
+
+    /// Whether the set wins, or `None` if it is illegal or the robot fails.
+    fn run(&self, state: &mut State) -> Option<bool> {
+        let (bug, start) = (self.bug, &self.start);
+        let must_be_last = |name: &[u8; 2]| {
+            name == b"no" && bug != Bug::NopAnywhere || name == b"bk" && bug == Bug::BkOnlyLast
+        };
+        (!state.set[..state.size.saturating_sub(1)].iter().any(|op| must_be_last(&op.0))).then_some(())?;
+        match bug {
+            Bug::PositionResets => state.robot = start.robot,
+            Bug::DirectionResets => state.facing = start.facing,
+            Bug::KeyResets => state.has_key = start.has_key,
+            Bug::GearsReset => state.gears = start.gears,
+            Bug::DoorResets => state.tiles = start.tiles,
+            _ => {}
         }
-        _ => {}
+        let (mut times, mut is_x2_last) = (1, false);
+        for index in 0..state.size {
+            is_x2_last = state.set[index].0 == *b"x2";
+            match &state.set[index].0 {
+                b"bk" if bug != Bug::BkIgnored => break,
+                b"x2" => times *= if bug == Bug::X2Ignored { 1 } else { 2 },
+                _ => {
+                    (0..times).try_for_each(|_| self.perform(state, index))?;
+                    times = if bug == Bug::X2DoublesRest { times } else { 1 };
+                }
+            }
+            let is_on_exit = state.tiles[state.robot] == b'E';
+            if is_on_exit && state.has_key && bug == Bug::WinsOnCrossing {
+                return Some(true);
+            }
+        }
+        state.has_key |= state.tiles[state.robot] == b'k';
+        let is_first_exit = || !state.tiles[..state.robot].contains(&b'E');
+        let is_on_exit = state.tiles[state.robot] == b'E' && (bug != Bug::OneExit || is_first_exit());
+        let fails =
+            is_x2_last && bug != Bug::X2Last || is_on_exit && !state.has_key && bug == Bug::ExitWithoutKey;
+        (!fails).then_some(is_on_exit && (state.has_key || bug == Bug::KeyNotNeeded))
     }
-    match action {
-        "zl" if bug != "zl-never-swaps" => state.set[index].1 = "zr",
-        "zr" => state.set[index].1 = "zl",
-        _ => {}
+
+    fn perform(&self, state: &mut State, index: usize) -> Option<()> {
+        let (bug, (name, has_swapped)) = (self.bug, state.set[index]);
+        match &name {
+            b"p1" => self.step(state)?,
+            b"p2" if bug == Bug::P2Jumps => {
+                state.robot = ahead(state.robot, state.facing).filter(|&at| state.tiles[at] != b'!')?;
+                self.step(state)?;
+            }
+            b"p2" => {
+                self.step(state)?;
+                state.has_key |= bug == Bug::KeyOnPassing && state.tiles[state.robot] == b'k';
+                self.step(state)?;
+            }
+            b"uk" if !state.has_key && bug != Bug::UkNeedsNoKey => (bug == Bug::UkWaits).then_some(())?,
+            b"uk" => self.slide_door(state)?,
+            b"tl" | b"tr" | b"zl" | b"zr" => {
+                state.facing = (state.facing + if (name[1] == b'l') != has_swapped { 3 } else { 1 }) % 4;
+                let is_stuck =
+                    name == *b"zl" && bug == Bug::ZlNeverSwaps || name == *b"zr" && bug == Bug::ZrNeverSwaps;
+                for (at, op) in
+                    state.set.iter_mut().enumerate().filter(|(_, op)| op.0 == name && name[0] == b'z')
+                {
+                    if (at == index || bug == Bug::PhaseShared) && !is_stuck {
+                        op.1 = !has_swapped || bug == Bug::SwapsOnce;
+                    }
+                }
+            }
+            _ => {}
+        }
+        state.has_key |= state.tiles[state.robot] == b'k' && bug != Bug::KeyAtSetEnd;
+        Some(())
     }
-    if state.tiles[state.robot] == b'k' {
-        state.tiles[state.robot] = b'.';
+
+    fn slide_door(&self, state: &mut State) -> Option<()> {
+        let first = state.tiles.iter().position(|tile| b"dr".contains(tile))?;
+        match self.bug {
+            Bug::DoorVanishes => state.tiles[first..first + 3].fill(b'r'),
+            Bug::DoorSlidesOnce if state.tiles != self.start.tiles => {}
+            _ => state.tiles.swap(first, first + 2),
+        }
+        state.has_key &= self.bug != Bug::KeyUsedUp;
+        (state.tiles[state.robot] != b'd' || self.bug == Bug::DoorSpares).then_some(())
     }
-    Some(())
+
+    fn step(&self, state: &mut State) -> Option<()> {
+        let (bug, mut next) = (self.bug, ahead(state.robot, state.facing)?);
+        if bug == Bug::EdgeWraps && state.tiles[next] == b'!' && state.facing % 2 == 1 {
+            next = ahead(next, state.facing)?;
+        }
+        match state.tiles[next] {
+            _ if bug == Bug::ExitBlocks && state.tiles[state.robot] == b'E' && state.has_key => return None,
+            b'#' => return (bug == Bug::WallStops).then_some(()),
+            b'!' => return (bug == Bug::EdgeStops).then_some(()),
+            b'd' if bug != Bug::DoorOpen => return (bug == Bug::DoorStops).then_some(()),
+            b'r' if bug == Bug::RailBlocks => return None,
+            _ => {}
+        }
+        if state.gears >> next & 1 == 1 {
+            let beyond = ahead(next, state.facing)?;
+            if !self.takes_gear(state, beyond) {
+                return (bug == Bug::GearStops).then_some(());
+            }
+            state.gears = state.gears & !(1 << next) | u64::from(bug != Bug::GearLost) << beyond;
+        }
+        state.robot = next;
+        Some(())
+    }
+
+    fn takes_gear(&self, state: &State, square: usize) -> bool {
+        let bug = self.bug;
+        match state.tiles[square] {
+            _ if state.gears >> square & 1 == 1 => bug == Bug::GearOnGear,
+            b'#' => bug == Bug::GearOnWall,
+            b'!' => bug == Bug::GearOffEdge,
+            b'E' => bug == Bug::GearOnExit,
+            b'd' => bug == Bug::GearOnDoor,
+            b'r' if self.start.tiles[square] == b'd' => bug == Bug::GearOnRail || bug == Bug::GearOnOldDoor,
+            b'r' => bug == Bug::GearOnRail,
+            b'k' if !state.has_key => bug == Bug::GearOnKey,
+            b'k' if bug == Bug::KeySquareBlocks => false,
+            _ => bug != Bug::GearIsWall && (bug != Bug::StartBlocks || square != self.start.robot),
+        }
+    }
 }
 
-fn step(state: &mut State, bug: &str) -> Option<()> {
-    let step = [-6, 1, 6, -1][state.facing];
-    state.robot = state.robot.checked_add_signed(step)?;
-    if state.tiles[state.robot] == b'G' {
-        let beyond =
-            state.tiles.get_mut(state.robot.checked_add_signed(step)?).filter(|tile| **tile == b'.')?;
-        *beyond = if bug == "gear-lost" { b'.' } else { b'G' };
-        state.tiles[state.robot] = b'.';
-    }
-    (!b"#d".contains(&state.tiles[state.robot])).then_some(())
+fn ahead(square: usize, facing: usize) -> Option<usize> {
+    square.checked_add_signed([-6, 1, 6, -1][facing])
 }

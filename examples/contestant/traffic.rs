@@ -1,26 +1,31 @@
-//! Bugs: `stale-visited`, `zero-at-edge`, `short-own-car`, `third-row`, `counts-squares`, `depth-cap`.
+//! Bugs: `stale-visited`, `zero-at-edge`, `short-own-car`, `third-row`, `counts-squares`, `depth-cap`,
+//! `8-bit-stamp`, `16-bit-stamp`.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 type Grid = [u8; 36];
 
 pub fn answer(input: &str, bug: &str) {
     let words: Vec<&str> = input.split_whitespace().collect();
-    let mut visited = HashSet::new();
-    for (number, scenario) in (1..).zip(words.chunks_exact(7)) {
-        if bug != "stale-visited" {
-            visited.clear();
-        }
+    // A grid counts as visited if it carries the current scenario's stamp.
+    let mut stamps = HashMap::new();
+    for (number, scenario) in (1u32..).zip(words.chunks_exact(7)) {
+        let stamp = match bug {
+            "stale-visited" => 1,
+            "8-bit-stamp" => number % 255,
+            "16-bit-stamp" => number % 65_535,
+            _ => number,
+        };
         let grid = scenario[1..].concat().into_bytes().try_into().expect("36 squares");
-        match search(grid, &mut visited, bug) {
+        match search(grid, &mut |grid| stamps.insert(grid, stamp) != Some(stamp), bug) {
             Some(moves) => println!("Scenario #{number} requires {moves} moves."),
             None => println!("You are trapped in scenario #{number}."),
         }
     }
 }
 
-fn search(start: Grid, visited: &mut HashSet<Grid>, bug: &str) -> Option<u32> {
-    let mut queue = VecDeque::from_iter(visited.insert(start).then_some((start, 1)));
+fn search(start: Grid, is_new: &mut dyn FnMut(Grid) -> bool, bug: &str) -> Option<u32> {
+    let mut queue = VecDeque::from_iter(is_new(start).then_some((start, 1)));
     while let Some((grid, moves)) = queue.pop_front() {
         let tail = grid.iter().position(|&square| square == b'x')?;
         let length =
@@ -33,7 +38,7 @@ fn search(start: Grid, visited: &mut HashSet<Grid>, bug: &str) -> Option<u32> {
                 moves
             });
         }
-        if bug == "depth-cap" && moves == 25 {
+        if bug == "depth-cap" && moves == 46 {
             continue;
         }
         for first in (0..36).filter(|&at| grid[at] != b'.' && !grid[..at].contains(&grid[at])) {
@@ -47,7 +52,7 @@ fn search(start: Grid, visited: &mut HashSet<Grid>, bug: &str) -> Option<u32> {
                 {
                     next.swap(back, ahead);
                     (back, front) = (back.wrapping_add_signed(step), ahead);
-                    queue.extend(visited.insert(next).then_some((next, moves + 1)));
+                    queue.extend(is_new(next).then_some((next, moves + 1)));
                     if bug == "counts-squares" {
                         break;
                     }

@@ -1,10 +1,12 @@
 //! `throughway check`
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::console::say;
 use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
-use super::options::{Recognition, Threads, is_stdin, open};
+use super::options::{Recognition, Threads, is_stdin};
 use super::output::{Output, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR};
 use crate::checker::check_output;
@@ -12,7 +14,7 @@ use crate::detect::Detected;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Settings;
 use crate::error::Error;
-use crate::input::Input;
+use crate::input::{Input, display_name};
 use crate::puzzle::Transcript;
 
 #[derive(clap::Args)]
@@ -51,8 +53,9 @@ enum Finding {
 impl Arguments {
     pub fn run(self) -> Outcome {
         match &self.files[..] {
-            _ if self.protocol.testlib => Ok(self.speak_testlib()),
-            [input, _answer, feedback, ..] if self.protocol.kattis => {
+            _ if self.protocol.testlib => Ok(self.run_as_testlib()),
+            [input, answer, feedback] if self.protocol.kattis => {
+                is_empty(answer)?;
                 let (message, code) = match self.judge(input, Path::new("-"))? {
                     Finding::Right(message) => (message, KATTIS_ACCEPT),
                     Finding::Wrong(message) => (message, KATTIS_REJECT),
@@ -76,16 +79,20 @@ impl Arguments {
         }
     }
 
-    fn speak_testlib(&self) -> u8 {
+    fn run_as_testlib(&self) -> u8 {
         let judge_both = || {
             let ([input, output, answer] | [input, output, answer, _]) = &self.files[..] else {
                 return Err(Failure::Message("expected INPUT OUTPUT ANSWER [REPORT [-appes]]".into()));
             };
             // The jury's answer is not needed, but a wrong one is the jury's failure and must not pass unseen.
-            if answer.metadata()?.len() > 0
-                && let Finding::Wrong(message) = self.judge(input, answer)?
-            {
-                return Err(Failure::Message(format!("the jury's answer is wrong: {message}")));
+            if !is_empty(answer)? {
+                match self.judge(input, answer)? {
+                    Finding::Right(_) => {}
+                    Finding::Wrong(message) => {
+                        return Err(Failure::Message(format!("the jury's answer is wrong: {message}")));
+                    }
+                    Finding::Unreadable(error) => return Err(error.into()),
+                }
             }
             self.judge(input, output)
         };
@@ -120,12 +127,14 @@ impl Arguments {
         if is_stdin(input) && is_stdin(output) {
             return Err(Failure::Message("standard input can be read only once".into()));
         }
-        let input = Detected::new(open(input)?, self.recognition.kind())?;
-        let (name, reader) = match open(output).and_then(Input::into_reader) {
+        let input = Detected::new(self.protocol.open(input)?, &self.recognition.reading())?;
+        let (name, reader) = match self.protocol.open(output).and_then(Input::into_reader) {
             Ok(opened) => opened,
             Err(error) => return Ok(Finding::Unreadable(error)),
         };
         let mut transcript = Transcript::new(reader);
+        // testlib skips a byte-order mark in the output, and Kattis does not.
+        transcript.allows_mark = !self.protocol.kattis;
         // A protocol's caller reads standard error as the verdict.
         let mut warn = |warning: Diagnostic| {
             if !self.protocol.testlib {
@@ -141,4 +150,14 @@ impl Arguments {
             None => Finding::Wrong(judgement.to_string()),
         })
     }
+}
+
+/// Whether the jury's answer is empty. One that cannot be read is the jury's failure.
+fn is_empty(answer: &Path) -> Result<bool, Error> {
+    if answer.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+        // Reading from a pipe would use up its first byte.
+        return Ok(true);
+    }
+    let count = File::open(answer).and_then(|mut file| file.read(&mut [0]));
+    Ok(count.map_err(|source| Error::Read { name: display_name(answer), source })? == 0)
 }

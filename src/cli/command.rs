@@ -1,12 +1,11 @@
 //! Parses the arguments, and runs the subcommand that they name.
 
-use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::{ERROR, SUCCESS};
-use super::{check, compare, generate, manual, protocol, show, solve, stress, validate};
+use super::{check, compare, generate, grade, manual, protocol, show, solve, stress, suite, validate};
 
 /// Solves Traffic Jam (Rush Hour), M.A.R.I. and N-Credible Mazes in bulk, and tests your solutions to them
 #[derive(Parser)]
@@ -37,14 +36,18 @@ enum Command {
     Show(show::Arguments),
     /// Generate judge input; the same arguments always give the same bytes
     Gen(generate::Arguments),
-    /// Hold an input strictly to its puzzle's statement
+    /// Check an input strictly against its puzzle's statement
     Validate(validate::Arguments),
     /// Judge an output, and name the first wrong scenario
     Check(check::Arguments),
-    /// Hunt for a bug in your program, and shrink the input that shows it
+    /// Find a bug in your program, and shrink the input that shows it
     Stress(stress::Arguments),
     /// Check and race programs on the same inputs, with throughway among them
     Compare(compare::Arguments),
+    /// Run many programs on many inputs, and tabulate their verdicts
+    Grade(grade::Arguments),
+    /// Write the traps of `stress` as test files, or as a Kattis package
+    Suite(suite::Arguments),
     /// Print a shell's completion script
     Completions(manual::Completions),
     /// Print the man page
@@ -57,13 +60,8 @@ pub fn main() -> ExitCode {
     crate::sys::keep_freed_memory();
     crate::sys::report_oversized_files();
 
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    let speaks_testlib = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--testlib");
-    // testlib spells this flag with one dash.
-    arguments
-        .iter_mut()
-        .filter(|word| speaks_testlib && word.eq_ignore_ascii_case("-appes"))
-        .for_each(|word| *word = "--appes".into());
+    let arguments = protocol::adapt_arguments(std::env::args_os().collect());
+    let speaks_testlib = protocol::has_flag(&arguments, "--testlib");
     let command = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.command,
         Err(error) => {
@@ -81,6 +79,8 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => arguments.run(),
         Command::Stress(arguments) => arguments.run(),
         Command::Compare(arguments) => arguments.run(),
+        Command::Grade(arguments) => arguments.run(),
+        Command::Suite(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(Cli::command()),
         Command::Man(arguments) => arguments.run(Cli::command()),
     }));

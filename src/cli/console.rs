@@ -13,7 +13,7 @@ use crate::engine::Observer;
 const BAR_DELAY: Duration = Duration::from_millis(500);
 
 /// Writes a line in one piece. A closed standard error is no reason to fail.
-pub(super) fn say(message: impl Display) {
+pub(super) fn say<M: Display>(message: M) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
@@ -28,13 +28,37 @@ pub(super) struct Console {
 impl Console {
     /// `total` is the stored size of all inputs, if it is known.
     pub fn with_progress(total: Option<u64>) -> Self {
+        Self::with_template(
+            total,
+            match total {
+                Some(_) => "{wide_bar} {percent:>3}%  {msg}  {decimal_bytes_per_sec}  {eta} left",
+                None => "{spinner} {decimal_bytes}  {msg}  {decimal_bytes_per_sec}  {elapsed}",
+            },
+        )
+    }
+
+    /// A bar over `total` steps; see [`Console::step`].
+    pub fn with_steps(total: u64) -> Self {
+        Self::with_template(Some(total), "{wide_bar} {pos}/{len}  {msg}  {eta} left")
+    }
+
+    /// A line that says what is going on; see [`Console::set_status`].
+    pub fn with_status() -> Self {
+        Self::with_template(None, "{spinner} {elapsed}  {msg}")
+    }
+
+    pub fn step(&self) {
+        self.bar.iter().for_each(|bar| bar.inc(1));
+    }
+
+    pub fn set_status(&self, status: impl Display) {
+        self.bar.iter().for_each(|bar| bar.set_message(status.to_string()));
+    }
+
+    fn with_template(total: Option<u64>, template: &str) -> Self {
         if !io::stderr().is_terminal() {
             return Self::default();
         }
-        let template = match total {
-            Some(_) => "{wide_bar} {percent:>3}%  {msg}  {decimal_bytes_per_sec}  {eta} left",
-            None => "{spinner} {decimal_bytes}  {msg}  {decimal_bytes_per_sec}  {elapsed}",
-        };
         let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden())
             .with_style(ProgressStyle::with_template(template).expect("a tested template"));
         let shown = bar.clone();

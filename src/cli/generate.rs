@@ -1,13 +1,12 @@
 //! `throughway gen`
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::exit::{Failure, Outcome, SUCCESS};
-use super::options::{PuzzleName, Shard, Threads, profile_name, seed_or_fresh, size_range};
+use super::options::{Measures, PuzzleName, Shard, Threads, profile_name, seed_or_fresh};
 use super::output::{Output, refuse_sharing};
 use crate::corpus::Corpus;
-use crate::puzzle::{Profile, Request, Size};
+use crate::puzzle::{Profile, Request};
 use crate::registry::PuzzleKind;
 
 #[derive(clap::Args)]
@@ -34,24 +33,8 @@ pub(super) struct Arguments {
     /// Write the judge's answers to FILE
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
-    /// Vehicles on a board: N or LOW..HIGH, 1 to 18; the statement allows 10
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
-    vehicles: Option<RangeInclusive<usize>>,
-    /// Dimensions of a maze, 1 to 10
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
-    dimensions: Option<RangeInclusive<usize>>,
-    /// Paths in a maze, 0 to 50000000
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
-    paths: Option<RangeInclusive<usize>>,
-    /// Instructions in a room, 1 to 10
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
-    instructions: Option<RangeInclusive<usize>>,
-    /// Make only scenarios that can be solved, as rooms are by default
-    #[arg(long)]
-    solvable: bool,
-    /// Make only scenarios that cannot be solved
-    #[arg(long, conflicts_with = "solvable")]
-    unsolvable: bool,
+    #[command(flatten)]
+    measures: Measures,
     /// Allow rooms with several solutions, and rooms that depend on house rules
     #[arg(long)]
     unrestricted: bool,
@@ -70,19 +53,8 @@ impl Arguments {
         refuse_sharing(
             [self.output.as_deref().unwrap_or(Path::new("-"))].into_iter().chain(self.answers.as_deref()),
         )?;
-        let sizes = [
-            (Size::Vehicles, &self.vehicles),
-            (Size::Dimensions, &self.dimensions),
-            (Size::Paths, &self.paths),
-            (Size::Instructions, &self.instructions),
-        ];
-        let request = Request {
-            seed: 0,
-            profile: self.profile,
-            sizes: sizes.into_iter().filter_map(|(size, range)| Some((size, range.clone()?))).collect(),
-            solvable: (self.solvable || self.unsolvable).then_some(self.solvable),
-            unrestricted: self.unrestricted,
-        };
+        let request =
+            Request { profile: self.profile, unrestricted: self.unrestricted, ..self.measures.request() };
         let mut corpus = Corpus { kind: self.puzzle.0, count: self.count, request };
         corpus.check()?;
         corpus.request.seed = seed_or_fresh(self.seed);

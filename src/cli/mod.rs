@@ -8,13 +8,16 @@ mod compare;
 mod console;
 mod exit;
 mod generate;
+mod grade;
 mod manual;
 mod options;
 mod output;
+mod programs;
 mod protocol;
 mod show;
 mod solve;
 mod stress;
+mod suite;
 mod validate;
 
 pub use command::main;

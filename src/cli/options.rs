@@ -9,10 +9,11 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::console::say;
+use crate::detect::Reading;
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::{MAX_THREADS, Pool};
-use crate::puzzle::Profile;
+use crate::puzzle::{Profile, Request, Size};
 use crate::registry::PuzzleKind;
 use crate::sys::stdin_file;
 
@@ -54,8 +55,52 @@ pub(super) struct Recognition {
 }
 
 impl Recognition {
-    pub fn kind(&self) -> Option<PuzzleKind> {
-        self.puzzle.map(|name| name.0)
+    pub fn reading(&self) -> Reading {
+        Reading { puzzle: self.puzzle.map(|name| name.0) }
+    }
+}
+
+/// The arguments that make `solve` read its standard input in this way.
+pub(super) fn reading_arguments(reading: &Reading) -> Vec<String> {
+    reading.puzzle.iter().map(|kind| format!("--puzzle={}", kind.name())).collect()
+}
+
+/// The measures that choose scenarios.
+#[derive(clap::Args)]
+pub(super) struct Measures {
+    /// Vehicles on a board: N or LOW..HIGH, 1 to 18; the statement allows 10
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    vehicles: Option<RangeInclusive<usize>>,
+    /// Dimensions of a maze, 1 to 10
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    dimensions: Option<RangeInclusive<usize>>,
+    /// Paths in a maze, 0 to 50000000
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    paths: Option<RangeInclusive<usize>>,
+    /// Instructions in a room, 1 to 10
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    instructions: Option<RangeInclusive<usize>>,
+    /// Only scenarios that can be solved, as generated rooms are by default
+    #[arg(long)]
+    solvable: bool,
+    /// Only scenarios that cannot be solved
+    #[arg(long, conflicts_with = "solvable")]
+    unsolvable: bool,
+}
+
+impl Measures {
+    pub fn request(&self) -> Request {
+        let sizes = [
+            (Size::Vehicles, &self.vehicles),
+            (Size::Dimensions, &self.dimensions),
+            (Size::Paths, &self.paths),
+            (Size::Instructions, &self.instructions),
+        ];
+        Request {
+            sizes: sizes.into_iter().filter_map(|(size, range)| Some((size, range.clone()?))).collect(),
+            solvable: (self.solvable || self.unsolvable).then_some(self.solvable),
+            ..Request::default()
+        }
     }
 }
 

@@ -1,15 +1,16 @@
 //! Where results go: standard output, or a file that is replaced only when they are complete.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::fd::AsFd;
 use std::path::Path;
+
+use ahash::AHashSet;
 
 use super::exit::{Failure, Outcome};
 use super::options::is_stdin;
 use crate::error::Error;
 use crate::input::display_name;
-use crate::sys::{AtomicFile, FileIdentity, stdout_file};
+use crate::sys::{AtomicFile, FileIdentity, stdin_file, stdout_file};
 
 pub(super) struct Output {
     name: String,
@@ -55,6 +56,20 @@ impl Output {
     }
 }
 
+pub(super) fn create_folder(folder: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(folder)
+        .map_err(|error| Failure::Message(format!("cannot create {}: {error}", display_name(folder))))
+}
+
+/// Writes one of many files in a folder. Those would spend all their time waiting for the disk, so it does not.
+pub(super) fn write_in_folder(folder: &Path, name: &str, bytes: &[u8]) -> Result<(), Failure> {
+    let path = folder.join(name);
+    create_folder(path.parent().unwrap_or(folder))?;
+    let mut output = Output::open(Some(&path))?;
+    output.write(bytes)?;
+    Ok(output.commit(false)?)
+}
+
 fn named(name: &str, error: io::Error) -> Error {
     Error::Write(io::Error::new(error.kind(), format!("{name}: {error}")))
 }
@@ -78,14 +93,13 @@ pub(super) fn refuse_overwriting<'a>(
     inputs: impl IntoIterator<Item = &'a Path>,
     outputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<(), Failure> {
-    let identify = |path: &Path, stream: std::os::fd::BorrowedFd| {
-        if is_stdin(path) { FileIdentity::of_stream(stream) } else { FileIdentity::of_path(path) }
+    let identify = |path: &Path, stream: fn() -> io::Result<File>| {
+        if is_stdin(path) { FileIdentity::of_file(&stream().ok()?) } else { FileIdentity::of_path(path) }
     };
-    let inputs: ahash::AHashSet<_> =
-        inputs.into_iter().filter_map(|path| identify(path, io::stdin().as_fd())).collect();
+    let inputs: AHashSet<_> = inputs.into_iter().filter_map(|path| identify(path, stdin_file)).collect();
     match outputs
         .into_iter()
-        .find(|path| identify(path, io::stdout().as_fd()).is_some_and(|output| inputs.contains(&output)))
+        .find(|path| identify(path, stdout_file).is_some_and(|output| inputs.contains(&output)))
     {
         Some(path) if is_stdin(path) => Err(Failure::Message("standard output is an input file too".into())),
         Some(path) => Err(Failure::Message(format!("the output {} is an input too", display_name(path)))),

@@ -1,5 +1,14 @@
 //! What `check` and `validate` need to stand in for a judge's own programs.
 
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use super::options::open;
+use crate::error::Error;
+use crate::input::Input;
+use crate::registry::PuzzleKind;
+
 pub(super) const TESTLIB_PRESENTATION_ERROR: u8 = 2;
 pub(super) const TESTLIB_FAIL: u8 = 3;
 pub(super) const KATTIS_ACCEPT: u8 = 42;
@@ -18,4 +27,61 @@ pub(super) struct Protocol {
     testset: Option<String>,
     #[arg(long, hide = true, requires = "testlib")]
     group: Option<String>,
+}
+
+impl Protocol {
+    /// Opens a file. A judge takes bytes as they are, so under a protocol nothing is decoded.
+    pub fn open(&self, path: &Path) -> Result<Input, Error> {
+        Ok(open(path)?.verbatim(self.testlib || self.kattis))
+    }
+}
+
+/// Whether this flag stands among the options.
+pub(super) fn has_flag(arguments: &[OsString], flag: &str) -> bool {
+    arguments.iter().take_while(|word| *word != "--").any(|word| word == flag)
+}
+
+/// Turns a judge's command line into one that our parser takes.
+pub(super) fn adapt_arguments(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if has_flag(&arguments, "--testlib") {
+        // testlib spells this flag with one dash.
+        arguments
+            .iter_mut()
+            .filter(|word| word.eq_ignore_ascii_case("-appes"))
+            .for_each(|word| *word = "--appes".into());
+    } else if has_flag(&arguments, "--kattis") && (arguments[1] == "check" || arguments[1] == "validate") {
+        return without_validator_flags(arguments);
+    }
+    arguments
+}
+
+/// Kattis appends a problem's validator flags, which can be any words. They mean nothing to us.
+fn without_validator_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let (is_check, mut files) = (arguments[1] == "check", 0);
+    let mut words = arguments.split_off(2).into_iter().peekable();
+    while let Some(word) = words.next() {
+        let text = word.to_string_lossy();
+        let joined = || text.split_once('=').or_else(|| Some(("-j", text.strip_prefix("-j")?)));
+        if let Some(value) = words.next_if(|value| is_own_option(&text, &value.to_string_lossy())) {
+            arguments.extend([word, value]);
+        } else if ["--kattis", "--help"].contains(&&*text)
+            || joined().is_some_and(|(name, value)| is_own_option(name, value))
+        {
+            arguments.push(word);
+        } else if (text == "-" || !text.starts_with('-'))
+            && if is_check { files < 3 } else { Path::new(&word).is_file() }
+        {
+            files += 1;
+            arguments.push(word);
+        }
+    }
+    arguments
+}
+
+fn is_own_option(name: &str, value: &str) -> bool {
+    match name {
+        "--puzzle" => PuzzleKind::ALL.iter().any(|kind| kind.name() == value),
+        "-j" | "--threads" => value.parse::<NonZeroUsize>().is_ok(),
+        _ => false,
+    }
 }

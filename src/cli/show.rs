@@ -8,14 +8,13 @@ use super::console::say;
 use super::exit::{Failure, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, open};
 use super::output::{Output, print, refuse_overwriting};
-use crate::detect::Detected;
+use crate::detect::{Detected, with_detected};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Settings;
 use crate::error::Error;
 use crate::parallel::{Budget, Pool};
 use crate::picture::Picture;
 use crate::puzzle::Explain;
-use crate::registry::with_puzzle;
 use crate::tasks::Collect;
 use crate::text::counted;
 
@@ -43,9 +42,9 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         refuse_overwriting([self.file.as_path()], [self.svg.as_deref().unwrap_or(Path::new("-"))])?;
-        let input = Detected::new(open(&self.file)?, self.recognition.kind())?;
+        let input = Detected::new(open(&self.file)?, &self.recognition.reading())?;
         let pool = self.threads.pool();
-        let picture = with_puzzle!(input.kind, P => self.draw::<P>(input, &pool))?;
+        let picture = with_detected!(input, P => self.draw::<P>(input, &pool))?;
         let title = format!("Scenario {}", self.scenario);
         match &self.svg {
             Some(path) => Output::write_whole(Some(path), picture.to_svg(&title).as_bytes())?,

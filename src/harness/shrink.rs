@@ -5,8 +5,14 @@ use std::ops::Range;
 
 use crate::puzzle::{Judge, halving_ranges};
 
+/// Scenarios are edited only in batches up to this size. A larger one fails because of its length.
+const MAX_EDITED_BATCH: usize = 30;
+
 /// Whether a candidate still fails, or `None` once the time for shrinking is up.
 pub(super) type StillFails<'a, S> = dyn FnMut(&[S]) -> io::Result<Option<bool>> + 'a;
+
+/// Why shrinking ends before it is done: an error, or `None` if the time is up.
+type Stopped = Option<io::Error>;
 
 /// Shrinks `batch`. `suspect` is the index of the first wrong answer, if that is known.
 pub(super) fn shrink<P: Judge>(
@@ -14,32 +20,67 @@ pub(super) fn shrink<P: Judge>(
     suspect: Option<usize>,
     still_fails: &mut StillFails<P::Scenario>,
 ) -> io::Result<()> {
+    let mut fails = |candidate: &[P::Scenario]| still_fails(candidate).map_err(Some)?.ok_or(None);
+    match cut_to_length(batch, suspect, &mut fails).and_then(|()| edit::<P>(batch, &mut fails)) {
+        Err(Some(error)) => Err(error),
+        _ => Ok(()),
+    }
+}
+
+type Fails<'a, S> = dyn FnMut(&[S]) -> Result<bool, Stopped> + 'a;
+
+/// Finds the shortest start of the batch that fails, and then the shortest end of that.
+fn cut_to_length<S: Clone>(
+    batch: &mut Vec<S>,
+    suspect: Option<usize>,
+    fails: &mut Fails<S>,
+) -> Result<(), Stopped> {
     // Most bugs need just that scenario, or it and the one before.
     for candidate in suspect.into_iter().flat_map(|last| [last..=last, last.saturating_sub(1)..=last]) {
-        if candidate.clone().count() < batch.len() && still_fails(&batch[candidate.clone()])? == Some(true) {
+        if candidate.clone().count() < batch.len() && fails(&batch[candidate.clone()])? {
             *batch = batch[candidate].to_vec();
-            break;
+            return Ok(());
         }
     }
+    for keeps_start in [true, false] {
+        let mut too_short = 0;
+        while too_short + 1 < batch.len() {
+            let length = too_short.midpoint(batch.len());
+            let candidate = if keeps_start { &batch[..length] } else { &batch[batch.len() - length..] };
+            if fails(candidate)? {
+                *batch = candidate.to_vec();
+            } else {
+                too_short = length;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Removes and simplifies scenarios until no edit keeps the failure.
+fn edit<P: Judge>(batch: &mut Vec<P::Scenario>, fails: &mut Fails<P::Scenario>) -> Result<(), Stopped> {
     loop {
-        let removals = |batch: &Vec<_>| halving_ranges(batch.len()).skip(1).collect();
+        let removals =
+            |batch: &Vec<_>| halving_ranges(batch.len()).skip(1).take(2 * MAX_EDITED_BATCH).collect();
         let without = |batch: &Vec<P::Scenario>, range: &Range<usize>| {
             Some([&batch[..range.start], &batch[range.end..]].concat())
         };
-        let mut has_shrunk = sweep(batch, removals, without, still_fails)?;
-        for index in 0..batch.len() {
+        let mut has_shrunk = sweep(batch, removals, without, fails)?;
+        for index in 0..if batch.len() > MAX_EDITED_BATCH { 0 } else { batch.len() } {
             // A bug that needs a scenario twice needs both copies to stay alike.
             for edits_twins in [true, false] {
                 let edited = |batch: &Vec<P::Scenario>, edit: &P::Edit| {
-                    let (smaller, text) = (P::apply(&batch[index], edit)?, canonical::<P>(&batch[index]));
-                    let is_target =
-                        |at: usize| at == index || edits_twins && canonical::<P>(&batch[at]) == text;
+                    let smaller = P::apply(&batch[index], edit)?;
+                    let is_target = |at: usize| {
+                        at == index || edits_twins && P::text_of(&batch[at]) == P::text_of(&batch[index])
+                    };
                     let targets = (0..batch.len()).filter(|&at| is_target(at)).count();
                     let pick = |at: usize| if is_target(at) { &smaller } else { &batch[at] }.clone();
                     (edits_twins == (targets > 1)).then(|| (0..batch.len()).map(pick).collect())
                 };
-                if batch.len() > 1 || !edits_twins {
-                    has_shrunk |= sweep(batch, |batch| P::edits(&batch[index]), edited, still_fails)?;
+                let text = P::text_of(&batch[index]);
+                if !edits_twins || batch.iter().filter(|other| P::text_of(other) == text).count() > 1 {
+                    has_shrunk |= sweep(batch, |batch| P::edits(&batch[index]), edited, fails)?;
                 }
             }
         }
@@ -49,30 +90,21 @@ pub(super) fn shrink<P: Judge>(
     }
 }
 
-fn canonical<P: Judge>(scenario: &P::Scenario) -> Vec<u8> {
-    let mut text = Vec::new();
-    P::write_scenario(scenario, &mut text);
-    text
-}
-
 /// Goes once through the edits, keeping each that still fails. Returns whether any did.
 fn sweep<S, E>(
     batch: &mut Vec<S>,
     list: impl Fn(&Vec<S>) -> Vec<E>,
     apply: impl Fn(&Vec<S>, &E) -> Option<Vec<S>>,
-    still_fails: &mut StillFails<S>,
-) -> io::Result<bool> {
+    fails: &mut Fails<S>,
+) -> Result<bool, Stopped> {
     let (mut edits, mut next, mut has_shrunk) = (list(batch), 0, false);
     while let Some(edit) = edits.get(next) {
-        let Some(candidate) = apply(batch, edit) else {
-            next += 1;
-            continue;
-        };
-        match still_fails(&candidate)? {
+        match apply(batch, edit) {
             // The new list's edit at this place is much like the next one of the old list.
-            Some(true) => (edits, *batch, has_shrunk) = (list(&candidate), candidate, true),
-            Some(false) => next += 1,
-            None => return Ok(false),
+            Some(candidate) if fails(&candidate)? => {
+                (edits, *batch, has_shrunk) = (list(&candidate), candidate, true)
+            }
+            _ => next += 1,
         }
     }
     Ok(has_shrunk)

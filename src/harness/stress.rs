@@ -1,205 +1,189 @@
-//! Feeds a program generated input until it fails, and then finds the smallest input that it fails on.
+//! Plays the rounds of a stress test in parallel, until one fails or the time is up.
 
-use std::io::{self, Seek, Write};
+use std::collections::BTreeMap;
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::program::{Limits, Program, Verdict};
+use super::rounds::Rounds;
 use super::shrink::shrink;
-use crate::corpus::CorpusPart;
-use crate::parallel::Budget;
-use crate::puzzle::{Judge, Mismatch, Profile, Request, Transcript};
+use super::trial::{Allowance, Find, LARGE_BATCH, Tester};
+use super::verdict::Verdict;
+use crate::puzzle::Judge;
 
-/// The order of the rounds. The costly profile comes late, so that plain bugs show before slowness does.
-const ROTATION: [Profile; 7] = [
-    Profile::Edge,
-    Profile::Random,
-    Profile::Edge,
-    Profile::Hard,
-    Profile::Random,
-    Profile::Random,
-    Profile::Adversarial,
-];
-/// Each round draws from a stretch of indices of its own.
-const INDICES_PER_ROUND: u64 = 32;
-const SHRINKING_TIME: Duration = Duration::from_secs(30);
-/// Time-outs that shrinking may sit through, since each costs the whole limit.
-const SHRINKING_TIMEOUTS: u32 = 4;
+/// With no `--duration`, random rounds go on until the test has lasted this long.
+const USUAL_DURATION: Duration = Duration::from_secs(10);
+/// With no `--duration`, this many random rounds are played however long the traps took.
+const MIN_RANDOM_ROUNDS: usize = 14;
+/// With no `--duration`, a large trap is left out if it would take longer than this.
+const MAX_TRAP_TIME: Duration = Duration::from_secs(120);
 
-pub(crate) struct Stress {
-    pub program: Program,
-    pub seed: u64,
-    pub duration: Duration,
-    pub limits: Limits,
+pub(crate) struct Stress<P: Judge> {
+    pub tester: Tester,
+    pub rounds: Rounds<P>,
+    pub duration: Option<Duration>,
+    pub skipped_verdicts: Vec<Verdict>,
     pub threads: usize,
 }
 
-/// A batch that a program fails on.
-pub(crate) struct Find<S> {
-    pub batch: Vec<S>,
-    pub verdict: Verdict,
-    pub detail: String,
-    /// The index of the first wrong answer, and what is wrong with it.
-    pub mismatch: Option<(usize, Mismatch)>,
-    pub input: Vec<u8>,
-    pub answers: Vec<u8>,
-    pub output: Vec<u8>,
-    pub errors: Vec<u8>,
+/// What a round has shown, short of a failure that is reported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RoundResult {
+    /// It has this many scenarios.
+    Passed(usize),
+    SkippedVerdict(Verdict),
+    /// It was not run, because it would take this long.
+    TooLong(Duration),
 }
 
-/// What a hunt came to.
-pub(crate) struct Hunt<S> {
-    pub runs: u64,
-    pub scenarios: u64,
-    /// The first failing round, and its profile.
-    pub find: Option<(u64, Profile, Find<S>)>,
+/// How far a stress test has come.
+#[derive(Default)]
+pub(crate) struct Coverage {
+    pub results: BTreeMap<usize, RoundResult>,
+    pub next_round: usize,
+    /// The time spent on rounds, which leaves out shrinking.
+    elapsed: Duration,
 }
 
-impl Stress {
-    /// Plays rounds in parallel until one fails or the time is up. Rounds depend on the seed alone, and
-    /// the earliest failing one wins, so a seed finds the same batch on any number of threads.
-    pub fn hunt<P: Judge>(&self) -> io::Result<Hunt<P::Scenario>> {
-        let (next_round, scenarios, is_over) = (AtomicU64::new(0), AtomicU64::new(0), AtomicBool::new(false));
-        let (started, machine) = (Instant::now(), RwLock::new(()));
-        let earliest_failure = AtomicU64::new(u64::MAX);
-        let play = || {
-            while !is_over.load(Relaxed)
-                && (started.elapsed() < self.duration || next_round.load(Relaxed) == 0)
-            {
-                let round = next_round.fetch_add(1, Relaxed);
-                let (profile, batch) = self.batch::<P>(round);
-                scenarios.fetch_add(batch.len() as u64, Relaxed);
-                let outcome = {
-                    let _shared = machine.read().unwrap_or_else(PoisonError::into_inner);
-                    self.try_batch::<P>(&batch, self.limits.time)
-                };
-                let (outcome, _alone) = match outcome {
-                    Ok(Some(find)) if find.verdict == Verdict::TimeLimit => {
-                        let alone = machine.write().unwrap_or_else(PoisonError::into_inner);
-                        let is_moot = earliest_failure.load(Relaxed) < round;
-                        (if is_moot { Ok(None) } else { self.confirm_timeout::<P>(batch) }, Some(alone))
-                    }
-                    other => (other, None),
-                };
-                if !matches!(outcome, Ok(None)) {
+/// A round's number, and its failure.
+type Failed<S> = (usize, Find<S>);
+
+impl<P: Judge> Stress<P> {
+    /// Plays on from `coverage`, and returns the earliest round that fails. Rounds depend on the seed alone,
+    /// so a seed finds the same batch on any number of threads. `on_round` hears of each round that starts.
+    pub fn find_failure(
+        &self,
+        coverage: &mut Coverage,
+        on_round: &(dyn Fn(usize) + Sync),
+    ) -> io::Result<Option<Failed<P::Scenario>>> {
+        let (started, elapsed_before) = (Instant::now(), coverage.elapsed);
+        let (next_round, earliest_failure) =
+            (AtomicUsize::new(coverage.next_round), AtomicUsize::new(usize::MAX));
+        let results = Mutex::new(&mut coverage.results);
+        let play = || loop {
+            let time_left =
+                self.duration.unwrap_or(USUAL_DURATION).saturating_sub(elapsed_before + started.elapsed());
+            let required =
+                if self.duration.is_some() { 1 } else { self.rounds.traps.len() + MIN_RANDOM_ROUNDS };
+            let claim = |round| {
+                (round < earliest_failure.load(Relaxed) && (round < required || !time_left.is_zero()))
+                    .then_some(round + 1)
+            };
+            let Ok(round) = next_round.fetch_update(Relaxed, Relaxed, claim) else { return Ok(None) };
+            on_round(round);
+            let is_unwanted = || earliest_failure.load(Relaxed) < round;
+            let played = self.play(round, self.duration.map_or(MAX_TRAP_TIME, |_| time_left), &is_unwanted);
+            match played {
+                _ if is_unwanted() => return Ok(None),
+                Ok(ControlFlow::Continue(result)) => {
+                    _ = results.lock().unwrap_or_else(PoisonError::into_inner).insert(round, result)
+                }
+                failed => {
                     earliest_failure.fetch_min(round, Relaxed);
-                    is_over.store(true, Relaxed);
-                    return Ok(outcome?.map(|find| (round, profile, find)));
+                    return failed.map(|flow| flow.break_value().map(|find| (round, find)));
                 }
             }
-            Ok(None)
         };
         // Plain threads, since they spend their time waiting for processes.
         let finds = std::thread::scope(|scope| {
             let threads: Vec<_> = (0..self.threads).map(|_| scope.spawn(play)).collect();
-            let join = |thread: std::thread::ScopedJoinHandle<_>| {
-                thread.join().unwrap_or_else(|_| Err(io::Error::other("a worker panicked")))
-            };
-            threads.into_iter().map(join).collect::<io::Result<Vec<_>>>()
+            let panicked = |_| Err(io::Error::other("a worker panicked"));
+            threads
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(panicked))
+                .collect::<io::Result<Vec<_>>>()
         })?;
-        let find = finds.into_iter().flatten().min_by_key(|(round, ..)| *round);
-        Ok(Hunt { runs: next_round.into_inner(), scenarios: scenarios.into_inner(), find })
+        let failed = finds.into_iter().flatten().min_by_key(|(round, _)| *round);
+        coverage.next_round = failed.as_ref().map_or(next_round.into_inner(), |(round, _)| round + 1);
+        coverage.elapsed += started.elapsed();
+        Ok(failed)
     }
 
-    fn batch<P: Judge>(&self, round: u64) -> (Profile, Vec<P::Scenario>) {
-        let profile = ROTATION[round as usize % ROTATION.len()];
-        let request = Request { seed: self.seed, profile, ..Request::default() };
-        // A program that cannot do anything at all shows it soonest on one scenario.
-        let size = if round == 0 { 1 } else { P::batch_size(profile) as usize };
-        (
-            profile,
-            (round * INDICES_PER_ROUND..).filter_map(|index| P::nth(&request, index)).take(size).collect(),
-        )
+    fn play(
+        &self,
+        round: usize,
+        max_time: Duration,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> io::Result<ControlFlow<Find<P::Scenario>, RoundResult>> {
+        let factor = self.rounds.trap(round).map_or(1, |trap| trap.time_factor);
+        let allowance =
+            Allowance { extra_time: self.tester.limits.cpu.saturating_mul(factor - 1), is_unwanted };
+        self.try_batch(&self.rounds.batch(round), max_time, allowance)
     }
 
-    /// Runs the program on a batch. `None` means that it passed.
-    fn try_batch<P: Judge>(
+    /// Runs the program on the user's own input.
+    pub fn try_input(
         &self,
         batch: &[P::Scenario],
-        time: Duration,
-    ) -> io::Result<Option<Find<P::Scenario>>> {
-        let mut text = CorpusPart::default();
-        (0..).zip(batch).for_each(|(index, scenario)| text.push::<P>(scenario.clone(), index, true));
-        text.input.extend_from_slice(P::terminator());
-        let mut input = tempfile::tempfile()?;
-        input.write_all(&text.input)?;
-        input.rewind()?;
-
-        let run = self.program.run(input, Limits { time, ..self.limits })?;
-        let output = run.output_bytes(self.limits.output_bytes)?;
-        let is_judged = matches!(run.verdict, Verdict::Accepted | Verdict::WrongAnswer);
-        let mismatch = if is_judged { first_mismatch::<P>(batch, &output) } else { None };
-        let verdict = if mismatch.is_some() { Verdict::WrongAnswer } else { run.verdict };
-        Ok((verdict != Verdict::Accepted).then(|| Find {
-            batch: batch.to_vec(),
-            verdict,
-            detail: run.detail,
-            mismatch,
-            input: text.input,
-            answers: text.answers,
-            output,
-            errors: run.errors,
-        }))
+    ) -> io::Result<ControlFlow<Find<P::Scenario>, RoundResult>> {
+        self.try_batch(batch, Duration::MAX, Allowance { extra_time: Duration::ZERO, is_unwanted: &|| false })
     }
 
-    /// Runs a batch that timed out again, with nothing else running, and in parts. How many scenarios
-    /// share a run is our choice, so a program that is in time on both halves gets longer for the whole.
-    fn confirm_timeout<P: Judge>(
+    fn try_batch(
         &self,
-        mut batch: Vec<P::Scenario>,
-    ) -> io::Result<Option<Find<P::Scenario>>> {
-        'narrowing: while batch.len() > 1 {
-            // The halves overlap, so that no two neighbours are parted.
-            let middle = batch.len() / 2;
-            for half in [0..middle + usize::from(batch.len() > 2), middle..batch.len()] {
-                match self.try_batch::<P>(&batch[half.clone()], self.limits.time)? {
-                    Some(find) if find.verdict == Verdict::TimeLimit && half.len() > 1 => {
-                        batch = find.batch;
-                        continue 'narrowing;
-                    }
-                    Some(find) => return Ok(Some(find)),
-                    None => {}
-                }
-            }
-            break;
+        batch: &[P::Scenario],
+        max_time: Duration,
+        mut allowance: Allowance,
+    ) -> io::Result<ControlFlow<Find<P::Scenario>, RoundResult>> {
+        if batch.is_empty() {
+            return Ok(ControlFlow::Continue(RoundResult::Passed(0)));
         }
-        self.try_batch::<P>(&batch, self.time_for(batch.len()))
+        if batch.len() > LARGE_BATCH {
+            let estimate = self.tester.estimate::<P>(batch, allowance)?;
+            if estimate > max_time {
+                return Ok(ControlFlow::Continue(RoundResult::TooLong(estimate)));
+            }
+            allowance.extra_time += 3 * Duration::from_secs(estimate.as_secs());
+        }
+        let mut find = self.tester.run::<P>(batch, allowance)?;
+        if find.run.verdict == Verdict::TimeLimit && !self.skipped_verdicts.contains(&Verdict::TimeLimit) {
+            find = self.tester.confirm_timeout::<P>(find, allowance)?;
+        }
+        Ok(match find.run.verdict {
+            Verdict::Accepted => ControlFlow::Continue(RoundResult::Passed(batch.len())),
+            verdict if self.skipped_verdicts.contains(&verdict) => {
+                ControlFlow::Continue(RoundResult::SkippedVerdict(verdict))
+            }
+            _ => ControlFlow::Break(find),
+        })
     }
 
-    fn time_for(&self, scenarios: usize) -> Duration {
-        self.limits.time.saturating_mul(if scenarios > 1 { 3 } else { 1 })
-    }
-
-    /// The smallest batch found that fails in the same way.
-    pub fn shrink<P: Judge>(&self, mut smallest: Find<P::Scenario>) -> io::Result<Find<P::Scenario>> {
+    /// The smallest batch found within `time` that fails in the same way.
+    pub fn shrink(&self, mut smallest: Find<P::Scenario>, time: Duration) -> io::Result<Find<P::Scenario>> {
+        // A run that times out costs its whole limit, so shrinking stops once such runs have taken this long.
+        const MAX_TIMED_OUT: Duration = Duration::from_secs(8);
+        let is_timeout = smallest.run.verdict == Verdict::TimeLimit;
+        if is_timeout && smallest.batch.len() == 1 && smallest.run.usage.cpu <= smallest.limits.cpu {
+            // The program only waits, so a smaller input would show nothing new.
+            return Ok(smallest);
+        }
         let (mut batch, suspect) =
             (smallest.batch.clone(), smallest.mismatch.as_ref().map(|(index, _)| *index));
-        let (started, mut timeouts) = (Instant::now(), 0);
-        let timeout =
-            (Duration::from_secs(8).div_duration_f64(self.limits.time) as u32).max(SHRINKING_TIMEOUTS);
+        let (started, mut timed_out) = (Instant::now(), Duration::ZERO);
+        let is_over = || started.elapsed() > time;
+        // A smaller batch must not count as too slow only because it gets less time.
+        let extra_time =
+            if is_timeout { smallest.limits.cpu - self.tester.limits.cpu } else { self.tester.limits.cpu };
         shrink::<P>(&mut batch, suspect, &mut |candidate| {
-            if started.elapsed() > SHRINKING_TIME || timeouts >= timeout {
+            if is_over() || timed_out >= MAX_TIMED_OUT {
                 return Ok(None);
             }
-            let find = self.try_batch::<P>(candidate, self.time_for(candidate.len()))?;
-            timeouts += u32::from(find.as_ref().is_some_and(|find| find.verdict == Verdict::TimeLimit));
-            Ok(Some(
-                find.filter(|find| find.verdict == smallest.verdict).map(|find| smallest = find).is_some(),
-            ))
+            if !candidate.iter().all(|scenario| self.rounds.has_wanted_features(scenario)) {
+                return Ok(Some(false));
+            }
+            let find = self.tester.run::<P>(candidate, Allowance { extra_time, is_unwanted: &is_over })?;
+            if find.run.verdict == Verdict::TimeLimit {
+                timed_out += find.run.usage.wall;
+            }
+            let still_fails = find.run.verdict == smallest.run.verdict && !is_over();
+            if still_fails {
+                smallest = find;
+            }
+            Ok(Some(still_fails))
         })?;
         Ok(smallest)
     }
-}
-
-fn first_mismatch<P: Judge>(batch: &[P::Scenario], output: &[u8]) -> Option<(usize, Mismatch)> {
-    let mut transcript = Transcript::new(output);
-    for (index, scenario) in batch.iter().enumerate() {
-        let expected = Budget::unlimited(|budget| P::expect(&mut scenario.clone(), budget));
-        if let Err(mismatch) = P::judge(&expected, index as u64 + 1, &mut transcript) {
-            return Some((index, mismatch));
-        }
-    }
-    transcript.expect_end().err().map(|mismatch| (batch.len() - 1, mismatch))
 }

@@ -14,7 +14,7 @@ use super::replay::replay;
 use super::room::{INSIDE, Room, Solution, avoids_house_rules, neighbours, square};
 use super::solver::{solutions, some_solutions};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Generate, Profile, Request, Rng, Size};
+use crate::puzzle::{Generate, Profile, Puzzle, Request, Rng, Size};
 
 /// The most instructions in a published room.
 const USUAL_INSTRUCTIONS: usize = 6;
@@ -48,6 +48,7 @@ struct Requirements {
 impl Generate for Mari {
     const IS_BATCHED: bool = false;
     const MAIN_SIZE: Size = Size::Instructions;
+    const DEPTH: Size = Size::Sets;
     const SIZES: &[(Size, RangeInclusive<usize>)] = &[(Size::Instructions, 1..=MAX_INSTRUCTIONS)];
 
     fn job_size(_: &Request) -> u64 {
@@ -75,6 +76,14 @@ impl Generate for Mari {
                 needs.matters(&room, &only).then_some(room)
             })
         })
+    }
+
+    fn measure(room: &Room, size: Size) -> Option<usize> {
+        (size == Size::Instructions).then_some(room.instructions.len())
+    }
+
+    fn depth(room: &mut Room, budget: &mut Budget) -> Result<Option<usize>, SolveError> {
+        Ok(Self::solve(room, budget)?.map(|solution| solution.0.len()))
     }
 
     fn write_scenario(room: &Room, out: &mut Vec<u8>) {

@@ -8,7 +8,7 @@ use super::room::{NO_SOLUTION, Room, Solution, avoids_house_rules};
 use super::solver::{self, solutions};
 use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Judge, Mismatch, Profile, Transcript};
+use crate::puzzle::{Judge, Mismatch, Problem, Profile, Transcript, Trap};
 use crate::text::quoted;
 
 /// Squares are given as masks.
@@ -22,6 +22,13 @@ pub(crate) enum Edit {
 }
 
 impl Judge for Mari {
+    const PROBLEM: Problem = Problem {
+        title: "M.A.R.I. and the Crazy Factory",
+        statement: include_str!("../../data/kattis/mari.tex"),
+        solution: include_str!("../../examples/solutions/mari.c"),
+        sample: include_str!("../../data/mari.in"),
+    };
+
     type Expected = (Room, Option<Solution>);
     type Edit = Edit;
 
@@ -55,6 +62,10 @@ impl Judge for Mari {
 
     fn batch_size(_: Profile) -> u64 {
         1
+    }
+
+    fn traps() -> Vec<Trap<Room>> {
+        super::traps::all()
     }
 
     fn edits(room: &Room) -> Vec<Edit> {

@@ -29,6 +29,7 @@ pub(crate) mod stride;
 pub(crate) mod tails;
 #[cfg(test)]
 mod tests;
+pub(crate) mod traps;
 pub(crate) mod turn;
 pub(crate) mod window;
 pub(crate) mod world;

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use super::model::Maze;
 use super::point::{MAX_DIMENSIONS, Path, Point};
 use super::puzzle::Mazes;
+use super::route::shortest_route;
 use super::write::write_maze;
+use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Generate, Profile, Request, Rng, Size};
 
 const ATTEMPTS: usize = 200;
@@ -23,6 +25,7 @@ fn path_counts(request: &Request) -> RangeInclusive<usize> {
 impl Generate for Mazes {
     const IS_BATCHED: bool = true;
     const MAIN_SIZE: Size = Size::Paths;
+    const DEPTH: Size = Size::Route;
     const SIZES: &[(Size, RangeInclusive<usize>)] =
         &[(Size::Dimensions, 1..=MAX_DIMENSIONS), (Size::Paths, 0..=50_000_000)];
 
@@ -57,6 +60,18 @@ impl Generate for Mazes {
         })
     }
 
+    fn measure(maze: &Maze, size: Size) -> Option<usize> {
+        match size {
+            Size::Dimensions => Some(maze.dimensions),
+            Size::Paths => Some(maze.paths.len()),
+            _ => None,
+        }
+    }
+
+    fn depth(maze: &mut Maze, budget: &mut Budget) -> Result<Option<usize>, SolveError> {
+        Ok(shortest_route(maze, budget)?.map(|route| route.len() - 1))
+    }
+
     fn write_scenario(maze: &Maze, out: &mut Vec<u8>) {
         write_maze(maze, out);
     }
@@ -66,7 +81,7 @@ fn anywhere(dimensions: usize, rng: &mut Rng) -> Point {
     Point::from_coordinates((0..dimensions).map(|_| rng.below(10) as u8))
 }
 
-fn scramble(paths: &mut [Path], rng: &mut Rng) {
+pub(super) fn scramble(paths: &mut [Path], rng: &mut Rng) {
     paths.iter_mut().for_each(|path| rng.shuffle(path));
     rng.shuffle(paths);
 }
@@ -110,17 +125,20 @@ fn forest(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Ma
     Maze::from_points(dimensions, ends, paths)
 }
 
+/// The point at this place on the line that winds through the whole grid, along `axes[0]` first.
+pub(super) fn winding_point(axes: &[usize], mut place: u64) -> Point {
+    axes.iter().fold(Point::default(), |point, &axis| {
+        let digit = (place % 10) as u8;
+        place /= 10;
+        point.with(axis, if place.is_multiple_of(2) { digit } else { 9 - digit })
+    })
+}
+
 /// One long corridor, whole or with a single gap. It follows the line that winds through the whole grid.
 fn snake(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Maze {
     let mut axes: Vec<usize> = (0..dimensions).collect();
     rng.shuffle(&mut axes);
-    let point = |place: u64| {
-        let digit = |rank: u32| {
-            let (digit, above) = ((place / 10u64.pow(rank) % 10) as u8, place / 10u64.pow(rank + 1));
-            if above % 2 == 0 { digit } else { 9 - digit }
-        };
-        axes.iter().zip(0..).fold(Point::default(), |point, (&axis, rank)| point.with(axis, digit(rank)))
-    };
+    let point = |place: u64| winding_point(&axes, place);
     let places = 10u64.pow(dimensions as u32);
     let length = (count as u64 + u64::from(!is_joined)).min(places - 1);
     let first = (rng.below(100_000) as u64 * 100_000 + rng.below(100_000) as u64) % (places - length);
@@ -167,7 +185,7 @@ fn corner(
 }
 
 /// Two points that a badly chosen key confuses: digits in a base below 10, or in a large enough base cut to 32 bits.
-fn colliding_points(dimensions: usize, rng: &mut Rng) -> Path {
+pub(super) fn colliding_points(dimensions: usize, rng: &mut Rng) -> Path {
     let mut differences = vec![0i64; dimensions];
     if dimensions == 1 {
         differences[0] = 8;

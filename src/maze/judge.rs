@@ -4,9 +4,16 @@ use super::model::Maze;
 use super::puzzle::Mazes;
 use super::shrink::{self, Edit};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Judge, Mismatch, Profile, Puzzle, Transcript};
+use crate::puzzle::{Judge, Mismatch, Problem, Profile, Puzzle, Transcript, Trap};
 
 impl Judge for Mazes {
+    const PROBLEM: Problem = Problem {
+        title: "N-Credible Mazes",
+        statement: include_str!("../../data/kattis/maze.tex"),
+        solution: include_str!("../../examples/solutions/maze.c"),
+        sample: include_str!("../../data/maze.in"),
+    };
+
     type Expected = bool;
     type Edit = Edit;
 
@@ -20,6 +27,10 @@ impl Judge for Mazes {
 
     fn batch_size(profile: Profile) -> u64 {
         if profile == Profile::Hard { 6 } else { 16 }
+    }
+
+    fn traps() -> Vec<Trap<Maze>> {
+        super::traps::all()
     }
 
     fn edits(maze: &Maze) -> Vec<Edit> {

@@ -26,6 +26,7 @@ pub(crate) mod shrink;
 pub(crate) mod solver;
 #[cfg(test)]
 mod tests;
+pub(crate) mod traps;
 pub(crate) mod write;
 
 pub use model::Maze;

@@ -35,6 +35,9 @@ pub(crate) enum Edit {
 /// Up to this many paths, an end may move to any of them. Beyond, only along a path that it is on.
 const FEW_PATHS: usize = 40;
 
+/// A large maze fails because of its size, so trying to remove each of its paths would only waste time.
+const MAX_REMOVALS: usize = 256;
+
 /// A path's index, and the point by which a walk enters it.
 type Step = (usize, Point);
 
@@ -63,7 +66,7 @@ fn walk(maze: &Maze, end: usize) -> (Vec<Step>, usize) {
 pub(super) fn edits(maze: &Maze) -> Vec<Edit> {
     // The list of advances keeps its length, so that a sweep through it is a binary search.
     let advances = [0, 1].into_iter().flat_map(|end| {
-        let counts = std::iter::once(walk(maze, end).1).chain((0..13).rev().map(|power| 1 << power));
+        let counts = std::iter::once(walk(maze, end).1).chain((0..19).rev().map(|power| 1 << power));
         counts.map(move |paths| Edit::Advance { end, paths })
     });
     let is_worth_trying = |path: usize, end: usize, point: usize| {
@@ -73,7 +76,7 @@ pub(super) fn edits(maze: &Maze) -> Vec<Edit> {
     let moves = moves.filter(|&(path, end, point)| is_worth_trying(path, end, point));
     let axes = (0..maze.dimensions).rev();
     advances
-        .chain(halving_ranges(maze.paths.len()).map(Edit::RemovePaths))
+        .chain(halving_ranges(maze.paths.len()).take(MAX_REMOVALS).map(Edit::RemovePaths))
         .chain(moves.map(|(path, end, point)| Edit::MoveEnd { path, end, point }))
         .chain(axes.clone().map(Edit::RemoveAxis))
         .chain(axes.map(Edit::Lower))

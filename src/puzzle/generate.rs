@@ -1,5 +1,6 @@
 //! The trait behind `gen` and `validate`.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use super::request::{Profile, Request, Size};
@@ -17,6 +18,8 @@ pub(crate) trait Generate: Puzzle {
 
     /// The measure that is meant by a scenario's size.
     const MAIN_SIZE: Size;
+    /// The measure that is meant by its depth.
+    const DEPTH: Size;
 
     /// Scenarios to make in one job. It does not affect the bytes.
     fn job_size(request: &Request) -> u64;
@@ -59,6 +62,41 @@ pub(crate) trait Generate: Puzzle {
     /// The line that ends an input.
     fn terminator() -> &'static [u8] {
         if Self::IS_BATCHED { b"0\n" } else { b"" }
+    }
+
+    /// A measure that takes no solving. `None` for any other.
+    fn measure(scenario: &Self::Scenario, size: Size) -> Option<usize>;
+
+    /// The scenario with the names that the judge's format uses, if that format can hold it.
+    fn judge_form(scenario: &Self::Scenario) -> Option<Cow<'_, Self::Scenario>> {
+        Some(Cow::Borrowed(scenario))
+    }
+
+    /// The depth of an answer, in the unit of [`Generate::DEPTH`]. `None` if there is no solution.
+    fn depth(scenario: &mut Self::Scenario, budget: &mut Budget) -> Result<Option<usize>, SolveError>;
+
+    fn text_of(scenario: &Self::Scenario) -> Vec<u8> {
+        let mut text = Vec::new();
+        Self::write_scenario(scenario, &mut text);
+        text
+    }
+
+    /// Whether a scenario has the sizes, the depth and the solvability that a request asks for.
+    fn meets(
+        request: &Request,
+        scenario: &mut Self::Scenario,
+        budget: &mut Budget,
+    ) -> Result<bool, SolveError> {
+        let fits = |(size, range): &(Size, RangeInclusive<usize>)| {
+            Self::measure(scenario, *size).is_none_or(|it| range.contains(&it))
+        };
+        let (has_sizes, depths) = (request.sizes.iter().all(fits), request.range(Self::DEPTH));
+        if !has_sizes || depths.is_none() && request.solvable.is_none() {
+            return Ok(has_sizes);
+        }
+        let depth = Self::depth(scenario, budget)?;
+        Ok(request.accepts(depth.is_some())
+            && depths.is_none_or(|range| depth.is_some_and(|it| range.contains(&it))))
     }
 
     /// Appends the scenario in the judge's format.

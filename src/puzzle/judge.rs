@@ -5,10 +5,23 @@ use std::ops::Range;
 use super::generate::Generate;
 use super::request::Profile;
 use super::transcript::{Mismatch, Transcript};
+use super::trap::Trap;
 use crate::parallel::{Budget, SolveError};
+
+/// The texts of a problem package.
+pub(crate) struct Problem {
+    pub title: &'static str,
+    /// In LaTeX.
+    pub statement: &'static str,
+    /// A right solution in C.
+    pub solution: &'static str,
+    pub sample: &'static str,
+}
 
 /// Judges another program's answers, and simplifies the scenarios that it gets wrong.
 pub(crate) trait Judge: Generate {
+    const PROBLEM: Problem;
+
     /// What judging needs to know about a scenario.
     type Expected: Send;
     /// One way to make a scenario smaller.
@@ -21,6 +34,9 @@ pub(crate) trait Judge: Generate {
 
     /// The most scenarios to give a program at once, so that a plain, right one stays quick.
     fn batch_size(profile: Profile) -> u64;
+
+    /// The traps, small ones first. The first has one scenario.
+    fn traps() -> Vec<Trap<Self::Scenario>>;
 
     /// The edits that remove the most come first.
     fn edits(scenario: &Self::Scenario) -> Vec<Self::Edit>;

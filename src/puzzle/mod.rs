@@ -7,10 +7,11 @@ mod request;
 mod rng;
 mod solve;
 mod transcript;
+mod trap;
 
 pub(crate) use explain::{Explain, Report};
 pub(crate) use generate::Generate;
-pub(crate) use judge::{Judge, halving_ranges};
+pub(crate) use judge::{Judge, Problem, halving_ranges};
 pub(crate) use request::Request;
 pub use request::{Profile, Size};
 pub(crate) use rng::Rng;
@@ -18,3 +19,4 @@ pub(crate) use rng::Rng;
 pub(crate) use rng::sample_size;
 pub(crate) use solve::{Cost, Cut, Item, Puzzle};
 pub(crate) use transcript::{Mismatch, Transcript};
+pub(crate) use trap::{Trap, samples, wrapping_input};

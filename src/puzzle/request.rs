@@ -37,11 +37,25 @@ pub enum Size {
     Paths,
     /// The instructions of a room.
     Instructions,
+    /// The fewest moves that solve a board.
+    Moves,
+    /// The paths on the shortest route through a maze.
+    Route,
+    /// The sets in a room's answer.
+    Sets,
+    /// The walls on a board.
+    Walls,
 }
 
 impl Size {
+    /// What it counts, in the singular.
+    pub(crate) fn unit(self) -> &'static str {
+        ["vehicle", "dimension", "path", "instruction", "move", "step", "set", "wall"][self as usize]
+    }
+
     pub(crate) fn flag(self) -> &'static str {
-        ["--vehicles", "--dimensions", "--paths", "--instructions"][self as usize]
+        ["--vehicles", "--dimensions", "--paths", "--instructions", "--moves", "--route", "--sets", "--walls"]
+            [self as usize]
     }
 }
 
@@ -59,7 +73,11 @@ pub(crate) struct Request {
 impl Request {
     /// The range that was asked for, or else `usual`.
     pub fn size(&self, size: Size, usual: RangeInclusive<usize>) -> RangeInclusive<usize> {
-        self.sizes.iter().find(|(asked, _)| *asked == size).map_or(usual, |(_, range)| range.clone())
+        self.range(size).unwrap_or(usual)
+    }
+
+    pub fn range(&self, size: Size) -> Option<RangeInclusive<usize>> {
+        self.sizes.iter().find(|(asked, _)| *asked == size).map(|(_, range)| range.clone())
     }
 
     pub fn accepts(&self, is_solvable: bool) -> bool {

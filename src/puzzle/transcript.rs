@@ -24,7 +24,12 @@ impl fmt::Display for Mismatch {
     }
 }
 
+/// Blank lines after the last answer are forgiven up to this many, so that endless ones cannot hang a judge.
+const MAX_BLANK_LINES: usize = 1 << 16;
+
 pub(crate) struct Transcript<'a> {
+    /// Whether a byte-order mark may come first.
+    pub allows_mark: bool,
     reader: BufReader<Box<dyn Read + 'a>>,
     lines_read: u64,
     follows_carriage_return: bool,
@@ -35,7 +40,7 @@ pub(crate) struct Transcript<'a> {
 impl<'a> Transcript<'a> {
     pub fn new(output: impl Read + 'a) -> Self {
         let reader = BufReader::with_capacity(64 << 10, Box::new(output) as Box<dyn Read>);
-        Self { reader, lines_read: 0, follows_carriage_return: false, failure: None }
+        Self { allows_mark: true, reader, lines_read: 0, follows_carriage_return: false, failure: None }
     }
 
     pub fn lines_read(&self) -> u64 {
@@ -68,7 +73,7 @@ impl<'a> Transcript<'a> {
             }
             self.reader.consume(length);
         }
-        if self.lines_read == 0 && line.starts_with("\u{feff}".as_bytes()) {
+        if self.lines_read == 0 && self.allows_mark && line.starts_with("\u{feff}".as_bytes()) {
             line.drain(..3);
         }
         self.lines_read += 1;
@@ -90,13 +95,16 @@ impl<'a> Transcript<'a> {
 
     /// Judges what follows the last answer.
     pub fn expect_end(&mut self) -> Result<(), Mismatch> {
-        let Some(surplus) = std::iter::from_fn(|| self.next_line()).find(|line| !line.is_empty()) else {
-            return Ok(());
+        let mut rest = std::iter::from_fn(|| self.next_line()).enumerate();
+        let found = match rest.find(|(index, line)| !line.is_empty() || *index == MAX_BLANK_LINES) {
+            None => return Ok(()),
+            Some((_, line)) if line.is_empty() => format!("more than {MAX_BLANK_LINES} blank lines"),
+            Some((_, line)) => quoted(&line),
         };
         Err(Mismatch {
             line: self.lines_read,
             expected: "the end of the output".into(),
-            found: quoted(&surplus),
+            found,
             reason: String::new(),
         })
     }

@@ -1,33 +1,33 @@
-//! An output file that appears whole or not at all.
+//! An output file that appears whole or not at all, wherever the file system allows that.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+use super::cleanup::{Cleanup, TempName};
 
-use super::interrupt::cleanup;
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
 /// Tells one regular file from another, under any of its names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FileIdentity(u64, u64);
 
 impl FileIdentity {
-    pub fn of(metadata: &Metadata) -> Option<Self> {
-        metadata.is_file().then(|| Self(metadata.dev(), metadata.ino()))
-    }
-
     pub fn of_path(path: &Path) -> Option<Self> {
         Self::of(&fs::metadata(path).ok()?)
     }
 
-    pub fn of_stream(stream: impl std::os::fd::AsFd) -> Option<Self> {
-        Self::of(&File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata().ok()?)
+    pub fn of_file(file: &File) -> Option<Self> {
+        Self::of(&file.metadata().ok()?)
+    }
+
+    fn of(metadata: &Metadata) -> Option<Self> {
+        metadata.is_file().then(|| Self(metadata.dev(), metadata.ino()))
     }
 }
 
-/// New contents for a file. Until [`AtomicFile::commit`], the old ones stay.
+/// New contents for a file. The old ones stay until [`AtomicFile::commit`].
 pub(crate) struct AtomicFile {
     file: File,
     target: PathBuf,
@@ -35,62 +35,82 @@ pub(crate) struct AtomicFile {
 }
 
 enum Staging {
-    /// A device or a pipe, which is written as it is.
+    /// A device, a pipe or an inherited descriptor, which is written as it is.
     Direct,
     /// A file with no name yet, which even a killed process cannot leave behind.
     #[cfg(target_os = "linux")]
     Unnamed,
     Named(TempName),
-}
-
-/// A temporary name that goes away when it is dropped, or when a signal ends the program.
-struct TempName(Option<TempPath>, PathBuf);
-
-impl Drop for TempName {
-    fn drop(&mut self) {
-        let mut cleanup = cleanup();
-        self.0.take();
-        cleanup.files.retain(|file| *file != self.1);
-    }
-}
-
-fn temporary_name() -> tempfile::Builder<'static, 'static> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".throughway-");
-    builder
+    /// A rename would fail, or lose the target's owner or links. So the contents are copied into this file.
+    CopyInto(File),
 }
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Opens a path such as `/dev/stdout`. A duplicate shares the shell's offset, which a new open would not.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn open_descriptor(path: &Path) -> Option<io::Result<File>> {
+    let number = match path.to_str()? {
+        "/dev/stdout" => 1,
+        "/dev/stderr" => 2,
+        other => {
+            other.strip_prefix("/dev/fd/").or(other.strip_prefix("/proc/self/fd/"))?.parse::<u16>().ok()?
+        }
+    };
+    // SAFETY: the path exists, so the descriptor is open, and it is borrowed only to be duplicated.
+    let borrow = |_| unsafe { std::os::fd::BorrowedFd::borrow_raw(number.into()) }.try_clone_to_owned();
+    Some(fs::metadata(path).and_then(borrow).map(File::from))
+}
+
+/// Gives a new file the old one's owner and mode. Fails if a rename would still change more than the contents.
+#[cfg(unix)]
+fn take_place_of(file: &File, old: &Metadata) -> io::Result<()> {
+    if old.nlink() > 1 || old.dev() != file.metadata()?.dev() {
+        return Err(io::Error::other("the target has other links, or is a mount point"));
+    }
+    std::os::unix::fs::fchown(file, Some(old.uid()), Some(old.gid()))?;
+    file.set_permissions(old.permissions())
+}
+
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
+        let direct = |file| Self { file, target: path.into(), staging: Staging::Direct };
         let old = match fs::metadata(path) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             found => found.ok(),
         };
-        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
-            .iter()
-            .any(|special| path.starts_with(special));
-        if is_descriptor || old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Ok(Self {
-                file: File::options().append(true).open(path)?,
-                target: path.into(),
-                staging: Staging::Direct,
-            });
-        }
         // A symbolic link stays, and the file that it names is replaced.
         let mut target = path.to_path_buf();
-        while let Ok(next) = fs::read_link(&target) {
+        loop {
+            if let Some(file) = open_descriptor(&target) {
+                return file.map(direct);
+            }
+            let Ok(next) = fs::read_link(&target) else { break };
             target = folder_of(&target).join(next);
         }
-        let (file, staging) = Self::stage_unnamed(folder_of(&target))
-            .map_or_else(|| Self::stage_named(folder_of(&target)), Ok)?;
-        if let Some(old) = old {
-            rustix::fs::access(&target, rustix::fs::Access::WRITE_OK)?;
-            file.set_permissions(old.permissions())?;
+        if path.starts_with("/proc") || old.as_ref().is_some_and(|old| !old.is_file()) {
+            return File::options().append(true).open(path).map(direct);
         }
+        let folder = folder_of(&target);
+        // This comes first, so that the error for a missing folder does not name a temporary file.
+        fs::metadata(folder)?;
+        let staged = Self::stage_unnamed(folder).map_or_else(|| Self::stage_named(folder), Ok);
+        let (file, staging) = match old {
+            None => staged?,
+            Some(old) => {
+                let in_place = File::options().write(true).open(&target)?;
+                match staged {
+                    Ok((file, staging)) if take_place_of(&file, &old).is_ok() => (file, staging),
+                    _ => (
+                        tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?,
+                        Staging::CopyInto(in_place),
+                    ),
+                }
+            }
+        };
         Ok(Self { file, target, staging })
     }
 
@@ -111,24 +131,33 @@ impl AtomicFile {
     }
 
     fn stage_named(folder: &Path) -> io::Result<(File, Staging)> {
-        let mut cleanup = cleanup();
-        let (file, name) =
-            temporary_name().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?.into_parts();
-        let path = name.to_path_buf();
-        cleanup.files.push(path.clone());
-        Ok((file, Staging::Named(TempName(Some(name), path))))
+        let created = TempName::create_with(|builder| {
+            #[cfg(unix)]
+            builder.permissions(fs::Permissions::from_mode(0o666));
+            builder.tempfile_in(folder)
+        });
+        // The full error names the temporary file, which means nothing to the user.
+        let (file, name) = created.map_err(|error| io::Error::from(error.kind()))?;
+        Ok((file, Staging::Named(name)))
     }
 
     /// Puts the new contents in place. If `durably`, they reach the disk first, so that a power cut cannot
     /// leave an empty file.
     pub fn commit(mut self, durably: bool) -> io::Result<()> {
-        if durably && !matches!(self.staging, Staging::Direct) {
+        if durably && !matches!(self.staging, Staging::Direct | Staging::CopyInto(_)) {
             self.file.sync_data()?;
         }
-        match &mut self.staging {
+        match self.staging {
             Staging::Direct => Ok(()),
-            Staging::Named(temp_name) => {
-                Ok(temp_name.0.take().map_or(Ok(()), |name| name.persist(&self.target))?)
+            Staging::Named(name) => {
+                drop(self.file);
+                name.persist(&self.target)
+            }
+            Staging::CopyInto(mut target) => {
+                let _no_interrupt = Cleanup::lock();
+                self.file.rewind()?;
+                let length = io::copy(&mut self.file, &mut target)?;
+                target.set_len(length)
             }
             #[cfg(target_os = "linux")]
             Staging::Unnamed => {
@@ -139,11 +168,11 @@ impl AtomicFile {
                 let link = |name: &Path| Ok(linkat(CWD, &descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
                 link(&self.target).or_else(|_: io::Error| {
                     // A link cannot replace a file, but a rename can. No signal may come between the two.
-                    let _uninterrupted = cleanup();
-                    Ok(temporary_name()
-                        .make_in(folder_of(&self.target), link)?
-                        .into_temp_path()
-                        .persist(&self.target)?)
+                    let _no_interrupt = Cleanup::lock();
+                    let name = tempfile::Builder::new()
+                        .prefix(".throughway-")
+                        .make_in(folder_of(&self.target), link)?;
+                    Ok(name.into_temp_path().persist(&self.target)?)
                 })
             }
         }

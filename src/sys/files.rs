@@ -18,7 +18,7 @@ pub(crate) fn regular_file_length(file: &File) -> Option<u64> {
 }
 
 /// A larger pipe means fewer wake-ups. Anything that is not a pipe refuses, which is fine.
-pub(crate) fn enlarge_pipe(file: &File) {
+pub(crate) fn enlarge_pipe(file: &impl AsFd) {
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(file, 1 << 20);
     let _ = file;

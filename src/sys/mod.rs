@@ -2,20 +2,24 @@
 
 #[cfg(feature = "cli")]
 mod atomic_file;
-mod files;
 #[cfg(feature = "cli")]
-mod interrupt;
+mod cleanup;
+mod files;
 mod mapping;
 mod memory;
+#[cfg(all(feature = "cli", unix))]
+mod unix;
 #[cfg(feature = "cli")]
-mod process;
+mod usage;
 
 #[cfg(feature = "cli")]
 pub(crate) use atomic_file::{AtomicFile, FileIdentity};
+#[cfg(feature = "cli")]
+pub(crate) use cleanup::TempName;
 pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdout_file};
-#[cfg(feature = "cli")]
-pub(crate) use interrupt::report_oversized_files;
 pub(crate) use mapping::{Mapping, survive_truncation, truncated};
-pub(crate) use memory::{Pages, keep_freed_memory, out_of_memory, prefetch};
+pub(crate) use memory::{Pages, keep_freed_memory, out_of_memory, prefetch, release_freed_memory};
+#[cfg(all(feature = "cli", unix))]
+pub(crate) use unix::{Child, join_command, quote_word, report_oversized_files, split_command};
 #[cfg(feature = "cli")]
-pub(crate) use process::{Child, Usage};
+pub(crate) use usage::Usage;

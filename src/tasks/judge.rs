@@ -5,17 +5,26 @@ use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Generate, Judge};
 
 /// Checks each scenario against its statement.
-pub(crate) struct Validate;
+pub(crate) struct Validate {
+    /// Whether to give each scenario's text.
+    pub keeps_text: bool,
+}
 
 impl<P: Generate> Task<P> for Validate {
-    type Output = ();
-    type Batch = ();
+    type Output = Option<Vec<u8>>;
+    type Batch = Vec<Vec<u8>>;
 
-    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<(), SolveError> {
-        P::validate(scenario, budget)
+    fn needs_detail(&self) -> bool {
+        self.keeps_text
     }
 
-    fn emit(&self, (): (), _: u64, _: bool, (): &mut ()) {}
+    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Self::Output, SolveError> {
+        P::validate(scenario, budget).map(|()| self.keeps_text.then(|| P::text_of(scenario)))
+    }
+
+    fn emit(&self, text: Self::Output, _: u64, _: bool, batch: &mut Self::Batch) {
+        batch.extend(text);
+    }
 }
 
 /// Works out what is needed to judge an answer to each scenario.

@@ -1,5 +1,6 @@
 //! Draws boards for each profile.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
@@ -9,14 +10,15 @@ use super::formats::parse::CONTEST_VEHICLES;
 use super::formats::write::in_sequence;
 use super::puzzle::Traffic;
 use super::reference;
-use crate::puzzle::{Generate, Profile, Request, Rng, Size};
+use crate::parallel::{Budget, SolveError};
+use crate::puzzle::{Generate, Profile, Puzzle, Request, Rng, Size};
 use crate::text::{Lines, push_number};
 
 const ATTEMPTS: usize = 100_000;
 const HARD_MOVES: u32 = 30;
 
 /// The boards that the hard profile varies. Stored seeds depend on this list, so it must never change.
-static DEEP_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
+pub(super) static DEEP_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
     let lines = Lines::new(include_bytes!("../../data/deep-boards.txt"));
     lines.map(|line| read_one_line(&line).expect("a tested list")).collect()
 });
@@ -24,6 +26,7 @@ static DEEP_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
 impl Generate for Traffic {
     const IS_BATCHED: bool = true;
     const MAIN_SIZE: Size = Size::Vehicles;
+    const DEPTH: Size = Size::Moves;
     const SIZES: &[(Size, RangeInclusive<usize>)] = &[(Size::Vehicles, 1..=18)];
 
     fn job_size(request: &Request) -> u64 {
@@ -57,6 +60,22 @@ impl Generate for Traffic {
             let is_in_profile = request.profile != Profile::Edge || corner.fits(&vehicles, moves);
             (is_in_profile && request.accepts(moves.is_some())).then_some(board)
         })
+    }
+
+    fn measure(board: &Board, size: Size) -> Option<usize> {
+        match size {
+            Size::Vehicles => Some(board.vehicle_count()),
+            Size::Walls => Some(board.walls.count_ones() as usize),
+            _ => None,
+        }
+    }
+
+    fn judge_form(board: &Board) -> Option<Cow<'_, Board>> {
+        (board.walls == 0).then(|| Cow::Owned(board.with_judge_letters()))
+    }
+
+    fn depth(board: &mut Board, budget: &mut Budget) -> Result<Option<usize>, SolveError> {
+        Ok(Self::solve(board, budget)?.map(|moves| moves as usize))
     }
 
     fn write_scenario(board: &Board, out: &mut Vec<u8>) {

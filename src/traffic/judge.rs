@@ -4,7 +4,7 @@ use super::board::Board;
 use super::formats::write::in_sequence;
 use super::puzzle::Traffic;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Judge, Mismatch, Profile, Puzzle, Transcript};
+use crate::puzzle::{Judge, Mismatch, Problem, Profile, Puzzle, Transcript, Trap};
 
 /// Vehicles are numbered as [`Board::vehicles`] lists them.
 pub(crate) enum Edit {
@@ -15,6 +15,13 @@ pub(crate) enum Edit {
 }
 
 impl Judge for Traffic {
+    const PROBLEM: Problem = Problem {
+        title: "Traffic Jam",
+        statement: include_str!("../../data/kattis/traffic.tex"),
+        solution: include_str!("../../examples/solutions/traffic.c"),
+        sample: include_str!("../../data/traffic.in"),
+    };
+
     type Expected = Option<u32>;
     type Edit = Edit;
 
@@ -32,6 +39,10 @@ impl Judge for Traffic {
             Profile::Hard => 6,
             Profile::Adversarial => 4,
         }
+    }
+
+    fn traps() -> Vec<Trap<Board>> {
+        super::traps::all()
     }
 
     fn edits(board: &Board) -> Vec<Edit> {

@@ -27,5 +27,6 @@ pub(crate) mod reference;
 pub(crate) mod search;
 #[cfg(test)]
 mod tests;
+pub(crate) mod traps;
 
 pub use board::{Board, Move, Vehicle};

@@ -10,7 +10,7 @@ use super::stats;
 use crate::cli::console::{Console, say};
 use crate::cli::exit::{ERROR, Failure, Outcome, SUCCESS};
 use crate::cli::options::{Recognition, Shard, Threads, duration, is_stdin};
-use crate::cli::output::{Output, refuse_overwriting};
+use crate::cli::output::{Output, create_folder, refuse_overwriting};
 use crate::engine::Settings;
 
 #[derive(clap::Args)]
@@ -73,12 +73,11 @@ impl Arguments {
         let outputs = entries.iter().map(|entry| entry.output.as_deref().unwrap_or(shared_output));
         refuse_overwriting(self.files.iter().map(PathBuf::as_path), outputs)?;
         if let Some(folder) = &self.out_dir {
-            std::fs::create_dir_all(folder)
-                .map_err(|error| Failure::Message(format!("cannot create {}: {error}", folder.display())))?;
+            create_folder(folder)?;
         }
 
         let job = Arc::new(Job {
-            puzzle: self.recognition.kind(),
+            reading: self.recognition.reading(),
             pool: self.threads.pool(),
             settings: Settings {
                 keep_going: self.keep_going,

@@ -5,11 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::cli::options::{Shard, open};
-use crate::detect::Detected;
+use crate::detect::{Detected, Reading, with_detected};
 use crate::engine::{Observer, Settings, Summary};
 use crate::error::Error;
 use crate::parallel::Pool;
-use crate::registry::{PuzzleKind, with_puzzle};
 use crate::tasks::{JsonLines, JudgeText};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -21,7 +20,7 @@ pub(super) enum Format {
 }
 
 pub(super) struct Job {
-    pub puzzle: Option<PuzzleKind>,
+    pub reading: Reading,
     pub pool: Arc<Pool>,
     pub settings: Settings,
     pub format: Format,
@@ -43,10 +42,10 @@ impl Job {
             settings.shard = part.start..if shard.is_last() { u64::MAX } else { part.end };
         }
         let input = open(path)?;
-        let input = Detected::new(if self.no_mmap { input.never_mapped() } else { input }, self.puzzle)?;
+        let input = Detected::new(if self.no_mmap { input.never_mapped() } else { input }, &self.reading)?;
         let consume = &mut |text: Vec<u8>| write(&text).map(ControlFlow::Continue);
         let (pool, settings) = (&self.pool, &settings);
-        with_puzzle!(input.kind, P => match self.format {
+        with_detected!(input, P => match self.format {
             Format::Judge => input.run::<P, _>(JudgeText, pool, settings, observer, consume),
             Format::Jsonl => input.run::<P, _>(JsonLines { witness: self.witness }, pool, settings, observer, consume),
         })

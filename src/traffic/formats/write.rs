@@ -27,6 +27,10 @@ impl Board {
         Self { walls: self.walls, ..lettered(vehicles, letters).expect("the same vehicles") }
     }
 
+    pub(crate) fn with_judge_letters(&self) -> Self {
+        self.relettered(judge_letters())
+    }
+
     pub(crate) fn with_one_line_letters(&self) -> Self {
         self.relettered(b'A'..b'X')
     }

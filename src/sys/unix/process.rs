@@ -9,26 +9,23 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, bounded};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
-use super::interrupt::cleanup;
-
-/// What a process used, with the children that it waited for.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Usage {
-    pub wall: Duration,
-    pub cpu: Duration,
-    pub peak_bytes: u64,
-}
+use super::monitor;
+use crate::sys::cleanup::Cleanup;
+use crate::sys::usage::{Snapshot, Usage};
 
 /// A running program. [`Child::finish`] must be called on it.
 pub(crate) struct Child {
     pid: Pid,
+    cleanup_id: u64,
+    inherited_bytes: u64,
     started: Instant,
     exits: Receiver<Instant>,
     ended: Option<Instant>,
 }
 
 impl Child {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    /// Takes the command, so that our copies of its streams are closed on return.
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
         let prepare = || {
             let _ = rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
             #[cfg(target_os = "linux")]
@@ -39,14 +36,13 @@ impl Child {
         // The fork has a further use: `posix_spawn` would count our own peak memory as the child's.
         unsafe { command.pre_exec(prepare) };
 
-        let mut cleanup = cleanup();
-        let started = Instant::now();
+        let mut cleanup = Cleanup::lock();
+        let (before, started) = (monitor::inherited_peak_bytes(), Instant::now());
         let pid = Pid::from_child(&command.process_group(0).spawn()?);
-        cleanup.groups.push(pid);
+        let cleanup_id = cleanup.add(move || _ = rustix::process::kill_process_group(pid, Signal::KILL));
         drop(cleanup);
 
         let (report, exits) = bounded(1);
-        let child = Self { pid, started, exits, ended: None };
         // It is left unreaped, so that its number cannot go to another process before its group is killed.
         let watch = move || {
             let wait =
@@ -54,14 +50,13 @@ impl Child {
             let _ = rustix::io::retry_on_intr(wait);
             let _ = report.send(Instant::now());
         };
-        match std::thread::Builder::new().spawn(watch) {
+        let watcher = std::thread::Builder::new().spawn(watch);
+        let inherited_bytes = before.max(monitor::inherited_peak_bytes());
+        let child = Self { pid, cleanup_id, inherited_bytes, started, exits, ended: None };
+        match watcher {
             Ok(_) => Ok(child),
             Err(error) => child.finish().and(Err(error)),
         }
-    }
-
-    pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
     }
 
     /// Waits for at most `timeout`, and returns whether the program has ended.
@@ -70,18 +65,8 @@ impl Child {
         self.ended.is_some()
     }
 
-    /// The memory that the program and its descendants hold now. 0 where there is no `/proc`.
-    pub fn resident_bytes(&self) -> u64 {
-        let (mut pages, mut pending) = (0, vec![self.pid.as_raw_nonzero().to_string()]);
-        while let Some(pid) = pending.pop() {
-            let sizes = std::fs::read_to_string(format!("/proc/{pid}/statm")).unwrap_or_default();
-            pages += sizes.split(' ').nth(1).and_then(|resident| resident.parse::<u64>().ok()).unwrap_or(0);
-            for thread in std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten() {
-                let children = std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-                pending.extend(children.split_whitespace().map(String::from));
-            }
-        }
-        pages * rustix::param::page_size() as u64
+    pub fn snapshot(&mut self, with_memory: bool) -> Snapshot {
+        monitor::snapshot(self.pid.as_raw_nonzero().get().unsigned_abs(), with_memory)
     }
 
     /// Kills whatever is left of the group, and collects the program's status.
@@ -90,7 +75,7 @@ impl Child {
         let _ = rustix::process::kill_process_group(self.pid, Signal::KILL);
         // The program itself may have left its group.
         let _ = rustix::process::kill_process(self.pid, Signal::KILL);
-        cleanup().groups.retain(|&group| group != self.pid);
+        Cleanup::lock().remove(self.cleanup_id);
 
         let mut status = 0;
         // SAFETY: all zeros is a valid `rusage`.
@@ -104,9 +89,8 @@ impl Child {
         }
         let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         let peak_bytes = usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 };
-        Ok((
-            ExitStatus::from_raw(status),
-            Usage { wall, cpu: time(usage.ru_utime) + time(usage.ru_stime), peak_bytes },
-        ))
+        let (cpu, peak_is_upper_bound) =
+            (time(usage.ru_utime) + time(usage.ru_stime), peak_bytes <= self.inherited_bytes);
+        Ok((ExitStatus::from_raw(status), Usage { wall, cpu, peak_bytes, peak_is_upper_bound }))
     }
 }

@@ -1,0 +1,132 @@
+//! Searches for rooms whose answer changes when a rule is broken, and prints `data/trap-rooms.txt`.
+//!
+//! It changes generated rooms at random, and keeps those that still have exactly one solution. Each of the
+//! contestant's bugs is then tried on them.
+//!
+//! Usage: `cargo run --release --example trap_rooms -- STEPS`
+
+#[allow(dead_code)]
+#[path = "contestant/mari.rs"]
+mod mari;
+#[path = "contestant/mari_bugs.rs"]
+mod mari_bugs;
+
+use mari::Search;
+use mari_bugs::{BUGS, Bug};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use throughway::{Corpus, PuzzleKind, Size, Solver};
+
+const ROOMS_PER_TRAP: usize = 3;
+/// Keeps every room quick for a plain solution in a slow language.
+const MAX_RUNS: usize = 4000;
+const MAX_RUNS_IF_LONG: usize = 100_000;
+
+type Room = Vec<String>;
+
+fn search(room: &Room, bug: Bug, max_runs: usize) -> Option<Vec<String>> {
+    let search = Search::of(&room.iter().map(String::as_str).collect::<Vec<_>>(), bug, max_runs);
+    (search.runs <= max_runs).then_some(search.solutions)
+}
+
+fn generated(count: u64, instructions: std::ops::RangeInclusive<usize>) -> Vec<Room> {
+    let (corpus, mut text) =
+        (Corpus::new(PuzzleKind::Mari, 1, count).size(Size::Instructions, instructions), Vec::new());
+    Solver::new().generate(&corpus, &mut text).expect("options that can be met");
+    String::from_utf8_lossy(&text)
+        .lines()
+        .map(String::from)
+        .collect::<Vec<_>>()
+        .chunks(8)
+        .map(Vec::from)
+        .collect()
+}
+
+/// Whether the room is legal, and no house rule can come up in it.
+fn is_fair(room: &Room) -> bool {
+    let (count, tiles) = (|name| room[0].matches(name).count(), room[1..].join(" "));
+    let doubling_is_plain =
+        count("x2") == 1 && !tiles.contains('k') && count("z") + count("bk") + count("nop") == 0;
+    let has_door = tiles.contains("ddr") || tiles.contains("rdd");
+    room.join("\n").parse::<throughway::mari::Room>().is_ok()
+        && (count("x2") == 0 || doubling_is_plain)
+        && count("nop") * count("bk") == 0
+        && (has_door || count("uk") == 0 && !tiles.contains('d'))
+}
+
+fn changed(room: &Room, below: &mut impl FnMut(usize) -> usize) -> Room {
+    let (mut names, mut tiles): (Vec<_>, _) = (room[0].split(' ').collect(), room[1..].concat().into_bytes());
+    for _ in 0..=below(3) {
+        let (here, there, index) = (below(35), below(35), below(names.len()));
+        match below(8) {
+            0 => {
+                names[index] = ["p1", "p1", "p2", "tl", "tr", "zl", "zr", "x2", "uk", "bk", "nop"][below(11)]
+            }
+            1 if names.len() < 7 => names.push(["p1", "p2", "tl", "tr", "zl", "zr"][below(6)]),
+            2 | 3 => tiles.swap(here, there),
+            _ => tiles[here] = b"....GG#Ek"[below(9)],
+        }
+    }
+    std::iter::once(names.join(" "))
+        .chain(tiles.chunks(5).map(|row| String::from_utf8_lossy(row).into()))
+        .collect()
+}
+
+/// How surely the room shows the bug, whatever the order in which a program searches. 0 if it does not.
+fn score(right: &str, wrong: &[String]) -> usize {
+    match wrong.first() {
+        _ if !wrong.iter().any(|text| text == right) => 13,
+        Some(first) if first.lines().count() < right.lines().count() => wrong.len().min(12),
+        _ => 0,
+    }
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let steps: usize = std::env::args().nth(1).ok_or("usage: trap_rooms STEPS")?.parse()?;
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut below = |bound: usize| rng.next_u32() as usize % bound;
+    let mut rooms = generated(3000, 3..=6);
+    // For each bug: the best rooms so far, each with its score and the generated room that it came from.
+    let mut best: Vec<Vec<(usize, usize, Room)>> = vec![Vec::new(); BUGS.len()];
+    for _ in 0..steps {
+        let origin = below(rooms.len());
+        let room = changed(&rooms[origin], &mut below);
+        let Some([right]) =
+            is_fair(&room).then(|| search(&room, Bug::None, MAX_RUNS)?.try_into().ok()).flatten()
+        else {
+            continue;
+        };
+        for (&(bug, ..), best) in BUGS.iter().zip(&mut best) {
+            if best.get(ROOMS_PER_TRAP - 1).is_none_or(|worst| worst.0 < 8)
+                && let score @ 1.. =
+                    search(&room, bug, 10 * MAX_RUNS).map_or(0, |wrong| score(&right, &wrong))
+                && best.iter().all(|old| old.1 != origin || old.0 < score)
+            {
+                best.retain(|old| old.1 != origin);
+                best.push((score, origin, room.clone()));
+                best.sort_by_key(|it| std::cmp::Reverse(it.0));
+                best.truncate(ROOMS_PER_TRAP);
+            }
+        }
+        // Rooms that have lost their key or door make the rare rules rarer still.
+        if ['k', 'd']
+            .iter()
+            .all(|&tile| room[1..].concat().contains(tile) >= rooms[origin][1..].concat().contains(tile))
+        {
+            rooms[origin] = room;
+        }
+    }
+    for ((_, name, catches), best) in BUGS.iter().zip(best) {
+        println!("= {name}: {catches}");
+        eprintln!("{name}: scores {:?}", best.iter().map(|it| it.0).collect::<Vec<_>>());
+        best.iter().for_each(|it| println!("{}", it.2.join("\n")));
+    }
+    println!("= long-lists: room for fewer than 10 instructions");
+    for size in 7..=10 {
+        let quick = generated(12, size..=size)
+            .into_iter()
+            .filter_map(|room| Some((search(&room, Bug::None, MAX_RUNS_IF_LONG)?[0].len(), room)));
+        println!("{}", quick.max().ok_or("no quick room")?.1.join("\n"));
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! The options that `stress`, `compare` and `grade` share.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::console::say;
+use super::exit::Failure;
+use super::options::{Recognition, byte_size, is_stdin};
+use super::output::{Output, refuse_overwriting, refuse_sharing};
+use crate::diagnostic::Diagnostic;
+use crate::error::Error;
+use crate::harness::{Case, Delivery, Entrant, Export, Limits, Program};
+use crate::input::{Input, display_name};
+use crate::parallel::Pool;
+use crate::sys::split_command;
+
+#[derive(clap::Args)]
+pub(super) struct MemoryLimit {
+    /// The resident memory that one run may take, such as 256M
+    #[arg(long, value_name = "SIZE", value_parser = byte_size)]
+    memory_limit: Option<u64>,
+}
+
+impl MemoryLimit {
+    pub fn with_time(&self, cpu: Duration) -> Limits {
+        Limits { cpu, memory_bytes: self.memory_limit }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Programs {
+    /// A program with its arguments, split as a shell would split it, but run without one
+    #[arg(long = "cmd", value_name = "COMMAND", allow_hyphen_values = true)]
+    pub commands: Vec<String>,
+    /// Start one process for each scenario, as a program for one M.A.R.I. room needs
+    #[arg(long)]
+    per_scenario: bool,
+    /// Give programs the file in its own format, and not as judge text
+    #[arg(long, conflicts_with = "per_scenario")]
+    as_is: bool,
+    #[command(flatten)]
+    pub recognition: Recognition,
+}
+
+impl Programs {
+    pub fn entrants(&self) -> Result<Vec<Entrant>, Failure> {
+        let entrant = |command: &String| match split_command(command) {
+            Some(words) if !words.is_empty() => Ok(Entrant {
+                label: command.clone(),
+                program: Program(words.into_iter().map(OsString::from).collect()),
+            }),
+            _ => Err(Failure::Message(format!("--cmd {command:?} is empty or has an open quote"))),
+        };
+        self.commands.iter().map(entrant).collect()
+    }
+
+    pub fn prepare(&self, path: &Path, pool: &Arc<Pool>) -> Result<Case, Failure> {
+        let delivery = match (self.per_scenario, self.as_is) {
+            (true, _) => Delivery::PerScenario,
+            (_, true) => Delivery::AsIs,
+            _ => Delivery::JudgeText,
+        };
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(Failure::Message(format!("{} is not a regular file", display_name(path))));
+        }
+        let case = Case::prepare(
+            &|| Input::open(path),
+            &self.recognition.reading(),
+            delivery,
+            pool,
+            &mut say::<Diagnostic>,
+        )?;
+        if case.delivery != delivery {
+            say(format_args!(
+                "{}: warning: the judge's format cannot hold these boards, so programs get the file as it is",
+                case.name
+            ));
+        }
+        Ok(case)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Exports {
+    /// Write the results as JSON
+    #[arg(long, value_name = "FILE")]
+    export_json: Option<PathBuf>,
+    /// Write the results as CSV
+    #[arg(long, value_name = "FILE")]
+    export_csv: Option<PathBuf>,
+    /// Write the results as a Markdown table
+    #[arg(long, value_name = "FILE")]
+    export_markdown: Option<PathBuf>,
+}
+
+/// The exports' files, in the order of the options.
+pub(super) struct OpenExports([Option<Output>; 3]);
+
+impl Exports {
+    fn paths(&self) -> [Option<&Path>; 3] {
+        [&self.export_json, &self.export_csv, &self.export_markdown].map(Option::as_deref)
+    }
+
+    /// Whether an export takes standard output, so that the table must not.
+    pub fn take_stdout(&self) -> bool {
+        self.paths().into_iter().flatten().any(is_stdin)
+    }
+
+    /// Call this before the runs, so that a bad path does not waste them.
+    pub fn open(&self, inputs: &[PathBuf]) -> Result<OpenExports, Failure> {
+        refuse_overwriting(inputs.iter().map(PathBuf::as_path), self.paths().into_iter().flatten())?;
+        refuse_sharing(self.paths().into_iter().flatten())?;
+        let [json, csv, markdown] =
+            self.paths().map(|path| path.map(|path| Output::open(Some(path))).transpose());
+        Ok(OpenExports([json?, csv?, markdown?]))
+    }
+}
+
+impl OpenExports {
+    pub fn write(self, results: &dyn Export) -> Result<(), Error> {
+        for (output, text) in
+            self.0.into_iter().zip([results.to_json(), results.to_csv(), results.to_markdown()])
+        {
+            if let Some(mut output) = output {
+                output.write(text.as_bytes())?;
+                output.commit(true)?;
+            }
+        }
+        Ok(())
+    }
+}

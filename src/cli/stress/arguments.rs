@@ -1,0 +1,212 @@
+//! The options of `stress`, and its course: find, shrink, report.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use ahash::AHashSet;
+
+use super::report;
+use crate::cli::console::{Console, say};
+use crate::cli::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
+use crate::cli::options::{Measures, PuzzleName, Threads, duration, open, profile_name, seed_or_fresh};
+use crate::cli::output::print_verdict;
+use crate::cli::programs::MemoryLimit;
+use crate::corpus::CorpusPart;
+use crate::detect::{Detected, Reading};
+use crate::diagnostic::Diagnostic;
+use crate::engine::Settings;
+use crate::error::Error;
+use crate::harness::{Coverage, Find, Program, Rounds, Stress, Tester, Verdict};
+use crate::input::display_name;
+use crate::puzzle::{Explain, Judge, Profile, Request};
+use crate::registry::with_puzzle;
+use crate::tasks::Collect;
+use crate::text::counted;
+
+/// `--keep-going` stops after this many failures, counting those that shrink to an earlier one.
+const MAX_FAILURES: usize = 12;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  throughway stress traffic -- ./my-solution
+  throughway stress maze --duration 1m --memory-limit 128M -- python3 maze.py
+  throughway stress traffic --skip TLE,own-truck --keep-going -- python3 bfs.py
+  throughway stress traffic --from failing.in -- ./my-solution")]
+pub(in crate::cli) struct Arguments {
+    /// The puzzle that the program solves
+    puzzle: PuzzleName,
+    /// Decides the random inputs after the traps [default: a fresh one, printed on standard error]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// How long to look for a failure [default: until the traps are done, and at least 10s]
+    #[arg(long, value_parser = duration)]
+    duration: Option<Duration>,
+    /// The CPU time that one run may take; a large trap gets more
+    #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "2s")]
+    time_limit: Duration,
+    #[command(flatten)]
+    memory: MemoryLimit,
+    /// Use only random inputs of this profile, and no traps
+    #[arg(long, value_name = "NAME", value_parser = profile_name())]
+    profile: Option<Profile>,
+    #[command(flatten)]
+    measures: Measures,
+    /// Pass over a verdict such as TLE, a trap such as own-truck, or all `traps`
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    skip: Vec<String>,
+    /// Go on after a failure, and list each different one
+    #[arg(long)]
+    keep_going: bool,
+    /// Shrink this failing input, and look for no other
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["Measures", "profile", "keep_going"])]
+    from: Option<PathBuf>,
+    /// How long to shrink a failing input
+    #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "30s")]
+    shrink_time: Duration,
+    /// Where to save a failing case
+    #[arg(long, value_name = "DIR", default_value = "throughway-finds")]
+    save: PathBuf,
+    #[command(flatten)]
+    threads: Threads,
+    /// The program and its arguments; no shell is used
+    #[arg(last = true, required = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
+}
+
+fn verdict_named(name: &str) -> Option<Verdict> {
+    Verdict::FAILURES.into_iter().find(|verdict| verdict.code().eq_ignore_ascii_case(name))
+}
+
+impl Arguments {
+    pub fn run(self) -> Outcome {
+        with_puzzle!(self.puzzle.0, P => self.test::<P>())
+    }
+
+    fn test<P: Judge + Explain>(&self) -> Outcome {
+        let seed = if self.from.is_some() { 0 } else { seed_or_fresh(self.seed) };
+        let traps: Vec<_> =
+            self.skip.iter().map(String::as_str).filter(|name| verdict_named(name).is_none()).collect();
+        let stress = Stress::<P> {
+            tester: Tester {
+                program: Program(self.command.clone()),
+                limits: self.memory.with_time(self.time_limit),
+            },
+            rounds: Rounds::new(Request { seed, ..self.measures.request() }, self.profile, &traps)?,
+            duration: self.duration,
+            skipped_verdicts: self.skip.iter().filter_map(|name| verdict_named(name)).collect(),
+            threads: self.threads.pool().threads(),
+        };
+        match &self.from {
+            Some(path) => self.shrink_file(&stress, path),
+            None => self.search(&stress, seed),
+        }
+    }
+
+    fn search<P: Judge + Explain>(&self, stress: &Stress<P>, seed: u64) -> Outcome {
+        let (mut coverage, mut listed) = (Coverage::default(), AHashSet::new());
+        for _ in 0..if self.keep_going { MAX_FAILURES } else { 1 } {
+            let console = Console::with_status();
+            let failed = stress.find_failure(&mut coverage, &|round| {
+                console.set_status(report::round_name(&stress.rounds, round))
+            });
+            console.close();
+            let Some((round, find)) = failed? else { break };
+            say(format_args!(
+                "{} in {}; shrinking",
+                find.run.verdict.code(),
+                report::round_name(&stress.rounds, round)
+            ));
+            let origin = stress.rounds.trap(round).map(|trap| report::trap_line::<P>(trap, &find.batch));
+            let find = stress.shrink(find, self.shrink_time)?;
+            if listed.insert((find.run.verdict, find.text.input.clone())) {
+                let separator = if listed.len() > 1 { "\n----\n\n" } else { "" };
+                self.show(stress, &find, &format!("{separator}{}", origin.unwrap_or_default()))?;
+            }
+        }
+        match listed.len() {
+            0 => print_verdict(&report::accepted(&stress.rounds, &coverage, seed), SUCCESS),
+            count if self.keep_going => {
+                let text = format!(
+                    "\n{} in {}\n",
+                    counted(count, "different failure"),
+                    counted(coverage.next_round, "run")
+                );
+                print_verdict(&text, NEGATIVE_VERDICT)
+            }
+            _ => Ok(NEGATIVE_VERDICT),
+        }
+    }
+
+    fn shrink_file<P: Judge + Explain>(&self, stress: &Stress<P>, path: &Path) -> Outcome {
+        let input =
+            Detected::new(open(path)?, &Reading { puzzle: Some(self.puzzle.0), ..Reading::default() })?;
+        let (name, mut scenarios) = (input.name.clone(), Vec::new());
+        input.run::<P, _>(
+            Collect,
+            &self.threads.pool(),
+            &Settings::default(),
+            &mut say::<Diagnostic>,
+            &mut |batch| {
+                for (number, scenario) in batch {
+                    let unfit = || {
+                        Error::Invalid(format!("the judge's format cannot hold scenario {number} of {name}"))
+                    };
+                    scenarios.push(P::judge_form(&scenario).ok_or_else(unfit)?.into_owned());
+                }
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        for batch in scenarios.chunks(if P::IS_BATCHED { usize::MAX } else { 1 }) {
+            if let ControlFlow::Break(find) = stress.try_input(batch)? {
+                say(format_args!("{} on {name}; shrinking", find.run.verdict.code()));
+                return self.show(stress, &stress.shrink(find, self.shrink_time)?, "");
+            }
+        }
+        print_verdict(
+            &format!("AC: {} of {name}; there is nothing to shrink\n", counted(scenarios.len(), "scenario")),
+            SUCCESS,
+        )
+    }
+
+    fn show<P: Judge + Explain>(
+        &self,
+        stress: &Stress<P>,
+        find: &Find<P::Scenario>,
+        origin: &str,
+    ) -> Outcome {
+        // The case is shown first, so that it is not lost if it cannot be saved.
+        print_verdict(&format!("{origin}{}", report::describe::<P>(find)), NEGATIVE_VERDICT)?;
+        let stem = format!("{}-{}", P::NAME, find.run.verdict.code().to_lowercase());
+        let input = save(&self.save, &stem, &find.text, &find.run.output).map_err(|error| {
+            Failure::Message(format!("cannot save in {}: {error}", display_name(&self.save)))
+        })?;
+        print_verdict(&report::saved(&input, &stress.tester.program, find.limits), NEGATIVE_VERDICT)
+    }
+}
+
+/// Saves under the first free number, and returns the input's path.
+fn save(folder: &Path, stem: &str, text: &CorpusPart, written: &[u8]) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let mut number = 0;
+    loop {
+        number += 1;
+        let [input, answers, output] =
+            ["in", "ans", "out"].map(|extension| folder.join(format!("{stem}-{number}.{extension}")));
+        if answers.exists() || output.exists() {
+            continue;
+        }
+        // Creating the input claims the number, also against another run at the same moment.
+        match File::create_new(&input) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
+            created => created?.write_all(&text.input)?,
+        }
+        File::create_new(answers)?.write_all(&text.answers)?;
+        File::create_new(output)?.write_all(written)?;
+        return Ok(input);
+    }
+}

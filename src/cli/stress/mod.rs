@@ -1,0 +1,6 @@
+//! `throughway stress`
+
+mod arguments;
+mod report;
+
+pub(super) use arguments::Arguments;

@@ -1,0 +1,136 @@
+//! The text that `stress` prints.
+
+use std::path::Path;
+
+use crate::diagnostic::push_escaped;
+use crate::harness::{Coverage, Find, Limits, Program, RoundResult, Rounds, Verdict};
+use crate::parallel::Budget;
+use crate::puzzle::{Explain, Judge, Trap};
+use crate::sys::join_command;
+use crate::text::{Lines, counted};
+
+const SHOWN_LINES: usize = 40;
+const SHOWN_PICTURE_LINES: usize = 120;
+
+pub(super) fn round_name<P: Judge>(rounds: &Rounds<P>, round: usize) -> String {
+    match rounds.trap(round) {
+        Some(trap) => format!("run {} (trap {})", round + 1, trap.name),
+        None => format!("run {} (profile {})", round + 1, rounds.profile(round).name()),
+    }
+}
+
+/// Such as `3 scenarios of up to 70000 paths`.
+fn size_of_batch<P: Judge>(batch: &[P::Scenario]) -> String {
+    let largest = batch.iter().filter_map(|scenario| P::measure(scenario, P::MAIN_SIZE)).max().unwrap_or(0);
+    let bound = if batch.len() > 1 { "up to " } else { "" };
+    format!("{} of {bound}{}", counted(batch.len(), "scenario"), counted(largest, P::MAIN_SIZE.unit()))
+}
+
+pub(super) fn trap_line<P: Judge>(trap: &Trap<P::Scenario>, batch: &[P::Scenario]) -> String {
+    format!("The trap {} ({}) catches {}.\n", trap.name, size_of_batch::<P>(batch), trap.catches)
+}
+
+/// The verdict AC, with what it covers and what it does not.
+pub(super) fn accepted<P: Judge>(rounds: &Rounds<P>, coverage: &Coverage, seed: u64) -> String {
+    let passed = || {
+        coverage.results.iter().filter_map(|(&round, result)| match result {
+            RoundResult::Passed(scenarios @ 1..) => Some((round, *scenarios)),
+            _ => None,
+        })
+    };
+    let [scenarios, runs] = [(passed().map(|(_, count)| count).sum(), "scenario"), (passed().count(), "run")]
+        .map(|(count, noun)| counted(count, noun));
+    let traps = |fits: &dyn Fn(Option<&RoundResult>) -> bool| {
+        let inputs = rounds.traps.iter().enumerate().filter(|(round, _)| fits(coverage.results.get(round)));
+        let mut names: Vec<_> = inputs.map(|(_, input)| input.trap.name.as_str()).collect();
+        names.dedup();
+        names
+    };
+    let (all, open) =
+        (traps(&|_| true).len(), traps(&|result| !matches!(result, Some(RoundResult::Passed(_)))).len());
+    let random = passed().filter(|&(round, _)| rounds.trap(round).is_none()).count();
+    let mut text = format!("AC: {scenarios} in {runs}, seed {seed}\n");
+    text += &format!(
+        "covered: {} of {} traps, and {}\n",
+        all - open,
+        all + rounds.traps_left_out,
+        counted(random, "random run")
+    );
+    if rounds.traps_left_out > 0 {
+        text +=
+            &format!("not covered: {}, left out by the options\n", counted(rounds.traps_left_out, "trap"));
+    }
+    let unplayed = traps(&|result| matches!(result, None | Some(RoundResult::TooLong(_))));
+    if !unplayed.is_empty() {
+        text += &format!(
+            "not covered: time ran out before these traps, so give a longer --duration: {}\n",
+            unplayed.join(", ")
+        );
+    }
+    for verdict in Verdict::FAILURES {
+        let count = coverage
+            .results
+            .values()
+            .filter(|&&result| result == RoundResult::SkippedVerdict(verdict))
+            .count();
+        if count > 0 {
+            text += &format!(
+                "not covered: {} that ended in {}, which was skipped\n",
+                counted(count, "run"),
+                verdict.code()
+            );
+        }
+    }
+    text
+}
+
+pub(super) fn describe<P: Judge + Explain>(find: &Find<P::Scenario>) -> String {
+    let mut text = format!("{}, shrunk to {}", find.run.verdict.code(), size_of_batch::<P>(&find.batch));
+    if !find.run.detail.is_empty() {
+        text += &format!(": the program {}", find.run.detail);
+    }
+    text += &format!("\n\ninput:\n{}\n", excerpt(&find.text.input));
+    let shown = find.mismatch.as_ref().map_or(find.batch.len() - 1, |(index, _)| *index);
+    let picture = Budget::unlimited(|budget| P::draw(&find.batch[shown], budget))
+        .to_text(&format!("Scenario {}", shown + 1));
+    text.extend(picture.split_inclusive('\n').take(SHOWN_PICTURE_LINES));
+    text += &match &find.mismatch {
+        Some((_, mismatch)) => format!("\n{mismatch}\n"),
+        None => format!("\nexpected:\n{}found:\n{}", excerpt(&find.text.answers), excerpt(&find.run.output)),
+    };
+    if !find.run.errors.is_empty() {
+        text += &format!("\nits standard error:\n{}", excerpt(&find.run.errors));
+    }
+    text
+}
+
+/// The saved files, and a command that gives the same verdict until the bug is mended.
+pub(super) fn saved(input: &Path, program: &Program, limits: Limits) -> String {
+    // A name that starts with a dash would be taken for an option.
+    let input =
+        if input.to_string_lossy().starts_with('-') { Path::new(".").join(input) } else { input.into() };
+    let files = Program(["in", "ans", "out"].map(|extension| input.with_extension(extension).into()).into());
+    let own = std::env::args_os().next().unwrap_or("throughway".into());
+    let time_limit = humantime::format_duration(limits.cpu).to_string().replace(' ', "");
+    let mut replay = vec![own, "grade".into(), input.into(), "--time-limit".into(), time_limit.into()];
+    replay.extend(
+        limits.memory_bytes.into_iter().flat_map(|bytes| ["--memory-limit".into(), bytes.to_string().into()]),
+    );
+    replay.extend(["--cmd".into(), join_command(&program.0).into()]);
+    format!("\nsaved:  {}\nreplay: {}\n", files.quoted(), Program(replay).quoted())
+}
+
+/// The first lines of a text, safe for a terminal.
+fn excerpt(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    let mut lines = Lines::new(bytes);
+    for line in lines.by_ref().take(SHOWN_LINES) {
+        let is_cut = push_escaped(&mut text, line.text, 160);
+        text += if is_cut { "...\n" } else { "\n" };
+    }
+    match lines.count() {
+        0 if text.is_empty() => "(nothing)\n".into(),
+        0 => text,
+        more => text + &format!("({} more)\n", counted(more, "line")),
+    }
+}

@@ -1,0 +1,33 @@
+//! `throughway suite`
+
+use std::path::PathBuf;
+
+use super::exit::{Outcome, SUCCESS};
+use super::options::PuzzleName;
+use super::output::write_in_folder;
+use crate::harness::{kattis_package, plain_suite};
+use crate::registry::with_puzzle;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  throughway suite traffic --out-dir tests
+  throughway suite maze --kattis --out-dir mazes")]
+pub(super) struct Arguments {
+    /// The puzzle
+    puzzle: PuzzleName,
+    /// Where to write NAME.in and NAME.ans for each trap
+    #[arg(long, value_name = "DIR")]
+    out_dir: PathBuf,
+    /// Write a Kattis problem package; name DIR with lower-case letters and digits only
+    #[arg(long)]
+    kattis: bool,
+}
+
+impl Arguments {
+    pub fn run(self) -> Outcome {
+        let files = with_puzzle!(self.puzzle.0, P => if self.kattis { kattis_package::<P>() } else { plain_suite::<P>() });
+        files.iter().try_for_each(|(name, bytes)| write_in_folder(&self.out_dir, name, bytes))?;
+        Ok(SUCCESS)
+    }
+}

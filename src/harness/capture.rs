@@ -1,0 +1,52 @@
+//! Collects what a program writes to a pipe.
+
+use std::io::{self, PipeWriter, Read};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, bounded};
+
+use crate::sys::enlarge_pipe;
+
+/// How long to wait for the pipe to close. Only a process that has escaped being killed keeps it open.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// A thread that drains a pipe, so that the program never blocks on it.
+pub(super) struct Capture {
+    bytes: Arc<Mutex<Vec<u8>>>,
+    closed: Receiver<()>,
+}
+
+impl Capture {
+    /// Keeps the first `limit` bytes, and discards the rest.
+    pub fn start(limit: usize) -> io::Result<(Self, PipeWriter)> {
+        let ((mut reader, writer), (close, closed)) = (io::pipe()?, bounded(0));
+        enlarge_pipe(&reader);
+        let bytes = Arc::new(Mutex::new(Vec::new()));
+        let kept = Arc::clone(&bytes);
+        std::thread::Builder::new().spawn(move || {
+            let (_close, mut buffer) = (close, vec![0; 64 << 10]);
+            while Arc::strong_count(&kept) > 1 {
+                let count = match reader.read(&mut buffer) {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                    Ok(0) | Err(_) => break,
+                    Ok(count) => count,
+                };
+                let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+                let room = limit - kept.len();
+                kept.extend_from_slice(&buffer[..count.min(room)]);
+            }
+        })?;
+        Ok((Self { bytes, closed }, writer))
+    }
+
+    pub fn length(&self) -> usize {
+        self.bytes.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
+    /// Call this once the program has ended.
+    pub fn finish(self) -> Vec<u8> {
+        let _ = self.closed.recv_timeout(CLOSE_TIMEOUT);
+        std::mem::take(&mut self.bytes.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}

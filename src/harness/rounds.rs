@@ -1,0 +1,126 @@
+//! The inputs of a stress test, in order: the traps, and then random batches without end.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::error::Error;
+use crate::parallel::Budget;
+use crate::puzzle::{Judge, Profile, Request, Trap};
+use crate::text::quoted;
+
+/// The order of the random rounds. The costly profile comes late, so that plain bugs show before slowness does.
+const ROTATION: [Profile; 7] = [
+    Profile::Edge,
+    Profile::Random,
+    Profile::Edge,
+    Profile::Hard,
+    Profile::Random,
+    Profile::Random,
+    Profile::Adversarial,
+];
+/// Each round draws from a range of indices of its own.
+const INDICES_PER_ROUND: u64 = 32;
+
+/// One input of a trap. A trap for a puzzle with one scenario an input has several.
+pub(crate) struct TrapInput<S> {
+    pub trap: Arc<Trap<S>>,
+    pub scenarios: Range<usize>,
+}
+
+impl<S> TrapInput<S> {
+    pub fn batch(&self) -> &[S] {
+        &self.trap.scenarios[self.scenarios.clone()]
+    }
+}
+
+pub(crate) fn trap_inputs<P: Judge>(traps: Vec<Trap<P::Scenario>>) -> Vec<TrapInput<P::Scenario>> {
+    let split = |trap: Trap<_>| {
+        let (count, trap) = (trap.scenarios.len(), Arc::new(trap));
+        let step = if P::IS_BATCHED { count.max(1) } else { 1 };
+        (0..count)
+            .step_by(step)
+            .map(move |first| TrapInput { trap: Arc::clone(&trap), scenarios: first..first + step })
+    };
+    traps.into_iter().flat_map(split).collect()
+}
+
+pub(crate) struct Rounds<P: Judge> {
+    pub traps: Vec<TrapInput<P::Scenario>>,
+    /// The number of traps that the user's options leave out.
+    pub traps_left_out: usize,
+    request: Request,
+    profiles: Vec<Profile>,
+    unwanted_features: Vec<fn(&P::Scenario) -> bool>,
+}
+
+impl<P: Judge> Rounds<P> {
+    /// With a `profile` there are no traps. `skipped` holds names of traps, or `traps` for all of them.
+    pub fn new(request: Request, profile: Option<Profile>, skipped: &[&str]) -> Result<Self, Error> {
+        P::check_sizes(&request)?;
+        let mut traps = P::traps();
+        if let Some(name) =
+            skipped.iter().find(|&&name| name != "traps" && traps.iter().all(|trap| trap.name != name))
+        {
+            let names: Vec<_> = traps.iter().map(|trap| &*trap.name).collect();
+            let choices = format!("WA, TLE, RE, MLE, traps, {}", names.join(", "));
+            return Err(Error::Invalid(format!(
+                "cannot skip {}; choose from {choices}",
+                quoted(name.as_bytes())
+            )));
+        }
+        let is_skipped = |trap: &Trap<_>| skipped.contains(&&*trap.name);
+        let can_be_met = |&profile: &Profile| P::nth(&Request { profile, ..request.clone() }, 0).is_some();
+        let mut profiles = profile.map_or(ROTATION.into(), |profile| vec![profile]);
+        if !request.sizes.is_empty() || request.solvable.is_some() {
+            let possible: Vec<_> =
+                Profile::ALL.into_iter().filter(|it| profiles.contains(it)).filter(can_be_met).collect();
+            profiles.retain(|profile| possible.contains(profile));
+        }
+        if profiles.is_empty() {
+            return Err(Error::Invalid("found no scenario that meets these options".into()));
+        }
+        let unwanted_features =
+            traps.iter().filter(|trap| is_skipped(trap)).filter_map(|trap| trap.feature).collect();
+        let mut rounds =
+            Self { traps: Vec::new(), traps_left_out: traps.len(), request, profiles, unwanted_features };
+        traps.retain(|trap| profile.is_none() && !skipped.contains(&"traps") && !is_skipped(trap));
+        traps.iter_mut().for_each(|trap| trap.scenarios.retain_mut(|scenario| rounds.allows(scenario)));
+        rounds.traps_left_out -= traps.iter().filter(|trap| !trap.scenarios.is_empty()).count();
+        rounds.traps = trap_inputs::<P>(traps);
+        Ok(rounds)
+    }
+
+    /// Whether the user's options let a program be given this scenario.
+    fn allows(&self, scenario: &mut P::Scenario) -> bool {
+        self.has_wanted_features(scenario)
+            && Budget::unlimited(|budget| P::meets(&self.request, scenario, budget))
+    }
+
+    /// Whether the scenario is free of the features of skipped traps.
+    pub fn has_wanted_features(&self, scenario: &P::Scenario) -> bool {
+        !self.unwanted_features.iter().any(|has| has(scenario))
+    }
+
+    pub fn trap(&self, round: usize) -> Option<&Trap<P::Scenario>> {
+        self.traps.get(round).map(|input| &*input.trap)
+    }
+
+    /// The profile of a round that is no trap.
+    pub fn profile(&self, round: usize) -> Profile {
+        self.profiles[(round - self.traps.len()) % self.profiles.len()]
+    }
+
+    /// The scenarios of a round. A random one may have none.
+    pub fn batch(&self, round: usize) -> Cow<'_, [P::Scenario]> {
+        if let Some(input) = self.traps.get(round) {
+            return input.batch().into();
+        }
+        let request = Request { profile: self.profile(round), ..self.request.clone() };
+        // A program that cannot do anything at all shows it soonest on one scenario.
+        let size = if round == 0 { 1 } else { P::batch_size(request.profile) as usize };
+        let first = (round - self.traps.len()) as u64 * INDICES_PER_ROUND;
+        let drawn = (first..first + INDICES_PER_ROUND).filter_map(|index| P::nth(&request, index));
+        drawn.filter(|scenario| self.has_wanted_features(scenario)).take(size).collect()
+    }
+}

@@ -1,0 +1,45 @@
+//! Verdicts, and the limits that decide them.
+
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    RuntimeError,
+    MemoryLimit,
+}
+
+impl Verdict {
+    pub const FAILURES: [Self; 4] =
+        [Self::WrongAnswer, Self::TimeLimit, Self::RuntimeError, Self::MemoryLimit];
+
+    pub fn code(self) -> &'static str {
+        ["AC", "WA", "TLE", "RE", "MLE"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub cpu: Duration,
+    pub memory_bytes: Option<u64>,
+}
+
+impl Limits {
+    /// The limit on wall time. Time in which the program runs or waits for a core does not count, so a busy
+    /// machine causes no time-out.
+    pub fn wall(self) -> Duration {
+        self.cpu.saturating_add(self.cpu.max(Duration::from_secs(1)))
+    }
+
+    /// The limit on all wall time, in case the program seems runnable but uses no CPU time that we can see.
+    pub fn hard_wall(self) -> Duration {
+        self.wall().saturating_mul(20)
+    }
+}
+
+/// The most output that is accepted, given the length of the right output.
+pub(super) fn max_output_bytes(answer_bytes: usize) -> usize {
+    (1 << 20) + 4 * answer_bytes
+}

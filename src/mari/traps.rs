@@ -1,0 +1,59 @@
+//! The rooms that `stress` starts with and `suite` writes.
+
+use super::op::Op;
+use super::parse;
+use super::puzzle::Mari;
+use super::room::Room;
+use crate::puzzle::{Item, Profile, Trap, samples};
+use crate::text::Cursor;
+
+/// Blocks of a line `= NAME: WHAT IT CATCHES` and its rooms. `examples/trap_rooms.rs` finds them.
+const LISTED: &str = include_str!("../../data/trap-rooms.txt");
+
+fn has(room: &Room, ops: &[Op]) -> bool {
+    room.instructions.iter().any(|op| ops.contains(op))
+}
+
+/// What a user who skips this trap wants no room to have.
+fn feature(name: &str) -> Option<fn(&Room) -> bool> {
+    Some(match name {
+        "gear-is-wall" => |room| room.gears != 0,
+        "key-not-needed" => |room| room.key != 0,
+        "door-open" => |room| room.door != 0,
+        "x2-ignored" => |room| has(room, &[Op::X2]),
+        "bk-ignored" => |room| has(room, &[Op::Bk]),
+        "nop-anywhere" => |room| has(room, &[Op::Nop]),
+        "zl-never-swaps" => |room| has(room, &[Op::Zl]),
+        "zr-never-swaps" => |room| has(room, &[Op::Zr]),
+        "never-preloaded" => |room| room.is_preloaded,
+        "one-exit" => |room| room.exits.count_ones() > 1,
+        _ => return None,
+    })
+}
+
+pub(super) fn all() -> Vec<Trap<Room>> {
+    let listed = LISTED.split("= ").skip(1).map(|block| {
+        let (title, text) = block.split_once('\n').expect("a tested list");
+        let (name, catches) = title.trim_end().split_once(": ").expect("a tested list");
+        let mut cursor = Cursor::new(text.as_bytes());
+        let rooms =
+            std::iter::from_fn(|| match cursor.skip_blank_lines(true).then(|| parse::read(&mut cursor))? {
+                Item::Scenario(room) => Some(room),
+                _ => panic!("a bad room under {name}"),
+            });
+        Trap { feature: feature(name), ..Trap::new(name, catches, rooms) }
+    });
+    let generated =
+        |name, catches, profile, count| Trap::new(name, catches, samples::<Mari>(profile, &[]).take(count));
+    listed
+        .chain([
+            generated("small-rooms", "errors in rooms of very few instructions", Profile::Edge, 12),
+            generated(
+                "six-instructions",
+                "a search that stops before every instruction is used",
+                Profile::Hard,
+                12,
+            ),
+        ])
+        .collect()
+}

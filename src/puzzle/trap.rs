@@ -1,0 +1,58 @@
+//! Fixed inputs, each made to catch one kind of bug.
+
+use std::ops::RangeInclusive;
+
+use super::generate::Generate;
+use super::request::{Profile, Request, Size};
+
+/// The seed of the scenarios that traps take from the generators.
+const TRAP_SEED: u64 = 0x7472_6170;
+
+pub(crate) struct Trap<S> {
+    pub name: String,
+    /// The bug, worded to follow "catches".
+    pub catches: String,
+    /// One input or, where an input holds one scenario, one input each.
+    pub scenarios: Vec<S>,
+    /// What makes a scenario one of this trap's kind. A user who skips the trap gets no such scenario at all.
+    pub feature: Option<fn(&S) -> bool>,
+    /// How many times the usual time limit a plain search needs, beyond what the input's size explains.
+    pub time_factor: u32,
+}
+
+impl<S> Trap<S> {
+    pub fn new(
+        name: impl Into<String>,
+        catches: impl Into<String>,
+        scenarios: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let scenarios = scenarios.into_iter().collect();
+        Self { name: name.into(), catches: catches.into(), scenarios, feature: None, time_factor: 1 }
+    }
+
+    pub fn with_feature(self, feature: fn(&S) -> bool) -> Self {
+        Self { feature: Some(feature), ..self }
+    }
+}
+
+/// A fixed, endless series of generated scenarios.
+pub(crate) fn samples<P: Generate>(
+    profile: Profile,
+    sizes: &[(Size, RangeInclusive<usize>)],
+) -> impl Iterator<Item = P::Scenario> + use<P> {
+    let request = Request { seed: TRAP_SEED, profile, sizes: sizes.to_vec(), ..Request::default() };
+    (0..).filter_map(move |index| P::nth(&request, index))
+}
+
+/// A long input for counters and stamps that wrap after about `period` scenarios.
+///
+/// The two scenarios of each pair stand `period - 1`, `period` or `period + 1` apart, so that a stale mark of
+/// the first meets the second. Only `filler` stands between them, and it must leave those marks alone.
+pub(crate) fn wrapping_input<S: Clone>(period: usize, pairs: &[[S; 2]], filler: &S) -> Vec<S> {
+    let mut scenarios = vec![filler.clone(); period + 3 * pairs.len() + 3];
+    for (index, [first, second]) in pairs.iter().enumerate() {
+        scenarios[3 * index + 1] = first.clone();
+        scenarios[3 * index + period + index % 3] = second.clone();
+    }
+    scenarios
+}

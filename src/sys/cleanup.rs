@@ -1,0 +1,106 @@
+//! Kills our children and removes our temporary files when the program is interrupted.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+use tempfile::TempPath;
+
+type Action = Box<dyn Fn() + Send>;
+
+#[derive(Default)]
+pub(super) struct Cleanup {
+    actions: BTreeMap<u64, Action>,
+    next_id: u64,
+}
+
+static CLEANUP: Mutex<Cleanup> = Mutex::new(Cleanup { actions: BTreeMap::new(), next_id: 0 });
+
+impl Cleanup {
+    /// Hold the lock while making something that needs cleaning up, so that no interrupt comes in between.
+    pub fn lock() -> MutexGuard<'static, Self> {
+        static WATCH: Once = Once::new();
+        WATCH.call_once(watch_interrupts);
+        CLEANUP.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn add(&mut self, action: impl Fn() + Send + 'static) -> u64 {
+        self.next_id += 1;
+        self.actions.insert(self.next_id, Box::new(action));
+        self.next_id
+    }
+
+    pub fn remove(&mut self, id: u64) {
+        self.actions.remove(&id);
+    }
+
+    fn run(&self) {
+        self.actions.values().for_each(|action| action());
+    }
+}
+
+#[cfg(unix)]
+fn watch_interrupts() {
+    // A signal that we inherited as ignored, as under `nohup`, stays ignored.
+    let wanted =
+        [libc::SIGINT, libc::SIGTERM, libc::SIGQUIT, libc::SIGHUP].into_iter().filter(|&it| !is_ignored(it));
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) else { return };
+    std::thread::spawn(move || {
+        for signal in signals.forever() {
+            let cleanup = CLEANUP.lock().unwrap_or_else(PoisonError::into_inner);
+            cleanup.run();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+pub(super) fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads the current one.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// The name of a temporary file, which is removed on drop and on an interrupt.
+pub(crate) struct TempName {
+    path: Option<TempPath>,
+    id: u64,
+}
+
+impl TempName {
+    /// A new file in the system's temporary folder.
+    pub fn create() -> io::Result<(File, Self)> {
+        Self::create_with(|builder| builder.tempfile())
+    }
+
+    pub(super) fn create_with(
+        make: impl FnOnce(&mut tempfile::Builder) -> io::Result<tempfile::NamedTempFile>,
+    ) -> io::Result<(File, Self)> {
+        let mut cleanup = Cleanup::lock();
+        let (file, path) = make(tempfile::Builder::new().prefix(".throughway-"))?.into_parts();
+        let copy = path.to_path_buf();
+        Ok((file, Self { path: Some(path), id: cleanup.add(move || _ = std::fs::remove_file(&copy)) }))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.path.as_ref().expect("present until it is persisted or dropped")
+    }
+
+    /// Renames the file to `target`, which it replaces.
+    pub(super) fn persist(mut self, target: &Path) -> io::Result<()> {
+        Ok(self.path.take().map_or(Ok(()), |path| path.persist(target))?)
+    }
+}
+
+impl Drop for TempName {
+    fn drop(&mut self) {
+        let mut cleanup = Cleanup::lock();
+        self.path.take();
+        cleanup.remove(self.id);
+    }
+}
