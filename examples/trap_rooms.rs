@@ -91,8 +91,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for _ in 0..steps {
         let origin = below(rooms.len());
         let room = changed(&rooms[origin], &mut below);
-        let Some([right]) =
-            is_fair(&room).then(|| search(&room, Bug::None, MAX_RUNS)?.try_into().ok()).flatten()
+        let Some([right]) = is_fair(&room)
+            .then(|| <[String; 1]>::try_from(search(&room, Bug::None, MAX_RUNS)?).ok())
+            .flatten()
         else {
             continue;
         };

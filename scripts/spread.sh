@@ -21,6 +21,7 @@ END
 hosts='' shards='' tries=3 program=throughway ssh=ssh
 read_options 'hosts|shards|tries|program|ssh' "$@"
 [[ ${#operands[@]} == 2 && -n $hosts ]] || { usage >&2 && exit 2; }
+[[ $tries =~ ^[1-9][0-9]*$ ]] || fail "--tries needs a number from 1"
 command -v parallel > /dev/null || fail "GNU parallel is not installed"
 host_count=$(grep -cvE '^\s*(#|$)' -- "$hosts") || fail "$hosts lists no host"
 shards=${shards:-$((4 * host_count))}

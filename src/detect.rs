@@ -8,7 +8,7 @@ use crate::engine::{MAX_SPAN, Observer, Settings, Started, Summary, Task};
 use crate::error::Error;
 use crate::input::{Input, Source, unpadded};
 use crate::parallel::Pool;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{BoardOptions, Puzzle};
 use crate::registry::{PuzzleKind, with_puzzle};
 use crate::text::{Line, Lines, MAX_LINE, WarningKind, Warnings};
 
@@ -58,18 +58,19 @@ impl<'a> Sample<'a> {
     }
 
     /// The lines of the heading, and the layout of what follows them.
-    pub fn split<P: Puzzle>(&self) -> (&[Line<'a>], P::Layout) {
+    pub fn split<P: Puzzle>(&self, options: BoardOptions) -> (&[Line<'a>], P::Layout) {
         // Prose above anything but the start of a scenario is that scenario's damaged first line. The
         // shortest heading wins, because a row of letters can look like a word.
-        let heading = (0..=self.prose).find(|&lines| P::starts_scenario(&self.lines[lines..])).unwrap_or(0);
-        (&self.lines[..heading], P::layout(&self.lines[heading..]))
+        let heading =
+            (0..=self.prose).find(|&lines| P::starts_scenario(&self.lines[lines..], options)).unwrap_or(0);
+        (&self.lines[..heading], P::layout(&self.lines[heading..], options))
     }
 
     /// The puzzle that the most lines look like. Ties go to the puzzle listed first.
-    fn best_guess(&self) -> Option<PuzzleKind> {
+    fn best_guess(&self, options: BoardOptions) -> Option<PuzzleKind> {
         let votes =
             |kind| self.lines.iter().filter(|line| with_puzzle!(kind, P => P::is_own_line(line))).count();
-        let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(&self.lines[self.prose..]));
+        let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(&self.lines[self.prose..], options));
         let ranked = PuzzleKind::ALL.iter().rev().map(|&kind| ((votes(kind), starts(kind)), kind));
         ranked.max_by_key(|&(rank, _)| rank).filter(|&(rank, _)| rank != (0, false)).map(|(_, kind)| kind)
     }
@@ -89,6 +90,7 @@ fn visible(source: &Source) -> &[u8] {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
     pub puzzle: Option<PuzzleKind>,
+    pub boards: BoardOptions,
 }
 
 /// Like `with_puzzle!`, for the puzzle that reads a [`Detected`] input.
@@ -104,12 +106,14 @@ pub(crate) struct Detected {
     pub kind: PuzzleKind,
     pub name: String,
     source: Source,
+    is_guess: bool,
+    boards: BoardOptions,
 }
 
 impl Detected {
     /// Options under which a copy of this input, with another name, is read in the same way.
     pub fn reading(&self) -> Reading {
-        Reading { puzzle: Some(self.kind) }
+        Reading { puzzle: Some(self.kind), boards: self.boards }
     }
 
     pub fn new(input: Input, reading: &Reading) -> Result<Self, Error> {
@@ -129,10 +133,13 @@ impl Detected {
         let Some(first) = sample.lines.first() else {
             return Err(Error::input(&name, *no_scenarios(visible(&source))));
         };
-        match reading.puzzle.or_else(|| sample.best_guess()) {
-            Some(kind) => Ok(Self { kind, name, source }),
+        match reading.puzzle.or_else(|| sample.best_guess(reading.boards)) {
+            Some(kind) => {
+                Ok(Self { kind, name, source, is_guess: reading.puzzle.is_none(), boards: reading.boards })
+            }
             None => {
-                let fault = first.unexpected("a Traffic Jam board, a M.A.R.I. room or a maze");
+                let mut fault = first.unexpected("a Traffic Jam board, a M.A.R.I. room or a maze");
+                fault.message += ". So the format is not recognised";
                 Err(Error::input(&name, fault.in_scenario(1)))
             }
         }
@@ -153,7 +160,7 @@ impl Detected {
 
     fn skip_heading<P: Puzzle>(mut self, settings: &Settings) -> (Started, P::Layout) {
         let sample = Sample::of(Lines::new(visible(&self.source)).non_blank());
-        let ((heading, layout), mut warnings) = (sample.split::<P>(), Warnings::default());
+        let ((heading, layout), mut warnings) = (sample.split::<P>(self.boards), Warnings::default());
         let mut warn = |kind, line: &Line, message: &str| {
             warnings.add(kind, || line.diagnostic(Severity::Warning, 0, message.into()));
         };
@@ -165,6 +172,7 @@ impl Detected {
         }
         let (bytes, lines) = heading.last().map_or((0, 0), |line| (line.next, line.number));
         self.source.take(bytes);
-        (Started { name: self.name, source: self.source, lines, warnings }, layout)
+        let guess = self.is_guess.then(|| P::describe(layout));
+        (Started { name: self.name, source: self.source, lines, warnings, guess }, layout)
     }
 }

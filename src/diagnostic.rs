@@ -26,6 +26,8 @@ pub struct Diagnostic {
     pub(crate) line: u64,
     pub(crate) scenario: Option<u64>,
     pub(crate) message: String,
+    /// Whether the text is at fault, and not a limit on solving it.
+    pub(crate) is_parse_error: bool,
     column: usize,
     excerpt: String,
     caret: usize,
@@ -78,7 +80,17 @@ impl Diagnostic {
         if push_escaped(&mut excerpt, after, CONTEXT) {
             excerpt.push_str("...");
         }
-        Self { severity, source: String::new(), line, scenario: None, message, column, excerpt, caret }
+        Self {
+            severity,
+            source: String::new(),
+            line,
+            scenario: None,
+            message,
+            is_parse_error: false,
+            column,
+            excerpt,
+            caret,
+        }
     }
 
     pub(crate) fn in_scenario(self, number: u64) -> Self {

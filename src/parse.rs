@@ -8,7 +8,7 @@ use crate::detect::{Sample, no_scenarios};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::error::Error;
 use crate::input::{Input, unpadded};
-use crate::puzzle::{Item, Puzzle};
+use crate::puzzle::{BoardOptions, Item, Puzzle};
 use crate::registry::for_each_scenario_type;
 use crate::text::Cursor;
 
@@ -23,7 +23,7 @@ pub(crate) fn read_all<P: Puzzle>(text: &[u8]) -> Result<Vec<P::Scenario>, Error
         return Err(Error::input(NAME, *no_scenarios(cursor.rest())));
     }
     let sample = Sample::of(cursor.ahead());
-    let (heading, layout) = sample.split::<P>();
+    let (heading, layout) = sample.split::<P>(BoardOptions::default());
     heading.iter().for_each(|line| cursor.skip_past(line));
     cursor.muted = true;
     let mut scenarios = Vec::new();
@@ -33,6 +33,7 @@ pub(crate) fn read_all<P: Puzzle>(text: &[u8]) -> Result<Vec<P::Scenario>, Error
             Item::Error(error) => {
                 return Err(Error::input(NAME, error.into_fault().in_scenario(scenarios.len() as u64 + 1)));
             }
+            Item::Comment => {}
             Item::Terminator => break,
         }
     }

@@ -72,6 +72,13 @@ impl Solver {
         self
     }
 
+    /// Takes the vehicle with this ASCII letter as the own car of every board.
+    #[must_use]
+    pub fn own_car(mut self, letter: u8) -> Self {
+        self.reading.boards.own_car = Some(letter);
+        self
+    }
+
     /// Whether to go on after a bad scenario. See [`Summary::failed`].
     #[must_use]
     pub fn keep_going(mut self, keep_going: bool) -> Self {

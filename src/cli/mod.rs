@@ -21,3 +21,5 @@ mod suite;
 mod validate;
 
 pub use command::main;
+
+pub use crate::sys::ExitOnFailure;

@@ -13,7 +13,7 @@ use crate::detect::Reading;
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::{MAX_THREADS, Pool};
-use crate::puzzle::{Profile, Request, Size};
+use crate::puzzle::{BoardOptions, Profile, Request, Size};
 use crate::registry::PuzzleKind;
 use crate::sys::stdin_file;
 
@@ -52,17 +52,31 @@ pub(super) struct Recognition {
     /// Read the input as this puzzle, whatever it looks like
     #[arg(long)]
     puzzle: Option<PuzzleName>,
+    /// The letter of the own car, where it is not the format's usual one
+    #[arg(long, value_name = "LETTER", value_parser = letter)]
+    own: Option<u8>,
+}
+
+fn letter(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        &[letter] if letter.is_ascii_alphabetic() => Ok(letter),
+        _ => Err("expected one letter"),
+    }
 }
 
 impl Recognition {
     pub fn reading(&self) -> Reading {
-        Reading { puzzle: self.puzzle.map(|name| name.0) }
+        Reading { puzzle: self.puzzle.map(|name| name.0), boards: BoardOptions { own_car: self.own } }
     }
 }
 
 /// The arguments that make `solve` read its standard input in this way.
 pub(super) fn reading_arguments(reading: &Reading) -> Vec<String> {
-    reading.puzzle.iter().map(|kind| format!("--puzzle={}", kind.name())).collect()
+    let arguments = [
+        reading.puzzle.map(|kind| format!("--puzzle={}", kind.name())),
+        reading.boards.own_car.map(|letter| format!("--own={}", char::from(letter))),
+    ];
+    arguments.into_iter().flatten().collect()
 }
 
 /// The measures that choose scenarios.

@@ -10,6 +10,7 @@ use std::time::Duration;
 use super::batch::Scenarios;
 use super::cutter::{Chunk, End};
 use super::settings::Context;
+use super::step::ItemRecord;
 use crate::diagnostic::{Diagnostic, Fault, Severity};
 use crate::parallel::SolveError;
 use crate::puzzle::{Cost, Item};
@@ -59,6 +60,9 @@ pub(super) struct SolvedChunk {
     pub continuation: Option<Continuation>,
     pub scenarios: Box<dyn Scenarios>,
     pub outcomes: Vec<Outcome>,
+    /// Kept only for formats that can lose step.
+    pub items: Vec<ItemRecord>,
+    pub ends_with_blank: bool,
     pub unfinished: Option<Unfinished>,
     pub faults: Vec<Diagnostic>,
     pub warnings: Warnings,
@@ -103,6 +107,8 @@ impl Context {
                 .then(|| self.read_continuation(&mut cursor)),
             scenarios: Arc::clone(&self.runner).new_scenarios(),
             outcomes: Vec::new(),
+            items: Vec::new(),
+            ends_with_blank: false,
             unfinished: None,
             faults: Vec::new(),
             warnings: Warnings::default(),
@@ -117,7 +123,7 @@ impl Context {
             cutting: chunk.cutting,
         };
 
-        let mut deferred = Vec::new();
+        let (mut deferred, mut lines_read) = (Vec::new(), 0);
         let mut ends_in_fault = matches!(solved.continuation, Some(Continuation { part: Err(_), .. }));
         while (!ends_in_fault && solved.faults.is_empty() || self.settings.keep_going)
             && cursor.skip_blank_lines(self.allows_blank_lines)
@@ -147,6 +153,7 @@ impl Context {
                     }
                     (Outcome::Invalid, is_numbered)
                 }
+                Item::Comment => continue,
                 Item::Terminator => {
                     cursor.skip_blank_lines(false);
                     solved.stop = Some(Stop::Terminator(next_line(&cursor)));
@@ -154,6 +161,18 @@ impl Context {
                 }
             };
             ends_in_fault = outcome == Outcome::Invalid;
+            if self.can_lose_step {
+                let follows_blank =
+                    position.line > std::mem::replace(&mut lines_read, cursor.lines_passed()) + 1;
+                let (line, outcome) = (position.line, is_numbered.then_some(solved.outcomes.len()));
+                solved.items.push(ItemRecord {
+                    line,
+                    follows_blank,
+                    outcome,
+                    is_invalid: ends_in_fault,
+                    is_selected,
+                });
+            }
             if is_cut_short(&cursor) {
                 solved.unfinished = Some(Unfinished {
                     scenario: matches!(outcome, Outcome::Done(_)).then(|| solved.scenarios.split_last()),
@@ -183,6 +202,7 @@ impl Context {
         self.solve_deferred(&mut solved, text, &deferred);
         solved.faults.sort_by_key(|fault| fault.line);
         solved.lines = cursor.lines_passed();
+        solved.ends_with_blank = solved.lines > lines_read;
         if matches!(solved.end, End::Input) && solved.stop.is_none() && !ends_in_fault && self.is_terminated {
             let last = Lines::new(text).non_blank().last();
             solved.last_line =

@@ -9,6 +9,7 @@ mod cutter;
 mod run;
 mod sequencer;
 mod settings;
+mod step;
 mod summary;
 mod task;
 mod writer;

@@ -26,6 +26,8 @@ pub(crate) struct Started {
     /// The lines above the first scenario, and the warnings about them.
     pub lines: u64,
     pub warnings: Warnings,
+    /// The format in words, if it was guessed from the content.
+    pub guess: Option<&'static str>,
 }
 
 impl Started {
@@ -47,6 +49,7 @@ impl Started {
             cost: P::COST,
             allows_blank_lines: P::BLANK_LINE_BETWEEN,
             is_terminated: P::is_terminated(layout),
+            can_lose_step: P::can_lose_step(layout),
             has_checksum: self.source.has_checksum,
             reads_ahead: self.source.reads_ahead(),
             cancelled: AtomicBool::new(false),
@@ -65,6 +68,7 @@ impl Started {
         let settings = &context.settings;
         let mut writer = Writer {
             name: self.name,
+            guess: self.guess,
             mapping: self.source.mapping(),
             keep_going: settings.keep_going,
             observer,

@@ -8,6 +8,7 @@ use super::batch::Scenarios;
 use super::chunk::{Continuation, Outcome, SolvedChunk, Stop, Unfinished};
 use super::cutter::{End, MAX_SPAN};
 use super::settings::Context;
+use super::step::Step;
 use super::summary::Costs;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::parallel::SolveError;
@@ -21,6 +22,7 @@ pub(super) struct Sequencer {
     has_answers: bool,
     unfinished: Option<Unfinished>,
     past_terminator: bool,
+    step: Step,
 }
 
 /// How the input ends, if it ends with this chunk.
@@ -69,6 +71,11 @@ impl Sequencer {
                 chunk.last_line = None;
             }
             joined = chunk.continuation.take().and_then(|part| self.join(context, part, &mut report));
+            self.step
+                .follow(&chunk.items, &mut chunk.faults, |index| chunk.outcomes[index] = Outcome::Failed);
+            if chunk.ends_with_blank {
+                self.step = Step::AtBoundary;
+            }
             chunk.faults.iter_mut().for_each(|fault| fault.shift(self.lines, self.scenarios));
             report.faults.append(&mut chunk.faults);
             report.warnings.append(self.shifted(std::mem::take(&mut chunk.warnings)));

@@ -72,6 +72,7 @@ pub(super) type Consumer<'a> = dyn FnMut(Emitted) -> Result<ControlFlow<()>, Err
 /// Passes answers and messages on in input order, and counts them.
 pub(super) struct Writer<'a> {
     pub name: String,
+    pub guess: Option<&'static str>,
     pub mapping: Option<Arc<Mapping>>,
     pub keep_going: bool,
     pub observer: &'a mut dyn Observer,
@@ -100,7 +101,12 @@ impl Writer<'_> {
         self.warnings.append(warnings);
         let mut messages: Vec<_> = self.warnings.shown.drain(..).map(|(_, it)| it).chain(faults).collect();
         messages.sort_by_key(|message| (message.line, message.severity == Severity::Error));
-        for message in messages {
+        for mut message in messages {
+            if let Some(guess) = self.guess.take_if(|_| message.is_parse_error && message.scenario == Some(1))
+            {
+                message.message +=
+                    &format!(". So the format is not recognised; the nearest guess was {guess}");
+            }
             if message.severity == Severity::Error {
                 if !self.keep_going {
                     return Err(Error::input(&self.name, message));

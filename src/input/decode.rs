@@ -83,7 +83,12 @@ pub(super) fn decode(mut reader: Reader) -> io::Result<Decoded> {
                 let member = flate2::bufread::GzDecoder::new(BufReader::with_capacity(64 << 10, whole));
                 Box::new(Archive { format: "gzip", decoder: GzipMembers(Some(member)) })
             }
-            Wrapping::Zstd => Box::new(Archive { format: "zstd", decoder: zstd::Decoder::new(whole)? }),
+            Wrapping::Zstd => {
+                let mut decoder = zstd::Decoder::new(whole)?;
+                // `zstd --long=31` makes windows that a decoder refuses by default.
+                decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
+                Box::new(Archive { format: "zstd", decoder })
+            }
             Wrapping::Unsupported(what) => {
                 return Err(io::Error::other(format!(
                     "found {what}; expected UTF-8 or UTF-16 text, gzip or zstd"
@@ -124,9 +129,16 @@ struct Archive<R> {
 
 impl<R: Read> Read for Archive<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.decoder.read(buffer).map_err(|error| match error.raw_os_error() {
-            Some(_) => error,
-            None => io::Error::other(format!("the {} archive is cut off or damaged ({error})", self.format)),
+        self.decoder.read(buffer).map_err(|error| {
+            // zstd gives its causes only as text.
+            let cause = match error.to_string() {
+                _ if error.raw_os_error().is_some() => return error,
+                text if text.contains("truncated while") => return error,
+                text if text.contains("memory") => "needs more memory than there is",
+                text if text.contains("Dictionary") => "needs a dictionary",
+                _ => "is cut off or damaged",
+            };
+            io::Error::other(format!("the {} archive {cause} ({error})", self.format))
         })
     }
 }

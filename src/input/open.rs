@@ -11,7 +11,7 @@ use super::decode::{self, Decoded};
 use super::source::{Blocking, ReadStats, SMALL_FILE, Source};
 use crate::diagnostic::printable;
 use crate::error::Error;
-use crate::sys::{Mapping, enlarge_pipe, regular_file_length, truncated};
+use crate::sys::{Mapping, enlarge_pipe, is_address_space_limited, regular_file_length, truncated};
 
 /// Scenarios to be solved: plain text, UTF-16, gzip or zstd, recognised by content.
 pub struct Input {
@@ -160,6 +160,7 @@ fn file_source(mut file: File, map: bool, if_pipe: Blocking, is_verbatim: bool) 
     // Inherited standard input may have been read in part already.
     if map
         && length > SMALL_FILE
+        && !is_address_space_limited()
         && file.stream_position()? == 0
         && let Ok(mapping) = Mapping::new(&file)
         && decode::is_plain(mapping.bytes())

@@ -1,29 +1,42 @@
 //! A room's solution as JSON and as pictures.
 
-use serde_json::json;
-
+use super::op::{Ops, write_ops};
 use super::puzzle::Mari;
 use super::reference::{Game, Square};
 use super::replay::replay;
-use super::room::{HEIGHT, Room, Solution, WIDTH};
+use super::room::{HEIGHT, Room, WIDTH};
 use super::solver;
 use crate::parallel::{Budget, SolveError};
 use crate::picture::{Cell, Panel, Picture, Role, Shape};
-use crate::puzzle::{Explain, Report};
-use crate::text::counted;
+use crate::puzzle::Explain;
+use crate::text::{counted, push_array, push_field, push_solvable};
 
 impl Explain for Mari {
-    fn report(room: &mut Room, with_witness: bool, budget: &mut Budget) -> Result<Report, SolveError> {
+    fn write_json(
+        room: &mut Room,
+        with_witness: bool,
+        budget: &mut Budget,
+        out: &mut Vec<u8>,
+    ) -> Result<(), SolveError> {
         let solution = solver::solve(room, budget)?;
-        let sets = solution.as_ref().map(Solution::lines);
-        let routes = (solution.as_ref().filter(|_| with_witness)).map(|solution| {
-            replay(Game::new(room), solution).into_iter().map(|(_, route)| route).collect::<Vec<_>>()
-        });
-        Ok(Report {
-            is_solvable: solution.is_some(),
-            answer: Some(("sets", json!(sets))),
-            witness: json!(routes),
-        })
+        let push_set = |out: &mut Vec<u8>, set: &Ops| {
+            out.push(b'"');
+            write_ops(set, out);
+            out.pop();
+            out.push(b'"');
+        };
+        let push_square = |out: &mut Vec<u8>, (row, column): Square| {
+            out.extend_from_slice(&[b'[', b'0' + row as u8, b',', b'0' + column as u8, b']']);
+        };
+        push_solvable(out, solution.is_some());
+        push_field(out, "sets", solution.as_ref(), |out, solution| push_array(out, &solution.0, push_set));
+        if with_witness {
+            let steps = solution.map(|solution| replay(Game::new(room), &solution));
+            push_field(out, "witness", steps, |out, steps| {
+                push_array(out, steps, |out, (_, route)| push_array(out, route, push_square));
+            });
+        }
+        Ok(())
     }
 
     fn draw(room: &Room, budget: &mut Budget) -> Result<Picture, SolveError> {

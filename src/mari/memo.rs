@@ -3,9 +3,12 @@
 //! An entry is the whole position in one atomic `u128`, so threads share the table with no lock, and
 //! neither a collision nor a race can give a wrong answer. A full bucket forgets, which only costs time.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use portable_atomic::AtomicU128;
+
+use crate::sys::has_memory_for;
 
 /// All rooms of a process together hold at most this much in tables beyond their first small ones.
 const MAX_BYTES: usize = 768 << 20;
@@ -18,7 +21,11 @@ pub(super) struct Reservation(usize);
 impl Reservation {
     pub fn new(bytes: usize) -> Option<Self> {
         let fits = |reserved: usize| Some(reserved + bytes).filter(|&total| total <= MAX_BYTES);
-        BYTES_RESERVED.fetch_update(Relaxed, Relaxed, fits).ok().map(|_| Self(bytes))
+        BYTES_RESERVED
+            .fetch_update(Relaxed, Relaxed, fits)
+            .ok()
+            .map(|_| Self(bytes))
+            .filter(|_| has_memory_for(bytes))
     }
 }
 
@@ -90,8 +97,10 @@ impl Memo {
 
     #[inline]
     fn bucket(&self, key: u128) -> &[AtomicU128; 2] {
-        const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
-        &self.buckets[HASHER.hash_one(key) as usize & (self.buckets.len() - 1)].0
+        // A fixed hash, so that the states expanded are the same on every machine.
+        let mixed = ((key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29) ^ key as u64;
+        let product = u128::from(mixed) * 0xD6E8_FEB8_6659_FD93;
+        &self.buckets[((product >> 64) as usize ^ product as usize) & (self.buckets.len() - 1)].0
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::op::{Op, write_ops};
 use super::room::{NO_SOLUTION, Room, Solution, WIDTH};
 use super::{parse, solver};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Cost, Cut, Item, Puzzle};
+use crate::puzzle::{BoardOptions, Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Line};
 
 pub(crate) struct Mari;
@@ -26,9 +26,13 @@ impl Puzzle for Mari {
             || is_whole_row() && line.squares().any(|(_, tile)| matches!(tile, b'#' | b'.'))
     }
 
-    fn layout(_: &[Line]) {}
+    fn layout(_: &[Line], _: BoardOptions) {}
 
-    fn starts_scenario(head: &[Line]) -> bool {
+    fn describe((): ()) -> &'static str {
+        "M.A.R.I. rooms"
+    }
+
+    fn starts_scenario(head: &[Line], _: BoardOptions) -> bool {
         head.first().is_some_and(|line| parse::lists_instructions(line) && Self::is_own_line(line))
     }
 

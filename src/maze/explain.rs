@@ -1,25 +1,36 @@
 //! A maze's route as JSON and as a picture.
 
 use ahash::AHashSet;
-use serde_json::json;
 
 use super::model::Maze;
 use super::point::Point;
 use super::puzzle::Mazes;
 use super::reference::{Exploration, explore};
 use super::route::shortest_route;
+use super::write::write_json_point;
 use crate::parallel::{Budget, SolveError};
 use crate::picture::{Cell, Panel, Picture, Role, Shape};
-use crate::puzzle::{Explain, Puzzle, Report};
-use crate::text::counted;
+use crate::puzzle::{Explain, Puzzle};
+use crate::text::{counted, push_array, push_field, push_solvable};
 
 impl Explain for Mazes {
-    fn report(maze: &mut Maze, with_witness: bool, budget: &mut Budget) -> Result<Report, SolveError> {
-        let is_solvable = Self::solve(maze, budget)?;
-        let route = if with_witness && is_solvable { shortest_route(maze, budget)? } else { None };
-        let coordinates = |point: &Point| point.coordinates(maze.dimensions).collect::<Vec<_>>();
-        let witness = json!(route.map(|route| route.iter().map(coordinates).collect::<Vec<_>>()));
-        Ok(Report { is_solvable, answer: None, witness })
+    fn write_json(
+        maze: &mut Maze,
+        with_witness: bool,
+        budget: &mut Budget,
+        out: &mut Vec<u8>,
+    ) -> Result<(), SolveError> {
+        if !with_witness {
+            return Self::solve(maze, budget).map(|is_solvable| push_solvable(out, is_solvable));
+        }
+        let (route, dimensions) = (shortest_route(maze, budget)?, maze.dimensions);
+        budget.states += std::mem::take(&mut maze.paths).len() as u64;
+        push_solvable(out, route.is_some());
+        push_field(out, "witness", route, |out, route| {
+            out.reserve(route.len() * (2 * dimensions + 2) + 32);
+            push_array(out, route, |out, point| write_json_point(point, dimensions, out));
+        });
+        Ok(())
     }
 
     fn draw(maze: &Maze, _: &mut Budget) -> Result<Picture, SolveError> {

@@ -4,7 +4,7 @@ use super::model::Maze;
 use super::parse;
 use crate::diagnostic::Fault;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Cost, Cut, Item, Puzzle};
+use crate::puzzle::{BoardOptions, Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Line, push_number};
 
 pub(crate) struct Mazes;
@@ -23,9 +23,13 @@ impl Puzzle for Mazes {
             || line.words().nth(1).is_some() && line.words().all(|word| word.number().is_some())
     }
 
-    fn layout(_: &[Line]) {}
+    fn layout(_: &[Line], _: BoardOptions) {}
 
-    fn starts_scenario(head: &[Line]) -> bool {
+    fn describe((): ()) -> &'static str {
+        "N-Credible Mazes"
+    }
+
+    fn starts_scenario(head: &[Line], _: BoardOptions) -> bool {
         head.first().and_then(parse::lone_number).is_some()
     }
 

@@ -9,7 +9,7 @@ mod solve;
 mod transcript;
 mod trap;
 
-pub(crate) use explain::{Explain, Report};
+pub(crate) use explain::Explain;
 pub(crate) use generate::Generate;
 pub(crate) use judge::{Judge, Problem, halving_ranges};
 pub(crate) use request::Request;
@@ -17,6 +17,6 @@ pub use request::{Profile, Size};
 pub(crate) use rng::Rng;
 #[cfg(test)]
 pub(crate) use rng::sample_size;
-pub(crate) use solve::{Cost, Cut, Item, Puzzle};
+pub(crate) use solve::{BoardOptions, Cost, Cut, Item, Puzzle};
 pub(crate) use transcript::{Mismatch, Transcript};
 pub(crate) use trap::{Trap, samples, wrapping_input};

@@ -41,10 +41,18 @@ impl Cost {
     }
 }
 
+/// What the user has said about the boards of an input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct BoardOptions {
+    /// The letter of the own car.
+    pub own_car: Option<u8>,
+}
+
 /// The next thing in a text.
 pub(crate) enum Item<S> {
     Scenario(S),
     Error(ParseError),
+    Comment,
     /// The final 0.
     Terminator,
 }
@@ -55,6 +63,7 @@ impl<S> Item<S> {
         match self {
             Self::Scenario(scenario) => Item::Scenario(convert(scenario)),
             Self::Error(error) => Item::Error(error),
+            Self::Comment => Item::Comment,
             Self::Terminator => Item::Terminator,
         }
     }
@@ -84,10 +93,18 @@ pub(crate) trait Puzzle: Sized + 'static {
     fn is_own_line(line: &Line) -> bool;
 
     /// The format of a file that begins with these lines.
-    fn layout(head: &[Line]) -> Self::Layout;
+    fn layout(head: &[Line], options: BoardOptions) -> Self::Layout;
+
+    /// The format in words, to follow "read as".
+    fn describe(layout: Self::Layout) -> &'static str;
+
+    /// Whether only a blank line shows where a scenario starts, so that a lost line shifts the later ones.
+    fn can_lose_step(_: Self::Layout) -> bool {
+        false
+    }
 
     /// Whether a scenario starts at the first of these lines, so that prose above it is a heading.
-    fn starts_scenario(head: &[Line]) -> bool;
+    fn starts_scenario(head: &[Line], options: BoardOptions) -> bool;
 
     /// Whether a file of this layout should end with a 0.
     fn is_terminated(layout: Self::Layout) -> bool;

@@ -36,6 +36,11 @@ impl Cleanup {
         self.actions.remove(&id);
     }
 
+    /// For an exit from a thread that may hold the lock already.
+    pub fn run_if_unlocked() {
+        CLEANUP.try_lock().iter().for_each(|cleanup| cleanup.run());
+    }
+
     fn run(&self) {
         self.actions.values().for_each(|action| action());
     }

@@ -40,6 +40,21 @@ impl<T: Atomic> Deref for Pages<T> {
     }
 }
 
+/// Whether an optional table of this size would still leave memory for everything else.
+pub(crate) fn has_memory_for(bytes: usize) -> bool {
+    const SMALL: usize = 1 << 20;
+    const HEADROOM: usize = 32 << 20;
+    bytes < SMALL || MmapMut::map_anon(bytes + HEADROOM).is_ok()
+}
+
+/// Whether `ulimit -v` is in force. Mapped files and reserved heaps count against it, though they cost nothing.
+pub(crate) fn is_address_space_limited() -> bool {
+    #[cfg(unix)]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current.is_some();
+    #[cfg(not(unix))]
+    false
+}
+
 /// Ends the process as a failed allocation does, by asking the allocator for more than it can have.
 pub(crate) fn out_of_memory() -> ! {
     loop {
@@ -76,5 +91,9 @@ pub(crate) fn keep_freed_memory() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 16 << 20);
         libc::mallopt(libc::M_TOP_PAD, 4 << 20);
+        if is_address_space_limited() {
+            // Each further heap reserves 64 MiB.
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+        }
     }
 }

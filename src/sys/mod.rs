@@ -1,6 +1,8 @@
 //! What the program needs from the operating system.
 
 #[cfg(feature = "cli")]
+mod allocator;
+#[cfg(feature = "cli")]
 mod atomic_file;
 #[cfg(feature = "cli")]
 mod cleanup;
@@ -13,12 +15,17 @@ mod unix;
 mod usage;
 
 #[cfg(feature = "cli")]
+pub use allocator::ExitOnFailure;
+#[cfg(feature = "cli")]
 pub(crate) use atomic_file::{AtomicFile, FileIdentity};
 #[cfg(feature = "cli")]
 pub(crate) use cleanup::TempName;
 pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdout_file};
 pub(crate) use mapping::{Mapping, survive_truncation, truncated};
-pub(crate) use memory::{Pages, keep_freed_memory, out_of_memory, prefetch, release_freed_memory};
+pub(crate) use memory::{
+    Pages, has_memory_for, is_address_space_limited, keep_freed_memory, out_of_memory, prefetch,
+    release_freed_memory,
+};
 #[cfg(all(feature = "cli", unix))]
 pub(crate) use unix::{Child, join_command, quote_word, report_oversized_files, split_command};
 #[cfg(feature = "cli")]

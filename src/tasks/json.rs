@@ -1,36 +1,33 @@
 //! Solves, and prints one JSON object a scenario.
 
-use std::io::Write;
-
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Explain, Report};
+use crate::puzzle::Explain;
+use crate::text::push_number;
 
 pub(crate) struct JsonLines {
     pub witness: bool,
 }
 
 impl<P: Explain> Task<P> for JsonLines {
-    type Output = Report;
+    type Output = Vec<u8>;
     type Batch = Vec<u8>;
 
     fn needs_detail(&self) -> bool {
         self.witness
     }
 
-    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Report, SolveError> {
-        P::report(scenario, self.witness, budget)
+    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Vec<u8>, SolveError> {
+        let mut fields = Vec::with_capacity(if self.witness { 256 } else { 32 });
+        P::write_json(scenario, self.witness, budget, &mut fields).map(|()| fields)
     }
 
-    fn emit(&self, report: Report, number: u64, _: bool, out: &mut Vec<u8>) {
-        // Writing to a `Vec` cannot fail.
-        let _ =
-            write!(out, r#"{{"scenario":{number},"puzzle":"{}","solvable":{}"#, P::NAME, report.is_solvable);
-        for (name, value) in
-            report.answer.into_iter().chain(self.witness.then_some(("witness", report.witness)))
-        {
-            let _ = write!(out, r#","{name}":{value}"#);
+    fn emit(&self, fields: Vec<u8>, number: u64, _: bool, out: &mut Vec<u8>) {
+        out.reserve(fields.len() + 64);
+        out.extend_from_slice(b"{\"scenario\":");
+        push_number(out, number);
+        for part in [b",\"puzzle\":\"", P::NAME.as_bytes(), b"\"", &fields, b"}\n"] {
+            out.extend_from_slice(part);
         }
-        out.extend_from_slice(b"}\n");
     }
 }

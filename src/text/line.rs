@@ -143,13 +143,15 @@ impl<'a> Line<'a> {
         } else {
             (offset, format!("found {found}; expected {expected}"))
         };
-        Box::new(self.diagnostic(Severity::Error, offset, message))
+        self.error(offset, message)
     }
 
     /// An error that points at byte `offset` of the line, in the caller's words.
     #[cold]
     pub fn error(&self, offset: usize, message: impl Into<String>) -> Fault {
-        Box::new(self.diagnostic(Severity::Error, offset, message.into()))
+        let mut fault = Box::new(self.diagnostic(Severity::Error, offset, message.into()));
+        fault.is_parse_error = true;
+        fault
     }
 
     /// An error about the line as a whole.

@@ -9,6 +9,8 @@ pub(crate) enum WarningKind {
     Terminator,
     VehicleCount,
     NotAdjacent,
+    OwnCar,
+    Board,
     /// Only in strict reading: the text is not spelled as the statement spells it.
     Format,
     /// Only in strict reading: the scenario is outside the statement's limits.
@@ -16,15 +18,25 @@ pub(crate) enum WarningKind {
 }
 
 impl WarningKind {
-    const ALL: [Self; 6] =
-        [Self::Heading, Self::Terminator, Self::VehicleCount, Self::NotAdjacent, Self::Format, Self::Limit];
+    const ALL: [Self; 8] = [
+        Self::Heading,
+        Self::Terminator,
+        Self::VehicleCount,
+        Self::NotAdjacent,
+        Self::OwnCar,
+        Self::Board,
+        Self::Format,
+        Self::Limit,
+    ];
 
     fn summary(self) -> &'static str {
         match self {
             Self::Heading => "heading lines",
-            Self::Terminator => "warnings on the final 0",
+            Self::Terminator => "warnings about the final 0",
             Self::VehicleCount => "vehicle counts that disagree with the drawing",
             Self::NotAdjacent => "paths between points that are not adjacent",
+            Self::OwnCar => "boards whose own car could be `x` or `A`",
+            Self::Board => "warnings about a board's size or exit",
             Self::Format => "lines that are not in the exact judge format",
             Self::Limit => "scenarios outside the statement's limits",
         }

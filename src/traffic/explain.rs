@@ -1,27 +1,34 @@
 //! A board's solution as JSON and as pictures.
 
-use serde_json::{Value, json};
-
-use super::board::{Board, SIDE, Vehicle};
+use super::board::{Board, Move, SIDE, Vehicle};
 use super::puzzle::Traffic;
 use super::reference;
 use super::search::solver::{Strategy, solution};
 use crate::parallel::{Budget, SolveError};
 use crate::picture::{Cell, Panel, Picture, Role, Shape};
-use crate::puzzle::{Explain, Puzzle, Report};
-use crate::text::counted;
+use crate::puzzle::{Explain, Puzzle};
+use crate::text::{counted, push_array, push_field, push_number, push_solvable};
 
 impl Explain for Traffic {
-    fn report(board: &mut Board, with_witness: bool, budget: &mut Budget) -> Result<Report, SolveError> {
-        let (moves, witness) = if with_witness {
-            let moves = solution(board, Strategy::DEFAULT, budget)?;
-            let notation =
-                moves.as_ref().map(|moves| moves.iter().map(ToString::to_string).collect::<Vec<_>>());
-            (moves.map(|moves| moves.len() as u32), json!(notation))
-        } else {
-            (Self::solve(board, budget)?, Value::Null)
-        };
-        Ok(Report { is_solvable: moves.is_some(), answer: Some(("moves", json!(moves))), witness })
+    fn write_json(
+        board: &mut Board,
+        with_witness: bool,
+        budget: &mut Budget,
+        out: &mut Vec<u8>,
+    ) -> Result<(), SolveError> {
+        let plan = if with_witness { solution(board, Strategy::DEFAULT, budget)? } else { None };
+        let moves =
+            if with_witness { plan.as_ref().map(|it| it.len() as u32) } else { Self::solve(board, budget)? };
+        push_solvable(out, moves.is_some());
+        push_field(out, "moves", moves.map(u64::from), push_number);
+        if with_witness {
+            let push_move = |out: &mut Vec<u8>, step: Move| {
+                let sign = if step.distance < 0 { b'-' } else { b'+' };
+                out.extend_from_slice(&[b'"', step.letter, sign, b'0' + step.distance.unsigned_abs(), b'"']);
+            };
+            push_field(out, "witness", plan, |out, plan| push_array(out, plan, push_move));
+        }
+        Ok(())
     }
 
     fn draw(board: &Board, budget: &mut Budget) -> Result<Picture, SolveError> {

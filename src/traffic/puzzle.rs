@@ -2,13 +2,12 @@
 
 use super::board::Board;
 use super::formats::grid::is_unmistakable_row;
-use super::formats::layout::Layout;
+use super::formats::layout::{Format, Layout};
 use super::formats::one_line::one_line_board;
 use super::formats::parse::read;
-use super::search::solver::Strategy;
-use super::search::solver::fewest_moves;
+use super::search::solver::{Strategy, fewest_moves};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Cost, Cut, Item, Puzzle};
+use crate::puzzle::{BoardOptions, Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Line, push_number};
 
 pub(crate) struct Traffic;
@@ -26,16 +25,28 @@ impl Puzzle for Traffic {
         is_unmistakable_row(line) || one_line_board(line).is_some()
     }
 
-    fn layout(head: &[Line]) -> Layout {
-        Layout::of(head)
+    fn layout(head: &[Line], options: BoardOptions) -> Layout {
+        Layout::of(head, options)
     }
 
-    fn starts_scenario(head: &[Line]) -> bool {
-        Layout::starts_board(head)
+    fn describe(layout: Layout) -> &'static str {
+        match layout.format {
+            Format::Counted => "Traffic Jam boards in the judge's format",
+            Format::Bare => "Traffic Jam boards as bare grids",
+            Format::OneLine => "Traffic Jam boards of one line each",
+        }
+    }
+
+    fn can_lose_step(layout: Layout) -> bool {
+        layout.format == Format::Bare
+    }
+
+    fn starts_scenario(head: &[Line], options: BoardOptions) -> bool {
+        Layout::of(head, options).starts_board(head)
     }
 
     fn is_terminated(layout: Layout) -> bool {
-        layout == Layout::Counted
+        layout.format == Format::Counted
     }
 
     fn next_cut(layout: Layout, text: &[u8], from: usize) -> Option<Cut> {

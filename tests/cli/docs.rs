@@ -2,8 +2,19 @@
 
 use crate::support::{ROOT, Scratch};
 
-const SUBCOMMANDS: [&str; 9] =
-    ["solve", "show", "gen", "validate", "check", "stress", "compare", "completions", "man"];
+const SUBCOMMANDS: [&str; 11] = [
+    "grade",
+    "suite",
+    "solve",
+    "show",
+    "gen",
+    "validate",
+    "check",
+    "stress",
+    "compare",
+    "completions",
+    "man",
+];
 
 /// Each `$ command` of a `console` block must print the lines below it, on either stream.
 #[test]

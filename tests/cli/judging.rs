@@ -132,3 +132,55 @@ fn the_kattis_protocol_is_spoken() {
     scratch.run("throughway validate --kattis < data/maze.in").exits(42);
     scratch.run("throughway validate --kattis < data/maze.out").exits(43);
 }
+
+#[test]
+fn a_judge_takes_bytes_as_they_are_and_needs_a_readable_answer() {
+    let scratch = Scratch::new();
+    scratch.ok("mkdir feedback; cp data/maze.in in; cp data/maze.out ans; gzip -k in ans; iconv -t UTF-16 ans > wide");
+    for (command, code) in [
+        ("validate --testlib < in.gz", 3),
+        ("validate --kattis < in.gz", 43),
+        ("check --testlib in ans.gz ans", 1),
+        ("check --testlib in wide ans", 1),
+        ("check --kattis in ans feedback < ans.gz", 43),
+        ("check --testlib in ans feedback", 3),
+        ("check --testlib in ans ans.gz", 3),
+        ("check --kattis in missing feedback < ans", 2),
+        ("check --kattis in ans feedback float_tolerance 1e-6 --strict -1 -j x < ans", 42),
+        ("validate --kattis --puzzle maze max=5 --limit 3 -x < in", 42),
+        ("validate --kattis --puzzle traffic max=5 < in", 43),
+        ("check in.gz ans.gz", 0),
+        ("validate <(iconv -t UTF-16 in)", 1),
+    ] {
+        scratch.run(&format!("throughway {command}")).exits(code);
+    }
+}
+
+#[test]
+fn testlibs_logs_and_single_cases_are_written() {
+    let (scratch, first, second) = (Scratch::new(), "1\n0 0\n-1\n", "1\n0 1\n-1\n0\n");
+    scratch.write("in", format!("{first}{second}"));
+    let validate = "throughway validate --testlib < in --testOverviewLogFileName stderr";
+    scratch.ok(&format!("{validate} --testMarkupFileName markup --testCase 2 --testCaseFileName case"));
+    assert_eq!(scratch.listing(), ["case", "in", "markup"]);
+    assert_eq!(scratch.read("case"), second);
+    assert_eq!(
+        std::fs::read(scratch.path("markup")).unwrap(),
+        [b"MU\xF3\x01", format!("!c1;{first}!c2;{second}").as_bytes()].concat()
+    );
+    assert_eq!(scratch.ok(&format!("{validate} --testCase 1")), first);
+}
+
+#[test]
+fn validate_takes_many_files_and_check_refuses_endless_blank_lines() {
+    let scratch = Scratch::new();
+    let ran = scratch.run("throughway validate data/maze.in data/mari.in data/traffic.in").exits(1);
+    assert_eq!(
+        ran.stdout,
+        "data/maze.in: valid: 3 scenarios\ndata/mari.in: invalid: 1 finding\ndata/traffic.in: valid: 4 scenarios\n"
+    );
+    scratch
+        .run("(cat data/maze.out; yes '') | throughway check data/maze.in -")
+        .exits(1)
+        .shows("blank lines");
+}

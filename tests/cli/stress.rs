@@ -8,7 +8,10 @@ use crate::support::{PUZZLES, Scratch, eventually, finish};
 const PATIENT: &str = "--seed 1 --duration 10m --time-limit 1m --save finds";
 
 /// A puzzle, a bug, its verdict, and the most lines that its shrunk input may have.
-const BUGS: [(&str, &str, &str, usize); 14] = [
+const BUGS: [(&str, &str, &str, usize); 17] = [
+    ("traffic", "8-bit-stamp", "wa", 1800),
+    ("maze", "paths-stay", "wa", 9),
+    ("maze", "8-bit-number", "wa", 1100),
     ("traffic", "stale-visited", "wa", 15),
     ("traffic", "zero-at-edge", "wa", 8),
     ("traffic", "short-own-car", "wa", 8),
@@ -32,8 +35,7 @@ fn each_known_bug_is_found_early_shrunk_and_saved_so_that_it_replays() {
         let ran = scratch
             .run(&format!("throughway stress {puzzle} {PATIENT} -- contestant {puzzle} {bug}"))
             .exits(1);
-        let run: u32 = ran.stderr.split(' ').nth(3).unwrap().parse().unwrap();
-        assert!(run <= 300, "{bug} took {run} runs");
+        assert!(ran.stderr.contains("(trap "), "{bug} was left to chance");
         let name = format!("finds/{puzzle}-{verdict}-1");
         let input = scratch.read(&format!("{name}.in"));
         assert!(input.lines().count() <= max_lines, "{bug}:\n{input}");
@@ -46,25 +48,94 @@ fn each_known_bug_is_found_early_shrunk_and_saved_so_that_it_replays() {
         );
         scratch.run(ran.stdout.split_once("replay: ").unwrap().1).exits(1);
         if bug == "stale-visited" {
-            assert_eq!(input.lines().step_by(7).collect::<Vec<_>>(), ["1", "1", "0"]);
+            assert_eq!(input.lines().step_by(7).collect::<Vec<_>>(), ["1", "1", "0"], "{input}");
         }
     }
 }
 
-/// Under these seeds, two points of a corridor of hundreds of paths share a key.
 #[test]
-fn a_collision_in_a_long_corridor_shrinks_to_its_two_points_in_few_runs() {
-    for seed in [20, 23, 40, 53] {
-        let scratch = Scratch::new();
-        let options = PATIENT.replace("--seed 1", &format!("--seed {seed}"));
-        let program = "sh -c 'echo >> runs; exec contestant maze base-nine'";
-        scratch
-            .run(&format!("throughway stress maze {options} -j 1 -- {program}"))
+fn capacity_bugs_are_caught_and_the_report_gives_the_size() {
+    for (program, size) in [
+        ("traffic 16-bit-stamp", "16-bit-counter (65575 scenarios"),
+        ("maze 16-bit-number", "16-bit-counter (65575 scenarios"),
+        ("maze 1000-mazes", "1100 scenarios"),
+        ("maze 10000-points", "70000 paths"),
+        ("maze recursion", "5000 paths"),
+    ] {
+        let puzzle = program.split(' ').next().unwrap();
+        Scratch::new()
+            .run(&format!("throughway stress {puzzle} {PATIENT} --shrink-time 1ms -- contestant {program}"))
             .exits(1)
-            .says("profile hard");
-        assert_eq!(scratch.read("finds/maze-wa-1.in").lines().count(), 4, "seed {seed}");
-        assert!(scratch.read("runs").len() < 200, "seed {seed}");
+            .shows(size);
     }
+}
+
+#[test]
+fn each_broken_rule_changes_the_answer_to_the_rooms_of_its_trap() {
+    let scratch = Scratch::new();
+    scratch.ok("throughway suite mari --out-dir suite");
+    let source = include_str!("../../examples/contestant/mari_bugs.rs");
+    let bugs: Vec<_> = source.lines().filter_map(|line| line.split('"').nth(1)).collect();
+    assert!(bugs.len() > 50);
+    for bug in bugs {
+        let script = format!(
+            "test -f suite/{bug}-1.in; for room in suite/{bug}-?.in; do contestant mari {bug} < $room | throughway check $room - > /dev/null && exit 1; done; true"
+        );
+        scratch.ok(&script);
+    }
+}
+
+#[test]
+fn a_users_own_input_is_shrunk() {
+    let scratch = Scratch::new();
+    // Two points of this corridor of hundreds of paths share a key.
+    scratch.ok("throughway gen maze --seed 1 --count 40 --profile hard --unsolvable | gzip > in");
+    let program = "sh -c 'echo >> runs; exec contestant maze base-nine'";
+    scratch.run(&format!("throughway stress maze --from in -- {program}")).exits(1).says("WA on in");
+    assert!(scratch.read("throughway-finds/maze-wa-1.in").lines().count() <= 6);
+    assert!(scratch.read("runs").len() < 300);
+    scratch.run("throughway stress maze --from in -- contestant maze").exits(0).shows("nothing to shrink");
+}
+
+#[test]
+fn the_user_can_steer() {
+    let scratch = Scratch::new();
+    let stress =
+        |rest: &str| scratch.run(&format!("throughway stress traffic --seed 1 --duration 1s {rest}"));
+    stress("--skip own-truck -- contestant traffic short-own-car").exits(0).shows("left out by the options");
+    stress("--skip RE -- false").exits(0).shows("ended in RE, which was skipped");
+    stress("--skip nonsense -- false").exits(2).says("own-truck");
+    stress("--vehicles 3..4 -j 1 -- sh -c 'tee -a seen | throughway solve'").exits(0);
+    assert_eq!(scratch.ok("grep -x '[0-9]*' seen | sort -u | xargs"), "0 3 4\n");
+    stress("--profile hard -- contestant traffic counts-squares").exits(1).says("run 1 (profile hard)");
+    scratch
+        .run("throughway stress maze --seed 1 --duration 1ns -- contestant maze")
+        .exits(0)
+        .shows("time ran out before these traps");
+    let script = format!(
+        "throughway stress mari {PATIENT} --keep-going --shrink-time 1ms -- contestant mari gear-is-wall"
+    );
+    assert!(scratch.run(&script).exits(1).shows("different failures").stdout.matches("replay: ").count() > 1);
+}
+
+#[test]
+fn a_replay_gives_the_same_verdict_until_the_bug_is_mended() {
+    for (bug, verdict) in [("exit 3", "RE"), ("while :; do :; done", "TLE")] {
+        let scratch = Scratch::new();
+        scratch.write("it's mine", format!("throughway solve; {bug}"));
+        let script = "throughway stress maze --seed 1 --save=-d --time-limit 300ms --shrink-time 1ms -- sh \"it's mine\"";
+        let ran = scratch.run(script).exits(1);
+        let replay = ran.stdout.split_once("replay: ").unwrap().1;
+        scratch.run(replay).exits(1).shows(verdict);
+        scratch.write("it's mine", "throughway solve");
+        scratch.run(replay).exits(0);
+    }
+}
+
+#[test]
+fn an_interrupt_that_was_inherited_as_ignored_stays_ignored() {
+    let script = "trap '' INT; throughway stress maze --seed 1 --duration 1ms -- sh -c 'kill -INT $PPID; sleep 0.2; throughway solve'";
+    Scratch::new().run(script).exits(0).shows("AC");
 }
 
 #[test]
@@ -131,7 +202,7 @@ fn a_time_out_that_does_not_repeat_is_not_reported() {
     let once = "mkdir slept 2>&- && sleep 999; throughway solve";
     Scratch::new()
         .run(&format!(
-            "throughway stress maze --seed 1 --duration 1ms --time-limit 3s -j 1 -- sh -c '{once}'"
+            "throughway stress maze --seed 1 --duration 1ms --time-limit 500ms -j 1 -- sh -c '{once}'"
         ))
         .exits(0)
         .shows("AC");

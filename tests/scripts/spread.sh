@@ -26,6 +26,9 @@ spread() {
     "$scripts/spread.sh" --hosts hosts --ssh "ssh -F $scratch/ssh-config" --program "$scratch/flaky" "$@" "$corpus" "$output" 2>> said
 }
 
+spread --tries 0 && expect 'no tries' success failure
+grep -q -- '--tries needs' said
+
 touch broken
 echo old > "$output"
 spread --shards 5 && expect 'a run with a failing shard' success failure

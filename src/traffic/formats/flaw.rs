@@ -1,12 +1,21 @@
-//! Says what is wrong with a drawing that [`Board::from_drawing`](super::Board) has turned down.
+//! Says what is wrong with a drawing that is no legal board.
 
+use crate::diagnostic::Fault;
+use crate::text::Line;
 use crate::traffic::board::{Drawing, SIDE};
 
 pub(crate) struct Flaw {
     pub row: usize,
     pub column: usize,
     pub found: String,
-    pub expected: &'static str,
+    pub expected: String,
+}
+
+impl Flaw {
+    pub fn in_rows(self, rows: &[Line; SIDE]) -> Fault {
+        let line = &rows[self.row];
+        line.fault(line.offset_of_square(self.column), self.found, self.expected)
+    }
 }
 
 fn squares_of(drawing: &Drawing, letter: u8) -> Vec<(usize, usize)> {
@@ -28,7 +37,7 @@ fn shape_flaw(drawing: &Drawing, letter: u8) -> Option<Flaw> {
         None => return None,
     };
     let (row, column) = squares[index];
-    Some(Flaw { row, column, found, expected: "a vehicle of 2 or 3 squares in a straight line" })
+    Some(Flaw { row, column, found, expected: "a vehicle of 2 or 3 squares in a straight line".into() })
 }
 
 /// Whether the squares of this letter make one legal vehicle.
@@ -42,7 +51,8 @@ pub(crate) fn find_flaw(drawing: &Drawing, own_letter: u8) -> Flaw {
     if let Some(flaw) = letters.clone().find_map(|letter| shape_flaw(drawing, letter)) {
         return flaw;
     }
-    let expected = if own_letter == b'x' { "a horizontal vehicle `x`" } else { "a horizontal vehicle `A`" };
+    let name = if own_letter == b'x' { 'x' } else { own_letter.to_ascii_uppercase().into() };
+    let expected = format!("a horizontal vehicle `{name}`");
     match letters.find(|letter| letter.eq_ignore_ascii_case(&own_letter)) {
         Some(letter) => {
             let (row, column) = squares_of(drawing, letter)[0];

@@ -36,16 +36,33 @@ pub(crate) fn is_square(byte: u8) -> bool {
     byte == b'.' || byte.is_ascii_alphabetic()
 }
 
-/// Reads six rows, and counts their vehicles.
-pub(crate) fn read_grid(rows: &[Line; SIDE]) -> Result<(Board, usize), Fault> {
+pub(crate) fn read_drawing(rows: &[Line; SIDE]) -> Result<Drawing, Fault> {
     let mut drawing = EMPTY_DRAWING;
     for (line, row) in rows.iter().zip(&mut drawing) {
         row[..SIDE].copy_from_slice(&line.row::<SIDE>(is_square, SQUARE)?);
     }
-    assemble(drawing, b'x', 0).map_err(|flaw| {
-        let line = &rows[flaw.row];
-        line.fault(line.offset_of_square(flaw.column), flaw.found, flaw.expected)
+    Ok(drawing)
+}
+
+/// Whether `x` is the only letter in lower case, as in a drawing whose `x` squares are walls.
+pub(crate) fn marks_walls_with_x(drawing: &Drawing) -> bool {
+    drawing.as_flattened().iter().all(|&square| square == b'x' || !square.is_ascii_lowercase())
+}
+
+/// Empties the squares that are walls, and returns those.
+pub(crate) fn take_walls(drawing: &mut Drawing, is_wall: impl Fn(u8) -> bool) -> u64 {
+    let squares = drawing.as_flattened_mut().iter_mut().enumerate().filter(|(_, square)| is_wall(**square));
+    squares.fold(0, |walls, (index, square)| {
+        *square = b'.';
+        walls | 1 << index
     })
+}
+
+/// The board of a grid whose own car has this lower-case letter, and its number of vehicles.
+pub(crate) fn assemble_grid(mut drawing: Drawing, own_letter: u8) -> Result<(Board, usize), Flaw> {
+    let has_walls = own_letter != b'x' && marks_walls_with_x(&drawing);
+    let walls = if has_walls { take_walls(&mut drawing, |square| square == b'x') } else { 0 };
+    assemble(drawing, own_letter, walls)
 }
 
 /// Reads `a` and `A` as two vehicles if that is legal, or else as one. No drawing is legal both ways,

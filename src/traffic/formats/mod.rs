@@ -1,5 +1,6 @@
 //! The text formats of boards.
 
+pub(crate) mod bare;
 pub(crate) mod flaw;
 pub(crate) mod grid;
 pub(crate) mod layout;

@@ -1,11 +1,11 @@
 //! Reads the next board: clean judge text as whole words, and other text line by line.
 
-use super::grid::{BLOCK, count_of, is_row, read_grid};
-use super::layout::{Layout, bare_grid_height};
-use super::one_line::read_one_line;
+use super::grid::{BLOCK, assemble_grid, count_of, read_drawing};
+use super::layout::{Format, Layout};
+use super::one_line::{is_comment, read_one_line_as};
 use crate::diagnostic::Fault;
 use crate::puzzle::Item;
-use crate::text::{Cursor, Line, ParseError, WarningKind, counted, too_few_rows};
+use crate::text::{Cursor, Line, WarningKind, counted};
 use crate::traffic::board::{Board, SIDE};
 
 /// The most vehicles that the statement allows.
@@ -13,7 +13,8 @@ pub(crate) const CONTEST_VEHICLES: usize = 10;
 
 #[inline]
 pub(crate) fn read(layout: Layout, cursor: &mut Cursor) -> Item<Board> {
-    if layout == Layout::Counted
+    if layout.format == Format::Counted
+        && layout.own_car.is_none()
         && !cursor.strict
         && let Some(board) = read_clean(cursor)
     {
@@ -59,18 +60,20 @@ fn read_by_lines(layout: Layout, cursor: &mut Cursor) -> Item<Board> {
         cursor.accept(&first, || b"0".into());
         return Item::Terminator;
     }
-    if cursor.strict && layout != Layout::Counted {
+    if cursor.strict && layout.format != Format::Counted {
         cursor.warn(WarningKind::Format, &first, 0, || "found a board with no vehicle count above it".into());
     }
-    match layout {
-        Layout::Counted => match BLOCK.rows(&first, cursor) {
-            Ok(rows) => read_counted(cursor, &first, count.unwrap_or(0), &rows).into(),
+    match layout.format {
+        Format::Counted => match BLOCK.rows(&first, cursor) {
+            Ok(rows) => {
+                read_counted(cursor, &first, count.unwrap_or(0), &rows, layout.own_car.unwrap_or(b'x')).into()
+            }
             Err(error) => Item::Error(error),
         },
-        Layout::Bare => read_bare(cursor),
-        Layout::OneLine => {
+        Format::Bare => super::bare::read(cursor, layout.own_car),
+        Format::OneLine => {
             cursor.skip_past(&first);
-            read_one_line(&first).into()
+            if is_comment(&first) { Item::Comment } else { read_one_line_as(&first, layout.own_car).into() }
         }
     }
 }
@@ -80,8 +83,11 @@ fn read_counted(
     header: &Line,
     count: usize,
     rows: &[Line; SIDE],
+    own_letter: u8,
 ) -> Result<Board, Fault> {
-    let (board, vehicles) = read_grid(rows).inspect_err(|_| cursor.skip_past(&rows[SIDE - 1]))?;
+    let read = read_drawing(rows)
+        .and_then(|drawing| assemble_grid(drawing, own_letter).map_err(|flaw| flaw.in_rows(rows)));
+    let (board, vehicles) = read.inspect_err(|_| cursor.skip_past(&rows[SIDE - 1]))?;
     cursor.accept(header, || count.to_string().into());
     if vehicles != count {
         cursor.warn(WarningKind::VehicleCount, header, 0, || {
@@ -115,22 +121,4 @@ fn check_limits(cursor: &mut Cursor, board: &Board, header: &Line, rows: &[Line;
             )
         });
     }
-}
-
-fn read_bare(cursor: &mut Cursor) -> Item<Board> {
-    let rows: arrayvec::ArrayVec<_, SIDE> = cursor.ahead().take(bare_grid_height(cursor.ahead()).0).collect();
-    let last = rows.last().copied().unwrap_or_default();
-    cursor.skip_past(&last);
-    let Some(rows) = rows.first_chunk() else {
-        let fault = match rows.iter().find(|line| !is_row(line)) {
-            Some(line) => line.unexpected("a row of 6 squares"),
-            None => too_few_rows(&last, rows.len(), SIDE),
-        };
-        return Item::Error(if rows.len() > SIDE / 2 {
-            ParseError::Damaged(fault)
-        } else {
-            ParseError::Stray(fault)
-        });
-    };
-    read_grid(rows).map(|(board, _)| board).into()
 }
