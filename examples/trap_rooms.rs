@@ -3,7 +3,7 @@
 //! It changes generated rooms at random, and keeps those that still have exactly one solution. Each of the
 //! contestant's bugs is then tried on them.
 //!
-//! Usage: `cargo run --release --example trap_rooms -- STEPS`
+//! Usage: `cargo run --release --example trap_rooms -- STEPS`; the list in `data/` took 3,000,000.
 
 #[allow(dead_code)]
 #[path = "contestant/mari.rs"]

@@ -3,12 +3,21 @@
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::sync::Arc;
 
+use ahash::AHashSet;
+
 use crate::engine::Task;
 use crate::error::Error;
 use crate::parallel::{Budget, JOBS_PER_THREAD, Pool, map_in_order};
-use crate::puzzle::{Generate, Profile, Request, Size};
+use crate::puzzle::{Generate, Identity, Job, Jobs, Profile, Request, Sink, Size};
 use crate::registry::{PuzzleKind, with_puzzle};
 use crate::tasks::JudgeText;
+
+/// Like `with_puzzle!`, for the puzzle that generates a [`Corpus`].
+macro_rules! with_generator {
+    ($corpus:expr, $alias:ident => $body:expr) => {
+        with_puzzle!($corpus.kind, $alias => $body)
+    };
+}
 
 /// The options of a generated corpus, for [`Solver::generate`](crate::Solver::generate).
 ///
@@ -48,77 +57,152 @@ impl Corpus {
         self
     }
 
+    /// Makes no two scenarios alike, even under other letters or with their lists in another order.
+    #[must_use]
+    pub fn distinct(mut self, is_distinct: bool) -> Self {
+        self.request.is_distinct = is_distinct;
+        self
+    }
+
     /// Refuses options that cannot be met, as far as that is known without generating.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        with_puzzle!(self.kind, P => P::check_sizes(&self.request))
+        with_generator!(self, P => P::check_request(&self.request, self.count))
     }
 
     pub(crate) fn terminator(&self) -> &'static [u8] {
-        with_puzzle!(self.kind, P => P::terminator())
+        with_generator!(self, P => P::terminator_for(&self.request))
     }
 
-    /// Makes the scenarios with these indices, and gives them to `sink` in order.
+    /// Makes a selection of the scenarios, and gives their text to `sink` in order.
     pub(crate) fn stream(
         &self,
-        indices: Range<u64>,
-        with_answers: bool,
+        selection: Selection,
         pool: &Arc<Pool>,
-        sink: &mut dyn FnMut(&CorpusPart) -> Result<(), Error>,
+        sink: &mut TextSink,
     ) -> Result<(), Error> {
         self.check()?;
-        let (request, end) = (self.request.clone(), indices.end);
-        let (step, make) = with_puzzle!(self.kind, P => {
-            (P::job_size(&request), make_part::<P> as fn(&Request, Range<u64>, bool) -> (CorpusPart, Option<u64>))
-        });
-        // A job of one scenario may be a very large one, so few of those are held at once.
-        let jobs_per_thread = if step == 1 { 2 } else { JOBS_PER_THREAD };
-        let work = move |first: u64| make(&request, first..first.saturating_add(step).min(end), with_answers);
-        let error = map_in_order(
-            pool,
-            jobs_per_thread,
-            indices.step_by(step as usize),
-            work,
-            |(part, failed_at)| {
-                let result = sink(&part).and(failed_at.map_or(Ok(()), |index| Err(not_found(index))));
-                result.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-            },
-        )?;
-        error.map_or(Ok(()), Err)
-    }
-}
-
-fn not_found(index: u64) -> Error {
-    let advice = "they may rule each other out, so try other sizes or another profile";
-    Error::Invalid(format!("found no scenario {} that meets these options: {advice}", index + 1))
-}
-
-/// The scenarios with these indices, up to the first index at which the request cannot be met.
-fn make_part<P: Generate>(
-    request: &Request,
-    mut indices: Range<u64>,
-    with_answers: bool,
-) -> (CorpusPart, Option<u64>) {
-    let mut part = CorpusPart::default();
-    let failed_at = indices.find(|&index| {
-        P::nth(request, index).map(|scenario| part.push::<P>(scenario, index, with_answers)).is_none()
-    });
-    (part, failed_at)
-}
-
-/// Consecutive scenarios as text.
-#[derive(Default)]
-pub(crate) struct CorpusPart {
-    pub input: Vec<u8>,
-    pub answers: Vec<u8>,
-}
-
-impl CorpusPart {
-    /// Adds a scenario with this index, and its answer if that is wanted.
-    pub fn push<P: Generate>(&mut self, mut scenario: P::Scenario, index: u64, with_answer: bool) {
-        P::write_scenario(&scenario, &mut self.input);
-        if with_answer {
-            let answer = Budget::unlimited(|budget| P::solve(&mut scenario, budget));
-            Task::<P>::emit(&JudgeText, answer, index + 1, index > 0, &mut self.answers);
+        if selection.indices.is_empty() {
+            return Ok(());
         }
+        with_generator!(self, P => stream::<P>(&self.request, selection, pool, sink))
     }
+}
+
+/// Which scenarios of a corpus to make, and how to deliver them.
+pub(crate) struct Selection {
+    pub indices: Range<u64>,
+    pub with_answers: bool,
+    /// Answers are numbered from 1 again after this many scenarios.
+    pub per_file: u64,
+}
+
+/// Takes a piece of input, its answers, and whether a file ends with it.
+pub(crate) type TextSink<'a> = dyn FnMut(&[u8], &[u8], bool) -> Result<(), Error> + 'a;
+
+/// A distinct corpus gives up after this many repeats in a row.
+const MAX_REPEATS: u64 = 20_000;
+
+/// What is known about one generated scenario, beside its text.
+struct Made<A> {
+    text_end: usize,
+    identity: Option<Identity>,
+    answer: Option<A>,
+}
+
+/// Jobs that draw each scenario from a random stream of its own.
+fn independent_jobs<P: Generate>(request: &Request, indices: Range<u64>) -> Jobs<P::Scenario> {
+    let (request, step, end) = (Arc::new(request.clone()), P::job_size(request), indices.end);
+    Box::new(indices.step_by(step as usize).map(move |first| {
+        let request = Arc::clone(&request);
+        Box::new(move |sink: &mut Sink<_>| {
+            for scenario in (first..first.saturating_add(step).min(end)).map(|index| P::nth(&request, index))
+            {
+                let has_failed = scenario.is_none();
+                sink(scenario);
+                if has_failed {
+                    break;
+                }
+            }
+        }) as Job<_>
+    }))
+}
+
+fn stream<P: Generate>(
+    request: &Request,
+    selection: Selection,
+    pool: &Arc<Pool>,
+    sink: &mut TextSink,
+) -> Result<(), Error> {
+    let Selection { indices, with_answers, per_file } = selection;
+    let planned = P::planned_jobs(request, indices.clone());
+    // Which scenarios are repeats depends on all earlier ones, so then even a shard starts at the beginning.
+    let drops_repeats = request.is_distinct && planned.is_none();
+    let jobs = planned.unwrap_or_else(|| {
+        independent_jobs::<P>(request, if drops_repeats { 0..u64::MAX } else { indices.clone() })
+    });
+    // A job of one scenario may be a very large one, so few of those are held at once.
+    let jobs_per_thread = if P::job_size(request) == 1 { 2 } else { JOBS_PER_THREAD };
+    let request = request.clone();
+    let work = move |job: Job<P::Scenario>| {
+        let (mut text, mut made) = (Vec::new(), Vec::new());
+        job(&mut |scenario| {
+            made.push(scenario.map(|mut scenario| {
+                P::write_requested(&request, &scenario, &mut text);
+                let identity = drops_repeats.then(|| P::identity(&scenario));
+                let answer =
+                    with_answers.then(|| Budget::unlimited(|budget| P::solve(&mut scenario, budget)));
+                Made { text_end: text.len(), identity, answer }
+            }));
+        });
+        (text, made)
+    };
+
+    let (mut index, mut seen, mut repeats) =
+        (if drops_repeats { 0 } else { indices.start }, AHashSet::new(), 0);
+    let mut deliver = |text: Vec<u8>, made: Vec<Option<Made<P::Answer>>>| {
+        let (mut pending, mut answers) = (0..0, Vec::new());
+        for made in made {
+            if index == indices.end {
+                break;
+            }
+            let Some(made) = made.filter(|_| repeats < MAX_REPEATS) else {
+                return sink(&text[pending], &answers, false)
+                    .and(Err(not_found(index, repeats >= MAX_REPEATS)));
+            };
+            repeats =
+                if made.identity.is_none_or(|identity| seen.insert(identity)) { 0 } else { repeats + 1 };
+            let (is_wanted, number) = (repeats == 0 && indices.contains(&index), index % per_file + 1);
+            index += u64::from(repeats == 0);
+            if is_wanted {
+                pending.end = made.text_end;
+                made.answer
+                    .into_iter()
+                    .for_each(|it| Task::<P>::emit(&JudgeText, it, number, number > 1, &mut answers));
+            }
+            if !is_wanted || number == per_file {
+                if !pending.is_empty() {
+                    sink(&text[pending], &std::mem::take(&mut answers), is_wanted)?;
+                }
+                pending = made.text_end..made.text_end;
+            }
+        }
+        if !pending.is_empty() {
+            sink(&text[pending], &answers, false)?;
+        }
+        Ok(index >= indices.end)
+    };
+    let ended = map_in_order(pool, jobs_per_thread, jobs, work, |(text, made)| match deliver(text, made) {
+        Ok(false) => ControlFlow::Continue(()),
+        result => ControlFlow::Break(result),
+    })?;
+    ended.transpose().map(drop)
+}
+
+fn not_found(index: u64, is_repeat: bool) -> Error {
+    Error::Invalid(if is_repeat {
+        format!("found no more than {index} distinct scenarios with these options")
+    } else {
+        let advice = "they may rule each other out, so try other sizes or another profile";
+        format!("found no scenario {} that meets these options: {advice}", index + 1)
+    })
 }

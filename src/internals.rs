@@ -14,6 +14,7 @@ use crate::registry::{PuzzleKind, with_puzzle};
 use crate::solver::Solver;
 use crate::traffic::board::Board;
 use crate::traffic::puzzle::Traffic;
+use crate::traffic::search::cluster::with_explorer;
 use crate::traffic::search::solver::Strategy;
 
 /// A generated corpus. `size` is the vehicles, paths or instructions of every scenario.
@@ -75,4 +76,9 @@ pub fn search_board(board: &Board, backward: bool) -> (Option<u32>, u64) {
 pub fn with_chunks(mut solver: Solver, bytes: usize, strict: bool) -> Solver {
     (solver.settings.chunk_bytes, solver.settings.strict) = (Some(bytes), strict);
     solver
+}
+
+/// The bytes of a board's cluster in `data/catalogue.bin`, if that can hold it.
+pub fn catalogue_entry(board: &Board) -> Option<Vec<u8>> {
+    with_explorer(|explorer| crate::traffic::generate::catalogue::encode(board, explorer))
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rayon::ThreadPool;
 
 use crate::checker::{Judgement, check_output};
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, Selection};
 use crate::detect::{Detected, Reading, with_detected};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Settings, Summary};
@@ -167,9 +167,9 @@ impl Solver {
     /// # Ok::<(), throughway::Error>(())
     /// ```
     pub fn generate(&self, corpus: &Corpus, mut output: impl Write) -> Result<(), Error> {
-        corpus.stream(0..corpus.count, false, &self.pool, &mut |part| {
-            output.write_all(&part.input).map_err(Error::Write)
-        })?;
+        let selection = Selection { indices: 0..corpus.count, with_answers: false, per_file: u64::MAX };
+        corpus
+            .stream(selection, &self.pool, &mut |text, _, _| output.write_all(text).map_err(Error::Write))?;
         output.write_all(corpus.terminator()).and_then(|()| output.flush()).map_err(Error::Write)
     }
 

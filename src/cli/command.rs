@@ -5,7 +5,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::{ERROR, SUCCESS};
-use super::{check, compare, generate, grade, manual, protocol, show, solve, stress, suite, validate};
+use super::{
+    census, check, compare, generate, grade, manual, protocol, show, solve, stress, suite, validate,
+};
 
 /// Solves Traffic Jam (Rush Hour), M.A.R.I. and N-Credible Mazes in bulk, and tests your solutions to them
 #[derive(Parser)]
@@ -48,6 +50,8 @@ enum Command {
     Grade(grade::Arguments),
     /// Write the traps of `stress` as test files, or as a Kattis package
     Suite(suite::Arguments),
+    /// List every minimal 6x6 Traffic Jam puzzle
+    Census(census::Arguments),
     /// Print a shell's completion script
     Completions(manual::Completions),
     /// Print the man page
@@ -81,6 +85,7 @@ pub fn main() -> ExitCode {
         Command::Compare(arguments) => arguments.run(),
         Command::Grade(arguments) => arguments.run(),
         Command::Suite(arguments) => arguments.run(),
+        Command::Census(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(Cli::command()),
         Command::Man(arguments) => arguments.run(Cli::command()),
     }));

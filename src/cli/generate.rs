@@ -1,24 +1,28 @@
 //! `throughway gen`
 
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::exit::{Failure, Outcome, SUCCESS};
-use super::options::{Measures, PuzzleName, Shard, Threads, profile_name, seed_or_fresh};
-use super::output::{Output, refuse_sharing};
-use crate::corpus::Corpus;
-use crate::puzzle::{Profile, Request};
-use crate::registry::PuzzleKind;
+use super::options::{Measures, PuzzleName, Shard, Threads, profile_name, seed_or_fresh, size_range};
+use super::output::{Output, create_folder, refuse_sharing};
+use crate::corpus::{Corpus, Selection};
+use crate::error::Error;
+use crate::puzzle::{Generate, Profile, Request, Size};
+use crate::registry::{PuzzleKind, with_puzzle};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   throughway gen traffic --count 1000 --seed 1 --profile hard
+  throughway gen traffic --count 1000 --seed 1 --moves 15..29 --distinct
+  throughway gen mari --sets 4 --out-dir tests --files 20
   throughway gen maze --count 50 --dimensions 2..4 --paths 100 --unsolvable
   throughway gen mari --count 20 --seed 7 -o rooms.in --answers rooms.ans")]
 pub(super) struct Arguments {
     /// The puzzle
     puzzle: PuzzleName,
-    /// Scenarios to make
+    /// Scenarios to make; with --files, in each file
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
     /// Decides the scenarios [default: a fresh one, printed on standard error]
@@ -33,8 +37,20 @@ pub(super) struct Arguments {
     /// Write the judge's answers to FILE
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
+    /// Write numbered .in and .ans files to DIR
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "answers"])]
+    out_dir: Option<PathBuf>,
+    /// The number of those files
+    #[arg(long, value_name = "N", requires = "out_dir", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    files: u64,
     #[command(flatten)]
     measures: Measures,
+    /// Add walls to each board, and write the one-line format: N or LOW..HIGH
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    walls: Option<RangeInclusive<usize>>,
+    /// Make no two scenarios alike, even under other letters or in another order
+    #[arg(long)]
+    distinct: bool,
     /// Allow rooms with several solutions, and rooms that depend on house rules
     #[arg(long)]
     unrestricted: bool,
@@ -53,23 +69,62 @@ impl Arguments {
         refuse_sharing(
             [self.output.as_deref().unwrap_or(Path::new("-"))].into_iter().chain(self.answers.as_deref()),
         )?;
-        let request =
-            Request { profile: self.profile, unrestricted: self.unrestricted, ..self.measures.request() };
-        let mut corpus = Corpus { kind: self.puzzle.0, count: self.count, request };
+        if self.out_dir.is_some() && self.count > 1 && !with_puzzle!(self.puzzle.0, P => P::IS_BATCHED) {
+            return Err(Failure::Message(
+                "a judge's file holds one room, so give their number with --files".into(),
+            ));
+        }
+        let mut request = Request {
+            profile: self.profile,
+            unrestricted: self.unrestricted,
+            is_distinct: self.distinct,
+            ..self.measures.request()
+        };
+        request.sizes.extend(self.walls.clone().map(|range| (Size::Walls, range)));
+        let mut corpus =
+            Corpus { kind: self.puzzle.0, count: self.count.saturating_mul(self.files), request };
         corpus.check()?;
         corpus.request.seed = seed_or_fresh(self.seed);
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        match &self.out_dir {
+            Some(folder) => self.write_files(&corpus, shard.of(self.files), folder)?,
+            None => self.write_stream(&corpus, shard)?,
+        }
+        Ok(SUCCESS)
+    }
 
+    fn write_stream(&self, corpus: &Corpus, shard: Shard) -> Result<(), Error> {
         let mut input = Output::open(self.output.as_deref())?;
         let mut answers = self.answers.as_deref().map(|path| Output::open(Some(path))).transpose()?;
-        let (shard, with_answers) = (self.shard.unwrap_or(Shard::WHOLE), answers.is_some());
-        corpus.stream(shard.of(self.count), with_answers, &self.threads.pool(), &mut |part| {
-            input.write(&part.input)?;
-            answers.iter_mut().try_for_each(|answers| answers.write(&part.answers))
+        let selection =
+            Selection { indices: shard.of(self.count), with_answers: answers.is_some(), per_file: u64::MAX };
+        corpus.stream(selection, &self.threads.pool(), &mut |text, answer_text, _| {
+            input.write(text)?;
+            answers.iter_mut().try_for_each(|answers| answers.write(answer_text))
         })?;
         if shard.is_last() {
             input.write(corpus.terminator())?;
         }
-        std::iter::once(input).chain(answers).try_for_each(|output| output.commit(true))?;
-        Ok(SUCCESS)
+        std::iter::once(input).chain(answers).try_for_each(|output| output.commit(true))
+    }
+
+    fn write_files(&self, corpus: &Corpus, files: Range<u64>, folder: &Path) -> Result<(), Failure> {
+        create_folder(folder)?;
+        let indices = files.start.saturating_mul(self.count)..files.end.saturating_mul(self.count);
+        let (mut number, digits, mut open) = (files.start + 1, self.files.to_string().len(), Vec::new());
+        let selection = Selection { indices, with_answers: true, per_file: self.count };
+        Ok(corpus.stream(selection, &self.threads.pool(), &mut |text, answers, ends_file| {
+            for extension in &["in", "ans"][open.len()..] {
+                open.push(Output::open(Some(&folder.join(format!("{number:0digits$}.{extension}"))))?);
+            }
+            open[0].write(text)?;
+            open[1].write(answers)?;
+            if ends_file {
+                number += 1;
+                open[0].write(corpus.terminator())?;
+                open.drain(..).try_for_each(|output| output.commit(false))?;
+            }
+            Ok(())
+        })?)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! This module is public only so that the binary can call it. It is not part of the library's interface.
 
+mod census;
 mod check;
 mod command;
 mod compare;

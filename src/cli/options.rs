@@ -94,6 +94,15 @@ pub(super) struct Measures {
     /// Instructions in a room, 1 to 10
     #[arg(long, value_name = "RANGE", value_parser = size_range)]
     instructions: Option<RangeInclusive<usize>>,
+    /// The fewest moves that solve a board
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    moves: Option<RangeInclusive<usize>>,
+    /// The paths on a maze's shortest route
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    route: Option<RangeInclusive<usize>>,
+    /// The sets in a room's answer
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    sets: Option<RangeInclusive<usize>>,
     /// Only scenarios that can be solved, as generated rooms are by default
     #[arg(long)]
     solvable: bool,
@@ -109,6 +118,9 @@ impl Measures {
             (Size::Dimensions, &self.dimensions),
             (Size::Paths, &self.paths),
             (Size::Instructions, &self.instructions),
+            (Size::Moves, &self.moves),
+            (Size::Route, &self.route),
+            (Size::Sets, &self.sets),
         ];
         Request {
             sizes: sizes.into_iter().filter_map(|(size, range)| Some((size, range.clone()?))).collect(),

@@ -23,5 +23,5 @@ pub(crate) use rounds::Rounds;
 pub(crate) use stress::{Coverage, RoundResult, Stress};
 pub(crate) use suite::{kattis_package, plain_suite};
 pub(crate) use table::Export;
-pub(crate) use trial::{Find, Tester};
+pub(crate) use trial::{BatchText, Find, Tester};
 pub(crate) use verdict::{Limits, Verdict};

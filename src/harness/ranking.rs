@@ -1,6 +1,5 @@
 //! The results of races, fastest first.
 
-use serde::Serialize;
 use serde_json::json;
 
 use super::case::Case;
@@ -14,7 +13,6 @@ use crate::text::counted;
 const HEADINGS: [&str; 8] =
     ["rank", "command", "verdict", "wall s", "cpu s", "peak MiB", "scenarios/s", "ratio"];
 
-#[derive(Serialize)]
 struct Spread {
     median: f64,
     min: f64,
@@ -30,7 +28,6 @@ impl Spread {
     }
 }
 
-#[derive(Serialize)]
 struct Row {
     file: String,
     command: String,
@@ -117,7 +114,19 @@ impl Ranking {
 
 impl Export for Ranking {
     fn to_json(&self) -> String {
-        json_document(&self.0.iter().map(|row| json!(row)).collect::<Vec<_>>())
+        let spread = |spread: &Option<Spread>| {
+            spread.as_ref().map(|it| json!({ "median": it.median, "min": it.min, "max": it.max }))
+        };
+        let object = |row: &Row| {
+            json!({
+                "file": row.file, "command": row.command, "verdict": row.verdict, "detail": row.detail,
+                "rank": row.rank, "scenarios": row.scenarios, "runs": row.runs,
+                "wall_seconds": spread(&row.wall_seconds), "cpu_seconds": spread(&row.cpu_seconds),
+                "peak_memory_bytes": row.peak_memory_bytes, "scenarios_per_second": row.scenarios_per_second,
+                "ratio": row.ratio,
+            })
+        };
+        json_document(&self.0.iter().map(object).collect::<Vec<_>>())
     }
 
     fn to_csv(&self) -> String {

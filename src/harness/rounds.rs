@@ -57,7 +57,7 @@ pub(crate) struct Rounds<P: Judge> {
 impl<P: Judge> Rounds<P> {
     /// With a `profile` there are no traps. `skipped` holds names of traps, or `traps` for all of them.
     pub fn new(request: Request, profile: Option<Profile>, skipped: &[&str]) -> Result<Self, Error> {
-        P::check_sizes(&request)?;
+        P::check_request(&Request { profile: profile.unwrap_or_default(), ..request.clone() }, 1)?;
         let mut traps = P::traps();
         if let Some(name) =
             skipped.iter().find(|&&name| name != "traps" && traps.iter().all(|trap| trap.name != name))
@@ -70,7 +70,10 @@ impl<P: Judge> Rounds<P> {
             )));
         }
         let is_skipped = |trap: &Trap<_>| skipped.contains(&&*trap.name);
-        let can_be_met = |&profile: &Profile| P::nth(&Request { profile, ..request.clone() }, 0).is_some();
+        let can_be_met = |&profile: &Profile| {
+            let request = Request { profile, ..request.clone() };
+            P::check_options(&request).is_ok() && P::nth(&request, 0).is_some()
+        };
         let mut profiles = profile.map_or(ROTATION.into(), |profile| vec![profile]);
         if !request.sizes.is_empty() || request.solvable.is_some() {
             let possible: Vec<_> =

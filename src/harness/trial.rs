@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::program::{Execution, Program, input_file};
 use super::verdict::{Limits, Verdict, max_output_bytes};
-use crate::corpus::CorpusPart;
+use crate::engine::Task;
 use crate::parallel::Budget;
 use crate::puzzle::{Judge, Mismatch, Transcript};
+use crate::tasks::JudgeText;
 
 /// Batches up to this size get the plain time limit. Random rounds are never larger.
 const SMALL_BATCH: usize = 24;
@@ -24,7 +25,7 @@ pub(crate) struct Tester {
 /// A batch that a program fails on.
 pub(crate) struct Find<S> {
     pub batch: Vec<S>,
-    pub text: CorpusPart,
+    pub text: BatchText,
     pub run: Execution,
     /// The limits that applied to this batch.
     pub limits: Limits,
@@ -40,9 +41,19 @@ pub(super) struct Allowance<'a> {
 }
 
 /// A whole input and its answers.
-pub(crate) fn batch_text<P: Judge>(batch: &[P::Scenario]) -> CorpusPart {
-    let mut text = CorpusPart::default();
-    (0..).zip(batch).for_each(|(index, scenario)| text.push::<P>(scenario.clone(), index, true));
+#[derive(Default)]
+pub(crate) struct BatchText {
+    pub input: Vec<u8>,
+    pub answers: Vec<u8>,
+}
+
+pub(crate) fn batch_text<P: Judge>(batch: &[P::Scenario]) -> BatchText {
+    let mut text = BatchText::default();
+    for (number, scenario) in (1..).zip(batch) {
+        P::write_scenario(scenario, &mut text.input);
+        let answer = Budget::unlimited(|budget| P::solve(&mut scenario.clone(), budget));
+        Task::<P>::emit(&JudgeText, answer, number, number > 1, &mut text.answers);
+    }
     text.input.extend_from_slice(P::terminator());
     text
 }

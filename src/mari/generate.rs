@@ -13,6 +13,7 @@ use super::reference::Game;
 use super::replay::replay;
 use super::room::{INSIDE, Room, Solution, avoids_house_rules, neighbours, square};
 use super::solver::{solutions, some_solutions};
+use crate::error::Error;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Generate, Profile, Puzzle, Request, Rng, Size};
 
@@ -29,6 +30,8 @@ const ATTEMPTS_PER_DRAW: usize = 1500;
 /// build still gets its share.
 struct Requirements {
     instructions: usize,
+    /// The length of the answer, if one is asked for.
+    sets: Option<usize>,
     /// An instruction that the solution must run.
     required: Op,
     gears: usize,
@@ -49,15 +52,18 @@ impl Generate for Mari {
     const IS_BATCHED: bool = false;
     const MAIN_SIZE: Size = Size::Instructions;
     const DEPTH: Size = Size::Sets;
-    const SIZES: &[(Size, RangeInclusive<usize>)] = &[(Size::Instructions, 1..=MAX_INSTRUCTIONS)];
+    const SIZES: &[(Size, RangeInclusive<usize>)] =
+        &[(Size::Instructions, 1..=MAX_INSTRUCTIONS), (Size::Sets, 1..=MAX_INSTRUCTIONS)];
 
     fn job_size(_: &Request) -> u64 {
         2
     }
 
     fn generate(request: &Request, rng: &mut Rng) -> Option<Room> {
+        let sets = request.range(Size::Sets).map(|range| rng.within(&range));
+        let has_length = |solution: &Solution| sets.is_none_or(|sets| solution.0.len() == sets);
         (0..REQUIREMENT_DRAWS).find_map(|round| {
-            let needs = Requirements::draw(request, round >= REQUIREMENT_DRAWS / 8, rng);
+            let needs = Requirements::draw(request, sets, round >= REQUIREMENT_DRAWS / 8, rng);
             (0..ATTEMPTS_PER_DRAW * if needs.has_door { 4 } else { 1 }).find_map(|_| {
                 let mut room = build(&needs, request.unrestricted, rng)?;
                 if request.solvable == Some(false) {
@@ -69,13 +75,28 @@ impl Generate for Mari {
                 if request.unrestricted {
                     return room
                         .solution()
-                        .filter(|best| !needs.uses_all || uses_all(&room, best))
+                        .filter(|best| has_length(best) && (!needs.uses_all || uses_all(&room, best)))
                         .map(|_| room);
                 }
                 let [only] = solutions(&room, 2).try_into().ok()?;
-                needs.matters(&room, &only).then_some(room)
+                (has_length(&only) && needs.matters(&room, &only)).then_some(room)
             })
         })
+    }
+
+    fn check_request(request: &Request, _: u64) -> Result<(), Error> {
+        Self::check_options(request)?;
+        let most = *request.size(Size::Instructions, 1..=MAX_INSTRUCTIONS).end();
+        if *request.size(Size::Sets, 1..=1).end() > most {
+            return Err(Error::Invalid(format!("with these --instructions, the most sets are {most}")));
+        }
+        Ok(())
+    }
+
+    fn write_identity(room: &Room, out: &mut Vec<u8>) {
+        let mut sorted = room.clone();
+        sorted.instructions[usize::from(room.is_preloaded)..].sort();
+        sorted.write(out);
     }
 
     fn measure(room: &Room, size: Size) -> Option<usize> {
@@ -108,19 +129,24 @@ fn uses_all(room: &Room, solution: &Solution) -> bool {
 
 impl Requirements {
     /// A `is_simple` theme asks for little, for sizes at which the others have failed.
-    fn draw(request: &Request, is_simple: bool, rng: &mut Rng) -> Self {
+    fn draw(request: &Request, sets: Option<usize>, is_simple: bool, rng: &mut Rng) -> Self {
         let usual = match request.profile {
             Profile::Random => 3..=USUAL_INSTRUCTIONS,
             Profile::Edge => 1..=USUAL_INSTRUCTIONS - 1,
             Profile::Hard | Profile::Adversarial => USUAL_INSTRUCTIONS..=USUAL_INSTRUCTIONS,
         };
-        let instructions = rng.within(&request.size(Size::Instructions, usual));
+        let counts = request.size(
+            Size::Instructions,
+            sets.map_or(usual, |sets| sets..=(sets + 2).min(USUAL_INSTRUCTIONS).max(sets)),
+        );
+        let instructions = rng.within(&((*counts.start()).max(sets.unwrap_or(0))..=*counts.end()));
         let is_rich = instructions >= 3 && !is_simple;
         let required = if is_rich { rng.pick(&Op::ALL) } else { rng.pick(&[Op::P1, Op::P2]) };
         let may_have_key = is_rich && (required != Op::X2 || request.unrestricted);
         let has_door = required == Op::Uk || may_have_key && instructions >= 4 && rng.percent(20);
         Self {
             instructions,
+            sets,
             required,
             gears: if is_rich { rng.pick(&[0, 0, 0, 1, 1, 2]) } else { 0 },
             has_key: has_door || may_have_key && rng.percent(25),
@@ -225,8 +251,9 @@ fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room
     let mut instructions = draw_instructions(needs, rng);
     let (start, facing) = (rng.pick_bit(INSIDE), rng.below(4) as u8);
     let robot = start.trailing_zeros() as u8;
-    let is_preloaded =
-        instructions.len() > 1 && !matches!(instructions[0], Op::Bk | Op::Nop) && rng.percent(30);
+    let is_preloaded = instructions.len() > needs.sets.unwrap_or(1)
+        && !matches!(instructions[0], Op::Bk | Op::Nop)
+        && rng.percent(30);
     let program = Program(if is_preloaded { instructions[0] as u64 } else { 0 });
     let mut draft = Playthrough {
         program,
@@ -237,7 +264,8 @@ fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room
         ahead: 0,
     };
     let spare = if needs.uses_all || rng.percent(60) { 0 } else { rng.below(needs.max_spare + 1) };
-    let played = usize::from(is_preloaded)..instructions.len() - spare;
+    let first = usize::from(is_preloaded);
+    let played = first..needs.sets.map_or(instructions.len() - spare, |sets| first + sets);
     for &op in &instructions[played] {
         draft = draft.turn(op, rng)?;
     }

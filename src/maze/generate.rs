@@ -2,11 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use ahash::{AHashMap, AHashSet};
+
 use super::model::Maze;
 use super::point::{MAX_DIMENSIONS, Path, Point};
 use super::puzzle::Mazes;
 use super::route::shortest_route;
 use super::write::write_maze;
+use crate::error::Error;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Generate, Profile, Request, Rng, Size};
 
@@ -26,14 +29,20 @@ impl Generate for Mazes {
     const IS_BATCHED: bool = true;
     const MAIN_SIZE: Size = Size::Paths;
     const DEPTH: Size = Size::Route;
-    const SIZES: &[(Size, RangeInclusive<usize>)] =
-        &[(Size::Dimensions, 1..=MAX_DIMENSIONS), (Size::Paths, 0..=50_000_000)];
+    const SIZES: &[(Size, RangeInclusive<usize>)] = &[
+        (Size::Dimensions, 1..=MAX_DIMENSIONS),
+        (Size::Paths, 0..=50_000_000),
+        (Size::Route, 0..=50_000_000),
+    ];
 
     fn job_size(request: &Request) -> u64 {
-        (20_000 / (*path_counts(request).end() as u64 + 10)).max(1)
+        (20_000 / ((path_counts(request).end() + request.size(Size::Route, 0..=0).end()) as u64 + 10)).max(1)
     }
 
     fn generate(request: &Request, rng: &mut Rng) -> Option<Maze> {
+        if let Some(lengths) = request.range(Size::Route) {
+            return with_route(request, &lengths, rng);
+        }
         let all_dimensions = request
             .size(Size::Dimensions, 1 + usize::from(request.profile == Profile::Hard)..=MAX_DIMENSIONS);
         let counts = path_counts(request);
@@ -58,6 +67,26 @@ impl Generate for Mazes {
             };
             (request.solvable.is_none() || request.accepts(maze.can_be_travelled())).then_some(maze)
         })
+    }
+
+    fn check_request(request: &Request, _: u64) -> Result<(), Error> {
+        Self::check_options(request)?;
+        let points = 10usize.saturating_pow(*request.size(Size::Dimensions, 1..=MAX_DIMENSIONS).end() as u32);
+        let longest = (points - 1).min(*request.size(Size::Paths, 0..=usize::MAX).end());
+        if *request.size(Size::Route, 0..=0).end() > longest {
+            return Err(Error::Invalid(format!(
+                "with these --dimensions and --paths, the longest route is {longest}"
+            )));
+        }
+        Ok(())
+    }
+
+    fn write_identity(maze: &Maze, out: &mut Vec<u8>) {
+        let mut paths: Vec<_> = maze.paths.iter().map(|[a, b]| [a.0.min(b.0), a.0.max(b.0)]).collect();
+        paths.sort_unstable();
+        paths.dedup();
+        out.extend_from_slice(bytemuck::cast_slice(&[maze.dimensions as u64, maze.start.0, maze.end.0]));
+        out.extend_from_slice(bytemuck::cast_slice(&paths));
     }
 
     fn measure(maze: &Maze, size: Size) -> Option<usize> {
@@ -153,6 +182,59 @@ fn snake(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Maz
     }
     scramble(&mut paths, rng);
     Maze::from_points(dimensions, [point(first), point(first + length)], paths)
+}
+
+/// A maze whose shortest route has a length within `lengths`: a walk that never meets itself, with side paths
+/// that shorten nothing.
+fn with_route(request: &Request, lengths: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Maze> {
+    let length = rng.within(lengths);
+    let (dimensions, counts) = (
+        request.size(Size::Dimensions, 1..=MAX_DIMENSIONS),
+        request.size(Size::Paths, length..=length + 200),
+    );
+    let dimensions =
+        rng.within(&((*dimensions.start()).max(length.max(1).ilog10() as usize + 1)..=*dimensions.end()));
+    let count = rng.within(&((*counts.start()).max(length)..=*counts.end()));
+    let mut points = (0..8).find_map(|_| random_walk(dimensions, length, rng)).unwrap_or_else(|| {
+        let mut axes: Vec<usize> = (0..dimensions).collect();
+        rng.shuffle(&mut axes);
+        let first = rng.below((10u64.pow(dimensions as u32) - length as u64).min(1 << 31) as usize) as u64;
+        (first..=first + length as u64).map(|place| winding_point(&axes, place)).collect()
+    });
+    let mut paths: Vec<Path> = points.windows(2).map(|pair| [pair[0], pair[1]]).collect();
+    let mut distances: AHashMap<_, usize> = points.iter().copied().zip(0..).collect();
+    while paths.len() < count {
+        let from = rng.pick(&points);
+        let Some(to) = neighbour(from, dimensions, rng) else { continue };
+        let near = distances[&from];
+        let far = *distances.entry(to).or_insert_with(|| {
+            points.push(to);
+            near + 1
+        });
+        paths.extend((near.abs_diff(far) == 1).then_some([from, to]));
+    }
+    scramble(&mut paths, rng);
+    Some(Maze::from_points(dimensions, [points[0], points[length]], paths))
+}
+
+fn neighbour(point: Point, dimensions: usize, rng: &mut Rng) -> Option<Point> {
+    let axis = rng.below(dimensions);
+    let digit = point.get(axis).wrapping_add(rng.pick(&[1, u8::MAX]));
+    (digit <= 9).then(|| point.with(axis, digit))
+}
+
+/// The points of a walk that never meets itself, unless it gets stuck.
+fn random_walk(dimensions: usize, length: usize, rng: &mut Rng) -> Option<Vec<Point>> {
+    let mut points = vec![anywhere(dimensions, rng)];
+    let mut seen = AHashSet::from([points[0]]);
+    for last in 0..length {
+        points.push(
+            (0..8 * dimensions)
+                .filter_map(|_| neighbour(points[last], dimensions, rng))
+                .find(|&it| seen.insert(it))?,
+        );
+    }
+    Some(points)
 }
 
 /// The smallest and largest sizes, equal ends, ends on no path, paths that all point back, and repeats.

@@ -1,13 +1,23 @@
 //! The trait behind `gen` and `validate`.
 
 use std::borrow::Cow;
-use std::ops::RangeInclusive;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::{Range, RangeInclusive};
 
 use super::request::{Profile, Request, Size};
 use super::rng::Rng;
 use super::solve::Puzzle;
 use crate::error::Error;
 use crate::parallel::{Budget, SolveError};
+
+/// Takes the scenarios of a job in order. `None` stands for one that could not be made.
+pub(crate) type Sink<'a, S> = dyn FnMut(Option<S>) + 'a;
+/// Makes some consecutive scenarios of a corpus.
+pub(crate) type Job<S> = Box<dyn FnOnce(&mut Sink<S>) + Send>;
+pub(crate) type Jobs<S> = Box<dyn Iterator<Item = Job<S>> + Send>;
+
+/// A digest that is equal for scenarios that differ only in names or in order.
+pub(crate) type Identity = [u64; 2];
 
 /// Makes scenarios, and checks them against the statement.
 pub(crate) trait Generate: Puzzle {
@@ -41,14 +51,61 @@ pub(crate) trait Generate: Puzzle {
         Self::generate(request, &mut Rng::new(request.seed, stream))
     }
 
-    /// Refuses sizes that the puzzle does not have.
-    fn check_sizes(request: &Request) -> Result<(), Error> {
+    /// The jobs for these indices, if the request is met by a plan and not by [`Generate::nth`]. A plan honours
+    /// [`Request::is_distinct`] by itself.
+    fn planned_jobs(_: &Request, _indices: Range<u64>) -> Option<Jobs<Self::Scenario>> {
+        None
+    }
+
+    /// Refuses a request for `count` scenarios, if it is known without generating that it cannot be met.
+    fn check_request(request: &Request, _count: u64) -> Result<(), Error> {
+        Self::check_options(request)
+    }
+
+    /// Appends the scenario in the format that suits the request.
+    fn write_requested(_: &Request, scenario: &Self::Scenario, out: &mut Vec<u8>) {
+        Self::write_scenario(scenario, out);
+    }
+
+    /// The line that ends an input in that format.
+    fn terminator_for(_: &Request) -> &'static [u8] {
+        Self::terminator()
+    }
+
+    /// Appends the scenario under the user's own names, in a format that can hold it.
+    fn write_own_text(scenario: &Self::Scenario, out: &mut Vec<u8>) {
+        Self::write_scenario(scenario, out);
+    }
+
+    /// Appends bytes that are equal exactly for scenarios that are alike.
+    fn write_identity(scenario: &Self::Scenario, out: &mut Vec<u8>);
+
+    /// 128 bits of SipHash, so that a large scenario need not be kept. A collision is too unlikely to matter.
+    fn identity(scenario: &Self::Scenario) -> Identity {
+        let mut bytes = Vec::with_capacity(64);
+        Self::write_identity(scenario, &mut bytes);
+        [0u8, 1].map(|half| BuildHasherDefault::<DefaultHasher>::new().hash_one((half, &bytes)))
+    }
+
+    /// Refuses sizes that the puzzle does not have, and options that rule each other out.
+    fn check_options(request: &Request) -> Result<(), Error> {
+        if request.range(Self::DEPTH).is_some()
+            && (request.solvable == Some(false) || request.profile != Profile::Random)
+        {
+            return Err(Error::Invalid(format!(
+                "{} does not go with --unsolvable or --profile",
+                Self::DEPTH.flag()
+            )));
+        }
         for (size, range) in &request.sizes {
             let message = match Self::SIZES.iter().find(|(known, _)| known == size) {
                 None => format!("{} does not apply to {}", size.flag(), Self::NAME),
                 Some(_) if range.is_empty() => format!("the range of {} is empty", size.flag()),
                 Some((_, limits)) if limits.contains(range.start()) && limits.contains(range.end()) => {
                     continue;
+                }
+                Some((_, limits)) if *limits.end() == usize::MAX => {
+                    format!("{} must be at least {}", size.flag(), limits.start())
                 }
                 Some((_, limits)) => {
                     format!("{} must be from {} to {}", size.flag(), limits.start(), limits.end())

@@ -10,7 +10,7 @@ mod transcript;
 mod trap;
 
 pub(crate) use explain::Explain;
-pub(crate) use generate::Generate;
+pub(crate) use generate::{Generate, Identity, Job, Jobs, Sink};
 pub(crate) use judge::{Judge, Problem, halving_ranges};
 pub(crate) use request::Request;
 pub use request::{Profile, Size};

@@ -68,6 +68,8 @@ pub(crate) struct Request {
     pub solvable: Option<bool>,
     /// Whether rooms may have several solutions, and may depend on house rules.
     pub unrestricted: bool,
+    /// Whether no two scenarios may be alike.
+    pub is_distinct: bool,
 }
 
 impl Request {

@@ -73,7 +73,7 @@ impl Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        if self.walls == 0 && self.own_letter().eq_ignore_ascii_case(&b'x') {
+        if self.fits_judge_format() {
             self.write_rows(&mut text);
         } else {
             self.write_one_line(b'.', &mut text);

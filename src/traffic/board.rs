@@ -134,6 +134,28 @@ impl Board {
         (flaws | repeated == 0 && own != 0).then_some((board, count))
     }
 
+    /// A board with no drawing. It can be solved, and must be lettered before it is shown.
+    #[inline]
+    pub(crate) fn unlettered(east_links: u64, south_links: u64, own: u64, walls: u64) -> Self {
+        Self { drawing: EMPTY_DRAWING, east_links, south_links, own, walls }
+    }
+
+    /// The squares under horizontal vehicles, and those under vertical ones.
+    pub(crate) fn squares_by_axis(&self) -> (u64, u64) {
+        (covered::<EAST>(self.east_links), covered::<SOUTH>(self.south_links))
+    }
+
+    /// The board upside down, unlettered. It takes as many moves.
+    pub(crate) fn mirrored(&self) -> Self {
+        let flip = |squares: u64| squares.swap_bytes() >> 16;
+        Self::unlettered(
+            flip(self.east_links),
+            flip(self.south_links) >> SOUTH,
+            flip(self.own),
+            flip(self.walls),
+        )
+    }
+
     /// Draws vehicles that do not overlap. The first is the own car.
     pub(crate) fn from_vehicles(vehicles: &[Vehicle]) -> Option<Self> {
         let mut drawing = EMPTY_DRAWING;

@@ -18,6 +18,7 @@
 
 pub(crate) mod api;
 pub(crate) mod board;
+pub(crate) mod census;
 pub(crate) mod explain;
 pub(crate) mod formats;
 pub(crate) mod generate;

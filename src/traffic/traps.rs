@@ -3,7 +3,7 @@
 use super::board::{Board, Move, SIDE, Vehicle};
 use super::formats::one_line::read_one_line;
 use super::formats::write::in_sequence;
-use super::generate::DEEP_BOARDS;
+use super::generate::profiles::DEEP_BOARDS;
 use super::puzzle::Traffic;
 use super::reference;
 use crate::puzzle::{Profile, Size, Trap, samples, wrapping_input};

@@ -15,12 +15,11 @@ use crate::cli::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use crate::cli::options::{Measures, PuzzleName, Threads, duration, open, profile_name, seed_or_fresh};
 use crate::cli::output::print_verdict;
 use crate::cli::programs::MemoryLimit;
-use crate::corpus::CorpusPart;
 use crate::detect::{Detected, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Settings;
 use crate::error::Error;
-use crate::harness::{Coverage, Find, Program, Rounds, Stress, Tester, Verdict};
+use crate::harness::{BatchText, Coverage, Find, Program, Rounds, Stress, Tester, Verdict};
 use crate::input::display_name;
 use crate::puzzle::{Explain, Judge, Profile, Request};
 use crate::registry::with_puzzle;
@@ -190,7 +189,7 @@ impl Arguments {
 }
 
 /// Saves under the first free number, and returns the input's path.
-fn save(folder: &Path, stem: &str, text: &CorpusPart, written: &[u8]) -> io::Result<PathBuf> {
+fn save(folder: &Path, stem: &str, text: &BatchText, written: &[u8]) -> io::Result<PathBuf> {
     fs::create_dir_all(folder)?;
     let mut number = 0;
     loop {

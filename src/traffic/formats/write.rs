@@ -27,6 +27,11 @@ impl Board {
         Self { walls: self.walls, ..lettered(vehicles, letters).expect("the same vehicles") }
     }
 
+    /// Whether the judge's format can hold the board under its own letters.
+    pub(crate) fn fits_judge_format(&self) -> bool {
+        self.walls == 0 && self.own_letter().eq_ignore_ascii_case(&b'x')
+    }
+
     pub(crate) fn with_judge_letters(&self) -> Self {
         self.relettered(judge_letters())
     }

@@ -53,10 +53,7 @@ impl Search {
         self.reset_seen(0);
         self.forward.clear();
         self.backward.clear();
-        let mut slots = self.seen.slots();
-        let (held, slot) = slots.find::<false>(root);
-        *held = root;
-        self.forward.push_root(placements, root, slot);
+        self.forward.push_root(placements, root, self.seen.slots().insert(root));
 
         let mut best = Best { slides: u32::MAX, node: 0 };
         let mut next_try = policy.first_try;
@@ -168,13 +165,8 @@ impl Search {
         }
         // Small tables grow fast. Large ones grow slowly, to stay in the cache.
         self.reset_seen(states + (2 * states).min(1500));
-        let mut slots = self.seen.slots();
-        for (side, mark) in [(&mut self.forward, FORWARD_MARK), (&mut self.backward, BACKWARD_MARK)] {
-            for node in side.nodes_mut() {
-                let (held, slot) = slots.find::<false>(node.state);
-                (*held, node.slot) = (node.state ^ mark, slot);
-            }
-        }
+        self.forward.insert_into(self.seen.slots(), FORWARD_MARK);
+        self.backward.insert_into(self.seen.slots(), BACKWARD_MARK);
     }
 
     fn trace_forward(&mut self, node: usize) {

@@ -60,8 +60,12 @@ impl Frontier {
         &self.nodes[..self.len]
     }
 
-    pub fn nodes_mut(&mut self) -> &mut [Node] {
-        &mut self.nodes[..self.len]
+    /// Puts every state into a table that has been emptied, XORed with `mark`.
+    pub fn insert_into(&mut self, mut seen: Slots, mark: u64) {
+        for node in &mut self.nodes[..self.len] {
+            let (held, slot) = seen.find::<false>(node.state);
+            (*held, node.slot) = (node.state ^ mark, slot);
+        }
     }
 
     /// The number of states in the newest level.

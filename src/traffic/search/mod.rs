@@ -1,6 +1,7 @@
 //! The solver for 6×6 boards.
 
 pub(crate) mod bidirectional;
+pub(crate) mod cluster;
 pub(crate) mod frontier;
 pub(crate) mod goals;
 pub(crate) mod placements;

@@ -80,16 +80,46 @@ impl std::ops::Index<u32> for Placements {
 impl Placements {
     /// Fills the tables for a board whose way out is blocked, but not permanently.
     pub fn load(&mut self, board: &Board, reach: &Reach) {
+        let own_placements = self.add_board(board, reach, 1);
+        let covering = self.finish();
+        let mut in_the_way = [0; 4];
+        let mut ahead = 0;
+        for own in (0..own_placements).rev() {
+            ahead |= covering[usize::from(self.squares[own][2] + 1) % 64];
+            in_the_way[own] = ahead & !self.table[0].vehicle;
+        }
+        self.in_the_way = std::array::from_fn(|low_bits| in_the_way[low_bits.trailing_zeros() as usize % 4]);
+    }
+
+    /// Fills the tables with the own car's last position too, which leaves room for 16 vehicles.
+    pub fn load_to_edge(&mut self, board: &Board, reach: &Reach) {
+        self.add_board(board, reach, 0);
+        self.finish();
+    }
+
+    /// Starts a new list of vehicles. Call [`Placements::add`] for each, the own car first, and then `finish`.
+    pub fn clear(&mut self) {
         (self.count, self.start, self.first, self.last) = (0, 0, 0, 0);
+    }
+
+    /// The own car stops `margin` squares before the edge. Returns the number of its placements.
+    fn add_board(&mut self, board: &Board, reach: &Reach, margin: u32) -> usize {
+        self.clear();
         // Nothing stands east of the own car in its row, so it is that row's last vehicle.
         let own_square = board.own.trailing_zeros();
         let own_length = 2 + (board.own >> (own_square + 2) & 1) as u32;
         let own_low = (starts::<EAST>(reach.horizontal.low) & 0xFF << (own_square & !7)).ilog2();
         let edge = (own_square & !7) + 6;
-        self.add::<EAST>(own_low, own_square, edge - own_length - 1, own_length);
+        self.add::<EAST>(own_low, own_square, edge - own_length - margin, own_length);
         let own_placements = self.count;
         self.add_axis(board.east_links & !board.own, &reach.horizontal);
         self.add_axis(board.south_links, &reach.vertical);
+        own_placements
+    }
+
+    /// Works out what each placement blocks. Returns the placements that cover each square.
+    #[inline]
+    pub fn finish(&mut self) -> [u64; 64] {
         // Stops the last vehicle from sliding into the unused bits.
         self.first |= 1u64.unbounded_shl(self.count as u32);
 
@@ -113,14 +143,7 @@ impl Placements {
             };
             placement.overlaps = covering[tail] | covering[middle] | covering[head];
         }
-
-        let mut in_the_way = [0; 4];
-        let mut ahead = 0;
-        for own in (0..own_placements).rev() {
-            ahead |= covering[usize::from(self.squares[own][2] + 1) % 64];
-            in_the_way[own] = ahead & !self.table[0].vehicle;
-        }
-        self.in_the_way = std::array::from_fn(|low_bits| in_the_way[low_bits.trailing_zeros() as usize % 4]);
+        covering
     }
 
     fn add_axis<const STEP: u32>(&mut self, links: u64, extremes: &Extremes<STEP>) {
@@ -136,8 +159,9 @@ impl Placements {
         }
     }
 
+    /// Adds a vehicle whose first square can be from `low` to `high`, and is `current` at the start.
     #[inline]
-    fn add<const STEP: u32>(&mut self, low: u32, current: u32, high: u32, length: u32) {
+    pub fn add<const STEP: u32>(&mut self, low: u32, current: u32, high: u32, length: u32) {
         let (base, positions) = (self.count, ((high - low) / STEP + 1) as usize);
         let vehicle = ((1 << positions) - 1) << base;
         // Always five, which avoids a branch; the next vehicle overwrites the surplus.
@@ -197,6 +221,16 @@ impl Placements {
     #[inline]
     pub fn vehicles_in(&self, set: u64) -> u64 {
         ((set & !self.last).wrapping_add(!self.last) | set) & self.last
+    }
+
+    /// The east links and the south links of the vehicles of a state.
+    #[inline]
+    pub fn links(&self, state: u64) -> (u64, u64) {
+        bits(state).fold((0, 0), |(east, south), bit| {
+            let [tail, middle, head] = self.squares[bit as usize];
+            let links = 1 << tail | u64::from(middle != head) << middle;
+            if middle == tail + 1 { (east | links, south) } else { (east, south | links) }
+        })
     }
 
     /// The first square of a placement.

@@ -31,6 +31,13 @@ pub(crate) struct Slots<'a> {
 }
 
 impl Slots<'_> {
+    /// Stores a state, and returns its slot.
+    #[inline]
+    pub fn insert(&mut self, state: u64) -> u32 {
+        let (held, slot) = self.find::<false>(state);
+        *held = state;
+        slot
+    }
     /// The slot that holds `state` or `!state`, or else the empty one where they belong. The two directions
     /// of a search share the table: the backward one stores its states inverted.
     #[inline]
@@ -55,6 +62,12 @@ impl Seen {
 
     pub fn has_room_for(&self, states: usize) -> bool {
         slots_for(states) <= self.size
+    }
+
+    /// Empties the table, and makes room for `states`.
+    pub fn clear(&mut self, states: usize) {
+        self.slots[..self.size].fill(EMPTY);
+        self.reset(std::iter::empty(), states);
     }
 
     /// Empties the given slots, which must be all those in use, and makes room for `states`.

@@ -41,7 +41,7 @@ thread_local! {
 
 /// Whether a wall or a horizontal vehicle stands in the way out.
 #[inline]
-fn is_walled_in(board: &Board) -> bool {
+pub(crate) fn is_walled_in(board: &Board) -> bool {
     board.way_out() & (board.walls | covered::<EAST>(board.east_links)) != 0
 }
 

@@ -1,88 +1,53 @@
 //! Draws boards for each profile.
 
-use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use super::board::{Board, SIDE, Vehicle};
-use super::formats::one_line::read_one_line;
-use super::formats::parse::CONTEST_VEHICLES;
-use super::formats::write::in_sequence;
-use super::puzzle::Traffic;
-use super::reference;
-use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Generate, Profile, Puzzle, Request, Rng, Size};
-use crate::text::{Lines, push_number};
+use crate::puzzle::{Profile, Request, Rng, Size};
+use crate::text::Lines;
+use crate::traffic::board::{Board, SIDE, Vehicle};
+use crate::traffic::formats::one_line::read_one_line;
+use crate::traffic::formats::parse::CONTEST_VEHICLES;
+use crate::traffic::formats::write::in_sequence;
+use crate::traffic::reference;
 
 const ATTEMPTS: usize = 100_000;
 const HARD_MOVES: u32 = 30;
 
 /// The boards that the hard profile varies. Stored seeds depend on this list, so it must never change.
-pub(super) static DEEP_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
-    let lines = Lines::new(include_bytes!("../../data/deep-boards.txt"));
+pub(crate) static DEEP_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
+    let lines = Lines::new(include_bytes!("../../../data/deep-boards.txt"));
     lines.map(|line| read_one_line(&line).expect("a tested list")).collect()
 });
 
-impl Generate for Traffic {
-    const IS_BATCHED: bool = true;
-    const MAIN_SIZE: Size = Size::Vehicles;
-    const DEPTH: Size = Size::Moves;
-    const SIZES: &[(Size, RangeInclusive<usize>)] = &[(Size::Vehicles, 1..=18)];
-
-    fn job_size(request: &Request) -> u64 {
-        if request.profile == Profile::Random { 512 } else { 16 }
+/// A board of the request's profile.
+pub(crate) fn of_profile(request: &Request, rng: &mut Rng) -> Option<Board> {
+    let usual = match request.profile {
+        Profile::Adversarial => CONTEST_VEHICLES..=CONTEST_VEHICLES,
+        _ => 1..=CONTEST_VEHICLES,
+    };
+    let counts = request.size(Size::Vehicles, usual);
+    if request.profile == Profile::Hard {
+        return request.accepts(true).then(|| (0..100).find_map(|_| deep(&counts, rng)))?;
     }
-
-    fn generate(request: &Request, rng: &mut Rng) -> Option<Board> {
-        let usual = match request.profile {
-            Profile::Adversarial => CONTEST_VEHICLES..=CONTEST_VEHICLES,
-            _ => 1..=CONTEST_VEHICLES,
+    let mut corner = Corner::AtEdge;
+    (0..ATTEMPTS).find_map(|attempt| {
+        // A corner is given many attempts, so that rare ones get their share. But it may not fit
+        // the request.
+        if attempt % 500 == 0 {
+            corner = rng.pick(&Corner::ALL);
+        }
+        let count = rng.within(&counts);
+        let vehicles = match request.profile {
+            Profile::Adversarial if count <= 11 && rng.percent(90) => roomy(count, rng)?,
+            _ => scattered(count, rng)?,
         };
-        let counts = request.size(Size::Vehicles, usual);
-        if request.profile == Profile::Hard {
-            return request.accepts(true).then(|| (0..100).find_map(|_| deep(&counts, rng)))?;
-        }
-        let mut corner = Corner::AtEdge;
-        (0..ATTEMPTS).find_map(|attempt| {
-            // A corner is given many attempts, so that rare ones get their share. But it may not fit
-            // the request.
-            if attempt % 500 == 0 {
-                corner = rng.pick(&Corner::ALL);
-            }
-            let count = rng.within(&counts);
-            let vehicles = match request.profile {
-                Profile::Adversarial if count <= 11 && rng.percent(90) => roomy(count, rng)?,
-                _ => scattered(count, rng)?,
-            };
-            let board = lettered(vehicles.clone(), rng)?;
-            let needs_answer = request.profile == Profile::Edge || request.solvable.is_some();
-            let moves = needs_answer.then(|| board.fewest_moves()).flatten();
-            let is_in_profile = request.profile != Profile::Edge || corner.fits(&vehicles, moves);
-            (is_in_profile && request.accepts(moves.is_some())).then_some(board)
-        })
-    }
-
-    fn measure(board: &Board, size: Size) -> Option<usize> {
-        match size {
-            Size::Vehicles => Some(board.vehicle_count()),
-            Size::Walls => Some(board.walls.count_ones() as usize),
-            _ => None,
-        }
-    }
-
-    fn judge_form(board: &Board) -> Option<Cow<'_, Board>> {
-        (board.walls == 0).then(|| Cow::Owned(board.with_judge_letters()))
-    }
-
-    fn depth(board: &mut Board, budget: &mut Budget) -> Result<Option<usize>, SolveError> {
-        Ok(Self::solve(board, budget)?.map(|moves| moves as usize))
-    }
-
-    fn write_scenario(board: &Board, out: &mut Vec<u8>) {
-        push_number(out, board.vehicle_count() as u64);
-        out.push(b'\n');
-        board.write_rows(out);
-    }
+        let board = lettered(vehicles.clone(), rng)?;
+        let needs_answer = request.profile == Profile::Edge || request.solvable.is_some();
+        let moves = needs_answer.then(|| board.fewest_moves()).flatten();
+        let is_in_profile = request.profile != Profile::Edge || corner.fits(&vehicles, moves);
+        (is_in_profile && request.accepts(moves.is_some())).then_some(board)
+    })
 }
 
 /// A corner of the rules.
@@ -213,7 +178,7 @@ fn deep(counts: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Board> {
     counts.contains(&vehicles.len()).then(|| lettered(vehicles, rng))?
 }
 
-fn lettered(mut vehicles: Vec<Vehicle>, rng: &mut Rng) -> Option<Board> {
+pub(crate) fn lettered(mut vehicles: Vec<Vehicle>, rng: &mut Rng) -> Option<Board> {
     rng.shuffle(&mut vehicles[1..]);
     in_sequence(vehicles)
 }

@@ -1,0 +1,132 @@
+//! Explores a whole cluster: all the positions that moves connect.
+//!
+//! One search from any position lists the cluster. A second one, from all its goals at once, sorts it by
+//! depth. A goal has the own car at the east edge, so a depth above 0 is the judge's number of moves.
+
+use std::cell::RefCell;
+
+use super::frontier::Frontier;
+use super::placements::Placements;
+use super::reach::Reach;
+use super::seen::Seen;
+use super::solver::is_walled_in;
+use crate::traffic::board::{Board, EAST, covered};
+
+/// The most vehicles that [`Explorer::load`] takes.
+pub(crate) const MAX_VEHICLES: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct Explorer {
+    pub placements: Placements,
+    frontier: Frontier,
+    seen: Seen,
+    /// Where each level of the last search starts among its nodes, and where the last one ends.
+    level_starts: Vec<usize>,
+    goals: Vec<u64>,
+}
+
+/// Lends this thread's explorer, which is kept for its memory.
+pub(crate) fn with_explorer<T>(work: impl FnOnce(&mut Explorer) -> T) -> T {
+    thread_local! {
+        static EXPLORER: RefCell<Explorer> = RefCell::default();
+    }
+    EXPLORER.with_borrow_mut(work)
+}
+
+impl Explorer {
+    /// Sorts a board's cluster by depth, up to `max_depth`. Returns false if the board is trapped.
+    pub fn load(&mut self, board: &Board, max_depth: usize) -> bool {
+        let Some(reach) = Reach::of(board).filter(|_| !is_walled_in(board)) else { return false };
+        self.placements.load_to_edge(board, &reach);
+        self.flood(self.placements.start);
+        if self.goals.is_empty() {
+            return false;
+        }
+        self.sort_by_depth(max_depth);
+        true
+    }
+
+    /// Lists the cluster of a state, and its goals.
+    pub fn flood(&mut self, state: u64) {
+        self.search(&[state], 0, usize::MAX);
+        let at_edge = 1 << self.placements[0].vehicle.ilog2();
+        self.goals.clear();
+        self.goals
+            .extend(self.frontier.nodes().iter().map(|node| node.state).filter(|state| state & at_edge != 0));
+    }
+
+    /// After [`Explorer::flood`], makes the levels those of the distance to a goal.
+    pub fn sort_by_depth(&mut self, max_depth: usize) {
+        let (goals, size) = (std::mem::take(&mut self.goals), self.frontier.nodes().len());
+        self.search(&goals, size, max_depth);
+        self.goals = goals;
+    }
+
+    pub fn goals(&self) -> &[u64] {
+        &self.goals
+    }
+
+    /// The states that the last search has met.
+    pub fn states(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.frontier.nodes().iter().map(|node| node.state)
+    }
+
+    /// The last level of the last search.
+    pub fn depth(&self) -> usize {
+        self.level_starts.len() - 2
+    }
+
+    /// The states at a depth. There are none beyond the last level.
+    pub fn level(&self, depth: usize) -> impl ExactSizeIterator<Item = u64> {
+        let bound = |depth: usize| self.level_starts[depth.min(self.depth() + 1)];
+        self.frontier.nodes()[bound(depth)..bound(depth + 1)].iter().map(|node| node.state)
+    }
+
+    /// The placements that change on the way from the last state to a root of the search.
+    pub fn moved_on_last_path(&self) -> u64 {
+        let path = self.frontier.path_to_root(self.states().len() - 1);
+        let (any, all) = path.fold((0, u64::MAX), |(any, all), state| (any | state, all & state));
+        any & !all
+    }
+
+    /// The unlettered board of a state. `fixed` has the vehicles that have no placements, and the walls.
+    #[inline]
+    pub fn board(&self, state: u64, fixed: &Board) -> Board {
+        let (east, south) = self.placements.links(state);
+        let own = covered::<EAST>(self.placements.links(state & self.placements[0].vehicle).0);
+        Board::unlettered(east | fixed.east_links, south | fixed.south_links, own, fixed.walls)
+    }
+
+    /// What never moves on the board that was loaded.
+    pub fn fixed_part(&self, board: &Board) -> Board {
+        let (east, south) = self.placements.links(self.placements.start);
+        Board::unlettered(board.east_links ^ east, board.south_links ^ south, 0, board.walls)
+    }
+
+    fn search(&mut self, roots: &[u64], expected: usize, max_depth: usize) {
+        const STATES_PER_TURN: usize = 128;
+        let Self { placements, frontier, seen, level_starts, .. } = self;
+        seen.reset(frontier.nodes().iter().map(|node| node.slot), expected + STATES_PER_TURN);
+        frontier.clear();
+        let mut slots = seen.slots();
+        roots.iter().for_each(|&root| frontier.push_root(placements, root, slots.insert(root)));
+        level_starts.clear();
+        level_starts.push(0);
+        while frontier.width() > 0 {
+            level_starts.push(frontier.nodes().len());
+            if level_starts.len() - 2 == max_depth || frontier.nodes().len() == expected {
+                return;
+            }
+            frontier.examine(placements, |_, _, _| true);
+            frontier.begin_level();
+            while frontier.has_pending() {
+                let states = frontier.nodes().len() + STATES_PER_TURN;
+                if !seen.has_room_for(states) {
+                    seen.reset(frontier.nodes().iter().map(|node| node.slot), 2 * states);
+                    frontier.insert_into(seen.slots(), 0);
+                }
+                frontier.advance::<false>(placements, seen.slots(), 0, STATES_PER_TURN);
+            }
+        }
+    }
+}
