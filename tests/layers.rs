@@ -41,14 +41,18 @@ fn read_modules(folder: &Path, parent: &Module, modules: &mut BTreeMap<Module, S
 
 /// The files that a file names by `crate::`, by `super::`, or as its own submodule in a `use`.
 fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Module> {
-    let code = modules[module].replace("pub(in crate::", "").replace(", ", ",").replace("    ", "");
+    let code = modules[module]
+        .replace("pub(in crate::", "")
+        .replace(",}", "}")
+        .replace(", ", ",")
+        .replace("    ", "");
     let mut found = BTreeSet::new();
     for word in
         code.split(|it: char| !it.is_alphanumeric() && !"_:{},".contains(it)).filter(|it| it.contains("::"))
     {
         let word = word.trim_start_matches(['{', ',']);
         let (prefix, list) = word.split_once("::{").unwrap_or((word, ""));
-        for item in list.split(',') {
+        for item in list.split(',').filter(|item| list.is_empty() || !item.is_empty()) {
             let mut path = module.clone();
             for (index, part) in
                 prefix.split("::").chain([item]).map(|it| it.trim_matches(['{', '}', ','])).enumerate()

@@ -12,7 +12,7 @@ use crate::puzzle::{Generate, Request, Size};
 use crate::text::counted;
 use crate::traffic::census::findings::{Cluster, Findings, Records};
 use crate::traffic::census::fleets::ROW_FLEETS;
-use crate::traffic::census::survey::{Scope, TrappedSizes, survey};
+use crate::traffic::census::survey::{Scope, survey};
 use crate::traffic::puzzle::Traffic;
 
 #[derive(clap::Args)]
@@ -58,8 +58,8 @@ impl Arguments {
         let console =
             if self.quiet { Console::default() } else { Console::with_steps(parts.end - parts.start) };
 
-        let (scope, sizes) =
-            (Scope { own_row: usize::from(self.row) - 1, vehicles: self.vehicles }, TrappedSizes::default());
+        let (scope, thresholds) =
+            (Scope { own_row: usize::from(self.row) - 1, vehicles: self.vehicles }, Default::default());
         let mut records = Findings::default().records;
         let mut write = |found: Findings| {
             records.iter_mut().zip(&found.records).for_each(|(all, part)| all.absorb(part));
@@ -72,7 +72,7 @@ impl Arguments {
             &self.threads.pool(),
             8 * JOBS_PER_THREAD,
             parts,
-            move |part| survey(&scope, part, &sizes),
+            move |part| survey(&scope, part, &thresholds),
             |found| write(found).map_or_else(ControlFlow::Break, ControlFlow::Continue),
         );
         console.close();

@@ -136,7 +136,7 @@ impl Board {
 
     /// A board with no drawing. It can be solved, and must be lettered before it is shown.
     #[inline]
-    pub(crate) fn unlettered(east_links: u64, south_links: u64, own: u64, walls: u64) -> Self {
+    pub(crate) const fn unlettered(east_links: u64, south_links: u64, own: u64, walls: u64) -> Self {
         Self { drawing: EMPTY_DRAWING, east_links, south_links, own, walls }
     }
 

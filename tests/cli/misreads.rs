@@ -35,11 +35,10 @@ fn six_rows_with_walls_get_their_one_legal_reading_or_a_warning() {
 #[test]
 fn after_a_lost_row_no_answer_is_printed_until_a_blank_line() {
     let (scratch, grid) = (Scratch::new(), rows("...... ...a.. xx.a.. ...... .....b .....b"));
-    let text = format!("{grid}{}{}\n{grid}{grid}", &grid[7..], grid.repeat(12));
+    let text = format!("{grid}{}{}\n{grid}{grid}", &grid[..35], grid.repeat(12));
     let ran =
         scratch.solve(&text, "").exits(2).says("A row may be missing").says("earlier answers may be off");
-    assert_eq!(ran.stdout, answers(&[(1, 2), (2, 2)][..ran.stdout.lines().count()]));
-    let text = format!("{grid}{}{}\n{grid}{grid}", &grid[..35], grid.repeat(12));
+    assert_eq!(ran.stdout, answers(&[(1, 2)]));
     let ran =
         scratch.solve(text, "--keep-going").exits(2).says("no answers from here to the next blank line");
     assert_eq!(ran.stdout, answers(&[(1, 2), (15, 2), (16, 2)]));

@@ -1,13 +1,16 @@
 //! Finds the clusters of every fleet, and decides which puzzles are minimal.
 //!
-//! Only goal positions are listed, and only clusters that hold one are explored: well under half of the game.
-//! Trapped clusters matter only for their record, so a fleet's other positions are explored only if there
-//! are enough of them to beat it.
+//! One search from all of a fleet's goals gives every solvable position its depth. That leaves a few
+//! candidates, and nearly all of them fail the test for being minimal at the first vehicle. Only then is a
+//! cluster explored as such. The other clusters matter only for their size, so a fleet is split into clusters
+//! only if it has enough positions to set a record.
 
+use std::cell::RefCell;
 use std::ops::RangeInclusive;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::candidates::{Candidate, Candidates, NOTHING_FIXED};
 use super::findings::{Cluster, DEEP_MOVES, Findings};
 use super::fleets::{Fleet, ROW_FLEETS, for_each_fleet};
 use super::reference;
@@ -23,42 +26,37 @@ pub(crate) struct Scope {
     pub vehicles: RangeInclusive<usize>,
 }
 
-/// The size of the largest trapped cluster so far, by the number of vehicles. Threads share it.
-pub(crate) type TrappedSizes = [AtomicU64; 19];
+/// The records so far for one number of vehicles. Threads share them, to skip what cannot match them.
+#[derive(Default)]
+pub(crate) struct Thresholds {
+    moves: AtomicUsize,
+    solvable_size: AtomicUsize,
+    trapped_size: AtomicUsize,
+}
 
 #[derive(Default)]
 struct Surveyor {
     explorer: Explorer,
+    candidates: Candidates,
     states: Vec<u64>,
-    /// The listed states whose clusters have been explored.
+    /// The states whose clusters have been explored.
     done: Seen,
     findings: Findings,
 }
 
-/// Surveys one of the [`ROW_FLEETS`] parts of the game.
-pub(crate) fn survey(scope: &Scope, part: u64, trapped_sizes: &TrappedSizes) -> Findings {
+/// Surveys one of the [`ROW_FLEETS`] parts of the game. `thresholds` are by the number of vehicles.
+pub(crate) fn survey(scope: &Scope, part: u64, thresholds: &[Thresholds; 19]) -> Findings {
     // Neighbouring row fleets cost about the same. A stride mixes them, so that shards are even.
     const STRIDE: u64 = 4805;
-    let mut surveyor = Surveyor::default();
-    for_each_fleet(scope.own_row, part * STRIDE % ROW_FLEETS, &scope.vehicles, &mut |fleet| {
-        let (count, positions) = (fleet.vehicles.len(), fleet.positions());
-        surveyor.findings.records[count].positions += positions;
-        if fleet.width > u64::BITS {
-            return survey_plainly(fleet, &mut surveyor.findings);
-        }
-        fleet.list(true, &mut surveyor.states);
-        let may_hold_record = |trapped: u64| trapped > 0 && trapped >= trapped_sizes[count].load(Relaxed);
-        if surveyor.states.is_empty() && !may_hold_record(positions) {
-            return;
-        }
-        surveyor.load(fleet);
-        let trapped = positions - surveyor.survey_solvable(count);
-        if may_hold_record(trapped) {
-            fleet.list(false, &mut surveyor.states);
-            surveyor.survey_trapped(count, trapped, &trapped_sizes[count]);
-        }
-    });
-    surveyor.findings
+    thread_local! {
+        static SURVEYOR: RefCell<Surveyor> = RefCell::default();
+    }
+    SURVEYOR.with_borrow_mut(|surveyor| {
+        for_each_fleet(scope.own_row, part * STRIDE % ROW_FLEETS, &scope.vehicles, &mut |fleet| {
+            surveyor.survey_fleet(fleet, &thresholds[fleet.vehicles.len()]);
+        });
+        std::mem::take(&mut surveyor.findings)
+    })
 }
 
 /// For the few fleets whose states do not fit the fast search.
@@ -77,6 +75,35 @@ fn survey_plainly(fleet: &Fleet, findings: &mut Findings) {
 }
 
 impl Surveyor {
+    fn survey_fleet(&mut self, fleet: &Fleet, thresholds: &Thresholds) {
+        let (vehicles, positions) = (fleet.vehicles.len(), fleet.positions() as usize);
+        self.findings.records[vehicles].positions += positions as u64;
+        if fleet.width > u64::BITS {
+            return survey_plainly(fleet, &mut self.findings);
+        }
+        let may_match = |count: usize, record: &AtomicUsize| count >= record.load(Relaxed).max(1);
+        fleet.list(true, &mut self.states);
+        if self.states.is_empty() && !may_match(positions, &thresholds.trapped_size) {
+            return;
+        }
+        self.load(fleet);
+        let mut solvable = 0;
+        if !self.states.is_empty() {
+            self.explorer.search_from_goals(&self.states);
+            solvable = self.explorer.states().len();
+            self.survey_puzzles(vehicles, &thresholds.moves);
+        }
+        if may_match(solvable, &thresholds.solvable_size)
+            || may_match(positions - solvable, &thresholds.trapped_size)
+        {
+            fleet.list(false, &mut self.states);
+            self.survey_sizes(
+                vehicles,
+                [solvable, positions - solvable],
+                [&thresholds.solvable_size, &thresholds.trapped_size],
+            );
+        }
+    }
     fn load(&mut self, fleet: &Fleet) {
         let placements = &mut self.explorer.placements;
         placements.clear();
@@ -93,90 +120,79 @@ impl Surveyor {
     }
 
     fn board(&self, state: u64) -> Board {
-        self.explorer.board(state, &Board::unlettered(0, 0, 0, 0))
+        self.explorer.board(state, &NOTHING_FIXED)
     }
 
     fn least(&self, states: impl Iterator<Item = u64>) -> u64 {
         states.min_by_key(|&state| self.board(state).squares_by_axis()).expect("a level has a state")
     }
 
-    /// Explores the clusters of the listed goals. Returns the number of their positions.
-    fn survey_solvable(&mut self, vehicles: usize) -> u64 {
-        let (mut goals_left, mut solvable, mut slots_used) = (self.states.len(), 0, Vec::new());
-        self.done.reset(std::iter::empty(), goals_left);
-        for index in 0..self.states.len() {
-            if goals_left == 0 {
-                break;
-            } else if *self.done.slots().find::<false>(self.states[index]).0 != 0 {
-                continue;
-            }
-            self.explorer.flood(self.states[index]);
-            goals_left -= self.explorer.goals().len();
-            if goals_left > 0 {
-                let mut done = self.done.slots();
-                slots_used.extend(self.explorer.goals().iter().map(|&goal| done.insert(goal)));
-            }
-            solvable += self.explorer.states().len() as u64;
-            self.survey_cluster(vehicles);
-        }
-        self.done.reset(slots_used.into_iter(), 0);
-        solvable
+    /// The cluster that the explorer has just flooded, and the state of its board.
+    fn flooded_cluster(&mut self) -> (Cluster, u64) {
+        let (size, is_solvable) = (self.explorer.states().len(), !self.explorer.goals().is_empty());
+        let moves = is_solvable.then(|| {
+            self.explorer.sort_by_depth(usize::MAX);
+            self.explorer.depth()
+        });
+        let state = moves.map_or_else(
+            || self.least(self.explorer.states()),
+            |moves| self.least(self.explorer.level(moves)),
+        );
+        (Cluster { board: self.board(state), moves, size }, state)
     }
 
-    fn survey_cluster(&mut self, vehicles: usize) {
-        let (size, records) = (self.explorer.states().len(), &self.findings.records[vehicles]);
-        let is_largest = records.largest_solvable.is_none_or(|it| size >= it.size);
-        self.explorer.sort_by_depth(usize::MAX);
-        let moves = self.explorer.depth();
-        let is_notable =
-            is_largest || moves >= DEEP_MOVES || records.deepest.is_none_or(|it| Some(moves) >= it.moves);
+    /// Finds the minimal and the deep puzzles.
+    fn survey_puzzles(&mut self, vehicles: usize, deepest: &AtomicUsize) {
         // With one move the way is clear, and taking a vehicle off changes nothing.
-        let can_be_minimal = moves > usize::from(vehicles > 1);
-        if !can_be_minimal && !is_notable {
-            return;
-        }
-        let puzzle = self.least(self.explorer.level(moves));
-        let is_minimal = can_be_minimal && self.is_minimal(puzzle, moves);
-        if is_minimal || is_notable {
-            self.findings.add(
-                Cluster { board: self.board(puzzle), moves: Some(moves), size },
-                vehicles,
-                is_minimal,
-            );
+        let min_if_minimal = 1 + usize::from(vehicles > 1);
+        self.candidates.find(&self.explorer, &self.states, min_if_minimal.min(deepest.load(Relaxed)));
+        for index in 0..self.candidates.list.len() {
+            let Candidate { state, moves } = self.candidates.list[index];
+            let is_minimal = moves >= min_if_minimal && self.is_minimal(state, moves);
+            if is_minimal || moves >= DEEP_MOVES.min(deepest.load(Relaxed)) {
+                deepest.fetch_max(moves, Relaxed);
+                self.explorer.flood(state);
+                if let (cluster, puzzle) = self.flooded_cluster()
+                    && puzzle == state
+                {
+                    self.findings.add(cluster, vehicles, is_minimal);
+                }
+            }
         }
     }
 
     fn is_minimal(&self, puzzle: u64, moves: usize) -> bool {
+        const WEST_HALF: u64 = 0x0707_0707_0707;
         let placements = &self.explorer.placements;
-        let moving =
-            bits(self.explorer.moved_on_last_path()).fold(0, |all, bit| all | placements[bit].vehicle);
-        let others = puzzle & !placements[0].vehicle;
-        // A vehicle that stands still in a solution is the likeliest to be needless.
-        bits(others & !moving)
-            .chain(bits(others & moving))
-            .all(|bit| self.board(puzzle ^ 1 << bit).fewest_moves() < Some(moves as u32))
+        let others = bits(puzzle & !placements[0].vehicle);
+        // Vehicles far from the exit are the likeliest to be needless, so they are tried first.
+        let west = others.fold(0, |all, bit| all | (WEST_HALF >> placements.square(bit) & 1) << bit);
+        let is_needed = |bit: u32| self.board(puzzle ^ 1 << bit).fewest_moves() < Some(moves as u32);
+        bits(west).chain(bits(puzzle & !placements[0].vehicle & !west)).all(is_needed)
     }
 
-    /// Looks for a record among the listed states, of which `trapped` are trapped.
-    fn survey_trapped(&mut self, vehicles: usize, mut trapped: u64, record: &AtomicU64) {
-        self.done.reset(std::iter::empty(), self.states.len());
+    /// Looks for the largest clusters among the listed states. The arrays hold solvable first, then trapped.
+    fn survey_sizes(&mut self, vehicles: usize, mut unexplored: [usize; 2], records: [&AtomicUsize; 2]) {
+        self.done.clear(self.states.len());
+
         for index in 0..self.states.len() {
-            if trapped < record.load(Relaxed).max(1) {
+            if unexplored.iter().zip(records).all(|(&left, record)| left < record.load(Relaxed).max(1)) {
                 break;
             } else if *self.done.slots().find::<false>(self.states[index]).0 != 0 {
                 continue;
             }
             self.explorer.flood(self.states[index]);
-            let (size, mut done) = (self.explorer.states().len(), self.done.slots());
+            let (size, kind, mut done) = (
+                self.explorer.states().len(),
+                usize::from(self.explorer.goals().is_empty()),
+                self.done.slots(),
+            );
             self.explorer.states().for_each(|state| _ = done.insert(state));
-            if self.explorer.goals().is_empty() {
-                trapped -= size as u64;
-                if record.fetch_max(size as u64, Relaxed) <= size as u64 {
-                    let board = self.board(self.least(self.explorer.states()));
-                    self.findings.add(Cluster { board, moves: None, size }, vehicles, false);
-                }
+            unexplored[kind] -= size;
+            if records[kind].fetch_max(size, Relaxed) <= size {
+                let (cluster, _) = self.flooded_cluster();
+                self.findings.records[vehicles].offer(cluster);
             }
         }
-        self.done.clear(0);
     }
 }

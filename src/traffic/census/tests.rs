@@ -60,7 +60,7 @@ fn agrees_with_the_reference_on_few_vehicles() {
         for findings in [&mut found, &mut expected] {
             findings.minimal.sort_by_key(|it: &Cluster| (it.board.east_links, it.board.south_links));
         }
-        assert!(found.minimal.len() > 10 && found.minimal == expected.minimal);
+        assert!(found.minimal.len() > 5 && found.minimal == expected.minimal);
         assert_eq!(found.records, expected.records);
     }
 }

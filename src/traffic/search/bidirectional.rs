@@ -86,7 +86,7 @@ impl Search {
     #[inline]
     fn examine_forward(&mut self, placements: &Placements, best: &mut Best) {
         let depth = self.forward.depth;
-        self.forward.examine(placements, |node, state, moves| {
+        self.forward.examine(placements, u64::MAX, |node, state, moves| {
             let in_the_way = placements.in_the_way(state);
             let blockers = state & in_the_way;
             let is_easy =
@@ -112,7 +112,7 @@ impl Search {
             self.backward.push_root(placements, goal, slot);
         }
         budget.states += self.backward.width() as u64;
-        self.backward.examine(placements, |_, _, _| true);
+        self.backward.examine(placements, u64::MAX, |_, _, _| true);
         // A side with no moves left has visited its whole cluster without meeting the other side.
         while self.forward.has_pending() && self.backward.has_pending() {
             budget.check()?;
@@ -132,7 +132,7 @@ impl Search {
             }
             let side = if mark == FORWARD_MARK { &mut self.forward } else { &mut self.backward };
             budget.states += side.width() as u64;
-            side.examine(placements, |_, _, _| true);
+            side.examine(placements, u64::MAX, |_, _, _| true);
         }
         Ok(false)
     }
@@ -165,8 +165,8 @@ impl Search {
         }
         // Small tables grow fast. Large ones grow slowly, to stay in the cache.
         self.reset_seen(states + (2 * states).min(1500));
-        self.forward.insert_into(self.seen.slots(), FORWARD_MARK);
-        self.backward.insert_into(self.seen.slots(), BACKWARD_MARK);
+        self.forward.insert_into(0, self.seen.slots(), FORWARD_MARK);
+        self.backward.insert_into(0, self.seen.slots(), BACKWARD_MARK);
     }
 
     fn trace_forward(&mut self, node: usize) {

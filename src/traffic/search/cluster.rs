@@ -4,6 +4,7 @@
 //! depth. A goal has the own car at the east edge, so a depth above 0 is the judge's number of moves.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use super::frontier::Frontier;
 use super::placements::Placements;
@@ -48,7 +49,7 @@ impl Explorer {
 
     /// Lists the cluster of a state, and its goals.
     pub fn flood(&mut self, state: u64) {
-        self.search(&[state], 0, usize::MAX);
+        self.search(&[state], false, 0, usize::MAX);
         let at_edge = 1 << self.placements[0].vehicle.ilog2();
         self.goals.clear();
         self.goals
@@ -58,8 +59,27 @@ impl Explorer {
     /// After [`Explorer::flood`], makes the levels those of the distance to a goal.
     pub fn sort_by_depth(&mut self, max_depth: usize) {
         let (goals, size) = (std::mem::take(&mut self.goals), self.frontier.nodes().len());
-        self.search(&goals, size, max_depth);
+        self.search(&goals, true, size - goals.len(), max_depth);
         self.goals = goals;
+    }
+
+    /// Sorts by depth all positions from which one of these goals can be reached. Every goal of those
+    /// positions' clusters must be listed.
+    pub fn search_from_goals(&mut self, goals: &[u64]) {
+        self.search(goals, true, 2 * goals.len(), usize::MAX);
+    }
+
+    /// For each state of the last search, the index of the root that it was reached from.
+    pub fn list_roots(&self, roots: &mut Vec<u32>) {
+        roots.clear();
+        roots.extend(0..self.level(0).len() as u32);
+        self.frontier.nodes()[roots.len()..].iter().for_each(|node| roots.push(roots[node.parent as usize]));
+    }
+
+    /// Where the states of a depth stand among [`Explorer::states`].
+    pub fn level_range(&self, depth: usize) -> Range<usize> {
+        let bound = |depth: usize| self.level_starts[depth.min(self.depth() + 1)];
+        bound(depth)..bound(depth + 1)
     }
 
     pub fn goals(&self) -> &[u64] {
@@ -78,15 +98,7 @@ impl Explorer {
 
     /// The states at a depth. There are none beyond the last level.
     pub fn level(&self, depth: usize) -> impl ExactSizeIterator<Item = u64> {
-        let bound = |depth: usize| self.level_starts[depth.min(self.depth() + 1)];
-        self.frontier.nodes()[bound(depth)..bound(depth + 1)].iter().map(|node| node.state)
-    }
-
-    /// The placements that change on the way from the last state to a root of the search.
-    pub fn moved_on_last_path(&self) -> u64 {
-        let path = self.frontier.path_to_root(self.states().len() - 1);
-        let (any, all) = path.fold((0, u64::MAX), |(any, all), state| (any | state, all & state));
-        any & !all
+        self.frontier.nodes()[self.level_range(depth)].iter().map(|node| node.state)
     }
 
     /// The unlettered board of a state. `fixed` has the vehicles that have no placements, and the walls.
@@ -103,27 +115,35 @@ impl Explorer {
         Board::unlettered(board.east_links ^ east, board.south_links ^ south, 0, board.walls)
     }
 
-    fn search(&mut self, roots: &[u64], expected: usize, max_depth: usize) {
+    /// If the roots are all the goals, most of their moves lead only to one another. Those are not played, and
+    /// goals are kept out of the table.
+    fn search(&mut self, roots: &[u64], are_goals: bool, expected: usize, max_depth: usize) {
         const STATES_PER_TURN: usize = 128;
         let Self { placements, frontier, seen, level_starts, .. } = self;
         seen.reset(frontier.nodes().iter().map(|node| node.slot), expected + STATES_PER_TURN);
         frontier.clear();
-        let mut slots = seen.slots();
-        roots.iter().for_each(|&root| frontier.push_root(placements, root, slots.insert(root)));
+        let (own, mut slots) = (placements[0].vehicle, seen.slots());
+        roots.iter().for_each(|&root| {
+            frontier.push_root(placements, root, if are_goals { 0 } else { slots.insert(root) })
+        });
         level_starts.clear();
         level_starts.push(0);
         while frontier.width() > 0 {
             level_starts.push(frontier.nodes().len());
-            if level_starts.len() - 2 == max_depth || frontier.nodes().len() == expected {
-                return;
-            }
-            frontier.examine(placements, |_, _, _| true);
+            let allowed = match frontier.depth {
+                depth if depth as usize == max_depth => return,
+                _ if !are_goals => u64::MAX,
+                0 => own,
+                _ => !(1 << own.ilog2()),
+            };
+            frontier.examine(placements, allowed, |_, _, _| true);
             frontier.begin_level();
+            let unlisted = if are_goals { roots.len() } else { 0 };
             while frontier.has_pending() {
-                let states = frontier.nodes().len() + STATES_PER_TURN;
+                let states = frontier.nodes().len() - unlisted + STATES_PER_TURN;
                 if !seen.has_room_for(states) {
                     seen.reset(frontier.nodes().iter().map(|node| node.slot), 2 * states);
-                    frontier.insert_into(seen.slots(), 0);
+                    frontier.insert_into(unlisted, seen.slots(), 0);
                 }
                 frontier.advance::<false>(placements, seen.slots(), 0, STATES_PER_TURN);
             }

@@ -21,7 +21,7 @@ pub(crate) struct Node {
     /// Its legal moves, once it has been examined.
     moves: u64,
     /// A root is its own parent.
-    parent: u32,
+    pub parent: u32,
     /// The placement that a vehicle slid to, from the parent.
     moved_to: u32,
     pub slot: u32,
@@ -60,9 +60,9 @@ impl Frontier {
         &self.nodes[..self.len]
     }
 
-    /// Puts every state into a table that has been emptied, XORed with `mark`.
-    pub fn insert_into(&mut self, mut seen: Slots, mark: u64) {
-        for node in &mut self.nodes[..self.len] {
+    /// Puts the states from index `first` on into a table that has been emptied, XORed with `mark`.
+    pub fn insert_into(&mut self, first: usize, mut seen: Slots, mark: u64) {
+        for node in &mut self.nodes[first..self.len] {
             let (held, slot) = seen.find::<false>(node.state);
             (*held, node.slot) = (node.state ^ mark, slot);
         }
@@ -80,11 +80,13 @@ impl Frontier {
         self.len += 1;
     }
 
-    /// Finds the moves of the newest level. `is_worth_playing` sees each node's index, state and moves.
+    /// Finds the moves of the newest level. Only those to `allowed` placements will be played.
+    /// `is_worth_playing` sees each node's index, state and moves.
     #[inline]
     pub fn examine(
         &mut self,
         placements: &Placements,
+        allowed: u64,
         mut is_worth_playing: impl FnMut(usize, u64, u64) -> bool,
     ) {
         let width = self.width();
@@ -104,7 +106,7 @@ impl Frontier {
             }
             node.moves = placements.moves(node.state, node.blocked);
             let index = older.len() + offset;
-            let awake = node.moves & !sleep_set;
+            let awake = node.moves & !sleep_set & allowed;
             pending[count + 1] = Pending { moves: awake, node: index as u32 };
             count += usize::from((awake != 0) & is_worth_playing(index, node.state, node.moves));
         }

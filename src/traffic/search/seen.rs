@@ -60,6 +60,11 @@ impl Seen {
         Slots { slots: &mut self.slots[..self.size], shift: self.size.leading_zeros() + 1 }
     }
 
+    /// The number of slots in use.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
     pub fn has_room_for(&self, states: usize) -> bool {
         slots_for(states) <= self.size
     }
