@@ -8,7 +8,7 @@ use crate::detect::{Detected, with_detected};
 use crate::engine::{Observer, Settings};
 use crate::error::Error;
 use crate::parallel::Pool;
-use crate::puzzle::{Judge, Mismatch, Transcript};
+use crate::puzzle::{Check, Mismatch, Transcript};
 use crate::tasks::Expect;
 use crate::text::counted;
 

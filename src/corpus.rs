@@ -7,7 +7,7 @@ use ahash::AHashSet;
 
 use crate::engine::Task;
 use crate::error::Error;
-use crate::parallel::{Budget, JOBS_PER_THREAD, Pool, map_in_order};
+use crate::parallel::{Budget, JOBS_PER_THREAD, Pool, SolveError, map_in_order};
 use crate::puzzle::{Generate, Identity, Job, Jobs, Profile, Request, Sink, Size};
 use crate::registry::{PuzzleKind, with_puzzle};
 use crate::tasks::JudgeText;
@@ -15,7 +15,13 @@ use crate::tasks::JudgeText;
 /// Like `with_puzzle!`, for the puzzle that generates a [`Corpus`].
 macro_rules! with_generator {
     ($corpus:expr, $alias:ident => $body:expr) => {
-        with_puzzle!($corpus.kind, $alias => $body)
+        match $corpus.request.board_size {
+            Some(_) => {
+                type $alias = crate::traffic::large::puzzle::AnyBoards;
+                $body
+            }
+            None => with_puzzle!($corpus.kind, $alias => $body),
+        }
     };
 }
 
@@ -64,8 +70,18 @@ impl Corpus {
         self
     }
 
+    /// Makes random boards of this size, as bare grids, or as exit grids if they are 6 wide.
+    #[must_use]
+    pub fn board_size(mut self, rows: usize, columns: usize) -> Self {
+        self.request.board_size = Some((rows, columns));
+        self
+    }
+
     /// Refuses options that cannot be met, as far as that is known without generating.
     pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.request.board_size.is_some() && self.kind != PuzzleKind::Traffic {
+            return Err(Error::Invalid("--size applies only to traffic".into()));
+        }
         with_generator!(self, P => P::check_request(&self.request, self.count))
     }
 
@@ -106,7 +122,7 @@ const MAX_REPEATS: u64 = 20_000;
 struct Made<A> {
     text_end: usize,
     identity: Option<Identity>,
-    answer: Option<A>,
+    answer: Option<Result<A, SolveError>>,
 }
 
 /// Jobs that draw each scenario from a random stream of its own.
@@ -150,7 +166,7 @@ fn stream<P: Generate>(
                 P::write_requested(&request, &scenario, &mut text);
                 let identity = drops_repeats.then(|| P::identity(&scenario));
                 let answer =
-                    with_answers.then(|| Budget::unlimited(|budget| P::solve(&mut scenario, budget)));
+                    with_answers.then(|| P::solve(&mut scenario, &mut Budget::new(Pool::serial(), None)));
                 Made { text_end: text.len(), identity, answer }
             }));
         });
@@ -175,9 +191,12 @@ fn stream<P: Generate>(
             index += u64::from(repeats == 0);
             if is_wanted {
                 pending.end = made.text_end;
-                made.answer
-                    .into_iter()
-                    .for_each(|it| Task::<P>::emit(&JudgeText, it, number, number > 1, &mut answers));
+                if let Some(answer) = made.answer {
+                    let answer = answer.map_err(|error| {
+                        Error::Unsolved(format!("scenario {index}: {}", error.describe(None)))
+                    })?;
+                    Task::<P>::emit(&JudgeText, answer, number, number > 1, &mut answers);
+                }
             }
             if !is_wanted || number == per_file {
                 if !pending.is_empty() {

@@ -8,9 +8,10 @@ use crate::engine::{MAX_SPAN, Observer, Settings, Started, Summary, Task};
 use crate::error::Error;
 use crate::input::{Input, Source, unpadded};
 use crate::parallel::Pool;
-use crate::puzzle::{BoardOptions, Puzzle};
+use crate::puzzle::{BoardOptions, Metric, Puzzle};
 use crate::registry::{PuzzleKind, with_puzzle};
 use crate::text::{Line, Lines, MAX_LINE, WarningKind, Warnings};
+use crate::traffic::large::formats::table::size_in_name;
 
 /// Lines looked at below the heading: a scenario of any puzzle and the start of the next.
 const SAMPLE_LINES: usize = 9;
@@ -68,6 +69,12 @@ impl<'a> Sample<'a> {
 
     /// The puzzle that the most lines look like. Ties go to the puzzle listed first.
     fn best_guess(&self, options: BoardOptions) -> Option<PuzzleKind> {
+        let is_certain = |kind: &&PuzzleKind| {
+            (0..=self.prose).any(|heading| crate::registry::with_reader!(**kind, P => P::is_unmistakable(&self.lines[heading..], options)))
+        };
+        if let Some(&kind) = PuzzleKind::ALL.iter().find(is_certain) {
+            return Some(kind);
+        }
         let votes =
             |kind| self.lines.iter().filter(|line| with_puzzle!(kind, P => P::is_own_line(line))).count();
         let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(&self.lines[self.prose..], options));
@@ -96,7 +103,7 @@ pub(crate) struct Reading {
 /// Like `with_puzzle!`, for the puzzle that reads a [`Detected`] input.
 macro_rules! with_detected {
     ($input:expr, $alias:ident => $body:expr) => {
-        crate::registry::with_puzzle!($input.kind, $alias => $body)
+        crate::registry::with_reader!($input.kind, $alias => $body)
     };
 }
 pub(crate) use with_detected;
@@ -133,9 +140,26 @@ impl Detected {
         let Some(first) = sample.lines.first() else {
             return Err(Error::input(&name, *no_scenarios(visible(&source))));
         };
-        match reading.puzzle.or_else(|| sample.best_guess(reading.boards)) {
+        match reading
+            .puzzle
+            .or_else(|| sample.best_guess(reading.boards))
+            .or(reading.boards.size.map(|_| PuzzleKind::Traffic))
+        {
+            Some(kind)
+                if kind != PuzzleKind::Traffic
+                    && (reading.boards.size.is_some() || reading.boards.metric != Metric::Moves) =>
+            {
+                Err(Error::Invalid(format!(
+                    "{name} is read as {}, but --size and --metric apply only to traffic",
+                    kind.name()
+                )))
+            }
             Some(kind) => {
-                Ok(Self { kind, name, source, is_guess: reading.puzzle.is_none(), boards: reading.boards })
+                let boards = BoardOptions {
+                    size_in_name: reading.boards.size_in_name.or_else(|| size_in_name(&name)),
+                    ..reading.boards
+                };
+                Ok(Self { kind, name, source, is_guess: reading.puzzle.is_none(), boards })
             }
             None => {
                 let mut fault = first.unexpected("a Traffic Jam board, a M.A.R.I. room or a maze");

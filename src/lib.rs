@@ -60,6 +60,6 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use engine::Summary;
 pub use error::Error;
 pub use input::Input;
-pub use puzzle::{Profile, Size};
+pub use puzzle::{Metric, Profile, Size};
 pub use registry::{Answer, PuzzleKind};
 pub use solver::Solver;

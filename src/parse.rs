@@ -11,6 +11,8 @@ use crate::input::{Input, unpadded};
 use crate::puzzle::{BoardOptions, Item, Puzzle};
 use crate::registry::for_each_scenario_type;
 use crate::text::Cursor;
+use crate::traffic::large::board::LargeBoard;
+use crate::traffic::large::puzzle::AnyBoards;
 
 const NAME: &str = "<text>";
 
@@ -62,3 +64,11 @@ macro_rules! from_str {
 }
 
 for_each_scenario_type!(from_str);
+
+impl FromStr for LargeBoard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Ok(read_one::<AnyBoards>(text)?.to_large().into_owned())
+    }
+}

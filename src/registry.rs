@@ -2,9 +2,11 @@
 
 use crate::puzzle::Puzzle;
 
-/// Registers the puzzles: declares [`PuzzleKind`], and `with_puzzle!`, which turns a kind into a type.
+/// Registers the puzzles: declares [`PuzzleKind`], and two macros that turn a kind into a type.
+///
+/// `with_puzzle!` gives the puzzle as its statement has it. `with_reader!` gives the one that reads all its formats.
 macro_rules! puzzles {
-    ($d:tt $($(#[$doc:meta])* $kind:ident => $puzzle:ty,)*) => {
+    ($d:tt $($(#[$doc:meta])* $kind:ident => $puzzle:ty, read by $reader:ty,)*) => {
         /// Which puzzle an input holds.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -16,11 +18,9 @@ macro_rules! puzzles {
             pub(crate) const ALL: &[Self] = &[$(Self::$kind),*];
         }
 
-        $(impl Registered for $puzzle {
-
-
+        $(impl Registered for $reader {
             fn public_answer(answer: Self::Answer) -> Answer {
-                Answer::$kind(answer)
+                Answer::$kind(answer.into())
             }
         })*
 
@@ -35,23 +35,35 @@ macro_rules! puzzles {
             };
         }
         pub(crate) use with_puzzle;
+
+        macro_rules! with_reader {
+            ($d value:expr, $d alias:ident => $d body:expr) => {
+                match $d value {
+                    $(crate::registry::PuzzleKind::$kind => {
+                        type $d alias = $reader;
+                        $d body
+                    })*
+                }
+            };
+        }
+        pub(crate) use with_reader;
     };
 }
 
 puzzles! { $
     /// Traffic Jam, also known as Rush Hour.
-    Traffic => crate::traffic::puzzle::Traffic,
+    Traffic => crate::traffic::puzzle::Traffic, read by crate::traffic::large::puzzle::AnyBoards,
     /// M.A.R.I. and the crazy factory.
-    Mari => crate::mari::puzzle::Mari,
+    Mari => crate::mari::puzzle::Mari, read by crate::mari::puzzle::Mari,
     /// N-Credible Mazes.
-    Maze => crate::maze::puzzle::Mazes,
+    Maze => crate::maze::puzzle::Mazes, read by crate::maze::puzzle::Mazes,
 }
 
 /// A scenario's answer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Answer {
-    /// The fewest moves, or `None` if the own car is trapped.
+    /// The fewest moves or steps, or `None` if the own car is trapped.
     Traffic(Option<u32>),
     /// The solution, if the room has one.
     Mari(Option<crate::mari::Solution>),

@@ -16,7 +16,7 @@ use crate::engine::{Settings, Summary};
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::Pool;
-use crate::puzzle::Transcript;
+use crate::puzzle::{Metric, Transcript};
 use crate::registry::{Answer, PuzzleKind, Registered};
 use crate::tasks::{Answers, JudgeText};
 
@@ -76,6 +76,20 @@ impl Solver {
     #[must_use]
     pub fn own_car(mut self, letter: u8) -> Self {
         self.reading.boards.own_car = Some(letter);
+        self
+    }
+
+    /// Sets what the cost of a board counts.
+    #[must_use]
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.reading.boards.metric = metric;
+        self
+    }
+
+    /// Gives the size of every board, for the formats that leave it open.
+    #[must_use]
+    pub fn board_size(mut self, rows: usize, columns: usize) -> Self {
+        self.reading.boards.size = Some((rows, columns));
         self
     }
 

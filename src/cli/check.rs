@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::check_moves::MoveCheck;
 use super::console::say;
 use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
-use super::options::{Recognition, Threads, is_stdin};
+use super::options::{Recognition, Threads, is_stdin, open};
 use super::output::{Output, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR};
 use crate::checker::check_output;
@@ -21,17 +22,21 @@ use crate::puzzle::Transcript;
 #[command(
     override_usage = "\
 throughway check [OPTIONS] INPUT OUTPUT
+       throughway check --moves [--optimal] BOARDS MOVES
        throughway check --testlib INPUT OUTPUT ANSWER [REPORT [-appes]]
        throughway check --kattis INPUT ANSWER FEEDBACK_DIR [ARGUMENT]... < OUTPUT",
     after_help = "\
 Examples:
   throughway check boards.in boards.out
+  throughway check --moves --optimal Rushhour9x9_4.csv output.csv
   ./my-solution < rooms.in | throughway check rooms.in -"
 )]
 pub(super) struct Arguments {
     /// INPUT and OUTPUT, where - is standard input; or the protocol's arguments
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    move_check: MoveCheck,
     #[command(flatten)]
     recognition: Recognition,
     #[command(flatten)]
@@ -54,6 +59,14 @@ impl Arguments {
     pub fn run(self) -> Outcome {
         match &self.files[..] {
             _ if self.protocol.testlib => Ok(self.run_as_testlib()),
+            [input, output] if is_stdin(input) && is_stdin(output) => {
+                Err(Failure::Message("standard input can be read only once".into()))
+            }
+            [boards, moves] if self.move_check.moves => self.move_check.run(
+                Detected::new(open(boards)?, &self.recognition.reading())?,
+                moves,
+                &self.threads.pool(),
+            ),
             [input, answer, feedback] if self.protocol.kattis => {
                 is_empty(answer)?;
                 let (message, code) = match self.judge(input, Path::new("-"))? {

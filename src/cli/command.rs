@@ -6,7 +6,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::{ERROR, SUCCESS};
 use super::{
-    census, check, compare, generate, grade, manual, protocol, show, solve, stress, suite, validate,
+    census, check, compare, filter, generate, grade, manual, protocol, show, solve, stats, stress, suite,
+    validate,
 };
 
 /// Solves Traffic Jam (Rush Hour), M.A.R.I. and N-Credible Mazes in bulk, and tests your solutions to them
@@ -38,6 +39,10 @@ enum Command {
     Show(show::Arguments),
     /// Generate judge input; the same arguments always give the same bytes
     Gen(generate::Arguments),
+    /// Choose scenarios from a corpus, or convert it to another format
+    Filter(filter::Arguments),
+    /// Count a corpus's scenarios by depth and size, and its duplicates
+    Stats(stats::Arguments),
     /// Check an input strictly against its puzzle's statement
     Validate(validate::Arguments),
     /// Judge an output, and name the first wrong scenario
@@ -64,7 +69,7 @@ pub fn main() -> ExitCode {
     crate::sys::keep_freed_memory();
     crate::sys::report_oversized_files();
 
-    let arguments = protocol::adapt_arguments(std::env::args_os().collect());
+    let arguments = protocol::adapt_arguments(crate::sys::arguments());
     let speaks_testlib = protocol::has_flag(&arguments, "--testlib");
     let command = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.command,
@@ -79,6 +84,8 @@ pub fn main() -> ExitCode {
         Command::Solve(arguments) => arguments.run(),
         Command::Show(arguments) => arguments.run(),
         Command::Gen(arguments) => arguments.run(),
+        Command::Filter(arguments) => arguments.run(),
+        Command::Stats(arguments) => arguments.run(),
         Command::Validate(arguments) => arguments.run(),
         Command::Check(arguments) => arguments.run(),
         Command::Stress(arguments) => arguments.run(),

@@ -2,12 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::Observer;
+use crate::parallel::Status;
 
 /// A run that ends sooner never shows a bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);
@@ -53,6 +55,12 @@ impl Console {
 
     pub fn set_status(&self, status: impl Display) {
         self.bar.iter().for_each(|bar| bar.set_message(status.to_string()));
+    }
+
+    /// Lets a long solve show its bounds.
+    pub fn status(&self) -> Status {
+        let console = self.clone();
+        Status(Arc::new(move |bounds| console.set_status(bounds)))
     }
 
     fn with_template(total: Option<u64>, template: &str) -> Self {

@@ -4,7 +4,9 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::exit::{Failure, Outcome, SUCCESS};
-use super::options::{Measures, PuzzleName, Shard, Threads, profile_name, seed_or_fresh, size_range};
+use super::options::{
+    Measures, PuzzleName, Shard, Threads, board_size, profile_name, seed_or_fresh, size_range,
+};
 use super::output::{Output, create_folder, refuse_sharing};
 use crate::corpus::{Corpus, Selection};
 use crate::error::Error;
@@ -48,6 +50,9 @@ pub(super) struct Arguments {
     /// Add walls to each board, and write the one-line format: N or LOW..HIGH
     #[arg(long, value_name = "RANGE", value_parser = size_range)]
     walls: Option<RangeInclusive<usize>>,
+    /// Make random boards of this size, from 3x3 to 16x16, and write bare grids
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = board_size)]
+    size: Option<(usize, usize)>,
     /// Make no two scenarios alike, even under other letters or in another order
     #[arg(long)]
     distinct: bool,
@@ -78,6 +83,7 @@ impl Arguments {
             profile: self.profile,
             unrestricted: self.unrestricted,
             is_distinct: self.distinct,
+            board_size: self.size,
             ..self.measures.request()
         };
         request.sizes.extend(self.walls.clone().map(|range| (Size::Walls, range)));

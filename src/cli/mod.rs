@@ -4,12 +4,15 @@
 
 mod census;
 mod check;
+mod check_moves;
 mod command;
 mod compare;
 mod console;
 mod exit;
+mod filter;
 mod generate;
 mod grade;
+mod inputs;
 mod manual;
 mod options;
 mod output;
@@ -17,6 +20,7 @@ mod programs;
 mod protocol;
 mod show;
 mod solve;
+mod stats;
 mod stress;
 mod suite;
 mod validate;

@@ -13,9 +13,10 @@ use crate::detect::Reading;
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::{MAX_THREADS, Pool};
-use crate::puzzle::{BoardOptions, Profile, Request, Size};
+use crate::puzzle::{BoardOptions, Metric, Profile, Request, Size};
 use crate::registry::PuzzleKind;
 use crate::sys::stdin_file;
+use crate::traffic::large::board::MAX_SIDE;
 
 /// A puzzle's name as an argument. It wraps the public type, to keep clap out of the library's interface.
 #[derive(Clone, Copy)]
@@ -55,6 +56,28 @@ pub(super) struct Recognition {
     /// The letter of the own car, where it is not the format's usual one
     #[arg(long, value_name = "LETTER", value_parser = letter)]
     own: Option<u8>,
+    /// The size of every board, where the file leaves it open
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = board_size)]
+    size: Option<(usize, usize)>,
+    /// What a board's cost counts: slides of any length, or single squares
+    #[arg(long, default_value = "moves", value_parser = one_of(&Metric::ALL, Metric::name))]
+    metric: Metric,
+}
+
+/// Parses the name of one of these values.
+pub(super) fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name_of: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let find = move |name: String| all.iter().copied().find(|&it| name_of(it) == name).unwrap_or(all[0]);
+    PossibleValuesParser::new(all.iter().map(|&it| name_of(it))).map(find)
+}
+
+/// `9x12`, or `9` for a square.
+pub(super) fn board_size(text: &str) -> Result<(usize, usize), String> {
+    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    side(rows).zip(side(columns)).ok_or(format!("expected ROWSxCOLUMNS, up to {MAX_SIDE}x{MAX_SIDE}"))
 }
 
 fn letter(text: &str) -> Result<u8, &'static str> {
@@ -66,7 +89,15 @@ fn letter(text: &str) -> Result<u8, &'static str> {
 
 impl Recognition {
     pub fn reading(&self) -> Reading {
-        Reading { puzzle: self.puzzle.map(|name| name.0), boards: BoardOptions { own_car: self.own } }
+        Reading {
+            puzzle: self.puzzle.map(|name| name.0),
+            boards: BoardOptions {
+                own_car: self.own,
+                size: self.size,
+                size_in_name: None,
+                metric: self.metric,
+            },
+        }
     }
 }
 
@@ -75,6 +106,9 @@ pub(super) fn reading_arguments(reading: &Reading) -> Vec<String> {
     let arguments = [
         reading.puzzle.map(|kind| format!("--puzzle={}", kind.name())),
         reading.boards.own_car.map(|letter| format!("--own={}", char::from(letter))),
+        reading.boards.size.map(|(rows, columns)| format!("--size={rows}x{columns}")),
+        (reading.boards.metric != Metric::Moves)
+            .then(|| format!("--metric={}", reading.boards.metric.name())),
     ];
     arguments.into_iter().flatten().collect()
 }
@@ -169,8 +203,8 @@ pub(super) fn seed_or_fresh(seed: Option<u64>) -> u64 {
 /// One of `count` contiguous parts, numbered from 1.
 #[derive(Clone, Copy)]
 pub(super) struct Shard {
-    index: u64,
-    count: u64,
+    pub index: u64,
+    pub count: u64,
 }
 
 impl Shard {

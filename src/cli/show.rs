@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::console::say;
+use super::console::{Console, say};
 use super::exit::{Failure, Outcome, SUCCESS};
-use super::options::{Recognition, Threads, open};
+use super::options::{Recognition, Threads, duration, open};
 use super::output::{Output, print, refuse_overwriting};
 use crate::detect::{Detected, with_detected};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -33,6 +34,9 @@ pub(super) struct Arguments {
     /// Write a picture to OUT, and nothing to the terminal
     #[arg(long, value_name = "OUT")]
     svg: Option<PathBuf>,
+    /// Give up if solving takes longer than this
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    time_limit: Option<Duration>,
     #[command(flatten)]
     recognition: Recognition,
     #[command(flatten)]
@@ -68,9 +72,17 @@ impl Arguments {
             Ok(ControlFlow::Continue(()))
         })?;
         match (wanted, fault) {
-            (Some((_, scenario)), _) => P::draw(&scenario, &mut Budget::new(pool, None)).map_err(|error| {
-                Failure::Message(format!("cannot draw the scenario: {}", error.describe(None)))
-            }),
+            (Some((_, scenario)), _) => {
+                let console = Console::with_status();
+                let picture = P::draw(
+                    &scenario,
+                    &mut Budget::new(pool, self.time_limit).showing(Some(&console.status())),
+                );
+                console.close();
+                picture.map_err(|error| {
+                    Failure::Message(format!("cannot draw the scenario: {}", error.describe(self.time_limit)))
+                })
+            }
             (None, Some(fault)) => Err(Error::Input(Box::new(fault)).into()),
             (None, None) => Err(Failure::Message(format!(
                 "there is no scenario {}: the input has {}",

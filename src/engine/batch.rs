@@ -28,6 +28,8 @@ pub(super) trait Scenarios: Any + Send + Sync {
     /// Moves the last slot to a list of its own.
     fn split_last(&mut self) -> Box<dyn Scenarios>;
     fn drop_last(&mut self);
+    /// See [`Puzzle::is_unbounded`].
+    fn is_unbounded(&mut self, slot: usize) -> bool;
     /// Adds the continuation in slot 0 of `part` to the scenario in slot 0.
     fn join(&mut self, part: Box<dyn Scenarios>, budget: &mut Budget) -> Result<(), SolveError>;
     fn run(&mut self, slot: usize, budget: &mut Budget) -> Result<(), SolveError>;
@@ -70,10 +72,13 @@ impl<P: Puzzle, T: Task<P>> Runner for Typed<P, T> {
 impl<P: Puzzle, T: Task<P>> Typed<P, T> {
     fn run(&self, slot: &mut Slot<P::Scenario, T::Output>, budget: &mut Budget) -> Result<(), SolveError> {
         let Slot::Scenario(scenario) = slot else { return Ok(()) };
-        let output = self.task.run(scenario, budget)?;
-        budget.check()?;
-        *slot = Slot::Output(output);
-        Ok(())
+        match self.task.run(scenario, budget) {
+            Ok(output) => budget.check().map(|()| *slot = Slot::Output(output)),
+            Err(error) => {
+                *slot = self.task.partial_output(scenario, &error).map_or(Slot::Empty, Slot::Output);
+                Err(error)
+            }
+        }
     }
 }
 
@@ -95,6 +100,10 @@ impl<P: Puzzle, T: Task<P>> Scenarios for Slots<P, T> {
 
     fn split_last(&mut self) -> Box<dyn Scenarios> {
         Box::new(Self { runner: Arc::clone(&self.runner), slots: self.slots.split_off(self.slots.len() - 1) })
+    }
+
+    fn is_unbounded(&mut self, slot: usize) -> bool {
+        matches!(unlocked(&mut self.slots[slot]), Slot::Scenario(scenario) if P::is_unbounded(scenario))
     }
 
     fn drop_last(&mut self) {

@@ -21,8 +21,8 @@ use crate::text::{Cursor, Lines, ParseError, Warnings};
 pub(super) enum Outcome {
     /// Its output is in this slot.
     Done(usize),
-    /// The task gave an error.
-    Failed,
+    /// The task gave an error. This slot may hold a partial output.
+    Failed(Option<usize>),
     /// Its text is not a scenario.
     Invalid,
     /// It is valid, but it belongs to an earlier shard.
@@ -71,6 +71,7 @@ pub(super) struct SolvedChunk {
     pub first_line: Option<Diagnostic>,
     /// The last line of the input's last chunk, unless that line is part of a fault.
     pub last_line: Option<Diagnostic>,
+    pub offset: u64,
     pub lines: u64,
     pub bytes: u64,
     pub states: u64,
@@ -115,6 +116,7 @@ impl Context {
             stop: None,
             first_line,
             last_line: None,
+            offset: chunk.offset,
             lines: 0,
             bytes: chunk.text.len() as u64,
             states: 0,
@@ -186,7 +188,7 @@ impl Context {
                 cursor.scenario += 1;
                 solved.outcomes.push(outcome);
                 let Outcome::Done(slot) = outcome else { continue };
-                if solved.states >= self.cost.states_before_sharing() {
+                if solved.states >= self.cost.states_before_sharing() || solved.scenarios.is_unbounded(slot) {
                     deferred.push((position, slot));
                     continue;
                 }
@@ -224,7 +226,9 @@ impl Context {
 
     /// Solves the scenarios that idle threads may take a share of.
     fn solve_deferred(&self, solved: &mut SolvedChunk, text: &[u8], deferred: &[(Position, usize)]) {
-        if self.cost == Cost::Unbounded && deferred.len() > 2 {
+        if deferred.len() > 2
+            && (self.cost == Cost::Unbounded || solved.scenarios.is_unbounded(deferred[0].1))
+        {
             self.pool.start();
         }
         let (states, errors) = (AtomicU64::new(0), Mutex::new(Vec::new()));
@@ -246,7 +250,10 @@ impl Context {
     #[cold]
     fn record_error(&self, solved: &mut SolvedChunk, text: &[u8], position: Position, error: &SolveError) {
         solved.faults.push(self.explain(error, position.place(text)));
-        solved.outcomes[position.number as usize - 1] = Outcome::Failed;
+        let outcome = &mut solved.outcomes[position.number as usize - 1];
+        if let Outcome::Done(slot) = *outcome {
+            *outcome = Outcome::Failed(Some(slot));
+        }
     }
 }
 

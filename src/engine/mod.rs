@@ -16,7 +16,7 @@ mod writer;
 
 pub(crate) use cutter::MAX_SPAN;
 pub(crate) use run::Started;
-pub(crate) use settings::Settings;
+pub(crate) use settings::{Checkpoint, Settings};
 pub use summary::Summary;
 pub(crate) use task::Task;
 pub(crate) use writer::Observer;

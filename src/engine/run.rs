@@ -59,7 +59,7 @@ impl Started {
     }
 
     fn run_in(
-        self,
+        mut self,
         context: Context,
         observer: &mut dyn Observer,
         consume: &mut Consumer,
@@ -75,9 +75,17 @@ impl Started {
             warnings: if settings.shard.start == 0 { self.warnings } else { Warnings::default() },
             summary: Summary::default(),
         };
+        while let left @ 1.. = settings.start.bytes.saturating_sub(self.source.offset()) {
+            match self.source.window().len() {
+                0 if self.source.is_exhausted() => break,
+                0 => self.source.grow(1 << 20, false),
+                length => _ = self.source.take(left.min(length as u64) as usize),
+            }
+        }
         let chunk_bytes = settings.chunk_bytes.unwrap_or(context.usual_chunk_bytes);
         let chunks = Cutter::new(self.source, Arc::clone(&context.runner), chunk_bytes, settings.strict);
-        let (sequencer, mut result) = (Sequencer::after_heading(self.lines), Ok(()));
+        let (sequencer, mut result) =
+            (Sequencer::after(self.lines.max(settings.start.lines), settings.start.scenarios), Ok(()));
         let mut write = |chunk| {
             writer.write(chunk, consume).unwrap_or_else(|error| {
                 result = Err(error);

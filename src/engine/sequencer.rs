@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::batch::Scenarios;
 use super::chunk::{Continuation, Outcome, SolvedChunk, Stop, Unfinished};
 use super::cutter::{End, MAX_SPAN};
-use super::settings::Context;
+use super::settings::{Checkpoint, Context};
 use super::step::Step;
 use super::summary::Costs;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -38,6 +38,8 @@ pub(super) struct ChunkReport {
     pub faults: Vec<Diagnostic>,
     pub warnings: Warnings,
     pub end: Option<InputEnd>,
+    /// The start of the chunk, unless that is inside a scenario or past the final 0.
+    pub checkpoint: Option<Checkpoint>,
     pub progress: u64,
     pub costs: Costs,
 }
@@ -54,13 +56,18 @@ pub(super) struct NumberedChunk {
 }
 
 impl Sequencer {
-    pub fn after_heading(lines: u64) -> Self {
-        Self { lines, ..Self::default() }
+    pub fn after(lines: u64, scenarios: u64) -> Self {
+        Self { lines, scenarios, has_answers: scenarios > 0, ..Self::default() }
     }
 
     pub fn number(&mut self, context: &Context, mut chunk: SolvedChunk) -> NumberedChunk {
         let started = Instant::now();
         let mut report = ChunkReport { progress: chunk.progress, ..ChunkReport::default() };
+        report.checkpoint = (chunk.continuation.is_none() && !self.past_terminator).then_some(Checkpoint {
+            bytes: chunk.offset,
+            lines: self.lines,
+            scenarios: self.scenarios,
+        });
         let mut joined = None;
         if self.past_terminator {
             chunk.outcomes.clear();
@@ -71,8 +78,9 @@ impl Sequencer {
                 chunk.last_line = None;
             }
             joined = chunk.continuation.take().and_then(|part| self.join(context, part, &mut report));
-            self.step
-                .follow(&chunk.items, &mut chunk.faults, |index| chunk.outcomes[index] = Outcome::Failed);
+            self.step.follow(&chunk.items, &mut chunk.faults, |index| {
+                chunk.outcomes[index] = Outcome::Failed(None)
+            });
             if chunk.ends_with_blank {
                 self.step = Step::AtBoundary;
             }

@@ -7,8 +7,16 @@ use std::time::Duration;
 
 use super::batch::Runner;
 use crate::diagnostic::Diagnostic;
-use crate::parallel::{Budget, Pool, SolveError};
+use crate::parallel::{Budget, Pool, SolveError, Status};
 use crate::puzzle::Cost;
+
+/// A place between two scenarios where reading can start, and the text that lies before it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Checkpoint {
+    pub bytes: u64,
+    pub lines: u64,
+    pub scenarios: u64,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -20,8 +28,11 @@ pub(crate) struct Settings {
     pub chunk_bytes: Option<usize>,
     /// Only scenarios that start within these bytes of the text are run. Earlier ones are only read.
     pub shard: Range<u64>,
+    /// The text before this is not even read.
+    pub start: Checkpoint,
     /// The run may end once the scenario with this number has been delivered.
     pub last_wanted: u64,
+    pub status: Option<Status>,
 }
 
 impl Default for Settings {
@@ -32,7 +43,9 @@ impl Default for Settings {
             time_limit: None,
             chunk_bytes: None,
             shard: 0..u64::MAX,
+            start: Checkpoint::default(),
             last_wanted: u64::MAX,
+            status: None,
         }
     }
 }
@@ -59,7 +72,7 @@ pub(super) struct Context {
 impl Context {
     #[inline]
     pub fn budget(&self, limit: Option<Duration>) -> Budget<'_> {
-        Budget::new(&self.pool, limit).cancelled_by(&self.cancelled)
+        Budget::new(&self.pool, limit).cancelled_by(&self.cancelled).showing(self.settings.status.as_ref())
     }
 
     /// The message about a scenario with no answer. `place` is its first line.

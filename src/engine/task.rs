@@ -17,5 +17,10 @@ pub(crate) trait Task<P: Puzzle>: Send + Sync + 'static {
     /// Runs before the scenario's number is known.
     fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Self::Output, SolveError>;
 
+    /// What to emit for a scenario that failed, beside the message.
+    fn partial_output(&self, _: &P::Scenario, _: &SolveError) -> Option<Self::Output> {
+        None
+    }
+
     fn emit(&self, output: Self::Output, number: u64, follows_an_answer: bool, batch: &mut Self::Batch);
 }

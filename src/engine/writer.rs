@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::batch::Emitted;
 use super::chunk::{Outcome, Unfinished};
 use super::sequencer::{ChunkReport, InputEnd, NumberedChunk};
-use super::settings::Context;
+use super::settings::{Checkpoint, Context};
 use super::summary::Summary;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::error::Error;
@@ -17,6 +17,9 @@ use crate::text::Warnings;
 /// Receives a run's messages and progress.
 pub(crate) trait Observer {
     fn report(&mut self, diagnostic: Diagnostic);
+
+    /// Told of each place where a later run could start.
+    fn pass(&mut self, _: Checkpoint) {}
 
     fn advance(&mut self, _stored_bytes: u64, _scenarios: u64) {}
 }
@@ -53,13 +56,18 @@ pub(super) fn format_chunk(context: &Context, chunk: NumberedChunk) -> Formatted
         Some(fault) if !context.settings.keep_going => fault.scenario.unwrap_or(0),
         _ => u64::MAX,
     };
-    for (number, outcome) in (first_number..first_unwanted).zip(outcomes) {
+    for (number, outcome) in (first_number..=first_unwanted).zip(outcomes) {
         match outcome {
+            Outcome::Failed(Some(slot)) => {
+                scenarios.emit(slot, number, follows_an_answer, &mut emitted);
+                continue;
+            }
+            _ if number == first_unwanted => break,
             Outcome::Done(slot) => {
                 answered += u64::from(scenarios.emit(slot, number, follows_an_answer, &mut emitted))
             }
             Outcome::Skipped => {}
-            Outcome::Failed | Outcome::Invalid => continue,
+            Outcome::Failed(None) | Outcome::Invalid => continue,
         }
         follows_an_answer = true;
     }
@@ -83,7 +91,8 @@ pub(super) struct Writer<'a> {
 impl Writer<'_> {
     /// Breaks when the run is over.
     pub fn write(&mut self, chunk: FormattedChunk, consume: &mut Consumer) -> Result<ControlFlow<()>, Error> {
-        let ChunkReport { faults, warnings, end, progress, costs } = chunk.report;
+        let ChunkReport { faults, warnings, end, checkpoint, progress, costs } = chunk.report;
+        checkpoint.into_iter().for_each(|checkpoint| self.observer.pass(checkpoint));
         let started = Instant::now();
         let flow = consume(chunk.emitted)?;
         self.summary.costs.writing += started.elapsed();

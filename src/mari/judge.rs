@@ -8,7 +8,7 @@ use super::room::{NO_SOLUTION, Room, Solution, avoids_house_rules};
 use super::solver::{self, solutions};
 use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Judge, Mismatch, Problem, Profile, Transcript, Trap};
+use crate::puzzle::{Check, Judge, Mismatch, Problem, Profile, Transcript, Trap};
 use crate::text::quoted;
 
 /// Squares are given as masks.
@@ -21,16 +21,8 @@ pub(crate) enum Edit {
     WallUp(u64),
 }
 
-impl Judge for Mari {
-    const PROBLEM: Problem = Problem {
-        title: "M.A.R.I. and the Crazy Factory",
-        statement: include_str!("../../data/kattis/mari.tex"),
-        solution: include_str!("../../examples/solutions/mari.c"),
-        sample: include_str!("../../data/mari.in"),
-    };
-
+impl Check for Mari {
     type Expected = (Room, Option<Solution>);
-    type Edit = Edit;
 
     fn expect(room: &mut Room, budget: &mut Budget) -> Result<Self::Expected, SolveError> {
         Ok((room.clone(), solver::solve(room, budget)?))
@@ -59,6 +51,17 @@ impl Judge for Mari {
             reason,
         })
     }
+}
+
+impl Judge for Mari {
+    const PROBLEM: Problem = Problem {
+        title: "M.A.R.I. and the Crazy Factory",
+        statement: include_str!("../../data/kattis/mari.tex"),
+        solution: include_str!("../../examples/solutions/mari.c"),
+        sample: include_str!("../../data/mari.in"),
+    };
+
+    type Edit = Edit;
 
     fn batch_size(_: Profile) -> u64 {
         1

@@ -4,7 +4,19 @@ use super::model::Maze;
 use super::puzzle::Mazes;
 use super::shrink::{self, Edit};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Judge, Mismatch, Problem, Profile, Puzzle, Transcript, Trap};
+use crate::puzzle::{Check, Judge, Mismatch, Problem, Profile, Puzzle, Transcript, Trap};
+
+impl Check for Mazes {
+    type Expected = bool;
+
+    fn expect(maze: &mut Maze, budget: &mut Budget) -> Result<bool, SolveError> {
+        Self::solve(maze, budget)
+    }
+
+    fn judge(expected: &bool, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
+        transcript.expect_answer::<Self>(expected, number)
+    }
+}
 
 impl Judge for Mazes {
     const PROBLEM: Problem = Problem {
@@ -14,16 +26,7 @@ impl Judge for Mazes {
         sample: include_str!("../../data/maze.in"),
     };
 
-    type Expected = bool;
     type Edit = Edit;
-
-    fn expect(maze: &mut Maze, budget: &mut Budget) -> Result<bool, SolveError> {
-        Self::solve(maze, budget)
-    }
-
-    fn judge(expected: &bool, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
-        transcript.expect_answer::<Self>(expected, number)
-    }
 
     fn batch_size(profile: Profile) -> u64 {
         if profile == Profile::Hard { 6 } else { 16 }

@@ -1,5 +1,7 @@
 //! The time that a solver may spend on one scenario, and the work that it has done.
 
+use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -17,6 +19,29 @@ pub(crate) enum SolveError {
     Cancelled,
     /// The scenario is past a limit, or breaks a rule that the task checks. The text says which.
     Refused(Box<str>),
+    /// A solver that works with bounds stopped before they met.
+    Undecided(Box<Undecided>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Undecided {
+    pub cause: SolveError,
+    /// The bounds in words.
+    pub summary: String,
+    pub lower: usize,
+    pub upper: Option<usize>,
+    /// The moves of the best plan found.
+    pub best: Option<Vec<String>>,
+}
+
+/// Shows how a long solve is getting on.
+#[derive(Clone)]
+pub(crate) struct Status(pub Arc<dyn Fn(String) + Send + Sync>);
+
+impl fmt::Debug for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Status")
+    }
 }
 
 /// A scenario's deadline, threads and work count.
@@ -28,6 +53,7 @@ pub(crate) struct Budget<'a> {
     pub pool: &'a Pool,
     cancelled: &'a AtomicBool,
     deadline: Option<Instant>,
+    status: Option<&'a Status>,
 }
 
 impl<'a> Budget<'a> {
@@ -35,7 +61,23 @@ impl<'a> Budget<'a> {
     pub fn new(pool: &'a Pool, limit: Option<Duration>) -> Self {
         static NEVER: AtomicBool = AtomicBool::new(false);
         let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { states: 0, pool, cancelled: &NEVER, deadline }
+        Self { states: 0, pool, cancelled: &NEVER, deadline, status: None }
+    }
+
+    #[inline]
+    pub fn showing(self, status: Option<&'a Status>) -> Self {
+        Self { status, ..self }
+    }
+
+    pub fn show(&self, describe: impl FnOnce() -> String) {
+        if let Some(Status(show)) = self.status {
+            show(describe());
+        }
+    }
+
+    /// A fresh count of work with no helpers, so that the count does not depend on the threads.
+    pub fn on_one_thread(&self) -> Self {
+        Self { states: 0, pool: Pool::serial(), ..*self }
     }
 
     /// Makes [`Budget::check`] fail once `cancelled` is set.
@@ -99,6 +141,7 @@ impl SolveError {
             Self::OutOfMemory => "out of memory".into(),
             Self::Cancelled => "the run was cancelled".into(),
             Self::Refused(reason) => reason.to_string(),
+            Self::Undecided(it) => format!("{}; {}", it.cause.describe(limit), it.summary),
         }
     }
 }

@@ -5,7 +5,7 @@ mod map;
 mod pipeline;
 mod pool;
 
-pub(crate) use budget::{Budget, SolveError};
+pub(crate) use budget::{Budget, SolveError, Status, Undecided};
 pub(crate) use map::map_in_order;
 pub(crate) use pipeline::{Feed, JOBS_PER_THREAD, Stages, run_stages};
 pub(crate) use pool::{MAX_THREADS, Pool};

@@ -4,4 +4,4 @@ mod model;
 mod svg;
 mod terminal;
 
-pub(crate) use model::{Cell, Panel, Picture, Role, Shape};
+pub(crate) use model::{Cell, Panel, Picture, Role, Shape, Side};

@@ -13,14 +13,33 @@ pub(crate) struct Picture {
 pub(crate) struct Panel {
     pub caption: String,
     pub rows: Vec<Vec<Cell>>,
-    /// The row that has a gap in the east edge.
-    pub exit_row: Option<usize>,
+    /// The edge that has a gap, and the row or the column of the gap.
+    pub exit: Option<(Side, usize)>,
+    /// The labels of [`Cell::named`] cells.
+    pub names: Vec<Box<str>>,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Side {
+    East,
+    South,
+    West,
+    North,
+}
+
+/// The glyph of a panel's first name. It starts Unicode's private use area.
+const FIRST_NAME: u32 = 0xE000;
 
 impl Panel {
     pub fn new(caption: String, height: usize, width: usize, cell: impl Fn(usize, usize) -> Cell) -> Self {
         let rows = (0..height).map(|row| (0..width).map(|column| cell(row, column)).collect()).collect();
-        Self { caption, rows, exit_row: None }
+        Self { caption, rows, exit: None, names: Vec::new() }
+    }
+
+    pub(super) fn label(&self, cell: Cell) -> String {
+        let name =
+            u32::from(cell.glyph).checked_sub(FIRST_NAME).and_then(|index| self.names.get(index as usize));
+        name.map_or_else(|| cell.glyph.into(), ToString::to_string)
     }
 
     pub(super) fn width(&self) -> usize {
@@ -40,6 +59,11 @@ impl Cell {
     pub const BLANK: Self = Self { glyph: ' ', shape: Shape::Nothing, role: Role::Background };
     pub const FLOOR: Self = Self { glyph: '.', shape: Shape::EmptyMark, role: Role::Background };
     pub const WALL: Self = Self { glyph: '#', shape: Shape::Solid, role: Role::Wall };
+
+    /// A block with one of its panel's names.
+    pub fn named(index: usize, role: Role) -> Self {
+        Self { glyph: char::from_u32(FIRST_NAME + index as u32).unwrap_or('?'), shape: Shape::Block, role }
+    }
 }
 
 /// What SVG draws for a cell.

@@ -3,7 +3,7 @@
 use svg::node::element::{Circle, Group, Line, Polygon, Rectangle, Text};
 use svg::{Document, Node};
 
-use super::model::{Cell, Panel, Picture, Role, Shape};
+use super::model::{Cell, Panel, Picture, Role, Shape, Side};
 
 /// The side of a cell; every other length follows from it.
 const CELL: usize = 24;
@@ -69,10 +69,19 @@ impl Picture {
 fn draw_panel(panel: &Panel) -> Group {
     let (width, height) = (panel.width() * CELL, panel.rows.len() * CELL);
     let mut group = Group::new()
-        .add(Text::new(&panel.caption).set("y", -7))
+        .add(
+            Text::new(&panel.caption)
+                .set("y", if matches!(panel.exit, Some((Side::North, _))) { -15 } else { -7 }),
+        )
         .add(rectangle(0, 0, width, height, "#f3f4f6").set("stroke", colour(Role::Background)));
-    if let Some(row) = panel.exit_row {
-        group.append(arrow(width + 7, row * CELL + CELL / 2, 0, Role::Goal, 0.6));
+    if let Some((side, lane)) = panel.exit {
+        let middle = lane * CELL + CELL / 2;
+        // Lengths have no sign, so the arrow is drawn at the edge and then moved out.
+        let (x, y) = [(width, middle), (middle, height), (0, middle), (middle, 0)][side as usize];
+        let turned = format!("translate({x} {y}) rotate({})", 90 * side as usize);
+        group.append(
+            arrow(0, 0, 0, Role::Goal, 0.6).set("transform", format!("{turned} translate(7 0) scale(0.6)")),
+        );
     }
     // Lines go first, so that the points lie on top of them.
     for is_line_pass in [true, false] {
@@ -97,7 +106,7 @@ fn draw_cell(group: &mut Group, panel: &Panel, row: usize, column: usize, cell: 
     let (x, y) = (left + CELL / 2, top + CELL / 2);
     let disc = |radius: f32| Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill);
     let label = |x, y: usize| {
-        text(cell.glyph, x, y + 4)
+        text(panel.label(cell), x, y + 4)
             .set("text-anchor", "middle")
             .set("fill", "white")
             .set("font-weight", "bold")

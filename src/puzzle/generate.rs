@@ -1,9 +1,9 @@
 //! The trait behind `gen` and `validate`.
 
-use std::borrow::Cow;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::{Range, RangeInclusive};
 
+use super::boards::TextFormat;
 use super::request::{Profile, Request, Size};
 use super::rng::Rng;
 use super::solve::Puzzle;
@@ -124,9 +124,15 @@ pub(crate) trait Generate: Puzzle {
     /// A measure that takes no solving. `None` for any other.
     fn measure(scenario: &Self::Scenario, size: Size) -> Option<usize>;
 
-    /// The scenario with the names that the judge's format uses, if that format can hold it.
-    fn judge_form(scenario: &Self::Scenario) -> Option<Cow<'_, Self::Scenario>> {
-        Some(Cow::Borrowed(scenario))
+    /// Appends the scenario with the names that a format uses, or says why the format cannot hold it.
+    fn write_as(
+        scenario: &Self::Scenario,
+        format: TextFormat,
+        out: &mut Vec<u8>,
+    ) -> Result<(), &'static str> {
+        (format == TextFormat::Judge)
+            .then(|| Self::write_scenario(scenario, out))
+            .ok_or("it is a format for boards")
     }
 
     /// The depth of an answer, in the unit of [`Generate::DEPTH`]. `None` if there is no solution.

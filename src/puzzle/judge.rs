@@ -1,9 +1,10 @@
-//! The trait behind `check` and `stress`.
+//! The traits behind `check` and `stress`.
 
 use std::ops::Range;
 
 use super::generate::Generate;
 use super::request::Profile;
+use super::solve::Puzzle;
 use super::transcript::{Mismatch, Transcript};
 use super::trap::Trap;
 use crate::parallel::{Budget, SolveError};
@@ -18,19 +19,23 @@ pub(crate) struct Problem {
     pub sample: &'static str,
 }
 
-/// Judges another program's answers, and simplifies the scenarios that it gets wrong.
-pub(crate) trait Judge: Generate {
-    const PROBLEM: Problem;
-
+/// Judges another program's answers.
+pub(crate) trait Check: Puzzle {
     /// What judging needs to know about a scenario.
     type Expected: Send;
-    /// One way to make a scenario smaller.
-    type Edit;
 
     fn expect(scenario: &mut Self::Scenario, budget: &mut Budget) -> Result<Self::Expected, SolveError>;
 
     /// Reads one answer from the transcript.
     fn judge(expected: &Self::Expected, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch>;
+}
+
+/// Sets traps for another program, and simplifies the scenarios that it gets wrong.
+pub(crate) trait Judge: Generate + Check {
+    const PROBLEM: Problem;
+
+    /// One way to make a scenario smaller.
+    type Edit;
 
     /// The most scenarios to give a program at once, so that a plain, right one stays quick.
     fn batch_size(profile: Profile) -> u64;

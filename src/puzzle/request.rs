@@ -70,6 +70,8 @@ pub(crate) struct Request {
     pub unrestricted: bool,
     /// Whether no two scenarios may be alike.
     pub is_distinct: bool,
+    /// The rows and the columns of boards that are not the statement's.
+    pub board_size: Option<(usize, usize)>,
 }
 
 impl Request {

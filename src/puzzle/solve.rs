@@ -1,5 +1,6 @@
 //! The trait that the engine uses to read and solve scenarios.
 
+use super::boards::BoardOptions;
 use crate::diagnostic::Fault;
 use crate::parallel::{Budget, SolveError};
 use crate::text::{Cursor, Line, ParseError};
@@ -39,13 +40,6 @@ impl Cost {
             Self::Unbounded => 0,
         }
     }
-}
-
-/// What the user has said about the boards of an input.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct BoardOptions {
-    /// The letter of the own car.
-    pub own_car: Option<u8>,
 }
 
 /// The next thing in a text.
@@ -91,6 +85,16 @@ pub(crate) trait Puzzle: Sized + 'static {
 
     /// Whether the line looks like this puzzle's and no other's.
     fn is_own_line(line: &Line) -> bool;
+
+    /// Whether these lines start a scenario of this puzzle, whatever each line alone looks like.
+    fn is_unmistakable(_head: &[Line], _: BoardOptions) -> bool {
+        false
+    }
+
+    /// Whether this scenario has [`Cost::Unbounded`], though others of the puzzle do not.
+    fn is_unbounded(_: &Self::Scenario) -> bool {
+        false
+    }
 
     /// The format of a file that begins with these lines.
     fn layout(head: &[Line], options: BoardOptions) -> Self::Layout;

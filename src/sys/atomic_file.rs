@@ -1,29 +1,25 @@
 //! An output file that appears whole or not at all, wherever the file system allows that.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::cleanup::{Cleanup, TempName};
 
-#[cfg(unix)]
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use super::files::regular_file_length;
+use super::system::files::{identity_of_file, identity_of_path, open_stream, take_place_of};
 
 /// Tells one regular file from another, under any of its names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct FileIdentity(u64, u64);
+pub(crate) struct FileIdentity((u64, u64));
 
 impl FileIdentity {
     pub fn of_path(path: &Path) -> Option<Self> {
-        Self::of(&fs::metadata(path).ok()?)
+        identity_of_path(path).map(Self)
     }
 
     pub fn of_file(file: &File) -> Option<Self> {
-        Self::of(&file.metadata().ok()?)
-    }
-
-    fn of(metadata: &Metadata) -> Option<Self> {
-        metadata.is_file().then(|| Self(metadata.dev(), metadata.ino()))
+        regular_file_length(file).and_then(|_| identity_of_file(file)).map(Self)
     }
 }
 
@@ -49,47 +45,23 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Opens a path such as `/dev/stdout`. A duplicate shares the shell's offset, which a new open would not.
-#[cfg(unix)]
-#[allow(unsafe_code)]
-fn open_descriptor(path: &Path) -> Option<io::Result<File>> {
-    let number = match path.to_str()? {
-        "/dev/stdout" => 1,
-        "/dev/stderr" => 2,
-        other => {
-            other.strip_prefix("/dev/fd/").or(other.strip_prefix("/proc/self/fd/"))?.parse::<u16>().ok()?
-        }
-    };
-    // SAFETY: the path exists, so the descriptor is open, and it is borrowed only to be duplicated.
-    let borrow = |_| unsafe { std::os::fd::BorrowedFd::borrow_raw(number.into()) }.try_clone_to_owned();
-    Some(fs::metadata(path).and_then(borrow).map(File::from))
-}
-
-/// Gives a new file the old one's owner and mode. Fails if a rename would still change more than the contents.
-#[cfg(unix)]
-fn take_place_of(file: &File, old: &Metadata) -> io::Result<()> {
-    if old.nlink() > 1 || old.dev() != file.metadata()?.dev() {
-        return Err(io::Error::other("the target has other links, or is a mount point"));
-    }
-    std::os::unix::fs::fchown(file, Some(old.uid()), Some(old.gid()))?;
-    file.set_permissions(old.permissions())
-}
-
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         let direct = |file| Self { file, target: path.into(), staging: Staging::Direct };
+        if let Some(file) = open_stream(path) {
+            return file.map(direct);
+        }
         let old = match fs::metadata(path) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             found => found.ok(),
         };
         // A symbolic link stays, and the file that it names is replaced.
         let mut target = path.to_path_buf();
-        loop {
-            if let Some(file) = open_descriptor(&target) {
+        while let Ok(next) = fs::read_link(&target) {
+            target = folder_of(&target).join(next);
+            if let Some(file) = open_stream(&target) {
                 return file.map(direct);
             }
-            let Ok(next) = fs::read_link(&target) else { break };
-            target = folder_of(&target).join(next);
         }
         if path.starts_with("/proc") || old.as_ref().is_some_and(|old| !old.is_file()) {
             return File::options().append(true).open(path).map(direct);
@@ -100,10 +72,10 @@ impl AtomicFile {
         let staged = Self::stage_unnamed(folder).map_or_else(|| Self::stage_named(folder), Ok);
         let (file, staging) = match old {
             None => staged?,
-            Some(old) => {
+            Some(_) => {
                 let in_place = File::options().write(true).open(&target)?;
                 match staged {
-                    Ok((file, staging)) if take_place_of(&file, &old).is_ok() => (file, staging),
+                    Ok((file, staging)) if take_place_of(&file, &in_place).is_ok() => (file, staging),
                     _ => (
                         tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?,
                         Staging::CopyInto(in_place),
@@ -133,7 +105,7 @@ impl AtomicFile {
     fn stage_named(folder: &Path) -> io::Result<(File, Staging)> {
         let created = TempName::create_with(|builder| {
             #[cfg(unix)]
-            builder.permissions(fs::Permissions::from_mode(0o666));
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
             builder.tempfile_in(folder)
         });
         // The full error names the temporary file, which means nothing to the user.

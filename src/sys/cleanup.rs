@@ -22,7 +22,14 @@ impl Cleanup {
     /// Hold the lock while making something that needs cleaning up, so that no interrupt comes in between.
     pub fn lock() -> MutexGuard<'static, Self> {
         static WATCH: Once = Once::new();
-        WATCH.call_once(watch_interrupts);
+        WATCH.call_once(|| {
+            super::system::on_interrupt(|exit| {
+                // The lock is held until the end, so that nothing new is made meanwhile.
+                let cleanup = CLEANUP.lock().unwrap_or_else(PoisonError::into_inner);
+                cleanup.run();
+                exit();
+            });
+        });
         CLEANUP.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -43,31 +50,6 @@ impl Cleanup {
 
     fn run(&self) {
         self.actions.values().for_each(|action| action());
-    }
-}
-
-#[cfg(unix)]
-fn watch_interrupts() {
-    // A signal that we inherited as ignored, as under `nohup`, stays ignored.
-    let wanted =
-        [libc::SIGINT, libc::SIGTERM, libc::SIGQUIT, libc::SIGHUP].into_iter().filter(|&it| !is_ignored(it));
-    let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) else { return };
-    std::thread::spawn(move || {
-        for signal in signals.forever() {
-            let cleanup = CLEANUP.lock().unwrap_or_else(PoisonError::into_inner);
-            cleanup.run();
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
-    });
-}
-
-#[cfg(unix)]
-#[allow(unsafe_code)]
-pub(super) fn is_ignored(signal: libc::c_int) -> bool {
-    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads the current one.
-    unsafe {
-        let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
     }
 }
 

@@ -2,24 +2,37 @@
 
 use std::fs::{File, Metadata};
 use std::io;
-use std::os::fd::AsFd;
+#[cfg(unix)]
+fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    Ok(stream.as_fd().try_clone_to_owned()?.into())
+}
+
+#[cfg(windows)]
+fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    Ok(stream.as_handle().try_clone_to_owned()?.into())
+}
 
 pub(crate) fn stdin_file() -> io::Result<File> {
-    Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+    duplicate(io::stdin())
 }
 
 pub(crate) fn stdout_file() -> io::Result<File> {
-    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+    duplicate(io::stdout())
 }
 
 /// `None` for a pipe, a terminal or a device.
 pub(crate) fn regular_file_length(file: &File) -> Option<u64> {
+    // Windows gives a pipe the metadata of a file.
+    #[cfg(windows)]
+    winapi_util::file::typ(file).ok().filter(winapi_util::file::Type::is_disk)?;
     file.metadata().ok().filter(Metadata::is_file).map(|metadata| metadata.len())
 }
 
 /// A larger pipe means fewer wake-ups. Anything that is not a pipe refuses, which is fine.
-pub(crate) fn enlarge_pipe(file: &impl AsFd) {
-    #[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")]
+pub(crate) fn enlarge_pipe(file: &impl std::os::fd::AsFd) {
     let _ = rustix::pipe::fcntl_setpipe_size(file, 1 << 20);
-    let _ = file;
 }
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn enlarge_pipe<T>(_: &T) {}

@@ -9,10 +9,19 @@ mod cleanup;
 mod files;
 mod mapping;
 mod memory;
+#[cfg(all(feature = "cli", not(target_os = "linux")))]
+mod monitor;
 #[cfg(all(feature = "cli", unix))]
 mod unix;
 #[cfg(feature = "cli")]
 mod usage;
+#[cfg(all(feature = "cli", any(windows, test)))]
+mod windows;
+
+#[cfg(all(feature = "cli", unix))]
+use unix as system;
+#[cfg(all(feature = "cli", windows))]
+use windows as system;
 
 #[cfg(feature = "cli")]
 pub use allocator::ExitOnFailure;
@@ -26,7 +35,7 @@ pub(crate) use memory::{
     Pages, has_memory_for, is_address_space_limited, keep_freed_memory, out_of_memory, prefetch,
     release_freed_memory,
 };
-#[cfg(all(feature = "cli", unix))]
-pub(crate) use unix::{Child, join_command, quote_word, report_oversized_files, split_command};
+#[cfg(feature = "cli")]
+pub(crate) use system::{Child, arguments, join_command, quote_word, report_oversized_files, split_command};
 #[cfg(feature = "cli")]
 pub(crate) use usage::Usage;

@@ -2,24 +2,57 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::Explain;
-use crate::text::push_number;
+use crate::puzzle::{Explain, Generate};
+use crate::text::{push_array, push_field, push_number, push_string};
 
+#[derive(Default)]
 pub(crate) struct JsonLines {
     pub witness: bool,
+    /// The input's name, if each object is to carry it.
+    pub file: Option<String>,
+    pub with_text: bool,
 }
 
-impl<P: Explain> Task<P> for JsonLines {
+impl JsonLines {
+    fn push_source<P: Generate>(&self, scenario: &P::Scenario, fields: &mut Vec<u8>) {
+        if let Some(name) = &self.file {
+            push_field(fields, "file", Some(name.as_str()), push_string);
+        }
+        if self.with_text {
+            let mut text = Vec::new();
+            P::write_own_text(scenario, &mut text);
+            push_field(fields, "text", Some(&*String::from_utf8_lossy(&text)), push_string);
+        }
+    }
+}
+
+impl<P: Explain + Generate> Task<P> for JsonLines {
     type Output = Vec<u8>;
     type Batch = Vec<u8>;
 
     fn needs_detail(&self) -> bool {
-        self.witness
+        self.witness || self.with_text
     }
 
     fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Vec<u8>, SolveError> {
-        let mut fields = Vec::with_capacity(if self.witness { 256 } else { 32 });
-        P::write_json(scenario, self.witness, budget, &mut fields).map(|()| fields)
+        // Solving may use the scenario up, so its text is taken first.
+        let (mut fields, mut source) = (Vec::with_capacity(if self.witness { 256 } else { 32 }), Vec::new());
+        self.push_source::<P>(scenario, &mut source);
+        P::write_json(scenario, self.witness, budget, &mut fields)?;
+        fields.extend(source);
+        Ok(fields)
+    }
+
+    fn partial_output(&self, scenario: &P::Scenario, error: &SolveError) -> Option<Vec<u8>> {
+        let SolveError::Undecided(bounds) = error else { return None };
+        let mut fields = b",\"undecided\":true".to_vec();
+        push_field(&mut fields, "at_least", Some(bounds.lower as u64), push_number);
+        push_field(&mut fields, "at_most", bounds.upper.map(|upper| upper as u64), push_number);
+        push_field(&mut fields, "best", bounds.best.as_ref(), |out, best| {
+            push_array(out, best, |out, step| push_string(out, step))
+        });
+        self.push_source::<P>(scenario, &mut fields);
+        Some(fields)
     }
 
     fn emit(&self, fields: Vec<u8>, number: u64, _: bool, out: &mut Vec<u8>) {

@@ -2,7 +2,7 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Generate, Judge};
+use crate::puzzle::{Check, Generate};
 
 /// Checks each scenario against its statement.
 pub(crate) struct Validate {
@@ -30,7 +30,7 @@ impl<P: Generate> Task<P> for Validate {
 /// Works out what is needed to judge an answer to each scenario.
 pub(crate) struct Expect;
 
-impl<P: Judge> Task<P> for Expect {
+impl<P: Check> Task<P> for Expect {
     type Output = P::Expected;
     type Batch = Vec<(u64, P::Expected)>;
 

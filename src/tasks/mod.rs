@@ -2,12 +2,16 @@
 
 mod answer;
 mod collect;
+mod describe;
 mod json;
 mod judge;
+mod move_table;
 mod rewrite;
 
 pub(crate) use answer::JudgeText;
 pub(crate) use collect::{Answers, Collect};
+pub(crate) use describe::{Describe, Facts};
 pub(crate) use json::JsonLines;
 pub(crate) use judge::{Expect, Validate};
+pub(crate) use move_table::MoveTables;
 pub(crate) use rewrite::JudgeInput;

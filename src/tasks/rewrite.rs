@@ -2,7 +2,7 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::Generate;
+use crate::puzzle::{Generate, TextFormat};
 
 /// Gives `None` for a scenario that the judge's format cannot hold.
 pub(crate) struct JudgeInput;
@@ -16,7 +16,8 @@ impl<P: Generate> Task<P> for JudgeInput {
     }
 
     fn run(&self, scenario: &mut P::Scenario, _: &mut Budget) -> Result<Self::Output, SolveError> {
-        Ok(P::judge_form(scenario).map(|scenario| P::text_of(&scenario)))
+        let mut text = Vec::new();
+        Ok(P::write_as(scenario, TextFormat::Judge, &mut text).ok().map(|()| text))
     }
 
     fn emit(&self, text: Self::Output, _: u64, _: bool, batch: &mut Self::Batch) {

@@ -10,6 +10,6 @@ mod warnings;
 pub(crate) use block::{BlockShape, ParseError, too_few_rows};
 pub(crate) use cursor::Cursor;
 pub(crate) use format::{counted, push_number};
-pub(crate) use json::{push_array, push_field, push_solvable};
+pub(crate) use json::{push_array, push_field, push_solvable, push_string};
 pub(crate) use line::{Line, Lines, MAX_LINE, Word, quoted};
 pub(crate) use warnings::{WarningKind, Warnings};

@@ -5,7 +5,7 @@ use super::puzzle::Traffic;
 use super::reference;
 use super::search::solver::{Strategy, solution};
 use crate::parallel::{Budget, SolveError};
-use crate::picture::{Cell, Panel, Picture, Role, Shape};
+use crate::picture::{Cell, Panel, Picture, Role, Shape, Side};
 use crate::puzzle::{Explain, Puzzle};
 use crate::text::{counted, push_array, push_field, push_number, push_solvable};
 
@@ -67,6 +67,6 @@ fn panel(caption: String, board: &Board, vehicles: &[Vehicle], moved: Option<u8>
             panel.rows[row][column] = Cell { glyph: vehicle.letter.into(), shape: Shape::Block, role };
         }
     }
-    panel.exit_row = Some(own.row);
+    panel.exit = Some((Side::East, own.row));
     panel
 }

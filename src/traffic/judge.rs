@@ -4,7 +4,7 @@ use super::board::Board;
 use super::formats::write::in_sequence;
 use super::puzzle::Traffic;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Judge, Mismatch, Problem, Profile, Puzzle, Transcript, Trap};
+use crate::puzzle::{Check, Judge, Mismatch, Problem, Profile, Puzzle, Transcript, Trap};
 
 /// Vehicles are numbered as [`Board::vehicles`] lists them.
 pub(crate) enum Edit {
@@ -12,6 +12,18 @@ pub(crate) enum Edit {
     Remove(usize),
     /// Makes a truck a car, and moves that on by so many squares.
     Shorten(usize, isize),
+}
+
+impl Check for Traffic {
+    type Expected = Option<u32>;
+
+    fn expect(board: &mut Board, budget: &mut Budget) -> Result<Option<u32>, SolveError> {
+        Self::solve(board, budget)
+    }
+
+    fn judge(expected: &Option<u32>, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
+        transcript.expect_answer::<Self>(expected, number)
+    }
 }
 
 impl Judge for Traffic {
@@ -22,16 +34,7 @@ impl Judge for Traffic {
         sample: include_str!("../../data/traffic.in"),
     };
 
-    type Expected = Option<u32>;
     type Edit = Edit;
-
-    fn expect(board: &mut Board, budget: &mut Budget) -> Result<Option<u32>, SolveError> {
-        Self::solve(board, budget)
-    }
-
-    fn judge(expected: &Option<u32>, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
-        transcript.expect_answer::<Self>(expected, number)
-    }
 
     fn batch_size(profile: Profile) -> u64 {
         match profile {

@@ -23,6 +23,7 @@ pub(crate) mod explain;
 pub(crate) mod formats;
 pub(crate) mod generate;
 pub(crate) mod judge;
+pub(crate) mod large;
 pub(crate) mod puzzle;
 pub(crate) mod reference;
 pub(crate) mod search;
@@ -31,3 +32,4 @@ mod tests;
 pub(crate) mod traps;
 
 pub use board::{Board, Move, Vehicle};
+pub use large::board::LargeBoard;

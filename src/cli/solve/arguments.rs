@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::files::{Entry, Session};
+use super::index::Start;
 use super::job::{Format, Job};
 use super::stats;
 use crate::cli::console::{Console, say};
@@ -19,6 +20,7 @@ Examples:
   throughway solve boards.in
   zcat mazes.in.gz | throughway solve --stats
   throughway solve --format jsonl --witness boards.in
+  throughway solve --format csv Rushhour9x9_4.csv -o output.csv
   throughway solve --keep-going --out-dir answers tests/*.in
   throughway solve --shard 2/8 corpus.in -o part-2.out")]
 pub(in crate::cli) struct Arguments {
@@ -41,6 +43,12 @@ pub(in crate::cli) struct Arguments {
     /// Add the moves or the route to each JSON object
     #[arg(long)]
     witness: bool,
+    /// Add the input's name to each JSON object
+    #[arg(long)]
+    with_file: bool,
+    /// Add the scenario's text to each JSON object
+    #[arg(long)]
+    with_text: bool,
     /// Report bad scenarios and go on; the exit code is still 2
     #[arg(long)]
     keep_going: bool,
@@ -50,6 +58,12 @@ pub(in crate::cli) struct Arguments {
     /// Answer only part I of N, with the whole file's scenario numbers
     #[arg(long, value_name = "I/N", value_parser = Shard::parse)]
     shard: Option<Shard>,
+    /// Solve nothing, and write a line for each of N shards to give to --start
+    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "out_dir"], value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    index: Option<u64>,
+    /// The shard's line of the index; it spares reading the text before the shard
+    #[arg(long, value_name = "LINE", requires = "shard", value_parser = Start::parse)]
+    start: Option<Start>,
     /// Read files as streams
     #[arg(long)]
     no_mmap: bool,
@@ -72,10 +86,25 @@ impl Arguments {
         let shared_output = self.output.as_deref().unwrap_or(Path::new("-"));
         let outputs = entries.iter().map(|entry| entry.output.as_deref().unwrap_or(shared_output));
         refuse_overwriting(self.files.iter().map(PathBuf::as_path), outputs)?;
+        if let Some(shards) = self.index {
+            let lines = super::index::index(
+                &self.files[0],
+                shards,
+                &self.recognition.reading(),
+                &self.threads.pool(),
+            )?;
+            return Ok(Output::write_whole(self.output.as_deref(), lines.as_bytes()).map(|()| SUCCESS)?);
+        }
         if let Some(folder) = &self.out_dir {
             create_folder(folder)?;
         }
 
+        let output = Output::open(self.output.as_deref())?;
+        let console = if self.quiet {
+            Console::default()
+        } else {
+            Console::with_progress(entries.iter().map(|entry| entry.size).sum())
+        };
         let job = Arc::new(Job {
             reading: self.recognition.reading(),
             pool: self.threads.pool(),
@@ -83,21 +112,19 @@ impl Arguments {
                 keep_going: self.keep_going,
                 time_limit: self.time_limit,
                 chunk_bytes: self.chunk_bytes,
+                status: Some(console.status()),
                 ..Settings::default()
             },
             format: self.format,
             witness: self.witness,
+            with_file: self.with_file,
+            with_text: self.with_text,
             shard: self.shard,
+            start: self.start,
             no_mmap: self.no_mmap,
         });
         // Threads that wind down on their own only hold up the exit.
         std::mem::forget(Arc::clone(&job.pool));
-        let output = Output::open(self.output.as_deref())?;
-        let console = if self.quiet {
-            Console::default()
-        } else {
-            Console::with_progress(entries.iter().map(|entry| entry.size).sum())
-        };
         let mut session = Session::new(job, output, console.clone());
         let ending = session.solve_all(entries);
         console.close();
@@ -115,8 +142,10 @@ impl Arguments {
         let from_stdin = self.files.iter().filter(|path| is_stdin(path)).count();
         let conflict = if self.witness && self.format != Format::Jsonl {
             "--witness needs --format jsonl"
-        } else if self.shard.is_some() && (self.files.len() > 1 || from_stdin > 0) {
-            "--shard needs exactly one file, given by name"
+        } else if (self.with_file || self.with_text) && self.format != Format::Jsonl {
+            "--with-file and --with-text need --format jsonl"
+        } else if (self.shard.is_some() || self.index.is_some()) && (self.files.len() > 1 || from_stdin > 0) {
+            "--shard or --index needs exactly one file, given by name"
         } else if from_stdin > 1 {
             "standard input can be read only once"
         } else if from_stdin > 0 && self.out_dir.is_some() {

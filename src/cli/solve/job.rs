@@ -4,12 +4,15 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::index::Start;
 use crate::cli::options::{Shard, open};
 use crate::detect::{Detected, Reading, with_detected};
 use crate::engine::{Observer, Settings, Summary};
 use crate::error::Error;
 use crate::parallel::Pool;
-use crate::tasks::{JsonLines, JudgeText};
+use crate::registry::PuzzleKind;
+use crate::tasks::{JsonLines, JudgeText, MoveTables};
+use crate::traffic::large::puzzle::AnyBoards;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -17,6 +20,8 @@ pub(super) enum Format {
     Judge,
     /// One JSON object a scenario
     Jsonl,
+    /// The moves of each board, under the header car,move
+    Csv,
 }
 
 pub(super) struct Job {
@@ -25,7 +30,10 @@ pub(super) struct Job {
     pub settings: Settings,
     pub format: Format,
     pub witness: bool,
+    pub with_file: bool,
+    pub with_text: bool,
     pub shard: Option<Shard>,
+    pub start: Option<Start>,
     pub no_mmap: bool,
 }
 
@@ -38,16 +46,39 @@ impl Job {
     ) -> Result<Summary, Error> {
         let mut settings = self.settings.clone();
         if let Some(shard) = self.shard {
-            let part = shard.of(open(path)?.text_length()?);
+            let length = open(path)?.text_length()?;
+            let part = shard.of(length);
+            if self
+                .start
+                .is_some_and(|start| start.text_length != length || start.checkpoint.bytes > part.start)
+            {
+                return Err(Error::Invalid(
+                    "--start is from the index of another file, or for another shard".into(),
+                ));
+            }
+            settings.start = self.start.map(|start| start.checkpoint).unwrap_or_default();
             settings.shard = part.start..if shard.is_last() { u64::MAX } else { part.end };
         }
         let input = open(path)?;
         let input = Detected::new(if self.no_mmap { input.never_mapped() } else { input }, &self.reading)?;
         let consume = &mut |text: Vec<u8>| write(&text).map(ControlFlow::Continue);
         let (pool, settings) = (&self.pool, &settings);
-        with_detected!(input, P => match self.format {
-            Format::Judge => input.run::<P, _>(JudgeText, pool, settings, observer, consume),
-            Format::Jsonl => input.run::<P, _>(JsonLines { witness: self.witness }, pool, settings, observer, consume),
-        })
+        match self.format {
+            Format::Judge => {
+                with_detected!(input, P => input.run::<P, _>(JudgeText, pool, settings, observer, consume))
+            }
+            Format::Jsonl => {
+                let task = JsonLines {
+                    witness: self.witness,
+                    file: self.with_file.then(|| input.name.clone()),
+                    with_text: self.with_text,
+                };
+                with_detected!(input, P => input.run::<P, _>(task, pool, settings, observer, consume))
+            }
+            Format::Csv if input.kind == PuzzleKind::Traffic => {
+                input.run::<AnyBoards, _>(MoveTables, pool, settings, observer, consume)
+            }
+            Format::Csv => Err(Error::Invalid("--format csv applies only to traffic".into())),
+        }
     }
 }

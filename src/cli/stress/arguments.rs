@@ -21,7 +21,8 @@ use crate::engine::Settings;
 use crate::error::Error;
 use crate::harness::{BatchText, Coverage, Find, Program, Rounds, Stress, Tester, Verdict};
 use crate::input::display_name;
-use crate::puzzle::{Explain, Judge, Profile, Request};
+use crate::parse::read_all;
+use crate::puzzle::{Explain, Judge, Profile, Request, TextFormat};
 use crate::registry::with_puzzle;
 use crate::tasks::Collect;
 use crate::text::counted;
@@ -152,10 +153,12 @@ impl Arguments {
             &mut say::<Diagnostic>,
             &mut |batch| {
                 for (number, scenario) in batch {
-                    let unfit = || {
+                    // The program gets the judge's names, so shrinking must start from those.
+                    let mut text = Vec::new();
+                    P::write_as(&scenario, TextFormat::Judge, &mut text).map_err(|_| {
                         Error::Invalid(format!("the judge's format cannot hold scenario {number} of {name}"))
-                    };
-                    scenarios.push(P::judge_form(&scenario).ok_or_else(unfit)?.into_owned());
+                    })?;
+                    scenarios.extend(read_all::<P>(&text)?);
                 }
                 Ok(ControlFlow::Continue(()))
             },

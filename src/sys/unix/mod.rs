@@ -1,10 +1,17 @@
-//! Processes, signals and shell quoting on Linux and macOS.
+//! Processes, files, signals and shell quoting on Linux and macOS.
 
-mod monitor;
+pub(super) mod files;
+#[cfg(target_os = "linux")]
+mod proc_monitor;
 mod process;
 mod quoting;
 mod signals;
 
 pub(crate) use process::Child;
 pub(crate) use quoting::{join_command, quote_word, split_command};
+pub(super) use signals::on_interrupt;
 pub(crate) use signals::report_oversized_files;
+
+pub(crate) fn arguments() -> Vec<std::ffi::OsString> {
+    std::env::args_os().collect()
+}

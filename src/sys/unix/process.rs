@@ -9,13 +9,23 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, bounded};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
-use super::monitor;
+#[cfg(target_os = "linux")]
+use super::proc_monitor::{Monitor, inherited_peak_bytes};
 use crate::sys::cleanup::Cleanup;
+#[cfg(not(target_os = "linux"))]
+use crate::sys::monitor::Monitor;
 use crate::sys::usage::{Snapshot, Usage};
+
+/// Only Linux starts a child's peak memory at that of its parent.
+#[cfg(not(target_os = "linux"))]
+fn inherited_peak_bytes() -> u64 {
+    0
+}
 
 /// A running program. [`Child::finish`] must be called on it.
 pub(crate) struct Child {
     pid: Pid,
+    monitor: Monitor,
     cleanup_id: u64,
     inherited_bytes: u64,
     started: Instant,
@@ -37,7 +47,7 @@ impl Child {
         unsafe { command.pre_exec(prepare) };
 
         let mut cleanup = Cleanup::lock();
-        let (before, started) = (monitor::inherited_peak_bytes(), Instant::now());
+        let (before, started) = (inherited_peak_bytes(), Instant::now());
         let pid = Pid::from_child(&command.process_group(0).spawn()?);
         let cleanup_id = cleanup.add(move || _ = rustix::process::kill_process_group(pid, Signal::KILL));
         drop(cleanup);
@@ -51,8 +61,9 @@ impl Child {
             let _ = report.send(Instant::now());
         };
         let watcher = std::thread::Builder::new().spawn(watch);
-        let inherited_bytes = before.max(monitor::inherited_peak_bytes());
-        let child = Self { pid, cleanup_id, inherited_bytes, started, exits, ended: None };
+        let inherited_bytes = before.max(inherited_peak_bytes());
+        let monitor = Monitor::new(pid.as_raw_nonzero().get().unsigned_abs());
+        let child = Self { pid, monitor, cleanup_id, inherited_bytes, started, exits, ended: None };
         match watcher {
             Ok(_) => Ok(child),
             Err(error) => child.finish().and(Err(error)),
@@ -66,7 +77,7 @@ impl Child {
     }
 
     pub fn snapshot(&mut self, with_memory: bool) -> Snapshot {
-        monitor::snapshot(self.pid.as_raw_nonzero().get().unsigned_abs(), with_memory)
+        self.monitor.snapshot(with_memory)
     }
 
     /// Kills whatever is left of the group, and collects the program's status.

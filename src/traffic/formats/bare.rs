@@ -94,16 +94,28 @@ fn next_grid<'a>(lines: impl Iterator<Item = Line<'a>>, own_car: Option<u8>) -> 
 }
 
 /// The start of the first grid at or after `from`. Rows are counted from the start of the text.
-pub(crate) fn next_start(text: &[u8], from: usize, own_car: Option<u8>) -> Option<usize> {
-    let mut lines = Lines::new(text).complete();
+///
+/// `other_grid` gives the rows of the next grid, if that is not for this reader.
+pub(crate) fn next_start(
+    text: &[u8],
+    from: usize,
+    own_car: Option<u8>,
+    other_grid: &dyn Fn(Lines) -> Option<usize>,
+) -> Option<usize> {
+    let mut lines = Lines::new(text);
     // A cut must not hide lines that an earlier grid looks ahead at.
     let mut rows_in_use = 0usize;
     loop {
-        let grid = Some(next_grid(lines.clone(), own_car)).filter(|grid| grid.is_certain)?;
-        lines.nth(grid.rows - 1);
+        let grid = match other_grid(lines.clone()) {
+            Some(rows) => Extent { rows, is_certain: true, has_looked_ahead: false },
+            None => next_grid(lines.clone().complete(), own_car),
+        };
+        // The first rows decide which reader a grid is for, so they must all be there.
+        lines.clone().complete().nth(SIDE - 1).filter(|_| grid.is_certain)?;
+        lines.by_ref().filter(|line| !line.is_blank()).nth(grid.rows - 1);
         rows_in_use = if grid.has_looked_ahead { (LOOKAHEAD + 1) * SIDE } else { rows_in_use }
             .saturating_sub(grid.rows);
-        let next = lines.clone().next()?;
+        let next = lines.clone().complete().next()?;
         if next.start >= from && rows_in_use == 0 {
             return Some(next.start);
         }

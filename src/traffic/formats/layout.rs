@@ -57,7 +57,7 @@ impl Layout {
         match self.format {
             Format::Counted => BLOCK.next_start(text, from),
             Format::OneLine => Lines::starting_from(text, from).complete().next().map(|line| line.start),
-            Format::Bare => bare::next_start(text, from, self.own_car),
+            Format::Bare => bare::next_start(text, from, self.own_car, &|_| None),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Meets a request for boards.
 
-use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 
 use super::planner::{Planner, check_depths};
@@ -8,7 +7,7 @@ use super::profiles::of_profile;
 use super::walls::{of_depth, with_walls};
 use crate::error::Error;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Generate, Jobs, Profile, Puzzle, Request, Rng, Size};
+use crate::puzzle::{Generate, Jobs, Profile, Puzzle, Request, Rng, Size, TextFormat};
 use crate::text::push_number;
 use crate::traffic::board::Board;
 use crate::traffic::puzzle::Traffic;
@@ -78,8 +77,9 @@ impl Generate for Traffic {
         }
     }
 
-    fn judge_form(board: &Board) -> Option<Cow<'_, Board>> {
-        (board.walls == 0).then(|| Cow::Owned(board.with_judge_letters()))
+    fn write_as(board: &Board, format: TextFormat, out: &mut Vec<u8>) -> Result<(), &'static str> {
+        let fits = format == TextFormat::Judge && board.walls == 0;
+        fits.then(|| Self::write_scenario(&board.with_judge_letters(), out)).ok_or("it has no walls")
     }
 
     fn depth(board: &mut Board, budget: &mut Budget) -> Result<Option<usize>, SolveError> {

@@ -1,4 +1,4 @@
-//! Looks at a running program and its descendants.
+//! Looks at a running program and its descendants through Linux's `/proc`.
 
 use std::fs;
 use std::time::Duration;
@@ -24,7 +24,19 @@ pub(super) fn inherited_peak_bytes() -> u64 {
     memory_field("/proc/self/status", "VmRSS:")
 }
 
-pub(super) fn snapshot(root: u32, with_memory: bool) -> Snapshot {
+pub(super) struct Monitor(u32);
+
+impl Monitor {
+    pub fn new(root: u32) -> Self {
+        Self(root)
+    }
+
+    pub fn snapshot(&mut self, with_memory: bool) -> Snapshot {
+        snapshot(self.0, with_memory)
+    }
+}
+
+fn snapshot(root: u32, with_memory: bool) -> Snapshot {
     let (mut snapshot, mut pids, mut next, mut ticks) = (Snapshot::default(), vec![root.to_string()], 0, 0);
     while let Some(pid) = pids.get(next).cloned() {
         // The user and system time of the process, and of the children that it has waited for.

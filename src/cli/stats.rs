@@ -1,0 +1,107 @@
+//! `throughway stats`
+
+use std::collections::BTreeMap;
+
+use ahash::AHashSet;
+use serde_json::json;
+
+use super::exit::{ERROR, Outcome, SUCCESS};
+use super::inputs::Inputs;
+use super::output::print;
+use crate::puzzle::Generate;
+use crate::registry::{PuzzleKind, with_puzzle};
+use crate::tasks::Describe;
+
+/// A histogram with more values than this groups them.
+const MAX_BARS: usize = 60;
+const BAR_WIDTH: u64 = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  throughway stats boards.in
+  throughway stats --format json tests/*.in")]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// How to write the figures
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+/// How many scenarios have each value.
+type Histogram = BTreeMap<usize, u64>;
+
+impl Arguments {
+    pub fn run(self) -> Outcome {
+        let (mut seen, mut depths, mut sizes) = (AHashSet::new(), Histogram::new(), Histogram::new());
+        let task = Describe { identity: true, depth: true, ..Describe::default() };
+        let (puzzle, summary) = self.inputs.describe(&task, u64::MAX, &mut |_, _, facts| {
+            seen.insert(facts.identity);
+            *sizes.entry(facts.size).or_default() += 1;
+            facts.depth.into_iter().for_each(|depth| *depths.entry(depth).or_default() += 1);
+            Ok(())
+        })?;
+        let (total, solvable, distinct) =
+            (sizes.values().sum::<u64>(), depths.values().sum::<u64>(), seen.len() as u64);
+        let counts = [
+            ("scenarios", total),
+            ("solvable", solvable),
+            ("unsolvable", total - solvable),
+            ("distinct", distinct),
+            ("duplicates", total - distinct),
+        ];
+        let [depth, size] = with_puzzle!(puzzle, P => [P::DEPTH, P::MAIN_SIZE]).map(|size| &size.flag()[2..]);
+        let depth = if puzzle == PuzzleKind::Traffic {
+            self.inputs.recognition.reading().boards.metric.name()
+        } else {
+            depth
+        };
+        let text = if self.format == Format::Json {
+            let entries = |histogram: &Histogram| {
+                histogram
+                    .iter()
+                    .map(|(value, count)| json!({ "value": value, "count": count }))
+                    .collect::<Vec<_>>()
+            };
+            let mut report = json!({
+                "format": 1,
+                "puzzle": puzzle.name(),
+                "depth": { "measure": depth, "histogram": entries(&depths) },
+                "size": { "measure": size, "histogram": entries(&sizes) },
+            });
+            counts.into_iter().for_each(|(name, count)| report[name] = count.into());
+            format!("{report}\n")
+        } else {
+            let lines = counts.map(|(name, count)| format!("{name:<12}{count}\n")).concat();
+            format!("puzzle      {}\n{lines}{}{}", puzzle.name(), bars(depth, &depths), bars(size, &sizes))
+        };
+        print(&text)?;
+        Ok(if summary.failed() > 0 { ERROR } else { SUCCESS })
+    }
+}
+
+fn bars(title: &str, histogram: &Histogram) -> String {
+    let Some((&highest, _)) = histogram.last_key_value() else { return String::new() };
+    let step =
+        if histogram.len() <= MAX_BARS { 1 } else { 10usize.pow((highest / MAX_BARS).max(1).ilog10() + 1) };
+    let mut groups = Histogram::new();
+    histogram.iter().for_each(|(value, count)| *groups.entry(value / step * step).or_default() += count);
+    let label = |low: usize| if step == 1 { low.to_string() } else { format!("{low}..{}", low + step - 1) };
+    let (most, width) = (groups.values().copied().max().unwrap_or(1), label(highest).len().max(title.len()));
+    let digits = most.to_string().len().max(5);
+    let line = |(&low, &count): (&usize, &u64)| {
+        format!(
+            "{:>width$}  {count:>digits$}  {}\n",
+            label(low),
+            "#".repeat((count * BAR_WIDTH).div_ceil(most) as usize)
+        )
+    };
+    format!("\n{title:>width$}  {:>digits$}\n{}", "count", groups.iter().map(line).collect::<String>())
+}

@@ -1,0 +1,269 @@
+//! A* over bit-packed states of some of the vehicles.
+//!
+//! Leaving vehicles out only makes a board easier, so the result bounds the whole board from below. If the plan
+//! touches none of the others, it is optimal. If it does, those join the search, and it starts again.
+
+use std::ops::Range;
+
+use ahash::AHashMap;
+
+use super::model::{Model, Plan};
+use crate::parallel::{Budget, SolveError};
+use crate::puzzle::Metric;
+use crate::sys::has_memory_for;
+use crate::traffic::large::board::{MAX_SIDE, Slide};
+
+/// With its queue, a full table takes about 600 MB.
+const MAX_STATES: usize = 14_000_000;
+/// What growing the table and the queue may take.
+const BYTES_PER_STATE: usize = 80;
+
+/// The covered squares of each row, and then of each column.
+type Lanes = [u16; 2 * MAX_SIDE];
+/// A `u128` with less padding.
+type Key = [u32; 4];
+
+/// Where a vehicle is kept in a state, and what each of its positions means.
+struct Field {
+    slider: usize,
+    shift: u32,
+    mask: usize,
+    lane: usize,
+    low: usize,
+    length: usize,
+    /// For each position from `low` on: the squares covered, and the least cost of getting out of the way.
+    positions: Vec<(Lanes, usize)>,
+}
+
+impl Field {
+    #[inline]
+    fn offset(&self, state: u128) -> usize {
+        (state >> self.shift) as usize & self.mask
+    }
+}
+
+pub(super) enum Progress {
+    Solved(Plan),
+    Trapped,
+    Paused,
+    /// The states do not fit in their bits or in the memory allowed.
+    TooLarge,
+}
+
+pub(super) struct Search<'a> {
+    model: &'a Model,
+    fields: Vec<Field>,
+    costs: AHashMap<Key, u16>,
+    /// States and their costs so far, by their estimate of the whole cost.
+    queue: Vec<Vec<(Key, u16)>>,
+    /// No solution costs less.
+    pub lower_bound: usize,
+    is_too_large: bool,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let mut search = Self {
+            model,
+            fields: Vec::new(),
+            costs: AHashMap::new(),
+            queue: Vec::new(),
+            lower_bound: 0,
+            is_too_large: false,
+        };
+        search.restart_with(vec![0]);
+        search
+    }
+
+    fn restart_with(&mut self, sliders: Vec<usize>) {
+        let mut shift = self.fields.last().map_or(0, |last| last.shift + last.mask.count_ones());
+        for slider in sliders {
+            let field = self.field(slider, shift);
+            shift += field.mask.count_ones();
+            self.fields.push(field);
+        }
+        self.is_too_large = shift >= u128::BITS;
+        self.costs.clear();
+        self.queue.iter_mut().for_each(Vec::clear);
+        if !self.is_too_large {
+            let offset = |field: &Field| {
+                ((self.model.sliders[field.slider].start() - field.low) as u128) << field.shift
+            };
+            let start = self.fields.iter().map(offset).sum();
+            self.offer(start, 0, self.examine(start).1);
+        }
+    }
+
+    fn field(&self, index: usize, shift: u32) -> Field {
+        let (slider, way_row) = (self.model.sliders[index], self.model.sliders[0].vehicle.row);
+        let (vehicle, range) = (slider.vehicle, slider.low..=slider.high);
+        let is_clear = |&at: &usize| vehicle.is_horizontal || !(at..at + vehicle.length).contains(&way_row);
+        let position = |at: usize| {
+            let mut lanes = [0; 2 * MAX_SIDE];
+            for (row, column) in vehicle.at(at).squares() {
+                lanes[row] |= 1 << column;
+                lanes[MAX_SIDE + column] |= 1 << row;
+            }
+            let distance = range.clone().filter(is_clear).map(|clear| clear.abs_diff(at)).min().unwrap_or(0);
+            (lanes, if self.model.metric == Metric::Moves { distance.min(1) } else { distance })
+        };
+        let lane = vehicle.lane() + if vehicle.is_horizontal { 0 } else { MAX_SIDE };
+        let mask = (slider.high - slider.low + 1).next_power_of_two() - 1;
+        Field {
+            slider: index,
+            shift,
+            mask,
+            lane,
+            low: slider.low,
+            length: vehicle.length,
+            positions: range.clone().map(position).collect(),
+        }
+    }
+
+    /// The lane of the first column ahead of the own car.
+    #[inline]
+    fn way_start(&self, state: u128) -> usize {
+        MAX_SIDE + self.fields[0].low + self.fields[0].offset(state) + self.fields[0].length
+    }
+
+    /// What the own car's last drive costs from this offset.
+    #[inline]
+    fn drive(&self, offset: usize) -> usize {
+        if self.model.metric == Metric::Moves { 1 } else { self.fields[0].positions.len() - 1 - offset }
+    }
+
+    /// The covered squares, and a lower bound on the cost that remains.
+    #[inline]
+    fn examine(&self, state: u128) -> (Lanes, usize) {
+        let (mut lanes, way_start) = ([0; 2 * MAX_SIDE], self.way_start(state));
+        let mut estimate = self.drive(self.fields[0].offset(state));
+        for field in &self.fields {
+            let (covered, clearing) = &field.positions[field.offset(state)];
+            lanes.iter_mut().zip(covered).for_each(|(lane, covered)| *lane |= covered);
+            estimate += if field.lane >= way_start { *clearing } else { 0 };
+        }
+        (lanes, estimate)
+    }
+
+    /// The offsets that one move can take a vehicle to, with its own among them.
+    #[inline]
+    fn destinations(&self, field: &Field, offset: usize, lanes: &Lanes) -> Range<usize> {
+        let (lane, at) = (u32::from(lanes[field.lane]), field.low + offset);
+        let reach = if self.model.metric == Metric::Moves { MAX_SIDE } else { 1 };
+        let behind = (lane << 1 << (31 - at)).leading_zeros() as usize;
+        let ahead = (lane >> (at + field.length)).trailing_zeros() as usize;
+        offset.saturating_sub(behind.min(reach))..field.positions.len().min(offset + ahead.min(reach) + 1)
+    }
+
+    #[inline]
+    fn offer(&mut self, state: u128, cost: u16, estimate: usize) {
+        let known = self.costs.entry(bytemuck::cast(state)).or_insert(u16::MAX);
+        if cost < *known {
+            *known = cost;
+            let total = self.lower_bound.max(usize::from(cost) + estimate);
+            if total >= self.queue.len() {
+                self.queue.resize_with(total + 1, Vec::new);
+            }
+            self.queue[total].push((bytemuck::cast(state), cost));
+        }
+    }
+
+    /// Goes on for about `work` more states.
+    pub fn advance(&mut self, work: u64, budget: &mut Budget) -> Result<Progress, SolveError> {
+        for _ in 0..work {
+            budget.states += 1;
+            if budget.states.is_multiple_of(1024) {
+                budget.check()?;
+                let is_about_to_grow = self.costs.len() + (1 << 16) > self.costs.capacity();
+                self.is_too_large |= self.costs.len() > MAX_STATES
+                    || is_about_to_grow && !has_memory_for(BYTES_PER_STATE * self.costs.len());
+            }
+            if self.is_too_large {
+                (self.costs, self.queue) = Default::default();
+                return Ok(Progress::TooLarge);
+            }
+            let Some(total) =
+                (self.lower_bound..self.queue.len()).find(|&total| !self.queue[total].is_empty())
+            else {
+                return Ok(Progress::Trapped);
+            };
+            self.lower_bound = total;
+            let (key, cost) = self.queue[total].pop().expect("a state was just seen there");
+            if self.expand(bytemuck::cast(key), cost) {
+                let plan = self.plan_to(bytemuck::cast(key));
+                match self.touched_by(&plan) {
+                    others if others.is_empty() => return Ok(Progress::Solved(plan)),
+                    others => self.restart_with(others),
+                }
+            }
+        }
+        Ok(Progress::Paused)
+    }
+
+    /// Queues the neighbours of a state, or returns true if its way out is clear.
+    #[inline]
+    fn expand(&mut self, state: u128, cost: u16) -> bool {
+        let ((lanes, estimate), way_start) = (self.examine(state), self.way_start(state));
+        if u32::from(lanes[self.fields[0].lane]) >> (way_start - MAX_SIDE) == 0 {
+            return true;
+        }
+        for index in 0..self.fields.len() {
+            let offset = self.fields[index].offset(state);
+            for to in self.destinations(&self.fields[index], offset, &lanes).filter(|&to| to != offset) {
+                let field = &self.fields[index];
+                let share = |offset: usize| match index {
+                    0 => self.drive(offset),
+                    _ if field.lane >= way_start => field.positions[offset].1,
+                    _ => 0,
+                };
+                let next = state ^ ((offset ^ to) as u128) << field.shift;
+                self.offer(next, cost.saturating_add(1), estimate + share(to) - share(offset));
+            }
+        }
+        false
+    }
+
+    /// Walks back from a state whose way out is clear. Every state but the start has a cheaper neighbour.
+    fn plan_to(&self, mut state: u128) -> Plan {
+        let own = &self.fields[0];
+        let mut plan =
+            vec![Slide { vehicle: 0, distance: (own.positions.len() - 1 - own.offset(state)) as isize }];
+        let cost_of =
+            |state: u128| self.costs.get(&bytemuck::cast::<_, Key>(state)).copied().unwrap_or(u16::MAX);
+        while cost_of(state) > 0 {
+            let lanes = self.examine(state).0;
+            let neighbours = self.fields.iter().flat_map(|field| {
+                let offset = field.offset(state);
+                self.destinations(field, offset, &lanes).map(move |from| {
+                    let slide = Slide { vehicle: field.slider, distance: offset as isize - from as isize };
+                    (state ^ ((offset ^ from) as u128) << field.shift, slide)
+                })
+            });
+            let (earlier, slide) =
+                neighbours.min_by_key(|&(other, _)| cost_of(other)).expect("the state itself is listed");
+            match plan.last_mut() {
+                Some(later) if later.vehicle == slide.vehicle => later.distance += slide.distance,
+                _ => plan.push(slide),
+            }
+            state = earlier;
+        }
+        plan.reverse();
+        plan
+    }
+
+    /// The vehicles outside the search that stand where the plan drives.
+    fn touched_by(&self, plan: &[Slide]) -> Vec<usize> {
+        let mut swept = [[false; MAX_SIDE]; MAX_SIDE];
+        let mut vehicles: Vec<_> = self.model.sliders.iter().map(|slider| slider.vehicle).collect();
+        for slide in plan {
+            let vehicle = &mut vehicles[slide.vehicle];
+            let (from, to) = (vehicle.position(), vehicle.position().wrapping_add_signed(slide.distance));
+            let squares = (from.min(to)..from.max(to) + vehicle.length).map(|at| vehicle.square_at(at));
+            squares.for_each(|(row, column)| swept[row][column] = true);
+            *vehicle = vehicle.at(to);
+        }
+        let outside =
+            (0..vehicles.len()).filter(|&index| self.fields.iter().all(|field| field.slider != index));
+        outside.filter(|&index| vehicles[index].squares().any(|(row, column)| swept[row][column])).collect()
+    }
+}
