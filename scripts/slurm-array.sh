@@ -22,10 +22,13 @@ missing=$(missing_shards | paste -sd ,)
 if [[ -n $missing ]]; then
     # A relative program must be found from the folder of parts too.
     [[ $program != */* ]] || program=$(realpath -- "$program")
+    # Each line of the index tells a shard where to start reading.
+    [[ -f $parts/index ]] || "$program" solve --index "$shards" -o "$parts/index" "$corpus" || fail "cannot index $corpus"
     sbatch --wait --job-name=throughway --array="$missing" --chdir="$parts" --output=%a.log "${operands[@]:2}" \
         /dev/stdin "$program" "$shards" "$corpus" >&2 <<'END' || true
 #!/bin/sh
-exec "$1" solve --shard "$SLURM_ARRAY_TASK_ID/$2" -j "${SLURM_CPUS_ON_NODE:-1}" -o "$SLURM_ARRAY_TASK_ID.out" "$3"
+exec "$1" solve --shard "$SLURM_ARRAY_TASK_ID/$2" --start "$(sed -n "${SLURM_ARRAY_TASK_ID}p" index)" \
+    -j "${SLURM_CPUS_ON_NODE:-1}" -o "$SLURM_ARRAY_TASK_ID.out" "$3"
 END
     # Warnings and errors are in the logs, which go with the folder.
     for shard in ${missing//,/ }; do

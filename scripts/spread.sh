@@ -36,9 +36,18 @@ fi
 
 # Paths travel in the environment, where neither a shell nor parallel can read anything into them.
 export SPREAD_PROGRAM=$program SPREAD_CORPUS=$corpus SPREAD_PARTS=$parts
+on_hosts() {
+    parallel --plain --jobs 1 --sshloginfile "$(realpath -- "$hosts")" --ssh "$ssh" --retries "$tries" \
+        --env SPREAD_PROGRAM --env SPREAD_CORPUS --env SPREAD_PARTS "$@"
+}
+
+# Each line of the index tells a shard where to start reading.
+if [[ ! -f $parts/index ]]; then
+    # shellcheck disable=SC2016
+    on_hosts '"$SPREAD_PROGRAM" solve --index {} "$SPREAD_CORPUS"' ::: "$shards" > "$parts/index.new" || fail "cannot index $corpus"
+    mv -- "$parts/index.new" "$parts/index"
+fi
 # shellcheck disable=SC2016
-seq "$shards" | parallel --plain --jobs 1 --sshloginfile "$(realpath -- "$hosts")" --ssh "$ssh" \
-    --retries "$tries" --joblog "$log" --resume-failed \
-    --env SPREAD_PROGRAM --env SPREAD_CORPUS --env SPREAD_PARTS \
-    '"$SPREAD_PROGRAM" solve --shard {}/'"$shards"' -o "$SPREAD_PARTS"/{}.out "$SPREAD_CORPUS"' || true
+on_hosts --joblog "$log" --resume-failed \
+    '"$SPREAD_PROGRAM" solve --shard {#}/'"$shards"' --start {} -o "$SPREAD_PARTS"/{#}.out "$SPREAD_CORPUS"' < "$parts/index" || true
 merge_parts

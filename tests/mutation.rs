@@ -91,6 +91,20 @@ fn originals(count: u64) -> Vec<Vec<u8>> {
     ]
 }
 
+/// A corpus in each format of larger boards.
+fn large_originals(count: u64) -> Vec<Vec<u8>> {
+    let six = "....a.\nxx..a.\n......\n......\n......\n......\n\n";
+    let boards = [
+        "....a..\nxx..a..\n.......\n.bb..#.\n\n",
+        &format!("{six}....a\nxx..a\n.....\n.....\n\n"),
+        "1 oooBAAoBoooooooo 0\nooooBoAAooBooooooooooooooooooooooooo\n",
+        "4 4\n1\n K\nAA..\n....\n.P..\n.P..\n3 4\n1\n ....\nKA.PP\n A...\n",
+        "car,orientation,col,row,length\nX,H,1,2,2\nAB,V,4,1,2\n",
+        "Jam\n4\n1 0 v 2\n0 3 h 2\n.\n",
+    ];
+    boards.iter().map(|text| text.repeat(count as usize).into_bytes()).collect()
+}
+
 fn rounds(quick: u32) -> u32 {
     quick * std::env::var("THROUGHWAY_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
 }
@@ -100,7 +114,7 @@ fn every_chunk_size_and_thread_count_gives_the_serial_result() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut below = |bound: usize| rng.next_u32() as usize % bound;
     let solvers = [1, 2, 7].map(|threads| Solver::new().threads(threads));
-    for original in originals(6) {
+    for original in [originals(6), large_originals(5)].concat() {
         for _ in 0..rounds(250) {
             let (text, keep_going, strict) =
                 (damaged(original.clone(), &mut below), below(2) == 0, below(4) == 0);
@@ -136,12 +150,12 @@ fn from_str_accepts_exactly_the_texts_in_which_the_engine_finds_one_scenario() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
     let mut below = |bound: usize| rng.next_u32() as usize % bound;
     let mut accepted = 0;
-    for original in originals(1) {
+    for original in [originals(1), large_originals(1)].concat() {
         for round in 0..rounds(300) {
             let heading = ["", "", "Sample input\n", "nop\n", "abc...\n"][round as usize % 5];
             let text = heading.to_owned() + &String::from_utf8_lossy(&damaged(original.clone(), &mut below));
             for (kind, parses) in [
-                (PuzzleKind::Traffic, text.parse::<throughway::traffic::Board>().is_ok()),
+                (PuzzleKind::Traffic, text.parse::<throughway::traffic::LargeBoard>().is_ok()),
                 (PuzzleKind::Mari, text.parse::<throughway::mari::Room>().is_ok()),
                 (PuzzleKind::Maze, text.parse::<throughway::maze::Maze>().is_ok()),
             ] {
@@ -150,6 +164,12 @@ fn from_str_accepts_exactly_the_texts_in_which_the_engine_finds_one_scenario() {
                     .puzzle(kind)
                     .solve(Input::from_bytes("in", text.clone()), Vec::new());
                 assert_eq!(parses, solved.is_ok_and(|summary| summary.scenarios() == 1), "{text:?}");
+                assert!(
+                    parses
+                        || kind != PuzzleKind::Traffic
+                        || text.parse::<throughway::traffic::Board>().is_err(),
+                    "{text:?}"
+                );
                 accepted += usize::from(parses);
             }
         }

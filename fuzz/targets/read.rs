@@ -5,7 +5,7 @@ use throughway::internals::with_chunks;
 use throughway::{Error, Input, Solver};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let [options, text @ ..] = data else { return };
+    let [options, opening, text @ ..] = data else { return };
     // Long lists of instructions are slow, not wrong.
     if text
         .split(|&byte| byte == b'\n')
@@ -13,6 +13,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     {
         return;
     }
+    // Prefixes help the fuzzer into the formats of larger boards, which a word or a line of numbers opens.
+    let openings: [&[u8]; 5] =
+        [b"", b"car,orientation,col,row,length\n", b"4 4\n1\n", b"Jam\n4\n0 0 h 2\n", b"xx.....\n.......\n"];
+    let text = &[openings.get(usize::from(*opening)).unwrap_or(&openings[0]), text].concat()[..];
     let [whole, cut] = [1 << 20, 1 + usize::from(options >> 2)].map(|bytes| {
         let solver =
             with_chunks(Solver::new().threads(1).keep_going(options & 1 == 1), bytes, options & 2 == 2);

@@ -63,6 +63,30 @@ enum Command {
     Man(manual::Man),
 }
 
+/// The subcommands as `--help` lists them.
+const GROUPS: [(&str, &[&str]); 4] = [
+    ("Start here", &["solve", "show", "gen", "stress", "compare"]),
+    ("Judge programs and their output", &["check", "validate", "grade", "suite"]),
+    ("Work with corpora", &["filter", "stats", "census"]),
+    ("Set up your shell", &["completions", "man"]),
+];
+
+/// clap lists subcommands under one heading, so the groups go into the template.
+fn grouped_command() -> clap::Command {
+    let (command, styles) = (Cli::command(), clap::builder::Styles::default());
+    let (header, literal) = (styles.get_header(), styles.get_literal());
+    let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
+    for (heading, names) in GROUPS {
+        template += &format!("\n{header}{heading}:{header:#}\n");
+        for name in names {
+            let about =
+                command.find_subcommand(name).and_then(clap::Command::get_about).expect("a tested name");
+            template += &format!("  {literal}{name:<13}{literal:#}{about}\n");
+        }
+    }
+    command.help_template(template + &format!("\n{header}Options:{header:#}\n{{options}}{{after-help}}"))
+}
+
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     crate::sys::survive_truncation();
@@ -71,7 +95,10 @@ pub fn main() -> ExitCode {
 
     let arguments = protocol::adapt_arguments(crate::sys::arguments());
     let speaks_testlib = protocol::has_flag(&arguments, "--testlib");
-    let command = match Cli::try_parse_from(arguments) {
+    let command = match grouped_command()
+        .try_get_matches_from(arguments)
+        .and_then(|matches| <Cli as clap::FromArgMatches>::from_arg_matches(&matches))
+    {
         Ok(cli) => cli.command,
         Err(error) => {
             let _ = error.print();
@@ -94,7 +121,7 @@ pub fn main() -> ExitCode {
         Command::Suite(arguments) => arguments.run(),
         Command::Census(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(Cli::command()),
-        Command::Man(arguments) => arguments.run(Cli::command()),
+        Command::Man(arguments) => arguments.run(grouped_command()),
     }));
     outcome.unwrap_or(Ok(ERROR)).unwrap_or_else(|failure| failure.report()).into()
 }

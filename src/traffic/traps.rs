@@ -121,6 +121,35 @@ fn state_traps() -> Vec<Trap<Board>> {
     ]
 }
 
+/// For 7 to 10 vehicles, what the census finds: the deepest board, and a board of the largest solvable and of
+/// the largest trapped cluster.
+const CENSUS_RECORDS: [[&str; 3]; 4] = [
+    [
+        "BBFGooEoFGooEAAGooECCCooDDDooooooooo",
+        "GBBoooGCCoooAAooooDDooooEEooooFFoooo",
+        "BBoooFCCoooFAAoooFDDoooGoooooGEEoooo",
+    ],
+    [
+        "BBFooHooFooHooFAAHEooGCCEDDGoooooGoo",
+        "GoooBBGCCooHAAoooHooooDDEEooooFFoooo",
+        "BBoooGCCoooGAAoooGDDoooHEEoooHFFoooo",
+    ],
+    [
+        "ooFBBIooFGoIAAFGoIECCCooEDDHoooooHoo",
+        "GooBBoGCCoHIAAooHIoooDDoEEooooFFoooo",
+        "GBBooHGCCooHAAoooHDDoooIEEoooIFFoooo",
+    ],
+    [
+        "ooGBBBooGIooAAHIoJCCHDDJoFEEoJoFoooo",
+        "BBooooCCGHIJAAGHIJEFooooEFooooDDoooo",
+        "GBBoHIGCCoHIAAoooIDDoooJEEoooJFFoooo",
+    ],
+];
+
+fn census_trap(name: &str, catches: &str, column: usize, time_factor: u32) -> Trap<Board> {
+    Trap { time_factor, ..Trap::new(name, catches, CENSUS_RECORDS.map(|records| board(records[column]))) }
+}
+
 fn capacity_traps() -> Vec<Trap<Board>> {
     let deepest =
         DEEP_BOARDS.iter().max_by_key(|it| it.fewest_moves()).expect("a tested list").with_judge_letters();
@@ -141,6 +170,14 @@ fn capacity_traps() -> Vec<Trap<Board>> {
             "deep-boards",
             "searches that lose states or stop early",
             samples::<Traffic>(Profile::Hard, &[]).take(12),
+        ),
+        census_trap("deepest-by-vehicles", "a depth limit that grows too slowly with the vehicles", 0, 1),
+        census_trap("largest-solvable", "a search that is slow or too small where moves abound", 1, 4),
+        census_trap(
+            "largest-trapped",
+            "a queue or a table too small for the 107,552 states of a trapped board",
+            2,
+            4,
         ),
         Trap::new(
             "8-bit-counter",

@@ -2,7 +2,10 @@
 
 use crate::support::{ROOT, Scratch};
 
-const SUBCOMMANDS: [&str; 11] = [
+const SUBCOMMANDS: [&str; 14] = [
+    "census",
+    "filter",
+    "stats",
     "grade",
     "suite",
     "solve",
@@ -48,7 +51,9 @@ fn every_subcommand_has_examples_completions_and_a_section_of_the_man_page() {
         scratch.ok("throughway completions bash | tee script; bash -n script"),
         scratch.ok("throughway man"),
     );
+    let help = scratch.ok("throughway --help");
     for name in SUBCOMMANDS {
+        assert!(help.contains(&format!("\n  {name} ")), "{name}");
         assert!(scratch.ok(&format!("throughway {name} --help")).contains("Examples:\n  "), "{name}");
         assert!(
             completions.contains(name)

@@ -2,7 +2,9 @@
 
 #![cfg(unix)]
 
+mod boards;
 mod compare;
+mod corpora;
 mod docs;
 mod faults;
 mod forms;

@@ -55,3 +55,23 @@ fn gen_is_sharded_byte_for_byte() {
     }
     scratch.run("throughway gen maze --shard 1/2").exits(2).says("--seed");
 }
+
+#[test]
+fn shards_that_start_from_an_index_give_what_plain_shards_do() {
+    let scratch = Scratch::new();
+    scratch.ok("throughway gen maze --count 300 --seed 1 > maze; throughway gen mari --count 500 --instructions 3 --seed 1 > mari");
+    scratch.ok("(echo Some boards; throughway gen traffic --count 3000 --seed 1) > traffic; gzip -k traffic; sed '9000s/./?/' traffic > bad");
+    for file in ["maze", "mari", "traffic", "traffic.gz", "bad"] {
+        let index = scratch.ok(&format!("throughway solve --index 5 {file}"));
+        assert!(index.lines().count() == 5 && !index.lines().last().unwrap().starts_with("0:"), "{index}");
+        for (shard, start) in (1..).zip(index.lines()) {
+            let [plain, indexed] = ["", &format!("--start {start}")]
+                .map(|start| scratch.run(&format!("throughway solve --shard {shard}/5 {start} {file}")));
+            assert_eq!((plain.stdout, plain.stderr), (indexed.stdout, indexed.stderr), "{file}");
+        }
+    }
+    scratch
+        .run("throughway solve --shard 1/1 --start $(throughway solve --index 1 maze) traffic")
+        .exits(2)
+        .says("another file");
+}

@@ -15,7 +15,7 @@ output="my answers {.}.out"
 # as long as the file `broken` exists.
 cat > flaky <<END
 #!/usr/bin/env bash
-echo "\$3" >> '$scratch/calls'
+[[ \$2 == --index ]] || echo "\$3" >> '$scratch/calls'
 if [[ \$3 == 2/* ]] && mkdir '$scratch/killed' 2> /dev/null; then
     { head -c 400000 "\${@: -1}"; sleep 2; } | timeout --signal=KILL 1 '$binary' solve -o "\${@: -2:1}"
     exit

@@ -10,3 +10,5 @@ pub(crate) mod puzzle;
 pub(crate) mod reference;
 pub(crate) mod replay;
 pub(crate) mod solve;
+#[cfg(test)]
+mod tests;

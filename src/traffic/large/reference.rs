@@ -1,4 +1,5 @@
 //! A plain breadth-first search over whole boards, to check the fast solvers against.
+#![cfg(test)]
 
 use std::collections::HashSet;
 use std::collections::VecDeque;
