@@ -113,7 +113,7 @@ pub(super) fn reading_arguments(reading: &Reading) -> Vec<String> {
     arguments.into_iter().flatten().collect()
 }
 
-/// The measures that choose scenarios.
+// The measures that choose scenarios.
 #[derive(clap::Args)]
 pub(super) struct Measures {
     /// Vehicles on a board: N or LOW..HIGH, 1 to 18; the statement allows 10

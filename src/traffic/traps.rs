@@ -122,7 +122,7 @@ fn state_traps() -> Vec<Trap<Board>> {
 }
 
 /// For 7 to 10 vehicles, what the census finds: the deepest board, and a board of the largest solvable and of
-/// the largest trapped cluster.
+/// the largest trapped cluster. The last has the own car in the second row, where that cluster is larger still.
 const CENSUS_RECORDS: [[&str; 3]; 4] = [
     [
         "BBFGooEoFGooEAAGooECCCooDDDooooooooo",
@@ -142,7 +142,7 @@ const CENSUS_RECORDS: [[&str; 3]; 4] = [
     [
         "ooGBBBooGIooAAHIoJCCHDDJoFEEoJoFoooo",
         "BBooooCCGHIJAAGHIJEFooooEFooooDDoooo",
-        "GBBoHIGCCoHIAAoooIDDoooJEEoooJFFoooo",
+        "BBFGHIAAFGHIDEoooIDEoooJoooooJCCoooo",
     ],
 ];
 
@@ -175,7 +175,7 @@ fn capacity_traps() -> Vec<Trap<Board>> {
         census_trap("largest-solvable", "a search that is slow or too small where moves abound", 1, 4),
         census_trap(
             "largest-trapped",
-            "a queue or a table too small for the 107,552 states of a trapped board",
+            "a queue or a table too small for the 110,513 states of a trapped board",
             2,
             4,
         ),

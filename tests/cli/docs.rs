@@ -53,7 +53,8 @@ fn every_subcommand_has_examples_completions_and_a_section_of_the_man_page() {
     );
     let help = scratch.ok("throughway --help");
     for name in SUBCOMMANDS {
-        assert!(help.contains(&format!("\n  {name} ")), "{name}");
+        let about = scratch.ok(&format!("throughway {name} --help")).lines().next().unwrap().to_owned();
+        assert!(help.contains(&format!("\n  {name:<13}{about}\n")), "{name}: {about}");
         assert!(scratch.ok(&format!("throughway {name} --help")).contains("Examples:\n  "), "{name}");
         assert!(
             completions.contains(name)
