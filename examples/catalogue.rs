@@ -3,7 +3,7 @@
 //! It reads one-line boards on standard input, and writes the catalogue to standard output.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io::Write;
 
 use throughway::internals::catalogue_entry;
@@ -26,6 +26,21 @@ fn fleet(board: &str) -> Vec<(usize, usize)> {
     lanes
 }
 
+/// Keeps one own car for each fleet and its mirror image. Otherwise two boards could differ in their letters alone.
+#[derive(Default)]
+struct OwnRows(HashMap<Vec<(usize, usize)>, usize>);
+
+impl OwnRows {
+    fn admits(&mut self, board: &str) -> bool {
+        let mirrored: String = (0..6).rev().map(|row| &board[6 * row..][..6]).collect();
+        let [first, second] =
+            [board, &mirrored].map(|board| (fleet(board), board.find('A').unwrap_or(0) / 6));
+        let is_symmetric = first.0 == second.0;
+        let (fleet, row) = first.min(second);
+        !is_symmetric && *self.0.entry(fleet).or_insert(row) == row
+    }
+}
+
 /// Orders boards as if at random, and the same on every machine.
 fn scrambled(board: &str) -> u64 {
     board.bytes().fold(0, |hash: u64, byte| {
@@ -36,9 +51,12 @@ fn scrambled(board: &str) -> u64 {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let text = std::io::read_to_string(std::io::stdin())?;
     let mut groups = BTreeMap::<_, Vec<&str>>::new();
-    for words in text.lines().map(|line| line.split(' ').collect::<Vec<_>>()) {
+    let (mut lines, mut own_rows): (Vec<_>, _) = (text.lines().collect(), OwnRows::default());
+    // The deepest come first, as their moves have two digits.
+    lines.sort_unstable_by_key(|&line| Reverse(line));
+    for words in lines.into_iter().map(|line| line.split(' ').collect::<Vec<_>>()) {
         let (moves, size): (u64, u64) = (words[0].parse()?, words.get(2).unwrap_or(&"0").parse()?);
-        if size <= MAX_POSITIONS || moves >= RARE_DEPTH {
+        if (size <= MAX_POSITIONS || moves >= RARE_DEPTH) && own_rows.admits(words[1]) {
             groups.entry((fleet(words[1]).len(), Reverse(moves))).or_default().push(words[1]);
         }
     }

@@ -5,21 +5,24 @@
 #   arm      builds for ARM Linux, and runs the checks below under qemu
 #   windows  builds for Windows, and runs the checks below under Wine
 #
-# The compilers come from conda-forge through micromamba. The last two also need these Debian packages:
+# The compilers come from conda-forge through micromamba. The last two also need a release build to compare
+# with, and these Debian packages:
 # qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross wine wine64 gcc-mingw-w64-x86-64
 set -euo pipefail
 cd "$(dirname -- "${BASH_SOURCE[0]}")/.."
 root=$PWD
+native=${NATIVE:-$root/target/release/throughway}
 toolchain=${TOOLCHAIN:-$root/target/other-toolchain}
 export CARGO_TARGET_DIR=$root/target/other-systems
 if [[ ! -x $toolchain/bin/cargo ]]; then
-    micromamba create --quiet --yes --prefix "$toolchain" --override-channels --channel conda-forge 'rust=1.95' 'rust-src=1.95' \
-        'rust-std-aarch64-apple-darwin=1.95' 'rust-std-x86_64-pc-windows-msvc=1.95' 'rust-std-aarch64-unknown-linux-gnu=1.95'
+    micromamba create --quiet --yes --prefix "$toolchain" --override-channels --channel conda-forge \
+        {rust,rust-src,rust-std-aarch64-apple-darwin,rust-std-x86_64-pc-windows-msvc}=1.96
 fi
 PATH=$toolchain/bin:$PATH
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=gcc
 # An unoptimised build is too slow under emulation, and a fully optimised one takes too long to make.
-quick=(--locked --release --config profile.release.opt-level=1 --config profile.release.codegen-units=16)
+# The standard library is built too, as conda-forge has none for these two targets.
+quick=(-Zbuild-std --locked --release --config profile.release.opt-level=1 --config profile.release.codegen-units=16)
 
 check_types() {
     for target in aarch64-apple-darwin x86_64-pc-windows-msvc; do
@@ -51,8 +54,8 @@ check_behaviour() {
         "${throughway[@]}" solve "$puzzle.in" -o answers
         cmp answers "$puzzle.out"
         gzip < "$puzzle.in" | "${throughway[@]}" solve | cmp - "$puzzle.out"
-        "${throughway[@]}" gen "$puzzle" --count 300 --seed 1 --profile edge -o corpus
-        "${throughway[@]}" solve corpus | cmp - <("$root/target/release/throughway" solve corpus)
+        "$native" gen "$puzzle" --count 300 --seed 1 -o corpus --answers expected
+        "${throughway[@]}" solve corpus | cmp - expected
     done
     says 2 'is an input too' solve maze.in -o ./maze.in
     says 0 'valid' validate maze.in
@@ -69,7 +72,7 @@ check_behaviour() {
 }
 
 enter_scratch() {
-    cargo build --locked --release --target-dir "$root/target"
+    
     scratch=$(mktemp -d)
     trap 'rm -rf -- "$scratch"' EXIT
     cd "$scratch"
@@ -77,7 +80,8 @@ enter_scratch() {
 
 check_arm() {
     local target=aarch64-unknown-linux-gnu
-    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc cargo build "${quick[@]}" --target "$target" --bins --example contestant
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+    RUSTC_BOOTSTRAP=1 cargo build "${quick[@]}" --target "$target" --bins --example contestant
     export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
     throughway=(qemu-aarch64 "$CARGO_TARGET_DIR/$target/release/throughway")
     contestant=(qemu-aarch64 "$CARGO_TARGET_DIR/$target/release/examples/contestant")
@@ -87,14 +91,14 @@ check_arm() {
 
 check_windows() {
     local target=x86_64-pc-windows-gnu startup
-    # conda-forge has no standard library for this target, so it is built, along with its start-up objects.
+    # Cargo does not build the standard library's start-up objects.
     startup=$toolchain/lib/rustlib/$target/lib
     mkdir -p "$startup"
     export RUSTC_BOOTSTRAP=1
     for object in rsbegin rsend; do
         rustc --target "$target" --emit obj -o "$startup/$object.o" "$toolchain/lib/rustlib/src/rust/library/rtstartup/$object.rs"
     done
-    cargo build "${quick[@]}" -Zbuild-std --target "$target" --bins --example contestant
+    cargo build "${quick[@]}" --target "$target" --bins --example contestant
     enter_scratch
     mkdir bin
     cp "$CARGO_TARGET_DIR/$target"/release/{throughway,examples/contestant}.exe bin

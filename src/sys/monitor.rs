@@ -1,5 +1,6 @@
 //! Looks at a running program and its descendants, on systems with no `/proc`.
 
+use std::io;
 use std::time::{Duration, Instant};
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -17,11 +18,16 @@ pub(super) struct Monitor {
 }
 
 impl Monitor {
-    pub fn new(root: u32) -> Self {
-        Self { system: System::new(), family: vec![Pid::from_u32(root)], listed: Instant::now() }
+    pub fn new() -> io::Result<Self> {
+        let system =
+            System::new().map_err(|error| io::Error::other(format!("cannot watch processes: {error}")))?;
+        Ok(Self { system, family: Vec::new(), listed: Instant::now() })
     }
 
-    pub fn snapshot(&mut self, _with_memory: bool) -> Snapshot {
+    pub fn snapshot(&mut self, root: u32, _with_memory: bool) -> Snapshot {
+        if self.family.is_empty() {
+            self.family.push(Pid::from_u32(root));
+        }
         if self.listed.elapsed() >= LISTING_INTERVAL {
             self.find_descendants();
         }

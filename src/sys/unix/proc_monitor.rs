@@ -24,15 +24,18 @@ pub(super) fn inherited_peak_bytes() -> u64 {
     memory_field("/proc/self/status", "VmRSS:")
 }
 
-pub(super) struct Monitor(u32);
+/// It has the interface that other systems need.
+pub(super) struct Monitor;
 
 impl Monitor {
-    pub fn new(root: u32) -> Self {
-        Self(root)
+    pub fn new() -> std::io::Result<Self> {
+        fs::metadata("/proc/self/stat")
+            .map(|_| Self)
+            .map_err(|_| std::io::Error::other("cannot watch processes without /proc"))
     }
 
-    pub fn snapshot(&mut self, with_memory: bool) -> Snapshot {
-        snapshot(self.0, with_memory)
+    pub fn snapshot(&mut self, root: u32, with_memory: bool) -> Snapshot {
+        snapshot(root, with_memory)
     }
 }
 

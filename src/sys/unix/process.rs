@@ -46,7 +46,7 @@ impl Child {
         // The fork has a further use: `posix_spawn` would count our own peak memory as the child's.
         unsafe { command.pre_exec(prepare) };
 
-        let mut cleanup = Cleanup::lock();
+        let (monitor, mut cleanup) = (Monitor::new()?, Cleanup::lock());
         let (before, started) = (inherited_peak_bytes(), Instant::now());
         let pid = Pid::from_child(&command.process_group(0).spawn()?);
         let cleanup_id = cleanup.add(move || _ = rustix::process::kill_process_group(pid, Signal::KILL));
@@ -62,7 +62,7 @@ impl Child {
         };
         let watcher = std::thread::Builder::new().spawn(watch);
         let inherited_bytes = before.max(inherited_peak_bytes());
-        let monitor = Monitor::new(pid.as_raw_nonzero().get().unsigned_abs());
+
         let child = Self { pid, monitor, cleanup_id, inherited_bytes, started, exits, ended: None };
         match watcher {
             Ok(_) => Ok(child),
@@ -77,7 +77,7 @@ impl Child {
     }
 
     pub fn snapshot(&mut self, with_memory: bool) -> Snapshot {
-        self.monitor.snapshot(with_memory)
+        self.monitor.snapshot(self.pid.as_raw_nonzero().get().unsigned_abs(), with_memory)
     }
 
     /// Kills whatever is left of the group, and collects the program's status.

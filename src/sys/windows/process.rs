@@ -64,7 +64,7 @@ fn new_job() -> io::Result<OwnedHandle> {
 impl Child {
     /// Takes the command, so that our copies of its streams are closed on return.
     pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let (job, _no_interrupt) = (new_job()?, Cleanup::lock());
+        let (job, monitor, _no_interrupt) = (new_job()?, Monitor::new()?, Cleanup::lock());
         // It starts suspended, so that it cannot start another process before it is in the job. In a group of
         // its own it gets no Ctrl-C, which we would take for a crash.
         let mut process = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
@@ -79,7 +79,7 @@ impl Child {
             )
         };
         resumed.inspect_err(|_| _ = process.kill())?;
-        Ok(Self { monitor: Monitor::new(process.id()), process, job, started, ended: None })
+        Ok(Self { monitor, process, job, started, ended: None })
     }
 
     /// Waits for at most `timeout`, and returns whether the program has ended.
@@ -95,7 +95,8 @@ impl Child {
 
     pub fn snapshot(&mut self, with_memory: bool) -> Snapshot {
         let (cpu, peak_bytes) = self.totals();
-        let sampled = if with_memory { self.monitor.snapshot(true) } else { Snapshot::default() };
+        let sampled =
+            if with_memory { self.monitor.snapshot(self.process.id(), true) } else { Snapshot::default() };
         Snapshot { cpu, peak_bytes: peak_bytes.max(sampled.peak_bytes), ..sampled }
     }
 

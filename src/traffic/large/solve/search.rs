@@ -2,6 +2,9 @@
 //!
 //! Leaving vehicles out only makes a board easier, so the result bounds the whole board from below. If the plan
 //! touches none of the others, it is optimal. If it does, those join the search, and it starts again.
+//!
+//! Each search guides the next, as in hierarchical A*: if the fewer vehicles needed C moves and reached a state in
+//! G, then at least C - G remain from it. So the next search wastes few moves on the vehicles that have joined.
 
 use std::ops::Range;
 
@@ -21,7 +24,25 @@ const BYTES_PER_STATE: usize = 80;
 /// The covered squares of each row, and then of each column.
 type Lanes = [u16; 2 * MAX_SIDE];
 /// A `u128` with less padding.
-type Key = [u32; 4];
+#[derive(Clone, Copy, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+struct Key([u32; 4]);
+
+impl std::hash::Hash for Key {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        hasher.write_u128(bytemuck::cast(*self));
+    }
+}
+
+/// A state in the queue, with the cost and the move that reached it.
+#[derive(Clone, Copy)]
+struct Node {
+    key: Key,
+    cost: u16,
+    field: u8,
+    from: u8,
+}
 
 /// Where a vehicle is kept in a state, and what each of its positions means.
 struct Field {
@@ -42,6 +63,20 @@ impl Field {
     }
 }
 
+/// The least cost so far of reaching a state, and a lower bound on the cost that remains.
+#[derive(Clone, Copy)]
+struct Costs {
+    spent: u16,
+    remaining: u16,
+}
+
+/// A finished search over the vehicles in the bits of `mask`.
+struct Guide {
+    mask: u128,
+    costs: AHashMap<Key, Costs>,
+    optimum: u16,
+}
+
 pub(super) enum Progress {
     Solved(Plan),
     Trapped,
@@ -53,10 +88,12 @@ pub(super) enum Progress {
 pub(super) struct Search<'a> {
     model: &'a Model,
     fields: Vec<Field>,
-    costs: AHashMap<Key, u16>,
-    /// States and their costs so far, by their estimate of the whole cost.
-    queue: Vec<Vec<(Key, u16)>>,
-    /// No solution costs less.
+    costs: AHashMap<Key, Costs>,
+    guides: Vec<Guide>,
+
+    /// By their estimate of the whole cost.
+    queue: Vec<Vec<Node>>,
+    /// The estimate whose states are being expanded. No solution costs less.
     pub lower_bound: usize,
     is_too_large: bool,
 }
@@ -67,6 +104,7 @@ impl<'a> Search<'a> {
             model,
             fields: Vec::new(),
             costs: AHashMap::new(),
+            guides: Vec::new(),
             queue: Vec::new(),
             lower_bound: 0,
             is_too_large: false,
@@ -77,20 +115,28 @@ impl<'a> Search<'a> {
 
     fn restart_with(&mut self, sliders: Vec<usize>) {
         let mut shift = self.fields.last().map_or(0, |last| last.shift + last.mask.count_ones());
+        if !self.costs.is_empty() {
+            let costs = AHashMap::with_capacity(self.costs.len());
+            let costs = std::mem::replace(&mut self.costs, costs);
+            self.guides.push(Guide { mask: (1 << shift) - 1, costs, optimum: self.lower_bound as u16 });
+        }
         for slider in sliders {
             let field = self.field(slider, shift);
             shift += field.mask.count_ones();
             self.fields.push(field);
         }
         self.is_too_large = shift >= u128::BITS;
-        self.costs.clear();
+
         self.queue.iter_mut().for_each(Vec::clear);
         if !self.is_too_large {
             let offset = |field: &Field| {
                 ((self.model.sliders[field.slider].start() - field.low) as u128) << field.shift
             };
-            let start = self.fields.iter().map(offset).sum();
-            self.offer(start, 0, self.examine(start).1);
+            let start: u128 = self.fields.iter().map(offset).sum();
+            self.offer(
+                Node { key: bytemuck::cast(start), cost: 0, field: 0, from: 0 },
+                self.examine(start).1,
+            );
         }
     }
 
@@ -156,15 +202,22 @@ impl<'a> Search<'a> {
     }
 
     #[inline]
-    fn offer(&mut self, state: u128, cost: u16, estimate: usize) {
-        let known = self.costs.entry(bytemuck::cast(state)).or_insert(u16::MAX);
-        if cost < *known {
-            *known = cost;
-            let total = self.lower_bound.max(usize::from(cost) + estimate);
+    fn offer(&mut self, node: Node, estimate: usize) {
+        let (state, cost): (u128, _) = (bytemuck::cast(node.key), node.cost);
+        let known = self.costs.entry(node.key).or_insert_with(|| {
+            let guided = self.guides.iter().rev().find_map(|guide| {
+                let costs = guide.costs.get(&bytemuck::cast::<_, Key>(state & guide.mask))?;
+                Some(costs.remaining.max(guide.optimum.saturating_sub(costs.spent)))
+            });
+            Costs { spent: u16::MAX, remaining: guided.unwrap_or(0).max(estimate as u16) }
+        });
+        if cost < known.spent {
+            known.spent = cost;
+            let total = self.lower_bound.max(usize::from(cost) + usize::from(known.remaining));
             if total >= self.queue.len() {
                 self.queue.resize_with(total + 1, Vec::new);
             }
-            self.queue[total].push((bytemuck::cast(state), cost));
+            self.queue[total].push(node);
         }
     }
 
@@ -175,11 +228,13 @@ impl<'a> Search<'a> {
             if budget.states.is_multiple_of(1024) {
                 budget.check()?;
                 let is_about_to_grow = self.costs.len() + (1 << 16) > self.costs.capacity();
-                self.is_too_large |= self.costs.len() > MAX_STATES
+                let states =
+                    self.costs.len() + self.guides.iter().map(|guide| guide.costs.len()).sum::<usize>();
+                self.is_too_large |= states > MAX_STATES
                     || is_about_to_grow && !has_memory_for(BYTES_PER_STATE * self.costs.len());
             }
             if self.is_too_large {
-                (self.costs, self.queue) = Default::default();
+                (self.costs, self.guides, self.queue) = Default::default();
                 return Ok(Progress::TooLarge);
             }
             let Some(total) =
@@ -188,9 +243,9 @@ impl<'a> Search<'a> {
                 return Ok(Progress::Trapped);
             };
             self.lower_bound = total;
-            let (key, cost) = self.queue[total].pop().expect("a state was just seen there");
-            if self.expand(bytemuck::cast(key), cost) {
-                let plan = self.plan_to(bytemuck::cast(key));
+            let node = self.queue[total].pop().expect("a state was just seen there");
+            if self.expand(node) {
+                let plan = self.plan_to(bytemuck::cast(node.key));
                 match self.touched_by(&plan) {
                     others if others.is_empty() => return Ok(Progress::Solved(plan)),
                     others => self.restart_with(others),
@@ -202,14 +257,27 @@ impl<'a> Search<'a> {
 
     /// Queues the neighbours of a state, or returns true if its way out is clear.
     #[inline]
-    fn expand(&mut self, state: u128, cost: u16) -> bool {
+    fn expand(&mut self, node: Node) -> bool {
+        let (state, last): (u128, _) = (bytemuck::cast(node.key), usize::from(node.field));
         let ((lanes, estimate), way_start) = (self.examine(state), self.way_start(state));
         if u32::from(lanes[self.fields[0].lane]) >> (way_start - MAX_SIDE) == 0 {
             return true;
         }
-        for index in 0..self.fields.len() {
+        let (mut swept, ends) = (lanes, [usize::from(node.from), self.fields[last].offset(state)]);
+        for (covered, _) in &self.fields[last].positions[ends[0].min(ends[1])..=ends[0].max(ends[1])] {
+            swept.iter_mut().zip(covered).for_each(|(lane, covered)| *lane |= covered);
+        }
+        let merges = node.cost > 0 && self.model.metric == Metric::Moves;
+        for index in (0..self.fields.len()).filter(|&index| index != last || !merges) {
             let offset = self.fields[index].offset(state);
-            for to in self.destinations(&self.fields[index], offset, &lanes).filter(|&to| to != offset) {
+            // Two moves that share no square commute, so they are tried in the order of their vehicles only.
+            let skipped = if index < last {
+                self.destinations(&self.fields[index], offset, &swept)
+            } else {
+                offset..offset + 1
+            };
+            let all = self.destinations(&self.fields[index], offset, &lanes);
+            for to in (all.start..skipped.start).chain(skipped.end..all.end) {
                 let field = &self.fields[index];
                 let share = |offset: usize| match index {
                     0 => self.drive(offset),
@@ -217,7 +285,13 @@ impl<'a> Search<'a> {
                     _ => 0,
                 };
                 let next = state ^ ((offset ^ to) as u128) << field.shift;
-                self.offer(next, cost.saturating_add(1), estimate + share(to) - share(offset));
+                let node = Node {
+                    key: bytemuck::cast(next),
+                    cost: node.cost.saturating_add(1),
+                    field: index as u8,
+                    from: offset as u8,
+                };
+                self.offer(node, estimate + share(to) - share(offset));
             }
         }
         false
@@ -229,7 +303,7 @@ impl<'a> Search<'a> {
         let mut plan =
             vec![Slide { vehicle: 0, distance: (own.positions.len() - 1 - own.offset(state)) as isize }];
         let cost_of =
-            |state: u128| self.costs.get(&bytemuck::cast::<_, Key>(state)).copied().unwrap_or(u16::MAX);
+            |state: u128| self.costs.get(&bytemuck::cast::<_, Key>(state)).map_or(u16::MAX, |it| it.spent);
         while cost_of(state) > 0 {
             let lanes = self.examine(state).0;
             let neighbours = self.fields.iter().flat_map(|field| {
