@@ -60,7 +60,7 @@ fn changed(room: &Room, below: &mut impl FnMut(usize) -> usize) -> Room {
         let (here, there, index) = (below(35), below(35), below(names.len()));
         match below(8) {
             0 => {
-                names[index] = ["p1", "p1", "p2", "tl", "tr", "zl", "zr", "x2", "uk", "bk", "nop"][below(11)]
+                names[index] = ["p1", "p1", "p2", "tl", "tr", "zl", "zr", "x2", "uk", "bk", "nop"][below(11)];
             }
             1 if names.len() < 7 => names.push(["p1", "p2", "tl", "tr", "zl", "zr"][below(6)]),
             2 | 3 => tiles.swap(here, there),

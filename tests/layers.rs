@@ -61,7 +61,7 @@ fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Modu
                     "crate" => path.clear(),
                     "super" => _ = path.pop(),
                     _ if modules.contains_key(&[&path[..], &[part.into()]].concat()) => {
-                        path.push(part.into())
+                        path.push(part.into());
                     }
                     _ if index == 0 || !part.is_empty() => break,
                     _ => {}

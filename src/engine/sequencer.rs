@@ -79,7 +79,7 @@ impl Sequencer {
             }
             joined = chunk.continuation.take().and_then(|part| self.join(context, part, &mut report));
             self.step.follow(&chunk.items, &mut chunk.faults, |index| {
-                chunk.outcomes[index] = Outcome::Failed(None)
+                chunk.outcomes[index] = Outcome::Failed(None);
             });
             if chunk.ends_with_blank {
                 self.step = Step::AtBoundary;

@@ -47,7 +47,7 @@ pub(super) fn format_chunk(context: &Context, chunk: NumberedChunk) -> Formatted
         });
         match result {
             Ok(()) => {
-                answered += u64::from(scenario.emit(0, first_number - 1, follows_an_answer, &mut emitted))
+                answered += u64::from(scenario.emit(0, first_number - 1, follows_an_answer, &mut emitted));
             }
             Err(error) => report.faults.insert(0, context.explain(&error, place)),
         }
@@ -64,7 +64,7 @@ pub(super) fn format_chunk(context: &Context, chunk: NumberedChunk) -> Formatted
             }
             _ if number == first_unwanted => break,
             Outcome::Done(slot) => {
-                answered += u64::from(scenarios.emit(slot, number, follows_an_answer, &mut emitted))
+                answered += u64::from(scenarios.emit(slot, number, follows_an_answer, &mut emitted));
             }
             Outcome::Skipped => {}
             Outcome::Failed(None) | Outcome::Invalid => continue,

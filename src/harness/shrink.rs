@@ -102,7 +102,7 @@ fn sweep<S, E>(
         match apply(batch, edit) {
             // The new list's edit at this place is much like the next one of the old list.
             Some(candidate) if fails(&candidate)? => {
-                (edits, *batch, has_shrunk) = (list(&candidate), candidate, true)
+                (edits, *batch, has_shrunk) = (list(&candidate), candidate, true);
             }
             _ => next += 1,
         }

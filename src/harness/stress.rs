@@ -79,7 +79,7 @@ impl<P: Judge> Stress<P> {
             match played {
                 _ if is_unwanted() => return Ok(None),
                 Ok(ControlFlow::Continue(result)) => {
-                    _ = results.lock().unwrap_or_else(PoisonError::into_inner).insert(round, result)
+                    _ = results.lock().unwrap_or_else(PoisonError::into_inner).insert(round, result);
                 }
                 failed => {
                     earliest_failure.fetch_min(round, Relaxed);

@@ -44,7 +44,7 @@ fn push_panels(text: &mut String, first: &Panel, panels: &[Panel]) {
     let push_exit = |text: &mut String, band, side, arrow| {
         if let Some((_, column)) = first.exit.filter(|exit| exit.0 == side) {
             push_line(text, band, |text, _| {
-                _ = write!(text, "{:pitch$}", " ".repeat(cell_width * column) + arrow)
+                _ = write!(text, "{:pitch$}", " ".repeat(cell_width * column) + arrow);
             });
         }
     };

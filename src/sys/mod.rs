@@ -6,6 +6,7 @@ mod allocator;
 mod atomic_file;
 #[cfg(feature = "cli")]
 mod cleanup;
+mod cpu;
 mod files;
 mod mapping;
 mod memory;
@@ -29,6 +30,7 @@ pub use allocator::ExitOnFailure;
 pub(crate) use atomic_file::{AtomicFile, FileIdentity};
 #[cfg(feature = "cli")]
 pub(crate) use cleanup::TempName;
+pub(crate) use cpu::with_best_instructions;
 pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdout_file};
 pub(crate) use mapping::{Mapping, survive_truncation, truncated};
 pub(crate) use memory::{

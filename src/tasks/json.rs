@@ -49,7 +49,7 @@ impl<P: Explain + Generate> Task<P> for JsonLines {
         push_field(&mut fields, "at_least", Some(bounds.lower as u64), push_number);
         push_field(&mut fields, "at_most", bounds.upper.map(|upper| upper as u64), push_number);
         push_field(&mut fields, "best", bounds.best.as_ref(), |out, best| {
-            push_array(out, best, |out, step| push_string(out, step))
+            push_array(out, best, |out, step| push_string(out, step));
         });
         self.push_source::<P>(scenario, &mut fields);
         Some(fields)

@@ -112,7 +112,7 @@ impl Arguments {
         for _ in 0..if self.keep_going { MAX_FAILURES } else { 1 } {
             let console = Console::with_status();
             let failed = stress.find_failure(&mut coverage, &|round| {
-                console.set_status(report::round_name(&stress.rounds, round))
+                console.set_status(report::round_name(&stress.rounds, round));
             });
             console.close();
             let Some((round, find)) = failed? else { break };

@@ -54,7 +54,7 @@ impl Candidates {
                 match self.list.get_mut(self.groups[root] as usize) {
                     None => self.list.push(Candidate { state, moves }),
                     Some(best) if best.moves == moves && order(state) < order(best.state) => {
-                        best.state = state
+                        best.state = state;
                     }
                     Some(_) => {}
                 }

@@ -45,7 +45,7 @@ fn agrees_with_the_reference_on_few_vehicles() {
                     &candidates,
                     count - 1,
                     &mut positions,
-                )
+                );
             });
             expected.records[count].positions = positions.len() as u64;
             survey_positions(positions, &mut expected);

@@ -196,7 +196,7 @@ impl Planner {
                 let wanted =
                     (indices.start.saturating_sub(first)) as usize..(indices.end.min(next) - first) as usize;
                 return Some(Box::new(move |sink: &mut Sink<Board>| {
-                    make_boards(&picks, seed, first, wanted, sink)
+                    make_boards(&picks, seed, first, wanted, sink);
                 }) as Job<Board>);
             }
         };

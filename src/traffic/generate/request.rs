@@ -63,9 +63,9 @@ impl Generate for Traffic {
 
     fn write_own_text(board: &Board, out: &mut Vec<u8>) {
         if board.fits_judge_format() {
-            Self::write_scenario(board, out)
+            Self::write_scenario(board, out);
         } else {
-            out.extend(board.to_string().bytes())
+            out.extend(board.to_string().bytes());
         }
     }
 

@@ -28,7 +28,7 @@ impl Explain for AnyBoards {
         push_field(out, metric.name(), solution.as_ref().map(|it| it.cost as u64), push_number);
         if with_witness {
             push_field(out, "witness", solution, |out, it| {
-                push_array(out, board.witness(&it, metric), |out, step| push_string(out, &step))
+                push_array(out, board.witness(&it, metric), |out, step| push_string(out, &step));
             });
         }
         Ok(())

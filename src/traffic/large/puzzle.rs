@@ -89,7 +89,7 @@ impl Puzzle for AnyBoards {
     fn write_answer(&Fewest(count, metric): &Fewest, number: u64, out: &mut Vec<u8>) {
         match count {
             Some(steps) if metric == Metric::Steps => {
-                _ = writeln!(out, "Scenario #{number} requires {steps} steps.")
+                _ = writeln!(out, "Scenario #{number} requires {steps} steps.");
             }
             _ => Traffic::write_answer(&count, number, out),
         }

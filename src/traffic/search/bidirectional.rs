@@ -10,6 +10,7 @@ use super::placements::Placements;
 use super::seen::Seen;
 use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
+use crate::sys::with_best_instructions;
 
 /// When the backward side is opened.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +51,21 @@ impl Search {
         policy: Backward,
         budget: &mut Budget,
     ) -> Result<bool, SolveError> {
+        with_best_instructions(
+            #[inline(always)]
+            || self.run_forward(placements, root, at_least, policy, budget),
+        )
+    }
+
+    #[inline(always)]
+    fn run_forward(
+        &mut self,
+        placements: &Placements,
+        root: u64,
+        at_least: u32,
+        policy: Backward,
+        budget: &mut Budget,
+    ) -> Result<bool, SolveError> {
         self.reset_seen(0);
         self.forward.clear();
         self.backward.clear();
@@ -83,7 +99,7 @@ impl Search {
     /// Examines a level, and looks ahead from each state. With `h` vehicles in the way, exactly `h`
     /// slides remain if each can step aside at once, and otherwise more than `h`. So a plan shows up
     /// `h` levels early, and states that cannot beat it are not played.
-    #[inline]
+    #[inline(always)]
     fn examine_forward(&mut self, placements: &Placements, best: &mut Best) {
         let depth = self.forward.depth;
         self.forward.examine(placements, u64::MAX, |node, state, moves| {
@@ -138,7 +154,7 @@ impl Search {
     }
 
     /// Plays one level of the side with this mark.
-    #[inline]
+    #[inline(always)]
     fn advance<const TWO_SIDED: bool>(&mut self, placements: &Placements, mark: u64) -> Option<(usize, u64)> {
         const STATES_PER_TURN: usize = 128;
         if mark == FORWARD_MARK { &mut self.forward } else { &mut self.backward }.begin_level();

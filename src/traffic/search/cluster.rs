@@ -124,7 +124,7 @@ impl Explorer {
         frontier.clear();
         let (own, mut slots) = (placements[0].vehicle, seen.slots());
         roots.iter().for_each(|&root| {
-            frontier.push_root(placements, root, if are_goals { 0 } else { slots.insert(root) })
+            frontier.push_root(placements, root, if are_goals { 0 } else { slots.insert(root) });
         });
         level_starts.clear();
         level_starts.push(0);

@@ -82,7 +82,7 @@ impl Frontier {
 
     /// Finds the moves of the newest level. Only those to `allowed` placements will be played.
     /// `is_worth_playing` sees each node's index, state and moves.
-    #[inline]
+    #[inline(always)]
     pub fn examine(
         &mut self,
         placements: &Placements,
@@ -124,7 +124,7 @@ impl Frontier {
 
     /// Plays pending moves until none is left or about `room` new states are found. States are stored
     /// XORed with `mark`. Returns a state of the other side as soon as it meets one, with its parent here.
-    #[inline]
+    #[inline(always)]
     pub fn advance<const TWO_SIDED: bool>(
         &mut self,
         placements: &Placements,

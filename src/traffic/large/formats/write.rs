@@ -96,7 +96,7 @@ impl LargeBoard {
                 push_line(out, &board.drawn(b"AXxo", alphabet, *b"ox")?.concat());
             }
             TextFormat::ExitGrid => {
-                board.write_exit_grid(board.drawn(b"PK", &[upper, lower, digits], *b".#")?, out)
+                board.write_exit_grid(board.drawn(b"PK", &[upper, lower, digits], *b".#")?, out);
             }
             TextFormat::Csv => board.write_table(out),
             TextFormat::Jams => {

@@ -13,7 +13,7 @@ use ahash::AHashMap;
 use super::model::{Model, Plan};
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::Metric;
-use crate::sys::has_memory_for;
+use crate::sys::{has_memory_for, with_best_instructions};
 use crate::traffic::large::board::{MAX_SIDE, Slide};
 
 /// With its queue, a full table takes about 600 MB.
@@ -244,7 +244,10 @@ impl<'a> Search<'a> {
             };
             self.lower_bound = total;
             let node = self.queue[total].pop().expect("a state was just seen there");
-            if self.expand(node) {
+            if with_best_instructions(
+                #[inline(always)]
+                || self.expand(node),
+            ) {
                 let plan = self.plan_to(bytemuck::cast(node.key));
                 match self.touched_by(&plan) {
                     others if others.is_empty() => return Ok(Progress::Solved(plan)),
@@ -256,7 +259,7 @@ impl<'a> Search<'a> {
     }
 
     /// Queues the neighbours of a state, or returns true if its way out is clear.
-    #[inline]
+    #[inline(always)]
     fn expand(&mut self, node: Node) -> bool {
         let (state, last): (u128, _) = (bytemuck::cast(node.key), usize::from(node.field));
         let ((lanes, estimate), way_start) = (self.examine(state), self.way_start(state));
