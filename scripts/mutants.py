@@ -54,10 +54,31 @@ def mutants() -> Iterator[tuple[str, str, str]]:
 
 def verdict(binary: str, puzzle: str, source: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        compiler = ["gcc", "-O1", "-w", "-Werror=incompatible-pointer-types", "-x", "c", "-o", f"{folder}/a", "-"]
+        compiler = [
+            "gcc",
+            "-O1",
+            "-w",
+            "-Werror=incompatible-pointer-types",
+            "-x",
+            "c",
+            "-o",
+            f"{folder}/a",
+            "-",
+        ]
         if subprocess.run(compiler, input=source, text=True, capture_output=True, check=False).returncode:
             return "does not compile"
-        options = ["--seed", "1", "-j", "1", "--time-limit", "200ms", "--memory-limit", "1G", "--shrink-time", "1ms"]
+        options = [
+            "--seed",
+            "1",
+            "-j",
+            "1",
+            "--time-limit",
+            "200ms",
+            "--memory-limit",
+            "1G",
+            "--shrink-time",
+            "1ms",
+        ]
         # Most survivors finish the traps in a short test. The others get the default one.
         for duration in (["--duration", "2s"], []):
             command = [binary, "stress", puzzle, *options, *duration, "--save", folder, "--", f"{folder}/a"]

@@ -36,4 +36,6 @@ def fewest_moves(start: str) -> int:
 words = sys.stdin.read().split()
 for number, at in enumerate(range(0, len(words) - 1, 7), 1):
     moves = fewest_moves("".join(words[at + 1 : at + 7]))
-    print(f"Scenario #{number} requires {moves} moves." if moves else f"You are trapped in scenario #{number}.")
+    print(
+        f"Scenario #{number} requires {moves} moves." if moves else f"You are trapped in scenario #{number}."
+    )

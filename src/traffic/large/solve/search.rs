@@ -20,6 +20,8 @@ use crate::traffic::large::board::{MAX_SIDE, Slide};
 const MAX_STATES: usize = 14_000_000;
 /// What growing the table and the queue may take.
 const BYTES_PER_STATE: usize = 80;
+const COSTLY_STATES: usize = 1_000;
+const LAST_VEHICLES: usize = 13;
 
 /// The covered squares of each row, and then of each column.
 type Lanes = [u16; 2 * MAX_SIDE];
@@ -201,7 +203,7 @@ impl<'a> Search<'a> {
         offset.saturating_sub(behind.min(reach))..field.positions.len().min(offset + ahead.min(reach) + 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, node: Node, estimate: usize) {
         let (state, cost): (u128, _) = (bytemuck::cast(node.key), node.cost);
         let known = self.costs.entry(node.key).or_insert_with(|| {
@@ -251,6 +253,10 @@ impl<'a> Search<'a> {
                 let plan = self.plan_to(bytemuck::cast(node.key));
                 match self.touched_by(&plan) {
                     others if others.is_empty() => return Ok(Progress::Solved(plan)),
+                    // Each restart repeats the last search. Once that is costly, the last vehicles join together.
+                    _ if self.costs.len() > COSTLY_STATES && self.outside().count() <= LAST_VEHICLES => {
+                        self.restart_with(self.outside().collect())
+                    }
                     others => self.restart_with(others),
                 }
             }
@@ -339,8 +345,12 @@ impl<'a> Search<'a> {
             squares.for_each(|(row, column)| swept[row][column] = true);
             *vehicle = vehicle.at(to);
         }
-        let outside =
-            (0..vehicles.len()).filter(|&index| self.fields.iter().all(|field| field.slider != index));
-        outside.filter(|&index| vehicles[index].squares().any(|(row, column)| swept[row][column])).collect()
+        self.outside()
+            .filter(|&index| vehicles[index].squares().any(|(row, column)| swept[row][column]))
+            .collect()
+    }
+
+    fn outside(&self) -> impl Iterator<Item = usize> {
+        (0..self.model.sliders.len()).filter(|&index| self.fields.iter().all(|field| field.slider != index))
     }
 }

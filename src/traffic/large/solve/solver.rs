@@ -13,7 +13,7 @@ use crate::traffic::large::replay::Replay;
 use crate::traffic::search::solver::{Strategy, solution};
 
 /// The search gets this many states before a formula is built at all.
-const FIRST_STATES: u64 = 50_000;
+const FIRST_STATES: u64 = 100_000;
 /// About as many states take as long as one conflict.
 const STATES_PER_CONFLICT: u64 = 60;
 const FIRST_CONFLICTS: u64 = 1_000;
