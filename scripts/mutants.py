@@ -52,7 +52,7 @@ def mutants() -> Iterator[tuple[str, str, str]]:
                 yield puzzle, f"{puzzle}.c:{index + 1}: {change.strip()}", source
 
 
-def verdict(binary: str, puzzle: str, source: str) -> str:
+def verdict(binary: str, suites: str, puzzle: str, source: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         compiler = [
             "gcc",
@@ -67,28 +67,29 @@ def verdict(binary: str, puzzle: str, source: str) -> str:
         ]
         if subprocess.run(compiler, input=source, text=True, capture_output=True, check=False).returncode:
             return "does not compile"
-        options = [
+        limits = ["-j", "1", "--memory-limit", "1G", "--time-limit"]
+        # A short stress test ends at the first failure. What passes it must still pass every trap.
+        quick = [
             "--seed",
             "1",
-            "-j",
-            "1",
-            "--time-limit",
-            "200ms",
-            "--memory-limit",
-            "1G",
+            "--duration",
+            "400ms",
             "--shrink-time",
             "1ms",
+            "--save",
+            folder,
+            *limits,
+            "200ms",
         ]
-        # Most survivors finish the traps in a short test. The others get the default one.
-        for duration in (["--duration", "2s"], []):
-            command = [binary, "stress", puzzle, *options, *duration, "--save", folder, "--", f"{folder}/a"]
+        for command in (
+            [binary, "stress", puzzle, *quick, "--", f"{folder}/a"],
+            [binary, "grade", f"{suites}/{puzzle}", *limits, "2s", "--cmd", f"{folder}/a"],
+        ):
             run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
             if run.returncode == 1:
-                return run.stderr.split()[0] + (" by a trap" if "(trap" in run.stderr else " at random")
+                return "caught at random" if "(profile" in run.stderr else "caught by a trap"
             if run.returncode != 0:
                 sys.exit(run.stderr)
-            if "not covered" not in run.stdout:
-                break
         return "survived"
 
 
@@ -98,8 +99,10 @@ def main() -> None:
     chosen = list(mutants())[:: int(sys.argv[2]) if len(sys.argv) == 3 else 1]
     explained = set((ROOT / "scripts" / "equivalent-mutants.txt").read_text().splitlines())
     counts: Counter[str] = Counter()
-    with ThreadPoolExecutor(2) as pool:
-        results = pool.map(lambda mutant: verdict(sys.argv[1], mutant[0], mutant[2]), chosen)
+    with ThreadPoolExecutor(2) as pool, tempfile.TemporaryDirectory() as suites:
+        for puzzle in ("traffic", "maze", "mari"):
+            subprocess.run([sys.argv[1], "suite", puzzle, "--out-dir", f"{suites}/{puzzle}"], check=True)
+        results = pool.map(lambda mutant: verdict(sys.argv[1], suites, mutant[0], mutant[2]), chosen)
         for (_, name, _), result in zip(chosen, results, strict=True):
             result = "equivalent" if result == "survived" and name in explained else result
             counts[result] += 1

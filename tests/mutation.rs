@@ -154,6 +154,11 @@ fn from_str_accepts_exactly_the_texts_in_which_the_engine_finds_one_scenario() {
         for round in 0..rounds(300) {
             let heading = ["", "", "Sample input\n", "nop\n", "abc...\n"][round as usize % 5];
             let text = heading.to_owned() + &String::from_utf8_lossy(&damaged(original.clone(), &mut below));
+            if let (Ok(small), Ok(large)) =
+                (text.parse::<throughway::traffic::Board>(), text.parse::<throughway::traffic::LargeBoard>())
+            {
+                assert_eq!(large, small.into(), "{text:?}");
+            }
             for (kind, parses) in [
                 (PuzzleKind::Traffic, text.parse::<throughway::traffic::LargeBoard>().is_ok()),
                 (PuzzleKind::Mari, text.parse::<throughway::mari::Room>().is_ok()),
@@ -164,12 +169,6 @@ fn from_str_accepts_exactly_the_texts_in_which_the_engine_finds_one_scenario() {
                     .puzzle(kind)
                     .solve(Input::from_bytes("in", text.clone()), Vec::new());
                 assert_eq!(parses, solved.is_ok_and(|summary| summary.scenarios() == 1), "{text:?}");
-                assert!(
-                    parses
-                        || kind != PuzzleKind::Traffic
-                        || text.parse::<throughway::traffic::Board>().is_err(),
-                    "{text:?}"
-                );
                 accepted += usize::from(parses);
             }
         }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::batch::Scenarios;
 use super::cutter::{Chunk, End};
-use super::settings::Context;
+use super::settings::{Checkpoint, Context};
 use super::step::ItemRecord;
 use crate::diagnostic::{Diagnostic, Fault, Severity};
 use crate::parallel::SolveError;
@@ -71,7 +71,8 @@ pub(super) struct SolvedChunk {
     pub first_line: Option<Diagnostic>,
     /// The last line of the input's last chunk, unless that line is part of a fault.
     pub last_line: Option<Diagnostic>,
-    pub offset: u64,
+    /// Where the first scenario that starts in the chunk does so. Only its bytes count from the input's start.
+    pub checkpoint: Option<Checkpoint>,
     pub lines: u64,
     pub bytes: u64,
     pub states: u64,
@@ -116,7 +117,7 @@ impl Context {
             stop: None,
             first_line,
             last_line: None,
-            offset: chunk.offset,
+            checkpoint: None,
             lines: 0,
             bytes: chunk.text.len() as u64,
             states: 0,
@@ -135,6 +136,11 @@ impl Context {
                 solved.stop = Some(Stop::ShardEnd);
                 break;
             }
+            solved.checkpoint.get_or_insert(Checkpoint {
+                bytes: offset,
+                lines: cursor.lines_passed(),
+                scenarios: 0,
+            });
             let is_selected = offset >= self.settings.shard.start;
             cursor.muted = !is_selected;
             let position = Position {

@@ -38,7 +38,7 @@ pub(super) struct ChunkReport {
     pub faults: Vec<Diagnostic>,
     pub warnings: Warnings,
     pub end: Option<InputEnd>,
-    /// The start of the chunk, unless that is inside a scenario or past the final 0.
+
     pub checkpoint: Option<Checkpoint>,
     pub progress: u64,
     pub costs: Costs,
@@ -63,11 +63,6 @@ impl Sequencer {
     pub fn number(&mut self, context: &Context, mut chunk: SolvedChunk) -> NumberedChunk {
         let started = Instant::now();
         let mut report = ChunkReport { progress: chunk.progress, ..ChunkReport::default() };
-        report.checkpoint = (chunk.continuation.is_none() && !self.past_terminator).then_some(Checkpoint {
-            bytes: chunk.offset,
-            lines: self.lines,
-            scenarios: self.scenarios,
-        });
         let mut joined = None;
         if self.past_terminator {
             chunk.outcomes.clear();
@@ -78,6 +73,10 @@ impl Sequencer {
                 chunk.last_line = None;
             }
             joined = chunk.continuation.take().and_then(|part| self.join(context, part, &mut report));
+            let is_sound = report.faults.is_empty() || context.settings.keep_going;
+            let shifted =
+                |it: Checkpoint| Checkpoint { lines: self.lines + it.lines, scenarios: self.scenarios, ..it };
+            report.checkpoint = chunk.checkpoint.filter(|_| is_sound).map(shifted);
             self.step.follow(&chunk.items, &mut chunk.faults, |index| {
                 chunk.outcomes[index] = Outcome::Failed(None);
             });

@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 use super::cleanup::{Cleanup, TempName};
 
 use super::files::regular_file_length;
-use super::system::files::{identity_of_file, identity_of_path, open_stream, take_place_of};
+#[cfg(unix)]
+use super::unix::files::{identity_of_file, identity_of_path, open_stream, take_place_of};
+#[cfg(windows)]
+use super::windows::files::{identity_of_file, identity_of_path, open_stream, take_place_of};
 
 /// Tells one regular file from another, under any of its names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

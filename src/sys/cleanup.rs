@@ -8,6 +8,11 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use tempfile::TempPath;
 
+#[cfg(unix)]
+use super::unix::signals::on_interrupt;
+#[cfg(windows)]
+use super::windows::signals::on_interrupt;
+
 type Action = Box<dyn Fn() + Send>;
 
 #[derive(Default)]
@@ -23,7 +28,7 @@ impl Cleanup {
     pub fn lock() -> MutexGuard<'static, Self> {
         static WATCH: Once = Once::new();
         WATCH.call_once(|| {
-            super::system::on_interrupt(|exit| {
+            on_interrupt(|exit| {
                 // The lock is held until the end, so that nothing new is made meanwhile.
                 let cleanup = CLEANUP.lock().unwrap_or_else(PoisonError::into_inner);
                 cleanup.run();

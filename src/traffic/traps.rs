@@ -179,6 +179,14 @@ fn capacity_traps() -> Vec<Trap<Board>> {
             2,
             4,
         ),
+        Trap {
+            time_factor: 4,
+            ..Trap::new(
+                "longest-search",
+                "a 16-bit queue index: a plain search meets over 80,000 states before it solves these boards",
+                ["oBBHIJAAoHIJooGCCoooGDDooEEooooFFooo", "ooBBoJooCCIJooAAIJoooHDDoooHEEooFFGG"].map(board),
+            )
+        },
         Trap::new(
             "8-bit-counter",
             "a counter or a stamp of 8 bits, or room for 100 scenarios",

@@ -35,6 +35,11 @@ fn each_format_is_recognised_however_it_was_saved() {
 }
 
 #[test]
+fn a_room_whose_first_line_is_as_wide_as_its_rows_is_no_board() {
+    Scratch::new().solve(crate::support::room(" p1 nop", "1E..."), "").exits(0).shows("p1\n");
+}
+
+#[test]
 fn sizes_may_change_within_a_file() {
     let (scratch, six) = (Scratch::new(), "....a.\nxx..a.\n......\n......\n......\n......\n");
     let three =

@@ -71,7 +71,7 @@ fn a_larger_count_extends_a_smaller_one_and_shards_make_the_whole() {
 #[test]
 fn an_impossible_order_is_refused_with_the_most_possible() {
     let scratch = Scratch::new();
-    scratch.run("throughway gen traffic --moves 60").exits(2).says("at most");
+    scratch.run("throughway gen traffic --moves 60").exits(2).says("the most is 47 moves");
     scratch.run("throughway gen traffic --moves 46 --distinct --count 100000000").exits(2).says("distinct");
     scratch
         .run("throughway gen traffic --vehicles 1 --distinct --count 100 --seed 1")

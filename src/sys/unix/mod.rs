@@ -5,11 +5,11 @@ pub(super) mod files;
 mod proc_monitor;
 mod process;
 mod quoting;
-mod signals;
+pub(super) mod signals;
 
 pub(crate) use process::Child;
 pub(crate) use quoting::{join_command, quote_word, split_command};
-pub(super) use signals::on_interrupt;
+
 pub(crate) use signals::report_oversized_files;
 
 pub(crate) fn arguments() -> Vec<std::ffi::OsString> {

@@ -36,6 +36,8 @@ fn agrees_with_the_reference_on_few_vehicles() {
             })
             .collect();
         candidates.retain(|it| lane(it) != (true, own_row));
+        // Every position of a fleet must list its vehicles in the same order.
+        candidates.sort_by_key(|it| (lane(it), it.row, it.column));
         let mut expected = Findings::default();
         for count in 1..=most {
             let mut positions = Vec::new();

@@ -18,7 +18,9 @@ fn boards(count: u64) -> impl Iterator<Item = LargeBoard> {
     (0..count).filter_map(|index| {
         let rng = &mut Rng::new(7, index);
         let (rows, columns) = (rng.within(&(3..=7)), rng.within(&(4..=7)));
-        let sizes = vec![(Size::Vehicles, 2..=(rows * columns / 3).min(11)), (Size::Walls, 0..=1)];
+        let mut sizes = vec![(Size::Vehicles, 2..=(rows * columns / 3).min(11)), (Size::Walls, 0..=1)];
+        // Few random boards are deep.
+        sizes.extend(rng.percent(40).then_some((Size::Moves, 5..=40)));
         let request = Request { board_size: Some((rows, columns)), sizes, ..Request::default() };
         let mut board = AnyBoards::generate(&request, rng)?.to_large().into_owned();
         for index in 0..board.vehicles.len() {

@@ -35,30 +35,34 @@ fn usual_width(rows: &[Line]) -> usize {
 /// Whether the next grid is for this reader, and not for the reader of 6×6 grids.
 pub(crate) fn is_next<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
     let mut rows = block(lines).take(SIDE).peekable();
-    let Some(first) = rows.peek() else { return false };
-    let is_drawn = |row: &Line| row.squares().all(|(_, byte)| is_mark(byte));
-    let has_floor =
-        |row: &Line| row.text.contains(&b'.') || row.text.windows(2).any(|pair| pair[0] == pair[1]);
-    if width(first) == SIDE || !has_floor(first) {
+    if rows.peek().is_none_or(|first| width(first) == SIDE) {
         return false;
     }
     let rows: Vec<_> = rows.collect();
-    let usual = usual_width(&rows);
+    let is_drawn = |row: &Line| row.squares().all(|(_, byte)| is_mark(byte));
+    let is_no_word =
+        |row: &Line| row.text.contains(&b'.') || row.text.windows(2).any(|pair| pair[0] == pair[1]);
+    let (usual, first) = (usual_width(&rows), &rows[0]);
+    // A first row of another width is a damaged one, unless it looks like a heading.
+    let starts = width(first) == usual
+        || width(first).abs_diff(usual) <= 2 && first.only_word().is_some() && is_no_word(first);
     let alike = rows.iter().filter(|row| width(row) == usual && is_drawn(row)).count();
-    usual != SIDE
-        && alike >= 2
-        && 2 * alike > rows.len()
-        && rows.iter().all(|row| width(row) != SIDE || alike > 3)
+    usual != SIDE && starts && alike >= 2 && 2 * alike > rows.len() && rows.iter().any(is_no_word)
 }
 
 /// Whether these first lines of an input could be nothing but such a grid.
-pub(crate) fn is_unmistakable(head: &[Line]) -> bool {
-    let has_own_car =
-        |row: &Line| row.squares().filter(|(_, byte)| byte.eq_ignore_ascii_case(&b'x')).count() > 1;
+pub(crate) fn is_unmistakable(head: &[Line], options: BoardOptions) -> bool {
+    const ROOM_WIDTH: usize = 5;
+    let own = options.own_car.unwrap_or(b'x');
+    let has_own_car = |row: &Line| {
+        let is_own = row.squares().map(|(_, byte)| byte.eq_ignore_ascii_case(&own));
+        is_own.clone().zip(is_own.skip(1)).any(|(first, second)| first && second)
+    };
+    // The own car of a tall grid may lie below these lines.
+    let is_no_other_puzzle =
+        || usual_width(head) != ROOM_WIDTH && head.iter().all(|row| count_of(row).is_none());
     is_next(head.iter().copied())
-        && (width(&head[0]) > 12
-            || head.iter().any(has_own_car)
-            || head.iter().all(|row| count_of(row).is_none()))
+        && (head.iter().any(has_own_car) && count_of(&head[1]).is_none() || is_no_other_puzzle())
 }
 
 /// The rows of the next grid. With `--size`, grids need no blank line between them.

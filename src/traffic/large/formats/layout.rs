@@ -64,7 +64,7 @@ impl AnyLayout {
             _ if super::exit_grid::is_unmistakable(head) => AnyFormat::ExitGrid,
             _ if super::one_line::is_unmistakable(head, options) => plain(Format::OneLine),
             _ if Layout::of(head, options).format != Format::OneLine
-                && super::bare::is_unmistakable(head) =>
+                && super::bare::is_unmistakable(head, options) =>
             {
                 plain(Format::Bare)
             }
