@@ -255,7 +255,7 @@ impl<'a> Search<'a> {
                     others if others.is_empty() => return Ok(Progress::Solved(plan)),
                     // Each restart repeats the last search. Once that is costly, the last vehicles join together.
                     _ if self.costs.len() > COSTLY_STATES && self.outside().count() <= LAST_VEHICLES => {
-                        self.restart_with(self.outside().collect())
+                        self.restart_with(self.outside().collect());
                     }
                     others => self.restart_with(others),
                 }
