@@ -11,7 +11,7 @@ use crate::parallel::Pool;
 use crate::puzzle::{BoardOptions, Metric, Puzzle};
 use crate::registry::{PuzzleKind, with_puzzle};
 use crate::text::{Line, Lines, MAX_LINE, WarningKind, Warnings};
-use crate::traffic::large::formats::table::size_in_name;
+use crate::traffic::large::formats::table::{columns_of, size_in_name};
 
 /// Lines looked at below the heading: a scenario of any puzzle and the start of the next.
 const SAMPLE_LINES: usize = 9;
@@ -155,10 +155,10 @@ impl Detected {
                 )))
             }
             Some(kind) => {
-                let boards = BoardOptions {
-                    size_in_name: reading.boards.size_in_name.or_else(|| size_in_name(&name)),
-                    ..reading.boards
-                };
+                // Of all formats, only CSV leaves its size to the file's name.
+                let named = size_in_name(&name)
+                    .filter(|_| sample.lines.iter().any(|line| columns_of(line).is_some()));
+                let boards = BoardOptions { size: reading.boards.size.or(named), ..reading.boards };
                 Ok(Self { kind, name, source, is_guess: reading.puzzle.is_none(), boards })
             }
             None => {

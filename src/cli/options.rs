@@ -91,12 +91,7 @@ impl Recognition {
     pub fn reading(&self) -> Reading {
         Reading {
             puzzle: self.puzzle.map(|name| name.0),
-            boards: BoardOptions {
-                own_car: self.own,
-                size: self.size,
-                size_in_name: None,
-                metric: self.metric,
-            },
+            boards: BoardOptions { own_car: self.own, size: self.size, metric: self.metric },
         }
     }
 }

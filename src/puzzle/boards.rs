@@ -30,8 +30,7 @@ pub(crate) struct BoardOptions {
     pub own_car: Option<u8>,
     /// The rows and the columns of every board.
     pub size: Option<(usize, usize)>,
-    /// The size in the file's name, which only CSV takes.
-    pub size_in_name: Option<(usize, usize)>,
+
     pub metric: Metric,
 }
 

@@ -93,6 +93,8 @@ fn a_table_takes_its_size_from_the_option_or_its_name() {
         "Scenario #1 requires 9 steps.\n"
     );
     scratch.solve(TABLE, "--metric steps").exits(0).shows("4 steps").says("taken as 4x4");
+    // The contestants get the text alone, so throughway must pass the size on to itself.
+    scratch.run("throughway compare --metric steps --runs 1 board5x5_1.csv --cmd 'echo Scenario \\#1 requires 5 steps.'").exits(0);
 }
 
 #[test]

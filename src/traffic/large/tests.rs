@@ -91,8 +91,10 @@ fn every_format_reads_back_as_the_same_board() {
         if board.write_as(format, &mut text).is_err() {
             continue;
         }
-        let options =
-            BoardOptions { size_in_name: Some(board.facing_east().size()), ..BoardOptions::default() };
+        let options = BoardOptions {
+            size: (format == TextFormat::Csv).then(|| board.facing_east().size()),
+            ..BoardOptions::default()
+        };
         let text = String::from_utf8(text).unwrap().repeat(2);
         let mut cursor = Cursor::new(text.as_bytes());
         let layout = AnyLayout::of(&cursor.ahead().take(9).collect::<Vec<_>>(), options);

@@ -72,11 +72,9 @@ impl AnyLayout {
         })
     }
 
-    pub fn of(head: &[Line], mut options: BoardOptions) -> Self {
+    pub fn of(head: &[Line], options: BoardOptions) -> Self {
         let format = Self::unmistakable(head, options).unwrap_or(AnyFormat::Plain(Layout::of(head, options)));
-        if matches!(format, AnyFormat::Table) {
-            options.size = options.size.or(options.size_in_name);
-        }
+
         Self { format, options }
     }
 
