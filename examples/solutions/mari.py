@@ -1,5 +1,7 @@
 """M.A.R.I., by backtracking. It answers one room, and prints the first solution that it finds."""
 
+from __future__ import annotations
+
 import sys
 
 # A square is a complex number, so that a turn is a product. Each instruction has its name and its effect now.

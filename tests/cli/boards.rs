@@ -58,7 +58,7 @@ fn faults_are_located_and_named() {
     let wide = format!("xx{0}\n..{0}\n", ".".repeat(15));
     for (text, message) in [
         ("....a..\nxx..a.\n.......\n.......\n", ":2:7: "),
-        ("...a..\n.......\nxx..b..\n....b..\n", ":1:7: "),
+        ("........\n.......\nxx..b..\n....b..\n", ":1:8: "),
         (wide.as_str(), "at most 16x16"),
         ("99 99\n0\nPP.K\n", "at most 16x16"),
         ("2 3\n0\nPP.\n...\n", "no exit"),

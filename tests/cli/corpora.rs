@@ -14,21 +14,6 @@ fn depths(stats: &Value) -> Vec<(u64, u64)> {
 }
 
 #[test]
-fn corpora_to_order_keep_their_bytes() {
-    let scratch = Scratch::new();
-    for line in include_str!("pinned-orders.txt").lines() {
-        let (checksum, arguments) = line.split_once(": ").unwrap();
-        for threads in [1, 3] {
-            assert_eq!(
-                scratch.ok(&format!("throughway gen {arguments} -j {threads} | cksum")).trim(),
-                checksum,
-                "{arguments}"
-            );
-        }
-    }
-}
-
-#[test]
 fn depths_are_as_ordered_and_scenarios_distinct() {
     let scratch = Scratch::new();
     for (arguments, low, high) in [

@@ -6,7 +6,7 @@ use crate::support::{PUZZLES, Scratch};
 #[test]
 fn the_same_arguments_give_the_same_bytes_in_every_release() {
     let scratch = Scratch::new();
-    for line in include_str!("pinned-corpora.txt").lines() {
+    for line in include_str!("pinned-corpora.txt").lines().chain(include_str!("pinned-orders.txt").lines()) {
         let (checksum, arguments) = line.split_once(": ").unwrap();
         for threads in [1, 3] {
             assert_eq!(
