@@ -67,14 +67,15 @@ impl<'a> Sample<'a> {
         (&self.lines[..heading], P::layout(&self.lines[heading..], options))
     }
 
-    /// The puzzle that the most lines look like. Ties go to the puzzle listed first.
-    fn best_guess(&self, options: BoardOptions) -> Option<PuzzleKind> {
+    fn unmistakable(&self, options: BoardOptions) -> Option<PuzzleKind> {
         let is_certain = |kind: &&PuzzleKind| {
             (0..=self.prose).any(|heading| crate::registry::with_reader!(**kind, P => P::is_unmistakable(&self.lines[heading..], options)))
         };
-        if let Some(&kind) = PuzzleKind::ALL.iter().find(is_certain) {
-            return Some(kind);
-        }
+        PuzzleKind::ALL.iter().find(is_certain).copied()
+    }
+
+    /// The puzzle that the most lines look like. Ties go to the puzzle listed first.
+    fn best_guess(&self, options: BoardOptions) -> Option<PuzzleKind> {
         let votes =
             |kind| self.lines.iter().filter(|line| with_puzzle!(kind, P => P::is_own_line(line))).count();
         let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(&self.lines[self.prose..], options));
@@ -140,8 +141,8 @@ impl Detected {
         let Some(first) = sample.lines.first() else {
             return Err(Error::input(&name, *no_scenarios(visible(&source))));
         };
-        match reading
-            .puzzle
+        let known = reading.puzzle.or_else(|| sample.unmistakable(reading.boards));
+        match known
             .or_else(|| sample.best_guess(reading.boards))
             .or(reading.boards.size.map(|_| PuzzleKind::Traffic))
         {
@@ -159,7 +160,7 @@ impl Detected {
                 let named = size_in_name(&name)
                     .filter(|_| sample.lines.iter().any(|line| columns_of(line).is_some()));
                 let boards = BoardOptions { size: reading.boards.size.or(named), ..reading.boards };
-                Ok(Self { kind, name, source, is_guess: reading.puzzle.is_none(), boards })
+                Ok(Self { kind, name, source, is_guess: known.is_none(), boards })
             }
             None => {
                 let mut fault = first.unexpected("a Traffic Jam board, a M.A.R.I. room or a maze");

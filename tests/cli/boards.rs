@@ -4,7 +4,8 @@ use crate::support::Scratch;
 
 const TWO_MOVES: &str = "Scenario #1 requires 2 moves.\n";
 const GRID: &str = "....a..\nxx..a..\n.......\n.....#.\n";
-const TABLE: &str = "car,orientation,col,row,length\nX,H,1,2,2\nAB,V,4,1,2\n";
+const TABLE,
+        "car,orientation,col,row,length,Remarks\nX,H,1,2,2,the red one\nB,V,4,1,2,\n",: &str = "car,orientation,col,row,length\nX,H,1,2,2\nAB,V,4,1,2\n";
 
 #[test]
 fn each_format_is_recognised_however_it_was_saved() {
@@ -67,6 +68,7 @@ fn faults_are_located_and_named() {
         ("3 3\n0\nPP.K\n...\n", "a grid of 2 rows"),
         ("Cut\n4\n0 0 h 2\n", "the end of the input"),
         ("car,orientation,col,row,length\nX,H,1,1,2\nB,V,2,1,2\n", "overlaps"),
+        ("car,orientation,col,row,length,colour\nX,H,,1,2,3\n", "expected the fields"),
         ("car,orientation,col,row,length\nX,H,0,1,2\n", "a column from 1"),
         ("car,orientation,col,row,length\nX,H,1,1,2\n=B,V,4,1,2\n", "a name of"),
     ] {

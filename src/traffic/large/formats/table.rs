@@ -11,9 +11,9 @@ use crate::traffic::large::board::{LargeBoard, MAX_SIDE};
 const COLUMNS: [&str; 5] = ["car", "orientation", "col", "row", "length"];
 const MAX_NAME: usize = 8;
 
-/// Where a header has each of [`COLUMNS`].
+/// Where a header has each of [`COLUMNS`]. Other columns may follow them.
 pub(crate) fn columns_of(line: &Line) -> Option<[usize; 5]> {
-    let fields = Some(fields(line)).filter(|fields| fields.len() == COLUMNS.len())?;
+    let fields: Vec<_> = fields(line).into_iter().take(COLUMNS.len()).collect();
     let places = COLUMNS
         .iter()
         .filter_map(|name| fields.iter().position(|field| field.text.eq_ignore_ascii_case(name.as_bytes())));
@@ -36,11 +36,21 @@ pub(crate) fn size_in_name(path: &str) -> Option<(usize, usize)> {
 pub(crate) fn read(lines: &[Line], options: BoardOptions, cursor: &mut Cursor) -> Result<LargeBoard, Fault> {
     let (header, expected) = (&lines[0], format!("`{}`", COLUMNS.join(",")));
     let columns = columns_of(header).ok_or_else(|| header.unexpected(&expected))?;
+    let has_more = fields(header).len() > COLUMNS.len();
     let mut listed: Vec<(Line, Box<str>, Vehicle)> = Vec::new();
     // More vehicles than this must overlap.
     for line in lines[1..].iter().filter(|line| !fields(line).is_empty()).take(MAX_SIDE * MAX_SIDE) {
+        // An empty cell would shift the later ones into its place.
+        let has_gap = line
+            .text
+            .split(|byte| b",;\t".contains(byte))
+            .take(COLUMNS.len())
+            .any(|cell| cell.trim_ascii().is_empty());
         let fields = Some(fields(line))
-            .filter(|fields| fields.len() == COLUMNS.len())
+            .filter(|fields| {
+                fields.len() == COLUMNS.len() && !has_more
+                    || fields.len() >= COLUMNS.len() && has_more && !has_gap
+            })
             .ok_or_else(|| line.unexpected(format!("the fields {expected}")))?;
         let [car, place @ ..] = columns.map(|column| fields[column]);
         let is_name = |name: &&str| {

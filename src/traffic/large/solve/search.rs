@@ -118,7 +118,7 @@ impl<'a> Search<'a> {
     fn restart_with(&mut self, sliders: Vec<usize>) {
         let mut shift = self.fields.last().map_or(0, |last| last.shift + last.mask.count_ones());
         if !self.costs.is_empty() {
-            let costs = AHashMap::with_capacity(self.costs.len());
+            let costs = AHashMap::with_capacity((3 * self.costs.len()).min(MAX_STATES / 64));
             let costs = std::mem::replace(&mut self.costs, costs);
             self.guides.push(Guide { mask: (1 << shift) - 1, costs, optimum: self.lower_bound as u16 });
         }
