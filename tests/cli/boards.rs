@@ -4,8 +4,7 @@ use crate::support::Scratch;
 
 const TWO_MOVES: &str = "Scenario #1 requires 2 moves.\n";
 const GRID: &str = "....a..\nxx..a..\n.......\n.....#.\n";
-const TABLE,
-        "car,orientation,col,row,length,Remarks\nX,H,1,2,2,the red one\nB,V,4,1,2,\n",: &str = "car,orientation,col,row,length\nX,H,1,2,2\nAB,V,4,1,2\n";
+const TABLE: &str = "car,orientation,col,row,length\nX,H,1,2,2\nAB,V,4,1,2\n";
 
 #[test]
 fn each_format_is_recognised_however_it_was_saved() {
@@ -21,6 +20,7 @@ fn each_format_is_recognised_however_it_was_saved() {
         "oooBAAoBoooooooo\n",
         "First jam\n4\n1 0 v 2\n0 3 h 2\n.\n",
         TABLE,
+        "car,orientation,col,row,length,Remarks\nX,H,1,2,2,the red one\nB,V,4,1,2,\n",
         "\"row\";\"col\";\"car\";\"length\";\"orientation\"\n2;1;\"X\";2;\"H\"\n1;4;\"B\";2;\"V\"\n",
     ];
     for board in boards {
