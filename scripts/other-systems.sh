@@ -67,7 +67,6 @@ check_behaviour() {
     says 0 '' suite maze --out-dir suite
     says 1 'WA, shrunk to 1 scenario of 1 path' stress maze --seed 1 --time-limit 20s -- "${contestant[@]}" maze one-way
     says 1 'WA' grade throughway-finds/*.in --time-limit 20s --cmd "${contestant[*]} maze one-way"
-    says 0 'throughway' compare maze.in --time-limit 20s --cmd "${contestant[*]} maze"
     echo "all checks passed"
 }
 
@@ -113,6 +112,8 @@ END
     throughway=(wine bin/throughway.exe)
     contestant=('bin\contestant.exe')
     check_behaviour
+    # This is not checked under qemu, where a program cannot start itself.
+    says 0 'throughway' compare maze.in --time-limit 20s --cmd "${contestant[*]} maze"
     says 1 'MLE' grade maze.in --memory-limit 64M --cmd 'bin\misbehave.exe memory'
     says 1 'TLE' grade maze.in --time-limit 1s --cmd 'bin\misbehave.exe parent'
     sleep 1

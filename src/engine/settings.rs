@@ -55,13 +55,13 @@ pub(super) struct Context {
     pub runner: Arc<dyn Runner>,
     pub settings: Settings,
     pub pool: Arc<Pool>,
-    /// These five are the [`Puzzle`]'s own.
+    /// These five are the puzzle's own.
     pub usual_chunk_bytes: usize,
     pub cost: Cost,
     pub allows_blank_lines: bool,
     pub is_terminated: bool,
     pub can_lose_step: bool,
-    /// These two are the [`Source`]'s own.
+    /// These two are the source's own.
     pub has_checksum: bool,
     pub reads_ahead: bool,
     pub cancelled: AtomicBool,

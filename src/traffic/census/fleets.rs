@@ -22,7 +22,7 @@ pub(crate) const ROW_FLEETS: u64 = 6 * 6 * 6 * 6 * 6;
 /// A way to place a lane's vehicles.
 #[derive(Clone, Copy)]
 struct Arrangement {
-    /// A bit for each vehicle's placement, as in [`Placements`].
+    /// A bit for each vehicle's placement, as in the search.
     placements: u8,
     squares: u8,
 }
