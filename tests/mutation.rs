@@ -121,13 +121,15 @@ fn every_chunk_size_and_thread_count_gives_the_serial_result() {
             let cutting =
                 |solver: &Solver, bytes| with_chunks(solver.clone().keep_going(keep_going), bytes, strict);
             let whole = || {
-                let file = tempfile::NamedTempFile::new().unwrap();
+                // A random name could look like a size, which a CSV would take.
+                let folder = tempfile::tempdir().unwrap();
+                let file = folder.path().join("in");
                 std::fs::write(&file, &text).unwrap();
                 let (output, said) = outcome(&cutting(&solvers[0], 1 << 20), Input::open(&file).unwrap());
                 (
                     output,
                     said.iter()
-                        .map(|message| message.replace(file.path().to_str().unwrap(), "in"))
+                        .map(|message| message.replace(file.to_str().unwrap(), "in"))
                         .collect::<Vec<_>>(),
                 )
             };
