@@ -11,6 +11,7 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use super::model::{Model, Plan};
+use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::Metric;
 use crate::sys::{has_memory_for, with_best_instructions};
@@ -286,7 +287,8 @@ impl<'a> Search<'a> {
                 offset..offset + 1
             };
             let all = self.destinations(&self.fields[index], offset, &lanes);
-            for to in (all.start..skipped.start).chain(skipped.end..all.end) {
+            let mask = |range: Range<usize>| (1u64 << range.end) - (1 << range.start);
+            for to in bits(mask(all) & !mask(skipped)).map(|to| to as usize) {
                 let field = &self.fields[index];
                 let share = |offset: usize| match index {
                     0 => self.drive(offset),

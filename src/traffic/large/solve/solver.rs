@@ -13,7 +13,10 @@ use crate::traffic::large::replay::Replay;
 use crate::traffic::search::solver::{Strategy, solution};
 
 /// The search gets this many states before a formula is built at all.
-const FIRST_STATES: u64 = 100_000;
+const FIRST_STATES: u64 = 8_000;
+/// SAT slows down with depth, so a board that is by then known to be deeper than this gets more states first.
+const SHALLOW_COST: usize = 9;
+const DEEP_STATES: u64 = 100_000;
 /// About as many states take as long as one conflict.
 const STATES_PER_CONFLICT: u64 = 60;
 const FIRST_CONFLICTS: u64 = 1_000;
@@ -104,7 +107,10 @@ fn close_bounds(
     let (mut states, mut conflicts, mut spent) = (FIRST_STATES, FIRST_CONFLICTS, 0);
     while !bounds.have_met() {
         if methods.search {
-            let progress = search.advance(states, budget);
+            let mut progress = search.advance(states, budget);
+            if spent == 0 && matches!(progress, Ok(Progress::Paused)) && search.lower_bound > SHALLOW_COST {
+                progress = search.advance(DEEP_STATES, budget);
+            }
             bounds.lower = bounds.lower.max(search.lower_bound);
             match progress? {
                 Progress::Solved(plan) => bounds.best = Some((plan, bounds.lower)),
