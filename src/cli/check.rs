@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::check_moves::MoveCheck;
 use super::console::say;
 use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
-use super::options::{Recognition, Threads, is_stdin, open};
+use super::options::{Recognition, Threads, open, refuse_rereading};
 use super::output::{Output, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR};
 use crate::checker::check_output;
@@ -59,14 +59,14 @@ impl Arguments {
     pub fn run(self) -> Outcome {
         match &self.files[..] {
             _ if self.protocol.testlib => Ok(self.run_as_testlib()),
-            [input, output] if is_stdin(input) && is_stdin(output) => {
-                Err(Failure::Message("standard input can be read only once".into()))
+            [boards, moves] if self.move_check.moves => {
+                refuse_rereading(&self.files)?;
+                self.move_check.run(
+                    Detected::new(open(boards)?, &self.recognition.reading())?,
+                    moves,
+                    &self.threads.pool(),
+                )
             }
-            [boards, moves] if self.move_check.moves => self.move_check.run(
-                Detected::new(open(boards)?, &self.recognition.reading())?,
-                moves,
-                &self.threads.pool(),
-            ),
             [input, answer, feedback] if self.protocol.kattis => {
                 is_empty(answer)?;
                 let (message, code) = match self.judge(input, Path::new("-"))? {
@@ -137,9 +137,7 @@ impl Arguments {
     }
 
     fn judge(&self, input: &Path, output: &Path) -> Result<Finding, Failure> {
-        if is_stdin(input) && is_stdin(output) {
-            return Err(Failure::Message("standard input can be read only once".into()));
-        }
+        refuse_rereading(&[input, output])?;
         let input = Detected::new(self.protocol.open(input)?, &self.recognition.reading())?;
         let (name, reader) = match self.protocol.open(output).and_then(Input::into_reader) {
             Ok(opened) => opened,

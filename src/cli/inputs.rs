@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::console::Console;
-use super::options::{Recognition, Threads, duration, is_stdin, open};
+use super::options::{Recognition, Threads, duration, open, refuse_rereading};
 use crate::detect::{Detected, with_detected};
 use crate::engine::{Settings, Summary};
 use crate::error::Error;
@@ -41,9 +41,7 @@ impl Inputs {
         last_wanted: u64,
         visit: &mut Visit,
     ) -> Result<(PuzzleKind, Summary), Error> {
-        if self.files.iter().filter(|path| is_stdin(path)).count() > 1 {
-            return Err(Error::Invalid("standard input can be read only once".into()));
-        }
+        refuse_rereading(&self.files)?;
         let (pool, mut console) = (self.threads.pool(), Console::with_progress(None));
         let settings = Settings {
             keep_going: self.keep_going,

@@ -177,6 +177,14 @@ pub(super) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Refuses inputs that name standard input more than once.
+pub(super) fn refuse_rereading(inputs: &[impl AsRef<Path>]) -> Result<(), Error> {
+    if inputs.iter().filter(|path| is_stdin(path.as_ref())).count() > 1 {
+        return Err(Error::Invalid("standard input can be read only once".into()));
+    }
+    Ok(())
+}
+
 pub(super) fn open(path: &Path) -> Result<Input, Error> {
     let input = if is_stdin(path) {
         Input::from_file("<stdin>".into(), stdin_file(), true)

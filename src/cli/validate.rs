@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::console::say;
-use super::exit::{ERROR, Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
-use super::options::{Recognition, Threads, is_stdin};
+use super::exit::{ERROR, NEGATIVE_VERDICT, Outcome, SUCCESS};
+use super::options::{Recognition, Threads, refuse_rereading};
 use super::output::{Output, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL};
 use crate::detect::{Detected, with_detected};
@@ -50,9 +50,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        if self.files.iter().filter(|path| is_stdin(path)).count() > 1 {
-            return Err(Failure::Message("standard input can be read only once".into()));
-        }
+        refuse_rereading(&self.files)?;
         let (pool, mut worst) = (self.threads.pool(), SUCCESS);
         for path in &self.files {
             worst = worst.max(self.validate(path, &pool).unwrap_or_else(|failure| failure.report()));
