@@ -10,6 +10,7 @@
 //! ```
 
 pub(crate) mod api;
+pub(crate) mod chains;
 pub(crate) mod clean;
 pub(crate) mod components;
 pub(crate) mod explain;

@@ -9,8 +9,6 @@
 //! ```
 
 pub(super) const MAX_DIMENSIONS: usize = 10;
-/// Up to this many dimensions, a point has a [`Point::small_index`].
-pub(super) const SMALL_DIMENSIONS: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Point(pub(super) u64);
@@ -41,12 +39,6 @@ impl Point {
     pub fn is_adjacent(self, other: Self) -> bool {
         let difference = self.0.abs_diff(other.0);
         (difference & difference.wrapping_sub(1) == 0) & (difference & 0x1111_1111_1111_1111 != 0)
-    }
-
-    /// The coordinates as a decimal number. One product sums the four lanes, each with its weight.
-    #[inline]
-    pub(super) fn small_index(self) -> u16 {
-        (self.0.wrapping_mul(1 << 48 | 10 << 32 | 100 << 16 | 1000) >> 48) as u16
     }
 
     /// The point in 34 bits: each lane's digits as a decimal number.

@@ -1,9 +1,11 @@
-//! A shortest route, by breadth-first search over linked lists in flat arrays.
+//! A shortest route. An ordinary maze goes to the flood. A larger one is searched here, with one cache miss a step.
 //!
 //! The ends of the paths are numbered, so that `end ^ 1` is the other end of a path. A hash table gives each
 //! point its first end, and `next` links the other ends at that point. The table holds no points, since an
 //! end names its point. That takes 16 to 24 bytes a path beside the paths themselves.
 
+use super::chains::MAX_PATHS;
+use super::flood;
 use super::model::Maze;
 use super::point::{Point, hash, hash_multiplier};
 use crate::parallel::{Budget, SolveError};
@@ -19,6 +21,9 @@ const LOOKAHEAD: usize = 24;
 pub(super) fn shortest_route(maze: &Maze, budget: &mut Budget) -> Result<Option<Vec<Point>>, SolveError> {
     if maze.start == maze.end {
         return Ok(Some(vec![maze.start]));
+    }
+    if maze.paths.len() <= MAX_PATHS {
+        return Ok(flood::shortest_route(maze, hash_multiplier()));
     }
     let ends = maze.paths.as_flattened();
     if ends.len() >= NONE as usize / 2 {
@@ -59,8 +64,7 @@ pub(super) fn shortest_route(maze: &Maze, budget: &mut Budget) -> Result<Option<
 
 /// Links the ends at each point into a ring. Returns the links and an end at `start`, if there is one.
 fn link_ends(ends: &[Point], start: Point, budget: &Budget) -> Result<Option<(Vec<u32>, u32)>, SolveError> {
-    // Small tables are sparse, to spare probes. Large ones are dense, to spare memory.
-    let slots = (ends.len() + ends.len() / 8).max((4 * ends.len()).min(1 << 14)) + 1;
+    let slots = ends.len() + ends.len() / 8;
     let (mut table, mut next, multiplier) = (vec![NONE; slots], vec![NONE; ends.len()], hash_multiplier());
     let home = |point: Point| (((hash(point.0, multiplier) >> 32) * slots as u64) >> 32) as usize;
     let find = |table: &[u32], point: Point| {
@@ -70,9 +74,9 @@ fn link_ends(ends: &[Point], start: Point, budget: &Budget) -> Result<Option<(Ve
         }
         slot
     };
-    let is_large = ends.len() > POLL_INTERVAL;
+
     for (end, &point) in ends.iter().enumerate() {
-        if is_large && let Some(&far) = ends.get(end + LOOKAHEAD) {
+        if let Some(&far) = ends.get(end + LOOKAHEAD) {
             if end % POLL_INTERVAL == 0 {
                 budget.check()?;
             }

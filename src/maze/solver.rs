@@ -1,8 +1,10 @@
 //! Decides a maze by the method that suits its size.
 
+use super::chains::MAX_PATHS;
 use super::components::Components;
 use super::flood;
 use super::model::Maze;
+use super::point::hash_multiplier;
 use crate::parallel::{Budget, SolveError};
 
 impl Maze {
@@ -10,8 +12,9 @@ impl Maze {
     pub(super) fn is_connected(&self, budget: &mut Budget) -> Result<bool, SolveError> {
         if self.start == self.end {
             Ok(true)
-        } else if self.paths.len() <= flood::MAX_PATHS {
-            Ok(flood::connects(self, &mut budget.states))
+        } else if self.paths.len() <= MAX_PATHS {
+            budget.states += self.paths.len() as u64;
+            Ok(flood::connects(self, hash_multiplier()))
         } else {
             self.is_connected_with(Components::new()?, budget)
         }

@@ -1,6 +1,8 @@
 //! Both fast solvers against the reference.
 
+use super::chains::MAX_PATHS;
 use super::components::Components;
+use super::flood;
 use super::model::Maze;
 use super::point::Point;
 use super::puzzle::Mazes;
@@ -21,11 +23,14 @@ fn flood_and_union_find_agree_with_the_reference() {
             let expected = reference::explore(&maze).route.is_some();
             assert_eq!(maze.can_be_travelled(), expected, "{maze:?}");
             let route = Budget::unlimited(|budget| shortest_route(&maze, budget));
-            assert_eq!(
-                route.map(|it| it.len()),
-                reference::explore(&maze).route.map(|it| it.len()),
-                "{maze:?}"
-            );
+            assert_is_shortest(&maze, route.as_deref());
+            // Poor multipliers put many points in each chain.
+            for multiplier in [1, 1 << 60, 1 << 44 | 1 << 58] {
+                if maze.start != maze.end && maze.paths.len() <= 300 {
+                    assert_eq!(flood::connects(&maze, multiplier), expected, "{maze:?}");
+                    assert_eq!(flood::shortest_route(&maze, multiplier), route, "{maze:?}");
+                }
+            }
             let mut components = Components::new().unwrap();
             Budget::unlimited(|budget| components.connect(&maze.paths, budget));
             assert_eq!(
@@ -39,10 +44,18 @@ fn flood_and_union_find_agree_with_the_reference() {
     }
 }
 
+fn assert_is_shortest(maze: &Maze, route: Option<&[Point]>) {
+    assert_eq!(route.map(<[_]>::len), reference::explore(maze).route.map(|it| it.len()), "{maze:?}");
+    let Some(route) = route else { return };
+    let paths: ahash::AHashSet<_> = maze.paths.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
+    assert_eq!([route[0], route[route.len() - 1]], [maze.start, maze.end]);
+    assert!(route.array_windows().all(|step| paths.contains(step)), "{maze:?}");
+}
+
 #[test]
 fn one_gap_decides_at_the_sizes_where_the_method_or_the_table_changes() {
     let pool = Pool::new(std::num::NonZeroUsize::new(4));
-    for paths in [super::flood::MAX_PATHS, super::flood::MAX_PATHS + 1, 900_000] {
+    for paths in [MAX_PATHS, MAX_PATHS + 1, 900_000] {
         for solvable in [false, true] {
             let sizes = vec![(Size::Paths, paths..=paths), (Size::Dimensions, 7..=10)];
             let request =
@@ -50,6 +63,12 @@ fn one_gap_decides_at_the_sizes_where_the_method_or_the_table_changes() {
             let mut maze = Mazes::nth(&request, 0).unwrap();
             assert_eq!(reference::explore(&maze).route.is_some(), solvable);
             assert_eq!(maze.can_be_travelled(), solvable);
+            if paths <= MAX_PATHS + 1 {
+                assert_is_shortest(
+                    &maze,
+                    Budget::unlimited(|budget| shortest_route(&maze, budget)).as_deref(),
+                );
+            }
             assert_eq!(solve_in_parts(&mut maze, &pool), solvable);
         }
     }
