@@ -111,7 +111,10 @@ fn anywhere(dimensions: usize, rng: &mut Rng) -> Point {
 }
 
 pub(super) fn scramble(paths: &mut [Path], rng: &mut Rng) {
-    paths.iter_mut().for_each(|path| rng.shuffle(path));
+    for path in paths.iter_mut() {
+        let last = rng.below(2);
+        *path = [path[1 - last], path[last]];
+    }
     rng.shuffle(paths);
 }
 
@@ -124,15 +127,18 @@ fn grow(
     barrier: Option<(usize, u8)>,
     rng: &mut Rng,
 ) -> Vec<Path> {
-    let mut paths = Vec::with_capacity(count);
-    while paths.len() < count {
-        let from = if rng.percent(50) { points[points.len() - 1] } else { rng.pick(points) };
+    let (mut paths, roots, mut made) = (vec![Path::default(); count], points.len(), 0);
+    points.resize(roots + count, Point::default());
+    let (barrier_axis, divide) = barrier.unwrap_or((MAX_DIMENSIONS, 0));
+    // Every choice is a toss of a coin, so none is a branch. A path that does not fit is overwritten.
+    while made < count {
+        let (known, is_latest) = (roots + made, rng.percent(50));
+        let from = points[rng.below_or(!is_latest, known, known - 1)];
         let axis = rng.below(dimensions);
         let digit = from.get(axis).wrapping_add(rng.pick(&[1, u8::MAX]));
-        if digit <= 9 && barrier != Some((axis, digit.max(from.get(axis)))) {
-            points.push(from.with(axis, digit));
-            paths.push([from, from.with(axis, digit)]);
-        }
+        points[known] = from.with(axis, digit);
+        paths[made] = [from, points[known]];
+        made += usize::from((digit <= 9) & ((axis != barrier_axis) | (digit.max(from.get(axis)) != divide)));
     }
     scramble(&mut paths, rng);
     paths
@@ -171,8 +177,16 @@ fn snake(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Maz
     let places = 10u64.pow(dimensions as u32);
     let length = (count as u64 + u64::from(!is_joined)).min(places - 1);
     let first = (rng.below(100_000) as u64 * 100_000 + rng.below(100_000) as u64) % (places - length);
-    let mut paths: Vec<Path> =
-        (first..first + length).map(|place| [point(place), point(place + 1)]).collect();
+    let (mut here, mut step) = (point(first), 0);
+    let mut paths: Vec<Path> = (first + 1..first + length + 1)
+        .map(|place| {
+            // The line runs straight for nine steps in ten.
+            let next =
+                if place % 10 != 0 && step != 0 { Point(here.0.wrapping_add(step)) } else { point(place) };
+            step = if place % 10 == 0 { 0 } else { next.0.wrapping_sub(here.0) };
+            [std::mem::replace(&mut here, next), next]
+        })
+        .collect();
     if !is_joined {
         paths.swap_remove(rng.below(paths.len()));
     }

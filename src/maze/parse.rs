@@ -3,7 +3,7 @@
 use super::clean::CleanReader;
 use super::model::Maze;
 use super::point::{MAX_DIMENSIONS, Path};
-use super::write::write_pair;
+use super::write::write_pairs;
 use crate::diagnostic::Fault;
 use crate::puzzle::{Cut, Item};
 use crate::text::{Cursor, Line, Lines, ParseError, WarningKind, counted, quoted};
@@ -154,7 +154,7 @@ fn read_pair(cursor: &mut Cursor, line: &Line, dimensions: usize, meaning: &str)
     }
     cursor.accept(line, || {
         let mut canonical = Vec::new();
-        write_pair(pair, dimensions, &mut canonical);
+        write_pairs(&[pair], dimensions, &mut canonical);
         canonical.pop();
         canonical
     });

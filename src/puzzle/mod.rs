@@ -1,6 +1,7 @@
 //! The traits that every puzzle implements, and the types that they share.
 
 mod boards;
+mod chacha;
 mod explain;
 mod generate;
 mod judge;

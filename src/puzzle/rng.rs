@@ -2,36 +2,45 @@
 
 use std::ops::RangeInclusive;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng as _, SeedableRng};
+use super::chacha::ChaCha8;
 
 /// ChaCha8's output is fixed by its definition. The way from its bits to a choice is written here,
 /// because libraries change theirs between versions.
-pub(crate) struct Rng(ChaCha8Rng);
+pub(crate) struct Rng(ChaCha8);
 
 impl Rng {
     /// Each stream of a seed is independent, so any scenario can be drawn without those before it.
     pub fn new(seed: u64, stream: u64) -> Self {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        let mut rng = ChaCha8Rng::from_seed(key);
-        rng.set_stream(stream);
-        Self(rng)
+        Self(ChaCha8::new(seed, stream))
     }
 
     /// A number below `bound`, which is at most 2³².
+    #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
-        ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
+        self.below_if(true, bound)
+    }
+
+    /// The same as `if is_drawn { self.below(bound) } else { otherwise }`, with no branch to mispredict.
+    #[inline(always)]
+    pub fn below_or(&mut self, is_drawn: bool, bound: usize, otherwise: usize) -> usize {
+        std::hint::select_unpredictable(is_drawn, self.below_if(is_drawn, bound), otherwise)
+    }
+
+    #[inline(always)]
+    fn below_if(&mut self, is_taken: bool, bound: usize) -> usize {
+        ((u64::from(self.0.next_if(is_taken)) * bound as u64) >> 32) as usize
     }
 
     pub fn within(&mut self, range: &RangeInclusive<usize>) -> usize {
         range.start() + self.below(range.end() - range.start() + 1)
     }
 
+    #[inline(always)]
     pub fn percent(&mut self, chance: usize) -> bool {
         self.below(100) < chance
     }
 
+    #[inline(always)]
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
@@ -41,6 +50,7 @@ impl Rng {
         crate::bits::bits(set).nth(self.below(set.count_ones() as usize)).map_or(0, |bit| 1 << bit)
     }
 
+    #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
