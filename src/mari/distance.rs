@@ -68,6 +68,12 @@ impl Distances {
         self.table[self.index(gears)][usize::from(has_key)][usize::from(square)]
     }
 
+    /// The distance from each square, with the gears and the key as they are.
+    #[inline]
+    pub fn row(&self, world: World) -> &[u8; 64] {
+        &self.table[self.index(world.gears())][usize::from(world.needs_no_key())]
+    }
+
     /// A bound for each square that holds whatever becomes of the gears and the key.
     #[inline]
     pub fn at_best(&self) -> &[u8; 64] {

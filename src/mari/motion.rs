@@ -1,6 +1,6 @@
-//! A stretch of instructions as a rigid motion.
+//! An instruction as a rigid motion.
 //!
-//! Nothing in a room bends the robot's path: things only stop it, or are changed by it. So what a stretch
+//! Nothing in a room bends the robot's path: things only stop it, or are changed by it. So what an instruction
 //! does is the same everywhere, given the direction at its start, and one rotation of a bitboard places its
 //! whole path in the room. A path that leaves the room crosses the border first, so wrapping does no harm.
 
@@ -13,23 +13,6 @@ pub(super) type Pose = u8;
 /// Three `x2` make eight steps, which no room holds, or whole turns; more change nothing.
 const MAX_DOUBLINGS: usize = 3;
 
-/// What a stretch adds to the robot's square, modulo 64: a byte for each starting direction.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Offsets(u32);
-
-const MODULO_64: u32 = 0x3F3F_3F3F;
-
-impl Offsets {
-    pub const NONE: Self = Self(0);
-
-    /// The last square from a pose, and after one, two and three right turns there.
-    #[inline]
-    pub fn ends_from(self, pose: Pose) -> [u8; 4] {
-        let start = u32::from_le_bytes([pose / 4; 4]);
-        ((self.0.rotate_right(8 * u32::from(pose)) + start) & MODULO_64).to_le_bytes()
-    }
-}
-
 /// What one instruction does.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -38,8 +21,6 @@ pub(super) struct Motion {
     swept: [u64; 4],
     /// By starting direction: what it adds to the pose, wrapping.
     shift: [u8; 4],
-    offsets: Offsets,
-    right_turns: u8,
 }
 
 /// By instruction, and by the number of `x2` before it.
@@ -55,7 +36,7 @@ static SINGLE: [[Motion; MAX_DOUBLINGS + 1]; 16] = {
 };
 
 impl Motion {
-    const STILL: Self = Self { swept: [0; 4], shift: [0; 4], offsets: Offsets::NONE, right_turns: 0 };
+    const STILL: Self = Self { swept: [0; 4], shift: [0; 4] };
 
     const fn build(op: Op, times: u8) -> Self {
         let (steps, right_turns) = match op {
@@ -68,7 +49,7 @@ impl Motion {
             Op::Zr => (0, times % 2),
             Op::Bk | Op::Nop | Op::Uk | Op::X2 => (0, 0),
         };
-        let mut motion = Self { right_turns, ..Self::STILL };
+        let mut motion = Self::STILL;
         let mut direction = 0;
         while direction < 4 {
             let (mut square, mut step) = (0, 0);
@@ -79,7 +60,7 @@ impl Motion {
             }
             motion.shift[direction] =
                 (4 * square + (direction as u8 + right_turns) % 4).wrapping_sub(direction as u8);
-            motion.offsets.0 |= (square as u32) << (8 * direction);
+
             direction += 1;
         }
         motion
@@ -96,11 +77,5 @@ impl Motion {
     pub fn from(&self, pose: Pose) -> (Pose, u64) {
         let direction = usize::from(pose % 4);
         (pose.wrapping_add(self.shift[direction]), self.swept[direction].rotate_left(u32::from(pose / 4)))
-    }
-
-    /// The offsets of this motion followed by a stretch.
-    #[inline]
-    pub fn before(&self, stretch: Offsets) -> Offsets {
-        Offsets((stretch.0.rotate_right(8 * u32::from(self.right_turns)) + self.offsets.0) & MODULO_64)
     }
 }

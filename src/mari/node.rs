@@ -1,5 +1,8 @@
 //! A position between two turns, and what a search knows about its room.
 
+use wide::u8x16;
+
+use super::lines::lines_of;
 use super::memo::RESERVED_BITS;
 use super::op::{Op, OpSet};
 use super::program::{Ending, Program};
@@ -10,6 +13,8 @@ use super::world::{Geometry, World};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Node {
     pub world: World,
+    /// The squares of the gears, the key and the door, as lines.
+    pub things: u8x16,
     pub program: Program,
     pub ending: Ending,
     /// The unused instructions, a bit each; see [`Rules::copies`].
@@ -42,6 +47,8 @@ impl Node {
 /// What a search knows about its room.
 pub(super) struct Rules {
     pub geometry: Geometry,
+    /// The squares that can ever be entered, as lines.
+    pub open: u8x16,
     /// By instruction, the bits of its copies in [`Node::unused`]. Copies are used lowest first.
     copies: [u16; Op::ALL.len()],
     /// The instructions that are worth inserting where they run, `bk` and `nop` apart.
@@ -56,6 +63,7 @@ impl Rules {
         let (set, pool) = room.set_and_pool();
         let mut root = Node {
             world,
+            things: lines_of(geometry.special_squares(world)),
             program: Program::default(),
             ending: Ending::Open,
             unused: 0,
@@ -83,7 +91,35 @@ impl Rules {
         }
         let runnable = OpSet::of(&[Op::P1, Op::P2, Op::Tl, Op::Tr, Op::X2, Op::Zl, Op::Zr])
             | OpSet::of(&[Op::Uk]).only_if(geometry.can_unlock);
-        (Self { geometry, copies, runnable, max_sets }, root)
+        (Self { open: lines_of(geometry.ever_open()), geometry, copies, runnable, max_sets }, root)
+    }
+
+    /// The node with `op` inserted at a gap of the part that runs, before the run.
+    #[inline(always)]
+    pub fn after_inserting(&self, node: &Node, gap: usize, op: Op) -> Node {
+        let (used, program) = (self.after_using(node, op), node.program);
+        match op {
+            Op::Nop if node.ending == Ending::Break => *node,
+            Op::Nop => Node { ending: Ending::Nop, ..used },
+            Op::Bk => {
+                let running = (0..gap).fold(Movers::default(), |movers, at| movers.plus(program.get(at)));
+                Node { program: program.first(gap), ending: Ending::Break, running, ..used }
+            }
+            _ => Node { program: program.inserted(gap, op), running: node.running.plus(op), ..used },
+        }
+    }
+
+    /// The node after its set has run. `None` if the robot fails.
+    #[inline(always)]
+    pub fn after_run(&self, node: Node) -> Option<Node> {
+        let world = node.program.run(&self.geometry, node.world, node.ending)?;
+        let changed = self.geometry.special_squares(node.world) ^ self.geometry.special_squares(world);
+        Some(Node {
+            world,
+            things: node.things ^ lines_of(changed),
+            program: node.program.after_run(),
+            ..node
+        })
     }
 
     /// The node with one copy of `op` used up, and nothing else changed.

@@ -82,6 +82,25 @@ impl OpSet {
         Self(self.0 & !others.0)
     }
 
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// The instructions' numbers, a nibble each from the lowest on.
+    #[inline]
+    pub fn nibbles(self) -> u64 {
+        static LISTS: [u64; 1 << Op::ALL.len()] = {
+            let (mut lists, mut set) = ([0; _], 1usize);
+            while set < 1 << Op::ALL.len() {
+                lists[set] = lists[set & (set - 1)] << 4 | set.trailing_zeros() as u64;
+                set += 1;
+            }
+            lists
+        };
+        LISTS[usize::from(self.0) % LISTS.len()]
+    }
+
     /// This set or the empty one, with no branch.
     #[inline]
     pub fn only_if(self, condition: bool) -> Self {

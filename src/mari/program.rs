@@ -54,15 +54,10 @@ impl Program {
         Self(self.0 ^ self.0 >> 3 & !(doubles << 4) & LOW_BITS)
     }
 
-    /// Runs the program, behind `doublings` copies of `x2`. `None` if the robot fails.
+    /// `None` if the robot fails.
     #[inline]
-    pub fn run(
-        mut self,
-        geometry: &Geometry,
-        mut world: World,
-        mut doublings: u32,
-        ending: Ending,
-    ) -> Option<World> {
+    pub fn run(mut self, geometry: &Geometry, mut world: World, ending: Ending) -> Option<World> {
+        let mut doublings = 0;
         while self.0 != 0 {
             (world, doublings) = match self.get(0) {
                 Op::X2 => (world, doublings + 1),

@@ -15,6 +15,7 @@ use super::node::{Node, Rules};
 use super::room::Room;
 use super::window::distances_with_window;
 use crate::parallel::{Budget, SolveError};
+use crate::sys::with_best_instructions;
 
 /// Positions that a room may expand before it counts as hard.
 pub(super) const FIRST_ALLOWANCE: u64 = 1 << 11;
@@ -83,17 +84,27 @@ impl Shared<'_> {
                 return ControlFlow::Break(Stop::Interrupted);
             }
         }
-        if sets == 1 {
-            let wins = self.rules.wins_at_once(node, self.distances);
-            return if wins { ControlFlow::Break(Stop::Won) } else { ControlFlow::Continue(()) };
-        }
-        self.rules.children(node, self.distances, sets, |child| {
-            if self.rules.geometry.is_won(child.world) {
-                ControlFlow::Break(Stop::Won)
-            } else {
-                self.descend(&child, sets - 1, uncounted)
-            }
-        })?;
+        with_best_instructions(
+            #[inline(always)]
+            move |cpu| {
+                self.rules.children(
+                    cpu,
+                    node,
+                    self.distances,
+                    sets,
+                    #[inline(always)]
+                    |child| {
+                        if self.rules.geometry.is_won(child.world) {
+                            ControlFlow::Break(Stop::Won)
+                        } else if sets == 1 {
+                            ControlFlow::Continue(())
+                        } else {
+                            self.descend(child, sets - 1, uncounted)
+                        }
+                    },
+                )
+            },
+        )?;
         if is_tabled {
             self.memo.record_failure(node.key(), sets);
         }
@@ -120,10 +131,12 @@ impl Shared<'_> {
             let mut below = Vec::new();
             let mut seen = ahash::AHashSet::new();
             for node in level.iter().filter(|node| !self.memo.is_known_to_fail(node.key(), sets)) {
-                let _ = self.rules.children::<()>(node, self.distances, sets, |child| {
-                    self.is_won.fetch_or(self.rules.geometry.is_won(child.world), Relaxed);
-                    below.extend(seen.insert(child.key()).then_some(child));
-                    ControlFlow::Continue(())
+                let _ = with_best_instructions(|cpu| {
+                    self.rules.children::<()>(cpu, node, self.distances, sets, |&child| {
+                        self.is_won.fetch_or(self.rules.geometry.is_won(child.world), Relaxed);
+                        below.extend(seen.insert(child.key()).then_some(child));
+                        ControlFlow::Continue(())
+                    })
                 });
             }
             (level, sets) = (below, sets - 1);

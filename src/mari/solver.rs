@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use super::node::{Node, Rules};
 use super::op::{Op, OpSet, Ops};
-use super::program::{Ending, Program};
+
 use super::room::{Room, Solution};
 use super::search::{FIRST_ALLOWANCE, Scratch, Search};
-use super::stride::Movers;
+
 use crate::parallel::{Budget, SolveError};
 
 thread_local! {
@@ -163,20 +163,12 @@ fn insertions_in_text_order(set: &[Op], unused: OpSet) -> impl Iterator<Item = (
 
 /// Inserts `op` at `index` of the whole set, and runs it.
 fn play(rules: &Rules, node: &Node, index: usize, op: Op) -> Option<Node> {
-    let mut child = rules.after_using(node, op);
-    match op {
-        _ if index > node.program.len() => {}
-        Op::Nop => child.ending = Ending::Nop,
-        Op::Bk => {
-            (child.program, child.ending) = (node.program.first(index), Ending::Break);
-            child.running =
-                (0..index).fold(Movers::default(), |movers, at| movers.plus(node.program.get(at)));
-        }
-        _ => (child.program, child.running) = (node.program.inserted(index, op), node.running.plus(op)),
-    }
-    child.world = Program::run(child.program, &rules.geometry, node.world, 0, child.ending)?;
-    child.program = child.program.after_run();
-    Some(child)
+    let is_behind_break = index > node.program.len();
+    rules.after_run(if is_behind_break {
+        rules.after_using(node, op)
+    } else {
+        rules.after_inserting(node, index, op)
+    })
 }
 
 /// [`some_solutions`] on this thread, with no time limit.

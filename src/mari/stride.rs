@@ -38,15 +38,13 @@ impl Movers {
 pub(super) struct Ranges(u32);
 
 impl Ranges {
-    pub const NONE: Self = Self(0);
-
     /// The formula knows nothing of the room and meets few arguments, so it is tabulated as they come.
     #[inline]
     pub fn of(running: Movers, spare: Movers, sets: u32) -> Self {
         // An entry has the arguments in its low half. All zeros is the right one for no movers and no sets.
-        static TABLE: [AtomicU64; 1 << 10] = [const { AtomicU64::new(0) }; _];
+        static TABLE: [AtomicU64; 1 << 12] = [const { AtomicU64::new(0) }; _];
         let arguments = running.0 | spare.0 << 4 | sets << 24;
-        let entry = &TABLE[(arguments.wrapping_mul(0x9E37_79B1) >> 22) as usize];
+        let entry = &TABLE[(arguments.wrapping_mul(0x9E37_79B1) >> 20) as usize];
         let mut held = entry.load(Relaxed);
         if held as u32 != arguments {
             held = u64::from(Self::compute(running, spare, sets).0) << 32 | u64::from(arguments);
@@ -63,6 +61,11 @@ impl Ranges {
         let ranges =
             [range(running, spare), with(Op::P1, singles), with(Op::P2, doubles), with(Op::X2, doublings)];
         Self(u32::from_le_bytes(ranges))
+    }
+
+    #[inline]
+    pub fn bytes(self) -> u32 {
+        self.0
     }
 
     #[inline]

@@ -81,9 +81,14 @@ impl Geometry {
         if world.needs_no_key() { 0 } else { self.key }
     }
 
+    /// The squares that are neither wall nor always under the door.
+    pub fn ever_open(&self) -> u64 {
+        !self.walls & !(self.door[0] & self.door[usize::from(self.can_unlock)])
+    }
+
     /// The squares where something other than a plain step happens, walls apart.
     #[inline]
-    fn special_squares(&self, world: World) -> u64 {
+    pub fn special_squares(&self, world: World) -> u64 {
         world.gears() | self.door(world) | self.lying_key(world)
     }
 

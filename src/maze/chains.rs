@@ -82,7 +82,7 @@ pub(super) fn with_chains<T>(
     SCRATCH.with_borrow_mut(|scratch| {
         with_best_instructions(
             #[inline(always)]
-            move || {
+            move |_| {
                 let Scratch { heads, links, queue } = &mut **scratch;
                 let slots = (maze.paths.len() * SLOTS_PER_PATH).next_power_of_two().clamp(2, ENDS);
                 heads[..slots].fill(NONE);

@@ -47,7 +47,7 @@ impl ChaCha8 {
         let (input, output) = (self.input, &mut self.output);
         with_best_instructions(
             #[inline(always)]
-            move || fill(input, output),
+            move |_| fill(input, output),
         );
         let counter = u64::from(input[13]) << 32 | u64::from(input[12]);
         self.input[12..14].copy_from_slice(&halves(counter + BLOCKS as u64));

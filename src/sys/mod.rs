@@ -30,7 +30,9 @@ pub use allocator::ExitOnFailure;
 pub(crate) use atomic_file::{AtomicFile, FileIdentity};
 #[cfg(feature = "cli")]
 pub(crate) use cleanup::TempName;
-pub(crate) use cpu::with_best_instructions;
+#[cfg(test)]
+pub(crate) use cpu::with_portable_instructions;
+pub(crate) use cpu::{Cpu, with_best_instructions};
 pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdout_file};
 pub(crate) use mapping::{Mapping, survive_truncation, truncated};
 pub(crate) use memory::{

@@ -53,7 +53,7 @@ impl Search {
     ) -> Result<bool, SolveError> {
         with_best_instructions(
             #[inline(always)]
-            || self.run_forward(placements, root, at_least, policy, budget),
+            |_| self.run_forward(placements, root, at_least, policy, budget),
         )
     }
 

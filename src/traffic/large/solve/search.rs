@@ -249,7 +249,7 @@ impl<'a> Search<'a> {
             let node = self.queue[total].pop().expect("a state was just seen there");
             if with_best_instructions(
                 #[inline(always)]
-                || self.expand(node),
+                |_| self.expand(node),
             ) {
                 let plan = self.plan_to(bytemuck::cast(node.key));
                 match self.touched_by(&plan) {
