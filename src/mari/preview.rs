@@ -21,7 +21,8 @@ use crate::sys::Cpu;
 
 const LANES: usize = 16;
 /// A set of `n` has `n + 1` gaps, and at most `10 - n` choices are left for it. That makes 30 lanes at most.
-const VECTORS: usize = 2;
+pub(super) const MAX_TURNS: usize = 30;
+const VECTORS: usize = MAX_TURNS.div_ceil(LANES);
 /// An index that gives 0 in any table, even after a small addition.
 const NOTHING: u8 = 0x80;
 /// The list of instructions has the set, then the choices, and at this place something that is no instruction.
@@ -113,6 +114,7 @@ pub(super) struct Preview {
     pub promising: u32,
     /// The lanes that meet a gear, the key or the door, or run `uk`. Only a real run tells what becomes of them.
     pub uncertain: u32,
+    pub ranges: Ranges,
     pub gaps: [[u8; LANES]; VECTORS],
     pub ops: [[u8; LANES]; VECTORS],
     pub poses: [[Pose; LANES]; VECTORS],
@@ -135,25 +137,23 @@ fn look_up_squares(cpu: Cpu, by_square: &[u8; 64], squares: u8x16) -> u8x16 {
 }
 
 impl Preview {
-    /// `nop` stands for any turn that runs the set as it is.
+    /// Fills an empty preview. Returning one would cost a copy that has to wait for every lane.
     #[inline(always)]
-    pub fn of(cpu: Cpu, node: &Node, choices: OpSet, limits: &Limits) -> Self {
+    pub fn fill(&mut self, cpu: Cpu, node: &Node, choices: OpSet, limits: &Limits) {
         let length = node.program.len();
         let list = spread(node.program.0 | choices.nibbles() << (4 * length) | 15 << (4 * NO_OP));
         let lanes = (length + 1) * choices.len();
-        let mut preview = Self::default();
-        for vector in 0..VECTORS {
-            preview.run(cpu, node, list, vector, limits);
-            if lanes <= LANES {
-                break;
-            }
+        let mut promising = self.run(cpu, node, list, 0, limits);
+        if lanes > LANES {
+            promising |= self.run(cpu, node, list, 1, limits) << LANES;
         }
-        preview.promising &= (1 << lanes) - 1;
-        preview
+        (self.promising, self.ranges) = (promising & ((1 << lanes) - 1), limits.ranges);
     }
 
+    /// Runs the lanes of one vector, and returns the promising ones.
+
     #[inline(always)]
-    fn run(&mut self, cpu: Cpu, node: &Node, list: u8x16, vector: usize, limits: &Limits) {
+    fn run(&mut self, cpu: Cpu, node: &Node, list: u8x16, vector: usize, limits: &Limits) -> u32 {
         let (length, pose) = (node.program.len(), node.world.pose());
         let layout = &LAYOUTS[length][vector];
         let (zero, all) = (u8x16::splat(0), |byte| u8x16::splat(byte));
@@ -202,9 +202,9 @@ impl Preview {
             cpu.look_up(cast::<_, u8x16>([limits.ranges.bytes(), 0, 0, 0]), cpu.look_up(RANGE_OF, op));
         let is_promising = (faults | distance.saturating_sub(range)).simd_eq(zero);
 
-        self.promising |= is_promising.to_bitmask() << (LANES * vector);
         self.uncertain |= (unlocks | !meets_nothing).to_bitmask() << (LANES * vector);
         (self.gaps[vector], self.ops[vector]) = (layout.gap, op.to_array());
         self.poses[vector] = (squares + squares + squares + squares + direction).to_array();
+        is_promising.to_bitmask()
     }
 }

@@ -9,11 +9,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
+
 use super::distance::Distances;
 use super::memo::{Memo, Reservation};
 use super::node::{Node, Rules};
+use super::preview::{MAX_TURNS, Preview};
 use super::room::Room;
 use super::window::distances_with_window;
+use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
 use crate::sys::with_best_instructions;
 
@@ -70,52 +74,73 @@ struct Shared<'a> {
 }
 
 impl Shared<'_> {
+    fn preview(&self, node: &Node, sets: u32, preview: &mut Preview) {
+        with_best_instructions(
+            #[inline(always)]
+            move |cpu| self.rules.preview(cpu, node, self.distances, sets, preview),
+        );
+    }
+
+    /// Previews all children before it enters any, so that the processor can work on several at once.
     /// `uncounted` is this thread's expansions that are not yet in the shared count.
-    fn descend(&self, node: &Node, sets: u32, uncounted: &mut u64) -> ControlFlow<Stop> {
-        // The last two sets are cheaper to search than to look up.
-        let is_tabled = sets > 2;
-        if is_tabled && self.memo.is_known_to_fail(node.key(), sets) {
-            return ControlFlow::Continue(());
-        }
-        *uncounted += 1;
-        if *uncounted == POLL_INTERVAL {
-            let expanded = self.expanded.fetch_add(std::mem::take(uncounted), Relaxed);
-            if expanded >= self.allowance || self.is_won.load(Relaxed) || self.budget.check().is_err() {
-                return ControlFlow::Break(Stop::Interrupted);
-            }
-        }
+    fn descend(&self, node: &Node, preview: &Preview, sets: u32, uncounted: &mut u64) -> ControlFlow<Stop> {
         with_best_instructions(
             #[inline(always)]
             move |cpu| {
+                // The last two sets are cheaper to search than to look up.
+                let is_tabled = sets > 2;
+                if is_tabled && self.memo.is_known_to_fail(node.key(), sets) {
+                    return ControlFlow::Continue(());
+                }
+                let (mut children, mut previews, mut with_turns) =
+                    (ArrayVec::<Node, MAX_TURNS>::new(), ArrayVec::<Preview, MAX_TURNS>::new(), 0);
                 self.rules.children(
-                    cpu,
                     node,
+                    preview,
                     self.distances,
                     sets,
                     #[inline(always)]
                     |child| {
                         if self.rules.geometry.is_won(child.world) {
-                            ControlFlow::Break(Stop::Won)
-                        } else if sets == 1 {
-                            ControlFlow::Continue(())
-                        } else {
-                            self.descend(child, sets - 1, uncounted)
+                            return ControlFlow::Break(Stop::Won);
                         }
+                        if sets > 1 {
+                            let index = children.len();
+                            children.push(*child);
+                            previews.push(Preview::default());
+                            self.rules.preview(cpu, child, self.distances, sets - 1, &mut previews[index]);
+                            with_turns |= u64::from(previews[index].promising != 0) << index;
+                        }
+                        ControlFlow::Continue(())
                     },
-                )
+                )?;
+                *uncounted += children.len() as u64;
+                if *uncounted >= POLL_INTERVAL {
+                    let expanded = self.expanded.fetch_add(std::mem::take(uncounted), Relaxed);
+                    if expanded >= self.allowance || self.is_won.load(Relaxed) || self.budget.check().is_err()
+                    {
+                        return ControlFlow::Break(Stop::Interrupted);
+                    }
+                }
+                for index in bits(with_turns).map(|index| index as usize) {
+                    self.descend(&children[index], &previews[index], sets - 1, uncounted)?;
+                }
+                if is_tabled {
+                    self.memo.record_failure(node.key(), sets);
+                }
+                ControlFlow::Continue(())
             },
-        )?;
-        if is_tabled {
-            self.memo.record_failure(node.key(), sets);
-        }
-        ControlFlow::Continue(())
+        )
     }
 
     /// Searches the subtrees that `next` hands to this thread.
     fn work(&self, subtrees: &[Node], sets: u32, next: impl Fn() -> usize) {
         let mut uncounted = 0;
         while let Some(node) = subtrees.get(next()) {
-            if let ControlFlow::Break(stop) = self.descend(node, sets, &mut uncounted) {
+            let mut preview = Preview::default();
+            self.preview(node, sets, &mut preview);
+            uncounted += 1;
+            if let ControlFlow::Break(stop) = self.descend(node, &preview, sets, &mut uncounted) {
                 if matches!(stop, Stop::Won) { &self.is_won } else { &self.is_interrupted }
                     .store(true, Relaxed);
                 break;
@@ -131,12 +156,12 @@ impl Shared<'_> {
             let mut below = Vec::new();
             let mut seen = ahash::AHashSet::new();
             for node in level.iter().filter(|node| !self.memo.is_known_to_fail(node.key(), sets)) {
-                let _ = with_best_instructions(|cpu| {
-                    self.rules.children::<()>(cpu, node, self.distances, sets, |&child| {
-                        self.is_won.fetch_or(self.rules.geometry.is_won(child.world), Relaxed);
-                        below.extend(seen.insert(child.key()).then_some(child));
-                        ControlFlow::Continue(())
-                    })
+                let mut preview = Preview::default();
+                self.preview(node, sets, &mut preview);
+                let _ = self.rules.children::<()>(node, &preview, self.distances, sets, |&child| {
+                    self.is_won.fetch_or(self.rules.geometry.is_won(child.world), Relaxed);
+                    below.extend(seen.insert(child.key()).then_some(child));
+                    ControlFlow::Continue(())
                 });
             }
             (level, sets) = (below, sets - 1);

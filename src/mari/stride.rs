@@ -34,7 +34,7 @@ impl Movers {
 
 /// The most squares in some number of sets, a byte each: once a `p1`, a `p2` or an `x2` has gone from the
 /// spare instructions to the running ones, and with no such change. All are below [`UNREACHABLE`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Ranges(u32);
 
 impl Ranges {

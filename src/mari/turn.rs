@@ -25,21 +25,25 @@ impl Rules {
         node.available & self.runnable | endings.only_if(may_end)
     }
 
-    /// Offers `visit` the children that win or might win within `sets - 1` more sets, leaving out turns that
-    /// only lose time.
+    /// Previews the turns that win or might win within `sets - 1` more sets, leaving out those that only lose time.
+    #[inline(always)]
+    pub fn preview(&self, cpu: Cpu, node: &Node, distances: &Distances, sets: u32, preview: &mut Preview) {
+        let ranges = Ranges::of(node.running, node.spare, sets - 1);
+        let limits =
+            Limits { open: self.open, distances: [distances.row(node.world), distances.at_best()], ranges };
+        preview.fill(cpu, node, self.choices(node), &limits);
+    }
+
+    /// Plays the turns of a preview, and offers `visit` the children that are still within range.
     #[inline(always)]
     pub fn children<B>(
         &self,
-        cpu: Cpu,
         node: &Node,
+        preview: &Preview,
         distances: &Distances,
         sets: u32,
         mut visit: impl FnMut(&Node) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let ranges = Ranges::of(node.running, node.spare, sets - 1);
-        let limits =
-            Limits { open: self.open, distances: [distances.row(node.world), distances.at_best()], ranges };
-        let preview = Preview::of(cpu, node, self.choices(node), &limits);
         for lane in bits(preview.promising.into()) {
             let [gap, op, pose] = [&preview.gaps, &preview.ops, &preview.poses]
                 .map(|lanes| lanes.as_flattened()[lane as usize % 32]);
@@ -48,7 +52,7 @@ impl Rules {
             if preview.uncertain >> lane & 1 == 1 {
                 let Some(moved) = self.after_run(child) else { continue };
                 child = moved;
-                if distances.get(child.world) > ranges.after(op) {
+                if distances.get(child.world) > preview.ranges.after(op) {
                     continue;
                 }
             } else {
