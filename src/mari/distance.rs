@@ -12,14 +12,17 @@ use crate::bits::bits;
 
 pub(super) const UNREACHABLE: u8 = u8::MAX;
 
+/// The bytes of a bitboard that hold the room.
+const ROOM_BYTES: usize = INSIDE.ilog2() as usize / 8 + 1;
+
 /// The distances from each square, before and after the key is taken.
 type Rows = [[u8; 64]; 2];
 
 #[derive(Default)]
 pub(super) struct Distances {
     window: u64,
-    /// For each square of the window, its bit in an arrangement's index.
-    index_bits: Vec<u32>,
+    /// For each byte of a bitboard, what its gears add to an arrangement's index. Empty if the window is.
+    index_bits: Vec<[u32; 256]>,
     table: Vec<Rows>,
     queue: Vec<(u64, u8, bool)>,
 }
@@ -55,12 +58,14 @@ impl Distances {
 
     #[inline]
     fn index(&self, gears: u64) -> usize {
-        bits(gears & self.window).fold(0, |index, square| index | self.index_bits[square as usize]) as usize
+        let Some(tables) = self.index_bits.first_chunk::<ROOM_BYTES>() else { return 0 };
+        (0..ROOM_BYTES).fold(0, |index, byte| index | tables[byte][usize::from((gears >> (8 * byte)) as u8)])
+            as usize
     }
 
     #[inline]
     pub fn get(&self, world: World) -> u8 {
-        self.at(world.gears(), world.square(), world.needs_no_key())
+        self.row(world)[usize::from(world.square())]
     }
 
     #[inline]
@@ -102,6 +107,7 @@ impl Distances {
             flood(0, room.key & stops, from_key);
         }
         self.window = 0;
+        self.index_bits.clear();
         self.table.clear();
         self.table.push(rows);
     }
@@ -111,7 +117,12 @@ impl Distances {
         let (walkable, (stops, _)) = (walkable(room, geometry), lattice(room));
         let max_gears = room.gears.count_ones();
         self.window = window;
-        self.index_bits = (0..64).map(|square| 1 << (window & ((1 << square) - 1)).count_ones()).collect();
+        let index_of = |gears: u64| {
+            bits(gears & window).map(|square| 1 << (window & ((1 << square) - 1)).count_ones()).sum()
+        };
+        self.index_bits = (0..ROOM_BYTES)
+            .map(|byte| std::array::from_fn(|gears| index_of((gears as u64) << (8 * byte))))
+            .collect();
         self.table.clear();
         self.table.resize(1 << window.count_ones(), [[UNREACHABLE; 64]; 2]);
 

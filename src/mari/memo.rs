@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use portable_atomic::AtomicU128;
 
-use crate::sys::has_memory_for;
+use crate::sys::{has_memory_for, prefetch};
 
 /// All rooms of a process together hold at most this much in tables beyond their first small ones.
 const MAX_BYTES: usize = 768 << 20;
@@ -101,6 +101,11 @@ impl Memo {
         let mixed = ((key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29) ^ key as u64;
         let product = u128::from(mixed) * 0xD6E8_FEB8_6659_FD93;
         &self.buckets[((product >> 64) as usize ^ product as usize) & (self.buckets.len() - 1)].0
+    }
+
+    #[inline]
+    pub fn prefetch(&self, key: u128) {
+        prefetch(self.bucket(key));
     }
 
     #[inline]

@@ -13,6 +13,7 @@ pub(crate) mod distance;
 pub(crate) mod explain;
 pub(crate) mod generate;
 pub(crate) mod judge;
+pub(crate) mod landings;
 pub(crate) mod lines;
 pub(crate) mod memo;
 pub(crate) mod motion;

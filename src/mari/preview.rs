@@ -115,9 +115,9 @@ pub(super) struct Preview {
     /// The lanes that meet a gear, the key or the door, or run `uk`. Only a real run tells what becomes of them.
     pub uncertain: u32,
     pub ranges: Ranges,
-    pub gaps: [[u8; LANES]; VECTORS],
-    pub ops: [[u8; LANES]; VECTORS],
-    pub poses: [[Pose; LANES]; VECTORS],
+    gaps: [[u8; LANES]; VECTORS],
+    ops: [[u8; LANES]; VECTORS],
+    poses: [[Pose; LANES]; VECTORS],
 }
 
 /// A nibble in each byte.
@@ -137,6 +137,13 @@ fn look_up_squares(cpu: Cpu, by_square: &[u8; 64], squares: u8x16) -> u8x16 {
 }
 
 impl Preview {
+    /// A lane's gap, the instruction inserted there, and the pose at the end.
+    #[inline(always)]
+    pub fn turn(&self, lane: u32) -> (usize, Op, Pose) {
+        let of = |lanes: &[[u8; LANES]; VECTORS]| lanes.as_flattened()[lane as usize % (LANES * VECTORS)];
+        (of(&self.gaps).into(), Op::from_nibble(of(&self.ops).into()), of(&self.poses))
+    }
+
     /// Fills an empty preview. Returning one would cost a copy that has to wait for every lane.
     #[inline(always)]
     pub fn fill(&mut self, cpu: Cpu, node: &Node, choices: OpSet, limits: &Limits) {

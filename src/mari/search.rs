@@ -12,6 +12,7 @@ use std::time::Duration;
 use arrayvec::ArrayVec;
 
 use super::distance::Distances;
+use super::landings::Landings;
 use super::memo::{Memo, Reservation};
 use super::node::{Node, Rules};
 use super::preview::{MAX_TURNS, Preview};
@@ -19,13 +20,15 @@ use super::room::Room;
 use super::window::distances_with_window;
 use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
-use crate::sys::with_best_instructions;
+use crate::sys::{Cpu, with_best_instructions};
 
 /// Positions that a room may expand before it counts as hard.
 pub(super) const FIRST_ALLOWANCE: u64 = 1 << 11;
 const ALLOWANCE_GROWTH: u64 = 8;
 /// Up to this allowance, a room is not split while idle threads could take whole rooms.
 const MAX_UNSHARED: u64 = FIRST_ALLOWANCE * ALLOWANCE_GROWTH;
+/// The last two sets are cheaper to search than to look up.
+const FEWEST_TABLED: u32 = 3;
 const FIRST_WINDOW: u32 = 6;
 const MAX_WINDOW: u32 = 17;
 /// Positions that a thread expands between two looks at the clock and at the other threads.
@@ -45,6 +48,7 @@ pub(super) struct Search<'a, 'e> {
     scratch: &'a mut Scratch,
     larger_memo: Option<Memo>,
     wider_distances: Option<(Distances, Reservation)>,
+    landings: Option<Landings>,
     /// The size that the window was last allowed.
     window_size: u32,
     pub expanded: u64,
@@ -65,6 +69,7 @@ enum Stop {
 struct Shared<'a> {
     rules: &'a Rules,
     distances: &'a Distances,
+    landings: Option<&'a Landings>,
     memo: &'a Memo,
     budget: &'a Budget<'a>,
     allowance: u64,
@@ -74,10 +79,22 @@ struct Shared<'a> {
 }
 
 impl Shared<'_> {
+    #[inline(always)]
+    fn fill_preview(&self, cpu: Cpu, node: &Node, sets: u32, preview: &mut Preview) {
+        self.rules.preview(cpu, node, self.distances, sets, preview);
+        if let Some(landings) = self.landings {
+            landings.prune(node, sets, preview);
+            // A room that has these has a table beyond the caches too.
+            if sets >= FEWEST_TABLED {
+                self.memo.prefetch(node.key());
+            }
+        }
+    }
+
     fn preview(&self, node: &Node, sets: u32, preview: &mut Preview) {
         with_best_instructions(
             #[inline(always)]
-            move |cpu| self.rules.preview(cpu, node, self.distances, sets, preview),
+            move |cpu| self.fill_preview(cpu, node, sets, preview),
         );
     }
 
@@ -87,8 +104,7 @@ impl Shared<'_> {
         with_best_instructions(
             #[inline(always)]
             move |cpu| {
-                // The last two sets are cheaper to search than to look up.
-                let is_tabled = sets > 2;
+                let is_tabled = sets >= FEWEST_TABLED;
                 if is_tabled && self.memo.is_known_to_fail(node.key(), sets) {
                     return ControlFlow::Continue(());
                 }
@@ -108,7 +124,7 @@ impl Shared<'_> {
                             let index = children.len();
                             children.push(*child);
                             previews.push(Preview::default());
-                            self.rules.preview(cpu, child, self.distances, sets - 1, &mut previews[index]);
+                            self.fill_preview(cpu, child, sets - 1, &mut previews[index]);
                             with_turns |= u64::from(previews[index].promising != 0) << index;
                         }
                         ControlFlow::Continue(())
@@ -186,6 +202,7 @@ impl<'a, 'e> Search<'a, 'e> {
             scratch,
             larger_memo: None,
             wider_distances: None,
+            landings: None,
             window_size: 0,
             expanded: 0,
             allowance,
@@ -224,6 +241,7 @@ impl<'a, 'e> Search<'a, 'e> {
         let shared = Shared {
             rules: self.rules,
             distances: self.distances(),
+            landings: self.landings.as_ref(),
             memo: self.memo(),
             budget: self.budget,
             allowance: self.allowance,
@@ -255,6 +273,7 @@ impl<'a, 'e> Search<'a, 'e> {
     /// Sizes the tables so that building them costs a small part of the next allowance.
     fn escalate(&mut self) {
         self.allowance = self.allowance.max(1).saturating_mul(ALLOWANCE_GROWTH);
+        self.landings.get_or_insert_with(|| Landings::new(self.room));
         let buckets = (self.allowance / 8).min(Memo::MAX_BUCKETS as u64).next_power_of_two() as usize;
         if let Some(larger) = self.memo().enlarged(buckets) {
             self.larger_memo = Some(larger);

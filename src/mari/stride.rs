@@ -6,7 +6,7 @@ use super::distance::UNREACHABLE;
 use super::op::Op;
 
 /// How many `p1`, `p2` and `x2` some instructions have, a byte each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Movers(u32);
 
 impl Movers {
@@ -24,6 +24,17 @@ impl Movers {
     #[inline]
     pub fn minus(self, op: Op) -> Self {
         Self(self.0 - Self::of(op).0)
+    }
+
+    pub fn has(self, op: Op) -> bool {
+        self.0 & (0xFF * Self::of(op).0) != 0
+    }
+
+    pub fn subsets(self) -> impl Iterator<Item = Self> {
+        let [singles, doubles, doublings] = self.counts();
+        (0..=singles).flat_map(move |a| {
+            (0..=doubles).flat_map(move |b| (0..=doublings).map(move |c| Self(a | b << 8 | c << 16)))
+        })
     }
 
     #[inline]

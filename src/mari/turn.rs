@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::distance::Distances;
+
 use super::node::{Node, Rules};
 use super::op::{Op, OpSet};
 use super::preview::{Limits, Preview};
@@ -41,14 +42,13 @@ impl Rules {
         node: &Node,
         preview: &Preview,
         distances: &Distances,
+
         sets: u32,
         mut visit: impl FnMut(&Node) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         for lane in bits(preview.promising.into()) {
-            let [gap, op, pose] = [&preview.gaps, &preview.ops, &preview.poses]
-                .map(|lanes| lanes.as_flattened()[lane as usize % 32]);
-            let op = Op::from_nibble(op.into());
-            let mut child = self.after_inserting(node, gap.into(), op);
+            let (gap, op, pose) = preview.turn(lane);
+            let mut child = self.after_inserting(node, gap, op);
             if preview.uncertain >> lane & 1 == 1 {
                 let Some(moved) = self.after_run(child) else { continue };
                 child = moved;
