@@ -3,7 +3,7 @@
 use super::op::{Ops, write_ops};
 use super::puzzle::Mari;
 use super::reference::{Game, Square};
-use super::replay::replay;
+use super::replay::Replay;
 use super::room::{HEIGHT, Room, WIDTH};
 use super::solver;
 use crate::parallel::{Budget, SolveError};
@@ -31,9 +31,11 @@ impl Explain for Mari {
         push_solvable(out, solution.is_some());
         push_field(out, "sets", solution.as_ref(), |out, solution| push_array(out, &solution.0, push_set));
         if with_witness {
-            let steps = solution.map(|solution| replay(Game::new(room), &solution));
-            push_field(out, "witness", steps, |out, steps| {
-                push_array(out, steps, |out, (_, route)| push_array(out, route, push_square));
+            let replay = solution.map(|solution| Replay::new(&Game::new(room), &solution));
+            push_field(out, "witness", replay.as_ref(), |out, replay| {
+                push_array(out, replay.sets(), |out, (_, route)| {
+                    push_array(out, route.iter().copied(), push_square)
+                });
             });
         }
         Ok(())
@@ -49,11 +51,11 @@ impl Explain for Mari {
             return Ok(Picture { headline: "no solution".into(), panels, lines });
         };
         let mut came_from = start.robot;
-        for (number, ((game, mut route), set)) in
-            (1..).zip(replay(start, &solution).into_iter().zip(solution.lines()))
+        for (number, ((game, entered), set)) in
+            (1..).zip(Replay::new(&start, &solution).sets().zip(solution.lines()))
         {
-            route.push(std::mem::replace(&mut came_from, game.robot));
-            panels.push(panel(format!("set {number}"), &game, &route));
+            let route = [entered, &[std::mem::replace(&mut came_from, game.robot)]].concat();
+            panels.push(panel(format!("set {number}"), game, &route));
             lines.push(format!("set {number}: {set}"));
         }
         Ok(Picture { headline: counted(solution.0.len(), "set"), panels, lines })

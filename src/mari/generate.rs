@@ -5,13 +5,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::motion::Motion;
+use super::draft::Draft;
 use super::op::{MAX_INSTRUCTIONS, Op, Ops};
 use super::program::Program;
 use super::puzzle::Mari;
 use super::reference::Game;
-use super::replay::replay;
-use super::room::{INSIDE, Room, Solution, avoids_house_rules, neighbours, square};
+use super::replay::Replay;
+use super::room::{HEIGHT, INSIDE, Room, Solution, WIDTH, avoids_house_rules, neighbours, square};
 use super::solver::{solutions, some_solutions};
 use crate::error::Error;
 use crate::parallel::{Budget, SolveError};
@@ -128,7 +128,7 @@ fn uses_all(room: &Room, solution: &Solution) -> bool {
 }
 
 impl Requirements {
-    /// A `is_simple` theme asks for little, for sizes at which the others have failed.
+    /// Simple requirements ask for little. They are for sizes at which the others have failed.
     fn draw(request: &Request, sets: Option<usize>, is_simple: bool, rng: &mut Rng) -> Self {
         let usual = match request.profile {
             Profile::Random => 3..=USUAL_INSTRUCTIONS,
@@ -168,7 +168,7 @@ impl Requirements {
         }
     }
 
-    /// Whether the only solution runs the star and passes the door, and the room would have other
+    /// Whether the only solution runs the required instruction and passes the door, and the room would have other
     /// solutions without its gears, and without its key.
     fn matters(&self, room: &Room, only: &Solution) -> bool {
         let differs = |changed: Room| solutions(&changed, 2) != std::slice::from_ref(only);
@@ -176,7 +176,7 @@ impl Requirements {
             set.split_inclusive(|&op| op == Op::Bk).next().is_some_and(|run| run.contains(&self.required))
         };
         let passes_door = || {
-            let entered = replay(Game::new(room), only).into_iter().flat_map(|(_, route)| route);
+            let entered = Replay::new(&Game::new(room), only).squares.into_iter();
             entered.fold(0, |all, (row, column)| all | 1u64 << square(row, column)) & room.door != 0
         };
         (!self.uses_all || uses_all(room, only))
@@ -184,54 +184,6 @@ impl Requirements {
             && (!self.has_door || passes_door())
             && (self.gears == 0 || differs(Room { gears: 0, ..room.clone() }))
             && (!self.has_key || self.has_door || differs(Room { key: 0, ..room.clone() }))
-    }
-}
-
-/// A game in an empty room, where `uk` does nothing.
-#[derive(Clone, Copy)]
-struct Playthrough {
-    program: Program,
-    pose: u8,
-    route: u64,
-    /// Squares where an instruction ended before the first `uk`.
-    stops: u64,
-    /// Squares entered after it.
-    unlocked_route: Option<u64>,
-    /// Squares just ahead of the robot as it entered each one: where gears would go.
-    ahead: u64,
-}
-
-impl Playthrough {
-    fn run(mut self) -> Option<Self> {
-        let mut doublings = 0;
-        for op in (0..self.program.len()).map(|index| self.program.get(index)) {
-            if op == Op::X2 {
-                doublings += 1;
-                continue;
-            }
-            let (pose, swept) = Motion::of(op, std::mem::take(&mut doublings)).from(self.pose);
-            (self.pose, self.route) = (pose, self.route | swept);
-            self.ahead |= if swept == 0 { 0 } else { Motion::of(Op::P1, 0).from(pose).1 };
-            match &mut self.unlocked_route {
-                Some(route) => *route |= swept,
-                None if op == Op::Uk => self.unlocked_route = Some(0),
-                None => self.stops |= 1 << (pose / 4),
-            }
-        }
-        self.program = self.program.after_run();
-        (doublings == 0 && self.route & !INSIDE == 0).then_some(self)
-    }
-
-    fn turn(self, op: Op, rng: &mut Rng) -> Option<Self> {
-        (0..4).find_map(|_| {
-            let gap = rng.below(self.program.len() + 1);
-            let program = match op {
-                Op::Nop => self.program,
-                Op::Bk => self.program.first(gap),
-                _ => self.program.inserted(gap, op),
-            };
-            Self { program, ..self }.run()
-        })
     }
 }
 
@@ -249,26 +201,18 @@ fn draw_instructions(needs: &Requirements, rng: &mut Rng) -> Ops {
 
 fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room> {
     let mut instructions = draw_instructions(needs, rng);
-    let (start, facing) = (rng.pick_bit(INSIDE), rng.below(4) as u8);
-    let robot = start.trailing_zeros() as u8;
+    let (place, facing) = (rng.below(HEIGHT * WIDTH), rng.below(4) as u8);
+    let robot = square(place / WIDTH, place % WIDTH);
+    let start = 1 << robot;
     let is_preloaded = instructions.len() > needs.sets.unwrap_or(1)
         && !matches!(instructions[0], Op::Bk | Op::Nop)
         && rng.percent(30);
     let program = Program(if is_preloaded { instructions[0] as u64 } else { 0 });
-    let mut draft = Playthrough {
-        program,
-        pose: 4 * robot + facing,
-        route: start,
-        stops: 0,
-        unlocked_route: None,
-        ahead: 0,
-    };
+
     let spare = if needs.uses_all || rng.percent(60) { 0 } else { rng.below(needs.max_spare + 1) };
     let first = usize::from(is_preloaded);
     let played = first..needs.sets.map_or(instructions.len() - spare, |sets| first + sets);
-    for &op in &instructions[played] {
-        draft = draft.turn(op, rng)?;
-    }
+    let draft = Draft::draw(4 * robot + facing, program, &instructions[played], rng)?;
     rng.shuffle(&mut instructions[usize::from(is_preloaded)..]);
 
     let mut room = Room { instructions, is_preloaded, robot, facing, ..Room::default() };
@@ -294,8 +238,7 @@ fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room
         room.exits |= claim(rng.pick_bit(neighbours(draft.route) & INSIDE))?;
     }
     let open = crate::bits::bits(INSIDE)
-        .filter(|_| rng.percent(needs.openness))
-        .fold(0, |all, square| all | 1 << square);
+        .fold(0, |all, square| all | u64::from(rng.percent(needs.openness)) << square);
     room.floor = (taken | draft.route | open | if room.gears == 0 { 0 } else { draft.ahead }) & INSIDE;
     (unrestricted || avoids_house_rules(&room)).then_some(room)
 }

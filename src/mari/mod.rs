@@ -10,6 +10,7 @@
 
 pub(crate) mod api;
 pub(crate) mod distance;
+pub(crate) mod draft;
 pub(crate) mod explain;
 pub(crate) mod generate;
 pub(crate) mod judge;

@@ -33,10 +33,7 @@ pub(crate) struct Crash {
 
 impl Game {
     pub fn new(room: &Room) -> Self {
-        let mut tiles: [[u8; WIDTH]; HEIGHT] =
-            std::array::from_fn(|row| std::array::from_fn(|column| room.tile(row, column)));
-        let robot = row_and_column(room.robot);
-        tiles[robot.0][robot.1] = b'.';
+        let (tiles, robot) = (room.tiles(), row_and_column(room.robot));
         let (set, pool) = room.set_and_pool();
         let (set, pool) = (set.iter().map(|&op| (op, false)).collect(), pool.iter().copied().collect());
         Self { tiles, robot, facing: room.facing.into(), has_key: false, set, pool }

@@ -1,6 +1,8 @@
 //! Plays a printed solution under the reference rules.
 
-use super::op::{Op, Ops};
+use arrayvec::ArrayVec;
+
+use super::op::{MAX_INSTRUCTIONS, Op, Ops};
 use super::reference::{Game, Square};
 use super::room::Solution;
 
@@ -10,17 +12,46 @@ pub(super) fn gaps_that_make<'a>(game: &Game, set: &'a [Op]) -> impl Iterator<It
     (0..set.len()).filter(move |&gap| set[..gap].iter().chain(&set[gap + 1..]).eq(&before))
 }
 
-/// The game after each set of a solution, with the squares entered in that set. Empty if it does not win.
-pub(super) fn replay(start: Game, solution: &Solution) -> Vec<(Game, Vec<Square>)> {
-    fn from(game: &Game, sets: &[Ops]) -> Option<Vec<(Game, Vec<Square>)>> {
-        let Some((set, later)) = sets.split_first() else { return game.is_won().then(Vec::new) };
-        gaps_that_make(game, set).find_map(|gap| {
-            let mut route = Vec::new();
-            let next = game.turn(gap, set[gap], |square| route.push(square)).ok()?;
-            let mut steps = from(&next, later).filter(|_| later.is_empty() || !next.is_won())?;
-            steps.insert(0, (next, route));
-            Some(steps)
+/// A solution as it was played.
+#[derive(Default)]
+pub(super) struct Replay {
+    /// Every square entered.
+    pub squares: Vec<Square>,
+    /// The game after each set, and the number of squares entered until then.
+    games: ArrayVec<(Game, usize), MAX_INSTRUCTIONS>,
+}
+
+impl Replay {
+    /// Empty if the solution does not win.
+    pub fn new(start: &Game, solution: &Solution) -> Self {
+        let mut replay = Self { squares: Vec::with_capacity(32), ..Self::default() };
+        replay.wins_from(start, &solution.0);
+        replay
+    }
+
+    /// The game after each set, with the squares entered in that set.
+    pub fn sets(&self) -> impl Iterator<Item = (&Game, &[Square])> {
+        let mut start = 0;
+        self.games
+            .iter()
+            .map(move |(game, end)| (game, &self.squares[std::mem::replace(&mut start, *end)..*end]))
+    }
+
+    fn wins_from(&mut self, game: &Game, sets: &[Ops]) -> bool {
+        let Some((set, later)) = sets.split_first() else { return game.is_won() };
+        let (squares, games) = (self.squares.len(), self.games.len());
+        gaps_that_make(game, set).any(|gap| {
+            if let Ok(next) = game.turn(gap, set[gap], |square| self.squares.push(square))
+                && (later.is_empty() || !next.is_won())
+            {
+                self.games.push((next.clone(), self.squares.len()));
+                if self.wins_from(&next, later) {
+                    return true;
+                }
+            }
+            self.squares.truncate(squares);
+            self.games.truncate(games);
+            false
         })
     }
-    from(&start, &solution.0).unwrap_or_default()
 }

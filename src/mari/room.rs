@@ -62,6 +62,18 @@ impl Room {
         layers.into_iter().find(|(squares, _)| squares >> here & 1 == 1).map_or(b'#', |(_, tile)| tile)
     }
 
+    /// All the tiles, as [`Room::tile`] gives them, but with the floor under the robot.
+    pub(super) fn tiles(&self) -> [[u8; WIDTH]; HEIGHT] {
+        let mut tiles: [u8; 64] =
+            std::array::from_fn(|square| [b'#', b'.'][(self.floor >> square & 1) as usize]);
+        for (squares, tile) in
+            [(self.rail, b'r'), (self.door, b'd'), (self.key, b'k'), (self.gears, b'G'), (self.exits, b'E')]
+        {
+            bits(squares).for_each(|square| tiles[square as usize] = tile);
+        }
+        std::array::from_fn(|row| std::array::from_fn(|column| tiles[usize::from(square(row, column))]))
+    }
+
     /// Whether the door and rail, if there are any, make `ddr` or `rdd` along a row or a column.
     pub(super) fn has_sound_door(&self) -> bool {
         let track = self.door | self.rail;

@@ -85,7 +85,7 @@ impl Shared<'_> {
         if let Some(landings) = self.landings {
             landings.prune(node, sets, preview);
             // A room that has these has a table beyond the caches too.
-            if sets >= FEWEST_TABLED {
+            if sets >= FEWEST_TABLED && preview.promising != 0 {
                 self.memo.prefetch(node.key());
             }
         }
