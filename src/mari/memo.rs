@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use portable_atomic::AtomicU128;
 
-use crate::sys::{has_memory_for, prefer_huge_pages, prefetch};
+use crate::sys::{has_memory_for, prefetch};
 
 /// All rooms of a process together hold at most this much in tables beyond their first small ones.
 const MAX_BYTES: usize = 768 << 20;
@@ -65,10 +65,11 @@ impl Memo {
     pub const MAX_BUCKETS: usize = 1 << 23;
 
     fn with_buckets(count: usize, stamp: u128, reservation: Reservation) -> Self {
-        let mut buckets = Vec::with_capacity(count);
-        prefer_huge_pages(&mut buckets);
-        buckets.resize_with(count, Bucket::default);
-        Self { buckets: buckets.into(), stamp, _reservation: reservation }
+        Self {
+            buckets: std::iter::repeat_with(Bucket::default).take(count).collect(),
+            stamp,
+            _reservation: reservation,
+        }
     }
 
     /// Forgets everything.

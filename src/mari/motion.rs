@@ -76,8 +76,6 @@ impl Motion {
     #[inline]
     pub fn from(&self, pose: Pose) -> (Pose, u64) {
         let direction = usize::from(pose % 4);
-        // A shift is quicker than a load that has to wait for the direction.
-        let shift = (u32::from_le_bytes(self.shift) >> (8 * direction)) as u8;
-        (pose.wrapping_add(shift), self.swept[direction].rotate_left(u32::from(pose / 4)))
+        (pose.wrapping_add(self.shift[direction]), self.swept[direction].rotate_left(u32::from(pose / 4)))
     }
 }

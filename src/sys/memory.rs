@@ -40,20 +40,6 @@ impl<T: Atomic> Deref for Pages<T> {
     }
 }
 
-/// Asks for huge pages under the memory that a vector has reserved and not yet touched.
-pub(crate) fn prefer_huge_pages<T>(vector: &mut Vec<T>) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let spare = vector.spare_capacity_mut().as_mut_ptr_range();
-    let (start, end) = (spare.start.map_addr(|at| at.next_multiple_of(HUGE_PAGE)), spare.end.addr());
-    if start.addr() + HUGE_PAGE <= end {
-        #[cfg(target_os = "linux")]
-        // SAFETY: the range is inside the vector's allocation, and this advice changes no contents.
-        unsafe {
-            libc::madvise(start.cast(), (end - start.addr()) & !(HUGE_PAGE - 1), libc::MADV_HUGEPAGE);
-        }
-    }
-}
-
 /// Whether an optional table of this size would still leave memory for everything else.
 pub(crate) fn has_memory_for(bytes: usize) -> bool {
     const SMALL: usize = 1 << 20;
