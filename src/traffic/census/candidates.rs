@@ -9,7 +9,7 @@ use crate::traffic::board::Board;
 use crate::traffic::search::cluster::Explorer;
 use crate::traffic::search::frontier::Frontier;
 use crate::traffic::search::placements::Placements;
-use crate::traffic::search::seen::Seen;
+use crate::traffic::search::seen::{Seen, Visit};
 
 const NO_GROUP: u32 = u32::MAX;
 
@@ -75,12 +75,12 @@ impl Candidates {
         }
         let (frontier, group) = (&mut self.frontier, self.list.len() as u32);
         frontier.clear();
-        frontier.push_root(placements, goal, slots.insert(goal));
+        frontier.push_root(placements, goal, slots.add_root(goal));
         while frontier.width() > 0 && self.used_slots.len() + frontier.nodes().len() < goal_count {
             frontier.examine(placements, !placements[0].vehicle, |_, _, _| true);
             frontier.begin_level();
             while frontier.has_pending() {
-                frontier.advance::<false>(placements, self.grouped.slots(), 0, 256);
+                frontier.advance::<false>(placements, self.grouped.slots(), 256);
             }
         }
         for node in frontier.nodes() {

@@ -17,7 +17,7 @@ use super::reference;
 use crate::bits::bits;
 use crate::traffic::board::{Board, EAST, SOUTH, Vehicle};
 use crate::traffic::search::cluster::Explorer;
-use crate::traffic::search::seen::Seen;
+use crate::traffic::search::seen::{Seen, Visit};
 
 /// Which part of the game a census covers.
 #[derive(Clone)]
@@ -187,7 +187,7 @@ impl Surveyor {
                 usize::from(self.explorer.goals().is_empty()),
                 self.done.slots(),
             );
-            self.explorer.states().for_each(|state| _ = done.insert(state));
+            self.explorer.states().for_each(|state| _ = done.add_root(state));
             unexplored[kind] -= size;
             if records[kind].fetch_max(size, Relaxed) <= size {
                 let (cluster, _) = self.flooded_cluster();

@@ -7,7 +7,8 @@
 use super::frontier::Frontier;
 use super::goals::list_goals;
 use super::placements::Placements;
-use super::seen::Seen;
+use super::ranked::Ranked;
+use super::seen::{Seen, Side, Visit};
 use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
 use crate::sys::with_best_instructions;
@@ -21,13 +22,13 @@ pub(crate) struct Backward {
     pub steps_percent: usize,
 }
 
-const FORWARD_MARK: u64 = 0;
-const BACKWARD_MARK: u64 = u64::MAX;
-
 #[derive(Default)]
 pub(crate) struct Search {
     forward: Frontier,
     backward: Frontier,
+    /// Whether the visited states are kept in `ranked`, and not in `seen`.
+    is_ranked: bool,
+    ranked: Ranked,
     seen: Seen,
     goals: Vec<u64>,
     /// The states of the plan found, from the root to a goal.
@@ -66,10 +67,16 @@ impl Search {
         policy: Backward,
         budget: &mut Budget,
     ) -> Result<bool, SolveError> {
-        self.reset_seen(0);
+        if self.is_ranked {
+            self.ranked.clear(Side::Forward, self.forward.slots());
+            self.ranked.clear(Side::Backward, self.backward.slots());
+        } else {
+            self.reset_seen(0);
+        }
+        self.is_ranked = self.ranked.load(placements, root);
         self.forward.clear();
         self.backward.clear();
-        self.forward.push_root(placements, root, self.seen.slots().insert(root));
+        self.add_root(placements, Side::Forward, root);
 
         let mut best = Best { slides: u32::MAX, node: 0 };
         let mut next_try = policy.first_try;
@@ -92,7 +99,7 @@ impl Search {
                 }
                 next_try = visited * 4;
             }
-            self.advance::<false>(placements, FORWARD_MARK);
+            self.advance::<false>(placements, Side::Forward);
         }
     }
 
@@ -119,25 +126,25 @@ impl Search {
     }
 
     /// The levels so far hold no goal, so the first state that both sides reach lies on a shortest plan.
+    #[inline(always)]
     fn run_both_sides(&mut self, placements: &Placements, budget: &mut Budget) -> Result<bool, SolveError> {
-        self.make_room(self.goals.len());
-        let mut slots = self.seen.slots();
-        for &goal in &self.goals {
-            let (held, slot) = slots.find::<true>(goal);
-            *held = goal ^ BACKWARD_MARK;
-            self.backward.push_root(placements, goal, slot);
+        if !self.is_ranked {
+            self.make_room(self.goals.len());
+        }
+        for index in 0..self.goals.len() {
+            self.add_root(placements, Side::Backward, self.goals[index]);
         }
         budget.states += self.backward.width() as u64;
         self.backward.examine(placements, u64::MAX, |_, _, _| true);
         // A side with no moves left has visited its whole cluster without meeting the other side.
         while self.forward.has_pending() && self.backward.has_pending() {
             budget.check()?;
-            let mark =
-                if self.forward.width() <= self.backward.width() { FORWARD_MARK } else { BACKWARD_MARK };
-            if let Some((parent, state)) = self.advance::<true>(placements, mark) {
+            let side =
+                if self.forward.width() <= self.backward.width() { Side::Forward } else { Side::Backward };
+            if let Some((parent, state)) = self.advance::<true>(placements, side) {
                 let index_in =
                     |side: &Frontier| side.nodes().iter().rposition(|node| node.state == state).unwrap_or(0);
-                let (ahead, behind) = if mark == FORWARD_MARK {
+                let (ahead, behind) = if side == Side::Forward {
                     (parent, index_in(&self.backward))
                 } else {
                     (index_in(&self.forward), parent)
@@ -146,31 +153,56 @@ impl Search {
                 self.plan.extend(self.backward.path_to_root(behind));
                 return Ok(true);
             }
-            let side = if mark == FORWARD_MARK { &mut self.forward } else { &mut self.backward };
-            budget.states += side.width() as u64;
-            side.examine(placements, u64::MAX, |_, _, _| true);
+            let frontier = self.frontier(side);
+            budget.states += frontier.width() as u64;
+            frontier.examine(placements, u64::MAX, |_, _, _| true);
         }
         Ok(false)
     }
 
-    /// Plays one level of the side with this mark.
     #[inline(always)]
-    fn advance<const TWO_SIDED: bool>(&mut self, placements: &Placements, mark: u64) -> Option<(usize, u64)> {
+    fn frontier(&mut self, side: Side) -> &mut Frontier {
+        if side == Side::Forward { &mut self.forward } else { &mut self.backward }
+    }
+
+    #[inline(always)]
+    fn add_root(&mut self, placements: &Placements, side: Side, state: u64) {
+        let slot = if self.is_ranked {
+            self.ranked.side(side).add_root(state)
+        } else {
+            self.seen.side(side).add_root(state)
+        };
+        self.frontier(side).push_root(placements, state, slot);
+    }
+
+    /// Plays one level of a side.
+    #[inline(always)]
+    fn advance<const TWO_SIDED: bool>(
+        &mut self,
+        placements: &Placements,
+        side: Side,
+    ) -> Option<(usize, u64)> {
         const STATES_PER_TURN: usize = 128;
-        if mark == FORWARD_MARK { &mut self.forward } else { &mut self.backward }.begin_level();
+        self.frontier(side).begin_level();
         loop {
-            self.make_room(STATES_PER_TURN);
-            let side = if mark == FORWARD_MARK { &mut self.forward } else { &mut self.backward };
-            let meeting = side.advance::<TWO_SIDED>(placements, self.seen.slots(), mark, STATES_PER_TURN);
-            if meeting.is_some() || !side.has_pending() {
+            if !self.is_ranked {
+                self.make_room(STATES_PER_TURN);
+            }
+            let frontier = if side == Side::Forward { &mut self.forward } else { &mut self.backward };
+            let meeting = if self.is_ranked {
+                // This set needs no room made, so a turn can be long.
+                frontier.advance::<TWO_SIDED>(placements, self.ranked.side(side), 8 * STATES_PER_TURN)
+            } else {
+                frontier.advance::<TWO_SIDED>(placements, self.seen.side(side), STATES_PER_TURN)
+            };
+            if meeting.is_some() || !frontier.has_pending() {
                 return meeting;
             }
         }
     }
 
     fn reset_seen(&mut self, states: usize) {
-        self.seen
-            .reset(self.forward.nodes().iter().chain(self.backward.nodes()).map(|node| node.slot), states);
+        self.seen.reset(self.forward.slots().chain(self.backward.slots()), states);
     }
 
     #[inline]
@@ -181,8 +213,8 @@ impl Search {
         }
         // Small tables grow fast. Large ones grow slowly, to stay in the cache.
         self.reset_seen(states + (2 * states).min(1500));
-        self.forward.insert_into(0, self.seen.slots(), FORWARD_MARK);
-        self.backward.insert_into(0, self.seen.slots(), BACKWARD_MARK);
+        self.forward.insert_into(0, self.seen.side(Side::Forward));
+        self.backward.insert_into(0, self.seen.side(Side::Backward));
     }
 
     fn trace_forward(&mut self, node: usize) {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::frontier::Frontier;
 use super::placements::Placements;
 use super::reach::Reach;
-use super::seen::Seen;
+use super::seen::{Seen, Visit};
 use super::solver::is_walled_in;
 use crate::traffic::board::{Board, EAST, covered};
 
@@ -120,11 +120,11 @@ impl Explorer {
     fn search(&mut self, roots: &[u64], are_goals: bool, expected: usize, max_depth: usize) {
         const STATES_PER_TURN: usize = 128;
         let Self { placements, frontier, seen, level_starts, .. } = self;
-        seen.reset(frontier.nodes().iter().map(|node| node.slot), expected + STATES_PER_TURN);
+        seen.reset(frontier.slots(), expected + STATES_PER_TURN);
         frontier.clear();
         let (own, mut slots) = (placements[0].vehicle, seen.slots());
         roots.iter().for_each(|&root| {
-            frontier.push_root(placements, root, if are_goals { 0 } else { slots.insert(root) });
+            frontier.push_root(placements, root, if are_goals { 0 } else { slots.add_root(root) });
         });
         level_starts.clear();
         level_starts.push(0);
@@ -142,10 +142,10 @@ impl Explorer {
             while frontier.has_pending() {
                 let states = frontier.nodes().len() - unlisted + STATES_PER_TURN;
                 if !seen.has_room_for(states) {
-                    seen.reset(frontier.nodes().iter().map(|node| node.slot), 2 * states);
-                    frontier.insert_into(unlisted, seen.slots(), 0);
+                    seen.reset(frontier.slots(), 2 * states);
+                    frontier.insert_into(unlisted, seen.slots());
                 }
-                frontier.advance::<false>(placements, seen.slots(), 0, STATES_PER_TURN);
+                frontier.advance::<false>(placements, seen.slots(), STATES_PER_TURN);
             }
         }
     }

@@ -12,7 +12,7 @@
 //! that gave the parent a new child after S.
 
 use super::placements::{Blocked, Placements};
-use super::seen::Slots;
+use super::seen::{Slots, Visit};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Node {
@@ -24,6 +24,7 @@ pub(crate) struct Node {
     pub parent: u32,
     /// The placement that a vehicle slid to, from the parent.
     moved_to: u32,
+    /// Where the set of visited states keeps it.
     pub slot: u32,
 }
 
@@ -60,12 +61,13 @@ impl Frontier {
         &self.nodes[..self.len]
     }
 
-    /// Puts the states from index `first` on into a table that has been emptied, XORed with `mark`.
-    pub fn insert_into(&mut self, first: usize, mut seen: Slots, mark: u64) {
-        for node in &mut self.nodes[first..self.len] {
-            let (held, slot) = seen.find::<false>(node.state);
-            (*held, node.slot) = (node.state ^ mark, slot);
-        }
+    /// Puts the states from index `first` on into a table that has been emptied.
+    pub fn insert_into(&mut self, first: usize, mut seen: Slots) {
+        self.nodes[first..self.len].iter_mut().for_each(|node| node.slot = seen.add_root(node.state));
+    }
+
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.nodes().iter().map(|node| node.slot)
     }
 
     /// The number of states in the newest level.
@@ -122,14 +124,13 @@ impl Frontier {
         (self.level_start, self.depth) = (self.len, self.depth + 1);
     }
 
-    /// Plays pending moves until none is left or about `room` new states are found. States are stored
-    /// XORed with `mark`. Returns a state of the other side as soon as it meets one, with its parent here.
+    /// Plays pending moves until none is left or about `room` new states are found.
+    /// Returns a state of the other side as soon as it meets one, with its parent here.
     #[inline(always)]
     pub fn advance<const TWO_SIDED: bool>(
         &mut self,
         placements: &Placements,
-        mut seen: Slots,
-        mark: u64,
+        mut seen: impl Visit,
         room: usize,
     ) -> Option<(usize, u64)> {
         grow_to(&mut self.nodes, self.len + room);
@@ -141,13 +142,12 @@ impl Frontier {
         // One flat loop over the moves of all nodes: a loop a node would mispredict its every exit.
         while left > 0 && len < nodes.len() {
             let (parent, moved_to) = (pending[left].node, moves.trailing_zeros());
-            let state = placements.after(nodes[parent as usize].state, moved_to);
-            let (held, slot) = seen.find::<TWO_SIDED>(state);
-            if TWO_SIDED && *held == !(state ^ mark) {
+            let Node { state, slot, .. } = nodes[parent as usize];
+            let (from, state) = (placements.position(state, moved_to), placements.after(state, moved_to));
+            let Some((slot, is_new)) = seen.add::<TWO_SIDED>(state, slot, from, moved_to) else {
                 meeting = Some((parent as usize, state));
                 break;
-            }
-            let is_new = std::mem::replace(held, state ^ mark) == 0;
+            };
             let node = &mut nodes[len];
             (node.state, node.parent, node.moved_to, node.slot) = (state, parent, moved_to, slot);
             len += usize::from(is_new);

@@ -5,6 +5,7 @@ pub(crate) mod cluster;
 pub(crate) mod frontier;
 pub(crate) mod goals;
 pub(crate) mod placements;
+pub(crate) mod ranked;
 pub(crate) mod reach;
 pub(crate) mod seen;
 pub(crate) mod solver;

@@ -17,6 +17,28 @@ fn slots_for(states: usize) -> usize {
     (states.min(MANY_STATES) * SPARSENESS).max(states * SPARSENESS / 2)
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Forward,
+    Backward,
+}
+
+/// A set of visited states, as one side of a search sees it.
+pub(crate) trait Visit {
+    /// Stores a state that the other side does not have, and returns its slot.
+    fn add_root(&mut self, state: u64) -> u32;
+
+    /// Stores a state that is one slide from the state in slot `parent`. Returns its slot and whether it is
+    /// new, or `None` if the other side has it.
+    fn add<const TWO_SIDED: bool>(
+        &mut self,
+        state: u64,
+        parent: u32,
+        from: u32,
+        to: u32,
+    ) -> Option<(u32, bool)>;
+}
+
 #[derive(Default)]
 pub(crate) struct Seen {
     slots: Vec<u64>,
@@ -28,16 +50,26 @@ pub(crate) struct Seen {
 pub(crate) struct Slots<'a> {
     slots: &'a mut [u64],
     shift: u32,
+    /// What the side's states are XORed with.
+    mark: u64,
+}
+
+impl Visit for Slots<'_> {
+    #[inline]
+    fn add_root(&mut self, state: u64) -> u32 {
+        let (mark, (held, slot)) = (self.mark, self.find::<false>(state));
+        *held = state ^ mark;
+        slot
+    }
+
+    #[inline(always)]
+    fn add<const TWO_SIDED: bool>(&mut self, state: u64, _: u32, _: u32, _: u32) -> Option<(u32, bool)> {
+        let (marked, (held, slot)) = (state ^ self.mark, self.find::<TWO_SIDED>(state));
+        (!TWO_SIDED || *held != !marked).then(|| (slot, std::mem::replace(held, marked) == EMPTY))
+    }
 }
 
 impl Slots<'_> {
-    /// Stores a state, and returns its slot.
-    #[inline]
-    pub fn insert(&mut self, state: u64) -> u32 {
-        let (held, slot) = self.find::<false>(state);
-        *held = state;
-        slot
-    }
     /// The slot that holds `state` or `!state`, or else the empty one where they belong. The two directions
     /// of a search share the table: the backward one stores its states inverted.
     #[inline]
@@ -57,7 +89,13 @@ impl Slots<'_> {
 
 impl Seen {
     pub fn slots(&mut self) -> Slots<'_> {
-        Slots { slots: &mut self.slots[..self.size], shift: self.size.leading_zeros() + 1 }
+        self.side(Side::Forward)
+    }
+
+    #[inline]
+    pub fn side(&mut self, side: Side) -> Slots<'_> {
+        let mark = if side == Side::Forward { 0 } else { u64::MAX };
+        Slots { slots: &mut self.slots[..self.size], shift: self.size.leading_zeros() + 1, mark }
     }
 
     /// The number of slots in use.
