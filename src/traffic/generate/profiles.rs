@@ -1,7 +1,7 @@
 //! Draws boards for each profile.
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use crate::puzzle::{Profile, Request, Rng, Size};
 use crate::text::Lines;
@@ -19,6 +19,9 @@ pub(crate) static DEEP_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
     let lines = Lines::new(include_bytes!("../../../data/deep-boards.txt"));
     lines.map(|line| read_one_line(&line).expect("a tested list")).collect()
 });
+
+/// The fewest moves of each deep board, found when the board is first drawn.
+static DEPTHS: LazyLock<Vec<OnceLock<u32>>> = LazyLock::new(|| vec![OnceLock::new(); DEEP_BOARDS.len()]);
 
 /// A board of the request's profile.
 pub(crate) fn of_profile(request: &Request, rng: &mut Rng) -> Option<Board> {
@@ -146,9 +149,13 @@ fn roomy(count: usize, rng: &mut Rng) -> Option<Vec<Vehicle>> {
 
 /// A deep board, mirrored, rebuilt in part and shuffled by legal slides, as far as it stays deep.
 fn deep(counts: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Board> {
-    let small_enough: Vec<_> =
-        DEEP_BOARDS.iter().filter(|board| board.vehicle_count() <= *counts.end()).collect();
-    let origin = *small_enough.get(rng.below(small_enough.len()))?;
+    let small_enough: Vec<_> = DEEP_BOARDS
+        .iter()
+        .zip(&*DEPTHS)
+        .filter(|(board, _)| board.vehicle_count() <= *counts.end())
+        .collect();
+    let (origin, depth) = *small_enough.get(rng.below(small_enough.len()))?;
+    let mut at_least = *depth.get_or_init(|| origin.fewest_moves().unwrap_or(0));
     let mut vehicles = origin.vehicles();
     if rng.percent(50) {
         let height = |vehicle: &Vehicle| if vehicle.is_horizontal { 1 } else { vehicle.length };
@@ -156,7 +163,8 @@ fn deep(counts: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Board> {
     }
     let mut steps_left = 12;
     for _ in 0..200 {
-        let changed = if vehicles.len() < *counts.start() || rng.percent(15) {
+        let is_rebuilt = vehicles.len() < *counts.start() || rng.percent(15);
+        let changed = if is_rebuilt {
             let mut fewer = vehicles.clone();
             if fewer.len() == *counts.end() || rng.percent(30) {
                 fewer.swap_remove(1 + rng.below(fewer.len() - 1));
@@ -167,8 +175,15 @@ fn deep(counts: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Board> {
             reference::slide(origin, &vehicles, rng.below(vehicles.len()), rng.pick(&[-2, -1, -1, 1, 1, 2]))
         };
         let Some(changed) = changed else { continue };
-        if lettered(changed.clone(), rng)?.fewest_moves() >= Some(HARD_MOVES) {
-            vehicles = changed;
+        let board = lettered(changed.clone(), rng)?;
+        // A slide can be taken back, so it saves one move at most.
+        let moves = if !is_rebuilt && at_least > HARD_MOVES {
+            at_least - 1
+        } else {
+            board.fewest_moves().unwrap_or(0)
+        };
+        if moves >= HARD_MOVES {
+            (vehicles, at_least) = (changed, moves);
         }
         steps_left -= usize::from(counts.contains(&vehicles.len()));
         if steps_left == 0 {
