@@ -22,8 +22,9 @@ pub(crate) struct Node {
     moves: u64,
     /// A root is its own parent.
     pub parent: u32,
-    /// The placement that a vehicle slid to, from the parent.
-    moved_to: u32,
+    /// The placements that a vehicle left and entered, from the parent.
+    moved_from: u16,
+    moved_to: u16,
     /// Where the set of visited states keeps it.
     pub slot: u32,
 }
@@ -31,7 +32,9 @@ pub(crate) struct Node {
 #[derive(Clone, Copy, Default)]
 struct Pending {
     moves: u64,
+    state: u64,
     node: u32,
+    slot: u32,
 }
 
 #[derive(Default)]
@@ -78,7 +81,7 @@ impl Frontier {
     pub fn push_root(&mut self, placements: &Placements, state: u64, slot: u32) {
         grow_to(&mut self.nodes, self.len + 1);
         let blocked = placements.blocked_in(state);
-        self.nodes[self.len] = Node { state, blocked, moves: 0, parent: self.len as u32, moved_to: 0, slot };
+        self.nodes[self.len] = Node { state, blocked, parent: self.len as u32, slot, ..Node::default() };
         self.len += 1;
     }
 
@@ -99,7 +102,7 @@ impl Frontier {
         for (offset, node) in level.iter_mut().enumerate().rev() {
             let mut sleep_set = 0;
             if let Some(parent) = older.get(node.parent as usize) {
-                let (from, to) = (placements.position(parent.state, node.moved_to), node.moved_to);
+                let (from, to) = (u32::from(node.moved_from), u32::from(node.moved_to));
                 node.blocked = parent.blocked ^ placements[from].blocks ^ placements[to].blocks;
                 later_siblings &= u64::from(node.parent == last_parent).wrapping_neg();
                 sleep_set = parent.moves & !later_siblings & !placements.passed_over(from, to)
@@ -109,7 +112,8 @@ impl Frontier {
             node.moves = placements.moves(node.state, node.blocked);
             let index = older.len() + offset;
             let awake = node.moves & !sleep_set & allowed;
-            pending[count + 1] = Pending { moves: awake, node: index as u32 };
+            pending[count + 1] =
+                Pending { moves: awake, state: node.state, node: index as u32, slot: node.slot };
             count += usize::from((awake != 0) & is_worth_playing(index, node.state, node.moves));
         }
         self.pending_len = count;
@@ -141,15 +145,16 @@ impl Frontier {
         let mut meeting = None;
         // One flat loop over the moves of all nodes: a loop a node would mispredict its every exit.
         while left > 0 && len < nodes.len() {
-            let (parent, moved_to) = (pending[left].node, moves.trailing_zeros());
-            let Node { state, slot, .. } = nodes[parent as usize];
+            let (Pending { state, node: parent, slot, .. }, moved_to) =
+                (pending[left], moves.trailing_zeros());
             let (from, state) = (placements.position(state, moved_to), placements.after(state, moved_to));
             let Some((slot, is_new)) = seen.add::<TWO_SIDED>(state, slot, from, moved_to) else {
                 meeting = Some((parent as usize, state));
                 break;
             };
             let node = &mut nodes[len];
-            (node.state, node.parent, node.moved_to, node.slot) = (state, parent, moved_to, slot);
+            (node.state, node.parent, node.slot) = (state, parent, slot);
+            (node.moved_from, node.moved_to) = (from as u16, moved_to as u16);
             len += usize::from(is_new);
 
             let (rest, following) = (moves & (moves - 1), pending[left - 1].moves);
