@@ -15,7 +15,7 @@ use crate::solver::Solver;
 use crate::traffic::board::Board;
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::search::cluster::with_explorer;
-use crate::traffic::search::solver::Strategy;
+use crate::traffic::search::strategy::Strategy;
 
 /// A generated corpus. `size` is the vehicles, paths or instructions of every scenario.
 pub fn corpus(kind: PuzzleKind, hard: bool, size: Option<usize>, count: u64) -> Vec<u8> {

@@ -18,7 +18,7 @@ use crate::input::display_name;
     mut_arg("commands", |argument| argument.required(true)),
     after_help = "\
 Examples:
-  throughway grade tests --cmd ./alice --cmd 'python3 bob.py' --export-csv grades.csv
+  throughway grade tests --cmd ./first --cmd 'python3 second.py' --export-csv grades.csv
   throughway grade rooms.in --per-scenario --time-limit 1s --cmd ./one-room"
 )]
 pub(super) struct Arguments {

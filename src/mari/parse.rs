@@ -209,7 +209,7 @@ fn read_by_lines(cursor: &mut Cursor, header: &Line, rows: &[Line; HEIGHT]) -> R
         canonical
     });
     for (row, line) in rows.iter().enumerate() {
-        cursor.accept(line, || (0..WIDTH).map(|column| room.tile(row, column)).collect());
+        cursor.accept(line, || room.row(row).to_vec());
     }
     Ok(room)
 }

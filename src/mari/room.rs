@@ -53,16 +53,15 @@ impl Room {
         self.instructions.split_at(usize::from(self.is_preloaded))
     }
 
-    /// The character that the input has for a square.
-    pub(crate) fn tile(&self, row: usize, column: usize) -> u8 {
-        let here = square(row, column);
-        let layers =
-            [(1 << self.robot, b'0' + self.facing), (self.exits, b'E'), (self.gears, b'G'), (self.key, b'k')];
-        let layers = layers.into_iter().chain([(self.door, b'd'), (self.rail, b'r'), (self.floor, b'.')]);
-        layers.into_iter().find(|(squares, _)| squares >> here & 1 == 1).map_or(b'#', |(_, tile)| tile)
+    /// A row as the input has it.
+    pub(super) fn row(&self, row: usize) -> [u8; WIDTH] {
+        let tiles = self.tiles()[row];
+        std::array::from_fn(|column| {
+            if square(row, column) == self.robot { b'0' + self.facing } else { tiles[column] }
+        })
     }
 
-    /// All the tiles, as [`Room::tile`] gives them, but with the floor under the robot.
+    /// All the tiles, with the floor under the robot.
     pub(super) fn tiles(&self) -> [[u8; WIDTH]; HEIGHT] {
         let mut tiles: [u8; 64] =
             std::array::from_fn(|square| [b'#', b'.'][(self.floor >> square & 1) as usize]);
@@ -91,7 +90,7 @@ impl Room {
     pub(super) fn write(&self, out: &mut Vec<u8>) {
         self.write_instructions(out);
         for row in 0..HEIGHT {
-            out.extend((0..WIDTH).map(|column| self.tile(row, column)).chain([b'\n']));
+            out.extend(self.row(row).into_iter().chain([b'\n']));
         }
     }
 

@@ -10,7 +10,7 @@ use super::solver::{self, solutions};
 use crate::bits::bits;
 use crate::parallel::{Budget, Pool};
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
-use crate::sys::with_portable_instructions;
+use crate::sys::with_each_instruction_set;
 
 /// Any legal room at all: repeats, useless instructions, crowds of gears, doors without keys.
 fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
@@ -41,8 +41,7 @@ fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
 fn assert_agrees(room: &Room, pool: &Pool) -> bool {
     let all = reference::all_solutions(room);
     let best = reference::best(&all);
-    assert_eq!(room.solution(), best, "{room:?}");
-    assert_eq!(with_portable_instructions(|| room.solution()), best, "{room:?}");
+    with_each_instruction_set(|| assert_eq!(room.solution(), best, "{room:?}"));
     // With no allowance, the room gets the larger tables and the threads from the start.
     let eager = solver::solve_with_allowance(room, 0, &mut Budget::new(pool, None));
     assert_eq!(eager.unwrap(), best, "{room:?}");

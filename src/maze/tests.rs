@@ -10,6 +10,7 @@ use super::reference;
 use super::route::shortest_route;
 use crate::parallel::{Budget, Pool};
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
+use crate::sys::with_each_instruction_set;
 
 #[test]
 fn flood_and_union_find_agree_with_the_reference() {
@@ -21,9 +22,13 @@ fn flood_and_union_find_agree_with_the_reference() {
         for index in 0..sample_size(count) {
             let maze = Mazes::nth(&request, index).unwrap();
             let expected = reference::explore(&maze).route.is_some();
-            assert_eq!(maze.can_be_travelled(), expected, "{maze:?}");
+
             let route = Budget::unlimited(|budget| shortest_route(&maze, budget));
             assert_is_shortest(&maze, route.as_deref());
+            with_each_instruction_set(|| {
+                assert_eq!(maze.can_be_travelled(), expected, "{maze:?}");
+                assert_eq!(Budget::unlimited(|budget| shortest_route(&maze, budget)), route, "{maze:?}");
+            });
             // Poor multipliers put many points in each chain.
             for multiplier in [1, 1 << 60, 1 << 44 | 1 << 58] {
                 if maze.start != maze.end && maze.paths.len() <= 300 {

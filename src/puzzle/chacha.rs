@@ -3,7 +3,7 @@
 //! With a block in each vector lane, the rounds need no shuffles and the result no transposing. That takes a
 //! fraction of the time of `rand_chacha`, which the test below holds it to.
 
-use crate::sys::with_best_instructions;
+use crate::sys::with_widest_vectors;
 
 const BLOCKS: usize = 16;
 const WORDS: usize = 16;
@@ -45,9 +45,9 @@ impl ChaCha8 {
     #[inline(never)]
     fn refill(&mut self) {
         let (input, output) = (self.input, &mut self.output);
-        with_best_instructions(
+        with_widest_vectors(
             #[inline(always)]
-            move |_| fill(input, output),
+            move || fill(input, output),
         );
         let counter = u64::from(input[13]) << 32 | u64::from(input[12]);
         self.input[12..14].copy_from_slice(&halves(counter + BLOCKS as u64));
@@ -101,6 +101,10 @@ mod tests {
 
     #[test]
     fn the_stream_is_that_of_rand_chacha() {
+        crate::sys::with_each_instruction_set(compare_streams);
+    }
+
+    fn compare_streams() {
         // The last case starts just before the counter carries into its high word.
         for (seed, stream, block) in
             [(0, 0, 0), (1, 7, 0), (u64::MAX - 5, 3 << 40 | 9, 0), (5, 1, u32::MAX - 15)]

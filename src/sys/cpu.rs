@@ -48,36 +48,69 @@ pub(crate) fn with_best_instructions<T>(work: impl FnOnce(Cpu) -> T) -> T {
         }
 
         // SAFETY: the processor has every feature that the function enables.
-        if has_avx2() { unsafe { with_avx2(work) } } else { without_avx2(work) }
+        if best_level() >= Level::Avx2 { unsafe { with_avx2(work) } } else { without_avx2(work) }
     }
     #[cfg(not(target_arch = "x86_64"))]
     work(Cpu::PORTABLE)
 }
 
+/// The same with AVX-512 first, for plain arithmetic on sixteen lanes. The searches gain nothing from it.
+#[inline(always)]
+pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if best_level() == Level::Avx512 {
+        #[target_feature(enable = "avx512f")]
+        fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+
+        // SAFETY: the processor has the feature that the function enables.
+        return unsafe { with_avx512(work) };
+    }
+    with_best_instructions(
+        #[inline(always)]
+        |_| work(),
+    )
+}
+
+#[cfg(any(test, target_arch = "x86_64"))]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Portable,
+    Avx2,
+    Avx512,
+}
+
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn has_avx2() -> bool {
+fn best_level() -> Level {
     use std::arch::is_x86_feature_detected as has;
-    static HAS_ALL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")
+    static BEST: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
+        if !(has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")) {
+            Level::Portable
+        } else if has!("avx512f") && has!("avx512vbmi2") {
+            // Processors from before VBMI2 lower their clock for AVX-512.
+            Level::Avx512
+        } else {
+            Level::Avx2
+        }
     });
     #[cfg(test)]
-    if IS_PORTABLE.get() {
-        return false;
-    }
-    *HAS_ALL
+    return ALLOWED.get().min(*BEST);
+    #[cfg(not(test))]
+    *BEST
 }
 
 #[cfg(test)]
 thread_local! {
-    static IS_PORTABLE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+    static ALLOWED: std::cell::Cell<Level> = const { std::cell::Cell::new(Level::Avx512) };
 }
 
-/// Makes this thread take the fallback during `work`.
+/// Runs a test on this thread with each choice of instructions that the processor has.
 #[cfg(test)]
-pub(crate) fn with_portable_instructions<T>(work: impl FnOnce() -> T) -> T {
-    IS_PORTABLE.set(true);
-    let result = work();
-    IS_PORTABLE.set(false);
-    result
+pub(crate) fn with_each_instruction_set(mut test: impl FnMut()) {
+    for level in [Level::Portable, Level::Avx2, Level::Avx512] {
+        ALLOWED.set(level);
+        test();
+    }
 }

@@ -31,8 +31,8 @@ pub(crate) use atomic_file::{AtomicFile, FileIdentity};
 #[cfg(feature = "cli")]
 pub(crate) use cleanup::TempName;
 #[cfg(test)]
-pub(crate) use cpu::with_portable_instructions;
-pub(crate) use cpu::{Cpu, with_best_instructions};
+pub(crate) use cpu::with_each_instruction_set;
+pub(crate) use cpu::{Cpu, with_best_instructions, with_widest_vectors};
 pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdout_file};
 pub(crate) use mapping::{Mapping, survive_truncation, truncated};
 pub(crate) use memory::{

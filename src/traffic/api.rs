@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::board::{Board, Move, SIDE, Vehicle};
 use super::formats::write::in_sequence;
-use super::search::solver::{self, Strategy};
+use super::search::solver;
+use super::search::strategy::Strategy;
 use crate::error::Error;
 use crate::parallel::Budget;
 

@@ -3,7 +3,8 @@
 use super::board::{Board, Move, SIDE, Vehicle};
 use super::puzzle::Traffic;
 use super::reference;
-use super::search::solver::{Strategy, solution};
+use super::search::solver::solution;
+use super::search::strategy::Strategy;
 use crate::parallel::{Budget, SolveError};
 use crate::picture::{Cell, Panel, Picture, Role, Shape, Side};
 use crate::puzzle::{Explain, Puzzle};

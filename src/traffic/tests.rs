@@ -3,22 +3,26 @@
 use super::board::{Board, SIDE};
 use super::puzzle::Traffic;
 use super::reference;
-use super::search::bidirectional::Backward;
-use super::search::solver::{Strategy, fewest_moves, solution};
+use super::search::solver::{fewest_moves, solution};
+use super::search::strategy::{Backward, Strategy};
 use crate::parallel::Budget;
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
+use crate::sys::with_each_instruction_set;
 
 const EAGER: Backward = Backward { first_try: 0, steps_percent: usize::MAX };
-const STRATEGIES: [Strategy; 5] = [
+const STRATEGIES: [Strategy; 7] = [
     Strategy::DEFAULT,
     Strategy::FORWARD_ONLY,
     Strategy { restore_factor: 99, ..Strategy::FORWARD_ONLY },
-    Strategy { backward: EAGER, restore_factor: 0 },
-    Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 99 },
+    Strategy { backward: EAGER, restore_factor: 0, may_rank: true },
+    Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 99, may_rank: true },
+    Strategy { may_rank: false, ..Strategy::DEFAULT },
+    Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 0, may_rank: false },
 ];
 
 fn assert_agrees(board: &Board) -> Option<u32> {
     let expected = reference::fewest_moves(board);
+    with_each_instruction_set(|| assert_eq!(board.fewest_moves(), expected, "{board:?}"));
     for strategy in STRATEGIES {
         assert_eq!(
             Budget::unlimited(|budget| fewest_moves(board, strategy, budget)),

@@ -32,12 +32,15 @@ fn random_board(request: &Request, rng: &mut Rng) -> Option<LargeBoard> {
     let own = Vehicle::horizontal((rows - 1) / 2, rng.below(columns / 2), 2);
     let (mut vehicles, mut taken) = (vec![own], own.squares().collect::<Vec<_>>());
     for _ in 0..100 * count {
+        if vehicles.len() == count {
+            break;
+        }
         let is_horizontal = rng.below(2) == 0;
         let (length, row, column) = (2 + usize::from(rng.below(4) == 0), rng.below(rows), rng.below(columns));
         let vehicle = Vehicle { is_horizontal, ..Vehicle::horizontal(row, column, length) };
         let fits =
             vehicle.squares().all(|square| square.0 < rows && square.1 < columns && !taken.contains(&square));
-        if fits && vehicles.len() < count && !(is_horizontal && row == own.row) {
+        if fits && !(is_horizontal && row == own.row) {
             taken.extend(vehicle.squares());
             vehicles.push(vehicle);
         }

@@ -9,18 +9,10 @@ use super::goals::list_goals;
 use super::placements::Placements;
 use super::ranked::Ranked;
 use super::seen::{Seen, Side, Visit};
+use super::strategy::Strategy;
 use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
 use crate::sys::with_best_instructions;
-
-/// When the backward side is opened.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Backward {
-    /// Forward states before the first try at listing the goals. Each further try waits for four times more.
-    pub first_try: usize,
-    /// Steps that a try may take for each hundred forward states.
-    pub steps_percent: usize,
-}
 
 #[derive(Default)]
 pub(crate) struct Search {
@@ -49,12 +41,12 @@ impl Search {
         placements: &Placements,
         root: u64,
         at_least: u32,
-        policy: Backward,
+        strategy: Strategy,
         budget: &mut Budget,
     ) -> Result<bool, SolveError> {
         with_best_instructions(
             #[inline(always)]
-            |_| self.run_forward(placements, root, at_least, policy, budget),
+            |_| self.run_forward(placements, root, at_least, strategy, budget),
         )
     }
 
@@ -64,7 +56,7 @@ impl Search {
         placements: &Placements,
         root: u64,
         at_least: u32,
-        policy: Backward,
+        strategy: Strategy,
         budget: &mut Budget,
     ) -> Result<bool, SolveError> {
         if self.is_ranked {
@@ -73,13 +65,13 @@ impl Search {
         } else {
             self.reset_seen(0);
         }
-        self.is_ranked = self.ranked.load(placements, root);
+        self.is_ranked = strategy.may_rank && self.ranked.load(placements, root);
         self.forward.clear();
         self.backward.clear();
         self.add_root(placements, Side::Forward, root);
 
         let mut best = Best { slides: u32::MAX, node: 0 };
-        let mut next_try = policy.first_try;
+        let mut next_try = strategy.backward.first_try;
         loop {
             budget.check()?;
             budget.states += self.forward.width() as u64;
@@ -93,7 +85,7 @@ impl Search {
             }
             let visited = self.forward.nodes().len();
             if visited >= next_try && !is_found {
-                let steps = visited.saturating_mul(policy.steps_percent) / 100;
+                let steps = visited.saturating_mul(strategy.backward.steps_percent) / 100;
                 if list_goals(placements, root, steps, &mut self.goals) {
                     return self.run_both_sides(placements, budget);
                 }

@@ -9,3 +9,4 @@ pub(crate) mod ranked;
 pub(crate) mod reach;
 pub(crate) mod seen;
 pub(crate) mod solver;
+pub(crate) mod strategy;

@@ -6,28 +6,12 @@
 
 use std::cell::RefCell;
 
-use super::bidirectional::{Backward, Search};
+use super::bidirectional::Search;
 use super::placements::Placements;
 use super::reach::{Reach, blockers_if_all_can_leave};
+use super::strategy::Strategy;
 use crate::parallel::{Budget, SolveError};
 use crate::traffic::board::{Board, EAST, Move, SIDE, SOUTH, covered};
-
-/// The choices that trade one kind of work for another. Every strategy gives the same number of moves.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Strategy {
-    pub backward: Backward,
-    /// All vehicles are put back at once when a plan's length times this reaches the board's legal moves.
-    /// A long plan on a tight board means a deep puzzle, where absent vehicles only add states.
-    pub restore_factor: u32,
-}
-
-impl Strategy {
-    pub const DEFAULT: Self =
-        Self { backward: Backward { first_try: 100, steps_percent: 15 }, restore_factor: 2 };
-    /// For measuring what the backward side gains.
-    pub const FORWARD_ONLY: Self =
-        Self { backward: Backward { first_try: usize::MAX, steps_percent: 0 }, ..Self::DEFAULT };
-}
 
 #[derive(Default)]
 struct Scratch {
@@ -109,7 +93,7 @@ impl Scratch {
         let start = placements.start;
         let mut present = start & (placements[0].vehicle | placements.in_the_way(start));
         let mut at_least = 0;
-        while search.run(placements, present, at_least, strategy.backward, budget)? {
+        while search.run(placements, present, at_least, strategy, budget)? {
             let touched = slides(&search.plan)
                 .fold(0, |all, (from, to)| all | placements[to].overlaps | placements.passed_over(from, to));
             let hit = touched & start & !present;

@@ -10,7 +10,8 @@ use crate::puzzle::Metric;
 use crate::text::counted;
 use crate::traffic::large::board::{LargeBoard, Slide};
 use crate::traffic::large::replay::Replay;
-use crate::traffic::search::solver::{Strategy, solution};
+use crate::traffic::search::solver::solution;
+use crate::traffic::search::strategy::Strategy;
 
 /// The search gets this many states before a formula is built at all.
 const FIRST_STATES: u64 = 8_000;

@@ -1,0 +1,29 @@
+//! The settings of the search, which tests and benchmarks vary.
+
+/// When the backward side is opened.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Backward {
+    /// Forward states before the first try at listing the goals. Each further try waits for four times more.
+    pub first_try: usize,
+    /// Steps that a try may take for each hundred forward states.
+    pub steps_percent: usize,
+}
+
+/// The choices that trade one kind of work for another. Every strategy gives the same number of moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strategy {
+    pub backward: Backward,
+    /// All vehicles are put back at once when a plan's length times this reaches the board's legal moves.
+    /// A long plan on a tight board means a deep puzzle, where absent vehicles only add states.
+    pub restore_factor: u32,
+    /// Without this, even a few vehicles' states go into the hash table.
+    pub may_rank: bool,
+}
+
+impl Strategy {
+    pub const DEFAULT: Self =
+        Self { backward: Backward { first_try: 100, steps_percent: 15 }, restore_factor: 2, may_rank: true };
+    /// For measuring what the backward side gains.
+    pub const FORWARD_ONLY: Self =
+        Self { backward: Backward { first_try: usize::MAX, steps_percent: 0 }, ..Self::DEFAULT };
+}
