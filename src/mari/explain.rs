@@ -34,7 +34,7 @@ impl Explain for Mari {
             let replay = solution.map(|solution| Replay::new(&Game::new(room), &solution));
             push_field(out, "witness", replay.as_ref(), |out, replay| {
                 push_array(out, replay.sets(), |out, (_, route)| {
-                    push_array(out, route.iter().copied(), push_square)
+                    push_array(out, route.iter().copied(), push_square);
                 });
             });
         }

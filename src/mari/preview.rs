@@ -158,7 +158,6 @@ impl Preview {
     }
 
     /// Runs the lanes of one vector, and returns the promising ones.
-
     #[inline(always)]
     fn run(&mut self, cpu: Cpu, node: &Node, list: u8x16, vector: usize, limits: &Limits) -> u32 {
         let (length, pose) = (node.program.len(), node.world.pose());

@@ -117,7 +117,7 @@ mod tests {
             ours.input[12] = block;
             ours.refill();
             (0..1000).for_each(|place| {
-                assert_eq!(ours.next_if(true), theirs.next_u32(), "word {place} of seed {seed}")
+                assert_eq!(ours.next_if(true), theirs.next_u32(), "word {place} of seed {seed}");
             });
         }
     }
