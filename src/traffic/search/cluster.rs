@@ -11,6 +11,7 @@ use super::placements::Placements;
 use super::reach::Reach;
 use super::seen::{Seen, Visit};
 use super::solver::is_walled_in;
+use crate::sys::with_best_instructions;
 use crate::traffic::board::{Board, EAST, covered};
 
 /// The most vehicles that [`Explorer::load`] takes.
@@ -118,6 +119,14 @@ impl Explorer {
     /// If the roots are all the goals, most of their moves lead only to one another. Those are not played, and
     /// goals are kept out of the table.
     fn search(&mut self, roots: &[u64], are_goals: bool, expected: usize, max_depth: usize) {
+        with_best_instructions(
+            #[inline(always)]
+            |_| self.search_levels(roots, are_goals, expected, max_depth),
+        );
+    }
+
+    #[inline(always)]
+    fn search_levels(&mut self, roots: &[u64], are_goals: bool, expected: usize, max_depth: usize) {
         const STATES_PER_TURN: usize = 128;
         let Self { placements, frontier, seen, level_starts, .. } = self;
         seen.reset(frontier.slots(), expected + STATES_PER_TURN);
