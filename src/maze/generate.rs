@@ -148,9 +148,9 @@ fn grow(
 fn forest(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Maze {
     let (axis, divide) = (rng.below(dimensions), 2 + rng.below(7) as u8);
     let barrier = (!is_joined).then_some((axis, divide));
-    let mut near = vec![anywhere(dimensions, rng).with(axis, rng.below(divide.into()) as u8)];
-    let mut far =
-        vec![anywhere(dimensions, rng).with(axis, divide + rng.below(10 - usize::from(divide)) as u8)];
+    let (mut near, mut far) = (Vec::with_capacity(count + 1), Vec::with_capacity(count / 2 + 1));
+    near.push(anywhere(dimensions, rng).with(axis, rng.below(divide.into()) as u8));
+    far.push(anywhere(dimensions, rng).with(axis, divide + rng.below(10 - usize::from(divide)) as u8));
     let share = count - rng.below(count / 2 + 1);
     let mut paths = grow(&mut near, dimensions, share, barrier, rng);
     paths.append(&mut grow(&mut far, dimensions, count - share, barrier, rng));

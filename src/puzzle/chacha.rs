@@ -86,10 +86,17 @@ fn double_round(mut words: [u32; WORDS]) -> [u32; WORDS] {
 
 #[inline(always)]
 fn quarter_round(words: &mut [u32; WORDS], [a, b, c, d]: [usize; 4]) {
-    for (sum, term, mixed, turn) in [(a, b, d, 16), (c, d, b, 12), (a, b, d, 8), (c, d, b, 7)] {
-        words[sum] = words[sum].wrapping_add(words[term]);
-        words[mixed] = (words[mixed] ^ words[sum]).rotate_left(turn);
-    }
+    // A loop over these four steps would keep the compiler from using vectors.
+    mix(words, [a, b, d], 16);
+    mix(words, [c, d, b], 12);
+    mix(words, [a, b, d], 8);
+    mix(words, [c, d, b], 7);
+}
+
+#[inline(always)]
+fn mix(words: &mut [u32; WORDS], [sum, term, mixed]: [usize; 3], turn: u32) {
+    words[sum] = words[sum].wrapping_add(words[term]);
+    words[mixed] = (words[mixed] ^ words[sum]).rotate_left(turn);
 }
 
 #[cfg(test)]
