@@ -71,7 +71,6 @@ check_behaviour() {
 }
 
 enter_scratch() {
-    
     scratch=$(mktemp -d)
     trap 'rm -rf -- "$scratch"' EXIT
     cd "$scratch"
