@@ -1,4 +1,4 @@
-//! The states that a search has met.
+//! The states that a search has met, where they are too many for [`ranked`](super::ranked).
 //!
 //! A hand-written table, because the search inserts without a branch on whether the state is new, and
 //! that branch is unpredictable. With an ahash set, deep boards took 1.4 times as long.
