@@ -62,12 +62,7 @@ impl Components {
             if 3 * max_numbers > 2 * self.slots.len() {
                 self.grow((3 * max_numbers / 2).next_power_of_two(), budget)?;
             }
-            budget.for_each(jobs.len(), &|job| {
-                let mut block = 0..0;
-                jobs[job]
-                    .chunks(BATCH)
-                    .for_each(|batch| self.connect_batch(batch.as_flattened(), &mut block));
-            });
+            budget.for_each(jobs.len(), &|job| self.connect_job(jobs[job].as_flattened()));
             self.paths_seen += round.len() as u64;
         }
         Ok(())
@@ -86,16 +81,29 @@ impl Components {
         (hash(key, self.multiplier) >> (64 - self.slots.len().trailing_zeros())) as usize
     }
 
-    fn connect_batch(&self, ends: &[Point], block: &mut Range<u32>) {
-        let (slots, parents) = (&*self.slots, &*self.parents);
-        let mut keys = [(0, 0); 2 * BATCH];
-        for (key, point) in keys.iter_mut().zip(ends) {
-            *key = (point.compact(), self.home(point.compact()));
-            prefetch(&slots[key.1]);
+    /// A point's key and its home slot, which is prefetched.
+    #[inline]
+    fn request(&self, point: Point) -> (u64, usize) {
+        let (key, slot) = (point.compact(), self.home(point.compact()));
+        prefetch(&self.slots[slot]);
+        (key, slot)
+    }
+
+    fn connect_job(&self, ends: &[Point]) {
+        let (mut keys, mut block) = ([(0, 0); 2 * BATCH], 0..0);
+        keys.iter_mut().zip(ends).for_each(|(key, &point)| *key = self.request(point));
+        for (index, batch) in ends.chunks(2 * BATCH).enumerate() {
+            let next = ends.get(2 * BATCH * (index + 1)..).unwrap_or_default();
+            self.connect_batch(&mut keys[..batch.len()], next, &mut block);
         }
+    }
+
+    /// Connects `keys` in pairs, and replaces them with the keys of the first points of `next`.
+    fn connect_batch(&self, keys: &mut [(u64, usize)], next: &[Point], block: &mut Range<u32>) {
+        let (slots, parents) = (&*self.slots, &*self.parents);
         // Whether a point is new is unpredictable, so new ones are listed without a branch and added after.
         let (mut numbers, mut missing, mut missing_count) = ([0; 2 * BATCH], [0u8; 2 * BATCH], 0);
-        for (index, (number, (key, slot))) in numbers.iter_mut().zip(&mut keys[..ends.len()]).enumerate() {
+        for (index, (number, (key, slot))) in numbers.iter_mut().zip(&mut *keys).enumerate() {
             let entry;
             (*slot, entry) = probe(slots, *key, *slot);
             *number = (entry & NUMBER_MASK) as u32;
@@ -106,12 +114,17 @@ impl Components {
         for index in missing[..missing_count].iter().map(|&index| usize::from(index)) {
             numbers[index] = self.insert(keys[index].0, keys[index].1, block);
         }
-        let numbers = &mut numbers[..ends.len()];
+        let numbers = &mut numbers[..keys.len()];
         for number in numbers.iter_mut() {
             *number = parent_or_self(parents, *number);
             prefetch(&parents[*number as usize]);
         }
-        numbers.as_chunks::<2>().0.iter().for_each(|&[a, b]| unite(parents, a, b));
+        // A burst of prefetches overflows the processor's queue, so they are spread between the unions.
+        let mut upcoming = keys.iter_mut().zip(next);
+        for &[a, b] in numbers.as_chunks::<2>().0 {
+            upcoming.by_ref().take(2).for_each(|(key, &point)| *key = self.request(point));
+            unite(parents, a, b);
+        }
     }
 
     /// The number of a point that was missing a moment ago.
