@@ -4,13 +4,17 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::detect::{Detected, with_detected};
+use crate::detect::Detected;
 use crate::engine::{Observer, Settings};
 use crate::error::Error;
 use crate::parallel::Pool;
 use crate::puzzle::{Check, Mismatch, Transcript};
-use crate::tasks::Expect;
+use crate::registry::PuzzleKind;
+use crate::registry::with_puzzle;
+use crate::tasks::{Collect, Expect};
 use crate::text::counted;
+use crate::traffic::puzzle::Traffic;
+use crate::traffic::scenario::Scenario;
 
 /// What [`Solver::check`](crate::Solver::check) found.
 ///
@@ -74,11 +78,32 @@ pub(crate) fn check_output(
         }
         if to_the_end || result.is_accepted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    with_detected!(input, P => {
+    with_puzzle!(input.kind, P => {
         input.run::<P, _>(Expect, pool, settings, observer, &mut |batch| {
             Ok(batch.iter().try_for_each(|(number, it)| record(*number, P::judge(it, *number, transcript))))
         })
     })?;
     result.mismatch = result.mismatch.or_else(|| Some((None, transcript.expect_end().err()?)));
     Ok(result)
+}
+
+/// Every board of an input, for judging lists of moves.
+pub(crate) fn read_boards(
+    input: Detected,
+    pool: &Arc<Pool>,
+    observer: &mut dyn Observer,
+) -> Result<Vec<Scenario>, Error> {
+    if input.kind != PuzzleKind::Traffic {
+        return Err(Error::Invalid(format!(
+            "{} is read as {}, but --moves applies only to traffic",
+            input.name,
+            input.kind.name()
+        )));
+    }
+    let mut boards = Vec::new();
+    input.run::<Traffic, _>(Collect, pool, &Settings::default(), observer, &mut |batch| {
+        boards.extend(batch.into_iter().map(|(_, board)| board));
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(boards)
 }

@@ -8,22 +8,9 @@ use ahash::AHashSet;
 use crate::engine::Task;
 use crate::error::Error;
 use crate::parallel::{Budget, JOBS_PER_THREAD, Pool, SolveError, map_in_order};
-use crate::puzzle::{Generate, Identity, Job, Jobs, Profile, Request, Sink, Size};
-use crate::registry::{PuzzleKind, with_puzzle};
+use crate::puzzle::{Generate, Identity, Job, Jobs, Profile, Request, Sink, Size, WriteText};
+use crate::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::tasks::JudgeText;
-
-/// Like `with_puzzle!`, for the puzzle that generates a [`Corpus`].
-macro_rules! with_generator {
-    ($corpus:expr, $alias:ident => $body:expr) => {
-        match $corpus.request.board_size {
-            Some(_) => {
-                type $alias = crate::traffic::large::puzzle::AnyBoards;
-                $body
-            }
-            None => with_puzzle!($corpus.kind, $alias => $body),
-        }
-    };
-}
 
 /// The options of a generated corpus, for [`Solver::generate`](crate::Solver::generate).
 ///
@@ -32,7 +19,7 @@ macro_rules! with_generator {
 pub struct Corpus {
     pub(crate) kind: PuzzleKind,
     pub(crate) count: u64,
-    pub(crate) request: Request,
+    pub(crate) request: Request<Options>,
 }
 
 impl Corpus {
@@ -70,23 +57,18 @@ impl Corpus {
         self
     }
 
-    /// Makes random boards of this size, as bare grids, or as exit grids if they are 6 wide.
-    #[must_use]
-    pub fn board_size(mut self, rows: usize, columns: usize) -> Self {
-        self.request.board_size = Some((rows, columns));
-        self
-    }
-
     /// Refuses options that cannot be met, as far as that is known without generating.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.request.board_size.is_some() && self.kind != PuzzleKind::Traffic {
-            return Err(Error::Invalid("--size applies only to traffic".into()));
-        }
-        with_generator!(self, P => P::check_request(&self.request, self.count))
+        self.request.options.check_for(self.kind).map_err(Error::Invalid)?;
+        with_puzzle!(self.kind, P => P::check_request(&self.request_for::<P>(), self.count))
     }
 
     pub(crate) fn terminator(&self) -> &'static [u8] {
-        with_generator!(self, P => P::terminator_for(&self.request))
+        with_puzzle!(self.kind, P => P::terminator(&P::writing_options(&self.request_for::<P>())))
+    }
+
+    fn request_for<P: Registered>(&self) -> Request<P::Options> {
+        self.request.with_options(P::options(&self.request.options).clone())
     }
 
     /// Makes a selection of the scenarios, and gives their text to `sink` in order.
@@ -100,7 +82,7 @@ impl Corpus {
         if selection.indices.is_empty() {
             return Ok(());
         }
-        with_generator!(self, P => stream::<P>(&self.request, selection, pool, sink))
+        with_puzzle!(self.kind, P => stream::<P>(&self.request_for::<P>(), selection, pool, sink))
     }
 }
 
@@ -121,12 +103,14 @@ const MAX_REPEATS: u64 = 20_000;
 /// What is known about one generated scenario, beside its text.
 struct Made<A> {
     text_end: usize,
+    /// Why the format cannot hold it.
+    refusal: Option<String>,
     identity: Option<Identity>,
     answer: Option<Result<A, SolveError>>,
 }
 
 /// Jobs that draw each scenario from a random stream of its own.
-fn independent_jobs<P: Generate>(request: &Request, indices: Range<u64>) -> Jobs<P::Scenario> {
+fn independent_jobs<P: Generate>(request: &Request<P::Options>, indices: Range<u64>) -> Jobs<P::Scenario> {
     let (request, step, end) = (Arc::new(request.clone()), P::job_size(request), indices.end);
     Box::new(indices.step_by(step as usize).map(move |first| {
         let request = Arc::clone(&request);
@@ -144,7 +128,7 @@ fn independent_jobs<P: Generate>(request: &Request, indices: Range<u64>) -> Jobs
 }
 
 fn stream<P: Generate>(
-    request: &Request,
+    request: &Request<P::Options>,
     selection: Selection,
     pool: &Arc<Pool>,
     sink: &mut TextSink,
@@ -158,16 +142,16 @@ fn stream<P: Generate>(
     });
     // A job of one scenario may be a very large one, so few of those are held at once.
     let jobs_per_thread = if P::job_size(request) == 1 { 2 } else { JOBS_PER_THREAD };
-    let request = request.clone();
+    let options = P::writing_options(request);
     let work = move |job: Job<P::Scenario>| {
         let (mut text, mut made) = (Vec::new(), Vec::new());
         job(&mut |scenario| {
             made.push(scenario.map(|mut scenario| {
-                P::write_requested(&request, &scenario, &mut text);
+                let refusal = P::write(&scenario, &options, &mut text).err();
                 let identity = drops_repeats.then(|| P::identity(&scenario));
                 let answer =
                     with_answers.then(|| P::solve(&mut scenario, &mut Budget::new(Pool::serial(), None)));
-                Made { text_end: text.len(), identity, answer }
+                Made { text_end: text.len(), refusal, identity, answer }
             }));
         });
         (text, made)
@@ -190,6 +174,10 @@ fn stream<P: Generate>(
             let (is_wanted, number) = (repeats == 0 && indices.contains(&index), index % per_file + 1);
             index += u64::from(repeats == 0);
             if is_wanted {
+                if let Some(reason) = made.refusal {
+                    let error = Error::Invalid(format!("cannot write scenario {index}: {reason}"));
+                    return sink(&text[pending], &answers, false).and(Err(error));
+                }
                 pending.end = made.text_end;
                 if let Some(answer) = made.answer {
                     let answer = answer.map_err(|error| {

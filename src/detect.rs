@@ -8,10 +8,9 @@ use crate::engine::{MAX_SPAN, Observer, Settings, Started, Summary, Task};
 use crate::error::Error;
 use crate::input::{Input, Source, unpadded};
 use crate::parallel::Pool;
-use crate::puzzle::{BoardOptions, Metric, Puzzle};
-use crate::registry::{PuzzleKind, with_puzzle};
+use crate::puzzle::Puzzle;
+use crate::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::text::{Line, Lines, MAX_LINE, WarningKind, Warnings};
-use crate::traffic::large::formats::table::{columns_of, size_in_name};
 
 /// Lines looked at below the heading: a scenario of any puzzle and the start of the next.
 const SAMPLE_LINES: usize = 9;
@@ -59,7 +58,7 @@ impl<'a> Sample<'a> {
     }
 
     /// The lines of the heading, and the layout of what follows them.
-    pub fn split<P: Puzzle>(&self, options: BoardOptions) -> (&[Line<'a>], P::Layout) {
+    pub fn split<P: Puzzle>(&self, options: &P::Options) -> (&[Line<'a>], P::Layout) {
         // Prose above anything but the start of a scenario is that scenario's damaged first line. The
         // shortest heading wins, because a row of letters can look like a word.
         let heading =
@@ -67,18 +66,18 @@ impl<'a> Sample<'a> {
         (&self.lines[..heading], P::layout(&self.lines[heading..], options))
     }
 
-    fn unmistakable(&self, options: BoardOptions) -> Option<PuzzleKind> {
+    fn unmistakable(&self, options: &Options) -> Option<PuzzleKind> {
         let is_certain = |kind: &&PuzzleKind| {
-            (0..=self.prose).any(|heading| crate::registry::with_reader!(**kind, P => P::is_unmistakable(&self.lines[heading..], options)))
+            (0..=self.prose).any(|heading| with_puzzle!(**kind, P => P::is_unmistakable(&self.lines[heading..], P::options(options))))
         };
         PuzzleKind::ALL.iter().find(is_certain).copied()
     }
 
     /// The puzzle that the most lines look like. Ties go to the puzzle listed first.
-    fn best_guess(&self, options: BoardOptions) -> Option<PuzzleKind> {
+    fn best_guess(&self, options: &Options) -> Option<PuzzleKind> {
         let votes =
             |kind| self.lines.iter().filter(|line| with_puzzle!(kind, P => P::is_own_line(line))).count();
-        let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(&self.lines[self.prose..], options));
+        let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(&self.lines[self.prose..], P::options(options)));
         let ranked = PuzzleKind::ALL.iter().rev().map(|&kind| ((votes(kind), starts(kind)), kind));
         ranked.max_by_key(|&(rank, _)| rank).filter(|&(rank, _)| rank != (0, false)).map(|(_, kind)| kind)
     }
@@ -98,16 +97,8 @@ fn visible(source: &Source) -> &[u8] {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
     pub puzzle: Option<PuzzleKind>,
-    pub boards: BoardOptions,
+    pub options: Options,
 }
-
-/// Like `with_puzzle!`, for the puzzle that reads a [`Detected`] input.
-macro_rules! with_detected {
-    ($input:expr, $alias:ident => $body:expr) => {
-        crate::registry::with_reader!($input.kind, $alias => $body)
-    };
-}
-pub(crate) use with_detected;
 
 /// An input whose puzzle is known.
 pub(crate) struct Detected {
@@ -115,13 +106,15 @@ pub(crate) struct Detected {
     pub name: String,
     source: Source,
     is_guess: bool,
-    boards: BoardOptions,
+    options: Options,
+    /// A doubt about what the input's name says.
+    name_warning: Option<String>,
 }
 
 impl Detected {
     /// Options under which a copy of this input, with another name, is read in the same way.
     pub fn reading(&self) -> Reading {
-        Reading { puzzle: Some(self.kind), boards: self.boards }
+        Reading { puzzle: Some(self.kind), options: self.options.clone() }
     }
 
     pub fn new(input: Input, reading: &Reading) -> Result<Self, Error> {
@@ -141,37 +134,23 @@ impl Detected {
         let Some(first) = sample.lines.first() else {
             return Err(Error::input(&name, *no_scenarios(visible(&source))));
         };
-        let known = reading.puzzle.or_else(|| sample.unmistakable(reading.boards));
-        match known
-            .or_else(|| sample.best_guess(reading.boards))
-            .or(reading.boards.size.map(|_| PuzzleKind::Traffic))
-        {
-            Some(kind)
-                if kind != PuzzleKind::Traffic
-                    && (reading.boards.size.is_some() || reading.boards.metric != Metric::Moves) =>
-            {
-                Err(Error::Invalid(format!(
-                    "{name} is read as {}, but --size and --metric apply only to traffic",
-                    kind.name()
-                )))
-            }
-            Some(kind) => {
-                // Of all formats, only CSV leaves its size to the file's name.
-                let named = size_in_name(&name)
-                    .filter(|_| sample.lines.iter().any(|line| columns_of(line).is_some()));
-                let boards = BoardOptions { size: reading.boards.size.or(named), ..reading.boards };
-                Ok(Self { kind, name, source, is_guess: known.is_none(), boards })
-            }
-            None => {
-                let mut fault = first.unexpected("a Traffic Jam board, a M.A.R.I. room or a maze");
-                fault.message += ". So the format is not recognised";
-                Err(Error::input(&name, fault.in_scenario(1)))
-            }
-        }
+        let mut options = reading.options.clone();
+        let known = reading.puzzle.or_else(|| sample.unmistakable(&options));
+        let guess = || sample.best_guess(&options).or(options.implied_puzzle().map(|(kind, _)| kind));
+        let Some(kind) = known.or_else(guess) else {
+            let mut fault = first.unexpected("Traffic Jam, a M.A.R.I. room or a maze");
+            fault.message += ". So the format is not recognised";
+            return Err(Error::input(&name, fault.in_scenario(1)));
+        };
+        let conflict = |reason| Error::Invalid(format!("{name} is read as {}, but {reason}", kind.name()));
+        options.check_for(kind).map_err(conflict)?;
+        let name_warning =
+            with_puzzle!(kind, P => P::read_name(&name, &sample.lines, P::options_mut(&mut options)));
+        Ok(Self { kind, name, source, is_guess: known.is_none(), options, name_warning })
     }
 
     /// Runs `task`, and gives its batches to `consume` in order, until that breaks or the input ends.
-    pub fn run<P: Puzzle, T: Task<P>>(
+    pub fn run<P: Registered, T: Task<P>>(
         self,
         task: T,
         pool: &Arc<Pool>,
@@ -183,14 +162,18 @@ impl Detected {
         started.run::<P, T>(layout, task, pool, settings, observer, consume)
     }
 
-    fn skip_heading<P: Puzzle>(mut self, settings: &Settings) -> (Started, P::Layout) {
+    fn skip_heading<P: Registered>(mut self, settings: &Settings) -> (Started, P::Layout) {
         let sample = Sample::of(Lines::new(visible(&self.source)).non_blank());
-        let ((heading, layout), mut warnings) = (sample.split::<P>(self.boards), Warnings::default());
+        let ((heading, layout), mut warnings) =
+            (sample.split::<P>(P::options(&self.options)), Warnings::default());
         let mut warn = |kind, line: &Line, message: &str| {
             warnings.add(kind, || line.diagnostic(Severity::Warning, 0, message.into()));
         };
         if settings.strict && self.source.was_utf16 {
             warn(WarningKind::Format, &sample.lines[0], "the file is UTF-16; judge input is ASCII");
+        }
+        if let Some(message) = &self.name_warning {
+            warn(WarningKind::FileName, &sample.lines[heading.len()], message);
         }
         for line in heading {
             warn(WarningKind::Heading, line, "found a heading above the first scenario; it is ignored");

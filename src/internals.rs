@@ -3,19 +3,19 @@
 use std::ops::ControlFlow;
 
 use crate::corpus::Corpus;
-use crate::detect::{Detected, Reading, with_detected};
+use crate::detect::{Detected, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Settings, Task};
 use crate::input::Input;
 use crate::parallel::{Budget, Pool, SolveError};
 use crate::parse::read_all;
-use crate::puzzle::{Generate, Profile, Puzzle};
+use crate::puzzle::{Measure, Profile, Puzzle};
 use crate::registry::{PuzzleKind, with_puzzle};
 use crate::solver::Solver;
-use crate::traffic::board::Board;
+use crate::traffic::Board;
 use crate::traffic::puzzle::Traffic;
-use crate::traffic::search::cluster::with_explorer;
-use crate::traffic::search::strategy::Strategy;
+use crate::traffic::solve::packed::cluster::with_explorer;
+use crate::traffic::solve::packed::strategy::Strategy;
 
 /// A generated corpus. `size` is the vehicles, paths or instructions of every scenario.
 pub fn corpus(kind: PuzzleKind, hard: bool, size: Option<usize>, count: u64) -> Vec<u8> {
@@ -33,7 +33,7 @@ pub fn corpus(kind: PuzzleKind, hard: bool, size: Option<usize>, count: u64) -> 
 pub fn parse_only(input: Input) -> u64 {
     let summary = Detected::new(input, &Reading::default()).and_then(|input| {
         let (settings, mut proceed) = (Settings::default(), |()| Ok(ControlFlow::Continue(())));
-        with_detected!(input, P => {
+        with_puzzle!(input.kind, P => {
             input.run::<P, _>(Discard, Pool::serial(), &settings, &mut drop::<Diagnostic>, &mut proceed)
         })
     });
@@ -61,14 +61,15 @@ impl<P: Puzzle> Task<P> for Discard {
 
 /// The boards of a valid text.
 pub fn boards(text: &[u8]) -> Vec<Board> {
-    read_all::<Traffic>(text).expect("a valid input")
+    let scenarios = read_all::<Traffic>(text, &Default::default()).expect("a valid input");
+    scenarios.iter().filter_map(|it| it.packed().map(Board)).collect()
 }
 
 /// Solves a board with or without the backward side of the search. Returns the states expanded too.
 pub fn search_board(board: &Board, backward: bool) -> (Option<u32>, u64) {
     let strategy = if backward { Strategy::DEFAULT } else { Strategy::FORWARD_ONLY };
     Budget::unlimited(|budget| {
-        Ok((crate::traffic::search::solver::fewest_moves(board, strategy, budget)?, budget.states))
+        Ok((crate::traffic::solve::packed::solver::fewest_moves(&board.0, strategy, budget)?, budget.states))
     })
 }
 
@@ -80,5 +81,5 @@ pub fn with_chunks(mut solver: Solver, bytes: usize, strict: bool) -> Solver {
 
 /// The bytes of a board's cluster in `data/catalogue.bin`, if that can hold it.
 pub fn catalogue_entry(board: &Board) -> Option<Vec<u8>> {
-    with_explorer(|explorer| crate::traffic::generate::catalogue::encode(board, explorer))
+    with_explorer(|explorer| crate::traffic::generate::catalogue::encode(&board.0, explorer))
 }

@@ -16,7 +16,7 @@
 //! ```
 //!
 //! It also gives [typed answers](Solver::for_each), [judges an output](Solver::check) and
-//! [generates corpora](Solver::generate). For one scenario, parse or construct a [`traffic::Board`], a
+//! [generates corpora](Solver::generate). For one scenario, parse or construct a [`traffic::Position`], a
 //! [`mari::Room`] or a [`maze::Maze`].
 //!
 //! The library leaves its host as it is: it sets no signal handler, pins no thread, and maps a file only
@@ -60,6 +60,8 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use engine::Summary;
 pub use error::Error;
 pub use input::Input;
-pub use puzzle::{Metric, Profile, Size};
+pub use parallel::{Cancel, Limits};
+pub use puzzle::{Profile, Size};
 pub use registry::{Answer, PuzzleKind};
 pub use solver::Solver;
+pub use traffic::Metric;

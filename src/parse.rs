@@ -8,16 +8,20 @@ use crate::detect::{Sample, no_scenarios};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::error::Error;
 use crate::input::{Input, unpadded};
-use crate::puzzle::{BoardOptions, Item, Puzzle};
-use crate::registry::for_each_scenario_type;
+use crate::mari::Room;
+use crate::mari::puzzle::Mari;
+use crate::maze::Maze;
+use crate::maze::puzzle::Mazes;
+use crate::puzzle::{Item, Puzzle};
 use crate::text::Cursor;
-use crate::traffic::large::board::LargeBoard;
-use crate::traffic::large::puzzle::AnyBoards;
+use crate::traffic::options::BoardOptions;
+use crate::traffic::puzzle::Traffic;
+use crate::traffic::{Board, LargeBoard, Position};
 
 const NAME: &str = "<text>";
 
 /// Every scenario of a text. Warnings are dropped.
-pub(crate) fn read_all<P: Puzzle>(text: &[u8]) -> Result<Vec<P::Scenario>, Error> {
+pub(crate) fn read_all<P: Puzzle>(text: &[u8], options: &P::Options) -> Result<Vec<P::Scenario>, Error> {
     let ((name, mut reader), mut decoded) = (Input::from_bytes(NAME, text).into_reader()?, Vec::new());
     reader.read_to_end(&mut decoded).map_err(|source| Error::Read { name, source })?;
     let mut cursor = Cursor::new(unpadded(&decoded));
@@ -25,7 +29,7 @@ pub(crate) fn read_all<P: Puzzle>(text: &[u8]) -> Result<Vec<P::Scenario>, Error
         return Err(Error::input(NAME, *no_scenarios(cursor.rest())));
     }
     let sample = Sample::of(cursor.ahead());
-    let (heading, layout) = sample.split::<P>(BoardOptions::default());
+    let (heading, layout) = sample.split::<P>(options);
     heading.iter().for_each(|line| cursor.skip_past(line));
     cursor.muted = true;
     let mut scenarios = Vec::new();
@@ -43,32 +47,49 @@ pub(crate) fn read_all<P: Puzzle>(text: &[u8]) -> Result<Vec<P::Scenario>, Error
 }
 
 /// The scenario of a text that has exactly one.
-fn read_one<P: Puzzle>(text: &str) -> Result<P::Scenario, Error> {
-    let [scenario] = read_all::<P>(text.as_bytes())?.try_into().map_err(|all: Vec<_>| {
+fn read_one<P: Puzzle>(text: &str, options: &P::Options) -> Result<P::Scenario, Error> {
+    let [scenario] = read_all::<P>(text.as_bytes(), options)?.try_into().map_err(|all: Vec<_>| {
         let message = format!("found {} scenarios; expected 1", all.len());
         Error::input(NAME, Diagnostic::general(Severity::Error, message))
     })?;
     Ok(scenario)
 }
 
+impl Position {
+    /// Like [`str::parse`], with the name of the own car and the size, as `--own` and `--size` give them.
+    ///
+    /// ```
+    /// # use throughway::traffic::Position;
+    /// let board = Position::parse_with("car,orientation,col,row,length\nR,H,1,3,2", Some(b'R'), Some((9, 9)))?;
+    /// assert_eq!(board.size(), (9, 9));
+    /// # Ok::<(), throughway::Error>(())
+    /// ```
+    pub fn parse_with(text: &str, own_car: Option<u8>, size: Option<(usize, usize)>) -> Result<Self, Error> {
+        let options = BoardOptions { own_car, size, ..BoardOptions::default() };
+        Ok(read_one::<Traffic>(text, &options)?.into_board())
+    }
+}
+
 macro_rules! from_str {
-    ($($scenario:ty => $puzzle:ty),*) => {$(
+    ($($scenario:ty: $parse:expr,)*) => {$(
         impl FromStr for $scenario {
             type Err = Error;
 
             fn from_str(text: &str) -> Result<Self, Error> {
-                read_one::<$puzzle>(text)
+                $parse(text)
             }
         }
     )*};
 }
 
-for_each_scenario_type!(from_str);
-
-impl FromStr for LargeBoard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Ok(read_one::<AnyBoards>(text)?.to_large().into_owned())
-    }
+from_str! {
+    Position: |text| Position::parse_with(text, None, None),
+    LargeBoard: |text| Position::from_str(text).map(LargeBoard::from),
+    Board: |text| {
+        let unfit = "found a board that is not 6x6 with lettered cars and trucks; parse it as a `Position`";
+        let error = || Error::input(NAME, Diagnostic::general(Severity::Error, unfit.into()));
+        Board::exactly(&Position::from_str(text)?).ok_or_else(error)
+    },
+    Room: |text| read_one::<Mari>(text, &()),
+    Maze: |text| read_one::<Mazes>(text, &()),
 }

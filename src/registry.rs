@@ -2,11 +2,15 @@
 
 use crate::puzzle::Puzzle;
 
-/// Registers the puzzles: declares [`PuzzleKind`], and two macros that turn a kind into a type.
-///
-/// `with_puzzle!` gives the puzzle as its statement has it. `with_reader!` gives the one that reads all its formats.
+/// Registers the puzzles: declares [`PuzzleKind`], [`Options`], and a macro that turns a kind into a type.
 macro_rules! puzzles {
-    ($d:tt $($(#[$doc:meta])* $kind:ident => $puzzle:ty, read by $reader:ty,)*) => {
+    ($d:tt $($(#[$doc:meta])* $kind:ident, $field:ident => $puzzle:ty,)*) => {
+        /// The options of every puzzle, since an input's puzzle is not known before it is opened.
+        #[derive(Clone, Debug, Default)]
+        pub(crate) struct Options {
+            $(pub $field: <$puzzle as Puzzle>::Options,)*
+        }
+
         /// Which puzzle an input holds.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -18,9 +22,17 @@ macro_rules! puzzles {
             pub(crate) const ALL: &[Self] = &[$(Self::$kind),*];
         }
 
-        $(impl Registered for $reader {
+        $(impl Registered for $puzzle {
             fn public_answer(answer: Self::Answer) -> Answer {
                 Answer::$kind(answer.into())
+            }
+
+            fn options(all: &Options) -> &Self::Options {
+                &all.$field
+            }
+
+            fn options_mut(all: &mut Options) -> &mut Self::Options {
+                &mut all.$field
             }
         })*
 
@@ -36,27 +48,16 @@ macro_rules! puzzles {
         }
         pub(crate) use with_puzzle;
 
-        macro_rules! with_reader {
-            ($d value:expr, $d alias:ident => $d body:expr) => {
-                match $d value {
-                    $(crate::registry::PuzzleKind::$kind => {
-                        type $d alias = $reader;
-                        $d body
-                    })*
-                }
-            };
-        }
-        pub(crate) use with_reader;
     };
 }
 
 puzzles! { $
     /// Traffic Jam, also known as Rush Hour.
-    Traffic => crate::traffic::puzzle::Traffic, read by crate::traffic::large::puzzle::AnyBoards,
+    Traffic, traffic => crate::traffic::puzzle::Traffic,
     /// M.A.R.I. and the crazy factory.
-    Mari => crate::mari::puzzle::Mari, read by crate::mari::puzzle::Mari,
+    Mari, mari => crate::mari::puzzle::Mari,
     /// N-Credible Mazes.
-    Maze => crate::maze::puzzle::Mazes, read by crate::maze::puzzle::Mazes,
+    Maze, maze => crate::maze::puzzle::Mazes,
 }
 
 /// A scenario's answer.
@@ -74,6 +75,8 @@ pub enum Answer {
 /// A puzzle of the list above.
 pub(crate) trait Registered: Puzzle {
     fn public_answer(answer: Self::Answer) -> Answer;
+    fn options(all: &Options) -> &Self::Options;
+    fn options_mut(all: &mut Options) -> &mut Self::Options;
 }
 
 impl PuzzleKind {
@@ -83,14 +86,22 @@ impl PuzzleKind {
     }
 }
 
-/// Calls a macro with each public scenario type and its puzzle.
-macro_rules! for_each_scenario_type {
-    ($callback:ident) => {
-        $callback!(
-            crate::traffic::Board => crate::traffic::puzzle::Traffic,
-            crate::mari::Room => crate::mari::puzzle::Mari,
-            crate::maze::Maze => crate::maze::puzzle::Mazes
-        );
-    };
+impl Options {
+    /// The puzzle that the options are for, if any is set that only one puzzle has, and that option's flag.
+    pub fn implied_puzzle(&self) -> Option<(PuzzleKind, &'static str)> {
+        self.traffic.flag_in_use().map(|flag| (PuzzleKind::Traffic, flag))
+    }
+
+    /// The options that still apply once the scenarios have been written as judge text.
+    pub fn for_judge_text(&self) -> Self {
+        Self { traffic: self.traffic.for_judge_text(), ..*self }
+    }
+
+    /// Refuses options that are for another puzzle.
+    pub fn check_for(&self, kind: PuzzleKind) -> Result<(), String> {
+        match self.implied_puzzle().filter(|&(implied, _)| implied != kind) {
+            Some((implied, flag)) => Err(format!("{flag} applies only to {}", implied.name())),
+            None => Ok(()),
+        }
+    }
 }
-pub(crate) use for_each_scenario_type;

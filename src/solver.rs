@@ -10,15 +10,16 @@ use rayon::ThreadPool;
 
 use crate::checker::{Judgement, check_output};
 use crate::corpus::{Corpus, Selection};
-use crate::detect::{Detected, Reading, with_detected};
+use crate::detect::{Detected, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Settings, Summary};
 use crate::error::Error;
 use crate::input::Input;
-use crate::parallel::Pool;
-use crate::puzzle::{Metric, Transcript};
-use crate::registry::{Answer, PuzzleKind, Registered};
+use crate::parallel::{Cancel, Pool};
+use crate::puzzle::Transcript;
+use crate::registry::{Answer, PuzzleKind, Registered, with_puzzle};
 use crate::tasks::{Answers, JudgeText};
+use crate::traffic::Metric;
 
 /// Solves whole inputs in parallel, and writes what the judge would print.
 ///
@@ -75,21 +76,21 @@ impl Solver {
     /// Takes the vehicle with this ASCII letter as the own car of every board.
     #[must_use]
     pub fn own_car(mut self, letter: u8) -> Self {
-        self.reading.boards.own_car = Some(letter);
+        self.reading.options.traffic.own_car = Some(letter);
         self
     }
 
     /// Sets what the cost of a board counts.
     #[must_use]
     pub fn metric(mut self, metric: Metric) -> Self {
-        self.reading.boards.metric = metric;
+        self.reading.options.traffic.metric = metric;
         self
     }
 
     /// Gives the size of every board, for the formats that leave it open.
     #[must_use]
     pub fn board_size(mut self, rows: usize, columns: usize) -> Self {
-        self.reading.boards.size = Some((rows, columns));
+        self.reading.options.traffic.size = Some((rows, columns));
         self
     }
 
@@ -104,6 +105,13 @@ impl Solver {
     #[must_use]
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.settings.time_limit = Some(limit);
+        self
+    }
+
+    /// Ends a run with an error once `cancel` is triggered, which any thread may do.
+    #[must_use]
+    pub fn cancelled_by(mut self, cancel: &Cancel) -> Self {
+        self.settings.cancel = cancel.clone();
         self
     }
 
@@ -193,7 +201,7 @@ impl Solver {
         visit: &mut dyn FnMut(u64, Answer) -> ControlFlow<()>,
     ) -> Result<Summary, Error> {
         let input = Detected::new(input, &self.reading)?;
-        with_detected!(input, P => {
+        with_puzzle!(input.kind, P => {
             input.run::<P, _>(Answers, &self.pool, &self.settings, &mut drop::<Diagnostic>, &mut |batch| {
                 Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, P::public_answer(it))))
             })
@@ -209,10 +217,20 @@ impl Solver {
         let input = Detected::new(input, &self.reading)?;
         let mut write =
             |text: Vec<u8>| output.write_all(&text).map(ControlFlow::Continue).map_err(Error::Write);
-        let summary = with_detected!(input, P => {
+        let summary = with_puzzle!(input.kind, P => {
             input.run::<P, _>(JudgeText, &self.pool, &self.settings, &mut report, &mut write)
         });
         let flushed = output.flush().map_err(Error::Write);
         summary.and_then(|summary| flushed.map(|()| summary))
+    }
+}
+
+/// The options that only Traffic Jam has.
+impl Corpus {
+    /// Makes random boards of this size, as bare grids, or as exit grids if they are 6 wide.
+    #[must_use]
+    pub fn board_size(mut self, rows: usize, columns: usize) -> Self {
+        self.request.options.traffic.size = Some((rows, columns));
+        self
     }
 }

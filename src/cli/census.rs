@@ -8,11 +8,12 @@ use super::exit::{Outcome, SUCCESS};
 use super::options::{Shard, Threads, size_range};
 use super::output::{Output, refuse_sharing};
 use crate::parallel::{JOBS_PER_THREAD, map_in_order};
-use crate::puzzle::{Generate, Request, Size};
+use crate::puzzle::{Measure, Size};
 use crate::text::counted;
 use crate::traffic::census::findings::{Cluster, Findings, Records};
 use crate::traffic::census::fleets::ROW_FLEETS;
 use crate::traffic::census::survey::{Scope, survey};
+use crate::traffic::generate::request::SIZES_OF_SIX;
 use crate::traffic::puzzle::Traffic;
 
 #[derive(clap::Args)]
@@ -45,10 +46,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        Traffic::check_options(&Request {
-            sizes: vec![(Size::Vehicles, self.vehicles.clone())],
-            ..Request::default()
-        })?;
+        Traffic::check_sizes(&[(Size::Vehicles, self.vehicles.clone())], SIZES_OF_SIX)?;
         refuse_sharing(
             [self.output.as_deref().unwrap_or(Path::new("-"))].into_iter().chain(self.other_deep.as_deref()),
         )?;

@@ -1,27 +1,35 @@
 //! `throughway check --moves`
 
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::console::{Console, say};
-use super::exit::{ERROR, Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
+use super::exit::{ERROR, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{duration, open};
 use super::output::print_verdict;
+use crate::checker::read_boards;
 use crate::detect::Detected;
 use crate::diagnostic::Diagnostic;
-use crate::engine::Settings;
 use crate::error::Error;
 use crate::input::unpadded;
 use crate::parallel::{Budget, Pool, SolveError};
-use crate::puzzle::Generate;
-use crate::registry::PuzzleKind;
-use crate::tasks::Collect;
 use crate::text::counted;
-use crate::traffic::large::formats::layout::AnyBoard;
-use crate::traffic::large::move_list::{MoveList, read_move_lists, replay_list};
-use crate::traffic::large::puzzle::AnyBoards;
+use crate::traffic::Status;
+use crate::traffic::formats::move_list::{Form, read_lists};
+use crate::traffic::scenario::Scenario;
+use crate::traffic::score::Replay;
+
+/// Warnings and notes past this many are only counted.
+const MAX_REMARKS: usize = 5;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Report {
+    /// A sentence for each board
+    Text,
+    /// A JSON object for each board
+    Jsonl,
+}
 
 #[derive(clap::Args)]
 pub(super) struct MoveCheck {
@@ -34,94 +42,119 @@ pub(super) struct MoveCheck {
     /// Give up on the optimum of a board after this long
     #[arg(long, value_name = "DURATION", value_parser = duration, requires = "moves")]
     time_limit: Option<Duration>,
+    /// Take an unreadable or empty list as its board's verdict, and go on
+    #[arg(long, requires = "moves")]
+    keep_going: bool,
+    /// How to print the verdicts on moves [default: text]
+    #[arg(long, requires = "moves")]
+    format: Option<Report>,
 }
 
 impl MoveCheck {
     pub fn run(&self, input: Detected, moves: &Path, pool: &Arc<Pool>) -> Outcome {
-        if input.kind != PuzzleKind::Traffic {
-            return Err(Failure::Message("--moves applies only to traffic".into()));
-        }
-        let mut boards = Vec::new();
-        input.run::<AnyBoards, _>(
-            Collect,
-            pool,
-            &Settings::default(),
-            &mut say::<Diagnostic>,
-            &mut |batch| {
-                boards.extend(batch.into_iter().map(|(_, board)| board));
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
+        let boards = read_boards(input, pool, &mut say::<Diagnostic>)?;
         let ((name, mut reader), mut text) = (open(moves)?.into_reader()?, Vec::new());
         reader.read_to_end(&mut text).map_err(|source| Error::Read { name: name.clone(), source })?;
-        let lists =
-            read_move_lists(unpadded(&text), boards.len()).map_err(|fault| Error::input(&name, *fault))?;
+        let mut lists = read_lists(unpadded(&text), boards.len());
+        for list in lists.iter_mut().filter(|_| !self.keep_going) {
+            match list {
+                Err(fault) => return Err(Error::input(&name, (**fault).clone()).into()),
+                // An empty list then says that the board is trapped.
+                Ok(list) if list.form == Form::Blank => list.form = Form::Words,
+                Ok(_) => {}
+            }
+        }
         if lists.len() != boards.len() {
             let (found, expected) = (counted(lists.len(), "list"), counted(boards.len(), "board"));
-            return print_verdict(
-                &format!("{name}: found {found} of moves for {expected}\n"),
-                NEGATIVE_VERDICT,
-            );
+            let message = format!("{name}: found {found} of moves for {expected}");
+            if self.format == Some(Report::Jsonl) {
+                say(message);
+                return Ok(NEGATIVE_VERDICT);
+            }
+            return print_verdict(&(message + "\n"), NEGATIVE_VERDICT);
         }
-        let (verdicts, console): (Vec<OnceLock<_>>, _) =
-            (boards.iter().map(|_| OnceLock::new()).collect(), Console::with_status());
+        let verdicts: Vec<_> = boards.iter().map(|_| OnceLock::new()).collect();
+        let console = Console::with_status();
         let status = console.status();
         if boards.len() > 1 {
             pool.start();
         }
         pool.for_each(boards.len(), &|index| {
-            let mut budget = Budget::new(pool, self.time_limit).showing(Some(&status));
-            verdicts[index].get_or_init(|| self.judge(&boards[index], &lists[index], &mut budget));
+            let (board, mut budget) =
+                (&boards[index], Budget::new(pool, self.time_limit).showing(Some(&status)));
+            let replay = Replay::new(&board.board(), &lists[index], board.metric);
+            verdicts[index]
+                .get_or_init(|| (self.judge(index + 1, board, &replay, &mut budget), replay.remark));
         });
         console.close();
-        let (mut report, mut worst) = (String::new(), SUCCESS);
-        for (number, (code, message)) in (1..).zip(verdicts.iter().filter_map(OnceLock::get)) {
-            report += &format!("Scenario #{number}: {message}\n");
-            worst = worst.max(*code);
+        let verdicts: Vec<_> = verdicts.into_iter().filter_map(OnceLock::into_inner).collect();
+        let mut remarks = (1..).zip(&verdicts).filter_map(|(number, verdict)| Some((number, verdict.1?)));
+        for (number, remark) in remarks.by_ref().take(MAX_REMARKS) {
+            say(format_args!("{name}: scenario {number}: {remark}"));
         }
-        print_verdict(&report, worst)
+        if let more @ 1.. = remarks.count() {
+            say(format_args!("{name}: {more} more warnings and notes"));
+        }
+        let worst = verdicts.iter().map(|((code, _), _)| *code).max().unwrap_or(SUCCESS);
+        print_verdict(&verdicts.into_iter().map(|((_, line), _)| line).collect::<String>(), worst)
     }
 
-    fn judge(&self, board: &AnyBoard, list: &MoveList, budget: &mut Budget) -> (u8, String) {
-        let (metric, moves) = (board.metric(), list.as_deref().unwrap_or_default());
-        let cost = match replay_list(&board.to_large(), moves) {
-            Err(reason) => return (NEGATIVE_VERDICT, reason),
-            Ok(replay) if replay.has_won && list.is_some() => Some(replay.cost(metric)),
-            // An empty list claims that the board is trapped.
-            Ok(_) if moves.is_empty() => None,
-            Ok(_) => {
-                return (
-                    NEGATIVE_VERDICT,
-                    format!("the own car does not get out in these {}", counted(moves.len(), "move")),
-                );
-            }
+    /// The exit code for one board, and its line of the report.
+    fn judge(&self, number: usize, board: &Scenario, replay: &Replay, budget: &mut Budget) -> (u8, String) {
+        let is_json = self.format == Some(Report::Jsonl);
+        // A sentence about a list that has failed needs no optimum.
+        let optimum = if replay.failure.is_some() && !is_json { Ok(None) } else { board.distance(budget) };
+        let optimum = optimum.and_then(|it| {
+            if replay.failure.is_some() { Ok(it) } else { replay.check_optimum(it).map(|()| it) }
+        });
+        let (code, status, message) = match &optimum {
+            Err(error) if replay.failure.is_none() => self.judge_undecided(replay, error),
+            _ => match replay.verdict(optimum.clone().unwrap_or(None)) {
+                (status @ Status::Longer, message) if self.optimal => {
+                    (NEGATIVE_VERDICT, status.name(), format!("too long: {message}"))
+                }
+                (status @ (Status::Optimal | Status::Longer), message) => (SUCCESS, status.name(), message),
+                (status, message) => (NEGATIVE_VERDICT, status.name(), message),
+            },
         };
-        let spent = cost.map_or("no moves".into(), |cost| counted(cost, metric.unit()));
-        match (cost, AnyBoards::depth(&mut board.clone(), budget)) {
-            (None, Ok(None)) => (SUCCESS, "ok: trapped".into()),
-            (None, Ok(Some(fewest))) => (
-                NEGATIVE_VERDICT,
-                format!("the own car does not get out, but it can in {}", counted(fewest, metric.unit())),
-            ),
-            (Some(_), Ok(None)) => {
-                (ERROR, format!("{spent} solve a board that was found trapped, which is a bug"))
-            }
-            (Some(cost), Ok(Some(fewest))) if cost <= fewest => {
-                (SUCCESS, format!("ok: {spent}, which is optimal"))
-            }
-            (Some(_), Ok(Some(fewest))) if self.optimal => {
-                (NEGATIVE_VERDICT, format!("too long: {spent}; the optimum is {fewest}"))
-            }
-            (Some(_), Ok(Some(fewest))) => (SUCCESS, format!("ok: {spent}; the optimum is {fewest}")),
-            (_, Err(error)) => {
-                let is_beaten = matches!(&error, SolveError::Undecided(it) if it.upper.is_some_and(|upper| cost.is_none_or(|cost| upper < cost)));
-                let code = match cost {
-                    Some(_) if !self.optimal => SUCCESS,
-                    _ if is_beaten => NEGATIVE_VERDICT,
-                    _ => ERROR,
-                };
-                (code, format!("{spent}; the optimum is not known: {}", error.describe(self.time_limit)))
-            }
+        if !is_json {
+            return (
+                code,
+                format!("Scenario #{number}: {}{message}\n", if code == SUCCESS { "ok: " } else { "" }),
+            );
         }
+        let score = optimum.clone().and_then(|optimum| replay.score(optimum, budget));
+        let object = serde_json::json!({
+            "scenario": number,
+            "ok": code == SUCCESS,
+            "status": status,
+            "metric": board.metric.name(),
+            "cost": replay.cost,
+            "optimum": optimum.ok().flatten(),
+            "legal_moves": replay.legal_moves,
+            "distance_left": score.ok().and_then(|score| score.distance_left).or(replay.has_won.then_some(0)),
+            "message": message,
+        });
+        (code, format!("{object}\n"))
+    }
+
+    fn judge_undecided(&self, replay: &Replay, error: &SolveError) -> (u8, &'static str, String) {
+        let (lower, upper) =
+            if let SolveError::Undecided(it) = error { (it.lower, it.upper) } else { (0, None) };
+        let (cost, is_bug) = (replay.cost as usize, matches!(error, SolveError::Refused(_)));
+        let spent = if replay.has_won { counted(cost, replay.metric.unit()) } else { "no moves".into() };
+        if replay.has_won && cost == lower {
+            return (SUCCESS, Status::Optimal.name(), format!("{spent}, which is optimal"));
+        }
+        let (code, status) =
+            match (replay.has_won, upper.is_some_and(|upper| !replay.has_won || upper < cost)) {
+                (true, true) => {
+                    (if self.optimal { NEGATIVE_VERDICT } else { SUCCESS }, Status::Longer.name())
+                }
+                (false, true) => (NEGATIVE_VERDICT, Status::Unfinished.name()),
+                (true, false) if !self.optimal && !is_bug => (SUCCESS, "undecided"),
+                _ => (ERROR, "undecided"),
+            };
+        (code, status, format!("{spent}; the optimum is not known: {}", error.describe(self.time_limit)))
     }
 }

@@ -13,9 +13,10 @@ use super::inputs::Inputs;
 use super::options::{Measures, one_of, size_range};
 use super::output::{Output, refuse_overwriting};
 use crate::error::Error;
-use crate::puzzle::{Generate, TextFormat};
-use crate::registry::with_puzzle;
+use crate::puzzle::WriteText;
+use crate::registry::{Options, Registered, with_puzzle};
 use crate::tasks::Describe;
+use crate::traffic::options::{BoardOptions, Format};
 
 /// Text is written in pieces of about this size.
 const PIECE: usize = 64 << 10;
@@ -36,8 +37,8 @@ pub(super) struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The format to write; all but judge are for boards
-    #[arg(long, value_name = "FORMAT", default_value = "judge", value_parser = one_of(&TextFormat::ALL, TextFormat::name))]
-    to: TextFormat,
+    #[arg(long, value_name = "FORMAT", default_value = "judge", value_parser = one_of(Format::ALL, Format::name))]
+    to: Format,
     /// Scenarios by their number in each file: K or LOW..HIGH, parted by commas
     #[arg(long, value_name = "RANGES", value_delimiter = ',', value_parser = size_range)]
     scenario: Vec<RangeInclusive<usize>>,
@@ -58,9 +59,10 @@ impl Arguments {
             [self.output.as_deref().unwrap_or(Path::new("-"))],
         )?;
         let mut output = Output::open(self.output.as_deref())?;
+        let traffic = BoardOptions { format: Some(self.to), ..BoardOptions::default() };
         let task = Describe {
-            conditions: self.measures.request(),
-            format: Some(self.to),
+            conditions: self.measures.request().with_options(Options { traffic, ..Options::default() }),
+            text: true,
             identity: self.distinct,
             depth: false,
             cost: self.costliest.is_some(),
@@ -69,14 +71,14 @@ impl Arguments {
         let (mut pending, mut seen, mut costliest, mut kept) =
             (Vec::new(), AHashSet::new(), BinaryHeap::new(), 0u64);
         let (puzzle, summary) = self.inputs.describe(&task, last_wanted, &mut |name, number, facts| {
-            let is_chosen = self.scenario.is_empty() || self.scenario.iter().any(|range| range.contains(&(number as usize)));
+            let is_chosen = self.scenario.is_empty()
+                || self.scenario.iter().any(|range| range.contains(&(number as usize)));
             if !is_chosen || self.distinct && !seen.insert(facts.identity) {
                 return Ok(());
             }
-            let text = facts.text.map_err(|reason| {
-                let format = self.to.name();
-                Error::Invalid(format!("{name}: the {format} format cannot hold scenario {number}: {reason}. Choose another with --to"))
-            })?;
+            let unwritable =
+                |reason| Error::Invalid(format!("{name}: cannot write scenario {number}: {reason}"));
+            let text = facts.text.map_err(unwritable)?;
             kept += 1;
             if let Some(count) = self.costliest {
                 // The cheapest is on top, and among equals the latest.
@@ -95,9 +97,7 @@ impl Arguments {
         if kept == 0 {
             say("warning: no scenario meets the conditions");
         }
-        if self.to == TextFormat::Judge {
-            pending.extend(with_puzzle!(puzzle, P => P::terminator()));
-        }
+        pending.extend(with_puzzle!(puzzle, P => P::terminator(P::options(&task.conditions.options))));
         output.write(&pending)?;
         output.commit(true)?;
         Ok(if summary.failed() > 0 { ERROR } else { SUCCESS })

@@ -1,17 +1,16 @@
 //! `throughway gen`
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::exit::{Failure, Outcome, SUCCESS};
-use super::options::{
-    Measures, PuzzleName, Shard, Threads, board_size, profile_name, seed_or_fresh, size_range,
-};
+use super::options::{Measures, PuzzleName, Shard, Threads, board_size, profile_name, seed_or_fresh};
 use super::output::{Output, create_folder, refuse_sharing};
 use crate::corpus::{Corpus, Selection};
 use crate::error::Error;
-use crate::puzzle::{Generate, Profile, Request, Size};
-use crate::registry::{PuzzleKind, with_puzzle};
+use crate::puzzle::{Profile, Request, WriteText};
+use crate::registry::{Options, PuzzleKind, with_puzzle};
+use crate::traffic::options::BoardOptions;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -47,9 +46,6 @@ pub(super) struct Arguments {
     files: u64,
     #[command(flatten)]
     measures: Measures,
-    /// Add walls to each board, and write the one-line format: N or LOW..HIGH
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
-    walls: Option<RangeInclusive<usize>>,
     /// Make random boards of this size, from 3x3 to 16x16, and write bare grids
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = board_size)]
     size: Option<(usize, usize)>,
@@ -79,14 +75,13 @@ impl Arguments {
                 "a judge's file holds one room, so give their number with --files".into(),
             ));
         }
-        let mut request = Request {
+        let traffic = BoardOptions { size: self.size, ..BoardOptions::default() };
+        let request = Request {
             profile: self.profile,
             unrestricted: self.unrestricted,
             is_distinct: self.distinct,
-            board_size: self.size,
-            ..self.measures.request()
+            ..self.measures.request().with_options(Options { traffic, ..Options::default() })
         };
-        request.sizes.extend(self.walls.clone().map(|range| (Size::Walls, range)));
         let mut corpus =
             Corpus { kind: self.puzzle.0, count: self.count.saturating_mul(self.files), request };
         corpus.check()?;

@@ -1,16 +1,16 @@
 //! The inputs of `filter` and `stats`: files of one puzzle, read in order.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::console::Console;
 use super::options::{Recognition, Threads, duration, open, refuse_rereading};
-use crate::detect::{Detected, with_detected};
+use crate::detect::Detected;
 use crate::engine::{Settings, Summary};
 use crate::error::Error;
-use crate::puzzle::{Generate, Puzzle};
-use crate::registry::PuzzleKind;
+use crate::puzzle::{Measure, Size};
+use crate::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::tasks::{Describe, Facts};
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ impl Inputs {
     /// Describes the scenarios of each file up to number `last_wanted`.
     pub fn describe(
         &self,
-        task: &Describe,
+        task: &Describe<Options>,
         last_wanted: u64,
         visit: &mut Visit,
     ) -> Result<(PuzzleKind, Summary), Error> {
@@ -57,11 +57,12 @@ impl Inputs {
             if input.kind != first {
                 return Err(Error::Invalid(format!("{name} holds {}, but the files before it hold {}", input.kind.name(), first.name())));
             }
-            let summary = with_detected!(input, P => {
-                if let Some((size, _)) = task.conditions.sizes.iter().find(|(size, _)| P::SIZES.iter().all(|(known, _)| known != size)) {
-                    return Err(Error::Invalid(format!("{} does not apply to {}", size.flag(), P::NAME)));
-                }
-                input.run::<P, _>(task.clone(), &pool, &settings, &mut console, &mut |batch| {
+            let options = &task.conditions.options;
+            options.check_for(first).map_err(Error::Invalid)?;
+            #[allow(clippy::unit_arg, reason = "two puzzles have no options")]
+let summary = with_puzzle!(input.kind, P => {
+                P::check_sizes(&possible(&task.conditions.sizes, P::SIZES), P::SIZES)?;
+                input.run::<P, _>(task.with_options(Clone::clone(P::options(options))), &pool, &settings, &mut console, &mut |batch| {
                     batch.into_iter().try_for_each(|(number, facts)| visit(&name, number, facts)).map(ControlFlow::Continue)
                 })
             })?;
@@ -72,4 +73,17 @@ impl Inputs {
         console.close();
         ending.map(|()| (puzzle.expect("clap gives at least one file"), total))
     }
+}
+
+/// The ranges cut to their limits, where that leaves anything. So `5..1000` passes for "at least 5".
+fn possible(
+    sizes: &[(Size, RangeInclusive<usize>)],
+    limits: &[(Size, RangeInclusive<usize>)],
+) -> Vec<(Size, RangeInclusive<usize>)> {
+    let cut = |(size, range): &(Size, RangeInclusive<usize>)| {
+        let limit = limits.iter().find(|(known, _)| known == size).map_or(range, |(_, limit)| limit);
+        let shared = *range.start().max(limit.start())..=*range.end().min(limit.end());
+        (*size, if shared.is_empty() { range.clone() } else { shared })
+    };
+    sizes.iter().map(cut).collect()
 }

@@ -13,10 +13,11 @@ use crate::detect::Reading;
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::{MAX_THREADS, Pool};
-use crate::puzzle::{BoardOptions, Metric, Profile, Request, Size};
-use crate::registry::PuzzleKind;
+use crate::puzzle::{Profile, Request, Size};
+use crate::registry::{Options, PuzzleKind};
 use crate::sys::stdin_file;
-use crate::traffic::large::board::MAX_SIDE;
+use crate::traffic::board::MAX_SIDE;
+use crate::traffic::options::{BoardOptions, Metric};
 
 /// A puzzle's name as an argument. It wraps the public type, to keep clap out of the library's interface.
 #[derive(Clone, Copy)]
@@ -60,7 +61,7 @@ pub(super) struct Recognition {
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = board_size)]
     size: Option<(usize, usize)>,
     /// What a board's cost counts: slides of any length, or single squares
-    #[arg(long, default_value = "moves", value_parser = one_of(&Metric::ALL, Metric::name))]
+    #[arg(long, default_value = "moves", value_parser = one_of(Metric::ALL, Metric::name))]
     metric: Metric,
 }
 
@@ -89,10 +90,13 @@ fn letter(text: &str) -> Result<u8, &'static str> {
 
 impl Recognition {
     pub fn reading(&self) -> Reading {
-        Reading {
-            puzzle: self.puzzle.map(|name| name.0),
-            boards: BoardOptions { own_car: self.own, size: self.size, metric: self.metric },
-        }
+        let traffic = BoardOptions {
+            own_car: self.own,
+            size: self.size,
+            metric: self.metric,
+            ..BoardOptions::default()
+        };
+        Reading { puzzle: self.puzzle.map(|name| name.0), options: Options { traffic, ..Options::default() } }
     }
 }
 
@@ -100,10 +104,10 @@ impl Recognition {
 pub(super) fn reading_arguments(reading: &Reading) -> Vec<String> {
     let arguments = [
         reading.puzzle.map(|kind| format!("--puzzle={}", kind.name())),
-        reading.boards.own_car.map(|letter| format!("--own={}", char::from(letter))),
-        reading.boards.size.map(|(rows, columns)| format!("--size={rows}x{columns}")),
-        (reading.boards.metric != Metric::Moves)
-            .then(|| format!("--metric={}", reading.boards.metric.name())),
+        reading.options.traffic.own_car.map(|letter| format!("--own={}", char::from(letter))),
+        reading.options.traffic.size.map(|(rows, columns)| format!("--size={rows}x{columns}")),
+        (reading.options.traffic.metric != Metric::Moves)
+            .then(|| format!("--metric={}", reading.options.traffic.metric.name())),
     ];
     arguments.into_iter().flatten().collect()
 }
@@ -111,13 +115,16 @@ pub(super) fn reading_arguments(reading: &Reading) -> Vec<String> {
 // The measures that choose scenarios.
 #[derive(clap::Args)]
 pub(super) struct Measures {
-    /// Vehicles on a board: N or LOW..HIGH, 1 to 18; the statement allows 10
+    /// Vehicles on a board: N or LOW..HIGH, 1 to 128; 6x6 holds 18, and the statement allows 10
     #[arg(long, value_name = "RANGE", value_parser = size_range)]
     vehicles: Option<RangeInclusive<usize>>,
+    /// Walls on a board, 0 to 254
+    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    walls: Option<RangeInclusive<usize>>,
     /// Dimensions of a maze, 1 to 10
     #[arg(long, value_name = "RANGE", value_parser = size_range)]
     dimensions: Option<RangeInclusive<usize>>,
-    /// Paths in a maze, 0 to 50000000
+    /// Paths in a maze, from 0; a generated one has at most 50000000
     #[arg(long, value_name = "RANGE", value_parser = size_range)]
     paths: Option<RangeInclusive<usize>>,
     /// Instructions in a room, 1 to 10
@@ -144,6 +151,7 @@ impl Measures {
     pub fn request(&self) -> Request {
         let sizes = [
             (Size::Vehicles, &self.vehicles),
+            (Size::Walls, &self.walls),
             (Size::Dimensions, &self.dimensions),
             (Size::Paths, &self.paths),
             (Size::Instructions, &self.instructions),

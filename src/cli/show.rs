@@ -9,13 +9,14 @@ use super::console::{Console, say};
 use super::exit::{Failure, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, duration, open};
 use super::output::{Output, print, refuse_overwriting};
-use crate::detect::{Detected, with_detected};
+use crate::detect::Detected;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Settings;
 use crate::error::Error;
 use crate::parallel::{Budget, Pool};
 use crate::picture::Picture;
 use crate::puzzle::Explain;
+use crate::registry::{Registered, with_puzzle};
 use crate::tasks::Collect;
 use crate::text::counted;
 
@@ -48,7 +49,7 @@ impl Arguments {
         refuse_overwriting([self.file.as_path()], [self.svg.as_deref().unwrap_or(Path::new("-"))])?;
         let input = Detected::new(open(&self.file)?, &self.recognition.reading())?;
         let pool = self.threads.pool();
-        let picture = with_detected!(input, P => self.draw::<P>(input, &pool))?;
+        let picture = with_puzzle!(input.kind, P => self.draw::<P>(input, &pool))?;
         let title = format!("Scenario {}", self.scenario);
         match &self.svg {
             Some(path) => Output::write_whole(Some(path), picture.to_svg(&title).as_bytes())?,
@@ -57,7 +58,7 @@ impl Arguments {
         Ok(SUCCESS)
     }
 
-    fn draw<P: Explain>(&self, input: Detected, pool: &Arc<Pool>) -> Result<Picture, Failure> {
+    fn draw<P: Explain + Registered>(&self, input: Detected, pool: &Arc<Pool>) -> Result<Picture, Failure> {
         // Scenarios are numbered as `solve --keep-going` numbers them, and only this one's faults matter.
         let settings = Settings { keep_going: true, last_wanted: self.scenario, ..Settings::default() };
         let (mut wanted, mut fault, mut last) = (None, None, 0);

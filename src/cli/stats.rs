@@ -8,8 +8,8 @@ use serde_json::json;
 use super::exit::{ERROR, Outcome, SUCCESS};
 use super::inputs::Inputs;
 use super::output::print;
-use crate::puzzle::Generate;
-use crate::registry::{PuzzleKind, with_puzzle};
+use crate::puzzle::Measure;
+use crate::registry::{Registered, with_puzzle};
 use crate::tasks::Describe;
 
 /// A histogram with more values than this groups them.
@@ -45,7 +45,9 @@ impl Arguments {
         let (puzzle, summary) = self.inputs.describe(&task, u64::MAX, &mut |_, _, facts| {
             seen.insert(facts.identity);
             *sizes.entry(facts.size).or_default() += 1;
-            facts.depth.into_iter().for_each(|depth| *depths.entry(depth).or_default() += 1);
+            if let Some(depth) = facts.depth {
+                *depths.entry(depth).or_default() += 1;
+            }
             Ok(())
         })?;
         let (total, solvable, distinct) =
@@ -57,12 +59,9 @@ impl Arguments {
             ("distinct", distinct),
             ("duplicates", total - distinct),
         ];
-        let [depth, size] = with_puzzle!(puzzle, P => [P::DEPTH, P::MAIN_SIZE]).map(|size| &size.flag()[2..]);
-        let depth = if puzzle == PuzzleKind::Traffic {
-            self.inputs.recognition.reading().boards.metric.name()
-        } else {
-            depth
-        };
+        let options = self.inputs.recognition.reading().options;
+        let (depth, size) =
+            with_puzzle!(puzzle, P => (P::depth_name(P::options(&options)), &P::MAIN_SIZE.flag()[2..]));
         let text = if self.format == Format::Json {
             let entries = |histogram: &Histogram| {
                 histogram

@@ -10,13 +10,14 @@ use super::exit::{ERROR, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, refuse_rereading};
 use super::output::{Output, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL};
-use crate::detect::{Detected, with_detected};
+use crate::detect::Detected;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Settings;
 use crate::error::Error;
 use crate::input::display_name;
 use crate::parallel::Pool;
-use crate::puzzle::Generate;
+use crate::puzzle::WriteText;
+use crate::registry::with_puzzle;
 use crate::tasks::Validate;
 use crate::text::counted;
 
@@ -74,12 +75,14 @@ impl Arguments {
         let input =
             self.protocol.open(path).and_then(|input| Detected::new(input, &self.recognition.reading()));
         let result = input.and_then(|input| {
-            with_detected!(input, P => {
+            with_puzzle!(input.kind, P => {
                 let summary = input.run::<P, _>(task, pool, &settings, &mut tell, &mut |batch| {
                     texts.extend(batch);
                     Ok(ControlFlow::Continue(()))
                 });
-                texts.last_mut().into_iter().for_each(|last| last.extend_from_slice(P::terminator()));
+                if let Some(last) = texts.last_mut() {
+                    last.extend_from_slice(P::terminator(&Default::default()));
+                }
                 summary
             })
         });

@@ -15,7 +15,7 @@ use super::task::Task;
 use super::writer::{Consumer, FormattedChunk, Observer, Writer, format_chunk};
 use crate::error::Error;
 use crate::input::Source;
-use crate::parallel::{JOBS_PER_THREAD, Pool, Stages, run_stages};
+use crate::parallel::{JOBS_PER_THREAD, Pool, SolveError, Stages, run_stages};
 use crate::puzzle::Puzzle;
 use crate::text::Warnings;
 
@@ -87,7 +87,12 @@ impl Started {
         let (sequencer, mut result) =
             (Sequencer::after(self.lines.max(settings.start.lines), settings.start.scenarios), Ok(()));
         let mut write = |chunk| {
-            writer.write(chunk, consume).unwrap_or_else(|error| {
+            let written = if settings.cancel.is_cancelled() {
+                Err(Error::Unsolved(SolveError::Cancelled.describe(None)))
+            } else {
+                writer.write(chunk, consume)
+            };
+            written.unwrap_or_else(|error| {
                 result = Err(error);
                 ControlFlow::Break(())
             })

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::batch::Runner;
 use crate::diagnostic::Diagnostic;
-use crate::parallel::{Budget, Pool, SolveError, Status};
+use crate::parallel::{Budget, Cancel, Pool, SolveError, Status};
 use crate::puzzle::Cost;
 
 /// A place between two scenarios where reading can start, and the text that lies before it.
@@ -33,6 +33,7 @@ pub(crate) struct Settings {
     /// The run may end once the scenario with this number has been delivered.
     pub last_wanted: u64,
     pub status: Option<Status>,
+    pub cancel: Cancel,
 }
 
 impl Default for Settings {
@@ -46,6 +47,7 @@ impl Default for Settings {
             start: Checkpoint::default(),
             last_wanted: u64::MAX,
             status: None,
+            cancel: Cancel::new(),
         }
     }
 }
@@ -72,7 +74,9 @@ pub(super) struct Context {
 impl Context {
     #[inline]
     pub fn budget(&self, limit: Option<Duration>) -> Budget<'_> {
-        Budget::new(&self.pool, limit).cancelled_by(&self.cancelled).showing(self.settings.status.as_ref())
+        Budget::new(&self.pool, limit)
+            .cancelled_by([&self.cancelled, &self.settings.cancel.0])
+            .showing(self.settings.status.as_ref())
     }
 
     /// The message about a scenario with no answer. `place` is its first line.

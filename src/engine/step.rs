@@ -39,7 +39,9 @@ impl Step {
             *self = match if item.follows_blank { Self::AtBoundary } else { *self } {
                 step @ (Self::JustLost | Self::Lost) => {
                     faults.retain(|fault| !lines.contains(&fault.line));
-                    item.outcome.into_iter().for_each(&mut withhold);
+                    if let Some(index) = item.outcome {
+                        withhold(index);
+                    }
                     if step == Self::JustLost && item.is_selected {
                         let message = "a row may be missing above, so there are no answers from here to the next blank line";
                         let mut fault = Diagnostic::general(Severity::Error, message.into());

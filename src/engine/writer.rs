@@ -92,7 +92,9 @@ impl Writer<'_> {
     /// Breaks when the run is over.
     pub fn write(&mut self, chunk: FormattedChunk, consume: &mut Consumer) -> Result<ControlFlow<()>, Error> {
         let ChunkReport { faults, warnings, end, checkpoint, progress, costs } = chunk.report;
-        checkpoint.into_iter().for_each(|checkpoint| self.observer.pass(checkpoint));
+        if let Some(checkpoint) = checkpoint {
+            self.observer.pass(checkpoint);
+        }
         let started = Instant::now();
         let flow = consume(chunk.emitted)?;
         self.summary.costs.writing += started.elapsed();

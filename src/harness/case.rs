@@ -11,13 +11,13 @@ use ahash::AHashSet;
 use super::program::{Execution, Program, input_file};
 use super::verdict::{Limits, Verdict, max_output_bytes};
 use crate::checker::check_output;
-use crate::detect::{Detected, Reading, with_detected};
+use crate::detect::{Detected, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Observer, Settings};
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::Pool;
-use crate::puzzle::{Generate, Transcript};
+use crate::puzzle::{Transcript, WriteText};
 use crate::registry::with_puzzle;
 use crate::sys::{TempName, Usage};
 use crate::tasks::{JudgeInput, JudgeText};
@@ -86,8 +86,8 @@ impl Case {
             scenarios: 0,
             delivery,
             text,
-            reading: Reading { puzzle: Some(input.kind), ..Reading::default() },
-            terminator: with_puzzle!(input.kind, P => P::terminator()),
+            reading: Reading { puzzle: Some(input.kind), options: input.reading().options.for_judge_text() },
+            terminator: with_puzzle!(input.kind, P => P::terminator(&Default::default())),
             lengths: Vec::new(),
             max_output: 0,
             accepted: Mutex::default(),
@@ -113,8 +113,7 @@ impl Case {
             Ok(ControlFlow::Continue(()))
         };
         let (settings, ignore) = (Settings::default(), &mut drop::<Diagnostic>);
-        let summary =
-            with_detected!(input, P => input.run::<P, _>(JudgeText, pool, &settings, ignore, &mut record))?;
+        let summary = with_puzzle!(input.kind, P => input.run::<P, _>(JudgeText, pool, &settings, ignore, &mut record))?;
         (case.scenarios, case.max_output) = (summary.scenarios(), max_output_bytes(length));
         case.accepted = Mutex::new(AHashSet::from([hasher.finish()]));
         Ok(case)
@@ -138,7 +137,7 @@ impl Case {
             }
             Ok(ControlFlow::Continue(()))
         };
-        with_detected!(input, P => input.run::<P, _>(JudgeInput, pool, &Settings::default(), observer, &mut write))?;
+        with_puzzle!(input.kind, P => input.run::<P, _>(JudgeInput, pool, &Settings::default(), observer, &mut write))?;
         file.write_all(self.terminator).and_then(|()| file.flush()).map_err(Error::Write)?;
         Ok(is_whole)
     }

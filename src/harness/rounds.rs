@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::error::Error;
 use crate::parallel::Budget;
-use crate::puzzle::{Judge, Profile, Request, Trap};
+use crate::puzzle::{Feature, Judge, Profile, Request, Size, Trap};
 use crate::text::quoted;
 
 /// The order of the random rounds. The costly profile comes late, so that plain bugs show before slowness does.
@@ -49,14 +49,18 @@ pub(crate) struct Rounds<P: Judge> {
     pub traps: Vec<TrapInput<P::Scenario>>,
     /// The number of traps that the user's options leave out.
     pub traps_left_out: usize,
-    request: Request,
+    request: Request<P::Options>,
     profiles: Vec<Profile>,
-    unwanted_features: Vec<fn(&P::Scenario) -> bool>,
+    unwanted_features: Vec<Feature<P::Scenario>>,
 }
 
 impl<P: Judge> Rounds<P> {
     /// With a `profile` there are no traps. `skipped` holds names of traps, or `traps` for all of them.
     pub fn new(request: Request, profile: Option<Profile>, skipped: &[&str]) -> Result<Self, Error> {
+        let request = request.with_options(P::Options::default());
+        if request.range(Size::Walls).is_some() {
+            return Err(Error::Invalid("the judge's format has no walls, so --walls does not apply".into()));
+        }
         P::check_request(&Request { profile: profile.unwrap_or_default(), ..request.clone() }, 1)?;
         let mut traps = P::traps();
         if let Some(name) =
@@ -84,7 +88,7 @@ impl<P: Judge> Rounds<P> {
             return Err(Error::Invalid("found no scenario that meets these options".into()));
         }
         let unwanted_features =
-            traps.iter().filter(|trap| is_skipped(trap)).filter_map(|trap| trap.feature).collect();
+            traps.iter().filter(|trap| is_skipped(trap)).filter_map(|trap| trap.feature.clone()).collect();
         let mut rounds =
             Self { traps: Vec::new(), traps_left_out: traps.len(), request, profiles, unwanted_features };
         traps.retain(|trap| profile.is_none() && !skipped.contains(&"traps") && !is_skipped(trap));

@@ -72,14 +72,15 @@ fn edit<P: Judge>(batch: &mut Vec<P::Scenario>, fails: &mut Fails<P::Scenario>) 
                 let edited = |batch: &Vec<P::Scenario>, edit: &P::Edit| {
                     let smaller = P::apply(&batch[index], edit)?;
                     let is_target = |at: usize| {
-                        at == index || edits_twins && P::text_of(&batch[at]) == P::text_of(&batch[index])
+                        at == index
+                            || edits_twins && P::judge_text(&batch[at]) == P::judge_text(&batch[index])
                     };
                     let targets = (0..batch.len()).filter(|&at| is_target(at)).count();
                     let pick = |at: usize| if is_target(at) { &smaller } else { &batch[at] }.clone();
                     (edits_twins == (targets > 1)).then(|| (0..batch.len()).map(pick).collect())
                 };
-                let text = P::text_of(&batch[index]);
-                if !edits_twins || batch.iter().filter(|other| P::text_of(other) == text).count() > 1 {
+                let text = P::judge_text(&batch[index]);
+                if !edits_twins || batch.iter().filter(|other| P::judge_text(other) == text).count() > 1 {
                     has_shrunk |= sweep(batch, |batch| P::edits(&batch[index]), edited, fails)?;
                 }
             }

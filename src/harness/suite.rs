@@ -35,7 +35,7 @@ pub(crate) fn kattis_package<P: Judge>() -> Vec<SuiteFile> {
     let metadata = format!(
         "name: \"{title}\"\nlicense: permission\nrights_owner: The throughway developers\nvalidator_flags: case_sensitive\n"
     );
-    let mut sample = read_all::<P>(sample.as_bytes()).expect("a tested sample");
+    let mut sample = read_all::<P>(sample.as_bytes(), &P::Options::default()).expect("a tested sample");
     sample.truncate(if P::IS_BATCHED { usize::MAX } else { 1 });
     let sample = batch_text::<P>(&sample);
     let validator = format!("{}\n\nmain(read_{})\n", include_str!("../../data/kattis/validate.py"), P::NAME);

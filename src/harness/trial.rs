@@ -50,11 +50,11 @@ pub(crate) struct BatchText {
 pub(crate) fn batch_text<P: Judge>(batch: &[P::Scenario]) -> BatchText {
     let mut text = BatchText::default();
     for (number, scenario) in (1..).zip(batch) {
-        P::write_scenario(scenario, &mut text.input);
+        text.input.extend(P::judge_text(scenario));
         let answer = Budget::unlimited(|budget| P::solve(&mut scenario.clone(), budget));
         Task::<P>::emit(&JudgeText, answer, number, number > 1, &mut text.answers);
     }
-    text.input.extend_from_slice(P::terminator());
+    text.input.extend_from_slice(P::terminator(&P::Options::default()));
     text
 }
 

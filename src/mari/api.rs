@@ -8,7 +8,7 @@ use super::parse::{Flaw, TILES, assemble};
 use super::room::{Room, Solution};
 use super::solver;
 use crate::error::Error;
-use crate::parallel::Budget;
+use crate::parallel::{Budget, Limits};
 
 /// A square of a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +48,7 @@ impl Room {
     /// (tiles[0][0], tiles[0][2]) = (Tile::RobotEast, Tile::Exit);
     /// let room = Room::new(&[Instruction::P2], false, &tiles)?;
     /// assert_eq!(room.solution().unwrap().sets(), [["p2"]]);
+    /// assert_eq!((room.instructions(), room.is_preloaded(), room.grid()), (&[Instruction::P2][..], false, tiles));
     /// assert_eq!(room.to_string().parse::<Room>()?, room);
     /// # Ok::<(), throughway::Error>(())
     /// ```
@@ -76,7 +77,30 @@ impl Room {
     /// # Ok::<(), throughway::Error>(())
     /// ```
     pub fn solution_within(&self, limit: Duration) -> Result<Option<Solution>, Error> {
-        Budget::within(limit, |budget| solver::solve(self, budget))
+        self.solve(&Limits::NONE.time(limit))
+    }
+
+    /// Like [`Room::solution`], but gives [`Error::Unsolved`] at a limit, or if memory runs out.
+    pub fn solve(&self, limits: &Limits) -> Result<Option<Solution>, Error> {
+        Budget::within(limits, |budget| solver::solve(self, budget))
+    }
+
+    /// The instructions on offer, in their order.
+    pub fn instructions(&self) -> &[Op] {
+        &self.instructions
+    }
+
+    /// Whether the first instruction is in the set from the start.
+    pub fn is_preloaded(&self) -> bool {
+        self.is_preloaded
+    }
+
+    /// The seven rows of five tiles, as [`Room::new`] takes them.
+    pub fn grid(&self) -> [[Tile; 5]; 7] {
+        use Tile::*;
+        let all = [RobotNorth, RobotEast, RobotSouth, RobotWest, Wall, Floor, Exit, Gear, Key, Door, Rail];
+        let tile = |byte| all[TILES.iter().position(|&it| it == byte).expect("a tile of a legal room")];
+        std::array::from_fn(|row| self.row(row).map(tile))
     }
 }
 

@@ -3,8 +3,6 @@
 //! A random room seldom has exactly one solution. So a game is played first, in an empty room, and the
 //! walls, the key, the door and the gears are put around its route. The solver then checks the room.
 
-use std::ops::RangeInclusive;
-
 use super::draft::Draft;
 use super::op::{MAX_INSTRUCTIONS, Op, Ops};
 use super::program::Program;
@@ -12,10 +10,9 @@ use super::puzzle::Mari;
 use super::reference::Game;
 use super::replay::Replay;
 use super::room::{HEIGHT, INSIDE, Room, Solution, WIDTH, avoids_house_rules, neighbours, square};
-use super::solver::{solutions, some_solutions};
+use super::solver::solutions;
 use crate::error::Error;
-use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Generate, Profile, Puzzle, Request, Rng, Size};
+use crate::puzzle::{Generate, Profile, Request, Rng, Size};
 
 /// The most instructions in a published room.
 const USUAL_INSTRUCTIONS: usize = 6;
@@ -49,12 +46,6 @@ struct Requirements {
 }
 
 impl Generate for Mari {
-    const IS_BATCHED: bool = false;
-    const MAIN_SIZE: Size = Size::Instructions;
-    const DEPTH: Size = Size::Sets;
-    const SIZES: &[(Size, RangeInclusive<usize>)] =
-        &[(Size::Instructions, 1..=MAX_INSTRUCTIONS), (Size::Sets, 1..=MAX_INSTRUCTIONS)];
-
     fn job_size(_: &Request) -> u64 {
         2
     }
@@ -91,35 +82,6 @@ impl Generate for Mari {
             return Err(Error::Invalid(format!("with these --instructions, the most sets are {most}")));
         }
         Ok(())
-    }
-
-    fn write_identity(room: &Room, out: &mut Vec<u8>) {
-        let mut sorted = room.clone();
-        sorted.instructions[usize::from(room.is_preloaded)..].sort();
-        sorted.write(out);
-    }
-
-    fn measure(room: &Room, size: Size) -> Option<usize> {
-        (size == Size::Instructions).then_some(room.instructions.len())
-    }
-
-    fn depth(room: &mut Room, budget: &mut Budget) -> Result<Option<usize>, SolveError> {
-        Ok(Self::solve(room, budget)?.map(|solution| solution.0.len()))
-    }
-
-    fn write_scenario(room: &Room, out: &mut Vec<u8>) {
-        room.write(out);
-    }
-
-    fn validate(room: &Room, budget: &mut Budget) -> Result<(), SolveError> {
-        let found = match &some_solutions(room, 2, budget)?[..] {
-            [_] => return Ok(()),
-            [first, second] => {
-                format!("several solutions, such as `{}` and `{}`", first.on_one_line(), second.on_one_line())
-            }
-            _ => "no solution".into(),
-        };
-        Err(SolveError::Refused(format!("found {found}; expected exactly one").into()))
     }
 }
 

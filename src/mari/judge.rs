@@ -5,7 +5,7 @@ use super::puzzle::Mari;
 use super::reference::Game;
 use super::replay::gaps_that_make;
 use super::room::{NO_SOLUTION, Room, Solution, avoids_house_rules};
-use super::solver::{self, solutions};
+use super::solver::{self, solutions, some_solutions};
 use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Check, Judge, Mismatch, Problem, Profile, Transcript, Trap};
@@ -26,6 +26,17 @@ impl Check for Mari {
 
     fn expect(room: &mut Room, budget: &mut Budget) -> Result<Self::Expected, SolveError> {
         Ok((room.clone(), solver::solve(room, budget)?))
+    }
+
+    fn validate(room: &Room, budget: &mut Budget) -> Result<(), SolveError> {
+        let found = match &some_solutions(room, 2, budget)?[..] {
+            [_] => return Ok(()),
+            [first, second] => {
+                format!("several solutions, such as `{}` and `{}`", first.on_one_line(), second.on_one_line())
+            }
+            _ => "no solution".into(),
+        };
+        Err(SolveError::Refused(format!("found {found}; expected exactly one").into()))
     }
 
     fn judge((room, solution): &Self::Expected, _: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {

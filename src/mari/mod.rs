@@ -16,6 +16,7 @@ pub(crate) mod generate;
 pub(crate) mod judge;
 pub(crate) mod landings;
 pub(crate) mod lines;
+pub(crate) mod measure;
 pub(crate) mod memo;
 pub(crate) mod motion;
 pub(crate) mod node;

@@ -1,8 +1,9 @@
 //! Runs every set that one turn can make, all at once: the search's inner loop.
 //!
 //! Each byte of a vector is a robot, whose set has one of the choices inserted at one of the gaps. All robots
-//! take their instructions in step, by table look-ups and with no branch. Nothing in a room bends a robot's path,
-//! so they mind only the walls, and note whether they met anything else.
+//! take their instructions in step, by table look-ups and with no branch. A gear, the key or the door can
+//! stop a robot but never turn it. So the robots fail only at walls, and one that meets anything else is marked for
+//! a full run.
 //!
 //! A robot's place is two [lines](super::lines): the one that it faces along, and the one that crosses it there. A
 //! step changes the second, and a quarter turn swaps them.
@@ -23,9 +24,9 @@ const LANES: usize = 16;
 /// A set of `n` has `n + 1` gaps, and at most `10 - n` choices are left for it. That makes 30 lanes at most.
 pub(super) const MAX_TURNS: usize = 30;
 const VECTORS: usize = MAX_TURNS.div_ceil(LANES);
-/// An index that gives 0 in any table, even after a small addition.
+/// A table index whose look-up gives 0. Every index from 128 on does, so a small number may be added to it.
 const NOTHING: u8 = 0x80;
-/// The list of instructions has the set, then the choices, and at this place something that is no instruction.
+/// All lanes read their instructions from one list: the set, then the choices. This place in it holds no instruction.
 const NO_OP: usize = 15;
 
 /// What the lanes of one vector stand for, given the length of the set. A lane's number is
@@ -60,28 +61,31 @@ static LAYOUTS: [[Layout; VECTORS]; MAX_INSTRUCTIONS + 1] = {
     layouts
 };
 
-/// Makes a table of sixteen from its start.
+/// A table of sixteen entries: `start`, and then `rest` in every other place.
 const fn table<const N: usize>(start: [u8; N], rest: u8) -> u8x16 {
     let mut whole = [rest; LANES];
     whole.split_at_mut(N).0.copy_from_slice(&start);
     u8x16::from_array(whole)
 }
 
-/// Steps, from 1 on and doubled at each place: forward, and from place 8 backward. Eight steps leave any room.
+/// Signed step counts. Entry `k` is 2^k forward, and entry `8 + k` the same backward. Counts stop at 8, which leaves
+/// any room.
 const STEPS: u8x16 = table([1, 2, 4, 8, 8, 0, 0, 0, 255, 254, 252, 248, 248], 0);
-/// Where an instruction's entries start in [`STEPS`]. Its number of `x2` is added.
+/// By instruction, its index in [`STEPS`] if it is not doubled. Each `x2` before it adds 1.
 const STEPS_OF: u8x16 = table([NOTHING, NOTHING, 0, 1], NOTHING);
+/// By direction, what to add to an index of [`STEPS`]. North and west lead to lower lines.
 const BACKWARD_BY_DIRECTION: u8x16 = table([8, 0, 0, 8], 0);
-/// Right turns of `tl`, `tr`, `zl` and `zr`, behind up to three `x2`.
+/// Quarter turns to the right. `tl`, `tr`, `zl` and `zr` have four entries each, for zero to three `x2` before them.
 const TURNS: u8x16 = table([3, 2, 0, 0, 1, 2, 0, 0, 3, 0, 0, 0, 1], 0);
 const IS_QUARTER_TURN: u8x16 = table([255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255], 0);
+/// By instruction, its first index in [`TURNS`].
 const TURNS_OF: u8x16 = table([NOTHING, NOTHING, NOTHING, NOTHING, 0, 4, NOTHING, NOTHING, 8, 12], NOTHING);
 const ONE_MORE_DOUBLING: u8x16 = table([1, 2, 3, 3], 0);
-/// A line's bit and those above it, and its bit and those below it.
+/// By line, a mask of that line and all later ones. [`UP_TO_LINE`] masks it and all earlier ones.
 const FROM_LINE: u8x16 =
     table([255, 254, 252, 248, 240, 224, 192, 128, 255, 254, 252, 248, 240, 224, 192, 128], 0);
 const UP_TO_LINE: u8x16 = table([1, 3, 7, 15, 31, 63, 127, 255, 1, 3, 7, 15, 31, 63, 127, 255], 0);
-/// The entries of two lines add up to the square where they cross.
+/// By line, its share of a square's number: a row's entry plus a column's is the square where they cross.
 const SQUARE_PART: u8x16 = table([6, 12, 18, 24, 30, 36, 42, 48, 0, 1, 2, 3, 4], 0);
 /// By instruction, its byte of [`Ranges`].
 const RANGE_OF: u8x16 = table([0, 0, 1, 2, 0, 0, 0, 3], 0);
@@ -98,11 +102,11 @@ static LINES_OF_POSE: [[u8; 2]; 256] = {
     lines
 };
 
-/// What a run must keep to.
+/// What decides whether a run is worth following.
 pub(super) struct Limits<'a> {
     /// The squares that can ever be entered, as lines.
     pub open: u8x16,
-    /// The distance from each square if nothing changes, and at best.
+    /// By square, the steps to the exit: with the key and the gears as they are, and the least with them anywhere.
     pub distances: [&'a [u8; 64]; 2],
     pub ranges: Ranges,
 }
@@ -120,7 +124,7 @@ pub(super) struct Preview {
     poses: [[Pose; LANES]; VECTORS],
 }
 
-/// A nibble in each byte.
+/// Spreads sixteen nibbles over sixteen bytes.
 #[inline(always)]
 fn spread(nibbles: u64) -> u8x16 {
     let low: u8x16 = cast([nibbles, 0]);
@@ -144,7 +148,7 @@ impl Preview {
         (of(&self.gaps).into(), Op::from_nibble(of(&self.ops).into()), of(&self.poses))
     }
 
-    /// Fills an empty preview. Returning one would cost a copy that has to wait for every lane.
+    /// Fills an empty preview in place. Returning a new one was slower, as the copy waits for every vector store.
     #[inline(always)]
     pub fn fill(&mut self, cpu: Cpu, node: &Node, choices: OpSet, limits: &Limits) {
         let length = node.program.len();
@@ -170,7 +174,7 @@ impl Preview {
         let (mut direction, mut doublings, mut has_stopped) = (all(pose % 4), zero, zero);
         let (mut walls_met, mut things_met, mut unlocks, mut changed_bits) = (zero, zero, zero, zero);
         for &places in &layout.places[..=length] {
-            // Behind a `bk`, every instruction becomes one.
+            // After a `bk`, the mask turns every instruction into 0, which is `bk` again.
             let op = cpu.look_up(list, places.into()) & !has_stopped;
             let backward = cpu.look_up(BACKWARD_BY_DIRECTION, direction);
             let reached = across + cpu.look_up(STEPS, cpu.look_up(STEPS_OF, op) + doublings + backward);
@@ -191,12 +195,12 @@ impl Preview {
         let (gap, op) = (u8x16::from_array(layout.gap), cpu.look_up(list, layout.choice.into()));
         let (is_last, meets_nothing) = (gap.simd_eq(all(length as u8)), things_met.simd_eq(zero));
         let faults = walls_met
-            // It has left the eight lines of its kind.
+            // Rows are lines 0 to 7 and columns 8 to 15, so a higher bit changes only on leaving the room.
             | changed_bits & all(!7)
             | doublings & flag(node.ending == Ending::Open)
             | unlocks & meets_nothing & flag(!node.world.needs_no_key())
             | is(op, Op::Nop) & !is_last
-            // These two make a set that another lane has too.
+            // Each of the next two cases makes the same set as another lane, so it is dropped.
             | is(op, Op::Bk) & is_last & flag(node.ending == Ending::Break)
             | op.simd_eq(cpu.look_up(list, layout.before_gap.into()));
 

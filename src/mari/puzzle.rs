@@ -4,7 +4,7 @@ use super::op::{Op, write_ops};
 use super::room::{NO_SOLUTION, Room, Solution, WIDTH};
 use super::{parse, solver};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{BoardOptions, Cost, Cut, Item, Puzzle};
+use crate::puzzle::{Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Line};
 
 pub(crate) struct Mari;
@@ -15,6 +15,7 @@ impl Puzzle for Mari {
     const COST: Cost = Cost::Unbounded;
     const BLANK_LINE_BETWEEN: bool = true;
 
+    type Options = ();
     type Layout = ();
     type Scenario = Room;
     type Answer = Option<Solution>;
@@ -26,13 +27,13 @@ impl Puzzle for Mari {
             || is_whole_row() && line.squares().any(|(_, tile)| matches!(tile, b'#' | b'.'))
     }
 
-    fn layout(_: &[Line], _: BoardOptions) {}
+    fn layout(_: &[Line], (): &()) {}
 
     fn describe((): ()) -> &'static str {
         "M.A.R.I. rooms"
     }
 
-    fn starts_scenario(head: &[Line], _: BoardOptions) -> bool {
+    fn starts_scenario(head: &[Line], (): &()) -> bool {
         head.first().is_some_and(|line| parse::lists_instructions(line) && Self::is_own_line(line))
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::distance::UNREACHABLE;
 use super::op::Op;
 
-/// How many `p1`, `p2` and `x2` some instructions have, a byte each.
+/// The number of `p1`, of `p2` and of `x2` among some instructions, in one byte each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Movers(u32);
 
@@ -43,13 +43,14 @@ impl Movers {
     }
 }
 
-/// The most squares in some number of sets, a byte each: once a `p1`, a `p2` or an `x2` has gone from the
-/// spare instructions to the running ones, and with no such change. All are below [`UNREACHABLE`].
+/// Four bounds on the squares that the remaining sets can walk, in one byte each. The first holds if this turn inserts
+/// no `p1`, `p2` or `x2`, and the others if it inserts one of those. All are below [`UNREACHABLE`].
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ranges(u32);
 
 impl Ranges {
-    /// The formula knows nothing of the room and meets few arguments, so it is tabulated as they come.
+    /// `running` counts the set, and `spare` the unused instructions. The result does not depend on the room, and few
+    /// different arguments occur, so results are kept in a table.
     #[inline]
     pub fn of(running: Movers, spare: Movers, sets: u32) -> Self {
         // An entry has the arguments in its low half. All zeros is the right one for no movers and no sets.
@@ -100,7 +101,8 @@ fn longest_run(singles: u32, doubles: u32, doublings: u32) -> u32 {
     singles + 2 * doubles + 2 * on_doubles + 3 * on_singles / 2
 }
 
-/// The most squares in `sets` more sets, if each set has the best that it could have gained from `spare`.
+/// The most squares in `sets` more sets. Set number K may use the best K instructions of `spare`, whichever the
+/// earlier sets used, so this is an upper bound.
 fn max_steps(running: Movers, spare: Movers, sets: u32) -> u32 {
     let ([singles, doubles, doublings], [spare_singles, spare_doubles, spare_doublings]) =
         (running.counts(), spare.counts());

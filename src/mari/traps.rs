@@ -41,7 +41,7 @@ pub(super) fn all() -> Vec<Trap<Room>> {
                 Item::Scenario(room) => Some(room),
                 _ => panic!("a bad room under {name}"),
             });
-        Trap { feature: feature(name), ..Trap::new(name, catches, rooms) }
+        feature(name).into_iter().fold(Trap::new(name, catches, rooms), Trap::with_feature)
     });
     let generated =
         |name, catches, profile, count| Trap::new(name, catches, samples::<Mari>(profile, &[]).take(count));

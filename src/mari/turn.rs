@@ -13,20 +13,20 @@ use crate::bits::bits;
 use crate::sys::Cpu;
 
 impl Rules {
-    /// The instructions to try. `nop` stands for any turn that runs the set as it is.
+    /// The instructions that this turn may insert. `nop` stands for every insertion that leaves the run unchanged.
     #[inline(always)]
     fn choices(&self, node: &Node) -> OpSet {
-        // Anything can go behind a `bk`. Which instruction it is need not be settled: the limit on sets leaves one
-        // over for each such turn.
+        // An instruction behind a `bk` is never run, so the search does not choose which one goes there. Some
+        // instruction is always left for it, because there are never more sets than instructions.
         let can_repeat = (node.ending == Ending::Break) | node.can_add_nop();
-        // Ending an empty set moves nothing, and can wait until the set is to run again unchanged. Only an `x2`
-        // that is to stand last needs an ending first.
+        // An ending is a `bk` or a `nop`. Inserting one into an empty set wastes a turn, as it could be inserted
+        // later. The exception is a set that will hold `x2` alone, which is legal only before an ending.
         let may_end = (node.program.0 != 0) | (node.ending == Ending::Open) & node.available.contains(Op::X2);
         let endings = node.available & OpSet::of(&[Op::Bk]) | OpSet::of(&[Op::Nop]).only_if(can_repeat);
         node.available & self.runnable | endings.only_if(may_end)
     }
 
-    /// Previews the turns that win or might win within `sets - 1` more sets, leaving out those that only lose time.
+    /// Fills `preview` with the turns that win, or that end near enough to an exit to win in `sets - 1` more sets.
     #[inline(always)]
     pub fn preview(&self, cpu: Cpu, node: &Node, distances: &Distances, sets: u32, preview: &mut Preview) {
         let ranges = Ranges::of(node.running, node.spare, sets - 1);
@@ -35,14 +35,13 @@ impl Rules {
         preview.fill(cpu, node, self.choices(node), &limits);
     }
 
-    /// Plays the turns of a preview, and offers `visit` the children that are still within range.
+    /// Plays the turns of a preview. `visit` gets each resulting node from which an exit may still be reached in time.
     #[inline(always)]
     pub fn children<B>(
         &self,
         node: &Node,
         preview: &Preview,
         distances: &Distances,
-
         sets: u32,
         mut visit: impl FnMut(&Node) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
@@ -58,7 +57,7 @@ impl Rules {
             } else {
                 (child.world, child.program) = (node.world.with_pose(pose), child.program.after_run());
             }
-            // A `bk` can cut off instructions that the range was counting on.
+            // The preview assumed that the whole set runs. A `bk` shortens it, so the range is checked again.
             if op != Op::Bk || child.is_in_range(distances.get(child.world), sets - 1) {
                 visit(&child)?;
             }

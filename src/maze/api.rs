@@ -8,7 +8,7 @@ use super::point::{MAX_DIMENSIONS, Point};
 use super::route::shortest_route;
 use super::write::write_maze;
 use crate::error::Error;
-use crate::parallel::{Budget, SolveError};
+use crate::parallel::{Budget, Limits, SolveError};
 
 impl Maze {
     /// A maze with these ends and paths. Every point has the same 1 to 10 coordinates, each from 0 to 9.
@@ -18,6 +18,7 @@ impl Maze {
     ///
     /// let maze = Maze::new([0, 0], [1, 1], [([0, 0], [0, 1]), ([1, 1], [0, 1])])?;
     /// assert!(maze.can_be_travelled());
+    /// assert_eq!(Maze::new(maze.start(), maze.end(), maze.paths())?, maze);
     /// assert_eq!(maze.to_string().parse::<Maze>()?, maze);
     /// # Ok::<(), throughway::Error>(())
     /// ```
@@ -56,11 +57,40 @@ impl Maze {
 
     /// Like [`Maze::route`], but gives [`Error::Unsolved`] if the search takes longer than `limit`.
     pub fn route_within(&self, limit: Duration) -> Result<Option<Vec<Vec<u8>>>, Error> {
-        Budget::within(limit, |budget| self.route_coordinates(budget))
+        self.solve(&Limits::NONE.time(limit))
+    }
+
+    /// Like [`Maze::route`], but gives [`Error::Unsolved`] at a limit, or if memory runs out.
+    pub fn solve(&self, limits: &Limits) -> Result<Option<Vec<Vec<u8>>>, Error> {
+        Budget::within(limits, |budget| self.route_coordinates(budget))
+    }
+
+    /// The number of coordinates of each point.
+    pub fn dimensions(&self) -> usize {
+        self.dimensions
+    }
+
+    /// The coordinates of the start.
+    pub fn start(&self) -> Vec<u8> {
+        self.coordinates(self.start)
+    }
+
+    /// The coordinates of the end.
+    pub fn end(&self) -> Vec<u8> {
+        self.coordinates(self.end)
+    }
+
+    /// The two points of each path, in their order.
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = (Vec<u8>, Vec<u8>)> {
+        self.paths.iter().map(|&[from, to]| (self.coordinates(from), self.coordinates(to)))
+    }
+
+    fn coordinates(&self, point: Point) -> Vec<u8> {
+        point.coordinates(self.dimensions).collect()
     }
 
     fn route_coordinates(&self, budget: &mut Budget) -> Result<Option<Vec<Vec<u8>>>, SolveError> {
-        let coordinates = |point: Point| point.coordinates(self.dimensions).collect();
+        let coordinates = |point| self.coordinates(point);
         Ok(shortest_route(self, budget)?.map(|route| route.into_iter().map(coordinates).collect()))
     }
 }

@@ -1,8 +1,8 @@
 //! The paths of an ordinary maze, indexed for a search.
 //!
-//! A hash table of points spends its time on mispredicted branches. Here one pass threads the ends of the paths
-//! into a chain for each hash value, without comparing any points. A search tells the points of a chain apart
-//! as it walks, with no branch but its own loop, and it seldom needs all of them.
+//! Each path has two ends. A chain is a linked list of all the ends whose points have one hash value, so it may mix
+//! several points. Building the chains compares no points, which avoids the mispredicted branches of a hash table.
+//! The search compares points, without a branch, only in the chains that it visits.
 
 use std::cell::RefCell;
 
@@ -20,8 +20,8 @@ const SLOTS_PER_PATH: usize = 8;
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Link {
     next: u16,
-    /// A bit for each side of the search that has been here. Every walk at a point meets the same end first, so
-    /// that end's bits say who owns the point.
+    /// Bit 0 is set once the search from the start has been here, and bit 1 once the search from the end has. All
+    /// walks meet the ends of a point in the same order, so the bits of its first end tell who has reached it.
     sides: u16,
 }
 
@@ -37,9 +37,9 @@ pub(super) struct Walk {
 pub(super) struct Step {
     /// The sides that were here before, if the end is at the walk's point.
     pub owners: u16,
-    /// The rest of the walk, and whether it is needed.
+    /// The walk at the next end of the chain. The flag is false if the chain ends or the point was reached before.
     pub rest: (Walk, bool),
-    /// The walk at the other end of the path, and whether it is needed.
+    /// A walk at the point that this end's path leads to. The flag is false if that path must not be followed.
     pub onward: (Walk, bool),
 }
 
@@ -53,9 +53,9 @@ struct Scratch {
 /// Room for a search. Each end starts one walk at most.
 #[derive(bytemuck::Zeroable)]
 pub(super) struct Queue {
-    /// A column for each side.
+    /// The two queues side by side: column 0 for the search from the start, and column 1 for that from the end.
     pub walks: [[Walk; 2]; ENDS],
-    /// For each row, the one that it was reached from.
+    /// For each place in the queue, the place of the walk that queued it.
     pub parents: [u16; ENDS],
 }
 
@@ -114,8 +114,8 @@ impl Chains<'_> {
         self.ends[usize::from(walk.entered)]
     }
 
-    /// The walks that start a search, unless the point is on no path. The first is at the point. It does not leave
-    /// by the end that it entered by, so the second is at the other end of that path.
+    /// The two walks that start a search from a point, or `None` if it is on no path. A walk never leaves by the path
+    /// that it entered by, so the first covers all paths of the point but one, and the second follows that one.
     #[inline(always)]
     pub fn roots(&self, point: Point) -> Option<[Walk; 2]> {
         let mut at = self.heads[self.slot(point)];

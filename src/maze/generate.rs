@@ -7,13 +7,12 @@ use ahash::{AHashMap, AHashSet};
 use super::model::Maze;
 use super::point::{MAX_DIMENSIONS, Path, Point};
 use super::puzzle::Mazes;
-use super::route::shortest_route;
-use super::write::write_maze;
 use crate::error::Error;
-use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Generate, Profile, Request, Rng, Size};
+use crate::puzzle::{Generate, Measure, Profile, Request, Rng, Size};
 
 const ATTEMPTS: usize = 200;
+/// A generated maze is held in memory whole.
+const MAX_PATHS: usize = 50_000_000;
 
 fn path_counts(request: &Request) -> RangeInclusive<usize> {
     let usual = match request.profile {
@@ -26,15 +25,6 @@ fn path_counts(request: &Request) -> RangeInclusive<usize> {
 }
 
 impl Generate for Mazes {
-    const IS_BATCHED: bool = true;
-    const MAIN_SIZE: Size = Size::Paths;
-    const DEPTH: Size = Size::Route;
-    const SIZES: &[(Size, RangeInclusive<usize>)] = &[
-        (Size::Dimensions, 1..=MAX_DIMENSIONS),
-        (Size::Paths, 0..=50_000_000),
-        (Size::Route, 0..=50_000_000),
-    ];
-
     fn job_size(request: &Request) -> u64 {
         (20_000 / ((path_counts(request).end() + request.size(Size::Route, 0..=0).end()) as u64 + 10)).max(1)
     }
@@ -71,6 +61,8 @@ impl Generate for Mazes {
 
     fn check_request(request: &Request, _: u64) -> Result<(), Error> {
         Self::check_options(request)?;
+        let limits = [Size::Dimensions, Size::Paths, Size::Route].map(|size| (size, 0..=MAX_PATHS));
+        Self::check_sizes(&request.sizes, &limits)?;
         let points = 10usize.saturating_pow(*request.size(Size::Dimensions, 1..=MAX_DIMENSIONS).end() as u32);
         let longest = (points - 1).min(*request.size(Size::Paths, 0..=usize::MAX).end());
         if *request.size(Size::Route, 0..=0).end() > longest {
@@ -79,30 +71,6 @@ impl Generate for Mazes {
             )));
         }
         Ok(())
-    }
-
-    fn write_identity(maze: &Maze, out: &mut Vec<u8>) {
-        let mut paths: Vec<_> = maze.paths.iter().map(|[a, b]| [a.0.min(b.0), a.0.max(b.0)]).collect();
-        paths.sort_unstable();
-        paths.dedup();
-        out.extend_from_slice(bytemuck::cast_slice(&[maze.dimensions as u64, maze.start.0, maze.end.0]));
-        out.extend_from_slice(bytemuck::cast_slice(&paths));
-    }
-
-    fn measure(maze: &Maze, size: Size) -> Option<usize> {
-        match size {
-            Size::Dimensions => Some(maze.dimensions),
-            Size::Paths => Some(maze.paths.len()),
-            _ => None,
-        }
-    }
-
-    fn depth(maze: &mut Maze, budget: &mut Budget) -> Result<Option<usize>, SolveError> {
-        Ok(shortest_route(maze, budget)?.map(|route| route.len() - 1))
-    }
-
-    fn write_scenario(maze: &Maze, out: &mut Vec<u8>) {
-        write_maze(maze, out);
     }
 }
 

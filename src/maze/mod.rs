@@ -17,6 +17,7 @@ pub(crate) mod explain;
 pub(crate) mod flood;
 pub(crate) mod generate;
 pub(crate) mod judge;
+pub(crate) mod measure;
 pub(crate) mod model;
 pub(crate) mod parse;
 pub(crate) mod point;

@@ -4,7 +4,7 @@ use super::model::Maze;
 use super::parse;
 use crate::diagnostic::Fault;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{BoardOptions, Cost, Cut, Item, Puzzle};
+use crate::puzzle::{Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Line, push_number};
 
 pub(crate) struct Mazes;
@@ -14,6 +14,7 @@ impl Puzzle for Mazes {
     const CHUNK_BYTES: usize = 1 << 20;
     const COST: Cost = Cost::BySize;
 
+    type Options = ();
     type Layout = ();
     type Scenario = Maze;
     type Answer = bool;
@@ -23,13 +24,13 @@ impl Puzzle for Mazes {
             || line.words().nth(1).is_some() && line.words().all(|word| word.number().is_some())
     }
 
-    fn layout(_: &[Line], _: BoardOptions) {}
+    fn layout(_: &[Line], (): &()) {}
 
     fn describe((): ()) -> &'static str {
         "N-Credible Mazes"
     }
 
-    fn starts_scenario(head: &[Line], _: BoardOptions) -> bool {
+    fn starts_scenario(head: &[Line], (): &()) -> bool {
         head.first().and_then(parse::lone_number).is_some()
     }
 
@@ -54,7 +55,7 @@ impl Puzzle for Mazes {
     }
 
     fn solve(maze: &mut Maze, budget: &mut Budget) -> Result<bool, SolveError> {
-        maze.solve(budget)
+        maze.connects(budget)
     }
 
     fn write_answer(&can_travel: &bool, number: u64, out: &mut Vec<u8>) {

@@ -1,7 +1,8 @@
 //! Ways to make a maze smaller.
 //!
 //! Paths are listed in any order, so removing a stretch of the list would cut a corridor in many places.
-//! The edits count paths in the order of a walk instead, where a stretch hangs together.
+//! The edits number the paths in breadth-first order from one end instead, which is called the walk. Paths that
+//! follow each other in the walk lie near each other in the maze.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -14,12 +15,12 @@ use crate::puzzle::halving_ranges;
 
 /// `end` is 0 for the maze's start, and 1 for its end.
 pub(crate) enum Edit {
-    /// Removes so many paths of the walk from an end, and moves that end on to the next.
+    /// Moves the start or the end forward by `paths` paths of its walk, and deletes those paths.
     Advance {
         end: usize,
         paths: usize,
     },
-    /// Removes a stretch of the walk from the start.
+    /// Deletes the paths at these places in the walk from the start.
     RemovePaths(Range<usize>),
     /// Removes a path, and moves an end to one of its two points.
     MoveEnd {
@@ -32,7 +33,7 @@ pub(crate) enum Edit {
     Lower(usize),
 }
 
-/// Up to this many paths, an end may move to any of them. Beyond, only along a path that it is on.
+/// In a maze of up to this many paths, an end may move to any path. In a larger one it moves only to a neighbour.
 const FEW_PATHS: usize = 40;
 
 /// A large maze fails because of its size, so trying to remove each of its paths would only waste time.
@@ -41,7 +42,8 @@ const MAX_REMOVALS: usize = 256;
 /// A path's index, and the point by which a walk enters it.
 type Step = (usize, Point);
 
-/// Every path, breadth first from an end and then part by part. Also gives how many the end itself reaches.
+/// Lists the paths that an end reaches, breadth first, and then those of each other component. Also returns how many
+/// the end reaches.
 fn walk(maze: &Maze, end: usize) -> (Vec<Step>, usize) {
     let mut touching = AHashMap::<Point, Vec<usize>>::new();
     for (index, path) in maze.paths.iter().enumerate() {
@@ -64,7 +66,7 @@ fn walk(maze: &Maze, end: usize) -> (Vec<Step>, usize) {
 }
 
 pub(super) fn edits(maze: &Maze) -> Vec<Edit> {
-    // The list of advances keeps its length, so that a sweep through it is a binary search.
+    // Trying every power of two, from the largest down, finds the longest advance as a binary search would.
     let advances = [0, 1].into_iter().flat_map(|end| {
         let counts = std::iter::once(walk(maze, end).1).chain((0..19).rev().map(|power| 1 << power));
         counts.map(move |paths| Edit::Advance { end, paths })

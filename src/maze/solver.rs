@@ -21,7 +21,7 @@ impl Maze {
     }
 
     /// The same for a maze whose earlier paths may have been merged. It uses those up.
-    pub(super) fn solve(&mut self, budget: &mut Budget) -> Result<bool, SolveError> {
+    pub(super) fn connects(&mut self, budget: &mut Budget) -> Result<bool, SolveError> {
         match self.take_merged() {
             Some(merged) if self.start != self.end => self.is_connected_with(merged, budget),
             _ => self.is_connected(budget),

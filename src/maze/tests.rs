@@ -85,7 +85,7 @@ fn solve_in_parts(maze: &mut Maze, pool: &Pool) -> bool {
     std::mem::take(&mut maze.paths)
         .chunks(7001)
         .for_each(|part| maze.extend(part, false, &mut budget).unwrap());
-    maze.solve(&mut budget).unwrap()
+    maze.connects(&mut budget).unwrap()
 }
 
 /// Near its percolation threshold, a random grid has components of every size, with branches and cycles.

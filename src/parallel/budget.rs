@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use super::limits::Limits;
 use super::pool::Pool;
 use crate::error::Error;
-use crate::sys::out_of_memory;
 
 /// Why a scenario gets no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,7 +51,8 @@ pub(crate) struct Budget<'a> {
     pub states: u64,
     /// Threads that may help with a hard scenario.
     pub pool: &'a Pool,
-    cancelled: &'a AtomicBool,
+    /// Set when the run has ended, and when the caller cancels.
+    cancelled: [&'a AtomicBool; 2],
     deadline: Option<Instant>,
     status: Option<&'a Status>,
 }
@@ -61,7 +62,7 @@ impl<'a> Budget<'a> {
     pub fn new(pool: &'a Pool, limit: Option<Duration>) -> Self {
         static NEVER: AtomicBool = AtomicBool::new(false);
         let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { states: 0, pool, cancelled: &NEVER, deadline, status: None }
+        Self { states: 0, pool, cancelled: [&NEVER; 2], deadline, status: None }
     }
 
     #[inline]
@@ -80,33 +81,35 @@ impl<'a> Budget<'a> {
         Self { states: 0, pool: Pool::serial(), ..*self }
     }
 
-    /// Makes [`Budget::check`] fail once `cancelled` is set.
+    /// Makes [`Budget::check`] fail once either flag is set.
     #[inline]
-    pub fn cancelled_by(self, cancelled: &'a AtomicBool) -> Self {
+    pub fn cancelled_by(self, cancelled: [&'a AtomicBool; 2]) -> Self {
         Self { cancelled, ..self }
     }
 
-    /// Runs `work` on this thread alone, with no time limit.
-    pub fn unlimited<T>(work: impl FnOnce(&mut Budget) -> Result<T, SolveError>) -> T {
-        work(&mut Budget::new(Pool::serial(), None)).unwrap_or_else(|error| match error {
-            SolveError::OutOfMemory => out_of_memory(),
-            other => panic!("a search with no time limit failed: {other:?}"),
-        })
+    /// A budget on the calling thread alone, for one of the library's methods.
+    pub fn of(limits: &'a Limits) -> Self {
+        let budget = Self::new(Pool::serial(), limits.time);
+        let cancelled = limits.cancel.as_ref().map_or(budget.cancelled, |cancel| [&*cancel.0; 2]);
+        Self { cancelled, ..budget }
     }
 
-    /// Runs `work` on this thread alone, for one of the library's time-limited methods.
+    /// Runs `work` with no time limit. It can then fail only for lack of memory, which panics.
+    pub fn unlimited<T>(work: impl FnOnce(&mut Budget) -> Result<T, SolveError>) -> T {
+        Budget::within(&Limits::NONE, work).unwrap_or_else(|error| panic!("{error}"))
+    }
+
     pub fn within<T>(
-        limit: Duration,
+        limits: &Limits,
         work: impl FnOnce(&mut Budget) -> Result<T, SolveError>,
     ) -> Result<T, Error> {
-        work(&mut Budget::new(Pool::serial(), Some(limit)))
-            .map_err(|error| Error::Unsolved(error.describe(Some(limit))))
+        work(&mut Budget::of(limits)).map_err(|error| Error::Unsolved(error.describe(limits.time)))
     }
 
     /// Solvers call this regularly, and give up if it fails.
     #[inline]
     pub fn check(&self) -> Result<(), SolveError> {
-        if self.cancelled.load(Relaxed) {
+        if self.cancelled[0].load(Relaxed) | self.cancelled[1].load(Relaxed) {
             Err(SolveError::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(SolveError::TimeLimit)

@@ -1,11 +1,13 @@
 //! The thread pool, the ordered pipeline, and the time budget of a scenario.
 
 mod budget;
+mod limits;
 mod map;
 mod pipeline;
 mod pool;
 
 pub(crate) use budget::{Budget, SolveError, Status, Undecided};
+pub use limits::{Cancel, Limits};
 pub(crate) use map::map_in_order;
 pub(crate) use pipeline::{Feed, JOBS_PER_THREAD, Stages, run_stages};
 pub(crate) use pool::{MAX_THREADS, Pool};

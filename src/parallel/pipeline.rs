@@ -6,8 +6,9 @@
 //!      `------------ bounded queue of one-shot receivers ----------'
 //! ```
 //!
-//! The queue gives both the order and the back-pressure. Nothing in the pool blocks: a thread whose result
-//! is early leaves it in the [`ReorderBuffer`]. A panic drops a one-shot sender, which wakes the sink.
+//! The queue gives both the order and the back-pressure. No thread of the pool waits for an earlier
+//! job: it leaves an early result in the [`ReorderBuffer`], under a lock that is held only briefly.
+//! A panic drops a one-shot sender, which wakes the sink.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;

@@ -4,4 +4,5 @@ mod model;
 mod svg;
 mod terminal;
 
-pub(crate) use model::{Cell, Panel, Picture, Role, Shape, Side};
+pub use model::Side;
+pub(crate) use model::{Cell, Panel, Picture, Role, Shape};

@@ -9,6 +9,12 @@ pub(crate) struct Picture {
     pub lines: Vec<String>,
 }
 
+impl Picture {
+    pub(super) fn title(&self, subject: &str) -> String {
+        if self.headline.is_empty() { subject.into() } else { format!("{subject}: {}", self.headline) }
+    }
+}
+
 /// One grid with a caption. The panels of a picture have one size.
 pub(crate) struct Panel {
     pub caption: String,
@@ -19,11 +25,16 @@ pub(crate) struct Panel {
     pub names: Vec<Box<str>>,
 }
 
+/// An edge of a grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Side {
+pub enum Side {
+    /// The right edge.
     East,
+    /// The bottom edge.
     South,
+    /// The left edge.
     West,
+    /// The top edge.
     North,
 }
 

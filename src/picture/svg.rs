@@ -34,16 +34,18 @@ fn rectangle(x: usize, y: usize, width: usize, height: usize, fill: &str) -> Rec
 
 impl Picture {
     pub fn to_svg(&self, title: &str) -> String {
-        let title = format!("{title}: {}", self.headline);
+        let title = self.title(title);
         let (pitch_x, pitch_y) = self
             .panels
             .first()
             .map_or((0, 0), |panel| ((panel.width() + 1) * CELL, (panel.rows.len() + 2) * CELL));
-        let mut body = Group::new()
-            .add(text(&title, CELL, 3 * CELL / 2).set("font-size", 17).set("font-weight", "bold"));
+        let (mut body, margin) = (Group::new(), if title.is_empty() { 0 } else { 2 * CELL });
+        if !title.is_empty() {
+            body.append(text(&title, CELL, 3 * CELL / 2).set("font-size", 17).set("font-weight", "bold"));
+        }
         for (index, panel) in self.panels.iter().enumerate() {
             let (x, y) =
-                (CELL + index % PANELS_PER_ROW * pitch_x, 3 * CELL + index / PANELS_PER_ROW * pitch_y);
+                (CELL + index % PANELS_PER_ROW * pitch_x, margin + CELL + index / PANELS_PER_ROW * pitch_y);
             body.append(draw_panel(panel).set("transform", format!("translate({x} {y})")));
         }
 
@@ -51,7 +53,7 @@ impl Picture {
         if self.lines.len() > MAX_LINES {
             lines.push(format!("... and {} more", self.lines.len() - MAX_LINES));
         }
-        let top = 2 * CELL + self.panels.len().div_ceil(PANELS_PER_ROW) * pitch_y;
+        let top = margin + self.panels.len().div_ceil(PANELS_PER_ROW) * pitch_y;
         for (index, line) in lines.iter().enumerate() {
             body.append(text(line.replace(' ', "\u{a0}"), CELL, top + (index + 1) * LINE_HEIGHT));
         }

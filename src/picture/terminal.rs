@@ -24,7 +24,7 @@ fn style(role: Role) -> Style {
 impl Picture {
     pub fn to_text(&self, title: &str) -> String {
         let bold = Style::new().bold();
-        let mut text = format!("{bold}{title}: {}{bold:#}\n", self.headline);
+        let mut text = format!("{bold}{}{bold:#}\n", self.title(title));
         if let Some(first) = self.panels.first() {
             push_panels(&mut text, first, &self.panels);
         }

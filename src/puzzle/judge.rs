@@ -1,4 +1,4 @@
-//! The traits behind `check` and `stress`.
+//! The traits behind `check`, `validate` and `stress`.
 
 use std::ops::Range;
 
@@ -28,6 +28,11 @@ pub(crate) trait Check: Puzzle {
 
     /// Reads one answer from the transcript.
     fn judge(expected: &Self::Expected, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch>;
+
+    /// Refuses a scenario that breaks a promise of the statement which no parser can check.
+    fn validate(_: &Self::Scenario, _: &mut Budget) -> Result<(), SolveError> {
+        Ok(())
+    }
 }
 
 /// Sets traps for another program, and simplifies the scenarios that it gets wrong.

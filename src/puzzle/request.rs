@@ -61,7 +61,7 @@ impl Size {
 
 /// Everything that decides the scenarios of a corpus.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Request {
+pub(crate) struct Request<O = ()> {
     pub seed: u64,
     pub profile: Profile,
     pub sizes: Vec<(Size, RangeInclusive<usize>)>,
@@ -70,11 +70,26 @@ pub(crate) struct Request {
     pub unrestricted: bool,
     /// Whether no two scenarios may be alike.
     pub is_distinct: bool,
-    /// The rows and the columns of boards that are not the statement's.
-    pub board_size: Option<(usize, usize)>,
+    /// The puzzle's own options.
+    pub options: O,
 }
 
-impl Request {
+impl<O> Request<O> {
+    pub fn with_options<T>(&self, options: T) -> Request<T> {
+        let &Self { seed, profile, solvable, unrestricted, is_distinct, .. } = self;
+        Request { seed, profile, sizes: self.sizes.clone(), solvable, unrestricted, is_distinct, options }
+    }
+
+    /// Whether a scenario must be solved to tell if it meets the request.
+    pub fn needs_depth(&self, measure: Size) -> bool {
+        self.solvable.is_some() || self.range(measure).is_some()
+    }
+
+    pub fn accepts_depth(&self, measure: Size, depth: Option<usize>) -> bool {
+        self.accepts(depth.is_some())
+            && self.range(measure).is_none_or(|range| depth.is_some_and(|it| range.contains(&it)))
+    }
+
     /// The range that was asked for, or else `usual`.
     pub fn size(&self, size: Size, usual: RangeInclusive<usize>) -> RangeInclusive<usize> {
         self.range(size).unwrap_or(usual)

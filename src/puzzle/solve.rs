@@ -1,6 +1,5 @@
 //! The trait that the engine uses to read and solve scenarios.
 
-use super::boards::BoardOptions;
 use crate::diagnostic::Fault;
 use crate::parallel::{Budget, SolveError};
 use crate::text::{Cursor, Line, ParseError};
@@ -78,6 +77,8 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// Whether a blank line stands between two answers, and may stand between two scenarios.
     const BLANK_LINE_BETWEEN: bool = false;
 
+    /// What the user can say about how scenarios are read, costed and written.
+    type Options: Clone + Default + Send + Sync;
     /// Which of the puzzle's formats a file is in.
     type Layout: Copy + Send + Sync;
     type Scenario: Clone + Send + Sync;
@@ -87,7 +88,7 @@ pub(crate) trait Puzzle: Sized + 'static {
     fn is_own_line(line: &Line) -> bool;
 
     /// Whether these lines start a scenario of this puzzle, whatever each line alone looks like.
-    fn is_unmistakable(_head: &[Line], _: BoardOptions) -> bool {
+    fn is_unmistakable(_head: &[Line], _: &Self::Options) -> bool {
         false
     }
 
@@ -96,8 +97,13 @@ pub(crate) trait Puzzle: Sized + 'static {
         false
     }
 
+    /// Completes the options from the input's name. Returns a warning, if the name leaves a doubt.
+    fn read_name(_name: &str, _head: &[Line], _: &mut Self::Options) -> Option<String> {
+        None
+    }
+
     /// The format of a file that begins with these lines.
-    fn layout(head: &[Line], options: BoardOptions) -> Self::Layout;
+    fn layout(head: &[Line], options: &Self::Options) -> Self::Layout;
 
     /// The format in words, to follow "read as".
     fn describe(layout: Self::Layout) -> &'static str;
@@ -108,7 +114,7 @@ pub(crate) trait Puzzle: Sized + 'static {
     }
 
     /// Whether a scenario starts at the first of these lines, so that prose above it is a heading.
-    fn starts_scenario(head: &[Line], options: BoardOptions) -> bool;
+    fn starts_scenario(head: &[Line], options: &Self::Options) -> bool;
 
     /// Whether a file of this layout should end with a 0.
     fn is_terminated(layout: Self::Layout) -> bool;

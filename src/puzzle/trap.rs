@@ -1,12 +1,15 @@
 //! Fixed inputs, each made to catch one kind of bug.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::generate::Generate;
 use super::request::{Profile, Request, Size};
 
 /// The seed of the scenarios that traps take from the generators.
 const TRAP_SEED: u64 = 0x7472_6170;
+
+pub(crate) type Feature<S> = Arc<dyn Fn(&S) -> bool + Send + Sync>;
 
 pub(crate) struct Trap<S> {
     pub name: String,
@@ -15,12 +18,12 @@ pub(crate) struct Trap<S> {
     /// One input or, where an input holds one scenario, one input each.
     pub scenarios: Vec<S>,
     /// What makes a scenario one of this trap's kind. A user who skips the trap gets no such scenario at all.
-    pub feature: Option<fn(&S) -> bool>,
+    pub feature: Option<Feature<S>>,
     /// How many times the usual time limit a plain search needs, beyond what the input's size explains.
     pub time_factor: u32,
 }
 
-impl<S> Trap<S> {
+impl<S: 'static> Trap<S> {
     pub fn new(
         name: impl Into<String>,
         catches: impl Into<String>,
@@ -30,8 +33,8 @@ impl<S> Trap<S> {
         Self { name: name.into(), catches: catches.into(), scenarios, feature: None, time_factor: 1 }
     }
 
-    pub fn with_feature(self, feature: fn(&S) -> bool) -> Self {
-        Self { feature: Some(feature), ..self }
+    pub fn with_feature(self, feature: impl Fn(&S) -> bool + Send + Sync + 'static) -> Self {
+        Self { feature: Some(Arc::new(feature)), ..self }
     }
 }
 

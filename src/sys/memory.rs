@@ -55,13 +55,6 @@ pub(crate) fn is_address_space_limited() -> bool {
     false
 }
 
-/// Ends the process as a failed allocation does, by asking the allocator for more than it can have.
-pub(crate) fn out_of_memory() -> ! {
-    loop {
-        std::hint::black_box(Vec::<u8>::with_capacity(isize::MAX as usize));
-    }
-}
-
 /// Asks for an address to be brought into the cache. Any address will do.
 #[inline]
 pub(crate) fn prefetch<T>(address: *const T) {

@@ -36,8 +36,7 @@ pub(crate) use cpu::{Cpu, with_best_instructions, with_widest_vectors};
 pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdout_file};
 pub(crate) use mapping::{Mapping, survive_truncation, truncated};
 pub(crate) use memory::{
-    Pages, has_memory_for, is_address_space_limited, keep_freed_memory, out_of_memory, prefetch,
-    release_freed_memory,
+    Pages, has_memory_for, is_address_space_limited, keep_freed_memory, prefetch, release_freed_memory,
 };
 #[cfg(feature = "cli")]
 pub(crate) use system::{Child, arguments, join_command, quote_word, report_oversized_files, split_command};

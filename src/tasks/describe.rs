@@ -2,14 +2,15 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Cost, Generate, Identity, Request, TextFormat};
+use crate::puzzle::{Cost, Identity, Measure, Request, WriteText};
 
 /// Says which facts are wanted. The others are left at their defaults.
 #[derive(Clone, Default)]
-pub(crate) struct Describe {
+pub(crate) struct Describe<O> {
     /// Scenarios that do not meet it are left out.
-    pub conditions: Request,
-    pub format: Option<TextFormat>,
+    pub conditions: Request<O>,
+    /// The text is written under the options of the conditions.
+    pub text: bool,
     pub identity: bool,
     pub depth: bool,
     pub cost: bool,
@@ -17,7 +18,7 @@ pub(crate) struct Describe {
 
 pub(crate) struct Facts {
     /// The text, or why the format cannot hold the scenario.
-    pub text: Result<Vec<u8>, &'static str>,
+    pub text: Result<Vec<u8>, String>,
     pub identity: Identity,
     pub size: usize,
     pub depth: Option<usize>,
@@ -25,7 +26,14 @@ pub(crate) struct Facts {
     pub cost: u64,
 }
 
-impl<P: Generate> Task<P> for Describe {
+impl<O> Describe<O> {
+    pub fn with_options<T>(&self, options: T) -> Describe<T> {
+        let &Self { text, identity, depth, cost, .. } = self;
+        Describe { conditions: self.conditions.with_options(options), text, identity, depth, cost }
+    }
+}
+
+impl<P: Measure + WriteText> Task<P> for Describe<P::Options> {
     type Output = Option<Facts>;
     type Batch = Vec<(u64, Facts)>;
 
@@ -34,33 +42,30 @@ impl<P: Generate> Task<P> for Describe {
     }
 
     fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Option<Facts>, SolveError> {
-        // Solving may use a scenario up, so all else comes first.
-        let mut text = Vec::new();
-        let mut facts = Facts {
-            text: self
-                .format
-                .map_or(Ok(()), |format| P::write_as(scenario, format, &mut text))
-                .map(|()| text),
-            identity: if self.identity { P::identity(scenario) } else { Identity::default() },
-            size: P::measure(scenario, P::MAIN_SIZE).unwrap_or(0),
-            depth: None,
-            cost: 0,
-        };
-        if !P::meets(&self.conditions, scenario, budget)? {
+        let conditions = &self.conditions;
+        if !P::has_sizes(conditions, scenario) {
             return Ok(None);
         }
-        if self.depth {
-            facts.depth = P::depth(scenario, budget)?;
-        }
-        if self.cost && P::COST == Cost::BySize {
-            facts.cost = facts.size as u64;
-        } else if self.cost {
+        // Solving may use a scenario up, so all else comes first.
+        let mut text = Vec::new();
+        let written = if self.text { P::write(scenario, &conditions.options, &mut text) } else { Ok(()) };
+        let size = P::measure(scenario, P::MAIN_SIZE).unwrap_or(0);
+        let mut facts = Facts {
+            text: written.map(|()| text),
+            identity: if self.identity { P::identity(scenario) } else { Identity::default() },
+            size,
+            depth: None,
+            cost: size as u64,
+        };
+        if self.cost && P::COST != Cost::BySize {
             let mut alone = budget.on_one_thread();
-            P::solve(scenario, &mut alone)?;
+            facts.depth = P::depth(scenario, &mut alone)?;
             facts.cost = alone.states;
             budget.states += alone.states;
+        } else if self.depth || conditions.needs_depth(P::DEPTH) {
+            facts.depth = P::depth(scenario, budget)?;
         }
-        Ok(Some(facts))
+        Ok(conditions.accepts_depth(P::DEPTH, facts.depth).then_some(facts))
     }
 
     fn emit(&self, facts: Option<Facts>, number: u64, _: bool, batch: &mut Self::Batch) {

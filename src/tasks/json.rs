@@ -2,7 +2,7 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Explain, Generate};
+use crate::puzzle::{Explain, WriteText};
 use crate::text::{push_array, push_field, push_number, push_string};
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub(crate) struct JsonLines {
 }
 
 impl JsonLines {
-    fn push_source<P: Generate>(&self, scenario: &P::Scenario, fields: &mut Vec<u8>) {
+    fn push_source<P: WriteText>(&self, scenario: &P::Scenario, fields: &mut Vec<u8>) {
         if let Some(name) = &self.file {
             push_field(fields, "file", Some(name.as_str()), push_string);
         }
@@ -26,7 +26,7 @@ impl JsonLines {
     }
 }
 
-impl<P: Explain + Generate> Task<P> for JsonLines {
+impl<P: Explain + WriteText> Task<P> for JsonLines {
     type Output = Vec<u8>;
     type Batch = Vec<u8>;
 

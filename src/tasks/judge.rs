@@ -2,7 +2,7 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Check, Generate};
+use crate::puzzle::{Check, WriteText};
 
 /// Checks each scenario against its statement.
 pub(crate) struct Validate {
@@ -10,7 +10,7 @@ pub(crate) struct Validate {
     pub keeps_text: bool,
 }
 
-impl<P: Generate> Task<P> for Validate {
+impl<P: Check + WriteText> Task<P> for Validate {
     type Output = Option<Vec<u8>>;
     type Batch = Vec<Vec<u8>>;
 
@@ -19,7 +19,10 @@ impl<P: Generate> Task<P> for Validate {
     }
 
     fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Self::Output, SolveError> {
-        P::validate(scenario, budget).map(|()| self.keeps_text.then(|| P::text_of(scenario)))
+        P::validate(scenario, budget).map(|()| {
+            let mut text = Vec::new();
+            self.keeps_text.then(|| P::write_own_text(scenario, &mut text)).map(|()| text)
+        })
     }
 
     fn emit(&self, text: Self::Output, _: u64, _: bool, batch: &mut Self::Batch) {

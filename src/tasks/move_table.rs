@@ -2,19 +2,25 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::traffic::large::explain::write_move_table;
-use crate::traffic::large::formats::layout::AnyBoard;
-use crate::traffic::large::puzzle::AnyBoards;
+use crate::traffic::formats::move_list::write_move_table;
+use crate::traffic::options::Metric;
+use crate::traffic::puzzle::Traffic;
+use crate::traffic::scenario::Scenario;
 
 pub(crate) struct MoveTables;
 
-impl Task<AnyBoards> for MoveTables {
+impl Task<Traffic> for MoveTables {
     type Output = Vec<u8>;
     type Batch = Vec<u8>;
 
-    fn run(&self, board: &mut AnyBoard, budget: &mut Budget) -> Result<Vec<u8>, SolveError> {
-        let mut table = Vec::new();
-        write_move_table(board, budget, &mut table).map(|()| table)
+    fn run(&self, scenario: &mut Scenario, budget: &mut Budget) -> Result<Vec<u8>, SolveError> {
+        let mut moves = scenario.solution(budget)?.unwrap_or_default();
+        // In a table the own car stops at the edge.
+        if let Some(last) = moves.last_mut().filter(|_| scenario.metric == Metric::Moves) {
+            last.distance -= last.distance.signum() * scenario.board().own_car().length as i32;
+        }
+        moves.retain(|step| step.distance != 0);
+        Ok(write_move_table(&moves))
     }
 
     fn emit(&self, table: Vec<u8>, _: u64, _: bool, out: &mut Vec<u8>) {

@@ -17,6 +17,8 @@ pub(crate) struct Cursor<'a> {
     /// The number, within this text, of the scenario being read.
     pub scenario: u64,
     pub warnings: Warnings,
+    /// Whether the text starts here or a blank line came last. A parser that needs this clears it after each item.
+    pub follows_blank: bool,
 }
 
 impl<'a> Cursor<'a> {
@@ -28,6 +30,7 @@ impl<'a> Cursor<'a> {
             muted: false,
             scenario: 1,
             warnings: Warnings::default(),
+            follows_blank: true,
         }
     }
 
@@ -71,6 +74,7 @@ impl<'a> Cursor<'a> {
                 self.warn(WarningKind::Format, &line, 0, || "found a blank line".into());
             }
             self.skip_past(&line);
+            self.follows_blank = true;
         }
         !self.rest().is_empty()
     }
@@ -110,7 +114,7 @@ impl<'a> Cursor<'a> {
         self.skip_past(line);
     }
 
-    /// Warnings something about the current scenario that does not keep it from being solved.
+    /// Notes something about the current scenario that does not keep it from being solved.
     pub fn warn(&mut self, kind: WarningKind, line: &Line, offset: usize, message: impl FnOnce() -> String) {
         if !self.muted {
             let scenario = self.scenario;

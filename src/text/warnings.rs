@@ -11,6 +11,7 @@ pub(crate) enum WarningKind {
     NotAdjacent,
     OwnCar,
     Board,
+    FileName,
     /// Only in strict reading: the text is not spelled as the statement spells it.
     Format,
     /// Only in strict reading: the scenario is outside the statement's limits.
@@ -18,13 +19,14 @@ pub(crate) enum WarningKind {
 }
 
 impl WarningKind {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Heading,
         Self::Terminator,
         Self::VehicleCount,
         Self::NotAdjacent,
         Self::OwnCar,
         Self::Board,
+        Self::FileName,
         Self::Format,
         Self::Limit,
     ];
@@ -35,8 +37,9 @@ impl WarningKind {
             Self::Terminator => "warnings about the final 0",
             Self::VehicleCount => "vehicle counts that disagree with the drawing",
             Self::NotAdjacent => "paths between points that are not adjacent",
-            Self::OwnCar => "boards whose own car could be `x` or `A`",
-            Self::Board => "warnings about a board's size or exit",
+            Self::OwnCar => "boards whose own car has two readings",
+            Self::Board => "warnings about a board's size, exit or names",
+            Self::FileName => "warnings about the file's name",
             Self::Format => "lines that are not in the exact judge format",
             Self::Limit => "scenarios outside the statement's limits",
         }

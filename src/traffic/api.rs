@@ -1,85 +1,114 @@
-//! The public methods of [`Board`].
+//! The public methods of [`Position`] that solve, write and draw.
 
 use std::fmt;
-use std::time::Duration;
 
-use super::board::{Board, Move, SIDE, Vehicle};
-use super::formats::write::in_sequence;
-use super::search::solver;
-use super::search::strategy::Strategy;
+use super::board::Position;
+use super::formats::move_list::read_answer;
+use super::options::{Format, Metric};
+use super::score::{Replay, Score};
+use super::solve;
+use super::vehicle::Move;
 use crate::error::Error;
-use crate::parallel::Budget;
+use crate::parallel::{Budget, Limits, SolveError};
+use crate::picture::Picture;
 
-impl Vehicle {
-    /// A vehicle whose west end is on this square. Rows and columns count from 0.
-    pub fn horizontal(row: usize, column: usize, length: usize) -> Self {
-        Self { letter: b'x', row, column, length, is_horizontal: true }
-    }
+/// A solve that stopped at its [`Limits`], or at the limits on memory and work, and what it had proved by then.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Undecided {
+    /// No solution costs less. The board may be trapped, unless `at_most` is known.
+    pub at_least: u32,
+    /// The cost of `best`.
+    pub at_most: Option<u32>,
+    /// The cheapest solution found.
+    pub best: Option<Vec<Move>>,
+    message: String,
+}
 
-    /// A vehicle whose north end is on this square.
-    pub fn vertical(row: usize, column: usize, length: usize) -> Self {
-        Self { is_horizontal: false, ..Self::horizontal(row, column, length) }
+impl Undecided {
+    pub(crate) fn new(error: &SolveError, limits: &Limits) -> Self {
+        let message = error.describe(limits.time);
+        let SolveError::Undecided(bounds) = error else {
+            return Self { at_least: 0, at_most: None, best: None, message };
+        };
+        let best =
+            bounds.best.as_ref().map(|moves| moves.iter().filter_map(|step| step.parse().ok()).collect());
+        Self { at_least: bounds.lower as u32, at_most: bounds.upper.map(|cost| cost as u32), best, message }
     }
 }
 
-impl Board {
-    /// A board of these vehicles, the first being the own car, and walls at these (row, column) squares.
+impl From<Undecided> for Error {
+    fn from(undecided: Undecided) -> Self {
+        Self::Unsolved(undecided.message)
+    }
+}
+
+fn within<T>(
+    limits: &Limits,
+    work: impl FnOnce(&mut Budget) -> Result<T, SolveError>,
+) -> Result<T, Undecided> {
+    work(&mut Budget::of(limits)).map_err(|error| Undecided::new(&error, limits))
+}
+
+impl Position {
+    /// The least cost of a solution, or `None` if the own car is trapped.
     ///
-    /// The vehicles are lettered `x`, `a`, `b` and so on; or `A`, `B`, `C` if there are walls.
-    ///
-    /// ```
-    /// use throughway::traffic::{Board, Vehicle};
-    ///
-    /// let board = Board::new(&[Vehicle::horizontal(2, 0, 2), Vehicle::vertical(1, 4, 2)], &[])?;
-    /// assert_eq!(board.fewest_moves(), Some(2));
-    /// assert_eq!(board.to_string().parse::<Board>()?, board);
-    /// # Ok::<(), throughway::Error>(())
-    /// ```
-    pub fn new(vehicles: &[Vehicle], walls: &[(usize, usize)]) -> Result<Self, Error> {
-        let invalid = |message: &str| Error::Invalid(message.into());
-        if vehicles.iter().any(|it| it.row >= SIDE || it.column >= SIDE || !(2..=3).contains(&it.length)) {
-            return Err(invalid("a vehicle must be 2 or 3 squares long, and on the board"));
-        }
-        if !vehicles.first().is_some_and(|own| own.is_horizontal) {
-            return Err(invalid("the first vehicle is the own car, and must be horizontal"));
-        }
-        let mut board = in_sequence(vehicles.to_vec())
-            .ok_or_else(|| invalid("the vehicles overlap or leave the board"))?;
-        for &(row, column) in walls {
-            if row >= SIDE || column >= SIDE || board.drawing[row][column] != b'.' {
-                return Err(invalid("a wall must be on an empty square of the board"));
+    /// A car at the edge is 0 steps from the goal, but 1 move: it has yet to drive off.
+    pub fn distance(&self, metric: Metric, limits: &Limits) -> Result<Option<u32>, Undecided> {
+        within(limits, |budget| solve::distance(self, metric, budget))
+    }
+
+    /// One optimal solution, or `None` if the own car is trapped. Which one may change between releases.
+    pub fn solution(&self, metric: Metric, limits: &Limits) -> Result<Option<Vec<Move>>, Undecided> {
+        within(limits, |budget| solve::solution(self, metric, budget))
+    }
+
+    /// The [legal moves](Self::moves) that start an optimal solution. This solves the board once for each legal move.
+    pub fn best_moves(&self, metric: Metric, limits: &Limits) -> Result<Vec<Move>, Undecided> {
+        within(limits, |budget| {
+            let Some(plan) = solve::solution(self, metric, budget)? else { return Ok(Vec::new()) };
+            let (distance, mut best) = (solve::cost(&plan, metric), Vec::new());
+            for slide in self.slides() {
+                let mut after = self.clone();
+                after.apply(slide).expect("a listed move");
+                let Some(rest) = distance.checked_sub(metric.cost([slide.distance].into_iter()) as u32)
+                else {
+                    continue;
+                };
+                // The bounds of an error must be this board's, and not those of the board after the move.
+                let left = solve::distance(&after, metric, budget)
+                    .map_err(|error| solve::with_optimum(error, &plan, metric))?;
+                best.extend((left == Some(rest)).then(|| self.spell(slide)));
             }
-            board.walls |= 1 << (8 * row + column);
-        }
-        Ok(if walls.is_empty() { board } else { board.with_one_line_letters() })
+            Ok(best)
+        })
     }
 
-    /// The fewest moves that get the own car off the board, or `None` if it is trapped.
-    pub fn fewest_moves(&self) -> Option<u32> {
-        Budget::unlimited(|budget| solver::fewest_moves(self, Strategy::DEFAULT, budget))
+    /// Judges a list of moves, in any form that `check --moves` reads. No text makes it fail.
+    pub fn score(&self, answer: &str, metric: Metric, limits: &Limits) -> Result<Score, Undecided> {
+        let replay = Replay::new(self, &read_answer(answer.as_bytes()), metric);
+        within(limits, |budget| replay.score(solve::distance(self, metric, budget)?, budget))
     }
 
-    /// One shortest solution, or `None` if the own car is trapped. Which one may change between releases.
-    pub fn solution(&self) -> Option<Vec<Move>> {
-        Budget::unlimited(|budget| solver::solution(self, Strategy::DEFAULT, budget))
+    /// The board in a format, or [`Error::Invalid`] with what that format lacks.
+    pub fn to_text(&self, format: Format) -> Result<String, Error> {
+        let mut text = Vec::new();
+        self.write_as(format, &mut text).map_err(Error::Invalid)?;
+        Ok(String::from_utf8_lossy(&text).into())
     }
 
-    /// Like [`Board::solution`], but gives [`Error::Unsolved`] if the search takes longer than `limit`.
-    pub fn solution_within(&self, limit: Duration) -> Result<Option<Vec<Move>>, Error> {
-        Budget::within(limit, |budget| solver::solution(self, Strategy::DEFAULT, budget))
+    /// A picture of the board, as an SVG document.
+    pub fn to_svg(&self) -> String {
+        let panels = vec![self.panel(String::new(), None)];
+        Picture { headline: String::new(), panels, lines: Vec::new() }.to_svg("")
     }
 }
 
-/// Six rows if the own car is `x` and there is no wall, and otherwise the one-line format. Both parse back.
-impl fmt::Display for Board {
+impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        if self.fits_judge_format() {
-            self.write_rows(&mut text);
-        } else {
-            self.write_one_line(b'.', &mut text);
-            text.push(b'\n');
-        }
+        self.write_own_text(&mut text);
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }

@@ -1,231 +1,210 @@
-//! A board as bitboards.
-//!
-//! Square (row, column) is bit `8 * row + column`. The two spare bits of each row stop a shift from
-//! wrapping into the next. A vehicle is stored as its *links*: its squares, less the last one.
-//!
-//! ```text
-//! aa.b..      east: 1.....     south: ...1..
-//! xxxb..            11....            ......
-//! ```
+//! A board of any size, in the user's own names and orientation.
 
-use wide::u8x16;
+use super::vehicle::{Vehicle, serial_names};
+use crate::error::Error;
+use crate::picture::Side;
 
-use crate::bits::bits;
+pub(crate) const MAX_SIDE: usize = 16;
 
-pub(super) const SIDE: usize = 6;
-pub(super) const ALL_SQUARES: u64 = 0x3F3F_3F3F_3F3F;
-/// The shift that moves a square one step east.
-pub(super) const EAST: u32 = 1;
-/// The shift that moves a square one step south.
-pub(super) const SOUTH: u32 = 8;
+/// A gap in the edge of a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Exit {
+    /// The edge.
+    pub side: Side,
+    /// Its row if it is in the east or the west, and otherwise its column.
+    pub lane: usize,
+}
 
-/// The drawing of a board, a row in the first six bytes of each eight, and zeros in the rest.
-pub(super) type Drawing = [[u8; 8]; SIDE];
+impl Exit {
+    /// To the east of a horizontal car, or to the south of a vertical one.
+    pub fn ahead_of(own: Vehicle) -> Self {
+        Self { side: if own.is_horizontal { Side::East } else { Side::South }, lane: own.lane() }
+    }
 
-pub(super) const EMPTY_DRAWING: Drawing = [*b"......\0\0"; SIDE];
+    /// The sign of a slide toward it.
+    pub(crate) fn sign(self) -> isize {
+        if matches!(self.side, Side::East | Side::South) { 1 } else { -1 }
+    }
 
-/// A Traffic Jam board: up to 18 vehicles on 6×6 squares.
+    fn ends_a_row(self) -> bool {
+        matches!(self.side, Side::East | Side::West)
+    }
+}
+
+/// A board of up to 16×16 squares, with walls, vehicles of any length from 2, and an exit on any side.
 ///
-/// Parse one from any format that the engine reads; the count line and the final 0 may be left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Board {
-    pub(super) drawing: Drawing,
-    pub(super) east_links: u64,
-    pub(super) south_links: u64,
-    /// The squares of the own car.
-    pub(super) own: u64,
-    pub(super) walls: u64,
+/// It parses from every [format](super::Format), and displays in one that can hold it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    /// The own car comes first.
+    pub(crate) vehicles: Vec<Vehicle>,
+    /// Rows and columns, in reading order.
+    pub(crate) walls: Vec<(usize, usize)>,
+    pub(crate) exit: Exit,
+    /// Whether the own car has driven off. It is then listed at the edge.
+    pub(crate) has_left: bool,
 }
 
-/// A car or a truck, where it stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Vehicle {
-    pub(crate) letter: u8,
-    pub(crate) row: usize,
-    pub(crate) column: usize,
-    pub(crate) length: usize,
-    pub(crate) is_horizontal: bool,
+/// What stands on a square.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Square {
+    Empty,
+    Wall,
+    Vehicle(u8),
 }
 
-impl Vehicle {
-    /// Its (row, column) pairs.
-    pub(crate) fn squares(self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.length).map(move |k| {
-            if self.is_horizontal { (self.row, self.column + k) } else { (self.row + k, self.column) }
-        })
-    }
-
-    /// The same vehicle `distance` squares east or south, if that is on the board.
-    pub(crate) fn slid(mut self, distance: isize) -> Option<Self> {
-        let along = if self.is_horizontal { &mut self.column } else { &mut self.row };
-        *along = along.checked_add_signed(distance).filter(|start| start + self.length <= SIDE)?;
-        Some(self)
-    }
-}
-
-/// One move: a vehicle slides east or south, or for a negative distance west or north.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    pub(super) letter: u8,
-    pub(super) distance: i8,
-}
-
-impl Move {
-    /// The vehicle's letter, as the board spells it.
-    pub fn vehicle(self) -> char {
-        self.letter.into()
-    }
-
-    /// Squares east or south, or if negative west or north. The last move of a solution takes the own
-    /// car wholly off the board.
-    pub fn distance(self) -> i32 {
-        self.distance.into()
-    }
-}
-
-impl std::fmt::Display for Move {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}{:+}", self.vehicle(), self.distance)
-    }
-}
-
-/// The squares at which a test of the drawing holds. `test` sees two rows at a time.
-#[inline(always)]
-fn squares_where(test: impl Fn(usize) -> u8x16) -> u64 {
-    let pair = |row: usize| u64::from(test(row).to_bitmask()) << (8 * row);
-    (pair(0) | pair(2) | pair(4)) & ALL_SQUARES
-}
-
-impl Board {
-    /// Reads a drawing of letters and dots, with no branch on its contents but the final one. The own car
-    /// is `own_letter` in either case. Returns the board and its number of vehicles, if it is legal.
-    #[inline]
-    pub(super) fn from_drawing(drawing: Drawing, own_letter: u8, walls: u64) -> Option<(Self, usize)> {
-        let row = |index: usize| drawing.get(index).map_or(0, |&row| u64::from_le_bytes(row));
-        let vector = |first: u64, second: u64| bytemuck::cast::<_, u8x16>([first.to_le(), second.to_le()]);
-        let rows = |index| vector(row(index), row(index + 1));
-        let folded = |index| rows(index) | u8x16::splat(0x20);
-
-        let dots = squares_where(|at| rows(at).simd_eq(u8x16::splat(b'.')));
-        let letters = squares_where(|at| {
-            folded(at).max(u8x16::splat(b'a')).min(u8x16::splat(b'z')).simd_eq(folded(at))
-        });
-        let own = squares_where(|at| folded(at).simd_eq(u8x16::splat(own_letter)));
-        let east_links =
-            letters & squares_where(|at| rows(at).simd_eq(vector(row(at) >> 8, row(at + 1) >> 8)));
-        let south_links = letters & squares_where(|at| rows(at).simd_eq(rows(at + 1)));
-
-        let board = Self { drawing, east_links, south_links, own, walls };
-        let (horizontal, vertical) = (covered::<EAST>(east_links), covered::<SOUTH>(south_links));
-        let too_long = |links: u64, step: u32| links & links >> step & links >> (2 * step);
-        let own_start = own & board.starts();
-        let flaws = (dots | horizontal | vertical) ^ ALL_SQUARES
-            | horizontal & vertical
-            | too_long(east_links, EAST)
-            | too_long(south_links, SOUTH)
-            | own & vertical
-            | own_start & own_start.wrapping_sub(1);
-
-        let (mut names, mut repeated, mut count) = (0u64, 0, 0);
-        for square in bits(board.starts()) {
-            let name = 1 << (board.letter_at(square) & 63);
-            (names, repeated, count) = (names | name, repeated | names & name, count + 1);
+impl Position {
+    /// A board of this many rows and columns. The first vehicle is the own car, and walls are (row, column) pairs.
+    ///
+    /// Unless every vehicle has a name, they are named `x`, `a`, `b` and so on.
+    pub fn new(
+        size: (usize, usize),
+        vehicles: &[Vehicle],
+        walls: &[(usize, usize)],
+        exit: Exit,
+    ) -> Result<Self, Error> {
+        let require = |holds: bool, rule: &str| if holds { Ok(()) } else { Err(Error::Invalid(rule.into())) };
+        let (rows, columns) = size;
+        require(rows.max(columns) <= MAX_SIDE, "a board has at most 16x16 squares")?;
+        require(!vehicles.is_empty(), "a board needs an own car")?;
+        require(vehicles.iter().all(|it| it.length >= 2), "a vehicle is at least 2 squares long")?;
+        require(
+            exit.lane < if exit.ends_a_row() { rows } else { columns },
+            "the exit must be beside the board",
+        )?;
+        let mut is_taken = [[false; MAX_SIDE]; MAX_SIDE];
+        for (row, column) in vehicles.iter().flat_map(Vehicle::squares).chain(walls.iter().copied()) {
+            let is_free =
+                row < rows && column < columns && !std::mem::replace(&mut is_taken[row][column], true);
+            require(is_free, "vehicles and walls must be on the board, and must not overlap")?;
         }
-        (flaws | repeated == 0 && own != 0).then_some((board, count))
-    }
-
-    /// A board with no drawing. It can be solved, and must be lettered before it is shown.
-    #[inline]
-    pub(crate) const fn unlettered(east_links: u64, south_links: u64, own: u64, walls: u64) -> Self {
-        Self { drawing: EMPTY_DRAWING, east_links, south_links, own, walls }
-    }
-
-    /// The squares under horizontal vehicles, and those under vertical ones.
-    pub(crate) fn squares_by_axis(&self) -> (u64, u64) {
-        (covered::<EAST>(self.east_links), covered::<SOUTH>(self.south_links))
-    }
-
-    /// The board upside down, unlettered. It takes as many moves.
-    pub(crate) fn mirrored(&self) -> Self {
-        let flip = |squares: u64| squares.swap_bytes() >> 16;
-        Self::unlettered(
-            flip(self.east_links),
-            flip(self.south_links) >> SOUTH,
-            flip(self.own),
-            flip(self.walls),
-        )
-    }
-
-    /// Draws vehicles that do not overlap. The first is the own car.
-    pub(crate) fn from_vehicles(vehicles: &[Vehicle]) -> Option<Self> {
-        let mut drawing = EMPTY_DRAWING;
-        for vehicle in vehicles {
-            for (row, column) in vehicle.squares() {
-                let square = drawing.get_mut(row)?.get_mut(column).filter(|square| **square == b'.')?;
-                *square = vehicle.letter;
-            }
+        let mut board = Self { walls: walls.to_vec(), exit, ..Self::unchecked(size, vehicles.to_vec()) };
+        board.walls.sort_unstable();
+        if vehicles.iter().any(|it| it.name.is_empty()) {
+            board.name_in_sequence();
         }
-        Some(Self::from_drawing(drawing, vehicles.first()?.letter.to_ascii_lowercase(), 0)?.0)
-    }
-
-    /// The own car, then the others in reading order.
-    pub(crate) fn vehicles(&self) -> Vec<Vehicle> {
-        let vehicle = |square: u32| {
-            let is_horizontal = self.east_links >> square & 1 == 1;
-            let (links, step) =
-                if is_horizontal { (self.east_links, EAST) } else { (self.south_links, SOUTH) };
-            let length = 2 + (links >> (square + step) & 1) as usize;
-            Vehicle {
-                letter: self.letter_at(square),
-                row: square as usize / 8,
-                column: square as usize % 8,
-                length,
-                is_horizontal,
-            }
+        let is_new = |(index, it): (usize, &Vehicle)| {
+            board.vehicles[..index].iter().all(|other| other.name != it.name)
         };
-        bits(self.starts() & self.own).chain(bits(self.starts() & !self.own)).map(vehicle).collect()
+        require(board.vehicles.iter().enumerate().all(is_new), "no two vehicles may have one name")?;
+        Ok(board)
     }
 
-    pub(crate) fn own_letter(&self) -> u8 {
-        self.letter_at(self.own.trailing_zeros())
+    /// A board of legally placed vehicles, with no walls, and with its exit ahead of the own car.
+    pub(crate) fn unchecked((rows, columns): (usize, usize), vehicles: Vec<Vehicle>) -> Self {
+        Self {
+            rows,
+            columns,
+            exit: Exit::ahead_of(vehicles[0]),
+            vehicles,
+            walls: Vec::new(),
+            has_left: false,
+        }
     }
 
-    pub(crate) fn vehicle_count(&self) -> usize {
-        self.starts().count_ones() as usize
+    /// The rows and the columns.
+    pub fn size(&self) -> (usize, usize) {
+        (self.rows, self.columns)
     }
 
-    pub(crate) fn is_wall(&self, row: usize, column: usize) -> bool {
-        self.walls >> (8 * row + column) & 1 == 1
+    /// The own car, then the others. An own car that [has left](Self::has_left) is listed at the edge.
+    pub fn vehicles(&self) -> &[Vehicle] {
+        &self.vehicles
     }
 
-    #[inline]
-    pub(super) fn letter_at(&self, square: u32) -> u8 {
-        self.drawing.as_flattened()[square as usize]
+    /// The row and the column of each wall, in reading order.
+    pub fn walls(&self) -> &[(usize, usize)] {
+        &self.walls
     }
 
-    /// The first square of every vehicle.
-    #[inline]
-    fn starts(&self) -> u64 {
-        starts::<EAST>(self.east_links) | starts::<SOUTH>(self.south_links)
+    /// Where the own car must leave.
+    pub fn exit(&self) -> Exit {
+        self.exit
     }
 
-    /// The squares between the own car and the east edge.
-    #[inline]
-    pub(super) fn way_out(&self) -> u64 {
-        let nose = self.own << 1 & !self.own;
-        let edge = 0x40 << (self.own.trailing_zeros() & !7);
-        edge - nose
+    /// Whether the own car touches the edge at its exit, or has left.
+    pub fn is_solved(&self) -> bool {
+        self.has_exit_in_line() && self.distance_to_exit() == 0
     }
-}
 
-/// All squares of the vehicles with these links.
-#[inline]
-pub(super) fn covered<const STEP: u32>(links: u64) -> u64 {
-    links | links << STEP
-}
+    /// Whether the own car has driven past the edge. No move is legal after that.
+    pub fn has_left(&self) -> bool {
+        self.has_left
+    }
 
-/// The first squares of the vehicles with these links.
-#[inline]
-pub(super) fn starts<const STEP: u32>(links: u64) -> u64 {
-    links & !(links << STEP)
+    pub(crate) fn name_in_sequence(&mut self) {
+        self.vehicles.iter_mut().zip(serial_names()).for_each(|(vehicle, name)| vehicle.name = name);
+    }
+
+    pub(crate) fn own_car(&self) -> &Vehicle {
+        &self.vehicles[0]
+    }
+
+    pub(crate) fn lane_length(&self, vehicle: &Vehicle) -> usize {
+        if vehicle.is_horizontal { self.columns } else { self.rows }
+    }
+
+    pub(crate) fn has_exit_in_line(&self) -> bool {
+        self.exit.ends_a_row() == self.own_car().is_horizontal && self.exit.lane == self.own_car().lane()
+    }
+
+    /// The squares between the own car and the edge that has the exit.
+    pub(crate) fn distance_to_exit(&self) -> usize {
+        let own = self.own_car();
+        if self.exit.sign() > 0 {
+            self.lane_length(own) - own.position() - own.length
+        } else {
+            own.position()
+        }
+    }
+
+    pub(crate) fn grid(&self) -> [[Square; MAX_SIDE]; MAX_SIDE] {
+        let mut grid = [[Square::Empty; MAX_SIDE]; MAX_SIDE];
+        self.walls.iter().for_each(|&(row, column)| grid[row][column] = Square::Wall);
+        for (index, vehicle) in (0..).zip(&self.vehicles) {
+            vehicle.squares().for_each(|(row, column)| grid[row][column] = Square::Vehicle(index));
+        }
+        grid
+    }
+
+    /// The board with rows and columns swapped.
+    pub(crate) fn transposed(mut self) -> Self {
+        (self.rows, self.columns) = (self.columns, self.rows);
+        self.walls.iter_mut().for_each(|wall| *wall = (wall.1, wall.0));
+        self.walls.sort_unstable();
+        for it in &mut self.vehicles {
+            (it.row, it.column, it.is_horizontal) = (it.column, it.row, !it.is_horizontal);
+        }
+        self.exit.side = [Side::South, Side::East, Side::North, Side::West][self.exit.side as usize];
+        self
+    }
+
+    /// The board upside down.
+    pub(crate) fn mirrored(mut self) -> Self {
+        self.walls.iter_mut().for_each(|wall| wall.0 = self.rows - 1 - wall.0);
+        self.walls.sort_unstable();
+        for it in &mut self.vehicles {
+            it.row = self.rows - it.row - if it.is_horizontal { 1 } else { it.length };
+        }
+        match self.exit.side {
+            Side::North => self.exit.side = Side::South,
+            Side::South => self.exit.side = Side::North,
+            Side::East | Side::West => self.exit.lane = self.rows - 1 - self.exit.lane,
+        }
+        self
+    }
+
+    /// The board reflected so that its exit is in the east. That reverses the slides along the way out, if the
+    /// exit was in the west or the north.
+    pub(crate) fn facing_east(&self) -> Self {
+        let board = self.clone();
+        match self.exit.side {
+            Side::East => board,
+            Side::South => board.transposed(),
+            Side::North => board.mirrored().transposed(),
+            Side::West => board.transposed().mirrored().transposed(),
+        }
+    }
 }

@@ -1,73 +1,77 @@
 //! A board's solution as JSON and as pictures.
 
-use super::board::{Board, Move, SIDE, Vehicle};
+use super::board::{Position, Square};
 use super::puzzle::Traffic;
-use super::reference;
-use super::search::solver::solution;
-use super::search::strategy::Strategy;
+use super::scenario::Scenario;
+use super::solve::cost;
+use super::vehicle::Move;
 use crate::parallel::{Budget, SolveError};
-use crate::picture::{Cell, Panel, Picture, Role, Shape, Side};
-use crate::puzzle::{Explain, Puzzle};
+use crate::picture::{Cell, Panel, Picture, Role};
+use crate::puzzle::Explain;
 use crate::text::{counted, push_array, push_field, push_number, push_solvable};
 
 impl Explain for Traffic {
     fn write_json(
-        board: &mut Board,
+        scenario: &mut Scenario,
         with_witness: bool,
         budget: &mut Budget,
         out: &mut Vec<u8>,
     ) -> Result<(), SolveError> {
-        let plan = if with_witness { solution(board, Strategy::DEFAULT, budget)? } else { None };
-        let moves =
-            if with_witness { plan.as_ref().map(|it| it.len() as u32) } else { Self::solve(board, budget)? };
-        push_solvable(out, moves.is_some());
-        push_field(out, "moves", moves.map(u64::from), push_number);
+        let plan = if with_witness { scenario.solution(budget)? } else { None };
+        let cost = if with_witness {
+            plan.as_ref().map(|it| cost(it, scenario.metric))
+        } else {
+            scenario.distance(budget)?
+        };
+        push_solvable(out, cost.is_some());
+        push_field(out, scenario.metric.name(), cost.map(u64::from), push_number);
         if with_witness {
-            let push_move = |out: &mut Vec<u8>, step: Move| {
-                let sign = if step.distance < 0 { b'-' } else { b'+' };
-                out.extend_from_slice(&[b'"', step.letter, sign, b'0' + step.distance.unsigned_abs(), b'"']);
-            };
-            push_field(out, "witness", plan, |out, plan| push_array(out, plan, push_move));
+            push_field(out, "witness", plan.as_ref(), |out, plan| push_array(out, plan, push_move));
         }
         Ok(())
     }
 
-    fn draw(board: &Board, budget: &mut Budget) -> Result<Picture, SolveError> {
-        let mut panels = vec![panel("start".into(), board, &board.vehicles(), None)];
-        let Some(moves) = solution(board, Strategy::DEFAULT, budget)? else {
-            return Ok(Picture { headline: "trapped".into(), panels, lines: Vec::new() });
-        };
-        let history = reference::replay(board, &moves)
-            .ok_or(SolveError::Refused("the solution does not replay, which is a bug".into()))?;
-        for (index, step) in moves.iter().enumerate() {
-            // After the last move the own car is gone.
-            let vehicles = history.get(index + 1).map_or_else(|| &history[index][1..], Vec::as_slice);
-            panels.push(panel(format!("{}. {step}", index + 1), board, vehicles, Some(step.letter)));
+    fn draw(scenario: &Scenario, budget: &mut Budget) -> Result<Picture, SolveError> {
+        let (mut board, plan) = (scenario.board().into_owned(), scenario.solution(budget)?);
+        let mut panels = vec![board.panel("start".into(), None)];
+        for (number, &step) in (1..).zip(plan.iter().flatten()) {
+            board = board
+                .play(step)
+                .map_err(|error| SolveError::Refused(format!("{error}, which is a bug").into()))?;
+            panels.push(board.panel(format!("{number}. {step}"), Some(step)));
         }
-        Ok(Picture { headline: counted(moves.len(), "move"), panels, lines: Vec::new() })
+        let headline =
+            |plan: Vec<Move>| counted(cost(&plan, scenario.metric) as usize, scenario.metric.unit());
+        Ok(Picture { headline: plan.map_or("trapped".into(), headline), panels, lines: Vec::new() })
     }
 }
 
-fn panel(caption: String, board: &Board, vehicles: &[Vehicle], moved: Option<u8>) -> Panel {
-    let mut panel =
-        Panel::new(
-            caption,
-            SIDE,
-            SIDE,
-            |row, column| if board.is_wall(row, column) { Cell::WALL } else { Cell::FLOOR },
-        );
-    let own = board.vehicles()[0];
-    for vehicle in vehicles {
-        let role = match vehicle.letter {
-            letter if letter == own.letter => Role::Player,
-            letter if Some(letter) == moved => Role::Moved,
-            _ if vehicle.length == 3 => Role::Secondary,
+#[inline]
+fn push_move(out: &mut Vec<u8>, step: &Move) {
+    let (sign, squares) = (if step.distance < 0 { b'-' } else { b'+' }, step.distance.unsigned_abs());
+    if let (&[letter], 0..=9) = (step.name.as_bytes(), squares) {
+        out.extend_from_slice(&[b'"', letter, sign, b'0' + squares as u8, b'"']);
+    } else {
+        out.extend(format!("\"{step}\"").bytes());
+    }
+}
+
+impl Position {
+    pub(crate) fn panel(&self, caption: String, last_move: Option<Move>) -> Panel {
+        let grid = self.grid();
+        let role = |index: usize| match &self.vehicles[index] {
+            _ if index == 0 => Role::Player,
+            vehicle if last_move.is_some_and(|step| step.name == vehicle.name) => Role::Moved,
+            vehicle if vehicle.length > 2 => Role::Secondary,
             _ => Role::Plain,
         };
-        for (row, column) in vehicle.squares() {
-            panel.rows[row][column] = Cell { glyph: vehicle.letter.into(), shape: Shape::Block, role };
-        }
+        let panel = Panel::new(caption, self.rows, self.columns, |row, column| match grid[row][column] {
+            Square::Empty => Cell::FLOOR,
+            Square::Wall => Cell::WALL,
+            Square::Vehicle(0) if self.has_left => Cell::FLOOR,
+            Square::Vehicle(index) => Cell::named(index.into(), role(index.into())),
+        });
+        let names = self.vehicles.iter().map(|vehicle| vehicle.name().into()).collect();
+        Panel { exit: Some((self.exit.side, self.exit.lane)), names, ..panel }
     }
-    panel.exit = Some((Side::East, own.row));
-    panel
 }

@@ -1,27 +1,27 @@
 //! Judges answers to boards, and makes boards smaller.
 
-use super::board::Board;
-use super::formats::write::in_sequence;
-use super::puzzle::Traffic;
+use super::puzzle::{Fewest, Traffic};
+use super::scenario::Scenario;
+use super::solve::packed::board::Packed;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Check, Judge, Mismatch, Problem, Profile, Puzzle, Transcript, Trap};
 
-/// Vehicles are numbered as [`Board::vehicles`] lists them.
+/// Vehicles are numbered as [`Packed::vehicles`] lists them.
 pub(crate) enum Edit {
     KeepOwnCarOnly,
     Remove(usize),
     /// Makes a truck a car, and moves that on by so many squares.
-    Shorten(usize, isize),
+    Shorten(usize, usize),
 }
 
 impl Check for Traffic {
-    type Expected = Option<u32>;
+    type Expected = Fewest;
 
-    fn expect(board: &mut Board, budget: &mut Budget) -> Result<Option<u32>, SolveError> {
+    fn expect(board: &mut Scenario, budget: &mut Budget) -> Result<Fewest, SolveError> {
         Self::solve(board, budget)
     }
 
-    fn judge(expected: &Option<u32>, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
+    fn judge(expected: &Fewest, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
         transcript.expect_answer::<Self>(expected, number)
     }
 }
@@ -44,12 +44,12 @@ impl Judge for Traffic {
         }
     }
 
-    fn traps() -> Vec<Trap<Board>> {
+    fn traps() -> Vec<Trap<Scenario>> {
         super::traps::all()
     }
 
-    fn edits(board: &Board) -> Vec<Edit> {
-        let count = board.vehicle_count();
+    fn edits(scenario: &Scenario) -> Vec<Edit> {
+        let count = scenario.packed().map_or(0, |board| board.vehicle_count());
         let shortenings = (0..count).flat_map(|index| [Edit::Shorten(index, 0), Edit::Shorten(index, 1)]);
         std::iter::once(Edit::KeepOwnCarOnly)
             .chain((1..count).rev().map(Edit::Remove))
@@ -57,19 +57,19 @@ impl Judge for Traffic {
             .collect()
     }
 
-    fn apply(board: &Board, edit: &Edit) -> Option<Board> {
-        let mut vehicles = board.vehicles();
+    fn apply(scenario: &Scenario, edit: &Edit) -> Option<Scenario> {
+        let mut vehicles = scenario.packed()?.vehicles();
         match *edit {
             Edit::KeepOwnCarOnly if vehicles.len() > 2 => vehicles.truncate(1),
             Edit::Remove(index) => _ = vehicles.remove(index),
             Edit::Shorten(index, distance) if vehicles[index].length == 3 => {
                 vehicles[index].length = 2;
-                vehicles[index] = vehicles[index].slid(distance)?;
+                vehicles[index] = vehicles[index].at(vehicles[index].position() + distance);
             }
             _ => return None,
         }
         // The letters keep their order, as a bug may depend on it.
-        vehicles[1..].sort_by_key(|vehicle| vehicle.letter);
-        in_sequence(vehicles)
+        vehicles[1..].sort_by_key(|vehicle| vehicle.name);
+        Some(Scenario { metric: scenario.metric, ..Packed::in_sequence(&vehicles)?.into() })
     }
 }

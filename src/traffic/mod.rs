@@ -1,19 +1,25 @@
-//! Traffic Jam, also known as Rush Hour: slide vehicles until the own car can drive off to the east.
+//! Traffic Jam, also known as Rush Hour: slide vehicles until the own car can drive off the board.
+//!
+//! A [`Position`] is a board of any size, which can be played, solved, scored, written and drawn.
 //!
 //! ```
-//! use throughway::traffic::Board;
+//! use throughway::traffic::{Position, Status};
+//! use throughway::{Limits, Metric};
 //!
-//! let board: Board = "
-//!     ....a.
-//!     xx..a.
-//!     ......
-//!     ......
-//!     ......
-//!     ......".parse()?;
-//! assert_eq!(board.fewest_moves(), Some(2));
-//! let moves: Vec<String> = board.solution().unwrap().iter().map(ToString::to_string).collect();
-//! assert_eq!(moves, ["a+2", "x+6"]);
-//! # Ok::<(), throughway::Error>(())
+//! let board: Position = "
+//!     ....a..
+//!     xx..a..
+//!     .......
+//!     .....#.".parse()?;
+//! assert_eq!(board.distance(Metric::Moves, &Limits::NONE)?, Some(2));
+//!
+//! let hints = board.best_moves(Metric::Moves, &Limits::NONE)?;
+//! assert_eq!(hints, ["a+2".parse()?]);
+//! assert!(board.play(hints[0])?.play("x+5".parse()?)?.is_solved());
+//!
+//! let score = board.score("a+1 a+1 x+7", Metric::Moves, &Limits::NONE)?;
+//! assert_eq!((score.status, score.cost, score.optimum), (Status::Longer, 3, Some(2)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub(crate) mod api;
@@ -23,13 +29,26 @@ pub(crate) mod explain;
 pub(crate) mod formats;
 pub(crate) mod generate;
 pub(crate) mod judge;
-pub(crate) mod large;
+pub(crate) mod measure;
+pub(crate) mod options;
+pub(crate) mod play;
 pub(crate) mod puzzle;
+#[cfg(test)]
 pub(crate) mod reference;
-pub(crate) mod search;
+pub(crate) mod scenario;
+pub(crate) mod score;
+pub(crate) mod solve;
 #[cfg(test)]
 mod tests;
 pub(crate) mod traps;
+pub(crate) mod vehicle;
+pub(crate) mod wrappers;
 
-pub use board::{Board, Move, Vehicle};
-pub use large::board::LargeBoard;
+pub use api::Undecided;
+pub use board::{Exit, Position};
+pub use options::{Format, Metric};
+pub use score::{Score, Status};
+pub use vehicle::{Move, Vehicle};
+pub use wrappers::{Board, LargeBoard};
+
+pub use crate::picture::Side;

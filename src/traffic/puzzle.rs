@@ -1,53 +1,79 @@
-//! How the engine reads, solves and answers boards.
+//! How the engine reads, solves, answers and writes boards.
 
-use super::board::Board;
-use super::formats::grid::is_unmistakable_row;
-use super::formats::layout::{Format, Layout};
-use super::formats::one_line::one_line_board;
-use super::formats::parse::read;
-use super::search::solver::fewest_moves;
-use super::search::strategy::Strategy;
+use super::formats::layout::{self, Layout};
+use super::formats::{judge, one_line, table};
+use super::options::{BoardOptions, Format, Metric};
+use super::scenario::{Scenario, Stored};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{BoardOptions, Cost, Cut, Item, Puzzle};
+use crate::puzzle::{Cost, Cut, Item, Puzzle, WriteText};
 use crate::text::{Cursor, Line, push_number};
 
 pub(crate) struct Traffic;
+
+/// The least cost of a board, or `None` if the own car is trapped.
+pub(crate) struct Fewest(pub Option<u32>, pub Metric);
+
+impl From<Fewest> for Option<u32> {
+    fn from(fewest: Fewest) -> Self {
+        fewest.0
+    }
+}
 
 impl Puzzle for Traffic {
     const NAME: &str = "traffic";
     const CHUNK_BYTES: usize = 48 << 10;
     const COST: Cost = Cost::Uneven;
 
+    type Options = BoardOptions;
     type Layout = Layout;
-    type Scenario = Board;
-    type Answer = Option<u32>;
+    type Scenario = Scenario;
+    type Answer = Fewest;
 
     fn is_own_line(line: &Line) -> bool {
-        is_unmistakable_row(line) || one_line_board(line).is_some()
+        judge::is_unmistakable_row(line) || one_line::near_usual_length(line).is_some()
     }
 
-    fn layout(head: &[Line], options: BoardOptions) -> Layout {
+    fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
+        layout::is_unmistakable(head, options)
+    }
+
+    #[inline]
+    fn is_unbounded(scenario: &Scenario) -> bool {
+        matches!(scenario.stored, Stored::Boxed(_))
+    }
+
+    fn read_name(name: &str, head: &[Line], options: &mut BoardOptions) -> Option<String> {
+        let needs_size = options.size.is_none() && head.iter().any(table::is_header);
+        let (size, doubt) = needs_size.then(|| table::size_in_name(name))??;
+        options.size = Some(size);
+        doubt
+    }
+
+    fn layout(head: &[Line], options: &BoardOptions) -> Layout {
         Layout::of(head, options)
     }
 
     fn describe(layout: Layout) -> &'static str {
         match layout.format {
-            Format::Counted => "Traffic Jam boards in the judge's format",
-            Format::Bare => "Traffic Jam boards as bare grids",
-            Format::OneLine => "Traffic Jam boards of one line each",
+            Format::Judge => "Traffic Jam boards in the judge's format",
+            Format::Grid => "Traffic Jam boards as bare grids",
+            Format::Line => "Traffic Jam boards of one line each",
+            Format::Csv => "Traffic Jam boards as CSV",
+            Format::ExitGrid => "Traffic Jam boards as exit grids",
+            Format::Jams => "Traffic Jam boards in the jams format",
         }
     }
 
     fn can_lose_step(layout: Layout) -> bool {
-        layout.format == Format::Bare
+        layout.format == Format::Grid
     }
 
-    fn starts_scenario(head: &[Line], options: BoardOptions) -> bool {
-        Layout::of(head, options).starts_board(head)
+    fn starts_scenario(head: &[Line], options: &BoardOptions) -> bool {
+        layout::starts_board(head, options)
     }
 
     fn is_terminated(layout: Layout) -> bool {
-        layout.format == Format::Counted
+        layout.format == Format::Judge
     }
 
     fn next_cut(layout: Layout, text: &[u8], from: usize) -> Option<Cut> {
@@ -55,27 +81,53 @@ impl Puzzle for Traffic {
     }
 
     #[inline]
-    fn read(layout: Layout, cursor: &mut Cursor) -> Item<Board> {
-        read(layout, cursor)
+    fn read(layout: Layout, cursor: &mut Cursor) -> Item<Scenario> {
+        layout.read(cursor)
     }
 
     #[inline]
-    fn solve(board: &mut Board, budget: &mut Budget) -> Result<Option<u32>, SolveError> {
-        fewest_moves(board, Strategy::DEFAULT, budget)
+    fn solve(scenario: &mut Scenario, budget: &mut Budget) -> Result<Fewest, SolveError> {
+        Ok(Fewest(scenario.distance(budget)?, scenario.metric))
     }
 
     #[inline]
-    fn write_answer(answer: &Option<u32>, number: u64, out: &mut Vec<u8>) {
-        if let Some(moves) = *answer {
+    fn write_answer(&Fewest(cost, metric): &Fewest, number: u64, out: &mut Vec<u8>) {
+        if let Some(cost) = cost {
             out.extend_from_slice(b"Scenario #");
             push_number(out, number);
             out.extend_from_slice(b" requires ");
-            push_number(out, moves.into());
-            out.extend_from_slice(b" moves.\n");
+            push_number(out, cost.into());
+            out.extend_from_slice(if metric == Metric::Moves { b" moves.\n" } else { b" steps.\n" });
         } else {
             out.extend_from_slice(b"You are trapped in scenario #");
             push_number(out, number);
             out.extend_from_slice(b".\n");
+        }
+    }
+}
+
+impl WriteText for Traffic {
+    const IS_BATCHED: bool = true;
+
+    #[inline]
+    fn write(scenario: &Scenario, options: &BoardOptions, out: &mut Vec<u8>) -> Result<(), String> {
+        match (&scenario.stored, options.format.unwrap_or(Format::Judge)) {
+            (Stored::Packed(board), Format::Judge) if board.walls == 0 => {
+                judge::write(&board.with_judge_letters(), out);
+                Ok(())
+            }
+            (_, format) => scenario.board().write_as(format, out),
+        }
+    }
+
+    fn terminator(options: &BoardOptions) -> &'static [u8] {
+        if options.format.is_none_or(|format| format == Format::Judge) { b"0\n" } else { b"" }
+    }
+
+    fn write_own_text(scenario: &Scenario, out: &mut Vec<u8>) {
+        match &scenario.stored {
+            Stored::Packed(board) if judge::keeps_letters(board) => judge::write(board, out),
+            _ => scenario.board().write_own_text(out),
         }
     }
 }

@@ -153,3 +153,98 @@ fn an_undecided_board_is_an_error_with_its_bounds() {
         .says("no answer within the time limit of 1ns; it takes at least")
         .shows(r#""undecided":true,"at_least":"#);
 }
+
+#[test]
+fn one_grammar_holds_at_every_width() {
+    let scratch = Scratch::new();
+    for width in [5, 6, 7, 9] {
+        for top in [["...a", "xx.a", "#..."], ["...1", "xx.1", "2222"], ["...B", "AA.B", "x..."]] {
+            let rows: String = top.iter().chain(&[""; 3]).map(|row| format!("{row:.<width$}\n")).collect();
+            let ran = scratch.solve(&rows, "").exits(0);
+            assert_eq!((&*ran.stdout, &*ran.stderr), (TWO_MOVES, ""), "{rows}");
+        }
+    }
+}
+
+#[test]
+fn a_line_may_have_x_as_its_own_car() {
+    let scratch = Scratch::new();
+    for options in ["", "--size 6x6"] {
+        assert_eq!(scratch.solve(format!("{:.<36}", "AA.B..XX.B"), options).exits(0).stdout, TWO_MOVES);
+    }
+    scratch.solve(format!("{:.<36}", "AA....XX.W.....W"), "").exits(0).shows("1 moves").says("--own X");
+}
+
+#[test]
+fn a_grid_that_is_six_wide_and_not_six_tall_needs_its_size() {
+    let scratch = Scratch::new();
+    for height in (3..=16).filter(|height| height % 6 != 0) {
+        let grid =
+            "......\n".repeat(height.min(4) - 2) + "xx.a..\n...a..\n" + &"......\n".repeat(height.max(4) - 4);
+        let text = [&*grid; 3].join("\n");
+        assert_eq!(scratch.solve(&text, "").exits(2).says("--size").stdout, "", "{text}");
+        scratch.solve(&text, &format!("--size {height}x6")).exits(0).shows("Scenario #3 requires 2 moves.");
+    }
+}
+
+#[test]
+fn tables_are_read_as_courses_and_data_frames_write_them() {
+    let scratch = Scratch::new();
+    let solve = |name: &str, text: &str| {
+        scratch.write(name, text);
+        scratch.run(&format!("throughway solve --format csv {name}"))
+    };
+    for text in [
+        ",car,orientation,col,row,length\n0,X,H,1.0,2.0,2\n1,B,V,3,1,2\n",
+        "car, orientation, \"x,y\", length\nX, H, \"1,3\", 2\nB, V, \"3,3\", 2\n",
+        "car\torientation\tcol\trow\tlength\nX\tH\t1\t2\t2\nB\tV\t3\t1\t2\n",
+    ] {
+        assert_eq!(solve("4x4.csv", text).exits(0).stdout, "car,move\nB,2\nX,2\n");
+    }
+    let twice = "car,orientation,col,row,length\nX,H,1,2,2\nB,H,1,4,2\nB,V,3,1,2\n";
+    solve("4x4.csv", twice).exits(0).shows("B2,2").says("warning");
+    solve("4x4_from_9x9.csv", TABLE).exits(0).says("4x4 is used");
+    solve("4x4.csv", "car,col,row,length\nX,1,1,2\n").exits(2).says("no column `orientation`");
+    solve("4x4.csv", &TABLE.replace("X,H,1", "X,H,0")).exits(2).says("count from 1");
+    scratch.run("throughway filter data/traffic.in --vehicles 900").exits(2).says("from 1 to 128");
+}
+
+#[test]
+fn moves_are_read_as_courses_write_them() {
+    let scratch = Scratch::new();
+    scratch.write("board", GRID);
+    let check = |moves: &str| {
+        scratch.write("moves", moves);
+        scratch.run("throughway check --moves board moves")
+    };
+    for moves in [
+        "aD2 xR5",
+        "a Down 2;\nx Right 5;\n",
+        "move,car,why\n2,a,\"first, down\"\n5.0,x,\n",
+        "sep=;\n;car;distance\n0;a;2\n1;x;5\n",
+        "car,direction,distance\na,down,2\nx,right,5\n",
+    ] {
+        let ran = check(moves).exits(0);
+        assert_eq!((&*ran.stdout, &*ran.stderr), ("Scenario #1: ok: 2 moves, which is optimal\n", ""));
+    }
+    check("aR2 xR5").exits(1).shows("only up and down");
+    check("a-bawah x-kanan").exits(2).says("no distance");
+    check("car,direction\na,down\n").exits(2).says("no distances");
+    check("a-2 x+5").exits(1).says("north");
+    check("car,move\na,2\nx,7\n").exits(0).says("warning");
+    check("car,move\na,2\nx,5\nx,-1\n").exits(0).says("warning");
+}
+
+#[test]
+fn many_answers_are_scored_in_one_run() {
+    let scratch = Scratch::new();
+    scratch.write("boards", [GRID; 5].join("\n"));
+    scratch.write("moves", "a+2 x+7\n\nno idea\na+2 a+1\na+1 a+1 x+5\n");
+    let ran = scratch.run("throughway check --moves --keep-going --format jsonl boards moves").exits(1);
+    let facts = |line| {
+        let it: serde_json::Value = serde_json::from_str(line).unwrap();
+        format!("{} {} {}", it["status"].as_str().unwrap(), it["legal_moves"], it["distance_left"])
+    };
+    let expected = ["optimal 2 0", "unfinished 0 2", "unreadable 0 2", "illegal 1 1", "longer 3 0"];
+    assert_eq!(ran.stdout.lines().map(facts).collect::<Vec<_>>(), expected);
+}

@@ -124,7 +124,8 @@ fn conversions_keep_the_answers() {
     scratch
         .run("throughway gen traffic --seed 1 --walls 1 | throughway filter")
         .exits(2)
-        .says("it has no walls");
+        .says("the judge format has no way to write walls")
+        .says("--to line");
 }
 
 #[test]

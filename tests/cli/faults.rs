@@ -113,7 +113,7 @@ fn what_is_no_input_at_all_is_refused_by_name() {
     for empty in ["", "\n \r\n", "\u{feff}", "\0\0\0\0\0"] {
         scratch.solve(empty, "").exits(2).says("in:1:1").says("an empty input");
     }
-    scratch.solve("Dear reader\n", "").exits(2).says("in:1:1").says("expected a Traffic Jam board");
+    scratch.solve("Dear reader\n", "").exits(2).says("in:1:1").says("expected Traffic Jam");
     scratch.solve("PK\x03\x04....", "").exits(2).says("a zip archive");
     scratch.run("throughway solve missing").exits(2).says("cannot read missing");
     scratch.run("throughway solve data").exits(2).says("cannot read data");

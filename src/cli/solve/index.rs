@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::cli::options::{Shard, open};
-use crate::detect::{Detected, Reading, with_detected};
+use crate::detect::{Detected, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Checkpoint, Observer, Settings};
 use crate::error::Error;
 use crate::parallel::Pool;
+use crate::registry::with_puzzle;
 use crate::tasks::JudgeText;
 
 /// A shard reads about this much text that is not its own.
@@ -66,7 +67,7 @@ pub(super) fn index(path: &Path, shards: u64, reading: &Reading, pool: &Arc<Pool
         chunk_bytes: Some(CHECKPOINT_BYTES),
         ..Settings::default()
     };
-    match with_detected!(input, P => input.run::<P, _>(JudgeText, pool, &settings, &mut indexer, &mut |_| Ok(ControlFlow::Continue(()))))
+    match with_puzzle!(input.kind, P => input.run::<P, _>(JudgeText, pool, &settings, &mut indexer, &mut |_| Ok(ControlFlow::Continue(()))))
     {
         // The later shards then start above the fault, and meet it as they would with no index.
         Ok(_) | Err(Error::Input(_)) => indexer.starts.resize(shards as usize, indexer.last),

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use super::index::Start;
 use crate::cli::options::{Shard, open};
-use crate::detect::{Detected, Reading, with_detected};
+use crate::detect::{Detected, Reading};
 use crate::engine::{Observer, Settings, Summary};
 use crate::error::Error;
 use crate::parallel::Pool;
-use crate::registry::PuzzleKind;
+use crate::registry::{PuzzleKind, with_puzzle};
 use crate::tasks::{JsonLines, JudgeText, MoveTables};
-use crate::traffic::large::puzzle::AnyBoards;
+use crate::traffic::puzzle::Traffic;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -65,7 +65,7 @@ impl Job {
         let (pool, settings) = (&self.pool, &settings);
         match self.format {
             Format::Judge => {
-                with_detected!(input, P => input.run::<P, _>(JudgeText, pool, settings, observer, consume))
+                with_puzzle!(input.kind, P => input.run::<P, _>(JudgeText, pool, settings, observer, consume))
             }
             Format::Jsonl => {
                 let task = JsonLines {
@@ -73,10 +73,10 @@ impl Job {
                     file: self.with_file.then(|| input.name.clone()),
                     with_text: self.with_text,
                 };
-                with_detected!(input, P => input.run::<P, _>(task, pool, settings, observer, consume))
+                with_puzzle!(input.kind, P => input.run::<P, _>(task, pool, settings, observer, consume))
             }
             Format::Csv if input.kind == PuzzleKind::Traffic => {
-                input.run::<AnyBoards, _>(MoveTables, pool, settings, observer, consume)
+                input.run::<Traffic, _>(MoveTables, pool, settings, observer, consume)
             }
             Format::Csv => Err(Error::Invalid("--format csv applies only to traffic".into())),
         }

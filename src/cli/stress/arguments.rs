@@ -22,8 +22,8 @@ use crate::error::Error;
 use crate::harness::{BatchText, Coverage, Find, Program, Rounds, Stress, Tester, Verdict};
 use crate::input::display_name;
 use crate::parse::read_all;
-use crate::puzzle::{Explain, Judge, Profile, Request, TextFormat};
-use crate::registry::with_puzzle;
+use crate::puzzle::{Explain, Judge, Profile, Request};
+use crate::registry::{Registered, with_puzzle};
 use crate::tasks::Collect;
 use crate::text::counted;
 
@@ -87,7 +87,7 @@ impl Arguments {
         with_puzzle!(self.puzzle.0, P => self.test::<P>())
     }
 
-    fn test<P: Judge + Explain>(&self) -> Outcome {
+    fn test<P: Judge + Explain + Registered>(&self) -> Outcome {
         let seed = if self.from.is_some() { 0 } else { seed_or_fresh(self.seed) };
         let traps: Vec<_> =
             self.skip.iter().map(String::as_str).filter(|name| verdict_named(name).is_none()).collect();
@@ -142,7 +142,7 @@ impl Arguments {
         }
     }
 
-    fn shrink_file<P: Judge + Explain>(&self, stress: &Stress<P>, path: &Path) -> Outcome {
+    fn shrink_file<P: Judge + Explain + Registered>(&self, stress: &Stress<P>, path: &Path) -> Outcome {
         let input =
             Detected::new(open(path)?, &Reading { puzzle: Some(self.puzzle.0), ..Reading::default() })?;
         let (name, mut scenarios) = (input.name.clone(), Vec::new());
@@ -155,10 +155,10 @@ impl Arguments {
                 for (number, scenario) in batch {
                     // The program gets the judge's names, so shrinking must start from those.
                     let mut text = Vec::new();
-                    P::write_as(&scenario, TextFormat::Judge, &mut text).map_err(|_| {
+                    P::write(&scenario, &P::Options::default(), &mut text).map_err(|_| {
                         Error::Invalid(format!("the judge's format cannot hold scenario {number} of {name}"))
                     })?;
-                    scenarios.extend(read_all::<P>(&text)?);
+                    scenarios.extend(read_all::<P>(&text, &P::Options::default())?);
                 }
                 Ok(ControlFlow::Continue(()))
             },

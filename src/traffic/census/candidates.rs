@@ -5,11 +5,11 @@
 //! goal that the search reached it from, and a group lies within one cluster. So a cluster's puzzle is also the
 //! deepest and least position of its own group. Each group gives that one candidate.
 
-use crate::traffic::board::Board;
-use crate::traffic::search::cluster::Explorer;
-use crate::traffic::search::frontier::Frontier;
-use crate::traffic::search::placements::Placements;
-use crate::traffic::search::seen::{Seen, Visit};
+use crate::traffic::solve::packed::board::Packed;
+use crate::traffic::solve::packed::cluster::Explorer;
+use crate::traffic::solve::packed::frontier::Frontier;
+use crate::traffic::solve::packed::placements::Placements;
+use crate::traffic::solve::packed::seen::{Seen, Visit};
 
 const NO_GROUP: u32 = u32::MAX;
 
@@ -92,4 +92,4 @@ impl Candidates {
 }
 
 /// In a census every vehicle has placements, and there are no walls.
-pub(super) const NOTHING_FIXED: Board = Board::unlettered(0, 0, 0, 0);
+pub(super) const NOTHING_FIXED: Packed = Packed::unlettered(0, 0, 0, 0);

@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 
 use crate::text::push_number;
-use crate::traffic::board::Board;
-use crate::traffic::formats::write::in_sequence;
+use crate::traffic::board::Position;
+use crate::traffic::options::Format;
+use crate::traffic::solve::packed::board::{Packed, SIDE};
 
 /// A cluster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cluster {
     /// Its puzzle, unlettered. If it is trapped, its least position.
-    pub board: Board,
+    pub board: Packed,
     /// `None` if it is trapped.
     pub moves: Option<usize>,
     pub size: usize,
@@ -23,7 +24,10 @@ impl Cluster {
         let mut vehicles = self.board.vehicles();
         vehicles[1..]
             .sort_by_key(|it| (!it.is_horizontal, if it.is_horizontal { it.row } else { it.column }));
-        in_sequence(vehicles).expect("a legal position").write_one_line(b'o', out);
+        let mut board = Position::unchecked((SIDE, SIDE), vehicles);
+        board.name_in_sequence();
+        board.write_as(Format::Line, out).expect("a line holds any 6x6 board");
+        out.pop();
         out.push(b' ');
         push_number(out, self.size as u64);
         out.push(b'\n');

@@ -10,7 +10,8 @@ use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 
-use crate::traffic::board::{SIDE, Vehicle};
+use crate::traffic::solve::packed::board::SIDE;
+use crate::traffic::vehicle::Vehicle;
 
 /// The lengths of the vehicles that a lane can hold without being full.
 const CONTENTS: [&[usize]; 6] = [&[], &[2], &[3], &[2, 2], &[2, 3], &[3, 2]];

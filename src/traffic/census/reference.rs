@@ -5,21 +5,20 @@ use std::collections::VecDeque;
 use ahash::{AHashMap, AHashSet};
 
 use super::findings::{Cluster, Findings};
-use crate::traffic::board::{Board, SIDE, Vehicle};
-use crate::traffic::formats::write::in_sequence;
-use crate::traffic::reference::slide;
+use crate::traffic::solve::packed::board::{Packed, SIDE};
+use crate::traffic::solve::packed::convert::slide;
+use crate::traffic::vehicle::Vehicle;
 
 type Position = Vec<Vehicle>;
 
 /// The distance of every position that can be reached from `roots`.
 fn distances(roots: Vec<Position>) -> AHashMap<Position, usize> {
-    let no_walls = Board::unlettered(0, 0, 0, 0);
     let mut distances: AHashMap<_, _> = roots.iter().map(|root| (root.clone(), 0)).collect();
     let mut queue = VecDeque::from(roots);
     while let Some(position) = queue.pop_front() {
         let distance = distances[&position] + 1;
         for (mover, direction) in (0..position.len()).flat_map(|mover| [(mover, -1), (mover, 1)]) {
-            for next in (1..).map_while(|length| slide(&no_walls, &position, mover, direction * length)) {
+            for next in (1..).map_while(|length| slide(&position, mover, direction * length)) {
                 distances.entry(next).or_insert_with_key(|next| {
                     queue.push_back(next.clone());
                     distance
@@ -30,9 +29,9 @@ fn distances(roots: Vec<Position>) -> AHashMap<Position, usize> {
     distances
 }
 
-fn unlettered(position: &Position) -> Board {
-    let board = in_sequence(position.clone()).expect("a legal position");
-    Board::unlettered(board.east_links, board.south_links, board.own, 0)
+fn unlettered(position: &Position) -> Packed {
+    let board = Packed::in_sequence(position).expect("a legal position");
+    Packed::unlettered(board.east_links, board.south_links, board.own, 0)
 }
 
 /// Adds the clusters of these positions. They must list one fleet's vehicles in one order, the own car first.

@@ -15,9 +15,10 @@ use super::findings::{Cluster, DEEP_MOVES, Findings};
 use super::fleets::{Fleet, ROW_FLEETS, for_each_fleet};
 use super::reference;
 use crate::bits::bits;
-use crate::traffic::board::{Board, EAST, SOUTH, Vehicle};
-use crate::traffic::search::cluster::Explorer;
-use crate::traffic::search::seen::{Seen, Visit};
+use crate::traffic::solve::packed::board::{EAST, Packed, SOUTH};
+use crate::traffic::solve::packed::cluster::Explorer;
+use crate::traffic::solve::packed::seen::{Seen, Visit};
+use crate::traffic::vehicle::Vehicle;
 
 /// Which part of the game a census covers.
 #[derive(Clone)]
@@ -65,9 +66,9 @@ fn survey_plainly(fleet: &Fleet, findings: &mut Findings) {
     fleet.list(false, &mut states);
     let position = |mut state: u128| {
         let place = |&(vehicle, positions): &(Vehicle, usize)| {
-            let shift = state.trailing_zeros() as isize;
+            let shift = state.trailing_zeros() as usize;
             state >>= positions;
-            vehicle.slid(shift).expect("a listed position")
+            vehicle.at(vehicle.position() + shift)
         };
         fleet.vehicles.iter().map(place).collect()
     };
@@ -119,7 +120,7 @@ impl Surveyor {
         placements.finish();
     }
 
-    fn board(&self, state: u64) -> Board {
+    fn board(&self, state: u64) -> Packed {
         self.explorer.board(state, &NOTHING_FIXED)
     }
 

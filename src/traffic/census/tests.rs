@@ -4,8 +4,8 @@ use super::findings::{Cluster, Findings};
 use super::fleets::ROW_FLEETS;
 use super::reference::survey_positions;
 use super::survey::{Scope, survey};
-use crate::traffic::board::{SIDE, Vehicle};
-use crate::traffic::formats::write::in_sequence;
+use crate::traffic::solve::packed::board::{Packed, SIDE};
+use crate::traffic::vehicle::Vehicle;
 
 fn lane(vehicle: &Vehicle) -> (bool, usize) {
     (vehicle.is_horizontal, if vehicle.is_horizontal { vehicle.row } else { vehicle.column })
@@ -19,7 +19,7 @@ fn add_vehicles(placed: &mut Vec<Vehicle>, candidates: &[Vehicle], more: usize, 
     for (index, candidate) in candidates.iter().enumerate() {
         placed.push(*candidate);
         let in_lane: usize = placed.iter().filter(|it| lane(it) == lane(candidate)).map(|it| it.length).sum();
-        if in_lane < SIDE && in_sequence(placed.clone()).is_some() {
+        if in_lane < SIDE && Packed::in_sequence(placed).is_some() {
             add_vehicles(placed, &candidates[index + 1..], more - 1, out);
         }
         placed.pop();

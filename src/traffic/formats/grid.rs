@@ -1,78 +1,207 @@
-//! Reads a board that is drawn as six rows.
+//! Bare grids: the rows of a board, with nothing above them.
+//!
+//! Blank lines part the boards. But with no `--size`, rows that are 6 wide are taken six at a time.
 
-use super::flaw::{Flaw, find_flaw};
+use super::drawing::{Drawing, MARK, check_size, is_mark};
+use super::judge::{count_of, is_row};
 use crate::diagnostic::Fault;
-use crate::text::{BlockShape, Line};
-use crate::traffic::board::{Board, Drawing, EMPTY_DRAWING, SIDE};
+use crate::puzzle::Item;
+use crate::text::{Cursor, Line, Lines, ParseError, WarningKind, too_few_rows};
+use crate::traffic::board::MAX_SIDE;
+use crate::traffic::options::BoardOptions;
+use crate::traffic::scenario::Stored;
+use crate::traffic::solve::packed::board::SIDE;
 
-pub(crate) const BLOCK: BlockShape<SIDE> = BlockShape {
-    is_header: |line| count_of(line).is_some(),
-    is_row,
-    bad_header: |line| line.unexpected("a vehicle count, or 0 to end the input"),
-};
+/// The grids that are looked at to tell a blank line inside a grid from a lost row.
+const LOOKAHEAD: usize = 6;
+const SIZE_ADVICE: &str = ". Rows that are 6 wide are taken six at a time; for another height, pass --size";
 
-pub(crate) fn count_of(line: &Line) -> Option<usize> {
-    line.only_word().filter(|word| word.text.len() <= 4)?.number().map(|count| count as usize)
-}
-
-/// Whether a line is meant as a grid row, though it may be a damaged one.
-pub(crate) fn is_row(line: &Line) -> bool {
-    let length = line.squares().take(2 * SIDE).count();
-    let plain = line.squares().take(length).filter(|&(_, byte)| is_square(byte)).count();
-    length.abs_diff(SIDE) <= 2 && plain + 1 >= length
-}
-
-/// Whether a line is a row and not a short word.
-pub(crate) fn is_unmistakable_row(line: &Line) -> bool {
-    is_row(line) && line.squares().take(SIDE - 1).any(|(_, byte)| byte == b'.') && {
-        // A full stop after a word, as in `No. 12` or `Test.`, is not a row's.
-        line.squares().count() == SIDE || line.squares().filter(|&(_, byte)| byte == b'.').count() > 1
-    }
-}
-
-pub(crate) const SQUARE: &str = "a letter or `.`";
-
-pub(crate) fn is_square(byte: u8) -> bool {
-    byte == b'.' || byte.is_ascii_alphabetic()
-}
-
-pub(crate) fn read_drawing(rows: &[Line; SIDE]) -> Result<Drawing, Fault> {
-    let mut drawing = EMPTY_DRAWING;
-    for (line, row) in rows.iter().zip(&mut drawing) {
-        row[..SIDE].copy_from_slice(&line.row::<SIDE>(is_square, SQUARE)?);
-    }
-    Ok(drawing)
-}
-
-/// Whether `x` is the only letter in lower case, as in a drawing whose `x` squares are walls.
-pub(crate) fn marks_walls_with_x(drawing: &Drawing) -> bool {
-    drawing.as_flattened().iter().all(|&square| square == b'x' || !square.is_ascii_lowercase())
-}
-
-/// Empties the squares that are walls, and returns those.
-pub(crate) fn take_walls(drawing: &mut Drawing, is_wall: impl Fn(u8) -> bool) -> u64 {
-    let squares = drawing.as_flattened_mut().iter_mut().enumerate().filter(|(_, square)| is_wall(**square));
-    squares.fold(0, |walls, (index, square)| {
-        *square = b'.';
-        walls | 1 << index
+/// The first of these lines, and those that stand directly below it.
+fn block<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {
+    let mut last = None;
+    lines.take_while(move |line| {
+        last.replace(line.number).is_none_or(|last| last + 1 == line.number)
+            && line.only_word().is_none_or(|word| word.text != b"0")
     })
 }
 
-/// The board of a grid whose own car has this lower-case letter, and its number of vehicles.
-pub(crate) fn assemble_grid(mut drawing: Drawing, own_letter: u8) -> Result<(Board, usize), Flaw> {
-    let has_walls = own_letter != b'x' && marks_walls_with_x(&drawing);
-    let walls = if has_walls { take_walls(&mut drawing, |square| square == b'x') } else { 0 };
-    assemble(drawing, own_letter, walls)
+fn width(line: &Line) -> usize {
+    line.squares().count()
 }
 
-/// Reads `a` and `A` as two vehicles if that is legal, or else as one. No drawing is legal both ways,
-/// because two vehicles together are too long for one.
-pub(crate) fn assemble(drawing: Drawing, own_letter: u8, walls: u64) -> Result<(Board, usize), Flaw> {
-    Board::from_drawing(drawing, own_letter, walls).ok_or(()).or_else(|()| {
-        let first_spelling = |byte: u8| {
-            *drawing.as_flattened().iter().find(|other| other.eq_ignore_ascii_case(&byte)).unwrap_or(&byte)
+/// The width that most of the first rows have.
+fn usual_width(rows: &[Line]) -> usize {
+    let widths: Vec<_> = rows.iter().take(SIDE).map(width).collect();
+    widths
+        .iter()
+        .rev()
+        .copied()
+        .max_by_key(|&it| widths.iter().filter(|&&other| other == it).count())
+        .unwrap_or(0)
+}
+
+/// Whether these lines start a grid that is not 6 wide.
+fn has_other_width<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
+    let mut rows = block(lines).take(SIDE).peekable();
+    if rows.peek().is_none_or(|first| width(first) == SIDE) {
+        return false;
+    }
+    let rows: Vec<_> = rows.collect();
+    let is_drawn = |row: &Line| row.squares().all(|(_, byte)| is_mark(byte));
+    let is_no_word =
+        |row: &Line| row.text.contains(&b'.') || row.text.windows(2).any(|pair| pair[0] == pair[1]);
+    let (usual, first) = (usual_width(&rows), &rows[0]);
+    // A first row of another width is a damaged one, unless it looks like a heading.
+    let starts = width(first) == usual
+        || width(first).abs_diff(usual) <= 2 && first.only_word().is_some() && is_no_word(first);
+    let alike = rows.iter().filter(|row| width(row) == usual && is_drawn(row)).count();
+    usual != SIDE && starts && alike >= 2 && 2 * alike > rows.len() && rows.iter().any(is_no_word)
+}
+
+/// Whether these first lines of an input could be nothing but a grid that is not 6 wide.
+pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
+    const ROOM_WIDTH: usize = 5;
+    let is_own =
+        |byte: u8| options.own_car.map_or(b"xXA".contains(&byte), |own| byte.eq_ignore_ascii_case(&own));
+    let has_own_car = |row: &Line| {
+        let is_own = row.squares().map(|(_, byte)| is_own(byte));
+        is_own.clone().zip(is_own.skip(1)).any(|(first, second)| first && second)
+    };
+    // The own car of a tall grid may lie below these lines.
+    let is_no_other_puzzle =
+        || usual_width(head) != ROOM_WIDTH && head.iter().all(|row| count_of(row).is_none());
+    has_other_width(head.iter().copied())
+        && (head.iter().any(has_own_car) && count_of(&head[1]).is_none() || is_no_other_puzzle())
+}
+
+/// Whether the first six of these lines are a legal 6×6 board.
+pub(super) fn starts_with_six_rows(lines: &[Line], options: &BoardOptions) -> bool {
+    let options = BoardOptions { size: None, ..*options };
+    lines.get(..SIDE).is_some_and(|rows| read_rows(rows, SIDE, &options).is_ok())
+}
+
+/// Reads a grid. Also returns whether it has a second legal reading.
+///
+/// Unless the user names it, the own car is `x`. reasoning-gym prints boards with `A` for the own car and
+/// `x` for a wall, and that reading is taken where it is the only legal one.
+fn read_rows(rows: &[Line], columns: usize, options: &BoardOptions) -> Result<(Stored, bool), Fault> {
+    let drawing = Drawing::of_rows(&rows[..rows.len().min(MAX_SIDE)], columns, is_mark, MARK)?;
+    check_size(&rows[0], (rows.len(), columns), options)?;
+    // Where vehicles are lettered in sequence, `X` is one of the others only if there is a `W`.
+    let may_be_a = options.own_car.is_none()
+        && drawing.may_have_x_walls()
+        && (!drawing.has(b'X') || drawing.has(b'W') && drawing.has(b'x'));
+    let other = may_be_a.then(|| drawing.clone().assemble_grid(b'A').ok()).flatten();
+    match (drawing.assemble_grid(options.own_car.unwrap_or(b'x')), other) {
+        (Ok(board), other) => Ok((board, other.is_some())),
+        (Err(_), Some(board)) => Ok((board, false)),
+        (Err(flaw), None) => Err(flaw.in_rows(rows)),
+    }
+}
+
+pub(super) fn read(options: &BoardOptions, cursor: &mut Cursor) -> Item<Stored> {
+    let extent = next_grid(cursor.ahead(), std::mem::take(&mut cursor.follows_blank), options);
+    let rows: Vec<_> = cursor.ahead().take(extent.rows).collect();
+    let last = rows[rows.len() - 1];
+    cursor.skip_past(&last);
+    let advised = |mut fault: Fault| {
+        fault.message += SIZE_ADVICE;
+        fault
+    };
+    if extent.is_six_wide && rows.len() != SIDE {
+        let fault = match rows.iter().find(|line| !is_row(line) && width(line) != SIDE) {
+            Some(line) => line.unexpected("a row of 6 squares"),
+            None if rows.len() < SIDE => advised(too_few_rows(&last, rows.len(), SIDE)),
+            None => advised(rows[0].error(0, format!("the grid has {} rows; it needs {SIDE}", rows.len()))),
         };
-        let folded = drawing.map(|row| row.map(first_spelling));
-        Board::from_drawing(folded, own_letter, walls).ok_or_else(|| find_flaw(&folded, own_letter))
-    })
+        return Item::Error(if rows.len() > SIDE / 2 {
+            ParseError::Damaged(fault)
+        } else {
+            ParseError::Stray(fault)
+        });
+    }
+    let columns = if extent.is_six_wide {
+        SIDE
+    } else {
+        options.size.map_or_else(|| usual_width(&rows), |size| size.1)
+    };
+    match read_rows(&rows, columns, options) {
+        Ok((stored, true)) => {
+            let own = *stored.board().own_car();
+            cursor.warn(WarningKind::OwnCar, &rows[own.row], rows[own.row].offset_of_square(own.column), || {
+                "`x` is taken as the own car, but it could be walls with `A` as the own car; pass --own x or --own A".into()
+            });
+            Item::Scenario(stored)
+        }
+        Ok((stored, false)) => Item::Scenario(stored),
+        Err(fault) if last.number - rows[0].number >= rows.len() as u64 => Err(advised(fault)).into(),
+        Err(fault) => Err(fault).into(),
+    }
+}
+
+/// Where the next grid ends.
+struct Extent {
+    rows: usize,
+    /// Whether it is one of the grids that must have six rows.
+    is_six_wide: bool,
+    /// Whether later grids were needed to decide it.
+    has_looked_ahead: bool,
+}
+
+/// The length of the block that these lines start, if it could be one board that is 6 wide and over 6 tall.
+fn tall_block<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Option<usize> {
+    let rows = block(lines.clone()).take(MAX_SIDE + 1).count();
+    let is_tall = (SIDE..=MAX_SIDE).contains(&rows) && !rows.is_multiple_of(SIDE);
+    (is_tall && lines.take(rows).all(|line| width(&line) == SIDE)).then_some(rows)
+}
+
+/// Six rows are read across blank lines too, if they end at one. If they do not, the grid may instead be short. It
+/// then ends at the blank line, unless only reading across it makes the next grids legal.
+fn next_grid<'a>(
+    lines: impl Iterator<Item = Line<'a>> + Clone,
+    follows_blank: bool,
+    options: &BoardOptions,
+) -> Extent {
+    let extent =
+        |rows: usize, is_six_wide| Extent { rows: rows.max(1), is_six_wide, has_looked_ahead: false };
+    if options.size.is_some() || has_other_width(lines.clone()) {
+        return extent(block(lines).take(options.size.map_or(usize::MAX, |size| size.0)).count(), false);
+    } else if follows_blank && let Some(rows) = tall_block(lines.clone()) {
+        return extent(rows, true);
+    }
+    let seen: Vec<_> = lines.clone().take(SIDE + 1).collect();
+    let starts_block = |&index: &usize| seen[index].number != seen[index - 1].number + 1;
+    let is_end = |line: &Line| count_of(line) == Some(0);
+    let ends_block = seen.get(SIDE).is_none_or(|next| starts_block(&SIDE) || is_end(next));
+    let Some(gap) = (1..seen.len().min(SIDE)).rfind(starts_block).filter(|_| !ends_block) else {
+        return extent(seen.len().min(SIDE), true);
+    };
+    let rows: Vec<_> = lines.take(gap + LOOKAHEAD * SIDE).take_while(|line| !is_end(line)).collect();
+    let reaches_end = rows.len() < gap + LOOKAHEAD * SIDE;
+    let are_legal = |rows: &[Line]| {
+        let (grids, rest) = rows.as_chunks::<SIDE>();
+        (rest.is_empty() || !reaches_end) && grids.iter().all(|grid| starts_with_six_rows(grid, options))
+    };
+    let reads_across = are_legal(&rows) && !rows.get(gap..).is_some_and(are_legal);
+    Extent { has_looked_ahead: true, ..extent(if reads_across { SIDE } else { gap }, true) }
+}
+
+/// The start of the first grid at or after `from`. Rows are counted from the start of the text.
+pub(super) fn next_start(text: &[u8], from: usize, options: &BoardOptions) -> Option<usize> {
+    let (mut lines, mut follows_blank) = (Lines::new(text).complete(), true);
+    // A cut must not hide lines that an earlier grid looks ahead at.
+    let mut rows_in_use = 0usize;
+    loop {
+        let grid = next_grid(lines.clone(), follows_blank, options);
+        let last = lines.nth(grid.rows - 1)?;
+        rows_in_use = if grid.has_looked_ahead { (LOOKAHEAD + 1) * SIDE } else { rows_in_use }
+            .saturating_sub(grid.rows);
+        let next = lines.clone().next()?;
+        follows_blank = next.number != last.number + 1;
+        // The text after a cut seems to follow a blank line, so a short rest of a block would seem a tall board.
+        let is_safe = || follows_blank || block(lines.clone()).nth(MAX_SIDE).is_some();
+        if next.start >= from && rows_in_use == 0 && is_safe() {
+            return Some(next.start);
+        }
+    }
 }

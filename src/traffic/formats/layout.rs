@@ -1,63 +1,153 @@
-//! The three formats of 6×6 boards, and where a board starts in each.
+//! Tells the board formats apart, finds where a board starts in each, and hands it to its reader.
 
-use super::bare;
-use super::grid::{BLOCK, count_of, is_row};
-use super::one_line::{is_comment, one_line_board};
-use crate::puzzle::BoardOptions;
-use crate::text::{Line, Lines};
-use crate::traffic::board::SIDE;
+use super::drawing::check_size;
+use super::judge::{BLOCK, count_of, is_row};
+use super::one_line::{is_comment, near_usual_length};
+use super::{exit_grid, grid, jams, judge, one_line, table};
+use crate::puzzle::Item;
+use crate::text::{Cursor, Line, Lines, WarningKind};
+use crate::traffic::options::{BoardOptions, Format};
+use crate::traffic::scenario::{Scenario, Stored};
+use crate::traffic::solve::packed::board::SIDE;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    /// The judge's: a vehicle count above each grid, and a 0 at the end.
-    Counted,
-    /// Grids with nothing above them.
-    Bare,
-    /// 36 characters a board, as in Fogleman's database.
-    OneLine,
-}
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Layout {
     pub format: Format,
-    /// The own car's letter in lower case, if the user has named it.
-    pub own_car: Option<u8>,
+    options: BoardOptions,
+    /// Whether the options allow the judge's text to be read as whole words.
+    has_fast_path: bool,
+}
+
+/// The format, if these first lines have a shape that only one format has.
+fn certain_format(head: &[Line], options: &BoardOptions) -> Option<Format> {
+    Some(match head.first()? {
+        first if table::is_header(first) => Format::Csv,
+        _ if jams::is_unmistakable(head) => Format::Jams,
+        _ if exit_grid::is_unmistakable(head) => Format::ExitGrid,
+        _ if one_line::is_unmistakable(head, options) => Format::Line,
+        _ if likely_format(head) != Format::Line && grid::is_unmistakable(head, options) => Format::Grid,
+        _ => return None,
+    })
+}
+
+/// The format of 6×6 boards that these first lines come nearest to, though they may be damaged.
+fn likely_format(head: &[Line]) -> Format {
+    let count =
+        |is_kind: fn(&Line) -> bool| head.iter().filter(|line| !is_comment(line) && is_kind(line)).count();
+    let has_count = |(index, line): (usize, &Line)| {
+        count_of(line).is_some_and(|count| count > 0 || index == 0 || index > SIDE)
+    };
+    if count(|line| near_usual_length(line).is_some()) > count(is_row) {
+        Format::Line
+    } else if head.iter().enumerate().any(has_count) {
+        Format::Judge
+    } else {
+        Format::Grid
+    }
+}
+
+/// Whether these lines start a board, and nothing of another puzzle.
+pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
+    certain_format(head, options).is_some() || grid::starts_with_six_rows(head, options)
+}
+
+pub(crate) fn starts_board(head: &[Line], options: &BoardOptions) -> bool {
+    certain_format(head, options).is_some()
+        || head.first().is_some_and(|first| match likely_format(head) {
+            Format::Judge => count_of(first).is_some() && head.get(1).is_none_or(is_row),
+            Format::Line => is_comment(first) || near_usual_length(first).is_some(),
+            // A word such as `Sample` could pass for a row, so here the grid must be legal.
+            _ => {
+                grid::starts_with_six_rows(head, options) && head.iter().all(|line| count_of(line).is_none())
+            }
+        })
 }
 
 impl Layout {
-    pub fn of(head: &[Line], options: BoardOptions) -> Self {
-        let boards = head.iter().filter(|line| !is_comment(line) && one_line_board(line).is_some()).count();
-        let format = if boards > head.iter().filter(|line| !is_comment(line) && is_row(line)).count() {
-            Format::OneLine
-        } else if head.first().is_some_and(|line| count_of(line).is_some())
-            || head.iter().any(|line| count_of(line).is_some_and(|count| count > 0))
-            || head.iter().skip(SIDE + 1).any(|line| count_of(line).is_some())
-        {
-            Format::Counted
-        } else {
-            Format::Bare
-        };
-        Self { format, own_car: options.own_car.map(|letter| letter.to_ascii_lowercase()) }
+    pub fn of(head: &[Line], options: &BoardOptions) -> Self {
+        let format = certain_format(head, options).unwrap_or_else(|| likely_format(head));
+        let has_fast_path = format == Format::Judge && options.own_car.is_none() && options.size.is_none();
+        Self { format, options: *options, has_fast_path }
     }
 
-    pub fn starts_board(self, head: &[Line]) -> bool {
-        head.first().is_some_and(|first| match self.format {
-            Format::Counted => count_of(first).is_some() && head.get(1).is_none_or(is_row),
-            Format::OneLine => is_comment(first) || one_line_board(first).is_some(),
-            // A word such as `Sample` could pass for a row, so here the grid must be legal.
-            Format::Bare => {
-                head.first_chunk().is_some_and(|rows| bare::read_rows(rows, self.own_car).is_ok())
-                    && head.iter().all(|line| count_of(line).is_none())
-            }
-        })
+    /// Whether `line` starts a board, in a format whose boards have any number of lines.
+    fn starts_after(&self, previous: &Line, line: &Line) -> bool {
+        match self.format {
+            Format::Csv => table::is_header(line),
+            Format::ExitGrid => exit_grid::declared_size(line).is_some(),
+            _ => jams::is_end(previous),
+        }
     }
 
     /// The start of the first board at or after `from`.
-    pub fn next_start(self, text: &[u8], from: usize) -> Option<usize> {
+    pub fn next_start(&self, text: &[u8], from: usize) -> Option<usize> {
+        let mut lines = Lines::starting_from(text, from).complete();
         match self.format {
-            Format::Counted => BLOCK.next_start(text, from),
-            Format::OneLine => Lines::starting_from(text, from).complete().next().map(|line| line.start),
-            Format::Bare => bare::next_start(text, from, self.own_car, &|_| None),
+            Format::Judge => BLOCK.next_start(text, from),
+            Format::Grid => grid::next_start(text, from, &self.options),
+            Format::Line => lines.next().map(|line| line.start),
+            _ => {
+                let mut pairs = lines.clone().zip(lines.skip(1));
+                pairs.find(|(previous, line)| self.starts_after(previous, line)).map(|(_, line)| line.start)
+            }
+        }
+    }
+
+    #[inline]
+    pub fn read(&self, cursor: &mut Cursor) -> Item<Scenario> {
+        let metric = self.options.metric;
+        if self.has_fast_path
+            && !cursor.strict
+            && let Some(board) = judge::read_clean(cursor)
+        {
+            return Item::Scenario(Scenario { stored: Stored::Packed(board), metric });
+        }
+        self.read_by_lines(cursor).map(|stored| Scenario { stored, metric })
+    }
+
+    #[inline(never)]
+    fn read_by_lines(&self, cursor: &mut Cursor) -> Item<Stored> {
+        let (first, options) = (cursor.ahead().next().unwrap_or_default(), &self.options);
+        let may_end = matches!(self.format, Format::Judge | Format::Grid | Format::Line);
+        if may_end && count_of(&first) == Some(0) {
+            cursor.accept(&first, || b"0".into());
+            return Item::Terminator;
+        }
+        if cursor.strict && self.format != Format::Judge {
+            cursor.warn(WarningKind::Format, &first, 0, || {
+                "found a board that is not in the judge's format".into()
+            });
+        }
+        match self.format {
+            Format::Judge => {
+                match (judge::read(options.own_car, cursor), check_size(&first, (SIDE, SIDE), options)) {
+                    (Item::Scenario(_), Err(fault)) => Err(fault).into(),
+                    (item, _) => item,
+                }
+            }
+            Format::Grid => grid::read(options, cursor),
+            Format::Line => {
+                cursor.skip_past(&first);
+                if is_comment(&first) {
+                    Item::Comment
+                } else {
+                    one_line::read(&first, options, cursor).into()
+                }
+            }
+            format => {
+                let pairs = cursor.ahead().zip(cursor.ahead().skip(1));
+                let rest = pairs
+                    .take_while(|(previous, line)| !self.starts_after(previous, line))
+                    .map(|(_, line)| line);
+                let lines: Vec<_> = std::iter::once(first).chain(rest).collect();
+                cursor.skip_past(&lines[lines.len() - 1]);
+                let board = match format {
+                    Format::Csv => table::read(&lines, options, cursor),
+                    Format::ExitGrid => exit_grid::read(&lines, options, cursor),
+                    _ => jams::read(&lines, options),
+                };
+                board.map(Stored::from).into()
+            }
         }
     }
 }

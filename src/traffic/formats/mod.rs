@@ -1,9 +1,14 @@
-//! The text formats of boards.
+//! The text formats of boards and of lists of moves.
 
-pub(crate) mod bare;
-pub(crate) mod flaw;
-pub(crate) mod grid;
+mod cells;
+mod drawing;
+mod exit_grid;
+mod grid;
+mod jams;
+pub(crate) mod judge;
 pub(crate) mod layout;
+mod listed;
+pub(crate) mod move_list;
 pub(crate) mod one_line;
-pub(crate) mod parse;
-pub(crate) mod write;
+pub(crate) mod table;
+mod write;

@@ -12,8 +12,8 @@
 
 use std::sync::LazyLock;
 
-use crate::traffic::board::{Board, EAST, covered, starts};
-use crate::traffic::search::cluster::{Explorer, MAX_VEHICLES};
+use crate::traffic::solve::packed::board::{EAST, Packed, covered, starts};
+use crate::traffic::solve::packed::cluster::{Explorer, MAX_VEHICLES};
 
 static BYTES: &[u8] = include_bytes!("../../../data/catalogue.bin");
 
@@ -36,12 +36,12 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// The board, unlettered. Its cluster is solvable, so the own car is the last vehicle of its row.
-    pub fn board(&self) -> Board {
+    pub fn board(&self) -> Packed {
         let east = (0..6).fold(0, |all, row| all | (self.code >> (5 * row) & 31) << (8 * row));
         let south = (0..5).fold(0, |all, row| all | (self.code >> (30 + 6 * row) & 63) << (8 * row));
         let in_row = east & 0xFF << (8 * (self.code >> 60));
         let own = in_row >> starts::<EAST>(in_row).ilog2() << starts::<EAST>(in_row).ilog2();
-        Board::unlettered(east, south, covered::<EAST>(own), 0)
+        Packed::unlettered(east, south, covered::<EAST>(own), 0)
     }
 
     pub fn depth(&self) -> usize {
@@ -57,7 +57,7 @@ impl Entry {
 }
 
 /// The entry for a board's cluster, if the catalogue can hold it. Every board of a cluster gives the same.
-pub(crate) fn encode(board: &Board, explorer: &mut Explorer) -> Option<Vec<u8>> {
+pub(crate) fn encode(board: &Packed, explorer: &mut Explorer) -> Option<Vec<u8>> {
     // Of a cluster and its mirror image, the one with the own car in the upper half is stored.
     let board = if board.own.trailing_zeros() / 8 < 3 { *board } else { board.mirrored() };
     (board.walls == 0 && board.vehicle_count() <= MAX_VEHICLES && explorer.load(&board, usize::MAX))
@@ -66,7 +66,7 @@ pub(crate) fn encode(board: &Board, explorer: &mut Explorer) -> Option<Vec<u8>> 
     let puzzle = explorer
         .level(depth)
         .map(|state| explorer.board(state, &fixed))
-        .min_by_key(Board::squares_by_axis)?;
+        .min_by_key(Packed::squares_by_axis)?;
     let east = (0..6).fold(0, |all, row| all | (puzzle.east_links >> (8 * row) & 31) << (5 * row));
     let south = (0..5).fold(0, |all, row| all | (puzzle.south_links >> (8 * row) & 63) << (30 + 6 * row));
     let code = east | south | u64::from(puzzle.own.trailing_zeros() / 8) << 60;

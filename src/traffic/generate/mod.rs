@@ -1,7 +1,8 @@
-//! Generates 6×6 boards.
+//! Generates boards.
 
 pub(crate) mod catalogue;
 pub(crate) mod planner;
 pub(crate) mod profiles;
 pub(crate) mod request;
+pub(crate) mod sized;
 pub(crate) mod walls;

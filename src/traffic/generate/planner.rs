@@ -12,10 +12,11 @@ use ahash::AHashMap;
 use super::catalogue::{CATALOGUE, Entry};
 use super::profiles::lettered;
 use crate::error::Error;
-use crate::puzzle::{Job, Request, Rng, Sink, Size};
-use crate::traffic::board::Board;
-use crate::traffic::formats::parse::CONTEST_VEHICLES;
-use crate::traffic::search::cluster::with_explorer;
+use crate::puzzle::{Job, Rng, Sink, Size};
+use crate::traffic::formats::judge::CONTEST_VEHICLES;
+use crate::traffic::options::BoardRequest;
+use crate::traffic::solve::packed::board::Packed;
+use crate::traffic::solve::packed::cluster::with_explorer;
 
 /// Up to this index every board has a visit of its own, and a job has one board of each depth.
 const SMALL_CORPUS: u64 = 1024;
@@ -29,7 +30,7 @@ fn boards_per_visit(index: u64) -> u64 {
 
 /// The clusters of at least this depth that have the vehicles asked for.
 pub(crate) fn eligible(
-    request: &Request,
+    request: &BoardRequest,
     depth: usize,
 ) -> impl Iterator<Item = &'static Entry> + Clone + use<> {
     let vehicles = request.size(Size::Vehicles, 1..=CONTEST_VEHICLES);
@@ -41,7 +42,7 @@ pub(crate) fn eligible(
 
 /// Refuses depths that the catalogue does not have, and more distinct boards than it has.
 pub(crate) fn check_depths(
-    request: &Request,
+    request: &BoardRequest,
     moves: &RangeInclusive<usize>,
     count: u64,
 ) -> Result<(), Error> {
@@ -109,7 +110,7 @@ pub(crate) struct Planner {
 }
 
 impl Planner {
-    pub fn new(request: &Request, moves: RangeInclusive<usize>) -> Self {
+    pub fn new(request: &BoardRequest, moves: RangeInclusive<usize>) -> Self {
         let both_ways = |entry| [false, true].map(|is_mirrored| Source { entry, is_mirrored, visits: 0 });
         let mut sources: Vec<_> = eligible(request, *moves.start()).flat_map(both_ways).collect();
         Rng::new(request.seed, ORDER_STREAM).shuffle(&mut sources);
@@ -183,7 +184,7 @@ impl Planner {
     }
 
     /// The jobs that make the boards with these indices. The plan before them is made and dropped.
-    pub fn jobs(mut self, indices: Range<u64>) -> impl Iterator<Item = Job<Board>> {
+    pub fn jobs(mut self, indices: Range<u64>) -> impl Iterator<Item = Job<Packed>> {
         let mut next = 0;
         let plan_job = move || loop {
             let (first, seed) = (next, self.seed);
@@ -195,9 +196,9 @@ impl Planner {
             } else if next > indices.start {
                 let wanted =
                     (indices.start.saturating_sub(first)) as usize..(indices.end.min(next) - first) as usize;
-                return Some(Box::new(move |sink: &mut Sink<Board>| {
+                return Some(Box::new(move |sink: &mut Sink<Packed>| {
                     make_boards(&picks, seed, first, wanted, sink);
-                }) as Job<Board>);
+                }) as Job<Packed>);
             }
         };
         std::iter::from_fn(plan_job)
@@ -205,7 +206,7 @@ impl Planner {
 }
 
 /// Shuffles a job's picks, and makes those at the `wanted` places.
-fn make_boards(picks: &[Pick], seed: u64, first: u64, wanted: Range<usize>, sink: &mut Sink<Board>) {
+fn make_boards(picks: &[Pick], seed: u64, first: u64, wanted: Range<usize>, sink: &mut Sink<Packed>) {
     let mut places: Vec<_> = (0..picks.len()).collect();
     Rng::new(seed, ORDER_STREAM - 1 - first).shuffle(&mut places);
     let todo: Vec<_> = picks.iter().zip(places).filter(|(_, place)| wanted.contains(place)).collect();

@@ -3,28 +3,29 @@
 use std::ops::RangeInclusive;
 use std::sync::{LazyLock, OnceLock};
 
-use crate::puzzle::{Profile, Request, Rng, Size};
+use crate::puzzle::{Profile, Rng, Size};
 use crate::text::Lines;
-use crate::traffic::board::{Board, SIDE, Vehicle};
-use crate::traffic::formats::one_line::read_one_line;
-use crate::traffic::formats::parse::CONTEST_VEHICLES;
-use crate::traffic::formats::write::in_sequence;
-use crate::traffic::reference;
+use crate::traffic::formats::judge::CONTEST_VEHICLES;
+use crate::traffic::formats::one_line::known_board;
+use crate::traffic::options::BoardRequest;
+use crate::traffic::solve::packed::board::{Packed, SIDE};
+use crate::traffic::solve::packed::convert::slide;
+use crate::traffic::vehicle::Vehicle;
 
 const ATTEMPTS: usize = 100_000;
 const HARD_MOVES: u32 = 30;
 
 /// The boards that the hard profile varies. Stored seeds depend on this list, so it must never change.
-pub(crate) static DEEP_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
+pub(crate) static DEEP_BOARDS: LazyLock<Vec<Packed>> = LazyLock::new(|| {
     let lines = Lines::new(include_bytes!("../../../data/deep-boards.txt"));
-    lines.map(|line| read_one_line(&line).expect("a tested list")).collect()
+    lines.map(|line| known_board(line.text)).collect()
 });
 
 /// The fewest moves of each deep board, found when the board is first drawn.
 static DEPTHS: LazyLock<Vec<OnceLock<u32>>> = LazyLock::new(|| vec![OnceLock::new(); DEEP_BOARDS.len()]);
 
 /// A board of the request's profile.
-pub(crate) fn of_profile(request: &Request, rng: &mut Rng) -> Option<Board> {
+pub(crate) fn of_profile(request: &BoardRequest, rng: &mut Rng) -> Option<Packed> {
     let usual = match request.profile {
         Profile::Adversarial => CONTEST_VEHICLES..=CONTEST_VEHICLES,
         _ => 1..=CONTEST_VEHICLES,
@@ -101,7 +102,7 @@ fn squares(vehicle: Vehicle) -> u64 {
 fn anywhere(is_horizontal: bool, length: usize, rng: &mut Rng) -> Vehicle {
     let (lane, start) = (rng.below(SIDE), rng.below(SIDE + 1 - length));
     let (row, column) = if is_horizontal { (lane, start) } else { (start, lane) };
-    Vehicle { letter: b'x', row, column, length, is_horizontal }
+    Vehicle { is_horizontal, ..Vehicle::horizontal(row, column, length) }
 }
 
 /// Adds vehicles that fit and are `is_allowed`, until there are `count`.
@@ -148,7 +149,7 @@ fn roomy(count: usize, rng: &mut Rng) -> Option<Vec<Vehicle>> {
 }
 
 /// A deep board, mirrored, rebuilt in part and shuffled by legal slides, as far as it stays deep.
-fn deep(counts: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Board> {
+fn deep(counts: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Packed> {
     let small_enough: Vec<_> = DEEP_BOARDS
         .iter()
         .zip(&*DEPTHS)
@@ -172,7 +173,7 @@ fn deep(counts: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Board> {
             let count = fewer.len() + 1;
             fill(fewer, count, 30, rng, |_, _| true)
         } else {
-            reference::slide(origin, &vehicles, rng.below(vehicles.len()), rng.pick(&[-2, -1, -1, 1, 1, 2]))
+            slide(&vehicles, rng.below(vehicles.len()), rng.pick(&[-2, -1, -1, 1, 1, 2]))
         };
         let Some(changed) = changed else { continue };
         let board = lettered(changed.clone(), rng)?;
@@ -193,7 +194,7 @@ fn deep(counts: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Board> {
     counts.contains(&vehicles.len()).then(|| lettered(vehicles, rng))?
 }
 
-pub(crate) fn lettered(mut vehicles: Vec<Vehicle>, rng: &mut Rng) -> Option<Board> {
+pub(crate) fn lettered(mut vehicles: Vec<Vehicle>, rng: &mut Rng) -> Option<Packed> {
     rng.shuffle(&mut vehicles[1..]);
-    in_sequence(vehicles)
+    Packed::in_sequence(&vehicles)
 }

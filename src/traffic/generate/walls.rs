@@ -4,20 +4,21 @@ use std::ops::RangeInclusive;
 
 use super::catalogue::CATALOGUE;
 use super::profiles::{lettered, of_profile};
-use crate::puzzle::{Profile, Request, Rng, Size};
-use crate::traffic::board::{ALL_SQUARES, Board};
-use crate::traffic::formats::parse::CONTEST_VEHICLES;
-use crate::traffic::search::cluster::with_explorer;
+use crate::puzzle::{Profile, Rng, Size};
+use crate::traffic::formats::judge::CONTEST_VEHICLES;
+use crate::traffic::options::BoardRequest;
+use crate::traffic::solve::packed::board::{ALL_SQUARES, Packed};
+use crate::traffic::solve::packed::cluster::with_explorer;
 
 const ATTEMPTS: usize = 20_000;
 
-fn free_squares(board: &Board) -> u64 {
+fn free_squares(board: &Packed) -> u64 {
     let (horizontal, vertical) = board.squares_by_axis();
     ALL_SQUARES & !(horizontal | vertical | board.walls)
 }
 
 /// Adds walls on `preferred` squares while there are any, and then anywhere but in the way out.
-fn add_walls(mut board: Board, count: usize, preferred: u64, rng: &mut Rng) -> Option<Board> {
+fn add_walls(mut board: Packed, count: usize, preferred: u64, rng: &mut Rng) -> Option<Packed> {
     for _ in 0..count {
         let free = free_squares(&board) & !board.way_out();
         board.walls |= Some(rng.pick_bit(if free & preferred == 0 { free } else { free & preferred }))
@@ -27,12 +28,16 @@ fn add_walls(mut board: Board, count: usize, preferred: u64, rng: &mut Rng) -> O
 }
 
 /// A board of the request's profile, with walls added.
-pub(crate) fn with_walls(request: &Request, walls: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Board> {
+pub(crate) fn with_walls(
+    request: &BoardRequest,
+    walls: &RangeInclusive<usize>,
+    rng: &mut Rng,
+) -> Option<Packed> {
     if request.profile == Profile::Hard {
         return request.accepts(true).then(|| of_depth(request, &(30..=35), rng))?;
     }
     // Walls can only trap a board, so whether it is solvable is decided after they are added.
-    let any = Request { solvable: None, ..request.clone() };
+    let any = BoardRequest { solvable: None, ..request.clone() };
     let count = rng.within(walls);
     let mut draw = || of_profile(&any, rng).map(|board| add_walls(board, count, 0, rng));
     (0..ATTEMPTS)
@@ -42,7 +47,7 @@ pub(crate) fn with_walls(request: &Request, walls: &RangeInclusive<usize>, rng: 
 }
 
 /// A position of a cluster at a depth.
-fn position_at(start: &Board, depth: usize, rng: &mut Rng) -> Option<Board> {
+fn position_at(start: &Packed, depth: usize, rng: &mut Rng) -> Option<Packed> {
     with_explorer(|explorer| {
         let mut level: Vec<_> = explorer.load(start, depth).then(|| explorer.level(depth).collect())?;
         level.sort_unstable();
@@ -51,7 +56,11 @@ fn position_at(start: &Board, depth: usize, rng: &mut Rng) -> Option<Board> {
 }
 
 /// A board of a depth within `moves`, with the walls that the request asks for.
-pub(crate) fn of_depth(request: &Request, moves: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Board> {
+pub(crate) fn of_depth(
+    request: &BoardRequest,
+    moves: &RangeInclusive<usize>,
+    rng: &mut Rng,
+) -> Option<Packed> {
     // Walls often deepen a cluster, so shallower ones are tried too.
     const WALL_GAIN: usize = 6;
     let (depth, walls) = (rng.within(moves), rng.within(&request.size(Size::Walls, 0..=0)));
@@ -65,7 +74,7 @@ pub(crate) fn of_depth(request: &Request, moves: &RangeInclusive<usize>, rng: &m
                 let board = position_at(&start, depth.min(entry.depth()), rng)?;
                 let board = position_at(&add_walls(board, walls, free_in_goal(&start), rng)?, depth, rng)?;
                 let board = if rng.percent(50) { board.mirrored() } else { board };
-                Some(Board { walls: board.walls, ..lettered(board.vehicles(), rng)? })
+                Some(Packed { walls: board.walls, ..lettered(board.vehicles(), rng)? })
             };
             Some(attempt())
         })
@@ -75,7 +84,7 @@ pub(crate) fn of_depth(request: &Request, moves: &RangeInclusive<usize>, rng: &m
 }
 
 /// The free squares of a goal of the cluster just explored. A wall there is less likely to trap the board.
-fn free_in_goal(start: &Board) -> u64 {
+fn free_in_goal(start: &Packed) -> u64 {
     with_explorer(|explorer| {
         let goal = explorer.goals().iter().min();
         goal.map_or(0, |&goal| free_squares(&explorer.board(goal, &explorer.fixed_part(start))))

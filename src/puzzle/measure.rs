@@ -1,0 +1,86 @@
+//! The trait behind `filter` and `stats`.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::RangeInclusive;
+
+use super::request::{Request, Size};
+use super::solve::Puzzle;
+use crate::error::Error;
+use crate::parallel::{Budget, SolveError};
+
+/// A digest that is equal for scenarios that differ only in names or in order.
+pub(crate) type Identity = [u64; 2];
+
+/// Measures scenarios, and tells which are alike.
+pub(crate) trait Measure: Puzzle {
+    /// The measures that apply, and the values that a scenario can have.
+    const SIZES: &[(Size, RangeInclusive<usize>)];
+    /// The measure that is meant by a scenario's size.
+    const MAIN_SIZE: Size;
+    /// The measure that is meant by its depth.
+    const DEPTH: Size;
+
+    /// A measure that takes no solving. `None` for any other.
+    fn measure(scenario: &Self::Scenario, size: Size) -> Option<usize>;
+
+    /// The depth of an answer, in the unit of [`Measure::DEPTH`]. `None` if there is no solution.
+    fn depth(scenario: &mut Self::Scenario, budget: &mut Budget) -> Result<Option<usize>, SolveError>;
+
+    /// What the depth counts under these options, in the plural.
+    fn depth_name(_: &Self::Options) -> &'static str {
+        &Self::DEPTH.flag()[2..]
+    }
+
+    /// Appends bytes that are equal exactly for scenarios that are alike.
+    fn write_identity(scenario: &Self::Scenario, out: &mut Vec<u8>);
+
+    /// 128 bits of SipHash, so that a large scenario need not be kept. A collision is too unlikely to matter.
+    fn identity(scenario: &Self::Scenario) -> Identity {
+        let mut bytes = Vec::with_capacity(64);
+        Self::write_identity(scenario, &mut bytes);
+        [0u8, 1].map(|half| BuildHasherDefault::<DefaultHasher>::new().hash_one((half, &bytes)))
+    }
+
+    /// Refuses measures that the puzzle does not have, and ranges that pass `limits`.
+    fn check_sizes(
+        sizes: &[(Size, RangeInclusive<usize>)],
+        limits: &[(Size, RangeInclusive<usize>)],
+    ) -> Result<(), Error> {
+        for (size, range) in sizes {
+            let message = match limits.iter().find(|(known, _)| known == size) {
+                None => format!("{} does not apply to {}", size.flag(), Self::NAME),
+                Some(_) if range.is_empty() => format!("the range of {} is empty", size.flag()),
+                Some((_, limits)) if limits.contains(range.start()) && limits.contains(range.end()) => {
+                    continue;
+                }
+                Some((_, limits)) if *limits.end() == usize::MAX => {
+                    format!("{} must be at least {}", size.flag(), limits.start())
+                }
+                Some((_, limits)) => {
+                    format!("{} must be from {} to {}", size.flag(), limits.start(), limits.end())
+                }
+            };
+            return Err(Error::Invalid(message));
+        }
+        Ok(())
+    }
+
+    /// Whether a scenario has the sizes that a request asks for. This takes no solving.
+    fn has_sizes<O>(request: &Request<O>, scenario: &Self::Scenario) -> bool {
+        let fits = |(size, range): &(Size, RangeInclusive<usize>)| {
+            Self::measure(scenario, *size).is_none_or(|it| range.contains(&it))
+        };
+        request.sizes.iter().all(fits)
+    }
+
+    /// Whether a scenario has the sizes, the depth and the solvability that a request asks for.
+    fn meets<O>(
+        request: &Request<O>,
+        scenario: &mut Self::Scenario,
+        budget: &mut Budget,
+    ) -> Result<bool, SolveError> {
+        Ok(Self::has_sizes(request, scenario)
+            && (!request.needs_depth(Self::DEPTH)
+                || request.accepts_depth(Self::DEPTH, Self::depth(scenario, budget)?)))
+    }
+}

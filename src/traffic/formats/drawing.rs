@@ -1,0 +1,215 @@
+//! Boards that are drawn with a character for each square. Every such format assembles its vehicles here.
+
+use crate::diagnostic::Fault;
+use crate::text::{Line, counted};
+use crate::traffic::board::{MAX_SIDE, Position};
+use crate::traffic::options::BoardOptions;
+use crate::traffic::scenario::Stored;
+use crate::traffic::solve::packed::board::{EMPTY_DRAWING, Packed, SIDE};
+use crate::traffic::vehicle::{Vehicle, letter_name};
+
+pub(super) const MARK: &str = "a letter, a digit, `.` or `#`";
+
+pub(super) fn is_mark(byte: u8) -> bool {
+    byte == b'.' || byte == b'#' || byte.is_ascii_alphanumeric()
+}
+
+/// Refuses a size past the limit, or one that the user's `--size` contradicts.
+pub(super) fn check_size(line: &Line, size: (usize, usize), options: &BoardOptions) -> Result<(), Fault> {
+    let expected = match options.size {
+        _ if size.0.max(size.1) > MAX_SIDE => format!("at most {MAX_SIDE}x{MAX_SIDE}"),
+        _ if size.0.min(size.1) == 0 => "at least one square".into(),
+        Some((rows, columns)) if (rows, columns) != size => format!("{rows}x{columns}, as --size says"),
+        _ => return Ok(()),
+    };
+    Err(line.fault(0, format!("a board of {}x{}", size.0, size.1), expected))
+}
+
+/// The error for a row of the wrong width. `offset` is where the row should have ended.
+pub(super) fn wrong_width(line: &Line, offset: usize, width: usize, columns: usize) -> Fault {
+    line.fault(offset, format!("a row of {}", counted(width, "square")), columns)
+}
+
+/// What keeps a drawing from being a board.
+pub(super) struct Flaw {
+    pub row: usize,
+    pub column: usize,
+    pub found: String,
+    pub expected: String,
+}
+
+impl Flaw {
+    pub fn in_rows(self, rows: &[Line]) -> Fault {
+        let line = &rows[self.row];
+        line.fault(line.offset_of_square(self.column), self.found, self.expected)
+    }
+}
+
+/// The marks of a board in reading order: `.`, `#` for a wall, and the characters of vehicles.
+#[derive(Clone)]
+pub(super) struct Drawing {
+    squares: [u8; MAX_SIDE * MAX_SIDE],
+    count: usize,
+    columns: usize,
+    /// The most squares that a vehicle may have.
+    pub longest: usize,
+}
+
+impl Drawing {
+    pub fn new(columns: usize, marks: impl IntoIterator<Item = u8>) -> Self {
+        let mut drawing = Self { squares: [0; _], count: 0, columns, longest: MAX_SIDE };
+        marks.into_iter().for_each(|mark| drawing.push(mark));
+        drawing
+    }
+
+    /// Reads a row from each line. `expected` puts `is_allowed` into words.
+    pub fn of_rows(
+        rows: &[Line],
+        columns: usize,
+        is_allowed: fn(u8) -> bool,
+        expected: &str,
+    ) -> Result<Self, Fault> {
+        let mut drawing = Self::new(columns, []);
+        for line in rows {
+            let mut width = 0;
+            for (offset, mark) in line.squares() {
+                if !is_allowed(mark) {
+                    return Err(line.fault(offset, line.character_at(offset), expected));
+                }
+                drawing.push(mark);
+                width += 1;
+            }
+            if width != columns {
+                return Err(wrong_width(line, line.offset_of_square(columns), width, columns));
+            }
+        }
+        Ok(drawing)
+    }
+
+    /// Marks past the largest size are dropped. The caller refuses such a size.
+    fn push(&mut self, mark: u8) {
+        if let Some(square) = self.squares.get_mut(self.count) {
+            (*square, self.count) = (mark, self.count + 1);
+        }
+    }
+
+    pub fn marks(&self) -> &[u8] {
+        &self.squares[..self.count]
+    }
+
+    pub fn has(&self, mark: u8) -> bool {
+        self.marks().contains(&mark)
+    }
+
+    pub fn replace(&mut self, old: u8, new: u8) {
+        self.squares[..self.count].iter_mut().for_each(|mark| *mark = if *mark == old { new } else { *mark });
+    }
+
+    /// Spells a letter everywhere as it is first spelled.
+    pub fn fold_case(&mut self, letter: u8) {
+        if let Some(&first) = self.marks().iter().find(|mark| mark.eq_ignore_ascii_case(&letter)) {
+            self.replace(first ^ 0x20, first);
+        }
+    }
+
+    /// The letter in the case asked for, or in the other if only that is drawn.
+    pub fn spelling(&self, letter: u8) -> u8 {
+        if self.has(letter) || !letter.is_ascii_alphabetic() { letter } else { letter ^ 0x20 }
+    }
+
+    /// Whether `x` is the only letter in lower case, as in a drawing whose `x` squares are walls.
+    pub fn may_have_x_walls(&self) -> bool {
+        self.marks().iter().all(|&mark| mark == b'x' || !mark.is_ascii_lowercase())
+    }
+
+    /// The vehicle that the squares with this mark make. `None` if there is no such square.
+    pub fn vehicle(&self, mark: u8) -> Option<Result<Vehicle, Flaw>> {
+        let squares =
+            || memchr::memchr_iter(mark, self.marks()).map(|at| (at / self.columns, at % self.columns));
+        let ((row, column), length, name) = (squares().next()?, squares().count(), char::from(mark));
+        let is_horizontal = squares().nth(1).is_none_or(|next| next.0 == row);
+        let vehicle = Vehicle { name: letter_name(mark), row, column, length, is_horizontal };
+        let ((row, column), found) = match squares().zip(vehicle.squares()).find(|(drawn, due)| drawn != due)
+        {
+            Some((stray, _)) => (stray, format!("a square of `{name}` out of line with its others")),
+            None if length == 1 => ((row, column), format!("`{name}` on a single square")),
+            None if length > self.longest => {
+                (squares().nth(self.longest)?, format!("`{name}` on {length} squares"))
+            }
+            None => return Some(Ok(vehicle)),
+        };
+        let lengths = if self.longest == 3 { "2 or 3" } else { "2 or more" };
+        Some(Err(Flaw {
+            row,
+            column,
+            found,
+            expected: format!("a vehicle of {lengths} squares in a straight line"),
+        }))
+    }
+
+    pub fn is_vehicle(&self, mark: u8) -> bool {
+        matches!(self.vehicle(mark), Some(Ok(_)))
+    }
+
+    /// The board, with its exit ahead of the own car. `a` and `A` are two vehicles if both are legal, or else one.
+    pub fn assemble(mut self, own_letter: u8) -> Result<Position, Flaw> {
+        for letter in b'a'..=b'z' {
+            let cases = [letter, letter.to_ascii_uppercase()];
+            if cases.iter().all(|&mark| self.has(mark)) && !cases.iter().all(|&mark| self.is_vehicle(mark)) {
+                self.fold_case(letter);
+            }
+        }
+        let marks = (b'0'..=b'z').filter(u8::is_ascii_alphanumeric);
+        let mut vehicles = marks.filter_map(|mark| self.vehicle(mark)).collect::<Result<Vec<_>, _>>()?;
+        let own = self.spelling(own_letter);
+        let Some(own) = vehicles.iter().position(|vehicle| vehicle.letter() == own) else {
+            let expected = format!("a vehicle `{}`", char::from(own_letter));
+            return Err(Flaw { row: 0, column: 0, found: "a board with no own car".into(), expected });
+        };
+        vehicles[..=own].rotate_right(1);
+        let walls = memchr::memchr_iter(b'#', self.marks())
+            .map(|at| (at / self.columns, at % self.columns))
+            .collect();
+        Ok(Position { walls, ..Position::unchecked((self.count / self.columns, self.columns), vehicles) })
+    }
+
+    /// Like [`Self::assemble`], for the formats whose exit is always in the east.
+    pub fn assemble_facing_east(self, own_letter: u8) -> Result<Stored, Flaw> {
+        if let Some(board) = self.packed(own_letter) {
+            return Ok(Stored::Packed(board));
+        }
+        let board = self.assemble(own_letter)?;
+        let &Vehicle { row, column, is_horizontal: false, .. } = board.own_car() else {
+            return Ok(board.into());
+        };
+        Err(Flaw {
+            row,
+            column,
+            found: "the own car standing vertically".into(),
+            expected: "a horizontal one".into(),
+        })
+    }
+
+    /// Like [`Self::assemble_facing_east`]. If the own car has another letter, `x` is a wall where it may be one.
+    pub fn assemble_grid(mut self, own_letter: u8) -> Result<Stored, Flaw> {
+        if !own_letter.eq_ignore_ascii_case(&b'x') && self.may_have_x_walls() {
+            self.replace(b'x', b'#');
+        }
+        self.assemble_facing_east(own_letter)
+    }
+
+    /// The fast path, for a legal 6×6 board of lettered cars and trucks.
+    fn packed(&self, own_letter: u8) -> Option<Packed> {
+        if (self.columns, self.count) != (SIDE, SIDE * SIDE) {
+            return None;
+        }
+        let (mut drawing, mut walls) = (EMPTY_DRAWING, 0);
+        for (row, marks) in self.marks().chunks(SIDE).enumerate() {
+            for (column, &mark) in marks.iter().enumerate() {
+                walls |= u64::from(mark == b'#') << (8 * row + column);
+                drawing[row][column] = if mark == b'#' { b'.' } else { mark };
+            }
+        }
+        Some(Packed::from_drawing(drawing, own_letter.to_ascii_lowercase(), walls)?.0)
+    }
+}

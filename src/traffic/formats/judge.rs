@@ -1,0 +1,139 @@
+//! The judge's format: a count of the vehicles above six rows, and a 0 at the end.
+
+use super::drawing::Drawing;
+use crate::diagnostic::Fault;
+use crate::puzzle::Item;
+use crate::text::{BlockShape, Cursor, Line, WarningKind, counted, push_number};
+use crate::traffic::scenario::Stored;
+use crate::traffic::solve::packed::board::{Packed, SIDE};
+use crate::traffic::vehicle::Vehicle;
+
+/// The most vehicles that the statement allows.
+pub(crate) const CONTEST_VEHICLES: usize = 10;
+
+pub(crate) const BLOCK: BlockShape<SIDE> = BlockShape {
+    is_header: |line| count_of(line).is_some(),
+    is_row,
+    bad_header: |line| line.unexpected("a vehicle count, or 0 to end the input"),
+};
+
+pub(crate) fn count_of(line: &Line) -> Option<usize> {
+    line.only_word().filter(|word| word.text.len() <= 4)?.number().map(|count| count as usize)
+}
+
+/// Whether a line is meant as a grid row, though it may be a damaged one.
+pub(crate) fn is_row(line: &Line) -> bool {
+    let length = line.squares().take(2 * SIDE).count();
+    let plain = line.squares().take(length).filter(|&(_, byte)| is_square(byte)).count();
+    length.abs_diff(SIDE) <= 2 && plain + 1 >= length
+}
+
+/// Whether a line is a row and not a short word.
+pub(crate) fn is_unmistakable_row(line: &Line) -> bool {
+    is_row(line) && line.squares().take(SIDE - 1).any(|(_, byte)| byte == b'.') && {
+        // A full stop after a word, as in `No. 12` or `Test.`, is not a row's.
+        line.squares().count() == SIDE || line.squares().filter(|&(_, byte)| byte == b'.').count() > 1
+    }
+}
+
+pub(crate) const SQUARE: &str = "a letter or `.`";
+
+pub(crate) fn is_square(byte: u8) -> bool {
+    byte == b'.' || byte.is_ascii_alphabetic()
+}
+
+/// The fast path: a board just as the judge writes it, with LF or CRLF, and with a next count below it.
+#[inline]
+pub(super) fn read_clean(cursor: &mut Cursor) -> Option<Packed> {
+    let text: &[u8; 64] = cursor.rest().first_chunk()?;
+    let has_tens = text[0] == b'1' && text[1].is_ascii_digit();
+    let digits = 1 + usize::from(has_tens);
+    let count = 10 * usize::from(has_tens) + usize::from(text[digits - 1].wrapping_sub(b'0'));
+    let (line_end, width) = if text[digits] == b'\r' { (0x0A0D, 2) } else { (0x0A, 1) };
+    let word =
+        |at: usize| u64::from_le_bytes(*text[at..].first_chunk().expect("64 bytes hold a whole board"));
+    let mismatch = |word: u64| (word ^ line_end) & ((1 << (8 * width)) - 1);
+
+    let first_row = digits + width;
+    let mut ragged = mismatch(word(digits));
+    let drawing = std::array::from_fn(|index| {
+        let row = word(first_row + index * (SIDE + width));
+        ragged |= mismatch(row >> 48);
+        (row & 0xFFFF_FFFF_FFFF).to_le_bytes()
+    });
+    let length = first_row + SIDE * (SIDE + width);
+    // A seventh row would make this board ambiguous; no row has two digits or line ends in front.
+    let is_closed = text[length].is_ascii_digit() & matches!(text[length + 1], b'0'..=b'9' | b'\n' | b'\r');
+    let (board, vehicles) = Packed::from_drawing(drawing, b'x', 0)?;
+    (ragged == 0 && is_closed && text[digits - 1].is_ascii_digit() && vehicles == count).then(|| {
+        cursor.advance(length, 1 + SIDE);
+        board
+    })
+}
+
+pub(super) fn read(own_car: Option<u8>, cursor: &mut Cursor) -> Item<Stored> {
+    let header = cursor.ahead().next().unwrap_or_default();
+    match BLOCK.rows(&header, cursor) {
+        Ok(rows) => read_block(cursor, &header, &rows, own_car.unwrap_or(b'x')).into(),
+        Err(error) => Item::Error(error),
+    }
+}
+
+fn read_block(
+    cursor: &mut Cursor,
+    header: &Line,
+    rows: &[Line; SIDE],
+    own_letter: u8,
+) -> Result<Stored, Fault> {
+    let read = Drawing::of_rows(rows, SIDE, is_square, SQUARE).and_then(|mut drawing| {
+        drawing.longest = 3;
+        drawing.fold_case(own_letter);
+        drawing.assemble_grid(own_letter).map_err(|flaw| flaw.in_rows(rows))
+    });
+    let stored = read.inspect_err(|_| cursor.skip_past(&rows[SIDE - 1]))?;
+    let (count, board) = (count_of(header).unwrap_or(0), stored.board());
+    cursor.accept(header, || count.to_string().into());
+    if board.vehicles.len() != count {
+        cursor.warn(WarningKind::VehicleCount, header, 0, || {
+            format!("the count is {count}, but the drawing has {}", counted(board.vehicles.len(), "vehicle"))
+        });
+    }
+    if cursor.strict {
+        check_limits(cursor, &board.vehicles, header, rows);
+    }
+    for line in rows {
+        cursor.accept(line, || line.squares().map(|(_, mark)| mark.to_ascii_lowercase()).collect());
+    }
+    Ok(stored)
+}
+
+/// The statement allows ten vehicles, and letters them from `a` on.
+fn check_limits(cursor: &mut Cursor, vehicles: &[Vehicle], header: &Line, rows: &[Line; SIDE]) {
+    if vehicles.len() > CONTEST_VEHICLES {
+        cursor.warn(WarningKind::Limit, header, 0, || {
+            format!("found {} vehicles; expected at most {CONTEST_VEHICLES}", vehicles.len())
+        });
+    }
+    let last = b'a' + vehicles.len() as u8 - 2;
+    if let Some(stray) = vehicles[1..].iter().find(|vehicle| vehicle.letter().to_ascii_lowercase() > last) {
+        let line = &rows[stray.row];
+        cursor.warn(WarningKind::Limit, line, line.offset_of_square(stray.column), || {
+            format!("found `{}`; expected letters in sequence, from `a` to `{}`", stray.name, last as char)
+        });
+    }
+}
+
+/// Whether the format can hold the board under its own letters.
+pub(crate) fn keeps_letters(board: &Packed) -> bool {
+    board.walls == 0 && board.own_letter().eq_ignore_ascii_case(&b'x')
+}
+
+#[inline]
+pub(crate) fn write(board: &Packed, out: &mut Vec<u8>) {
+    push_number(out, board.vehicle_count() as u64);
+    out.push(b'\n');
+    for row in board.drawing {
+        out.extend_from_slice(&row[..SIDE]);
+        out.push(b'\n');
+    }
+}

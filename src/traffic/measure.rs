@@ -1,0 +1,82 @@
+//! Measures boards, and tells which are alike.
+
+use std::ops::RangeInclusive;
+
+use super::board::{MAX_SIDE, Position};
+use super::options::BoardOptions;
+use super::puzzle::Traffic;
+use super::scenario::{Scenario, Stored};
+use super::vehicle::Vehicle;
+use crate::parallel::{Budget, SolveError};
+use crate::picture::Side;
+use crate::puzzle::{Measure, Size};
+
+impl Measure for Traffic {
+    const MAIN_SIZE: Size = Size::Vehicles;
+    const DEPTH: Size = Size::Moves;
+    const SIZES: &[(Size, RangeInclusive<usize>)] = &[
+        (Size::Vehicles, 1..=MAX_SIDE * MAX_SIDE / 2),
+        (Size::Moves, 1..=usize::MAX),
+        (Size::Walls, 0..=MAX_SIDE * MAX_SIDE - 2),
+    ];
+
+    fn measure(scenario: &Scenario, size: Size) -> Option<usize> {
+        match (&scenario.stored, size) {
+            (Stored::Packed(board), Size::Vehicles) => Some(board.vehicle_count()),
+            (Stored::Packed(board), Size::Walls) => Some(board.walls.count_ones() as usize),
+            (Stored::Boxed(board), Size::Vehicles) => Some(board.vehicles.len()),
+            (Stored::Boxed(board), Size::Walls) => Some(board.walls.len()),
+            _ => None,
+        }
+    }
+
+    fn depth(scenario: &mut Scenario, budget: &mut Budget) -> Result<Option<usize>, SolveError> {
+        Ok(scenario.distance(budget)?.map(|cost| cost as usize))
+    }
+
+    fn depth_name(options: &BoardOptions) -> &'static str {
+        options.metric.name()
+    }
+
+    fn write_identity(scenario: &Scenario, out: &mut Vec<u8>) {
+        if let Some(board) = scenario.packed() {
+            let parts = [board.east_links, board.south_links, board.own, board.walls];
+            return out.extend(parts.map(u64::to_le_bytes).as_flattened());
+        }
+        // No bitboard has a full byte, so the two kinds of identity never meet.
+        out.push(u8::MAX);
+        let board = scenario.board().facing_east();
+        out.extend(board.outline(1, |it| [it.row, it.column, it.length, it.is_horizontal.into()]));
+    }
+}
+
+impl Position {
+    /// Names what no move changes: the size, the exit, the walls, and the lanes and lengths of the vehicles.
+    ///
+    /// It ignores names, and a board shares it with its mirror image along the way out. It is the same in every
+    /// release: the size, a dash and 16 hexadecimal digits that are spread evenly.
+    pub fn fleet(&self) -> String {
+        let mirror = match self.exit.side {
+            Side::East | Side::West => self.clone().mirrored(),
+            Side::North | Side::South => self.clone().transposed().mirrored().transposed(),
+        };
+        let lanes = |board: &Self| board.outline(0, |it| [it.is_horizontal.into(), it.lane(), it.length]);
+        // Each byte goes through the finaliser of SplitMix64.
+        let digest = lanes(self).min(lanes(&mirror)).into_iter().fold(0u64, |hash, byte| {
+            let hash = hash.wrapping_add(0x9E37_79B9_7F4A_7C15) ^ u64::from(byte);
+            let hash = (hash ^ hash >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+            let hash = (hash ^ hash >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+            hash ^ hash >> 31
+        });
+        format!("{}x{}-{digest:016x}", self.rows, self.columns)
+    }
+
+    /// The size, the exit, some facts of each vehicle, and the walls. Only the first `ordered` vehicles keep their place.
+    fn outline<const N: usize>(&self, ordered: usize, facts: impl Fn(&Vehicle) -> [usize; N]) -> Vec<u8> {
+        let mut vehicles: Vec<_> = self.vehicles.iter().map(facts).collect();
+        vehicles[ordered..].sort_unstable();
+        let header = [self.rows, self.columns, self.exit.side as usize, self.exit.lane, vehicles.len()];
+        let walls = self.walls.iter().flat_map(|&(row, column)| [row, column]);
+        header.into_iter().chain(vehicles.into_flattened()).chain(walls).map(|number| number as u8).collect()
+    }
+}

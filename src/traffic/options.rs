@@ -1,0 +1,88 @@
+//! What a user can say about how boards are read, costed and written.
+
+/// What the cost of a board's solution counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Metric {
+    /// Slides of any length, until the own car has left.
+    #[default]
+    Moves,
+    /// Single squares, until the own car touches the edge at its exit.
+    Steps,
+}
+
+impl Metric {
+    /// Every metric.
+    pub const ALL: &[Self] = &[Self::Moves, Self::Steps];
+
+    /// Its name for `--metric`.
+    pub fn name(self) -> &'static str {
+        ["moves", "steps"][self as usize]
+    }
+
+    pub(crate) fn unit(self) -> &'static str {
+        ["move", "step"][self as usize]
+    }
+
+    /// The cost of slides of these distances.
+    pub(crate) fn cost(self, distances: impl Iterator<Item = isize>) -> usize {
+        distances.map(|distance| if self == Self::Moves { 1 } else { distance.unsigned_abs() }).sum()
+    }
+}
+
+/// A text format of boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// A count of the vehicles above six rows.
+    Judge,
+    /// The rows alone.
+    Grid,
+    /// All squares on one line.
+    Line,
+    /// A header, and a vehicle on each line.
+    Csv,
+    /// A size, a count, and rows with `K` outside them for the exit.
+    ExitGrid,
+    /// A name, the side, a vehicle on each line, and a full stop.
+    Jams,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::Judge, Self::Grid, Self::Line, Self::Csv, Self::ExitGrid, Self::Jams];
+
+    /// Its name for `--to`.
+    pub fn name(self) -> &'static str {
+        ["judge", "grid", "line", "csv", "exit-grid", "jams"][self as usize]
+    }
+}
+
+pub(crate) type BoardRequest = crate::puzzle::Request<BoardOptions>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct BoardOptions {
+    /// The letter of the own car.
+    pub own_car: Option<u8>,
+    /// The rows and the columns of every board.
+    pub size: Option<(usize, usize)>,
+    pub metric: Metric,
+    /// The format to write.
+    pub format: Option<Format>,
+}
+
+impl BoardOptions {
+    /// The flag of an option that is set, and that no other puzzle could honour.
+    pub fn flag_in_use(&self) -> Option<&'static str> {
+        let flags = [
+            (self.size.is_some(), "--size"),
+            (self.metric != Metric::Moves, "--metric"),
+            (self.format.is_some_and(|format| format != Format::Judge), "--to"),
+        ];
+        flags.into_iter().find_map(|(is_set, flag)| is_set.then_some(flag))
+    }
+
+    pub fn for_judge_text(&self) -> Self {
+        Self { metric: self.metric, ..Self::default() }
+    }
+}

@@ -1,0 +1,90 @@
+//! A board as the engine holds it, with the metric that it is solved in.
+
+use std::borrow::Cow;
+
+use super::board::Position;
+use super::options::Metric;
+use super::solve;
+use super::solve::packed::board::Packed;
+use super::vehicle::Move;
+use crate::parallel::{Budget, SolveError};
+
+/// How a board is stored. It never decides an answer: a 6×6 board reaches the same solver from either.
+#[derive(Clone, Debug)]
+pub(crate) enum Stored {
+    /// A lettered 6×6 board, which needs no allocation.
+    Packed(Packed),
+    Boxed(Box<Position>),
+}
+
+impl From<Position> for Stored {
+    fn from(board: Position) -> Self {
+        Self::Boxed(Box::new(board))
+    }
+}
+
+impl Stored {
+    pub fn board(&self) -> Cow<'_, Position> {
+        match self {
+            Self::Packed(board) => Cow::Owned(board.into()),
+            Self::Boxed(board) => Cow::Borrowed(board),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scenario {
+    pub stored: Stored,
+    pub metric: Metric,
+}
+
+impl From<Packed> for Scenario {
+    #[inline]
+    fn from(board: Packed) -> Self {
+        Self { stored: Stored::Packed(board), metric: Metric::Moves }
+    }
+}
+
+impl Scenario {
+    pub fn new(board: Position, metric: Metric) -> Self {
+        Self { stored: board.into(), metric }
+    }
+
+    pub fn board(&self) -> Cow<'_, Position> {
+        self.stored.board()
+    }
+
+    pub fn into_board(self) -> Position {
+        match self.stored {
+            Stored::Packed(board) => (&board).into(),
+            Stored::Boxed(board) => *board,
+        }
+    }
+
+    /// The board as bitboards, if it fits them.
+    #[inline]
+    pub fn packed(&self) -> Option<Packed> {
+        match &self.stored {
+            Stored::Packed(board) => Some(*board),
+            Stored::Boxed(board) => board.packed(),
+        }
+    }
+
+    /// The least cost, or `None` if the own car is trapped.
+    #[inline]
+    pub fn distance(&self, budget: &mut Budget) -> Result<Option<u32>, SolveError> {
+        match &self.stored {
+            Stored::Packed(board) => solve::packed_distance(board, self.metric, budget),
+            Stored::Boxed(board) => solve::distance(board, self.metric, budget),
+        }
+    }
+
+    /// See [`solve::solution`].
+    #[inline]
+    pub fn solution(&self, budget: &mut Budget) -> Result<Option<Vec<Move>>, SolveError> {
+        match &self.stored {
+            Stored::Packed(board) if self.metric == Metric::Moves => solve::packed_solution(board, budget),
+            _ => solve::solution(&self.board(), self.metric, budget),
+        }
+    }
+}

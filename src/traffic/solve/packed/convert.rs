@@ -1,0 +1,95 @@
+//! Converts between bitboards and lists of vehicles.
+
+use super::board::{EAST, EMPTY_DRAWING, Packed, SIDE, SOUTH};
+use crate::bits::bits;
+use crate::traffic::board::Position;
+use crate::traffic::vehicle::{Vehicle, letter_name};
+
+/// The letters of the statement: `x`, then `a` onward.
+fn judge_letters() -> impl Iterator<Item = u8> {
+    std::iter::once(b'x').chain(b'a'..b'x')
+}
+
+impl Packed {
+    /// Draws vehicles with these letters, if they make a legal board. The first is the own car.
+    pub(crate) fn drawn(vehicles: &[Vehicle], mut letters: impl Iterator<Item = u8>) -> Option<Self> {
+        let (mut drawing, mut own_letter) = (EMPTY_DRAWING, None);
+        for vehicle in vehicles {
+            let letter = letters.next()?;
+            own_letter.get_or_insert(letter.to_ascii_lowercase());
+            for (row, column) in vehicle.squares() {
+                *drawing.get_mut(row)?.get_mut(column).filter(|square| **square == b'.')? = letter;
+            }
+        }
+        Some(Self::from_drawing(drawing, own_letter?, 0)?.0)
+    }
+
+    /// The board of these vehicles, lettered in order as the statement does it, if it is legal.
+    pub(crate) fn in_sequence(vehicles: &[Vehicle]) -> Option<Self> {
+        Self::drawn(vehicles, judge_letters())
+    }
+
+    /// The same board under the statement's letters, which keep their order.
+    #[inline]
+    pub(crate) fn with_judge_letters(&self) -> Self {
+        let letters =
+            bits(self.starts() & !self.own).fold(0u64, |all, at| all | 1 << (self.letter_at(at) & 63));
+        let in_sequence = ((1 << (self.vehicle_count() - 1)) - 1) << (b'a' & 63);
+        if letters == in_sequence && self.own_letter() == b'x' {
+            return *self;
+        }
+        Position::from(self).packed().expect("the same board")
+    }
+
+    /// The own car, then the others in reading order.
+    pub(crate) fn vehicles(&self) -> Vec<Vehicle> {
+        let vehicle = |square: u32| {
+            let is_horizontal = self.east_links >> square & 1 == 1;
+            let (links, step) =
+                if is_horizontal { (self.east_links, EAST) } else { (self.south_links, SOUTH) };
+            Vehicle {
+                name: letter_name(self.letter_at(square)),
+                row: square as usize / 8,
+                column: square as usize % 8,
+                length: 2 + (links >> (square + step) & 1) as usize,
+                is_horizontal,
+            }
+        };
+        let mut vehicles = Vec::with_capacity(self.vehicle_count());
+        vehicles.extend(bits(self.starts() & self.own).chain(bits(self.starts() & !self.own)).map(vehicle));
+        vehicles
+    }
+}
+
+impl From<&Packed> for Position {
+    fn from(board: &Packed) -> Self {
+        let mut vehicles = board.vehicles();
+        vehicles[1..].sort_unstable_by_key(Vehicle::letter);
+        let walls = bits(board.walls).map(|square| (square as usize / 8, square as usize % 8)).collect();
+        Self { walls, ..Self::unchecked((SIDE, SIDE), vehicles) }
+    }
+}
+
+impl Position {
+    /// The board facing east as bitboards, if it fits. Its letters are the statement's, in the order of the vehicles.
+    pub(crate) fn packed(&self) -> Option<Packed> {
+        let board = (self.size() == (SIDE, SIDE) && self.has_exit_in_line()).then(|| self.facing_east())?;
+        let walls = board.walls.iter().map(|&(row, column)| 1 << (8 * row + column)).sum();
+        Some(Packed { walls, ..Packed::in_sequence(&board.vehicles)? })
+    }
+}
+
+/// The vehicles of a 6×6 board without walls after number `mover` has slid, if every square on its way is free.
+pub(crate) fn slide(vehicles: &[Vehicle], mover: usize, distance: isize) -> Option<Vec<Vehicle>> {
+    let (moved, from) = (vehicles[mover], vehicles[mover].position());
+    let to = from.checked_add_signed(distance).filter(|to| to + moved.length <= SIDE)?;
+    let swept = Vehicle { length: moved.length + from.abs_diff(to), ..moved.at(from.min(to)) };
+    let mask =
+        |vehicle: &Vehicle| vehicle.squares().map(|(row, column)| 1 << (8 * row + column)).sum::<u64>();
+    if (vehicles.iter().map(mask).sum::<u64>() ^ mask(&moved)) & mask(&swept) != 0 {
+        return None;
+    }
+    let mut after = vehicles.to_vec();
+    after[mover] = moved.at(to);
+    Some(after)
+}

@@ -1,0 +1,127 @@
+//! From a board to its answer: the shortcuts, and the search among the vehicles that matter.
+//!
+//! Taking vehicles off a board can only shorten its solution. So the search starts with the own car and
+//! its blockers alone. If they are trapped, the board is. If their plan touches no absent vehicle, it is a
+//! shortest plan for the board. Otherwise the vehicles that it hit are put back, and the search runs again.
+
+use std::cell::RefCell;
+
+use super::bidirectional::Search;
+use super::board::{EAST, Packed, SIDE, SOUTH, covered};
+use super::placements::Placements;
+use super::reach::{Reach, blockers_if_all_can_leave};
+use super::strategy::Strategy;
+use crate::parallel::{Budget, SolveError};
+use crate::traffic::vehicle::{Move, letter_name};
+
+impl Packed {
+    /// For generators and traps. A 6×6 search is too small to need a limit.
+    pub(crate) fn fewest_moves(&self) -> Option<u32> {
+        Budget::unlimited(|budget| fewest_moves(self, Strategy::DEFAULT, budget))
+    }
+
+    pub(crate) fn solution(&self) -> Option<Vec<Move>> {
+        Budget::unlimited(|budget| solution(self, Strategy::DEFAULT, budget))
+    }
+}
+
+#[derive(Default)]
+struct Scratch {
+    placements: Placements,
+    search: Search,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+/// Whether a wall or a horizontal vehicle stands in the way out.
+#[inline]
+pub(crate) fn is_walled_in(board: &Packed) -> bool {
+    board.way_out() & (board.walls | covered::<EAST>(board.east_links)) != 0
+}
+
+/// The fewest moves, with the one for driving off.
+#[inline]
+pub(crate) fn fewest_moves(
+    board: &Packed,
+    strategy: Strategy,
+    budget: &mut Budget,
+) -> Result<Option<u32>, SolveError> {
+    if is_walled_in(board) {
+        return Ok(None);
+    }
+    if let Some(slides) = blockers_if_all_can_leave(board) {
+        return Ok(Some(slides + 1));
+    }
+    SCRATCH.with_borrow_mut(|scratch| {
+        Ok(scratch.plan(board, strategy, budget)?.then_some(scratch.search.plan.len() as u32))
+    })
+}
+
+/// The moves of one shortest solution.
+pub(crate) fn solution(
+    board: &Packed,
+    strategy: Strategy,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Move>>, SolveError> {
+    let mut own_column = board.own.trailing_zeros() as i32 % 8;
+    let own_name = letter_name(board.own_letter());
+    let mut moves = Vec::new();
+    if is_walled_in(board) {
+        return Ok(None);
+    } else if board.way_out() & covered::<SOUTH>(board.south_links) != 0 {
+        let is_solvable = SCRATCH.with_borrow_mut(|scratch| {
+            let is_solvable = scratch.plan(board, strategy, budget)?;
+            let placements = &scratch.placements;
+            moves.extend(slides(&scratch.search.plan).filter(|_| is_solvable).map(|(from, to)| Move {
+                name: letter_name(
+                    board.letter_at(placements.square(placements.position(placements.start, to))),
+                ),
+                distance: to as i32 - from as i32,
+            }));
+            Ok(is_solvable)
+        })?;
+        if !is_solvable {
+            return Ok(None);
+        }
+    }
+    own_column +=
+        moves.iter().filter(|slide| slide.name == own_name).map(|slide| slide.distance).sum::<i32>();
+    moves.push(Move { name: own_name, distance: SIDE as i32 - own_column });
+    Ok(Some(moves))
+}
+
+/// The placements that each step of a plan leaves and enters.
+fn slides(plan: &[u64]) -> impl Iterator<Item = (u32, u32)> {
+    plan.windows(2).map(|pair| ((pair[0] & !pair[1]).trailing_zeros(), (pair[1] & !pair[0]).trailing_zeros()))
+}
+
+impl Scratch {
+    /// Leaves a shortest plan in the search, if there is one. The way out must be blocked.
+    fn plan(&mut self, board: &Packed, strategy: Strategy, budget: &mut Budget) -> Result<bool, SolveError> {
+        let Self { placements, search } = self;
+        search.plan.clear();
+        let Some(reach) = Reach::of(board) else { return Ok(false) };
+        placements.load(board, &reach);
+        let start = placements.start;
+        let mut present = start & (placements[0].vehicle | placements.in_the_way(start));
+        let mut at_least = 0;
+        while search.run(placements, present, at_least, strategy, budget)? {
+            let touched = slides(&search.plan)
+                .fold(0, |all, (from, to)| all | placements[to].overlaps | placements.passed_over(from, to));
+            let hit = touched & start & !present;
+            if hit == 0 {
+                return Ok(true);
+            }
+            at_least = search.plan.len() as u32 - 1;
+            let freedom = placements.moves(start, placements.blocked_in(start)).count_ones();
+            present = if at_least.saturating_mul(strategy.restore_factor) >= freedom {
+                start
+            } else {
+                present | hit
+            };
+        }
+        Ok(false)
+    }
+}

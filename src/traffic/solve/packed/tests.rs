@@ -1,0 +1,82 @@
+//! The fast solver against the reference, under strategies that force each of its parts to work.
+
+use super::board::{Packed, SIDE};
+use super::solver::{fewest_moves, solution};
+use super::strategy::{Backward, Strategy};
+use crate::parallel::Budget;
+use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
+use crate::sys::with_each_instruction_set;
+use crate::traffic::puzzle::Traffic;
+use crate::traffic::{Board, Metric, Move, Position, reference};
+
+const EAGER: Backward = Backward { first_try: 0, steps_percent: usize::MAX };
+const STRATEGIES: [Strategy; 7] = [
+    Strategy::DEFAULT,
+    Strategy::FORWARD_ONLY,
+    Strategy { restore_factor: 99, ..Strategy::FORWARD_ONLY },
+    Strategy { backward: EAGER, restore_factor: 0, may_rank: true },
+    Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 99, may_rank: true },
+    Strategy { may_rank: false, ..Strategy::DEFAULT },
+    Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 0, may_rank: false },
+];
+
+fn assert_agrees(board: &Packed) -> Option<u32> {
+    let start = Position::from(board);
+    let expected = reference::fewest(&start, Metric::Moves, usize::MAX).unwrap();
+    with_each_instruction_set(|| assert_eq!(board.fewest_moves(), expected, "{board:?}"));
+    for strategy in STRATEGIES {
+        assert_eq!(
+            Budget::unlimited(|budget| fewest_moves(board, strategy, budget)),
+            expected,
+            "{board:?} {strategy:?}"
+        );
+        let moves = Budget::unlimited(|budget| solution(board, strategy, budget));
+        let end = |moves: &[Move]| moves.iter().fold(start.clone(), |board, &step| board.play(step).unwrap());
+        assert!(moves.as_deref().is_none_or(|moves| end(moves).has_left()));
+        assert_eq!(moves.map(|moves| moves.len() as u32), expected, "{board:?} {strategy:?}");
+    }
+    expected
+}
+
+fn boards(
+    profile: Profile,
+    vehicles: std::ops::RangeInclusive<usize>,
+    count: u64,
+) -> impl Iterator<Item = Packed> {
+    let request =
+        Request { seed: 11, profile, sizes: vec![(Size::Vehicles, vehicles)], ..Request::default() };
+    (0..sample_size(count)).map(move |index| Traffic::nth(&request, index).unwrap().packed().unwrap())
+}
+
+#[test]
+fn agrees_with_the_reference_on_random_boards_of_every_size() {
+    let answers: Vec<_> = boards(Profile::Random, 1..=18, 600).map(|board| assert_agrees(&board)).collect();
+    assert!(answers.contains(&None) && answers.iter().any(|&moves| moves > Some(6)));
+}
+
+#[test]
+fn agrees_with_the_reference_on_corners_and_deep_boards() {
+    boards(Profile::Edge, 1..=14, 150).for_each(|board| _ = assert_agrees(&board));
+    assert!(boards(Profile::Hard, 1..=11, 10).all(|board| assert_agrees(&board) >= Some(30)));
+}
+
+#[test]
+fn agrees_with_the_reference_among_walls() {
+    let mut rng = Rng::new(5, 0);
+    for mut board in boards(Profile::Random, 5..=13, 400) {
+        for _ in 0..4 {
+            let (row, column) = (rng.below(SIDE), rng.below(SIDE));
+            board.walls |= u64::from(board.drawing[row][column] == b'.') << (8 * row + column);
+        }
+        assert_agrees(&board);
+    }
+}
+
+#[test]
+fn every_listed_deep_board_takes_the_moves_that_it_claims() {
+    for line in include_str!("../../../../data/deep-boards.txt").lines() {
+        let (Board(board), claimed) = (line.parse().unwrap(), line[..2].parse().ok());
+        assert!(claimed >= Some(30) && board.vehicle_count() <= 10);
+        assert_eq!(board.fewest_moves(), claimed, "{line}");
+    }
+}
