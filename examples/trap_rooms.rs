@@ -3,7 +3,8 @@
 //! It changes generated rooms at random, and keeps those that still have exactly one solution. Each of the
 //! contestant's bugs is then tried on them.
 //!
-//! Usage: `cargo run --release --example trap_rooms -- STEPS`; the list in `data/` took 3,000,000.
+//! Usage: `cargo run --release --example trap_rooms -- STEPS [BUG]...`. With no BUG it searches for all of them. The
+//! rarest need about a million steps.
 
 #[allow(dead_code)]
 #[path = "contestant/mari.rs"]
@@ -82,12 +83,15 @@ fn score(right: &str, wrong: &[String]) -> usize {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let steps: usize = std::env::args().nth(1).ok_or("usage: trap_rooms STEPS")?.parse()?;
+    let steps: usize = std::env::args().nth(1).ok_or("usage: trap_rooms STEPS [BUG]...")?.parse()?;
+    let wanted: Vec<_> = std::env::args().skip(2).collect();
+    let bugs: Vec<_> =
+        BUGS.iter().filter(|bug| wanted.is_empty() || wanted.iter().any(|name| name == bug.1)).collect();
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut below = |bound: usize| rng.next_u32() as usize % bound;
     let mut rooms = generated(3000, 3..=6);
     // For each bug: the best rooms so far, each with its score and the generated room that it came from.
-    let mut best: Vec<Vec<(usize, usize, Room)>> = vec![Vec::new(); BUGS.len()];
+    let mut best: Vec<Vec<(usize, usize, Room)>> = vec![Vec::new(); bugs.len()];
     for _ in 0..steps {
         let origin = below(rooms.len());
         let room = changed(&rooms[origin], &mut below);
@@ -97,7 +101,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         else {
             continue;
         };
-        for (&(bug, ..), best) in BUGS.iter().zip(&mut best) {
+        for (&&(bug, ..), best) in bugs.iter().zip(&mut best) {
             if best.get(ROOMS_PER_TRAP - 1).is_none_or(|worst| worst.0 < 8)
                 && let score @ 1.. =
                     search(&room, bug, 10 * MAX_RUNS).map_or(0, |wrong| score(&right, &wrong))
@@ -117,10 +121,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             rooms[origin] = room;
         }
     }
-    for ((_, name, catches), best) in BUGS.iter().zip(best) {
+    for ((_, name, catches), best) in bugs.iter().zip(best) {
         println!("= {name}: {catches}");
         eprintln!("{name}: scores {:?}", best.iter().map(|it| it.0).collect::<Vec<_>>());
         best.iter().for_each(|it| println!("{}", it.2.join("\n")));
+    }
+    if !wanted.is_empty() {
+        return Ok(());
     }
     println!("= long-lists: room for fewer than 10 instructions");
     for size in 7..=10 {

@@ -4,7 +4,7 @@
 Usage: mutants.py THROUGHWAY [EVERY]
 
 It tries every EVERY-th mutant (default: all). It exits with 1 if a survivor is not explained in
-scripts/equivalent-mutants.txt.
+scripts/equivalent-mutants.txt, or if `stress` catches a mutant that `suite` does not.
 """
 
 import re
@@ -21,6 +21,72 @@ OPERATORS = {
     "<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "&&": "||", "||": "&&",
     "+": "-", "-": "+", "*": "+", "/": "%", "%": "/", "+=": "-=", "^": "|",
 }  # fmt: skip
+
+
+# Whole kinds of bug, each as its puzzle, its name, and pairs of a text and its replacement.
+Bug = tuple[str, str, list[tuple[str, str]]]
+MOVES = "for (int step = -1; step <= 1; step += 2) {"
+STAMP = "if (stamp[next] == scenario) continue;\n                    stamp[next] = scenario;"
+RUN = "            unused[op]--;"
+
+
+def hashed_point(base: int, modulus: int) -> Bug:
+    return (
+        "maze",
+        f"a point's key is its hash in base {base} modulo {modulus}",
+        [("key * 10 + digit", f"(key * {base}ULL + digit) % {modulus}LL")],
+    )
+
+
+def never_moved(condition: str) -> Bug:
+    return "traffic", f"a vehicle stands still if {condition}", [(MOVES, f"if (!({condition})) {MOVES}")]
+
+
+def state_key(name: str, term: str, modulus: int) -> Bug:
+    """The key is a fold of `term` over the squares `at` that vehicle `u` covers."""
+    squares = "for (int u = 0; u < vehicles; u++) for (int k = 0; k < length[u]; k++)"
+    key = f"{squares} {{ int at = square(u, next / weight[u] % 5 + k); key = {term}; }}"
+    mark = f"if (stamp[key % {modulus}] == scenario) continue; stamp[key % {modulus}] = scenario;"
+    code = f"unsigned long long key = 0; {key} {mark}"
+    return "traffic", name, [(STAMP, code), ("stamp[start] = scenario;", "")]
+
+
+def memo_without(part: str, forget: str) -> Bug:
+    tiles = "for (char *t = (char *)key.tiles; t < (char *)key.tiles + 35; t++)"
+    code = f"""static Game seen[1 << 20]; static int count; Game key = *game; int at = 0; {forget.format(tiles)};
+        while (at < count && memcmp(&key, &seen[at], sizeof key)) at++;
+        if (at < count) continue; seen[count++] = key;"""
+    return "mari", f"a memo lacks {part}", [(RUN, code + RUN)]
+
+
+KINDS: list[Bug] = [
+    *(hashed_point(base, modulus) for base in (31, 131, 1_000_003) for modulus in (2**32, 10**9 + 7)),
+    never_moved("v > 0 && is_horizontal[v] && lane[v] == lane[0]"),
+    never_moved("!is_horizontal[v] && lane[v] < position[0]"),
+    never_moved("is_horizontal[v] && length[v] == 3 && lane[v] == 5"),
+    never_moved("v == 9"),
+    state_key("a state's key is its covered squares", "key | 1ULL << at", 9_765_607),
+    state_key("a state's key is a hash of 20 bits", "key * 131 + at", 1_000_003),
+    (
+        "traffic",
+        "the marks of a large trapped board survive",
+        [("    return 0;\n}", "    if (tail > 50000) for (int at = 0; at < tail; at++) stamp[queue[at]]++;\n    return 0;\n}")],
+    ),
+    memo_without("the row", "key.row = 0"),
+    memo_without("the column", "key.column = 0"),
+    memo_without("the direction", "key.facing = 0"),
+    memo_without("the key", "key.needs_key = 0; {} if (*t == 'k') *t = '.'"),
+    memo_without("the gears", "{} if (*t == 'G') *t = '.'"),
+    memo_without("the door", "{} if (*t == 'd') *t = 'r'"),
+    memo_without("the phases", "memset(key.swapped, 0, sizeof key.swapped)"),
+    memo_without("the set", "memset(key.set, 0, sizeof key.set)"),
+    (
+        "mari",
+        "nothing is inserted behind a bk",
+        [("Game *game = &played[turn];", "if (gap && played[turn - 1].set[gap - 1] == BK) break;\nGame *game = &played[turn];")],
+    ),
+    ("mari", "a rail blocks the robot", [("here == 'd')", "here == 'd' || here == 'r')")]),
+]  # fmt: skip
 
 
 def changes(line: str) -> Iterator[str]:
@@ -44,6 +110,11 @@ def changes(line: str) -> Iterator[str]:
 
 def mutants() -> Iterator[tuple[str, str, str]]:
     """Each mutant's puzzle, name and source."""
+    for puzzle, name, edits in KINDS:
+        source = (ROOT / "examples" / "solutions" / f"{puzzle}.c").read_text()
+        for old, new in edits:
+            source = source.replace(old, new)
+        yield puzzle, f"{puzzle}.c: {name}", source
     for puzzle in ("traffic", "maze", "mari"):
         lines = (ROOT / "examples" / "solutions" / f"{puzzle}.c").read_text().splitlines()
         for index, line in enumerate(lines):
@@ -81,16 +152,18 @@ def verdict(binary: str, suites: str, puzzle: str, source: str) -> str:
             *limits,
             "200ms",
         ]
+        fails_at_random = False
         for command in (
             [binary, "stress", puzzle, *quick, "--", f"{folder}/a"],
             [binary, "grade", f"{suites}/{puzzle}", *limits, "2s", "--cmd", f"{folder}/a"],
         ):
             run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-            if run.returncode == 1:
-                return "caught at random" if "(profile" in run.stderr else "caught by a trap"
-            if run.returncode != 0:
+            if run.returncode not in (0, 1):
                 sys.exit(run.stderr)
-        return "survived"
+            if run.returncode == 1 and "(profile" not in run.stderr:
+                return "caught by a trap"
+            fails_at_random |= run.returncode == 1
+        return "caught only at random" if fails_at_random else "survived"
 
 
 def main() -> None:
@@ -106,10 +179,10 @@ def main() -> None:
         for (_, name, _), result in zip(chosen, results, strict=True):
             result = "equivalent" if result == "survived" and name in explained else result
             counts[result] += 1
-            if result.endswith(("survived", "at random")):
+            if result.endswith(("survived", "at random")) or ".c: " in name:
                 print(f"{result}: {name}", flush=True)
     print(dict(sorted(counts.items())))
-    sys.exit(counts["survived"] > 0)
+    sys.exit(counts["survived"] + counts["caught only at random"] > 0)
 
 
 if __name__ == "__main__":

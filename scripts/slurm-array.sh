@@ -13,6 +13,16 @@ missing shards are submitted. Each task uses the cores that it is given, as by -
 END
 }
 
+# NFS may remember for up to a minute that a file was missing. Writing in the folder makes it look again.
+await_parts() {
+    local second
+    for ((second = 0; second < 90; second++)); do
+        : > "$parts/refresh" && rm -- "$parts/refresh"
+        [[ -n $(missing_shards) ]] || return 0
+        sleep 1
+    done
+}
+
 shards='' program=throughway
 read_options 'shards|program' "$@"
 ((${#operands[@]} >= 2)) || { usage >&2 && exit 2; }
@@ -25,7 +35,7 @@ if [[ -n $missing ]]; then
     # Each line of the index tells a shard where to start reading.
     [[ -f $parts/index ]] || "$program" solve --index "$shards" -o "$parts/index" "$corpus" || fail "cannot index $corpus"
     sbatch --wait --job-name=throughway --array="$missing" --chdir="$parts" --output=%a.log "${operands[@]:2}" \
-        /dev/stdin "$program" "$shards" "$corpus" >&2 <<'END' || true
+        /dev/stdin "$program" "$shards" "$corpus" >&2 <<'END' && await_parts
 #!/bin/sh
 exec "$1" solve --shard "$SLURM_ARRAY_TASK_ID/$2" --start "$(sed -n "${SLURM_ARRAY_TASK_ID}p" index)" \
     -j "${SLURM_CPUS_ON_NODE:-1}" -o "$SLURM_ARRAY_TASK_ID.out" "$3"

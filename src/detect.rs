@@ -105,7 +105,8 @@ pub(crate) struct Detected {
     pub kind: PuzzleKind,
     pub name: String,
     source: Source,
-    is_guess: bool,
+    /// Whether the first lines could also be something else.
+    pub is_guess: bool,
     options: Options,
     /// A doubt about what the input's name says.
     name_warning: Option<String>,

@@ -1,11 +1,13 @@
 //! Exhaustive backtracking, under the rules or with one of them broken.
 
+use std::collections::HashSet;
+
 use super::mari_bugs::{BUGS, Bug};
 
 /// Rows of 6, with a border of `!` all around.
 type Tiles = [u8; 55];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct State {
     tiles: Tiles,
     gears: u64,
@@ -22,6 +24,9 @@ pub struct Search {
     bug: Bug,
     pool: Vec<[u8; 2]>,
     played: Vec<State>,
+    /// The part of the state that the memo lacks, if there is a memo, and what that holds.
+    memo: Option<(&'static str, HashSet<State>)>,
+    is_reversed: bool,
     /// The text of every solution.
     pub solutions: Vec<String>,
     /// The sets that were run.
@@ -60,7 +65,15 @@ impl Search {
         if bug == Bug::MergesCopies {
             pool.dedup();
         }
-        let mut search = Self { start, bug, pool, played: Vec::new(), solutions: Vec::new(), runs: 0 };
+        let name = BUGS.iter().find(|known| known.0 == bug).map_or("", |known| known.1);
+        let memo =
+            name.trim_end_matches("-reversed").strip_prefix("memo-lacks-").map(|part| (part, HashSet::new()));
+        let is_reversed = name.ends_with("-reversed");
+        if is_reversed {
+            pool.reverse();
+        }
+        let mut search =
+            Self { start, bug, pool, played: Vec::new(), memo, is_reversed, solutions: Vec::new(), runs: 0 };
         if bug != Bug::PreloadedRuns || search.run(&mut start).is_some() {
             search.explore(&start, max_runs);
         }
@@ -69,13 +82,36 @@ impl Search {
         search
     }
 
+    /// Whether the memo, if there is one, has not met this state before.
+    fn is_new(&mut self, mut state: State) -> bool {
+        let Some((part, seen)) = &mut self.memo else { return true };
+        match *part {
+            "row" => state.robot %= 6,
+            "column" => state.robot /= 6,
+            "direction" => state.facing = 0,
+            "key" => state.has_key = false,
+            "gears" => state.gears = 0,
+            "door" => state.tiles = self.start.tiles,
+            "phases" => state.set.iter_mut().for_each(|op| op.1 = false),
+            "order" => state.set.sort(),
+            _ => state.set = Default::default(),
+        }
+        seen.insert(state)
+    }
+
     fn explore(&mut self, state: &State, max_runs: usize) {
+        if !self.is_new(*state) {
+            return;
+        }
+        let bk = state.set[..state.size].iter().position(|op| op.0 == *b"bk");
+        let last_gap = bk.filter(|_| self.bug == Bug::NothingBehindBk).unwrap_or(state.size);
         for choice in 0..self.pool.len() {
             if choice > 0 && self.pool[choice] == self.pool[choice - 1] || self.runs > max_runs {
                 continue;
             }
             let name = self.pool.remove(choice);
-            for gap in if self.bug == Bug::AppendOnly { state.size } else { 0 }..=state.size {
+            for gap in if self.bug == Bug::AppendOnly { state.size } else { 0 }..=last_gap {
+                let gap = if self.is_reversed { last_gap - gap } else { gap };
                 let mut next = *state;
                 next.set.copy_within(gap..state.size, gap + 1);
                 (next.set[gap], next.size) = ((name, false), state.size + 1);
@@ -203,6 +239,15 @@ impl Search {
             b'!' => return (bug == Bug::EdgeStops).then_some(()),
             b'd' if bug != Bug::DoorOpen => return (bug == Bug::DoorStops).then_some(()),
             b'r' if bug == Bug::RailBlocks => return None,
+            b'r' if bug
+                == if self.start.tiles[next] == b'r' {
+                    Bug::FirstRailBlocks
+                } else {
+                    Bug::OpenedRailBlocks
+                } =>
+            {
+                return None;
+            }
             _ => {}
         }
         if state.gears >> next & 1 == 1 {

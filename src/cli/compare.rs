@@ -2,29 +2,56 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::PathBuf;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::exit::{NEGATIVE_VERDICT, Outcome, SUCCESS};
-use super::options::{Threads, duration, reading_arguments};
-use super::output::print_verdict;
-use super::programs::{Exports, MemoryLimit, Programs};
-use crate::harness::{Case, Entrant, Program, Race, Ranking};
+use super::console::{Console, say};
+use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
+use super::options::{Threads, duration, is_stdin, reading_arguments};
+use super::output::{Output, print_verdict, refuse_other_image, refuse_overwriting, refuse_sharing};
+use super::programs::{Exports, MemoryLimits, Programs, entrant};
+use crate::detect::Detected;
+use crate::diagnostic::Diagnostic;
+use crate::engine::Settings;
+use crate::error::Error;
+use crate::harness::{Case, Entrant, Hardness, MIN_ROUNDS, Program, Race, Ranking};
+use crate::input::Input;
+use crate::puzzle::Measure;
+use crate::registry::{Registered, with_puzzle};
+use crate::tasks::Describe;
+use crate::text::counted;
+
+const USUAL_RUNS: u32 = 5;
+/// On a noisy machine, an interval needs about this many rounds to show a difference of a fifth.
+const RUNS_WITH_REFERENCE: u32 = 30;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   throughway compare boards.in --cmd ./bfs --cmd 'python3 astar.py'
-  throughway compare mazes.in --cmd ./mine -j 1 --runs 10 --export-markdown race.md")]
+  throughway compare mazes.in --cmd ./mine -j 1 --runs 10 --export-markdown race.md
+  throughway compare boards.in --reference ./old --cmd ./new --fail-slower 10%
+  throughway compare small.in medium.in large.in --cmd ./mine --export-svg scaling.svg
+  throughway compare boards.in --cmd ./mine --per-scenario --slowest 5")]
 pub(super) struct Arguments {
     /// Inputs; each program gets each on its standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
     programs: Programs,
-    /// Timed runs of each program
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
-    runs: u32,
+    /// Give every ratio against this program, with a 95% interval; throughway is then not timed
+    #[arg(long, value_name = "COMMAND", allow_hyphen_values = true, requires = "commands")]
+    reference: Option<String>,
+    /// Exit with 1 if a program is slower than the reference by more than this, beyond the noise, such as 10%
+    #[arg(long, value_name = "PERCENT", value_parser = percentage, requires = "reference", allow_hyphen_values = true)]
+    fail_slower: Option<f64>,
+    /// List each program's N slowest scenarios
+    #[arg(long, value_name = "N", requires = "per_scenario", value_parser = clap::value_parser!(u32).range(1..))]
+    slowest: Option<u32>,
+    /// Timed runs of each program [default: 5, or 30 with --reference]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    runs: Option<u32>,
     /// Untimed runs after the one that checks the answers
     #[arg(long, value_name = "N", default_value_t = 1)]
     warmup: u32,
@@ -32,39 +59,139 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "60s")]
     time_limit: Duration,
     #[command(flatten)]
-    memory: MemoryLimit,
+    memory: MemoryLimits,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     exports: Exports,
+    /// Give the exports a row for each scenario
+    #[arg(long, requires = "per_scenario")]
+    export_scenarios: bool,
+    /// Plot time and memory against the size of the inputs, or as bars for one input
+    #[arg(long, value_name = "FILE")]
+    export_svg: Option<PathBuf>,
+}
+
+/// `10%` as the share 0.1. Without the sign, `0.1` could mean either.
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+    number
+        .filter(|it| it.is_finite() && *it >= 0.0)
+        .map(|it| it / 100.0)
+        .ok_or("expected a percentage from 0% up, with its sign, such as 10%")
 }
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let exports = self.exports.open(&self.files)?;
-        let race =
-            Race { warmups: self.warmup, runs: self.runs, limits: self.memory.with_time(self.time_limit) };
-        let mut ranking = Ranking::default();
+        let has_reference = self.reference.is_some();
+        let runs = self.runs.unwrap_or(if has_reference { RUNS_WITH_REFERENCE } else { USUAL_RUNS });
+        if has_reference && (runs as usize) < MIN_ROUNDS {
+            return Err(Failure::Message(format!(
+                "an interval against --reference needs --runs {MIN_ROUNDS} or more"
+            )));
+        }
+        let svg = self.export_svg.as_deref();
+        refuse_other_image(svg)?;
+        refuse_overwriting(self.files.iter().map(PathBuf::as_path), svg)?;
+        refuse_sharing(self.exports.paths().into_iter().flatten().chain(svg))?;
+        let (exports, chart) =
+            (self.exports.open(&self.files)?, svg.map(|path| Output::open(Some(path))).transpose()?);
+        let is_quiet = self.exports.take_stdout() || svg.is_some_and(is_stdin);
+        let race = Race {
+            warmups: self.warmup,
+            runs,
+            limits: self.memory.with_time(self.time_limit),
+            has_reference,
+        };
+        let mut ranking = Ranking::new(has_reference, self.export_scenarios);
         for (index, file) in self.files.iter().enumerate() {
-            let others = self.programs.entrants()?;
-            // Each input gets a new pool, whose threads end and free their tables before the race.
-            let case = self.programs.prepare(file, &self.threads.pool())?;
-            let entrants: Vec<_> = std::iter::once(self.own_entrant(&case)?).chain(others).collect();
-            let text = ranking.add(&case, race.run(&entrants, &case)?);
-            if !self.exports.take_stdout() {
+            let text = self.race(&race, file, &mut ranking)?;
+            if !is_quiet {
                 print_verdict(&format!("{}{text}", if index > 0 { "\n" } else { "" }), SUCCESS)?;
             }
         }
         exports.write(&ranking)?;
-        Ok(if ranking.all_are_right() { SUCCESS } else { NEGATIVE_VERDICT })
+        if let Some(mut chart) = chart {
+            chart.write(ranking.to_svg().as_bytes())?;
+            chart.commit(true)?;
+        }
+        let too_slow = self.fail_slower.map(|share| ranking.slower_by(share)).unwrap_or_default();
+        let code = if ranking.all_are_right() && too_slow.is_empty() { SUCCESS } else { NEGATIVE_VERDICT };
+        if is_quiet {
+            too_slow.lines().for_each(say);
+            return Ok(code);
+        }
+        print_verdict(&too_slow, code)
+    }
+
+    /// Races the programs on one input, and returns the results as text.
+    fn race(&self, race: &Race, file: &Path, ranking: &mut Ranking) -> Result<String, Failure> {
+        let mut entrants = self
+            .reference
+            .iter()
+            .chain(&self.programs.commands)
+            .map(entrant)
+            .collect::<Result<Vec<_>, _>>()?;
+        // Each input gets a new pool, whose threads end and free their tables before the race.
+        let case = self.programs.prepare(file, &entrants, &self.threads.pool())?;
+        let hardness = if self.slowest.is_some() || self.export_scenarios {
+            self.hardness(file, &case)?
+        } else {
+            Vec::new()
+        };
+        if !race.has_reference {
+            entrants.insert(0, self.own_entrant(&case)?);
+        }
+        let console = Console::with_steps(u64::from(race.warmups) + u64::from(race.runs) + 1);
+        let results = race.run(&entrants, &case, &|| console.step());
+        console.close();
+        let table = ranking.add(&case, results?, hardness);
+        Ok(table
+            + &self
+                .slowest
+                .map(|count| ranking.slowest(count as usize, &|numbers| extraction(file, &case, numbers)))
+                .unwrap_or_default())
     }
 
     fn own_entrant(&self, case: &Case) -> io::Result<Entrant> {
-        let arguments = self.threads.threads.map_or("solve".into(), |count| format!("solve -j {count}"));
+        let mut arguments = self.threads.threads.map_or("solve".into(), |count| format!("solve -j {count}"));
+        arguments += if self.programs.moves { " --format csv" } else { "" };
         let words = arguments.split(' ').map(String::from).chain(reading_arguments(&case.reading));
         let program = Program(
             std::iter::once(std::env::current_exe()?.into()).chain(words.map(OsString::from)).collect(),
         );
         Ok(Entrant { label: format!("throughway {arguments}"), program })
     }
+
+    fn hardness(&self, file: &Path, case: &Case) -> Result<Vec<Hardness>, Error> {
+        let (input, mut all) = (Detected::new(Input::open(file)?, &case.own_reading)?, Vec::new());
+        with_puzzle!(input.kind, P => {
+            let (task, unit) = (Describe { depth: true, ..Describe::default() }, P::depth_unit(P::options(&case.own_reading.options)));
+            input.run::<P, _>(task, &self.threads.pool(), &Settings::default(), &mut drop::<Diagnostic>, &mut |batch| {
+                all.extend(batch.into_iter().map(|(_, it)| {
+                    let depth = it.depth.map_or("no solution".into(), |depth| counted(depth, unit));
+                    Hardness { size: it.size, depth: it.depth, words: format!("{depth}, {}", counted(it.size, P::MAIN_SIZE.unit())) }
+                }));
+                Ok(ControlFlow::Continue(()))
+            })
+        })?;
+        Ok(all)
+    }
+}
+
+/// The `filter` command that writes these scenarios of a file.
+fn extraction(file: &Path, case: &Case, numbers: &[usize]) -> String {
+    // A name that starts with a dash would be taken for an option.
+    let file = if file.to_string_lossy().starts_with('-') { Path::new(".").join(file) } else { file.into() };
+    let numbers = numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(",");
+    let mut words =
+        vec!["throughway".into(), "filter".into(), file.into(), "--scenario".into(), OsString::from(numbers)];
+    words.extend(
+        reading_arguments(&case.own_reading)
+            .into_iter()
+            .skip(1)
+            .flat_map(|it| it.split('=').map(OsString::from).collect::<Vec<_>>()),
+    );
+    words.extend(["--to", "exit-grid"].map(OsString::from).into_iter().filter(|_| !case.has_judge_text));
+    Program(words).quoted()
 }

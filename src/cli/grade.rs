@@ -4,14 +4,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::console::Console;
+use super::console::{Console, say};
 use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Threads, duration};
 use super::output::print_verdict;
-use super::programs::{Exports, MemoryLimit, Programs};
+use super::programs::{Exports, MemoryLimits, Programs};
+use crate::checker::read_boards;
+use crate::detect::{Detected, Reading};
+use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::harness::Grades;
-use crate::input::display_name;
+use crate::input::{Input, display_name};
+use crate::parallel::Pool;
+use crate::registry::PuzzleKind;
 
 #[derive(clap::Args)]
 #[command(
@@ -19,10 +24,11 @@ use crate::input::display_name;
     after_help = "\
 Examples:
   throughway grade tests --cmd ./first --cmd 'python3 second.py' --export-csv grades.csv
-  throughway grade rooms.in --per-scenario --time-limit 1s --cmd ./one-room"
+  throughway grade rooms.in --per-scenario --time-limit 1s --cmd ./one-room
+  throughway grade --moves boards --cmd 'python3 main.py {input} {output}'"
 )]
 pub(super) struct Arguments {
-    /// Inputs, or folders that are searched for .in files
+    /// Inputs, or folders that are searched for .in files, or with --moves for all boards
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -31,7 +37,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "10s")]
     time_limit: Duration,
     #[command(flatten)]
-    memory: MemoryLimit,
+    memory: MemoryLimits,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -42,35 +48,77 @@ impl Arguments {
     pub fn run(self) -> Outcome {
         let (entrants, pool, mut files) = (self.programs.entrants()?, self.threads.pool(), Vec::new());
         for path in &self.paths {
-            let found = if path.is_dir() { inputs_in(path)? } else { vec![path.clone()] };
-            if found.is_empty() {
-                return Err(Failure::Message(format!("{} holds no .in file", display_name(path))));
-            }
-            files.extend(found);
+            files.extend(if path.is_dir() { self.inputs_in(path)? } else { vec![path.clone()] });
         }
         let exports = self.exports.open(&files)?;
-        let cases =
-            files.iter().map(|file| self.programs.prepare(file, &pool)).collect::<Result<Vec<_>, _>>()?;
+        let cases = files
+            .iter()
+            .map(|file| self.programs.prepare(file, &entrants, &pool))
+            .collect::<Result<Vec<_>, _>>()?;
         let console = Console::with_steps((entrants.len() * cases.len()) as u64);
         let grades =
             Grades::collect(&entrants, &cases, self.memory.with_time(self.time_limit), &pool, &|| {
-                console.step();
+                console.step()
             });
         console.close();
+        let grades = grades?;
         exports.write(&grades)?;
         let code = if grades.all_are_right() { SUCCESS } else { NEGATIVE_VERDICT };
         if self.exports.take_stdout() { Ok(code) } else { print_verdict(&grades.to_text(), code) }
     }
+
+    fn inputs_in(&self, folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+        let mut files = files_in(folder)?;
+        if self.programs.moves {
+            let is_hidden = |path: &Path| {
+                path.strip_prefix(folder)
+                    .is_ok_and(|it| it.iter().any(|name| name.as_encoded_bytes()[0] == b'.'))
+            };
+            files.retain(|path| !is_hidden(path) && path.is_file() && self.holds_boards(path));
+        } else {
+            files.retain(|path| {
+                path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+            });
+        }
+        if files.is_empty() {
+            let kind = if self.programs.moves { "board" } else { ".in" };
+            return Err(Failure::Message(format!("{} holds no {kind} file", display_name(folder))));
+        }
+        Ok(files)
+    }
+
+    /// Whether a file is meant as boards. A damaged one is, so that it is refused later and not passed over.
+    fn holds_boards(&self, path: &Path) -> bool {
+        // Options such as --metric would make any text a guess at boards.
+        let detect = |reading: &Reading| Detected::new(Input::open(path)?, reading);
+        let looks_like_boards = detect(&Reading::default())
+            .is_ok_and(|input| input.kind == PuzzleKind::Traffic && !input.is_guess);
+        let has_boards = || {
+            detect(&self.programs.recognition.reading())
+                .and_then(|input| read_boards(input, Pool::serial(), &mut drop::<Diagnostic>))
+        };
+        let cause = match has_boards() {
+            Ok(boards) if !boards.is_empty() => return true,
+            Err(Error::Input(fault)) if looks_like_boards || fault.scenario() > Some(1) => return true,
+            Err(Error::Input(fault)) => format!(" (line {}: {})", fault.line, fault.message),
+            _ => String::new(),
+        };
+        say(format_args!(
+            "{}: warning: it is left out, as it is not read as boards{cause}",
+            display_name(path)
+        ));
+        false
+    }
 }
 
-/// The `.in` files of a folder and its subfolders, sorted by path. Links to folders are not followed.
-fn inputs_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+/// The files of a folder and its subfolders, sorted by path. Links to folders are not followed.
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries = folder.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
     let mut files = Vec::new();
     for entry in entries.map_err(|source| Error::Read { name: display_name(folder), source })? {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            files.extend(inputs_in(&entry.path())?);
-        } else if entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in")) {
+            files.extend(files_in(&entry.path())?);
+        } else {
             files.push(entry.path());
         }
     }

@@ -81,7 +81,7 @@ pub(super) fn board_size(text: &str) -> Result<(usize, usize), String> {
     side(rows).zip(side(columns)).ok_or(format!("expected ROWSxCOLUMNS, up to {MAX_SIDE}x{MAX_SIDE}"))
 }
 
-fn letter(text: &str) -> Result<u8, &'static str> {
+pub(super) fn letter(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         &[letter] if letter.is_ascii_alphabetic() => Ok(letter),
         _ => Err("expected one letter"),

@@ -120,3 +120,17 @@ pub(super) fn refuse_sharing<'a>(outputs: impl IntoIterator<Item = &'a Path>) ->
     }
     Ok(())
 }
+
+/// Refuses to write SVG under the name of another kind of picture.
+pub(super) fn refuse_other_image(path: Option<&Path>) -> Result<(), Failure> {
+    let has_ending = |path: &&Path| {
+        let ending = path.extension().unwrap_or_default();
+        ["png", "jpg", "jpeg", "gif", "webp", "pdf"].iter().any(|other| ending.eq_ignore_ascii_case(other))
+    };
+    path.filter(has_ending).map_or(Ok(()), |path| {
+        Err(Failure::Message(format!(
+            "the picture is SVG, so give {} a name that ends in .svg",
+            display_name(path)
+        )))
+    })
+}

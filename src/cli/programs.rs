@@ -11,53 +11,68 @@ use super::options::{Recognition, byte_size, is_stdin};
 use super::output::{Output, refuse_overwriting, refuse_sharing};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::harness::{Case, Delivery, Entrant, Export, Limits, Program};
-use crate::input::{Input, display_name};
+use crate::harness::{Case, Delivery, Entrant, Export, Limits, Program, Terms};
+use crate::input::display_name;
 use crate::parallel::Pool;
 use crate::sys::split_command;
 
 #[derive(clap::Args)]
-pub(super) struct MemoryLimit {
+pub(super) struct MemoryLimits {
     /// The resident memory that one run may take, such as 256M
     #[arg(long, value_name = "SIZE", value_parser = byte_size)]
     memory_limit: Option<u64>,
+    /// Limit the stack, as some judges do, to a size such as 8M [default: 512M, or the memory limit if that is more]
+    #[arg(long, value_name = "SIZE", value_parser = byte_size)]
+    stack_limit: Option<u64>,
 }
 
-impl MemoryLimit {
+impl MemoryLimits {
     pub fn with_time(&self, cpu: Duration) -> Limits {
-        Limits { cpu, memory_bytes: self.memory_limit }
+        Limits { cpu, memory_bytes: self.memory_limit, stack_bytes: self.stack_limit }
     }
 }
 
 #[derive(clap::Args)]
 pub(super) struct Programs {
     /// A program with its arguments, split as a shell would split it, but run without one
+    ///
+    /// {input} stands for the input in its own format and under its own name, and {output} for a file to write.
+    /// Without them, standard input and output serve.
     #[arg(long = "cmd", value_name = "COMMAND", allow_hyphen_values = true)]
     pub commands: Vec<String>,
     /// Start one process for each scenario, as a program for one M.A.R.I. room needs
     #[arg(long)]
-    per_scenario: bool,
+    pub per_scenario: bool,
     /// Give programs the file in its own format, and not as judge text
     #[arg(long, conflicts_with = "per_scenario")]
     as_is: bool,
+    /// Programs get boards in the file's own format, and print moves as `check --moves` reads them
+    #[arg(long)]
+    pub moves: bool,
+    /// Also reject moves that cost more than the optimum
+    #[arg(long, requires = "moves")]
+    optimal: bool,
     #[command(flatten)]
     pub recognition: Recognition,
 }
 
+pub(super) fn entrant(command: &String) -> Result<Entrant, Failure> {
+    match split_command(command) {
+        Some(words) if !words.is_empty() => Ok(Entrant {
+            label: command.clone(),
+            program: Program(words.into_iter().map(OsString::from).collect()),
+        }),
+        _ => Err(Failure::Message(format!("the command {command:?} is empty or has an open quote"))),
+    }
+}
+
 impl Programs {
     pub fn entrants(&self) -> Result<Vec<Entrant>, Failure> {
-        let entrant = |command: &String| match split_command(command) {
-            Some(words) if !words.is_empty() => Ok(Entrant {
-                label: command.clone(),
-                program: Program(words.into_iter().map(OsString::from).collect()),
-            }),
-            _ => Err(Failure::Message(format!("--cmd {command:?} is empty or has an open quote"))),
-        };
         self.commands.iter().map(entrant).collect()
     }
 
-    pub fn prepare(&self, path: &Path, pool: &Arc<Pool>) -> Result<Case, Failure> {
-        let delivery = match (self.per_scenario, self.as_is) {
+    pub fn prepare(&self, path: &Path, entrants: &[Entrant], pool: &Arc<Pool>) -> Result<Case, Failure> {
+        let delivery = match (self.per_scenario, self.as_is || self.moves) {
             (true, _) => Delivery::PerScenario,
             (_, true) => Delivery::AsIs,
             _ => Delivery::JudgeText,
@@ -65,13 +80,9 @@ impl Programs {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(Failure::Message(format!("{} is not a regular file", display_name(path))));
         }
-        let case = Case::prepare(
-            &|| Input::open(path),
-            &self.recognition.reading(),
-            delivery,
-            pool,
-            &mut say::<Diagnostic>,
-        )?;
+        let names_input = entrants.iter().any(|entrant| entrant.program.names_input());
+        let terms = Terms { delivery, names_input, moves: self.moves, optimal: self.optimal };
+        let case = Case::prepare(path, &self.recognition.reading(), terms, pool, &mut say::<Diagnostic>)?;
         if case.delivery != delivery {
             say(format_args!(
                 "{}: warning: the judge's format cannot hold these boards, so programs get the file as it is",
@@ -99,7 +110,7 @@ pub(super) struct Exports {
 pub(super) struct OpenExports([Option<Output>; 3]);
 
 impl Exports {
-    fn paths(&self) -> [Option<&Path>; 3] {
+    pub fn paths(&self) -> [Option<&Path>; 3] {
         [&self.export_json, &self.export_csv, &self.export_markdown].map(Option::as_deref)
     }
 

@@ -4,10 +4,12 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::options::open;
+use super::options::{board_size, letter, open};
 use crate::error::Error;
 use crate::input::Input;
 use crate::registry::PuzzleKind;
+use crate::sys::stdin_has_text;
+use crate::traffic::Metric;
 
 pub(super) const TESTLIB_PRESENTATION_ERROR: u8 = 2;
 pub(super) const TESTLIB_FAIL: u8 = 3;
@@ -58,6 +60,8 @@ pub(super) fn adapt_arguments(mut arguments: Vec<OsString>) -> Vec<OsString> {
 /// Kattis appends a problem's validator flags, which can be any words. They mean nothing to us.
 fn without_validator_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let (is_check, mut files) = (arguments[1] == "check", 0);
+    // The protocol sends the input, so then a word that names a file is only a flag.
+    let is_sent = std::cell::LazyCell::new(stdin_has_text);
     let mut words = arguments.split_off(2).into_iter().peekable();
     while let Some(word) = words.next() {
         let text = word.to_string_lossy();
@@ -69,7 +73,7 @@ fn without_validator_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
         {
             arguments.push(word);
         } else if (text == "-" || !text.starts_with('-'))
-            && if is_check { files < 3 } else { Path::new(&word).is_file() }
+            && if is_check { files < 3 } else { Path::new(&word).is_file() && !*is_sent }
         {
             files += 1;
             arguments.push(word);
@@ -82,6 +86,9 @@ fn is_own_option(name: &str, value: &str) -> bool {
     match name {
         "--puzzle" => PuzzleKind::ALL.iter().any(|kind| kind.name() == value),
         "-j" | "--threads" => value.parse::<NonZeroUsize>().is_ok(),
+        "--metric" => Metric::ALL.iter().any(|metric| metric.name() == value),
+        "--own" => letter(value).is_ok(),
+        "--size" => board_size(value).is_ok(),
         _ => false,
     }
 }

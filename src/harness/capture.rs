@@ -11,6 +11,12 @@ use crate::sys::enlarge_pipe;
 /// How long to wait for the pipe to close. Only a process that has escaped being killed keeps it open.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
+#[derive(Clone, Copy)]
+pub(super) enum Keep {
+    Start,
+    End,
+}
+
 /// A thread that drains a pipe, so that the program never blocks on it.
 pub(super) struct Capture {
     bytes: Arc<Mutex<Vec<u8>>>,
@@ -18,8 +24,8 @@ pub(super) struct Capture {
 }
 
 impl Capture {
-    /// Keeps the first `limit` bytes, and discards the rest.
-    pub fn start(limit: usize) -> io::Result<(Self, PipeWriter)> {
+    /// Keeps `limit` bytes, and discards the rest.
+    pub fn start(limit: usize, keep: Keep) -> io::Result<(Self, PipeWriter)> {
         let ((mut reader, writer), (close, closed)) = (io::pipe()?, bounded(0));
         enlarge_pipe(&reader);
         let bytes = Arc::new(Mutex::new(Vec::new()));
@@ -33,8 +39,11 @@ impl Capture {
                     Ok(count) => count,
                 };
                 let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
-                let room = limit - kept.len();
-                kept.extend_from_slice(&buffer[..count.min(room)]);
+                kept.extend_from_slice(&buffer[..count]);
+                match (keep, kept.len().saturating_sub(limit)) {
+                    (Keep::Start, _) => kept.truncate(limit),
+                    (Keep::End, surplus) => drop(kept.drain(..surplus)),
+                }
             }
         })?;
         Ok((Self { bytes, closed }, writer))

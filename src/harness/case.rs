@@ -1,67 +1,83 @@
 //! One input of `compare` or `grade`: prepares it for programs, runs a program on it, and judges the run.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ahash::AHashSet;
 
-use super::program::{Execution, Program, input_file};
+use super::attempt::Attempt;
+use super::handover::{Given, Text};
+use super::moves::MoveKey;
+use super::program::{Execution, Program, retrying_alone};
 use super::verdict::{Limits, Verdict, max_output_bytes};
-use crate::checker::check_output;
+use crate::checker::{check_output, read_boards};
 use crate::detect::{Detected, Reading};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Observer, Settings};
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::Pool;
 use crate::puzzle::{Transcript, WriteText};
 use crate::registry::with_puzzle;
-use crate::sys::{TempName, Usage};
-use crate::tasks::{JudgeInput, JudgeText};
+use crate::sys::TempName;
+use crate::tasks::{JudgeText, Rewrite, Rewritten};
 
-/// How programs are given an input.
+/// A solver that moves at random can print a very long list.
+const MAX_MOVE_BYTES: usize = 64 << 20;
+
+/// What programs get on their standard input.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Delivery {
     JudgeText,
-    /// Judge text, with one process for each scenario.
+    /// One scenario, with a process for each.
     PerScenario,
     /// The file's own text, decoded.
     AsIs,
 }
 
+/// How an input is put to programs.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    pub delivery: Delivery,
+    /// Whether some program takes `{input}`.
+    pub names_input: bool,
+    /// Whether programs print moves, and whether those must be optimal.
+    pub moves: bool,
+    pub optimal: bool,
+}
+
+/// What judging a run needs.
+enum Key {
+    /// Digests of outputs that are known to be right, which spare solving the input again.
+    Answers(Mutex<AHashSet<u64>>),
+    Moves(MoveKey),
+}
+
 pub(crate) struct Case {
     pub name: String,
     pub scenarios: u64,
+    /// The length of the text that programs get.
+    pub bytes: u64,
     /// It differs from what was asked for if the input has no judge text.
     pub delivery: Delivery,
-    text: TempName,
-    /// How to read the text that programs get.
+    /// How to read the text that programs get, and how to read the file itself.
     pub reading: Reading,
-    terminator: &'static [u8],
-    /// The length of each scenario's text, if each gets a process.
-    lengths: Vec<usize>,
+    pub own_reading: Reading,
+    /// Whether the judge's format holds every scenario.
+    pub has_judge_text: bool,
+    text: TempName,
+    /// The file's own text, if a program needs that and it is not `text`.
+    own_text: Option<TempName>,
+    file_name: OsString,
+    /// The whole input of each process, if each scenario gets one.
+    parts: Vec<Vec<u8>>,
     max_output: usize,
-    /// Digests of outputs that are known to be right, which spare solving the input again.
-    accepted: Mutex<AHashSet<u64>>,
-}
-
-/// How a program did on a case.
-#[derive(Clone)]
-pub(crate) struct Attempt {
-    pub verdict: Verdict,
-    pub detail: String,
-    pub usage: Usage,
-    /// The scenarios that it answered correctly.
-    pub right: u64,
-}
-
-impl Attempt {
-    pub fn new(verdict: Verdict, detail: String) -> Self {
-        Self { verdict, detail, usage: Usage::default(), right: 0 }
-    }
+    key: Key,
 }
 
 fn digest(output: &[u8]) -> u64 {
@@ -70,132 +86,179 @@ fn digest(output: &[u8]) -> u64 {
     hasher.finish()
 }
 
+fn decoded_copy(path: &Path) -> Result<TempName, Error> {
+    let (mut file, name) = TempName::create().map_err(Error::Write)?;
+    io::copy(&mut Input::open(path)?.into_reader()?.1, &mut file).map_err(Error::Write)?;
+    Ok(name)
+}
+
 impl Case {
-    /// `open` may be called twice. Warnings about the input go to `observer`.
+    /// Warnings about the input go to `observer`.
     pub fn prepare(
-        open: &dyn Fn() -> Result<Input, Error>,
+        path: &Path,
         reading: &Reading,
-        delivery: Delivery,
+        terms: Terms,
         pool: &Arc<Pool>,
         observer: &mut dyn Observer,
     ) -> Result<Self, Error> {
-        let input = Detected::new(open()?, reading)?;
-        let (file, text) = TempName::create().map_err(Error::Write)?;
+        let input = Detected::new(Input::open(path)?, reading)?;
+        let ((file, text), own_reading) = (TempName::create().map_err(Error::Write)?, input.reading());
+        let is_archive = path.extension().is_some_and(|ending| ending == "gz" || ending == "zst");
         let mut case = Self {
             name: input.name.clone(),
             scenarios: 0,
-            delivery,
+            bytes: 0,
+            delivery: terms.delivery,
+            reading: Reading { puzzle: Some(input.kind), options: own_reading.options.for_judge_text() },
+            own_reading,
+            has_judge_text: true,
             text,
-            reading: Reading { puzzle: Some(input.kind), options: input.reading().options.for_judge_text() },
-            terminator: with_puzzle!(input.kind, P => P::terminator(&Default::default())),
-            lengths: Vec::new(),
-            max_output: 0,
-            accepted: Mutex::default(),
+            own_text: None,
+            file_name: if is_archive { path.file_stem() } else { path.file_name() }
+                .unwrap_or_default()
+                .into(),
+            parts: Vec::new(),
+            max_output: MAX_MOVE_BYTES,
+            key: Key::Answers(Mutex::default()),
         };
-        let own_reading = input.reading();
-        if !case.write_judge_text(input, &file, pool, observer)? || delivery == Delivery::AsIs {
-            if delivery == Delivery::PerScenario {
-                return Err(Error::Invalid(format!(
-                    "{} has no judge text, so it cannot be split into scenarios",
-                    case.name
-                )));
-            }
-            let mut file = File::create(case.text.path()).map_err(Error::Write)?;
-            io::copy(&mut open()?.into_reader()?.1, &mut file).map_err(Error::Write)?;
-            (case.delivery, case.reading) = (Delivery::AsIs, own_reading);
+        case.rewrite(input, file, terms, pool, observer)?;
+        if terms.delivery == Delivery::AsIs || terms.delivery == Delivery::JudgeText && !case.has_judge_text {
+            (case.text, case.delivery, case.reading) =
+                (decoded_copy(path)?, Delivery::AsIs, case.own_reading.clone());
+        } else if terms.names_input && terms.delivery == Delivery::JudgeText {
+            case.own_text = Some(decoded_copy(path)?);
         }
+        case.bytes = case.text.path().metadata().map_err(Error::Write)?.len();
+        if terms.moves {
+            case.solve_boards(path, terms.optimal, pool, observer)?;
+        } else if terms.delivery != Delivery::PerScenario {
+            case.solve(pool)?;
+        }
+        Ok(case)
+    }
 
+    fn rewrite(
+        &mut self,
+        input: Detected,
+        file: File,
+        terms: Terms,
+        pool: &Arc<Pool>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        let terminator = with_puzzle!(input.kind, P => P::terminator(&Default::default()));
+        let (mut file, task) = (BufWriter::new(file), Rewrite { keeps_names: terms.moves });
+        let mut write = |texts: Vec<Rewritten>| {
+            for (text, is_judge_text) in texts {
+                self.has_judge_text &= is_judge_text;
+                file.write_all(&text).map_err(Error::Write)?;
+                if terms.delivery == Delivery::PerScenario {
+                    self.parts.push([&text[..], if is_judge_text { terminator } else { b"" }].concat());
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        };
+        let summary = with_puzzle!(input.kind, P => input.run::<P, _>(task, pool, &Settings::default(), observer, &mut write))?;
+        self.scenarios = summary.scenarios();
+        file.write_all(terminator).and_then(|()| file.flush()).map_err(Error::Write)
+    }
+
+    fn solve(&mut self, pool: &Arc<Pool>) -> Result<(), Error> {
         let (input, mut hasher, mut length) =
-            (case.detect(Input::open(case.text.path())?)?, DefaultHasher::new(), 0);
+            (self.detect(Input::open(self.text.path())?)?, DefaultHasher::new(), 0);
         let mut record = |answers: Vec<u8>| {
             hasher.write(&answers);
             length += answers.len();
             Ok(ControlFlow::Continue(()))
         };
         let (settings, ignore) = (Settings::default(), &mut drop::<Diagnostic>);
-        let summary = with_puzzle!(input.kind, P => input.run::<P, _>(JudgeText, pool, &settings, ignore, &mut record))?;
-        (case.scenarios, case.max_output) = (summary.scenarios(), max_output_bytes(length));
-        case.accepted = Mutex::new(AHashSet::from([hasher.finish()]));
-        Ok(case)
+        with_puzzle!(input.kind, P => input.run::<P, _>(JudgeText, pool, &settings, ignore, &mut record))?;
+        self.max_output = max_output_bytes(length);
+        self.key = Key::Answers(Mutex::new(AHashSet::from([hasher.finish()])));
+        Ok(())
     }
 
-    /// Returns false if some scenario has no judge text.
-    fn write_judge_text(
+    /// The boards are read from the text that programs get, so that they have the names that programs see.
+    fn solve_boards(
         &mut self,
-        input: Detected,
-        file: &File,
+        path: &Path,
+        optimal: bool,
         pool: &Arc<Pool>,
         observer: &mut dyn Observer,
-    ) -> Result<bool, Error> {
-        let (mut file, mut is_whole) = (BufWriter::new(file), true);
-        let mut write = |texts: Vec<Option<Vec<u8>>>| {
-            for text in texts {
-                is_whole &= text.is_some();
-                let text = text.unwrap_or_default();
-                self.lengths.extend((self.delivery == Delivery::PerScenario).then_some(text.len()));
-                file.write_all(&text).map_err(Error::Write)?;
-            }
-            Ok(ControlFlow::Continue(()))
+    ) -> Result<(), Error> {
+        let mut inputs: Vec<_> =
+            self.parts.iter().map(|part| Input::from_bytes(&self.name, &part[..])).collect();
+        if self.delivery != Delivery::PerScenario {
+            inputs.push(Input::open(path)?);
+        }
+        let mut boards = Vec::new();
+        for input in inputs {
+            boards.extend(read_boards(self.detect(input)?, pool, &mut drop::<Diagnostic>)?);
+        }
+        let mut warn = |message| {
+            let mut warning = Diagnostic::general(Severity::Warning, message);
+            warning.source.clone_from(&self.name);
+            observer.report(warning);
         };
-        with_puzzle!(input.kind, P => input.run::<P, _>(JudgeInput, pool, &Settings::default(), observer, &mut write))?;
-        file.write_all(self.terminator).and_then(|()| file.flush()).map_err(Error::Write)?;
-        Ok(is_whole)
+        let key = MoveKey::new(boards, optimal, pool, &mut warn);
+        self.key = Key::Moves(key.map_err(|error| Error::Unsolved(format!("{}: {error}", self.name)))?);
+        Ok(())
     }
 
     fn detect(&self, input: Input) -> Result<Detected, Error> {
         Detected::new(input, &self.reading)
     }
 
+    /// The least cost of all its boards, if programs print moves.
+    pub fn optimum(&self) -> Option<u64> {
+        if let Key::Moves(key) = &self.key { Some(key.optimum()) } else { None }
+    }
+
     /// Runs a program and judges it. An error means that it could not be run at all.
     pub fn run(&self, program: &Program, limits: Limits) -> io::Result<Attempt> {
-        let mut text = File::open(self.text.path())?;
         if self.delivery != Delivery::PerScenario {
-            let run = program.run(text, limits, self.max_output, &|| false)?;
-            let accepted = || self.accepted.lock().unwrap_or_else(PoisonError::into_inner);
-            let digest = digest(&run.output);
-            if accepted().contains(&digest) {
-                return Ok(Attempt {
-                    usage: run.usage,
-                    right: self.scenarios,
-                    ..Attempt::new(run.verdict, run.detail)
-                });
-            }
-            let attempt = self.judge(Input::open(self.text.path()).map_err(io::Error::other)?, run)?;
-            accepted().extend((attempt.verdict == Verdict::Accepted).then_some(digest));
-            return Ok(attempt);
+            return retrying_alone(|| self.run_whole(program, limits));
         }
         let mut total = Attempt::new(Verdict::Accepted, String::new());
-        for (number, &length) in (1..).zip(&self.lengths) {
-            let mut scenario = vec![0; length];
-            text.read_exact(&mut scenario)?;
-            scenario.extend_from_slice(self.terminator);
-            let run = program.run(input_file(&scenario)?, limits, max_output_bytes(0), &|| false)?;
-            let attempt = self.judge(Input::from_bytes(&self.name, scenario), run)?;
-            total.usage.wall += attempt.usage.wall;
-            total.usage.cpu += attempt.usage.cpu;
-            total.usage.peak_bytes = total.usage.peak_bytes.max(attempt.usage.peak_bytes);
-            if attempt.verdict == Verdict::Accepted {
-                total.right += 1;
-            } else if total.verdict == Verdict::Accepted {
-                (total.verdict, total.detail) =
-                    (attempt.verdict, format!("scenario {number}, run alone: {}", attempt.detail));
-            }
+        for (index, part) in self.parts.iter().enumerate() {
+            total.add(retrying_alone(|| {
+                let run = |max_output| {
+                    program.run(&Given::bytes(part, &self.file_name), limits, max_output, &|| false)
+                };
+                match &self.key {
+                    Key::Moves(key) => Ok(key.judge(index..index + 1, &run(MAX_MOVE_BYTES)?)),
+                    Key::Answers(_) => {
+                        self.judge(Input::from_bytes(&self.name, &part[..]), &run(max_output_bytes(0))?)
+                    }
+                }
+            })?);
         }
         Ok(total)
     }
 
-    fn judge(&self, input: Input, run: Execution) -> io::Result<Attempt> {
+    fn run_whole(&self, program: &Program, limits: Limits) -> io::Result<Attempt> {
+        let file = Text::File(self.own_text.as_ref().unwrap_or(&self.text).path());
+        let given = Given { stdin: Text::File(self.text.path()), file, file_name: &self.file_name };
+        let run = program.run(&given, limits, self.max_output, &|| false)?;
+        let accepted = match &self.key {
+            Key::Moves(key) => return Ok(key.judge(0..key.len(), &run)),
+            Key::Answers(accepted) => || accepted.lock().unwrap_or_else(PoisonError::into_inner),
+        };
+        let digest = digest(&run.output);
+        if accepted().contains(&digest) {
+            return Ok(Attempt::of(&run, self.scenarios, None));
+        }
+        let attempt = self.judge(Input::open(self.text.path()).map_err(io::Error::other)?, &run)?;
+        accepted().extend((attempt.verdict == Verdict::Accepted).then_some(digest));
+        Ok(attempt)
+    }
+
+    fn judge(&self, input: Input, run: &Execution) -> io::Result<Attempt> {
         let (settings, ignore) = (Settings::default(), &mut drop::<Diagnostic>);
         let mut transcript = Transcript::new(&run.output[..]);
         let check = |input| {
             check_output(input, "output".into(), &mut transcript, true, Pool::serial(), &settings, ignore)
         };
         let judgement = self.detect(input).and_then(check).map_err(io::Error::other)?;
-        let (verdict, detail) = if run.verdict == Verdict::Accepted && !judgement.is_accepted() {
-            (Verdict::WrongAnswer, judgement.on_one_line())
-        } else {
-            (run.verdict, run.detail)
-        };
-        Ok(Attempt { verdict, detail, usage: run.usage, right: judgement.right })
+        Ok(Attempt::of(run, judgement.right, (!judgement.is_accepted()).then(|| judgement.on_one_line())))
     }
 }

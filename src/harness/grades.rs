@@ -1,14 +1,17 @@
 //! Runs each program once on each input, and tabulates the verdicts.
 
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::case::{Attempt, Case};
+use super::attempt::Attempt;
+use super::case::Case;
+use super::program::is_programs_fault;
 use super::race::Entrant;
-use super::table::{Export, aligned, csv_document, csv_text, json_document, markdown_table};
+use super::table::{Export, aligned, csv_document, json_document, markdown_table};
 use super::verdict::{Limits, Verdict};
 use crate::diagnostic::printable;
 use crate::parallel::Pool;
@@ -24,31 +27,84 @@ pub(crate) struct Grades<'a> {
     attempts: Vec<Attempt>,
 }
 
+/// One program on one input, or on all of them if `file` is empty.
+struct Row<'a> {
+    command: &'a str,
+    file: &'a str,
+    scenarios: u64,
+    optimum: Option<u64>,
+    attempt: Attempt,
+}
+
+impl Row<'_> {
+    /// The mean over the boards of the optimum over the cost, if programs print moves.
+    fn credit(&self) -> Option<f64> {
+        self.optimum.map(|_| self.attempt.spending.credit / self.scenarios.max(1) as f64)
+    }
+
+    fn cell(&self) -> String {
+        let Attempt { verdict, right, spending, .. } = self.attempt;
+        match self.optimum.zip(self.credit()) {
+            Some((optimum, credit)) if credit > 0.0 => {
+                format!("{} {optimum}/{} {credit:.2}", verdict.code(), spending.cost)
+            }
+            _ if verdict == Verdict::Accepted => "AC".into(),
+            _ => format!("{} {}", verdict.code(), percent(right, self.scenarios)),
+        }
+    }
+
+    fn to_json(&self) -> Value {
+        let Attempt { verdict, detail, usage, right, spending, .. } = &self.attempt;
+        let mut object = json!({
+            "command": self.command, "file": self.file, "verdict": verdict.code(), "detail": detail,
+            "scenarios": self.scenarios, "scenarios_right": right,
+            "cpu_seconds": usage.cpu.as_secs_f64(), "wall_seconds": usage.wall.as_secs_f64(),
+            "peak_memory_bytes": usage.peak_bytes,
+        });
+        if let Some(optimum) = self.optimum {
+            object["cost"] = (spending.credit > 0.0 || spending.cost > 0).then_some(spending.cost).into();
+            (object["optimum"], object["credit"]) = (optimum.into(), self.credit().into());
+        }
+        object
+    }
+}
+
 /// Rounded down, so that 100% means all.
 fn percent(right: u64, all: u64) -> String {
     format!("{}%", (100 * right).checked_div(all).unwrap_or(100))
 }
 
 impl<'a> Grades<'a> {
-    /// `on_run` is called after each run.
+    /// `on_run` is called after each run. An error is trouble of our own, and then no program gets a verdict.
     pub fn collect(
         entrants: &'a [Entrant],
         cases: &'a [Case],
         limits: Limits,
         pool: &Pool,
         on_run: &(dyn Fn() + Sync),
-    ) -> Self {
+    ) -> io::Result<Self> {
         let attempts: Vec<_> = (0..entrants.len() * cases.len()).map(|_| OnceLock::new()).collect();
+        let trouble = OnceLock::new();
         release_freed_memory();
         pool.start();
         pool.for_each(attempts.len(), &|index| {
-            let attempt = cases[index % cases.len()].run(&entrants[index / cases.len()].program, limits);
-            attempts[index].get_or_init(|| {
-                attempt.unwrap_or_else(|error| Attempt::new(Verdict::RuntimeError, error.to_string()))
-            });
-            on_run();
+            if trouble.get().is_none() {
+                match cases[index % cases.len()].run(&entrants[index / cases.len()].program, limits) {
+                    Ok(attempt) => _ = attempts[index].set(attempt),
+                    Err(error) if is_programs_fault(&error) => {
+                        _ = attempts[index].set(Attempt::new(Verdict::RuntimeError, error.to_string()))
+                    }
+                    Err(error) => _ = trouble.set(error),
+                }
+                on_run();
+            }
         });
-        Self { entrants, cases, attempts: attempts.into_iter().filter_map(OnceLock::into_inner).collect() }
+        let attempts = attempts.into_iter().filter_map(OnceLock::into_inner).collect();
+        trouble.into_inner().map_or(Ok(Self { entrants, cases, attempts }), Err)
+    }
+
+    fn has_moves(&self) -> bool {
+        self.cases[0].optimum().is_some()
     }
 
     pub fn all_are_right(&self) -> bool {
@@ -59,32 +115,59 @@ impl<'a> Grades<'a> {
         self.entrants.iter().zip(self.attempts.chunks(self.cases.len()))
     }
 
-    fn results(&self) -> impl Iterator<Item = (&Entrant, &Case, &Attempt)> {
+    fn results(&self) -> impl Iterator<Item = Row<'_>> {
         self.by_entrant().flat_map(|(entrant, attempts)| {
-            self.cases.iter().zip(attempts).map(move |(case, it)| (entrant, case, it))
+            self.cases.iter().zip(attempts).map(move |(case, attempt)| Row {
+                command: &entrant.label,
+                file: &case.name,
+                scenarios: case.scenarios,
+                optimum: case.optimum(),
+                attempt: attempt.clone(),
+            })
+        })
+    }
+
+    /// A row for each program over all inputs. It has the first failure, and the worst times and memory.
+    fn summaries(&self) -> impl Iterator<Item = Row<'_>> {
+        self.by_entrant().map(|(entrant, attempts)| {
+            let failure = attempts.iter().find(|it| it.verdict != Verdict::Accepted);
+            let mut total = Attempt::new(failure.map_or(Verdict::Accepted, |it| it.verdict), String::new());
+            for Attempt { usage, right, spending, .. } in attempts {
+                total.right += right;
+                total.spending.cost += spending.cost;
+                total.spending.credit += spending.credit;
+                (total.usage.cpu, total.usage.wall) =
+                    (total.usage.cpu.max(usage.cpu), total.usage.wall.max(usage.wall));
+                total.usage.peak_bytes = total.usage.peak_bytes.max(usage.peak_bytes);
+            }
+            let (scenarios, optimum) =
+                (self.cases.iter().map(|it| it.scenarios).sum(), self.cases.iter().map(Case::optimum).sum());
+            Row { command: &entrant.label, file: "", scenarios, optimum, attempt: total }
         })
     }
 
     /// A row for each program: its name, its totals, and a cell for each test.
     fn grid(&self) -> Vec<Vec<String>> {
-        let row = |(entrant, attempts): (&Entrant, &[Attempt])| {
-            let passed = attempts.iter().filter(|it| it.verdict == Verdict::Accepted).count();
-            let right = percent(
-                attempts.iter().map(|it| it.right).sum(),
-                self.cases.iter().map(|it| it.scenarios).sum(),
-            );
-            let cells = attempts.iter().zip(self.cases).map(|(attempt, case)| match attempt.verdict {
-                Verdict::Accepted => "AC".into(),
-                other => format!("{} {}", other.code(), percent(attempt.right, case.scenarios)),
-            });
-            [printable(&entrant.label), format!("{passed}/{}", attempts.len()), right]
-                .into_iter()
-                .chain(cells)
-                .collect()
+        let results: Vec<_> = self.results().collect();
+        let row = |(total, results): (Row, &[Row])| {
+            let passed = results.iter().filter(|it| it.attempt.verdict == Verdict::Accepted).count();
+            let mut cells = vec![
+                printable(total.command),
+                format!("{passed}/{}", results.len()),
+                percent(total.attempt.right, total.scenarios),
+            ];
+            cells.extend(total.credit().map(|credit| format!("{credit:.3}")));
+            cells.push(format!("{:.2} s", total.attempt.usage.cpu.as_secs_f64()));
+            cells.into_iter().chain(results.iter().map(Row::cell)).collect()
         };
-        let heading =
-            ["program", "tests", "scenarios"].map(String::from).into_iter().chain(self.short_names());
-        std::iter::once(heading.collect()).chain(self.by_entrant().map(row)).collect()
+        let totals = ["program", "tests", "scenarios"]
+            .into_iter()
+            .chain(self.has_moves().then_some("credit"))
+            .chain(["worst CPU"]);
+        let heading = totals.map(String::from).chain(self.short_names()).collect();
+        std::iter::once(heading)
+            .chain(self.summaries().zip(results.chunks(self.cases.len())).map(row))
+            .collect()
     }
 
     /// The tests' names, without their folder if they share one.
@@ -124,6 +207,9 @@ impl<'a> Grades<'a> {
                 attempt.detail
             ))
         });
+        if self.has_moves() {
+            text += "\nA cell gives the verdict, the optimum over the cost, and the credit.\n";
+        }
         let failures: String = failures.collect();
         if failures.is_empty() { text } else { format!("{text}\n{failures}") }
     }
@@ -131,27 +217,18 @@ impl<'a> Grades<'a> {
 
 impl Export for Grades<'_> {
     fn to_json(&self) -> String {
-        let object = |(entrant, case, attempt): (&Entrant, &Case, &Attempt)| {
-            json!({
-                "command": entrant.label, "file": case.name, "verdict": attempt.verdict.code(), "detail": attempt.detail,
-                "scenarios": case.scenarios, "scenarios_right": attempt.right,
-                "cpu_seconds": attempt.usage.cpu.as_secs_f64(), "wall_seconds": attempt.usage.wall.as_secs_f64(),
-                "peak_memory_bytes": attempt.usage.peak_bytes,
-            })
-        };
-        json_document(&self.results().map(object).collect::<Vec<_>>())
+        let [results, programs] = [self.results().collect::<Vec<_>>(), self.summaries().collect()]
+            .map(|rows| rows.iter().map(Row::to_json).collect::<Vec<_>>());
+        json_document(json!({ "results": results, "programs": programs }))
     }
 
     fn to_csv(&self) -> String {
-        let record = |(entrant, case, attempt): (&Entrant, &Case, &Attempt)| {
-            let texts = [&printable(&entrant.label), &case.name, attempt.verdict.code(), &attempt.detail]
-                .map(csv_text);
-            let counts = [case.scenarios, attempt.right].map(|count| count.to_string());
-            let times = [attempt.usage.cpu, attempt.usage.wall].map(|time| time.as_secs_f64().to_string());
-            [&texts[..], &counts, &times, &[attempt.usage.peak_bytes.to_string()]].concat()
-        };
         let headings = "command,file,verdict,detail,scenarios,scenarios_right,cpu_seconds,wall_seconds,peak_memory_bytes";
-        csv_document(headings, self.results().map(record))
+        let (more, summaries) = if self.has_moves() { (",cost,optimum,credit", usize::MAX) } else { ("", 0) };
+        csv_document(
+            &format!("{headings}{more}"),
+            self.results().chain(self.summaries().take(summaries)).map(|row| row.to_json()),
+        )
     }
 
     fn to_markdown(&self) -> String {

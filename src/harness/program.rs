@@ -1,33 +1,61 @@
 //! Runs somebody's program once, within limits.
 //!
-//! Its input is a file, so that it may map it or never read it. Its outputs are pipes, because reopening
-//! `/dev/stdout` would truncate a file.
+//! Its outputs are pipes, because reopening `/dev/stdout` would truncate a file.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Seek, Write};
-use std::process::Command;
+use std::io;
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use super::capture::Capture;
+use super::capture::{Capture, Keep};
+use super::handover::{Given, Handover, INPUT, OUTPUT, mentions};
 use super::verdict::{Limits, Verdict};
-use crate::sys::{Child, Usage, quote_word};
+use crate::sys::{Child, Usage, inherited_cause, is_unrunnable, may_be_overflow, quote_word, stack_bytes};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 const KEPT_ERROR_BYTES: usize = 2048;
+
+/// The one kind of failure to run a program that is its own fault.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot run {0}: {1}")]
+struct Unrunnable(String, io::Error);
+
+pub(super) fn is_programs_fault(error: &io::Error) -> bool {
+    matches!(error.get_ref(), Some(inner) if inner.is::<Unrunnable>())
+}
+
+/// Does some work with programs. If we fail at it, as for lack of file descriptors, it is tried again with no other
+/// work beside it.
+pub(super) fn retrying_alone<T>(work: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    static TURNS: RwLock<()> = RwLock::new(());
+    let shared = TURNS.read();
+    match work() {
+        Err(error) if !is_programs_fault(&error) => drop(shared),
+        result => return result,
+    }
+    let _alone = TURNS.write();
+    work().map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot test the program, so there is no verdict: {error}"))
+    })
+}
 
 /// A command and its arguments. No shell ever sees them.
 #[derive(Clone, Debug)]
 pub(crate) struct Program(pub Vec<OsString>);
 
 /// One run. Its verdict is `Accepted` if only its output is left to judge.
+#[derive(Clone)]
 pub(crate) struct Execution {
     pub verdict: Verdict,
     pub detail: String,
     pub usage: Usage,
     pub output: Vec<u8>,
-    /// The start of what it wrote to standard error.
+    /// The end of what it wrote to standard error.
     pub errors: Vec<u8>,
+    /// Whether it printed nothing, and was given no file to write.
+    pub may_write_elsewhere: bool,
 }
 
 /// What was seen of a program while it ran.
@@ -38,39 +66,57 @@ struct Observed {
     is_past_wall_limit: bool,
 }
 
-/// A file that holds `bytes`, ready to be a program's input.
-pub(super) fn input_file(bytes: &[u8]) -> io::Result<File> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(bytes)?;
-    file.rewind()?;
-    Ok(file)
-}
-
 impl Program {
     /// The command as a shell would need it.
     pub fn quoted(&self) -> String {
         self.0.iter().map(|word| quote_word(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
     }
 
+    pub fn names_input(&self) -> bool {
+        mentions(&self.0, INPUT)
+    }
+
+    fn start(
+        &self,
+        words: &[OsString],
+        given: &Given,
+        limits: Limits,
+        max_output: usize,
+    ) -> io::Result<(Child, [Capture; 2])> {
+        // macOS cannot make a pipe and mark it close-on-exec in one step, so no other thread may start a child meanwhile.
+        static STARTING: Mutex<()> = Mutex::new(());
+        let (stdin, _starting) =
+            (given.open_stdin()?, STARTING.lock().unwrap_or_else(PoisonError::into_inner));
+        let (output, stdout) = Capture::start(max_output + 1, Keep::Start)?;
+        let (errors, stderr) = Capture::start(KEPT_ERROR_BYTES, Keep::End)?;
+        // Windows's shell looks in the current folder first, and the standard library does not.
+        let local = Path::new(".").join(&words[0]);
+        let is_local = cfg!(windows) && local.with_extension("exe").is_file();
+        let mut command = Command::new(if is_local { local.as_os_str() } else { &words[0] });
+        command.args(&words[1..]).stdin(stdin).stdout(stdout).stderr(stderr);
+        let blame = |error| {
+            if is_unrunnable(&error) { io::Error::other(Unrunnable(self.quoted(), error)) } else { error }
+        };
+        Ok((Child::spawn(command, limits.stack()).map_err(blame)?, [output, errors]))
+    }
+
     /// The program is stopped early once `is_unwanted` holds, and its result is then meaningless.
     pub fn run(
         &self,
-        input: File,
+        given: &Given,
         limits: Limits,
         max_output: usize,
         is_unwanted: &dyn Fn() -> bool,
     ) -> io::Result<Execution> {
-        let ((output, stdout), (errors, stderr)) =
-            (Capture::start(max_output + 1)?, Capture::start(KEPT_ERROR_BYTES)?);
-        let mut command = Command::new(&self.0[0]);
-        command.args(&self.0[1..]).stdin(input).stdout(stdout).stderr(stderr);
-        let mut child = Child::spawn(command).map_err(|error| {
-            io::Error::new(error.kind(), format!("cannot run {}: {error}", self.quoted()))
-        })?;
-        let seen = watch(&mut child, limits, &|| output.length() > max_output || is_unwanted());
-        let (status, mut usage) = child.finish()?;
-        let (output, errors) = (output.finish(), errors.finish());
+        let handover = Handover::new(&self.0, given)?;
+        let (mut child, [stdout, errors]) = self.start(&handover.words, given, limits, max_output)?;
+        let length = || handover.output_length().unwrap_or_else(|| stdout.length() as u64);
+        let seen = watch(&mut child, limits, &|| length() > max_output as u64 || is_unwanted());
+        let ((status, mut usage), seen) = (child.finish()?, seen?);
+        let (stdout, errors) = (stdout.finish(), errors.finish());
+        let output = handover.read_output(max_output + 1)?.unwrap_or(stdout);
 
+        let most_held = usage.peak_bytes.max(seen.peak_bytes);
         usage.cpu = usage.cpu.max(seen.cpu);
         let known_peak = seen.peak_bytes.max(if usage.peak_is_upper_bound { 0 } else { usage.peak_bytes });
         if known_peak > 0 {
@@ -91,21 +137,39 @@ impl Program {
             too_slow(limits.cpu, "CPU time")
         } else if seen.is_past_wall_limit {
             too_slow(limits.wall(), "wall time")
+        } else if let Some(cause) = inherited_cause(status, usage.cpu) {
+            return Err(io::Error::other(format!(
+                "it was ended by a limit that we inherited; see `{cause}`"
+            )));
         } else if !status.success() {
-            (Verdict::RuntimeError, format!("ended with {status}"))
+            let remark = if looks_like_overflow(status, most_held, &errors, limits) {
+                ", which looks like a stack overflow"
+            } else {
+                ""
+            };
+            (Verdict::RuntimeError, format!("ended with {status}{remark}"))
         } else {
             (Verdict::Accepted, String::new())
         };
-        Ok(Execution { verdict, detail, usage, output, errors })
+        let may_write_elsewhere = output.trim_ascii().is_empty() && !mentions(&self.0, OUTPUT);
+        Ok(Execution { verdict, detail, usage, output, errors, may_write_elsewhere })
     }
 }
 
+fn looks_like_overflow(status: ExitStatus, peak_bytes: u64, errors: &[u8], limits: Limits) -> bool {
+    const SIGNS: [&str; 5] =
+        ["stack overflow", "stack-overflow", "stackoverflow", "recursionerror", "call stack size"];
+    let errors = String::from_utf8_lossy(errors).to_lowercase();
+    may_be_overflow(status) && stack_bytes(limits.stack()).is_some_and(|stack| peak_bytes >= stack / 2)
+        || SIGNS.iter().any(|sign| errors.contains(sign))
+}
+
 /// Returns when the program ends or passes a limit, or when `must_stop` holds.
-fn watch(child: &mut Child, limits: Limits, must_stop: &dyn Fn() -> bool) -> Observed {
+fn watch(child: &mut Child, limits: Limits, must_stop: &dyn Fn() -> bool) -> io::Result<Observed> {
     let (started, mut seen) = (Instant::now(), Observed::default());
     let (mut idle, mut last_look, mut last_resident) = (Duration::ZERO, started, 0);
     while !child.has_ended(WATCH_INTERVAL) && !must_stop() {
-        let now = child.snapshot(limits.memory_bytes.is_some());
+        let now = child.snapshot(limits.memory_bytes.is_some())?;
         let interval = std::mem::replace(&mut last_look, Instant::now()).elapsed();
         if !now.is_runnable {
             idle += interval.saturating_sub(now.cpu.saturating_sub(seen.cpu));
@@ -122,5 +186,5 @@ fn watch(child: &mut Child, limits: Limits, must_stop: &dyn Fn() -> bool) -> Obs
             break;
         }
     }
-    seen
+    Ok(seen)
 }

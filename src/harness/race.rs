@@ -2,10 +2,12 @@
 
 use std::io;
 
-use super::case::{Attempt, Case};
+use super::attempt::Attempt;
+use super::case::Case;
 use super::program::Program;
 use super::verdict::{Limits, Verdict};
-use crate::sys::{Usage, release_freed_memory};
+use crate::diagnostic::printable;
+use crate::sys::release_freed_memory;
 
 /// A program with the name that it is listed under.
 pub(crate) struct Entrant {
@@ -17,6 +19,8 @@ pub(crate) struct Race {
     pub warmups: u32,
     pub runs: u32,
     pub limits: Limits,
+    /// Whether the first entrant is a reference, without which the race is pointless.
+    pub has_reference: bool,
 }
 
 /// How one program did on one input.
@@ -24,11 +28,13 @@ pub(crate) struct RaceResult {
     pub label: String,
     /// Its first failure, or else its last run.
     pub attempt: Attempt,
-    pub samples: Vec<Usage>,
+    /// The timed runs, by round.
+    pub samples: Vec<Attempt>,
 }
 
 impl Race {
-    pub fn run(&self, entrants: &[Entrant], case: &Case) -> io::Result<Vec<RaceResult>> {
+    /// `on_round` is called after each round.
+    pub fn run(&self, entrants: &[Entrant], case: &Case, on_round: &dyn Fn()) -> io::Result<Vec<RaceResult>> {
         let unraced = |entrant: &Entrant| RaceResult {
             label: entrant.label.clone(),
             attempt: Attempt::new(Verdict::Accepted, String::new()),
@@ -42,8 +48,19 @@ impl Race {
                 if result.attempt.verdict == Verdict::Accepted {
                     release_freed_memory();
                     result.attempt = case.run(&entrants[index].program, self.limits)?;
-                    result.samples.extend((round > self.warmups as usize).then_some(result.attempt.usage));
+                    result.samples.extend((round > self.warmups as usize).then(|| result.attempt.clone()));
                 }
+            }
+            on_round();
+            if let RaceResult { label, attempt, .. } = &results[0]
+                && self.has_reference
+                && attempt.verdict != Verdict::Accepted
+            {
+                let (label, verdict) = (printable(label), attempt.verdict.code());
+                return Err(io::Error::other(format!(
+                    "the reference must be AC, but {label} is {verdict} on {}: {}",
+                    case.name, attempt.detail
+                )));
             }
         }
         Ok(results)

@@ -1,157 +1,189 @@
 //! The results of races, fastest first.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::case::Case;
+use super::chart::chart;
 use super::race::RaceResult;
-use super::table::{Export, aligned, csv_document, csv_text, json_document, markdown_table};
+use super::standing::{HEADINGS, Standing};
+use super::statistics::Ratio;
+use super::table::{Export, aligned, csv_document, json_document, markdown_table};
 use super::verdict::Verdict;
 use crate::diagnostic::printable;
-use crate::sys::Usage;
 use crate::text::counted;
 
-const HEADINGS: [&str; 8] =
-    ["rank", "command", "verdict", "wall s", "cpu s", "peak MiB", "scenarios/s", "ratio"];
-
-struct Spread {
-    median: f64,
-    min: f64,
-    max: f64,
+/// What makes a scenario hard.
+#[derive(Clone)]
+pub(crate) struct Hardness {
+    pub size: usize,
+    /// `None` if it has no solution.
+    pub depth: Option<usize>,
+    /// Both in words.
+    pub words: String,
 }
 
-impl Spread {
-    fn of(samples: &[Usage], measure: fn(&Usage) -> f64) -> Option<Self> {
-        let mut values: Vec<_> = samples.iter().map(measure).collect();
-        values.sort_by(f64::total_cmp);
-        let (min, max) = (*values.first()?, *values.last()?);
-        Some(Self { median: values[(values.len() - 1) / 2].midpoint(values[values.len() / 2]), min, max })
-    }
-}
-
-struct Row {
-    file: String,
-    command: String,
-    verdict: &'static str,
-    detail: String,
-    rank: Option<usize>,
-    scenarios: u64,
-    runs: usize,
-    wall_seconds: Option<Spread>,
-    cpu_seconds: Option<Spread>,
-    peak_memory_bytes: Option<u64>,
-    scenarios_per_second: Option<f64>,
-    /// Median wall time over that of the fastest right program.
-    ratio: Option<f64>,
-}
-
-impl Row {
-    fn new(case: &Case, result: RaceResult) -> Self {
-        let samples = if result.attempt.verdict == Verdict::Accepted { &result.samples[..] } else { &[] };
-        let wall_seconds = Spread::of(samples, |usage| usage.wall.as_secs_f64());
-        Self {
-            file: case.name.clone(),
-            command: result.label,
-            verdict: result.attempt.verdict.code(),
-            detail: result.attempt.detail,
-            rank: None,
-            scenarios: case.scenarios,
-            runs: samples.len(),
-            scenarios_per_second: wall_seconds.as_ref().map(|wall| case.scenarios as f64 / wall.median),
-            wall_seconds,
-            cpu_seconds: Spread::of(samples, |usage| usage.cpu.as_secs_f64()),
-            peak_memory_bytes: samples.iter().map(|usage| usage.peak_bytes).max(),
-            ratio: None,
-        }
-    }
-
-    fn wall(&self) -> f64 {
-        self.wall_seconds.as_ref().map_or(f64::INFINITY, |wall| wall.median)
-    }
-
-    fn cells(&self) -> Vec<String> {
-        let time = |spread: &Spread| format!("{:.4} ({:.4}-{:.4})", spread.median, spread.min, spread.max);
-        let cells = [
-            self.rank.map(|rank| rank.to_string()),
-            Some(printable(&self.command)),
-            Some(self.verdict.into()),
-            self.wall_seconds.as_ref().map(time),
-            self.cpu_seconds.as_ref().map(time),
-            self.peak_memory_bytes.map(|bytes| format!("{:.1}", bytes as f64 / f64::from(1 << 20))),
-            self.scenarios_per_second.map(|rate| format!("{rate:.0}")),
-            self.ratio.map(|ratio| format!("{ratio:.2}")),
-        ];
-        cells.map(|cell| cell.unwrap_or("-".into())).into()
-    }
+/// The results on one input.
+struct Table {
+    rows: Vec<Standing>,
+    /// By scenario, if the scenarios are listed.
+    hardness: Vec<Hardness>,
 }
 
 #[derive(Default)]
-pub(crate) struct Ranking(Vec<Row>);
+pub(crate) struct Ranking {
+    tables: Vec<Table>,
+    has_reference: bool,
+    /// Whether the exports have a row for each scenario.
+    lists_scenarios: bool,
+}
 
 impl Ranking {
+    /// A reference is the first entrant of each race.
+    pub fn new(has_reference: bool, lists_scenarios: bool) -> Self {
+        Self { tables: Vec::new(), has_reference, lists_scenarios }
+    }
+
     /// Adds the results on one input, and returns them as the terminal shows them.
-    pub fn add(&mut self, case: &Case, results: Vec<RaceResult>) -> String {
-        let mut rows: Vec<_> = results.into_iter().map(|result| Row::new(case, result)).collect();
-        rows.sort_by(|a, b| a.wall().total_cmp(&b.wall()));
-        let fastest = rows[0].wall();
-        for (rank, row) in (1..).zip(&mut rows).filter(|(_, row)| row.wall().is_finite()) {
-            (row.rank, row.ratio) = (Some(rank), Some(row.wall() / fastest));
+    pub fn add(&mut self, case: &Case, results: Vec<RaceResult>, hardness: Vec<Hardness>) -> String {
+        let mut rows: Vec<_> =
+            results.into_iter().enumerate().map(|(entrant, it)| Standing::new(case, entrant, it)).collect();
+        let reference = self.has_reference.then(|| rows[0].walls.clone());
+        rows.sort_by(|a, b| a.median_wall().total_cmp(&b.median_wall()));
+        let fastest = rows[0].median_wall();
+        for (rank, row) in (1..).zip(&mut rows).filter(|(_, row)| row.wall.is_some()) {
+            (row.rank, row.is_reference) = (Some(rank), self.has_reference && row.entrant == 0);
+            row.interval =
+                reference.as_ref().filter(|_| !row.is_reference).and_then(|it| Ratio::paired(&row.walls, it));
+            row.ratio = Some(if self.has_reference {
+                row.interval.map_or(1.0, |it| it.estimate)
+            } else {
+                row.median_wall() / fastest
+            });
         }
-        let grid: Vec<_> =
-            std::iter::once(HEADINGS.map(String::from).into()).chain(rows.iter().map(Row::cells)).collect();
+        let grid: Vec<_> = std::iter::once(HEADINGS.map(String::from).into())
+            .chain(rows.iter().map(Standing::cells))
+            .collect();
         let mut text =
             format!("{}: {}\n{}", case.name, counted(case.scenarios as usize, "scenario"), aligned(&grid));
+        text.extend(rows.iter().filter_map(Standing::comparison));
         for row in rows.iter().filter(|row| row.rank.is_none()) {
-            text += &format!("{} {}: {}\n", row.verdict, printable(&row.command), row.detail);
+            text += &format!("{} {}: {}\n", row.verdict.code(), printable(&row.command), row.detail);
         }
-        self.0.extend(rows);
+        self.tables.push(Table { rows, hardness });
         text
     }
 
+    /// Lists each program's slowest scenarios of the last input. `extraction` gives the command that extracts some.
+    pub fn slowest(&self, count: usize, extraction: &dyn Fn(&[usize]) -> String) -> String {
+        let Some(Table { rows, hardness }) = self.tables.last() else { return String::new() };
+        let list = |row: &Standing| {
+            let mut numbers: Vec<_> = (1..=row.parts.len()).collect();
+            numbers.sort_by(|a, b| row.parts[b - 1].1.total_cmp(&row.parts[a - 1].1));
+            numbers.truncate(count);
+            let line = |&number: &usize| {
+                let (verdict, seconds) = row.parts[number - 1];
+                let verdict = if verdict == Verdict::Accepted { "" } else { verdict.code() };
+                vec![
+                    format!("  scenario {number}"),
+                    format!("{seconds:.4} s"),
+                    hardness[number - 1].words.clone(),
+                    verdict.into(),
+                ]
+            };
+            let lines = aligned(&numbers.iter().map(line).collect::<Vec<_>>());
+            numbers.sort_unstable();
+            format!("\nslowest for {}:\n{lines}  {}\n", printable(&row.command), extraction(&numbers))
+        };
+        rows.iter().filter(|row| !row.parts.is_empty()).map(list).collect()
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &Standing> {
+        self.tables.iter().flat_map(|table| &table.rows)
+    }
+
     pub fn all_are_right(&self) -> bool {
-        self.0.iter().all(|row| row.rank.is_some())
+        self.rows().all(|row| row.rank.is_some())
+    }
+
+    /// A line for each result that is slower than the reference by more than this share, beyond the noise.
+    pub fn slower_by(&self, share: f64) -> String {
+        let line = |row: &Standing| {
+            let least = 100.0 * (row.interval.filter(|it| it.is_slower_by(share))?.low - 1.0);
+            Some(format!(
+                "too slow: {} takes at least {least:.1}% longer than the reference on {}\n",
+                printable(&row.command),
+                row.file
+            ))
+        };
+        self.rows().filter_map(line).collect()
+    }
+
+    pub fn to_svg(&self) -> String {
+        chart(&self.tables.iter().map(|table| &table.rows[..]).collect::<Vec<_>>())
+    }
+
+    fn scenario_rows(&self) -> impl Iterator<Item = Value> {
+        self.tables.iter().flat_map(|Table { rows, hardness }| {
+            rows.iter().flat_map(move |row| {
+                (1..).zip(row.parts.iter().zip(hardness)).map(|(number, ((verdict, seconds), hardness))| {
+                    json!({
+                        "file": row.file, "command": row.command, "scenario": number, "verdict": verdict.code(),
+                        "wall_seconds": seconds, "size": hardness.size, "depth": hardness.depth,
+                    })
+                })
+            })
+        })
     }
 }
 
+const SCENARIO_HEADINGS: &str = "file,command,scenario,verdict,wall_seconds,size,depth";
+
 impl Export for Ranking {
     fn to_json(&self) -> String {
-        let spread = |spread: &Option<Spread>| {
-            spread.as_ref().map(|it| json!({ "median": it.median, "min": it.min, "max": it.max }))
-        };
-        let object = |row: &Row| {
-            json!({
-                "file": row.file, "command": row.command, "verdict": row.verdict, "detail": row.detail,
-                "rank": row.rank, "scenarios": row.scenarios, "runs": row.runs,
-                "wall_seconds": spread(&row.wall_seconds), "cpu_seconds": spread(&row.cpu_seconds),
-                "peak_memory_bytes": row.peak_memory_bytes, "scenarios_per_second": row.scenarios_per_second,
-                "ratio": row.ratio,
-            })
-        };
-        json_document(&self.0.iter().map(object).collect::<Vec<_>>())
+        let mut document = json!({ "results": self.rows().map(Standing::to_json).collect::<Vec<_>>() });
+        if self.lists_scenarios {
+            document["scenarios"] = self.scenario_rows().collect();
+        }
+        json_document(document)
     }
 
     fn to_csv(&self) -> String {
-        fn cell(value: Option<impl ToString>) -> String {
-            value.map(|value| value.to_string()).unwrap_or_default()
+        if self.lists_scenarios {
+            return csv_document(SCENARIO_HEADINGS, self.scenario_rows());
         }
-        let headings = "file,command,verdict,detail,rank,scenarios,runs,wall_median,wall_min,wall_max,\
-            cpu_median,cpu_min,cpu_max,peak_memory_bytes,scenarios_per_second,ratio";
-        let spread = |spread: &Option<Spread>| {
-            [0, 1, 2].map(|at| cell(spread.as_ref().map(|it| [it.median, it.min, it.max][at])))
+        let mut headings = String::from(
+            "file,command,verdict,detail,rank,scenarios,runs,wall_median,wall_min,wall_max,\
+            cpu_median,cpu_min,cpu_max,peak_memory_bytes,scenarios_per_second,ratio",
+        );
+        headings += if self.has_reference { ",ratio_low,ratio_high,within_noise,is_reference" } else { "" };
+        headings +=
+            if self.rows().any(|row| !row.to_json()["cost"].is_null()) { ",cost,optimum" } else { "" };
+        let flattened = |mut row: Value| {
+            for (clock, part) in ["wall", "cpu"]
+                .into_iter()
+                .flat_map(|clock| ["median", "min", "max"].map(|part| (clock, part)))
+            {
+                row[format!("{clock}_{part}")] =
+                    row[format!("{clock}_seconds")].get(part).cloned().unwrap_or_default();
+            }
+            row
         };
-        let record = |row: &Row| {
-            ([&*row.file, &row.command, row.verdict, &row.detail].map(csv_text).into_iter())
-                .chain([cell(row.rank), row.scenarios.to_string(), row.runs.to_string()])
-                .chain(spread(&row.wall_seconds))
-                .chain(spread(&row.cpu_seconds))
-                .chain([cell(row.peak_memory_bytes), cell(row.scenarios_per_second), cell(row.ratio)])
-                .collect()
-        };
-        csv_document(headings, self.0.iter().map(record))
+        csv_document(&headings, self.rows().map(Standing::to_json).map(flattened))
     }
 
     fn to_markdown(&self) -> String {
         let heading = ["file"].into_iter().chain(HEADINGS).map(String::from).collect();
-        let rows = self.0.iter().map(|row| [vec![row.file.clone()], row.cells()].concat());
-        markdown_table(&std::iter::once(heading).chain(rows).collect::<Vec<_>>())
+        let rows = self.rows().map(|row| [vec![row.file.clone()], row.cells()].concat());
+        let table = markdown_table(&std::iter::once(heading).chain(rows).collect::<Vec<_>>());
+        if !self.lists_scenarios {
+            return table;
+        }
+        let cell =
+            |value: &Value| value.as_str().map_or_else(|| value.to_string().replace("null", "-"), printable);
+        let rows = self
+            .scenario_rows()
+            .map(|row| SCENARIO_HEADINGS.split(',').map(|name| cell(&row[name])).collect());
+        let heading = SCENARIO_HEADINGS.split(',').map(String::from).collect();
+        table + "\n" + &markdown_table(&std::iter::once(heading).chain(rows).collect::<Vec<_>>())
     }
 }

@@ -21,6 +21,17 @@ const MIN_RANDOM_ROUNDS: usize = 14;
 /// With no `--duration`, a large trap is left out if it would take longer than this.
 const MAX_TRAP_TIME: Duration = Duration::from_secs(120);
 
+/// A find is run again this many times, as far as this time allows.
+const REPLAYS: u32 = 20;
+const REPLAY_TIME: Duration = Duration::from_secs(2);
+
+/// How often a find failed when it was run again.
+#[derive(Clone, Copy)]
+pub(crate) struct Replays {
+    pub runs: u32,
+    pub failed: u32,
+}
+
 pub(crate) struct Stress<P: Judge> {
     pub tester: Tester,
     pub rounds: Rounds<P>,
@@ -151,8 +162,38 @@ impl<P: Judge> Stress<P> {
         })
     }
 
+    /// Shrinks a find, and runs it again to see how steadily it fails.
+    ///
+    /// Shrinking an unsteady failure can end on an input that hardly ever fails. The whole find is then kept.
+    pub fn shrink_and_replay(
+        &self,
+        find: Find<P::Scenario>,
+        time: Duration,
+    ) -> io::Result<(Find<P::Scenario>, Replays)> {
+        let shrunk = self.shrink(find.clone(), time)?;
+        let replays = self.replay(&shrunk)?;
+        if replays.failed < replays.runs && shrunk.text.input != find.text.input {
+            let whole = self.replay(&find)?;
+            if 2 * whole.failed * replays.runs > 3 * replays.failed * whole.runs {
+                return Ok((find, whole));
+            }
+        }
+        Ok((shrunk, replays))
+    }
+
+    fn replay(&self, find: &Find<P::Scenario>) -> io::Result<Replays> {
+        let (started, mut replays) = (Instant::now(), Replays { runs: 0, failed: 0 });
+        // A slow run is repeated only a few times, unless it has proved unsteady.
+        let time = |replays: &Replays| REPLAY_TIME * if replays.failed < replays.runs { 5 } else { 1 };
+        while replays.runs == 0 || replays.runs < REPLAYS && started.elapsed() < time(&replays) {
+            replays.failed += u32::from(self.tester.replay::<P>(find)? != Verdict::Accepted);
+            replays.runs += 1;
+        }
+        Ok(replays)
+    }
+
     /// The smallest batch found within `time` that fails in the same way.
-    pub fn shrink(&self, mut smallest: Find<P::Scenario>, time: Duration) -> io::Result<Find<P::Scenario>> {
+    fn shrink(&self, mut smallest: Find<P::Scenario>, time: Duration) -> io::Result<Find<P::Scenario>> {
         // A run that times out costs its whole limit, so shrinking stops once such runs have taken this long.
         const MAX_TIMED_OUT: Duration = Duration::from_secs(8);
         let is_timeout = smallest.run.verdict == Verdict::TimeLimit;

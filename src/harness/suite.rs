@@ -1,5 +1,7 @@
 //! The traps as files: a plain test suite, or a problem package for Kattis.
 
+use ahash::AHashSet;
+
 use super::rounds::trap_inputs;
 use super::trial::batch_text;
 use crate::parse::read_all;
@@ -8,11 +10,15 @@ use crate::puzzle::{Judge, Problem};
 /// A path within the folder, and the file's contents.
 pub(crate) type SuiteFile = (String, Vec<u8>);
 
-/// `NAME.in` and `NAME.ans` for every trap. `describe` adds Kattis's `NAME.desc`.
-fn test_files<P: Judge>(folder: &str, describe: bool) -> Vec<SuiteFile> {
-    let mut files = Vec::new();
+/// `NAME.in` and `NAME.ans` for every trap. A package gives the inputs that it has so far as `packaged`: it then gets
+/// no input twice, and a `NAME.desc` for each.
+fn test_files<P: Judge>(folder: &str, mut packaged: Option<AHashSet<Vec<u8>>>) -> Vec<SuiteFile> {
+    let (mut files, describe) = (Vec::new(), packaged.is_some());
     for (index, input) in trap_inputs::<P>(P::traps()).iter().enumerate() {
         let (trap, text) = (&input.trap, batch_text::<P>(input.batch()));
+        if packaged.as_mut().is_some_and(|inputs| !inputs.insert(text.input.clone())) {
+            continue;
+        }
         let room = if P::IS_BATCHED { String::new() } else { format!("-{}", input.scenarios.end) };
         // Kattis runs tests in the order of their names.
         let order = if describe { format!("{:03}-", index + 1) } else { String::new() };
@@ -26,15 +32,24 @@ fn test_files<P: Judge>(folder: &str, describe: bool) -> Vec<SuiteFile> {
 }
 
 pub(crate) fn plain_suite<P: Judge>() -> Vec<SuiteFile> {
-    test_files::<P>("", false)
+    test_files::<P>("", None)
 }
 
-/// A package in Kattis's legacy format. Every test has one right output, so the default validator judges it.
+/// The seconds that a judge should give, where it does not work that out from the accepted solution.
+const TIME_LIMIT: u32 = 5;
+
+/// A package in Kattis's legacy format.
 pub(crate) fn kattis_package<P: Judge>() -> Vec<SuiteFile> {
-    let Problem { title, statement, solution, sample } = P::PROBLEM;
+    let Problem { title, statement, solution, wrong, slow, sample } = P::PROBLEM;
+    let name = P::NAME.bytes().fold(0u64, |number, byte| number << 6 ^ u64::from(byte)) & 0xFFFF_FFFF_FFFF;
+    // The default output validator cannot tell where the lines of a room's answer end.
+    let validation = if P::IS_BATCHED { "validator_flags: case_sensitive" } else { "validation: custom" };
     let metadata = format!(
-        "name: \"{title}\"\nlicense: permission\nrights_owner: The throughway developers\nvalidator_flags: case_sensitive\n"
+        "name: \"{title}\"\nuuid: 7d1c52e0-9b3a-8f64-a5d7-{name:012x}\nlicense: permission\nrights_owner: The throughway developers\n{validation}\n"
     );
+    let variant = |kind: &str, [old, new]: [&str; 2]| {
+        (format!("submissions/{kind}/{}.c", P::NAME), solution.replace(old, new).into())
+    };
     let mut sample = read_all::<P>(sample.as_bytes(), &P::Options::default()).expect("a tested sample");
     sample.truncate(if P::IS_BATCHED { usize::MAX } else { 1 });
     let sample = batch_text::<P>(&sample);
@@ -47,9 +62,15 @@ pub(crate) fn kattis_package<P: Judge>() -> Vec<SuiteFile> {
         ),
         ("input_validators/validate.py".into(), validator.into()),
         (format!("submissions/accepted/{}.c", P::NAME), solution.into()),
-        ("data/sample/1.in".into(), sample.input),
+        variant("wrong_answer", wrong),
+        variant("time_limit_exceeded", slow),
+        ("domjudge-problem.ini".into(), format!("timelimit = {TIME_LIMIT}\n").into()),
+        (".timelimit".into(), format!("{TIME_LIMIT}\n").into()),
+        ("data/sample/1.in".into(), sample.input.clone()),
         ("data/sample/1.ans".into(), sample.answers),
     ];
-    files.extend(test_files::<P>("data/secret/", true));
+    let lines = include_str!("../../data/kattis/compare_lines.py");
+    files.extend((!P::IS_BATCHED).then(|| ("output_validators/lines/compare_lines.py".into(), lines.into())));
+    files.extend(test_files::<P>("data/secret/", Some(AHashSet::from([sample.input]))));
     files
 }

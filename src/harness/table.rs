@@ -1,6 +1,6 @@
 //! Writes tables as text, JSON, CSV and Markdown, so that users' text stays text in each.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::diagnostic::printable;
 
@@ -26,21 +26,30 @@ pub(super) fn aligned(rows: &[Vec<String>]) -> String {
     rows.iter().map(line).collect()
 }
 
-pub(super) fn json_document(results: &[Value]) -> String {
+pub(super) fn json_document(mut document: Value) -> String {
+    document["format"] = FORMAT.into();
     // JSON itself escapes only the controls below the space, and leaves DEL and the C1 controls raw.
     let escape = |it: char| {
         if it.is_control() && it != '\n' { format!("\\u{:04x}", u32::from(it)) } else { it.into() }
     };
-    format!("{:#}\n", json!({ "format": FORMAT, "results": results })).chars().map(escape).collect()
+    format!("{document:#}\n").chars().map(escape).collect()
 }
 
 /// A text as a CSV cell that a spreadsheet does not run as a formula. Only line feeds stay raw.
-pub(super) fn csv_text(text: &str) -> String {
+fn csv_text(text: &str) -> String {
     let text = text.split('\n').map(printable).collect::<Vec<_>>().join("\n");
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
-pub(super) fn csv_document(headings: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+/// Each row is an object with a field for each heading.
+pub(super) fn csv_document(headings: &str, rows: impl Iterator<Item = Value>) -> String {
+    let cell = |value: &Value| match value {
+        Value::Null => String::new(),
+        Value::String(text) => csv_text(text),
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
+    };
+    let rows = rows.map(|row| headings.split(',').map(|name| cell(&row[name])).collect::<Vec<_>>());
     let mut writer = csv::Writer::from_writer(format!("{headings}\n").into_bytes());
     rows.for_each(|row| writer.write_record(row).expect("rows of one length, written to memory"));
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()

@@ -3,7 +3,8 @@
 use std::io;
 use std::time::Duration;
 
-use super::program::{Execution, Program, input_file};
+use super::handover::Given;
+use super::program::{Execution, Program, retrying_alone};
 use super::verdict::{Limits, Verdict, max_output_bytes};
 use crate::engine::Task;
 use crate::parallel::Budget;
@@ -23,6 +24,7 @@ pub(crate) struct Tester {
 }
 
 /// A batch that a program fails on.
+#[derive(Clone)]
 pub(crate) struct Find<S> {
     pub batch: Vec<S>,
     pub text: BatchText,
@@ -41,7 +43,7 @@ pub(super) struct Allowance<'a> {
 }
 
 /// A whole input and its answers.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct BatchText {
     pub input: Vec<u8>,
     pub answers: Vec<u8>,
@@ -69,9 +71,24 @@ impl Tester {
         let factor =
             1 + batch.len().min(LARGE_BATCH) / SCENARIOS_PER_LIMIT + text.input.len() / BYTES_PER_LIMIT;
         let cpu = self.limits.cpu.saturating_mul(factor as u32).saturating_add(allowance.extra_time);
-        let (limits, max_output) = (Limits { cpu, ..self.limits }, max_output_bytes(text.answers.len()));
-        let mut run =
-            self.program.run(input_file(&text.input)?, limits, max_output, allowance.is_unwanted)?;
+        self.run_within::<P>(batch, text, Limits { cpu, ..self.limits }, allowance.is_unwanted)
+    }
+
+    /// Runs the program once more on a find, under the same limits.
+    pub(super) fn replay<P: Judge>(&self, find: &Find<P::Scenario>) -> io::Result<Verdict> {
+        Ok(self.run_within::<P>(&find.batch, find.text.clone(), find.limits, &|| false)?.run.verdict)
+    }
+
+    fn run_within<P: Judge>(
+        &self,
+        batch: &[P::Scenario],
+        text: BatchText,
+        limits: Limits,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> io::Result<Find<P::Scenario>> {
+        let (name, max_output) = (format!("{}.in", P::NAME), max_output_bytes(text.answers.len()));
+        let given = Given::bytes(&text.input, name.as_ref());
+        let mut run = retrying_alone(|| self.program.run(&given, limits, max_output, is_unwanted))?;
         let is_judged =
             matches!(run.verdict, Verdict::Accepted | Verdict::WrongAnswer) && run.output != text.answers;
         let mismatch = if is_judged { first_mismatch::<P>(batch, &run.output) } else { None };

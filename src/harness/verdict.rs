@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::sys::Stack;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Verdict {
     Accepted,
@@ -24,9 +26,19 @@ impl Verdict {
 pub(crate) struct Limits {
     pub cpu: Duration,
     pub memory_bytes: Option<u64>,
+    pub stack_bytes: Option<u64>,
 }
 
+/// Deep recursion fits in this, and endless recursion fills it well within a time limit.
+const LIFTED_STACK_BYTES: u64 = 512 << 20;
+
 impl Limits {
+    /// With no limit of its own, the stack may take all the memory that is allowed.
+    pub fn stack(self) -> Stack {
+        self.stack_bytes
+            .map_or(Stack::Lifted(self.memory_bytes.unwrap_or(0).max(LIFTED_STACK_BYTES)), Stack::Exactly)
+    }
+
     /// The limit on wall time. Time in which the program runs or waits for a core does not count, so a busy
     /// machine causes no time-out.
     pub fn wall(self) -> Duration {

@@ -69,6 +69,11 @@ impl Judge for Mari {
         title: "M.A.R.I. and the Crazy Factory",
         statement: include_str!("../../data/kattis/mari.tex"),
         solution: include_str!("../../examples/solutions/mari.c"),
+        wrong: ["gap = 0;", "gap = played[turn - 1].size;"],
+        slow: [
+            "int last = search(turn + 1);",
+            "int last = 0;\n            for (int tries = 0; tries < 1000 && last == 0; tries++) last = search(turn + 1);",
+        ],
         sample: include_str!("../../data/mari.in"),
     };
 

@@ -54,6 +54,7 @@ pub(super) fn all() -> Vec<Trap<Room>> {
                 Profile::Hard,
                 12,
             ),
+            generated("varied-rooms", "rare wrong moves", Profile::Random, 60),
         ])
         .collect()
 }

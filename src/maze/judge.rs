@@ -23,6 +23,8 @@ impl Judge for Mazes {
         title: "N-Credible Mazes",
         statement: include_str!("../../data/kattis/maze.tex"),
         solution: include_str!("../../examples/solutions/maze.c"),
+        wrong: ["number(end ^ 1)", "number(end | 1)"],
+        slow: ["(low + high) / 2", "low"],
         sample: include_str!("../../data/maze.in"),
     };
 

@@ -38,6 +38,31 @@ fn has_repeated_path(maze: &Maze) -> bool {
     !maze.paths.iter().all(|[a, b]| seen.insert((a.0.min(b.0), a.0.max(b.0))))
 }
 
+/// Two random walks that never meet, with the start on one and the end on the other.
+///
+/// They have 3 * 10^10 pairs of points, so about 7 pairs collide under any hash of 32 bits, and join the walks.
+fn two_walks() -> Maze {
+    const PATHS: usize = 180_000;
+    let (rng, mut paths) = (&mut Rng::new(0, 0), Vec::new());
+    let ends = [0..=4, 5..=9].map(|half| {
+        let first = Point::from_coordinates([*half.start(); MAX_DIMENSIONS]);
+        let (mut walk, mut seen) = (vec![first], AHashSet::from([first]));
+        while walk.len() <= PATHS {
+            // Going on from an earlier point now and then keeps the walk from being boxed in.
+            let from = if rng.percent(1) { rng.pick(&walk) } else { walk[walk.len() - 1] };
+            let axis = rng.below(MAX_DIMENSIONS);
+            let digit = from.get(axis).wrapping_add_signed(rng.pick(&[-1, 1]));
+            let is_inside = if axis == 0 { half.contains(&digit) } else { digit <= 9 };
+            if is_inside && seen.insert(from.with(axis, digit)) {
+                walk.push(from.with(axis, digit));
+                paths.push([from, from.with(axis, digit)]);
+            }
+        }
+        first
+    });
+    Maze::from_points(MAX_DIMENSIONS, ends, paths)
+}
+
 pub(super) fn all() -> Vec<Trap<Maze>> {
     let mut traps = rule_traps();
     traps.extend(state_traps());
@@ -177,6 +202,11 @@ fn capacity_traps() -> Vec<Trap<Maze>> {
             "room for 100,000 paths, or a queue that takes a point many times",
             [grid, crowded(70_000)],
         ),
-        Trap::new("300000-paths", "recursion that overflows a stack of 8 MiB", [corridor(6, 0, 300_000)]),
+        Trap::new(
+            "hashed-keys",
+            "a hash of 32 bits, or one modulo about 10^9, that is used as a point's key",
+            [two_walks()],
+        ),
+        Trap::new("300000-paths", "a limit on the depth of recursion", [corridor(6, 0, 300_000)]),
     ]
 }

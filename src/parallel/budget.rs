@@ -134,6 +134,11 @@ impl<'a> Budget<'a> {
 }
 
 impl SolveError {
+    /// The least cost that a solution can have, if that much was proved.
+    pub fn lower_bound(&self) -> Option<usize> {
+        if let Self::Undecided(bounds) = self { Some(bounds.lower) } else { None }
+    }
+
     /// The message for users. `limit` is the time limit that applied.
     pub fn describe(&self, limit: Option<Duration>) -> String {
         match self {

@@ -16,6 +16,10 @@ pub(crate) struct Problem {
     pub statement: &'static str,
     /// A right solution in C.
     pub solution: &'static str,
+    /// A text of that solution, and what to put in its place to make it wrong.
+    pub wrong: [&'static str; 2],
+    /// The same, to make it right but far too slow.
+    pub slow: [&'static str; 2],
     pub sample: &'static str,
 }
 

@@ -31,6 +31,11 @@ pub(crate) trait Measure: Puzzle {
         &Self::DEPTH.flag()[2..]
     }
 
+    /// What the depth counts, in the singular.
+    fn depth_unit(_: &Self::Options) -> &'static str {
+        Self::DEPTH.unit()
+    }
+
     /// Appends bytes that are equal exactly for scenarios that are alike.
     fn write_identity(scenario: &Self::Scenario, out: &mut Vec<u8>);
 

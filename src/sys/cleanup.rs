@@ -96,3 +96,34 @@ impl Drop for TempName {
         cleanup.remove(self.id);
     }
 }
+
+/// A temporary folder, which is removed with its contents on drop and on an interrupt.
+pub(crate) struct TempFolder {
+    folder: tempfile::TempDir,
+    id: u64,
+}
+
+impl TempFolder {
+    pub fn create() -> io::Result<Self> {
+        let mut cleanup = Cleanup::lock();
+        // Course programs look for a size such as `6x6` in the whole path, so the name has no digits.
+        let number = ahash::RandomState::new().hash_one(cleanup.next_id);
+        let letters: String =
+            (0..16).map(|nibble| char::from(b'a' + (number >> (4 * nibble) & 15) as u8)).collect();
+        let folder =
+            tempfile::Builder::new().prefix(&format!("throughway-{letters}")).rand_bytes(0).tempdir()?;
+        let copy = folder.path().to_path_buf();
+        Ok(Self { folder, id: cleanup.add(move || _ = std::fs::remove_dir_all(&copy)) })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+impl Drop for TempFolder {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_dir_all(self.path());
+        Cleanup::lock().remove(self.id);
+    }
+}

@@ -36,3 +36,21 @@ pub(crate) fn enlarge_pipe(file: &impl std::os::fd::AsFd) {
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn enlarge_pipe<T>(_: &T) {}
+
+/// Whether standard input is a file that is not empty, or a pipe that brings text within a moment.
+pub(crate) fn stdin_has_text() -> bool {
+    let Ok(file) = stdin_file() else { return false };
+    if let Some(length) = regular_file_length(&file) {
+        return length > 0;
+    }
+    #[cfg(unix)]
+    if !io::IsTerminal::is_terminal(&file) {
+        for _ in 0..50 {
+            match rustix::io::ioctl_fionread(&file) {
+                Ok(0) => std::thread::sleep(std::time::Duration::from_millis(10)),
+                waiting => return waiting.is_ok(),
+            }
+        }
+    }
+    false
+}

@@ -109,7 +109,8 @@ pub(crate) fn survive_truncation() {
         unsafe {
             let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
             let page = (*info).si_addr().map_addr(|address| address & !(page_size - 1));
-            if (*info).si_code == libc::BUS_ADRERR
+            // macOS gives other codes for a truncated file, so there the address alone decides.
+            if (cfg!(not(target_os = "linux")) || (*info).si_code == libc::BUS_ADRERR)
                 && let Some(map) = map_at(page.addr())
             {
                 map.has_lost_pages.store(true, SeqCst);

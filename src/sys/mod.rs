@@ -29,16 +29,19 @@ pub use allocator::ExitOnFailure;
 #[cfg(feature = "cli")]
 pub(crate) use atomic_file::{AtomicFile, FileIdentity};
 #[cfg(feature = "cli")]
-pub(crate) use cleanup::TempName;
+pub(crate) use cleanup::{TempFolder, TempName};
 #[cfg(test)]
 pub(crate) use cpu::with_each_instruction_set;
 pub(crate) use cpu::{Cpu, with_best_instructions, with_widest_vectors};
-pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdout_file};
+pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdin_has_text, stdout_file};
 pub(crate) use mapping::{Mapping, survive_truncation, truncated};
 pub(crate) use memory::{
     Pages, has_memory_for, is_address_space_limited, keep_freed_memory, prefetch, release_freed_memory,
 };
 #[cfg(feature = "cli")]
-pub(crate) use system::{Child, arguments, join_command, quote_word, report_oversized_files, split_command};
+pub(crate) use system::{
+    Child, arguments, inherited_cause, is_unrunnable, join_command, may_be_overflow, quote_word,
+    report_oversized_files, split_command, stack_bytes,
+};
 #[cfg(feature = "cli")]
-pub(crate) use usage::Usage;
+pub(crate) use usage::{Stack, Usage};

@@ -24,7 +24,7 @@ impl Monitor {
         Ok(Self { system, family: Vec::new(), listed: Instant::now() })
     }
 
-    pub fn snapshot(&mut self, root: u32, _with_memory: bool) -> Snapshot {
+    pub fn snapshot(&mut self, root: u32, _with_memory: bool) -> io::Result<Snapshot> {
         if self.family.is_empty() {
             self.family.push(Pid::from_u32(root));
         }
@@ -39,11 +39,21 @@ impl Monitor {
             snapshot.resident_bytes += process.memory();
             snapshot.peak_bytes = snapshot.peak_bytes.max(process.memory());
         }
-        snapshot
+        Ok(snapshot)
     }
 
     fn find_descendants(&mut self) {
         self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing());
+        // An orphan has lost its parent, but is still in the program's group.
+        #[cfg(unix)]
+        for pid in self.system.processes().keys() {
+            let group = rustix::process::getpgid(rustix::process::Pid::from_raw(pid.as_u32() as i32));
+            if group.is_ok_and(|it| it.as_raw_pid() as u32 == self.family[0].as_u32())
+                && !self.family.contains(pid)
+            {
+                self.family.push(*pid);
+            }
+        }
         let mut next = 0;
         while let Some(&parent) = self.family.get(next) {
             // An older process that names this parent belonged to an earlier owner of the number.

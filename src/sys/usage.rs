@@ -1,4 +1,4 @@
-//! What a tested program has used.
+//! What a tested program may use, and what it has used.
 
 use std::time::Duration;
 
@@ -22,4 +22,12 @@ pub(crate) struct Snapshot {
     pub peak_bytes: u64,
     /// Whether any thread is running or waiting for a core.
     pub is_runnable: bool,
+}
+
+/// The limit on a tested program's stack, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stack {
+    /// As much of this as the system allows.
+    Lifted(u64),
+    Exactly(u64),
 }

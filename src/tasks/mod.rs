@@ -14,4 +14,4 @@ pub(crate) use describe::{Describe, Facts};
 pub(crate) use json::JsonLines;
 pub(crate) use judge::{Expect, Validate};
 pub(crate) use move_table::MoveTables;
-pub(crate) use rewrite::JudgeInput;
+pub(crate) use rewrite::{Rewrite, Rewritten};

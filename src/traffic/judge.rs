@@ -31,6 +31,8 @@ impl Judge for Traffic {
         title: "Traffic Jam",
         statement: include_str!("../../data/kattis/traffic.tex"),
         solution: include_str!("../../examples/solutions/traffic.c"),
+        wrong: ["distance[head] + 1;\n        for", "distance[head];\n        for"],
+        slow: ["scenario++;", "scenario++;\n        for (int at = 0; at < STATES; at++) stamp[at] = 0;"],
         sample: include_str!("../../data/traffic.in"),
     };
 

@@ -38,6 +38,10 @@ impl Measure for Traffic {
         options.metric.name()
     }
 
+    fn depth_unit(options: &BoardOptions) -> &'static str {
+        options.metric.unit()
+    }
+
     fn write_identity(scenario: &Scenario, out: &mut Vec<u8>) {
         if let Some(board) = scenario.packed() {
             let parts = [board.east_links, board.south_links, board.own, board.walls];

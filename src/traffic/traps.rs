@@ -1,5 +1,9 @@
 //! The boards that `stress` starts with and `suite` writes.
 
+use std::cmp::Ordering;
+
+use ahash::AHashMap;
+
 use super::board::Position;
 use super::formats::one_line::known_board;
 use super::generate::profiles::DEEP_BOARDS;
@@ -101,8 +105,102 @@ fn rule_traps() -> Vec<Trap<Scenario>> {
             "an own car that never moves west",
             chosen(24, |it| has_move(it, |step| step.name() == "x" && step.distance < 0)),
         ),
+        trap(
+            "every-vehicle-moves",
+            "a kind of vehicle that is never moved, such as one behind the own car",
+            every_vehicle_moves(),
+        ),
+        trap(
+            "same-squares",
+            "a key that holds the covered squares, but not which vehicle covers them",
+            SAME_SQUARES.map(board),
+        ),
     ]
 }
+
+/// Boards whose answer changes if one vehicle stands still, three times over for each kind of vehicle.
+fn every_vehicle_moves() -> Vec<Packed> {
+    let mut counts = AHashMap::new();
+    let mut adds_a_kind = |board: &Packed| {
+        let (vehicles, Some(plan)) = (board.vehicles(), board.solution()) else { return false };
+        let mut is_new = false;
+        for (index, it) in
+            vehicles.iter().enumerate().skip(1).filter(|(_, it)| plan.iter().any(|step| step.name == it.name))
+        {
+            let shape = (it.is_horizontal, it.length);
+            let beside = (it.row.cmp(&vehicles[0].row), it.column.cmp(&vehicles[0].column));
+            let kinds =
+                [Kind::Letter(it.letter()), Kind::Lane(shape, it.lane()), Kind::Beside(shape, beside)];
+            if kinds.iter().any(|kind| counts.get(kind) < Some(&3)) {
+                let walls = it.squares().map(|(row, column)| 1 << (8 * row + column)).sum();
+                let others = Packed::in_sequence(&[&vehicles[..index], &vehicles[index + 1..]].concat());
+                if others.is_some_and(|others| {
+                    Packed { walls, ..others }.fewest_moves() != Some(plan.len() as u32)
+                }) {
+                    kinds.into_iter().for_each(|kind| *counts.entry(kind).or_insert(0) += 1);
+                    is_new = true;
+                }
+            }
+        }
+        is_new
+    };
+    let common = boards(Profile::Random, &[(Size::Vehicles, 7..=10)]).take(5_000);
+    BEHIND_THE_OWN_CAR.map(board).into_iter().chain(common.filter(|board| adds_a_kind(board))).collect()
+}
+
+/// A way to group vehicles. A shape is whether a vehicle is horizontal, and its length.
+#[derive(PartialEq, Eq, Hash)]
+enum Kind {
+    Letter(u8),
+    Lane((bool, usize), usize),
+    /// How its row and its column compare with the own car's.
+    Beside((bool, usize), (Ordering, Ordering)),
+}
+
+/// Boards on which the car behind the own car must move.
+const BEHIND_THE_OWN_CAR: [&str; 4] = [
+    "FFFCCoooBHHHooBGEEooBGoDoIIAADoooooo",
+    "oooHooGGoHoFoEEAAFCCCooFooDBBBooDooo",
+    "oooooooIIAADooBGoDooBGEEooBHHHFFFCCo",
+    "ooDoooooDBBBCCCooFoEEAAFGGoHoFoooHoo",
+];
+
+/// Boards on which a search goes wrong if its key is the set of covered squares, in any of eight orders of moves.
+const SAME_SQUARES: [&str; 12] = [
+    "oJJoIIooGCCoooGoHDoBEEHDoBAAFooBooFo",
+    "ooGooJooGAAJCoGFFoCooBIICooBoEHHHDDE",
+    "oooEooAAJEoCDoJFFCDoJoIIDooooHBBBGGH",
+    "oooooHBooAAHBoIGJJBoIGFFooIooEDDDCCE",
+    "oooooGoAAHoGEoBHCCEoBoFFEoBooIDDDJJI",
+    "ooooHooAAoHDoJCCBDoJEoBDoJEoGGoFFoII",
+    "ooooFJooAAFJIIooHJoGBoHooGBoDDoGCCEE",
+    "ooooFIAAooFIoJCCEIoJBoEooJBHHoooGGDD",
+    "oHooCFoHAACFoHEEIFooJoIoooJGGoooDDBB",
+    "IIIJJBCoDHoBCoDHGGCFFoooooAAoEoooooE",
+    "HHHIIFCooJoFCooJEECoDGGBAADooBoooooo",
+    "HHHEEDJoGBoDJoGBIIJoooCCAAoooFoooooF",
+];
+
+/// Boards whose shortest solutions all pass through the same few states, late in the search. Losing one of those
+/// changes the answer. A 6×6 search is too small to make that likely under a hash of 32 bits.
+const NARROW_SOLUTIONS: [&str; 16] = [
+    "oooFEEDBBFooDCCCooAAJGoHooJGoHooJIIH",
+    "oooIDDCEEIooCoBBBoAAFJoHooFJoHooFGGH",
+    "oooFDDGEEFoJGoBBBJAAIHoJooIHooooICCo",
+    "oooGIIHJJGoBHCCCoBAAEDoBooEDooooEFFo",
+    "FooEEBFHHGoBCCCGoBAAJDooooJDooooJIIo",
+    "ooDJJoooDIooAADIooFFFGoHCEEGoHCooBBH",
+    "ooIFFoooIEooAAIEoCBBBHoCDJJHoCDooGGo",
+    "ooGCCDooGIoDAAGIoDFFFHooEBBHooEooJJo",
+    "JooooFJoBBBFAAGHoFCCGHoooooDIIoEEDoo",
+    "DooooBDCCCoBAAJEoBIIJEoooooGHHFFoGoo",
+    "JooooFJHHHoFoAAGoFIICGooooCBEEoDDBoo",
+    "GooooBGoIIIBoAAFoBJJDFooooDHEECCoHoo",
+    "oooooIJCCCoIJAABoIDDGBooooGFHHEEoFoo",
+    "GGEDooooEDIIoHHFoBAAoFoBJCCCoBJooooo",
+    "ooooooIFFFoCIAAJoCGGDJoCooDBHHEEoBoo",
+    "IoooooIoGGGCoAAEoCHHBEoCooBFJJDDoFoo",
+];
 
 /// Bugs that carry something from one scenario into a later one.
 fn state_traps() -> Vec<Trap<Scenario>> {
@@ -170,9 +268,19 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
         chosen(12, |it| it.vehicle_count() >= 5 && own_car(it).length == 2 && it.fewest_moves() >= Some(4));
     let pairs: Vec<_> = probes.map(|it| [it; 2]).collect();
     let ten = boards(Profile::Random, &[(Size::Vehicles, 10..=10)]).filter(|it| it.fewest_moves() >= Some(5));
+    // Each follower lacks one vehicle of the trapped board, so that the two searches meet the same keys.
+    let after_trapped = [1, 3].into_iter().flat_map(|record| {
+        let vehicles = board(CENSUS_RECORDS[record][2]).vehicles();
+        let without =
+            |index: usize| Packed::in_sequence(&[&vehicles[..index], &vehicles[index + 1..]].concat());
+        let followers: Vec<_> =
+            (1..vehicles.len()).rev().filter_map(without).filter(|it| it.fewest_moves().is_some()).collect();
+        Packed::in_sequence(&vehicles).into_iter().chain(followers).chain(depths.iter().copied().step_by(16))
+    });
+    let after_trapped: Vec<_> = after_trapped.collect();
     let varied = chosen(1100, |it| it.vehicle_count() <= 6 || it.fewest_moves() >= Some(6));
     vec![
-        trap("ten-vehicles", "arrays or state keys that are too small for 10 vehicles", ten.take(24)),
+        trap("ten-vehicles", "arrays or state keys that are too small for 10 vehicles", ten.take(48)),
         trap("deepest-board", &format!("a depth limit below {} moves", depths.len()), [deepest]),
         Trap { time_factor: 4, ..trap("every-depth", "a wrong count at some depth", depths) },
         trap("deep-boards", "searches that lose states or stop early", boards(Profile::Hard, &[]).take(12)),
@@ -184,6 +292,14 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
             2,
             4,
         ),
+        Trap {
+            time_factor: 4,
+            ..trap("after-trapped", "state that survives the search of a large trapped board", after_trapped)
+        },
+        Trap {
+            time_factor: 4,
+            ..trap("hashed-states", "a short hash that is used as a state's key", NARROW_SOLUTIONS.map(board))
+        },
         Trap {
             time_factor: 4,
             ..trap(

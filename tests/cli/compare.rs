@@ -68,3 +68,56 @@ fn exports_keep_a_command_as_text() {
         scratch.read("race.md")
     );
 }
+
+#[test]
+fn a_reference_takes_the_place_of_throughway_and_bad_gates_are_refused() {
+    let scratch = Scratch::new();
+    let compare = |options: &str| {
+        scratch.run(&format!("throughway compare data/maze.in --cmd 'cat data/maze.out' {options}"))
+    };
+    compare("--reference 'contestant maze' --runs 3 --export-json race.json").exits(0).shows("95% interval");
+    let mut rows = rows(&scratch);
+    rows.sort_by_key(|row| row["is_reference"].as_bool());
+    let figure = |name: &str| rows[0][name].as_f64().unwrap();
+    assert!(figure("ratio_low") <= figure("ratio") && figure("ratio") <= figure("ratio_high"));
+    assert_eq!(
+        (rows.len(), &rows[1]["ratio"], &rows[1]["command"]),
+        (2, &1.0.into(), &"contestant maze".into())
+    );
+    compare("--reference true --fail-slower ten").exits(2).says("such as 10%");
+    compare("--reference true --fail-slower -5%").exits(2).says("such as 10%");
+    compare("--fail-slower 10%").exits(2).says("--reference");
+    compare("--reference true --runs 2").exits(2).says("--runs 3");
+    compare("--reference true").exits(2).says("the reference must be AC");
+}
+
+#[test]
+fn the_slowest_scenarios_come_with_the_command_that_extracts_them() {
+    let scratch = Scratch::new();
+    scratch.ok("throughway gen traffic --size 7x7 --count 4 --seed 1 -o 'my boards'");
+    let options = "--per-scenario --slowest 2 --runs 1 --warmup 0 --export-scenarios --export-csv rows.csv";
+    let text = scratch.ok(&format!("throughway compare 'my boards' {options}"));
+    assert_eq!(text.matches("  scenario ").count(), 2);
+    assert_eq!(
+        scratch.ok(&format!("{} | throughway solve", text.lines().last().unwrap())).lines().count(),
+        2
+    );
+    assert_eq!(scratch.read("rows.csv").lines().count(), 1 + 4);
+}
+
+#[test]
+fn charts_keep_a_command_as_text() {
+    let scratch = Scratch::new();
+    scratch.ok("throughway gen maze --seed 1 --count 50 -o large.in");
+    for (files, part) in [("data/maze.in", "median"), ("data/maze.in large.in", "exponent: time")] {
+        scratch.ok(&format!(
+            "throughway compare {files} --runs 1 --cmd 'env A=<b>& throughway solve' --export-svg out.svg"
+        ));
+        let picture = scratch.read("out.svg");
+        assert!(
+            picture.contains(part) && picture.contains("A=&lt;b&gt;&amp;") && !picture.contains("NaN"),
+            "{picture}"
+        );
+    }
+    scratch.run("throughway compare data/maze.in --export-svg out.png").exits(2).says(".svg");
+}

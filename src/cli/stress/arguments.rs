@@ -14,12 +14,12 @@ use crate::cli::console::{Console, say};
 use crate::cli::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use crate::cli::options::{Measures, PuzzleName, Threads, duration, open, profile_name, seed_or_fresh};
 use crate::cli::output::print_verdict;
-use crate::cli::programs::MemoryLimit;
+use crate::cli::programs::MemoryLimits;
 use crate::detect::{Detected, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Settings;
 use crate::error::Error;
-use crate::harness::{BatchText, Coverage, Find, Program, Rounds, Stress, Tester, Verdict};
+use crate::harness::{BatchText, Coverage, Find, Program, Replays, Rounds, Stress, Tester, Verdict};
 use crate::input::display_name;
 use crate::parse::read_all;
 use crate::puzzle::{Explain, Judge, Profile, Request};
@@ -50,7 +50,7 @@ pub(in crate::cli) struct Arguments {
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "2s")]
     time_limit: Duration,
     #[command(flatten)]
-    memory: MemoryLimit,
+    memory: MemoryLimits,
     /// Use only random inputs of this profile, and no traps
     #[arg(long, value_name = "NAME", value_parser = profile_name())]
     profile: Option<Profile>,
@@ -73,7 +73,7 @@ pub(in crate::cli) struct Arguments {
     save: PathBuf,
     #[command(flatten)]
     threads: Threads,
-    /// The program and its arguments; no shell is used
+    /// The program and its arguments; no shell is used, and {input} and {output} stand for files
     #[arg(last = true, required = true, value_name = "COMMAND")]
     command: Vec<OsString>,
 }
@@ -122,10 +122,10 @@ impl Arguments {
                 report::round_name(&stress.rounds, round)
             ));
             let origin = stress.rounds.trap(round).map(|trap| report::trap_line::<P>(trap, &find.batch));
-            let find = stress.shrink(find, self.shrink_time)?;
+            let (find, replays) = stress.shrink_and_replay(find, self.shrink_time)?;
             if listed.insert((find.run.verdict, find.text.input.clone())) {
                 let separator = if listed.len() > 1 { "\n----\n\n" } else { "" };
-                self.show(stress, &find, &format!("{separator}{}", origin.unwrap_or_default()))?;
+                self.show(stress, &find, replays, &format!("{separator}{}", origin.unwrap_or_default()))?;
             }
         }
         match listed.len() {
@@ -166,7 +166,8 @@ impl Arguments {
         for batch in scenarios.chunks(if P::IS_BATCHED { usize::MAX } else { 1 }) {
             if let ControlFlow::Break(find) = stress.try_input(batch)? {
                 say(format_args!("{} on {name}; shrinking", find.run.verdict.code()));
-                return self.show(stress, &stress.shrink(find, self.shrink_time)?, "");
+                let (find, replays) = stress.shrink_and_replay(find, self.shrink_time)?;
+                return self.show(stress, &find, replays, "");
             }
         }
         print_verdict(
@@ -179,10 +180,11 @@ impl Arguments {
         &self,
         stress: &Stress<P>,
         find: &Find<P::Scenario>,
+        replays: Replays,
         origin: &str,
     ) -> Outcome {
         // The case is shown first, so that it is not lost if it cannot be saved.
-        print_verdict(&format!("{origin}{}", report::describe::<P>(find)), NEGATIVE_VERDICT)?;
+        print_verdict(&format!("{origin}{}", report::describe::<P>(find, replays)), NEGATIVE_VERDICT)?;
         let stem = format!("{}-{}", P::NAME, find.run.verdict.code().to_lowercase());
         let input = save(&self.save, &stem, &find.text, &find.run.output).map_err(|error| {
             Failure::Message(format!("cannot save in {}: {error}", display_name(&self.save)))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::diagnostic::push_escaped;
-use crate::harness::{Coverage, Find, Limits, Program, RoundResult, Rounds, Verdict};
+use crate::harness::{Coverage, Find, Limits, Program, Replays, RoundResult, Rounds, Verdict};
 use crate::parallel::Budget;
 use crate::puzzle::{Explain, Judge, Trap};
 use crate::sys::join_command;
@@ -84,10 +84,21 @@ pub(super) fn accepted<P: Judge>(rounds: &Rounds<P>, coverage: &Coverage, seed: 
     text
 }
 
-pub(super) fn describe<P: Judge + Explain>(find: &Find<P::Scenario>) -> String {
+pub(super) fn describe<P: Judge + Explain>(
+    find: &Find<P::Scenario>,
+    Replays { runs, failed }: Replays,
+) -> String {
     let mut text = format!("{}, shrunk to {}", find.run.verdict.code(), size_of_batch::<P>(&find.batch));
     if !find.run.detail.is_empty() {
         text += &format!(": the program {}", find.run.detail);
+    }
+    if failed < runs {
+        text += &format!(
+            "\nThis failure is unsteady: the input failed in {failed} of {runs} further runs, so a replay may pass."
+        );
+    }
+    if find.run.may_write_elsewhere && find.run.verdict == Verdict::WrongAnswer {
+        text += "\nIt printed nothing; if it writes a file, put {output} in its command.";
     }
     text += &format!("\n\ninput:\n{}\n", excerpt(&find.text.input));
     let shown = find.mismatch.as_ref().map_or(find.batch.len() - 1, |(index, _)| *index);
@@ -99,7 +110,9 @@ pub(super) fn describe<P: Judge + Explain>(find: &Find<P::Scenario>) -> String {
         None => format!("\nexpected:\n{}found:\n{}", excerpt(&find.text.answers), excerpt(&find.run.output)),
     };
     if !find.run.errors.is_empty() {
-        text += &format!("\nits standard error:\n{}", excerpt(&find.run.errors));
+        let surplus = Lines::new(&find.run.errors).count().saturating_sub(SHOWN_LINES);
+        let start = Lines::new(&find.run.errors).nth(surplus).map_or(0, |line| line.start);
+        text += &format!("\nthe end of its standard error:\n{}", excerpt(&find.run.errors[start..]));
     }
     text
 }
@@ -113,9 +126,9 @@ pub(super) fn saved(input: &Path, program: &Program, limits: Limits) -> String {
     let own = std::env::args_os().next().unwrap_or("throughway".into());
     let time_limit = humantime::format_duration(limits.cpu).to_string().replace(' ', "");
     let mut replay = vec![own, "grade".into(), input.into(), "--time-limit".into(), time_limit.into()];
-    replay.extend(
-        limits.memory_bytes.into_iter().flat_map(|bytes| ["--memory-limit".into(), bytes.to_string().into()]),
-    );
+    for (flag, limit) in [("--memory-limit", limits.memory_bytes), ("--stack-limit", limits.stack_bytes)] {
+        replay.extend(limit.into_iter().flat_map(|bytes| [flag.into(), bytes.to_string().into()]));
+    }
     replay.extend(["--cmd".into(), join_command(&program.0).into()]);
     format!("\nsaved:  {}\nreplay: {}\n", files.quoted(), Program(replay).quoted())
 }

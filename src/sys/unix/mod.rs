@@ -1,12 +1,16 @@
 //! Processes, files, signals and shell quoting on Linux and macOS.
 
 pub(super) mod files;
+mod limits;
+#[cfg(target_os = "linux")]
+mod orphans;
 #[cfg(target_os = "linux")]
 mod proc_monitor;
 mod process;
 mod quoting;
 pub(super) mod signals;
 
+pub(crate) use limits::{inherited_cause, is_unrunnable, may_be_overflow, stack_bytes};
 pub(crate) use process::Child;
 pub(crate) use quoting::{join_command, quote_word, split_command};
 

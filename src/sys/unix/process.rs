@@ -4,17 +4,21 @@
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, bounded};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
+use super::limits::{lift_own_limits, stack_limit};
+#[cfg(target_os = "linux")]
+use super::orphans::{Family, adopt_orphans};
 #[cfg(target_os = "linux")]
 use super::proc_monitor::{Monitor, inherited_peak_bytes};
 use crate::sys::cleanup::Cleanup;
 #[cfg(not(target_os = "linux"))]
 use crate::sys::monitor::Monitor;
-use crate::sys::usage::{Snapshot, Usage};
+use crate::sys::usage::{Snapshot, Stack, Usage};
 
 /// Only Linux starts a child's peak memory at that of its parent.
 #[cfg(not(target_os = "linux"))]
@@ -35,22 +39,43 @@ pub(crate) struct Child {
 
 impl Child {
     /// Takes the command, so that our copies of its streams are closed on return.
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let prepare = || {
+    pub fn spawn(mut command: Command, stack: Stack) -> io::Result<Self> {
+        static PREPARED: Once = Once::new();
+        PREPARED.call_once(|| {
+            lift_own_limits();
+            // While this signal is ignored, the system reaps our children and their status is lost.
+            // SAFETY: restoring a default action runs no code.
+            unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+        });
+        let stack = stack_limit(stack)?;
+        let prepare = move || {
             let _ = rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+            let _ = rustix::process::setrlimit(Resource::Stack, stack);
             #[cfg(target_os = "linux")]
-            let _ = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
+            {
+                let _ = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
+                adopt_orphans();
+            }
             Ok(())
         };
-        // SAFETY: `prepare` makes two bare system calls and allocates nothing, as code after a fork must.
+        // SAFETY: `prepare` makes bare system calls and allocates nothing, as code after a fork must.
         // The fork has a further use: `posix_spawn` would count our own peak memory as the child's.
         unsafe { command.pre_exec(prepare) };
 
+        #[cfg(target_os = "linux")]
+        let mut family = Family::lock();
+        #[cfg(target_os = "linux")]
+        let members = family.members()?;
         let (monitor, mut cleanup) = (Monitor::new()?, Cleanup::lock());
         let (before, started) = (inherited_peak_bytes(), Instant::now());
         let pid = Pid::from_child(&command.process_group(0).spawn()?);
         let cleanup_id = cleanup.add(move || _ = rustix::process::kill_process_group(pid, Signal::KILL));
         drop(cleanup);
+        #[cfg(target_os = "linux")]
+        {
+            members.push(pid.as_raw_pid());
+            drop(family);
+        }
 
         let (report, exits) = bounded(1);
         // It is left unreaped, so that its number cannot go to another process before its group is killed.
@@ -76,11 +101,11 @@ impl Child {
         self.ended.is_some()
     }
 
-    pub fn snapshot(&mut self, with_memory: bool) -> Snapshot {
+    pub fn snapshot(&mut self, with_memory: bool) -> io::Result<Snapshot> {
         self.monitor.snapshot(self.pid.as_raw_nonzero().get().unsigned_abs(), with_memory)
     }
 
-    /// Kills whatever is left of the group, and collects the program's status.
+    /// Kills whatever the program has left running, and collects the program's status.
     pub fn finish(self) -> io::Result<(ExitStatus, Usage)> {
         let wall = self.ended.unwrap_or_else(Instant::now) - self.started;
         let _ = rustix::process::kill_process_group(self.pid, Signal::KILL);
@@ -88,20 +113,48 @@ impl Child {
         let _ = rustix::process::kill_process(self.pid, Signal::KILL);
         Cleanup::lock().remove(self.cleanup_id);
 
-        let mut status = 0;
-        // SAFETY: all zeros is a valid `rusage`.
-        let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
-        // SAFETY: both pointers are to live values of the right types.
-        while unsafe { libc::wait4(self.pid.as_raw_nonzero().get(), &mut status, 0, &mut usage) } < 0 {
-            let error = io::Error::last_os_error();
-            if error.kind() != io::ErrorKind::Interrupted {
-                return Err(error);
+        let (status, mut usage) = reap(self.pid)?;
+        #[cfg(target_os = "linux")]
+        {
+            let mut family = Family::lock();
+            if let members = family.members()?
+                && let Some(at) = members.iter().position(|&it| it == self.pid.as_raw_pid())
+            {
+                members.swap_remove(at);
+            }
+            // Killing an orphan makes orphans of its children.
+            while let orphans = family.kill_orphans()?
+                && !orphans.is_empty()
+            {
+                for (orphan, group) in orphans {
+                    let (_, used) = reap(orphan)?;
+                    // An orphan in another group may belong to a program that has ended on another thread.
+                    if group == self.pid {
+                        (usage.cpu, usage.peak_bytes) =
+                            (usage.cpu + used.cpu, usage.peak_bytes.max(used.peak_bytes));
+                    }
+                }
             }
         }
-        let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        let peak_bytes = usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 };
-        let (cpu, peak_is_upper_bound) =
-            (time(usage.ru_utime) + time(usage.ru_stime), peak_bytes <= self.inherited_bytes);
-        Ok((ExitStatus::from_raw(status), Usage { wall, cpu, peak_bytes, peak_is_upper_bound }))
+        (usage.wall, usage.peak_is_upper_bound) = (wall, usage.peak_bytes <= self.inherited_bytes);
+        Ok((status, usage))
     }
+}
+
+/// Waits for a child to end, and returns its status, CPU time and peak memory.
+fn reap(pid: Pid) -> io::Result<(ExitStatus, Usage)> {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live values of the right types.
+    while unsafe { libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let peak_bytes = usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 };
+    let cpu = time(usage.ru_utime) + time(usage.ru_stime);
+    Ok((ExitStatus::from_raw(status), Usage { cpu, peak_bytes, ..Usage::default() }))
 }

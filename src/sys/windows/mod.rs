@@ -10,7 +10,7 @@ pub(super) mod signals;
 
 #[cfg(windows)]
 pub(crate) use {
-    process::Child,
+    process::{Child, inherited_cause, is_unrunnable, may_be_overflow, stack_bytes},
     quoting::{join_command, quote_word, split_command},
     signals::report_oversized_files,
 };
@@ -18,5 +18,8 @@ pub(crate) use {
 /// Windows leaves it to the program to expand `*.in`.
 #[cfg(windows)]
 pub(crate) fn arguments() -> Vec<std::ffi::OsString> {
-    wild::args_os().collect()
+    // `wild` reads a doubled quote in an older way, so it is used only where there is something to expand.
+    let plain: Vec<_> = std::env::args_os().collect();
+    let has = |marks: &[char]| plain.iter().any(|word| word.to_string_lossy().contains(marks));
+    if has(&['*', '?']) { wild::args_os().collect() } else { plain }
 }

@@ -10,7 +10,7 @@ use std::process::{Command, ExitStatus};
 use std::ptr::{from_mut, from_ref, null, null_mut};
 use std::time::{Duration, Instant};
 
-use windows_sys::Win32::Foundation::{FILETIME, HANDLE, NTSTATUS, WAIT_TIMEOUT};
+use windows_sys::Win32::Foundation::{FILETIME, HANDLE, NTSTATUS, STATUS_STACK_OVERFLOW, WAIT_TIMEOUT};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
@@ -25,7 +25,7 @@ use windows_sys::Win32::System::Threading::{
 
 use crate::sys::cleanup::Cleanup;
 use crate::sys::monitor::Monitor;
-use crate::sys::usage::{Snapshot, Usage};
+use crate::sys::usage::{Snapshot, Stack, Usage};
 
 // The standard library keeps the handle of a child's first thread to itself, so the whole process is resumed.
 #[link(name = "ntdll")]
@@ -63,7 +63,12 @@ fn new_job() -> io::Result<OwnedHandle> {
 
 impl Child {
     /// Takes the command, so that our copies of its streams are closed on return.
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, stack: Stack) -> io::Result<Self> {
+        if matches!(stack, Stack::Exactly(_)) {
+            return Err(io::Error::other(
+                "--stack-limit does not work on Windows, where the linker sets the stack",
+            ));
+        }
         let (job, monitor, _no_interrupt) = (new_job()?, Monitor::new()?, Cleanup::lock());
         // It starts suspended, so that it cannot start another process before it is in the job. In a group of
         // its own it gets no Ctrl-C, which we would take for a crash.
@@ -93,11 +98,10 @@ impl Child {
         self.ended.is_some()
     }
 
-    pub fn snapshot(&mut self, with_memory: bool) -> Snapshot {
-        let (cpu, peak_bytes) = self.totals();
-        let sampled =
-            if with_memory { self.monitor.snapshot(self.process.id(), true) } else { Snapshot::default() };
-        Snapshot { cpu, peak_bytes: peak_bytes.max(sampled.peak_bytes), ..sampled }
+    pub fn snapshot(&mut self, with_memory: bool) -> io::Result<Snapshot> {
+        let ((cpu, peak_bytes), sampled) =
+            (self.totals(), self.monitor.snapshot(self.process.id(), with_memory)?);
+        Ok(Snapshot { cpu, peak_bytes: peak_bytes.max(sampled.peak_bytes), ..sampled })
     }
 
     /// The CPU time of the job, and the peak memory of its first process.
@@ -132,4 +136,27 @@ impl Child {
         checked(unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) })?;
         Ok((self.process.wait()?, Usage { wall, cpu, peak_bytes, peak_is_upper_bound: false }))
     }
+}
+
+/// An executable names its own stack size, which we do not read.
+pub(crate) fn stack_bytes((Stack::Lifted(_bytes) | Stack::Exactly(_bytes)): Stack) -> Option<u64> {
+    Some(0)
+}
+
+pub(crate) fn may_be_overflow(status: ExitStatus) -> bool {
+    status.code() == Some(STATUS_STACK_OVERFLOW)
+}
+
+/// A program inherits no limits from us.
+pub(crate) fn inherited_cause(_: ExitStatus, _: Duration) -> Option<&'static str> {
+    None
+}
+
+/// Whether a program cannot be started through its own fault, and not for lack of a resource.
+pub(crate) fn is_unrunnable(error: &io::Error) -> bool {
+    const NOT_AN_EXECUTABLE: [i32; 2] = [193, 216];
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied | io::ErrorKind::InvalidFilename
+    ) || error.raw_os_error().is_some_and(|code| NOT_AN_EXECUTABLE.contains(&code))
 }

@@ -115,7 +115,7 @@ impl Layout {
         }
         if cursor.strict && self.format != Format::Judge {
             cursor.warn(WarningKind::Format, &first, 0, || {
-                "found a board that is not in the judge's format".into()
+                "found a board with no vehicle count; expected the judge's format".into()
             });
         }
         match self.format {

@@ -56,7 +56,7 @@ impl Position {
         match format {
             Format::Judge => judge::write(&board.packed().expect("the format holds it"), out),
             Format::Grid => {
-                board.drawn(format, *b".#").iter().chain([&Vec::new()]).for_each(|row| push_line(out, row))
+                board.drawn(format, *b".#").iter().chain([&Vec::new()]).for_each(|row| push_line(out, row));
             }
             Format::Line => push_line(out, &board.drawn(format, *b"ox").concat()),
             Format::ExitGrid => board.write_exit_grid(board.drawn(format, *b".#"), out),

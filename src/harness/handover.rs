@@ -1,0 +1,102 @@
+//! How a program gets its input and gives its output: on its standard streams, or in the files that its command names.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use crate::sys::TempFolder;
+
+pub(super) const INPUT: &str = "{input}";
+pub(super) const OUTPUT: &str = "{output}";
+
+#[derive(Clone, Copy)]
+pub(crate) enum Text<'a> {
+    File(&'a Path),
+    Bytes(&'a [u8]),
+}
+
+/// What a program is given in one run.
+#[derive(Clone, Copy)]
+pub(crate) struct Given<'a> {
+    pub stdin: Text<'a>,
+    /// The contents and the name of the file that `{input}` stands for.
+    pub file: Text<'a>,
+    pub file_name: &'a OsStr,
+}
+
+impl<'a> Given<'a> {
+    pub fn bytes(bytes: &'a [u8], file_name: &'a OsStr) -> Self {
+        Self { stdin: Text::Bytes(bytes), file: Text::Bytes(bytes), file_name }
+    }
+
+    /// A file, so that the program may map it or never read it.
+    pub(super) fn open_stdin(&self) -> io::Result<File> {
+        match self.stdin {
+            Text::File(path) => File::open(path),
+            Text::Bytes(bytes) => {
+                let mut file = tempfile::tempfile()?;
+                file.write_all(bytes).and_then(|()| file.rewind()).map(|()| file)
+            }
+        }
+    }
+}
+
+pub(super) fn mentions(words: &[OsString], placeholder: &str) -> bool {
+    words.iter().any(|word| word.to_string_lossy().contains(placeholder))
+}
+
+/// A command with its placeholders filled in. Each run has its own files, so that none can change another's.
+pub(super) struct Handover {
+    pub words: Vec<OsString>,
+    output: Option<PathBuf>,
+    _folder: Option<TempFolder>,
+}
+
+impl Handover {
+    pub fn new(words: &[OsString], given: &Given) -> io::Result<Self> {
+        let [has_input, has_output] = [INPUT, OUTPUT].map(|placeholder| mentions(words, placeholder));
+        if !has_input && !has_output {
+            return Ok(Self { words: words.into(), output: None, _folder: None });
+        }
+        let folder = TempFolder::create()?;
+        let (boards, output) = (folder.path().join("input"), folder.path().join("output.txt"));
+        let input = boards.join(given.file_name);
+        if has_input {
+            fs::create_dir(boards)?;
+            match given.file {
+                Text::File(path) => fs::copy(path, &input).map(drop)?,
+                Text::Bytes(bytes) => fs::write(&input, bytes)?,
+            }
+        }
+        // A file's name may itself look like a placeholder, so nothing that was filled in is searched again.
+        let with_output =
+            |text: &str| text.split(OUTPUT).map(OsStr::new).collect::<Vec<_>>().join(output.as_os_str());
+        let fill = |word: &OsString| match word.to_str() {
+            Some(text) => text.split(INPUT).map(with_output).collect::<Vec<_>>().join(input.as_os_str()),
+            None => word.clone(),
+        };
+        Ok(Self {
+            words: words.iter().map(fill).collect(),
+            output: has_output.then_some(output),
+            _folder: Some(folder),
+        })
+    }
+
+    /// The length of the output file, if the command names one. Anything but a regular file counts as empty.
+    pub fn output_length(&self) -> Option<u64> {
+        Some(self.output.as_ref()?.metadata().ok().filter(fs::Metadata::is_file).map_or(0, |it| it.len()))
+    }
+
+    /// The first `limit` bytes of the output file, if the command names one.
+    pub fn read_output(&self, limit: usize) -> io::Result<Option<Vec<u8>>> {
+        let (Some(path), mut bytes) = (&self.output, Vec::new()) else { return Ok(None) };
+        if self.output_length() > Some(0) {
+            match File::open(path) {
+                Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {}
+                file => _ = file?.take(limit as u64).read_to_end(&mut bytes)?,
+            }
+        }
+        Ok(Some(bytes))
+    }
+}

@@ -1,0 +1,128 @@
+//! One program's figures on one input of `compare`.
+
+use serde_json::{Value, json};
+
+use super::attempt::Attempt;
+use super::case::Case;
+use super::race::RaceResult;
+use super::statistics::{Ratio, Spread};
+use super::verdict::Verdict;
+use crate::diagnostic::printable;
+
+pub(super) const HEADINGS: [&str; 8] =
+    ["rank", "command", "verdict", "wall s", "cpu s", "peak MiB", "scenarios/s", "ratio"];
+
+pub(super) struct Standing {
+    pub file: String,
+    pub command: String,
+    /// Its place among the commands, as they were given.
+    pub entrant: usize,
+    pub verdict: Verdict,
+    pub detail: String,
+    pub rank: Option<usize>,
+    pub scenarios: u64,
+    pub input_bytes: u64,
+    /// The wall seconds of each round. A program that is not AC has none.
+    pub walls: Vec<f64>,
+    pub wall: Option<Spread>,
+    pub cpu: Option<Spread>,
+    pub peak_bytes: Option<Spread>,
+    /// Its time over that of the reference, or with none over that of the fastest right program.
+    pub ratio: Option<f64>,
+    pub interval: Option<Ratio>,
+    pub is_reference: bool,
+    /// The verdict and the median wall seconds of each scenario, if each had a process.
+    pub parts: Vec<(Verdict, f64)>,
+    /// What its moves cost, and the optimum.
+    costs: Option<(u64, u64)>,
+}
+
+impl Standing {
+    pub fn new(case: &Case, entrant: usize, result: RaceResult) -> Self {
+        let RaceResult { label, attempt, samples } = result;
+        let samples = if attempt.verdict == Verdict::Accepted { &samples[..] } else { &[] };
+        let spread = |measure: &dyn Fn(&Attempt) -> f64| Spread::of(samples.iter().map(measure));
+        let part = |(index, &(verdict, time)): (usize, &(Verdict, std::time::Duration))| {
+            (
+                verdict,
+                spread(&|it| it.parts[index].1.as_secs_f64()).map_or(time.as_secs_f64(), |it| it.median),
+            )
+        };
+        Self {
+            file: case.name.clone(),
+            command: label,
+            entrant,
+            verdict: attempt.verdict,
+            rank: None,
+            scenarios: case.scenarios,
+            input_bytes: case.bytes,
+            walls: samples.iter().map(|it| it.usage.wall.as_secs_f64()).collect(),
+            wall: spread(&|it| it.usage.wall.as_secs_f64()),
+            cpu: spread(&|it| it.usage.cpu.as_secs_f64()),
+            peak_bytes: spread(&|it| it.usage.peak_bytes as f64),
+            ratio: None,
+            interval: None,
+            is_reference: false,
+            parts: attempt.parts.iter().enumerate().map(part).collect(),
+            costs: case
+                .optimum()
+                .filter(|_| attempt.verdict == Verdict::Accepted)
+                .map(|optimum| (attempt.spending.cost, optimum)),
+            detail: attempt.detail,
+        }
+    }
+
+    pub fn median_wall(&self) -> f64 {
+        self.wall.map_or(f64::INFINITY, |wall| wall.median)
+    }
+
+    fn scenarios_per_second(&self) -> Option<f64> {
+        self.wall.map(|wall| self.scenarios as f64 / wall.median)
+    }
+
+    pub fn cells(&self) -> Vec<String> {
+        let time = |spread: Spread| format!("{:.4} ({:.4}-{:.4})", spread.median, spread.min, spread.max);
+        let interval = self.interval.map(|it| format!(" ({:.2}-{:.2})", it.low, it.high));
+        let remark = if self.is_reference { " (reference)".into() } else { interval.unwrap_or_default() };
+        let costs = self.costs.map(|(cost, optimum)| format!(" {optimum}/{cost}")).unwrap_or_default();
+        let cells = [
+            self.rank.map(|rank| rank.to_string()),
+            Some(printable(&self.command)),
+            Some(format!("{}{costs}", self.verdict.code())),
+            self.wall.map(time),
+            self.cpu.map(time),
+            self.peak_bytes.map(|bytes| format!("{:.1}", bytes.max / f64::from(1 << 20))),
+            self.scenarios_per_second().map(|rate| format!("{rate:.0}")),
+            self.ratio.map(|ratio| format!("{ratio:.2}{remark}")),
+        ];
+        cells.map(|cell| cell.unwrap_or("-".into())).into()
+    }
+
+    /// How it compares with the reference, in words.
+    pub fn comparison(&self) -> Option<String> {
+        let Ratio { estimate, low, high } = self.interval?;
+        let percent = |ratio: f64| format!("{:+.1}%", 100.0 * (ratio - 1.0));
+        let finding = match self.interval?.is_within_noise() {
+            true => "the difference from the reference is within the noise",
+            false if estimate < 1.0 => "faster than the reference",
+            false => "slower than the reference",
+        };
+        let (command, [estimate, low, high]) = (printable(&self.command), [estimate, low, high].map(percent));
+        Some(format!("{command}: {finding}: {estimate} time (95% interval: {low} to {high})\n"))
+    }
+
+    pub fn to_json(&self) -> Value {
+        let spread = |spread: Option<Spread>| {
+            spread.map(|it| json!({ "median": it.median, "min": it.min, "max": it.max }))
+        };
+        json!({
+            "file": self.file, "command": self.command, "verdict": self.verdict.code(), "detail": self.detail,
+            "rank": self.rank, "scenarios": self.scenarios, "runs": self.walls.len(),
+            "wall_seconds": spread(self.wall), "cpu_seconds": spread(self.cpu),
+            "peak_memory_bytes": self.peak_bytes.map(|it| it.max as u64), "scenarios_per_second": self.scenarios_per_second(),
+            "ratio": self.ratio, "ratio_low": self.interval.map(|it| it.low), "ratio_high": self.interval.map(|it| it.high),
+            "within_noise": self.interval.map(Ratio::is_within_noise), "is_reference": self.is_reference,
+            "input_bytes": self.input_bytes, "cost": self.costs.map(|it| it.0), "optimum": self.costs.map(|it| it.1),
+        })
+    }
+}

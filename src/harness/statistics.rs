@@ -1,0 +1,125 @@
+//! The statistics of `compare`.
+
+/// The median and the range of some measurements.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Spread {
+    pub median: f64,
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Spread {
+    pub fn of(values: impl Iterator<Item = f64>) -> Option<Self> {
+        let mut values: Vec<_> = values.collect();
+        values.sort_by(f64::total_cmp);
+        let (min, max) = (*values.first()?, *values.last()?);
+        Some(Self { median: values[(values.len() - 1) / 2].midpoint(values[values.len() / 2]), min, max })
+    }
+}
+
+/// The fewest rounds that give an interval.
+pub(crate) const MIN_ROUNDS: usize = 3;
+
+/// How many times as long one program takes as another, with a 95% confidence interval.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ratio {
+    pub estimate: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Ratio {
+    /// Pairs the times of each round, which cancels slow changes in the machine's speed.
+    ///
+    /// This is the Tukey-McLaughlin interval for the 20% trimmed mean of the logarithms of the ratios. Trimming keeps
+    /// a few disturbed runs from widening it.
+    pub fn paired(times: &[f64], reference: &[f64]) -> Option<Self> {
+        let mut logs: Vec<_> =
+            times.iter().zip(reference).map(|(time, reference)| (time / reference).ln()).collect();
+        let (count, cut) = (Some(logs.len()).filter(|&count| count >= MIN_ROUNDS)?, logs.len() / 5);
+        logs.sort_by(f64::total_cmp);
+        let kept = &logs[cut..count - cut];
+        let winsorized: Vec<_> = logs.iter().map(|log| log.clamp(kept[0], kept[kept.len() - 1])).collect();
+        let (centre, size) = (mean(&winsorized), kept.len() as f64);
+        let squares: f64 = winsorized.iter().map(|log| (log - centre).powi(2)).sum();
+        let margin = student_quantile(kept.len() - 1) * (squares / (size * (size - 1.0))).sqrt();
+        let [low, estimate, high] = [-margin, 0.0, margin].map(|offset| (mean(kept) + offset).exp());
+        Some(Self { estimate, low, high })
+    }
+
+    pub fn is_within_noise(self) -> bool {
+        self.low <= 1.0 && 1.0 <= self.high
+    }
+
+    /// Whether the whole interval lies above `1 + share`.
+    pub fn is_slower_by(self, share: f64) -> bool {
+        self.low > 1.0 + share
+    }
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The 97.5% quantile of Student's t. Past the table, the Cornish-Fisher series is right to three decimals.
+fn student_quantile(freedom: usize) -> f64 {
+    const TABLE: [f64; 6] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447];
+    let series = |x: f64| 1.959_964 + x * (2.372_272 + x * (2.822_499 + x * (2.555_850 + x * 1.589_534)));
+    TABLE.get(freedom - 1).copied().unwrap_or_else(|| series(1.0 / freedom as f64))
+}
+
+/// The least-squares slope through (size, value) points on logarithmic axes. `None` unless the sizes differ.
+pub(super) fn exponent(points: &[(f64, f64)]) -> Option<f64> {
+    let (xs, ys): (Vec<_>, Vec<_>) = points.iter().map(|(size, value)| (size.ln(), value.ln())).unzip();
+    let products =
+        |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(x, y)| (x - mean(a)) * (y - mean(b))).sum::<f64>();
+    Some(products(&xs, &ys) / products(&xs, &xs))
+        .filter(|slope| slope.is_finite() && xs.iter().any(|&x| x != xs[0]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Rng;
+
+    fn of_logs(logs: &[f64]) -> Ratio {
+        Ratio::paired(&logs.iter().map(|log| 3.0 * log.exp()).collect::<Vec<_>>(), &vec![3.0; logs.len()])
+            .unwrap()
+    }
+
+    #[test]
+    fn intervals_match_those_worked_by_hand() {
+        // Nothing is trimmed: the mean is 0.2, and the standard error 0.1 / √3.
+        let ratio = of_logs(&[0.1, 0.3, 0.2]);
+        assert!((ratio.estimate.ln() - 0.2).abs() < 1e-9 && (ratio.high.ln() - 0.4484).abs() < 1e-4);
+        assert!(ratio.is_within_noise());
+        // The outliers become 0.29 and 0.31, so the standard error is √(0.0004 / 6).
+        let ratio = of_logs(&[0.3, 5.0, 0.29, -2.0, 0.31]);
+        assert!(
+            (ratio.low.ln() - 0.2649).abs() < 1e-4 && ratio.is_slower_by(0.30) && !ratio.is_slower_by(0.31)
+        );
+        assert!(Ratio::paired(&[1.0; 2], &[1.0; 2]).is_none());
+        for (freedom, published) in [(7, 2.365), (10, 2.228), (30, 2.042), (120, 1.980)] {
+            assert!((student_quantile(freedom) - published).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn about_95_in_100_intervals_hold_the_true_ratio() {
+        let mut rng = Rng::new(1, 0);
+        let mut time = || 1.0 + rng.below(1000) as f64 / 5000.0 + if rng.percent(10) { 1.0 } else { 0.0 };
+        let mut times = || (0..20).map(|_| time()).collect::<Vec<_>>();
+        let held = (0..2000).filter(|_| Ratio::paired(&times(), &times()).unwrap().is_within_noise()).count();
+        assert!((1870..1960).contains(&held), "{held}");
+    }
+
+    #[test]
+    fn a_power_law_gives_its_exponent() {
+        assert!((exponent(&[(10.0, 3.0), (100.0, 300.0), (1000.0, 30_000.0)]).unwrap() - 2.0).abs() < 1e-9);
+        assert_eq!(exponent(&[(7.0, 1.0), (7.0, 2.0), (7.0, 3.0)]), None);
+        assert_eq!(
+            Spread::of([4.0, 1.0, 2.0, 9.0].into_iter()),
+            Some(Spread { median: 3.0, min: 1.0, max: 9.0 })
+        );
+    }
+}
