@@ -49,7 +49,7 @@ check_behaviour() {
     while IFS=: read -r checksum arguments; do
         read -ra words <<< "$arguments"
         expect "gen$arguments" "$("${throughway[@]}" gen "${words[@]}" < /dev/null | cksum)" "$checksum"
-    done < <(cat "$root"/tests/cli/pinned-{corpora,orders}.txt)
+    done < <(cat "$root"/tests/cli/pinned-*.txt)
     for puzzle in traffic mari maze; do
         "${throughway[@]}" solve "$puzzle.in" -o answers
         cmp answers "$puzzle.out"

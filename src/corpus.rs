@@ -7,7 +7,7 @@ use ahash::AHashSet;
 
 use crate::engine::Task;
 use crate::error::Error;
-use crate::parallel::{Budget, JOBS_PER_THREAD, Pool, SolveError, map_in_order};
+use crate::parallel::{Cancel, JOBS_PER_THREAD, Pool, SolveError, map_in_order};
 use crate::puzzle::{Generate, Identity, Job, Jobs, Profile, Request, Sink, Size, WriteText};
 use crate::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::tasks::JudgeText;
@@ -68,7 +68,8 @@ impl Corpus {
     }
 
     fn request_for<P: Registered>(&self) -> Request<P::Options> {
-        self.request.with_options(P::options(&self.request.options).clone())
+        let request = self.request.with_options(P::options(&self.request.options).clone());
+        Request { cancel: [self.request.cancel[0].clone(), Cancel::new()], ..request }
     }
 
     /// Makes a selection of the scenarios, and gives their text to `sink` in order.
@@ -87,11 +88,13 @@ impl Corpus {
 }
 
 /// Which scenarios of a corpus to make, and how to deliver them.
-pub(crate) struct Selection {
+pub(crate) struct Selection<'a> {
     pub indices: Range<u64>,
     pub with_answers: bool,
     /// Answers are numbered from 1 again after this many scenarios.
     pub per_file: u64,
+    /// Told how many of the selected scenarios have been made.
+    pub progress: &'a dyn Fn(u64),
 }
 
 /// Takes a piece of input, its answers, and whether a file ends with it.
@@ -110,12 +113,18 @@ struct Made<A> {
 }
 
 /// Jobs that draw each scenario from a random stream of its own.
-fn independent_jobs<P: Generate>(request: &Request<P::Options>, indices: Range<u64>) -> Jobs<P::Scenario> {
-    let (request, step, end) = (Arc::new(request.clone()), P::job_size(request), indices.end);
+fn independent_jobs<P: Generate>(
+    request: &Request<P::Options>,
+    indices: Range<u64>,
+    threads: usize,
+) -> Jobs<P::Scenario> {
+    let step = P::job_size(request).min((indices.end - indices.start).div_ceil(4 * threads as u64));
+    let (request, end) = (Arc::new(request.clone()), indices.end);
     Box::new(indices.step_by(step as usize).map(move |first| {
         let request = Arc::clone(&request);
         Box::new(move |sink: &mut Sink<_>| {
-            for scenario in (first..first.saturating_add(step).min(end)).map(|index| P::nth(&request, index))
+            for scenario in (first..first.saturating_add(step).min(end))
+                .map(|index| request.budget().check().ok().and_then(|()| P::nth(&request, index)))
             {
                 let has_failed = scenario.is_none();
                 sink(scenario);
@@ -133,41 +142,41 @@ fn stream<P: Generate>(
     pool: &Arc<Pool>,
     sink: &mut TextSink,
 ) -> Result<(), Error> {
-    let Selection { indices, with_answers, per_file } = selection;
-    let planned = P::planned_jobs(request, indices.clone());
+    let Selection { indices, with_answers, per_file, progress } = selection;
+    let mut planned = P::planned_jobs(request, indices.clone());
     // Which scenarios are repeats depends on all earlier ones, so then even a shard starts at the beginning.
     let drops_repeats = request.is_distinct && planned.is_none();
-    let jobs = planned.unwrap_or_else(|| {
-        independent_jobs::<P>(request, if drops_repeats { 0..u64::MAX } else { indices.clone() })
-    });
     // A job of one scenario may be a very large one, so few of those are held at once.
     let jobs_per_thread = if P::job_size(request) == 1 { 2 } else { JOBS_PER_THREAD };
-    let options = P::writing_options(request);
+    let (options, shared) = (P::writing_options(request), request.clone());
     let work = move |job: Job<P::Scenario>| {
         let (mut text, mut made) = (Vec::new(), Vec::new());
         job(&mut |scenario| {
             made.push(scenario.map(|mut scenario| {
                 let refusal = P::write(&scenario, &options, &mut text).err();
                 let identity = drops_repeats.then(|| P::identity(&scenario));
-                let answer =
-                    with_answers.then(|| P::solve(&mut scenario, &mut Budget::new(Pool::serial(), None)));
+                let answer = with_answers.then(|| P::solve(&mut scenario, &mut shared.budget()));
                 Made { text_end: text.len(), refusal, identity, answer }
             }));
         });
         (text, made)
     };
 
-    let (mut index, mut seen, mut repeats) =
-        (if drops_repeats { 0 } else { indices.start }, AHashSet::new(), 0);
+    let first = if drops_repeats { 0 } else { indices.start };
+    let (mut index, mut seen, mut repeats) = (first, AHashSet::new(), 0);
     let mut deliver = |text: Vec<u8>, made: Vec<Option<Made<P::Answer>>>| {
         let (mut pending, mut answers) = (0..0, Vec::new());
         for made in made {
             if index == indices.end {
                 break;
             }
-            let Some(made) = made.filter(|_| repeats < MAX_REPEATS) else {
-                return sink(&text[pending], &answers, false)
-                    .and(Err(not_found(index, repeats >= MAX_REPEATS)));
+            let Some(made) = made.filter(|_| repeats < MAX_REPEATS && !request.cancel[0].is_cancelled())
+            else {
+                return sink(&text[pending], &answers, false).and(Err(not_found::<P>(
+                    request,
+                    index,
+                    repeats >= MAX_REPEATS,
+                )));
             };
             repeats =
                 if made.identity.is_none_or(|identity| seen.insert(identity)) { 0 } else { repeats + 1 };
@@ -196,20 +205,41 @@ fn stream<P: Generate>(
         if !pending.is_empty() {
             sink(&text[pending], &answers, false)?;
         }
-        Ok(index >= indices.end)
+        progress(index.saturating_sub(indices.start));
+        Ok(index)
     };
-    let ended = map_in_order(pool, jobs_per_thread, jobs, work, |(text, made)| match deliver(text, made) {
-        Ok(false) => ControlFlow::Continue(()),
-        result => ControlFlow::Break(result),
-    })?;
-    ended.transpose().map(drop)
+    let (mut drawn, mut reached) = (first, first);
+    while reached < indices.end {
+        // Each batch draws just what is missing, and a little more for each repeat so far, so little work is unwanted.
+        let batch = drawn..drawn.saturating_add(indices.end - reached).saturating_add((drawn - reached) / 4);
+        drawn = batch.end;
+        let jobs = planned.take().unwrap_or_else(|| independent_jobs::<P>(request, batch, pool.threads()));
+        let ended = map_in_order(pool, jobs_per_thread, jobs, work.clone(), |(text, made)| {
+            match deliver(text, made) {
+                Ok(index) if index < indices.end => {
+                    reached = index;
+                    ControlFlow::Continue(())
+                }
+                result => {
+                    request.cancel[1].cancel();
+                    ControlFlow::Break(result)
+                }
+            }
+        })?;
+        reached = ended.unwrap_or(Ok(if drops_repeats { reached } else { indices.end }))?;
+    }
+    Ok(())
 }
 
-fn not_found(index: u64, is_repeat: bool) -> Error {
+fn not_found<P: Generate>(request: &Request<P::Options>, index: u64, is_repeat: bool) -> Error {
+    if request.cancel[0].is_cancelled() {
+        return Error::Unsolved(SolveError::Cancelled.describe(None));
+    }
     Error::Invalid(if is_repeat {
         format!("found no more than {index} distinct scenarios with these options")
     } else {
-        let advice = "they may rule each other out, so try other sizes or another profile";
+        let advice = P::advice(request)
+            .unwrap_or("they may rule each other out, so try other sizes or another profile");
         format!("found no scenario {} that meets these options: {advice}", index + 1)
     })
 }

@@ -12,10 +12,11 @@ use crate::parse::read_all;
 use crate::puzzle::{Measure, Profile, Puzzle};
 use crate::registry::{PuzzleKind, with_puzzle};
 use crate::solver::Solver;
-use crate::traffic::Board;
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::solve::packed::cluster::with_explorer;
+use crate::traffic::solve::packed::solver::distance;
 use crate::traffic::solve::packed::strategy::Strategy;
+use crate::traffic::{Board, Metric};
 
 /// A generated corpus. `size` is the vehicles, paths or instructions of every scenario.
 pub fn corpus(kind: PuzzleKind, hard: bool, size: Option<usize>, count: u64) -> Vec<u8> {
@@ -68,9 +69,7 @@ pub fn boards(text: &[u8]) -> Vec<Board> {
 /// Solves a board with or without the backward side of the search. Returns the states expanded too.
 pub fn search_board(board: &Board, backward: bool) -> (Option<u32>, u64) {
     let strategy = if backward { Strategy::DEFAULT } else { Strategy::FORWARD_ONLY };
-    Budget::unlimited(|budget| {
-        Ok((crate::traffic::solve::packed::solver::fewest_moves(&board.0, strategy, budget)?, budget.states))
-    })
+    Budget::unlimited(|budget| Ok((distance(&board.0, Metric::Moves, strategy, budget)?, budget.states)))
 }
 
 /// The solver, cutting chunks of this size, and reading strictly or not.

@@ -19,7 +19,7 @@ use crate::parallel::{Cancel, Pool};
 use crate::puzzle::Transcript;
 use crate::registry::{Answer, PuzzleKind, Registered, with_puzzle};
 use crate::tasks::{Answers, JudgeText};
-use crate::traffic::Metric;
+use crate::traffic::{Format, Metric};
 
 /// Solves whole inputs in parallel, and writes what the judge would print.
 ///
@@ -189,7 +189,10 @@ impl Solver {
     /// # Ok::<(), throughway::Error>(())
     /// ```
     pub fn generate(&self, corpus: &Corpus, mut output: impl Write) -> Result<(), Error> {
-        let selection = Selection { indices: 0..corpus.count, with_answers: false, per_file: u64::MAX };
+        let selection =
+            Selection { indices: 0..corpus.count, with_answers: false, per_file: u64::MAX, progress: &drop };
+        let mut corpus = corpus.clone();
+        corpus.request.cancel[0] = self.settings.cancel.clone();
         corpus
             .stream(selection, &self.pool, &mut |text, _, _| output.write_all(text).map_err(Error::Write))?;
         output.write_all(corpus.terminator()).and_then(|()| output.flush()).map_err(Error::Write)
@@ -227,10 +230,38 @@ impl Solver {
 
 /// The options that only Traffic Jam has.
 impl Corpus {
-    /// Makes random boards of this size, as bare grids, or as exit grids if they are 6 wide.
+    /// Makes boards of this size, as bare grids, or as exit grids if they are 6 wide.
     #[must_use]
     pub fn board_size(mut self, rows: usize, columns: usize) -> Self {
         self.request.options.traffic.size = Some((rows, columns));
+        self
+    }
+
+    /// Sets what [`Size::Moves`](crate::Size::Moves) counts.
+    #[must_use]
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.request.options.traffic.metric = metric;
+        self
+    }
+
+    /// Puts the own car in this row, which counts from 0.
+    #[must_use]
+    pub fn own_row(mut self, row: usize) -> Self {
+        self.request.options.traffic.own_row = Some(row);
+        self
+    }
+
+    /// Makes only boards whose cost falls if any other vehicle, or any wall, is taken off.
+    #[must_use]
+    pub fn minimal(mut self, is_minimal: bool) -> Self {
+        self.request.options.traffic.is_minimal = is_minimal;
+        self
+    }
+
+    /// Writes the boards in this format.
+    #[must_use]
+    pub fn format(mut self, format: Format) -> Self {
+        self.request.options.traffic.format = Some(format);
         self
     }
 }

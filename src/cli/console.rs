@@ -53,6 +53,10 @@ impl Console {
         self.bar.iter().for_each(|bar| bar.inc(1));
     }
 
+    pub fn set_steps(&self, done: u64) {
+        self.bar.iter().for_each(|bar| bar.set_position(done));
+    }
+
     pub fn set_status(&self, status: impl Display) {
         self.bar.iter().for_each(|bar| bar.set_message(status.to_string()));
     }

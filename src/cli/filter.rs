@@ -7,16 +7,18 @@ use std::path::{Path, PathBuf};
 
 use ahash::AHashSet;
 
+use super::board_files::{board_file_name, warn_of_lost_size};
 use super::console::say;
 use super::exit::{ERROR, Outcome, SUCCESS};
 use super::inputs::Inputs;
 use super::options::{Measures, one_of, size_range};
-use super::output::{Output, refuse_overwriting};
+use super::output::{Output, refuse_overwriting, write_in_folder};
 use crate::error::Error;
 use crate::puzzle::WriteText;
 use crate::registry::{Options, Registered, with_puzzle};
 use crate::tasks::Describe;
 use crate::traffic::options::{BoardOptions, Format};
+use crate::traffic::puzzle::Traffic;
 
 /// Text is written in pieces of about this size.
 const PIECE: usize = 64 << 10;
@@ -26,7 +28,7 @@ const PIECE: usize = 64 << 10;
 A scenario must meet every condition. With none, filter writes the whole input as clean text.
 
 Examples:
-  throughway filter boards.in --moves 20..40 --distinct -o deep.in
+  throughway filter boards.in --moves 20..40 --distinct --sort -o deep.in
   throughway filter boards.in --scenario 3,10..12
   throughway filter rooms.in --costliest 5
   throughway filter Rushhour9x9_4.csv --to exit-grid")]
@@ -36,6 +38,9 @@ pub(super) struct Arguments {
     /// Write to FILE, replacing it only when the run completes
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Write each board to a file of its own in DIR, with its size in the name
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    out_dir: Option<PathBuf>,
     /// The format to write; all but judge are for boards
     #[arg(long, value_name = "FORMAT", default_value = "judge", value_parser = one_of(Format::ALL, Format::name))]
     to: Format,
@@ -47,6 +52,12 @@ pub(super) struct Arguments {
     /// Drop a scenario that is like an earlier one, even under other letters or in another order
     #[arg(long)]
     distinct: bool,
+    /// Only boards whose cost falls if any other vehicle, or any wall, is taken off
+    #[arg(long, conflicts_with = "unsolvable")]
+    minimal: bool,
+    /// Order by depth, the shallowest first and the unsolvable last
+    #[arg(long)]
+    sort: bool,
     /// Keep the N that take throughway the most work, in their order
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     costliest: Option<u64>,
@@ -58,18 +69,25 @@ impl Arguments {
             self.inputs.files.iter().map(PathBuf::as_path),
             [self.output.as_deref().unwrap_or(Path::new("-"))],
         )?;
-        let mut output = Output::open(self.output.as_deref())?;
-        let traffic = BoardOptions { format: Some(self.to), ..BoardOptions::default() };
+        let mut kept = Kept {
+            arguments: &self,
+            output: Output::open(self.output.as_deref())?,
+            pending: Vec::new(),
+            count: 0,
+            has_warned: false,
+        };
+        let traffic =
+            BoardOptions { format: Some(self.to), is_minimal: self.minimal, ..BoardOptions::default() };
         let task = Describe {
             conditions: self.measures.request().with_options(Options { traffic, ..Options::default() }),
             text: true,
             identity: self.distinct,
-            depth: false,
+            depth: self.sort,
             cost: self.costliest.is_some(),
+            fleet: false,
         };
         let last_wanted = self.scenario.iter().map(|range| *range.end() as u64).max().unwrap_or(u64::MAX);
-        let (mut pending, mut seen, mut costliest, mut kept) =
-            (Vec::new(), AHashSet::new(), BinaryHeap::new(), 0u64);
+        let (mut seen, mut held, mut place) = (AHashSet::new(), BinaryHeap::new(), 0u64);
         let (puzzle, summary) = self.inputs.describe(&task, last_wanted, &mut |name, number, facts| {
             let is_chosen = self.scenario.is_empty()
                 || self.scenario.iter().any(|range| range.contains(&(number as usize)));
@@ -79,27 +97,59 @@ impl Arguments {
             let unwritable =
                 |reason| Error::Invalid(format!("{name}: cannot write scenario {number}: {reason}"));
             let text = facts.text.map_err(unwritable)?;
-            kept += 1;
-            if let Some(count) = self.costliest {
-                // The cheapest is on top, and among equals the latest.
-                costliest.push((Reverse(facts.cost), kept, text));
-                if kept > count {
-                    costliest.pop();
-                }
-                return Ok(());
+            if !self.sort && self.costliest.is_none() {
+                return kept.write(text, facts.grid_size);
             }
-            pending.extend(text);
-            if pending.len() >= PIECE { output.write(&std::mem::take(&mut pending)) } else { Ok(()) }
+            place += 1;
+            let depth = if self.sort { facts.depth.unwrap_or(usize::MAX) } else { 0 };
+            // The cheapest is on top, and among equals the latest.
+            held.push((Reverse(facts.cost), place, depth, text, facts.grid_size));
+            if self.costliest.is_some_and(|count| place > count) {
+                held.pop();
+            }
+            Ok(())
         })?;
-        let mut costliest = costliest.into_vec();
-        costliest.sort_unstable_by_key(|&(_, place, _)| place);
-        pending.extend(costliest.into_iter().flat_map(|(_, _, text)| text));
-        if kept == 0 {
+        let mut held = held.into_vec();
+        held.sort_unstable_by_key(|&(_, place, depth, ..)| (depth, place));
+        held.into_iter().try_for_each(|(.., text, size)| kept.write(text, size))?;
+        if kept.count == 0 {
             say("warning: no scenario meets the conditions");
         }
-        pending.extend(with_puzzle!(puzzle, P => P::terminator(P::options(&task.conditions.options))));
-        output.write(&pending)?;
-        output.commit(true)?;
+        if self.out_dir.is_none() {
+            kept.pending
+                .extend(with_puzzle!(puzzle, P => P::terminator(P::options(&task.conditions.options))));
+        }
+        kept.output.write(&kept.pending)?;
+        kept.output.commit(true)?;
         Ok(if summary.failed() > 0 { ERROR } else { SUCCESS })
+    }
+}
+
+/// Where the scenarios that meet the conditions go.
+struct Kept<'a> {
+    arguments: &'a Arguments,
+    output: Output,
+    pending: Vec<u8>,
+    count: u64,
+    has_warned: bool,
+}
+
+impl Kept<'_> {
+    fn write(&mut self, mut text: Vec<u8>, size: Option<(usize, usize)>) -> Result<(), Error> {
+        let Arguments { to, output, out_dir, .. } = self.arguments;
+        self.count += 1;
+        if let Some(folder) = out_dir {
+            let size = size.ok_or(Error::Invalid("--out-dir applies only to traffic".into()))?;
+            text.extend(Traffic::terminator(&BoardOptions { format: Some(*to), ..BoardOptions::default() }));
+            return write_in_folder(folder, &board_file_name(size, &self.count.to_string(), *to), &text);
+        }
+        self.has_warned =
+            self.has_warned || size.is_some_and(|size| warn_of_lost_size(*to, size, output.as_deref()));
+        self.pending.extend(text);
+        if self.pending.len() >= PIECE {
+            self.output.write(&std::mem::take(&mut self.pending))
+        } else {
+            Ok(())
+        }
     }
 }

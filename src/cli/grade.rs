@@ -58,7 +58,7 @@ impl Arguments {
         let console = Console::with_steps((entrants.len() * cases.len()) as u64);
         let grades =
             Grades::collect(&entrants, &cases, self.memory.with_time(self.time_limit), &pool, &|| {
-                console.step()
+                console.step();
             });
         console.close();
         let grades = grades?;

@@ -2,6 +2,7 @@
 //!
 //! This module is public only so that the binary can call it. It is not part of the library's interface.
 
+mod board_files;
 mod census;
 mod check;
 mod check_moves;

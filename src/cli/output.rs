@@ -56,18 +56,18 @@ impl Output {
     }
 }
 
-pub(super) fn create_folder(folder: &Path) -> Result<(), Failure> {
+pub(super) fn create_folder(folder: &Path) -> Result<(), Error> {
     fs::create_dir_all(folder)
-        .map_err(|error| Failure::Message(format!("cannot create {}: {error}", display_name(folder))))
+        .map_err(|error| Error::Invalid(format!("cannot create {}: {error}", display_name(folder))))
 }
 
 /// Writes one of many files in a folder. Those would spend all their time waiting for the disk, so it does not.
-pub(super) fn write_in_folder(folder: &Path, name: &str, bytes: &[u8]) -> Result<(), Failure> {
+pub(super) fn write_in_folder(folder: &Path, name: &str, bytes: &[u8]) -> Result<(), Error> {
     let path = folder.join(name);
     create_folder(path.parent().unwrap_or(folder))?;
     let mut output = Output::open(Some(&path))?;
     output.write(bytes)?;
-    Ok(output.commit(false)?)
+    output.commit(false)
 }
 
 fn named(name: &str, error: io::Error) -> Error {

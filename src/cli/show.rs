@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::console::{Console, say};
 use super::exit::{Failure, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, duration, open};
-use super::output::{Output, print, refuse_overwriting};
+use super::output::{Output, print, refuse_other_image, refuse_overwriting};
 use crate::detect::Detected;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Settings;
@@ -24,7 +24,8 @@ use crate::text::counted;
 #[command(after_help = "\
 Examples:
   throughway show boards.in --scenario 3
-  throughway show rooms.in --svg room.svg")]
+  throughway show rooms.in --svg room.svg
+  throughway show boards.in --start --svg worksheet.svg")]
 pub(super) struct Arguments {
     /// The input; - is standard input
     #[arg(default_value = "-")]
@@ -32,6 +33,9 @@ pub(super) struct Arguments {
     /// The scenario's number; those before it are read but not solved
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     scenario: u64,
+    /// Draw the start alone, and solve nothing
+    #[arg(long)]
+    start: bool,
     /// Write a picture to OUT, and nothing to the terminal
     #[arg(long, value_name = "OUT")]
     svg: Option<PathBuf>,
@@ -46,6 +50,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
+        refuse_other_image(self.svg.as_deref())?;
         refuse_overwriting([self.file.as_path()], [self.svg.as_deref().unwrap_or(Path::new("-"))])?;
         let input = Detected::new(open(&self.file)?, &self.recognition.reading())?;
         let pool = self.threads.pool();
@@ -73,6 +78,7 @@ impl Arguments {
             Ok(ControlFlow::Continue(()))
         })?;
         match (wanted, fault) {
+            (Some((_, scenario)), _) if self.start => Ok(P::draw_start(&scenario)),
             (Some((_, scenario)), _) => {
                 let console = Console::with_status();
                 let picture = P::draw(

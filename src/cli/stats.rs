@@ -41,9 +41,11 @@ type Histogram = BTreeMap<usize, u64>;
 impl Arguments {
     pub fn run(self) -> Outcome {
         let (mut seen, mut depths, mut sizes) = (AHashSet::new(), Histogram::new(), Histogram::new());
-        let task = Describe { identity: true, depth: true, ..Describe::default() };
+        let task = Describe { identity: true, depth: true, fleet: true, ..Describe::default() };
+        let mut fleets = AHashSet::new();
         let (puzzle, summary) = self.inputs.describe(&task, u64::MAX, &mut |_, _, facts| {
             seen.insert(facts.identity);
+            fleets.extend(facts.fleet);
             *sizes.entry(facts.size).or_default() += 1;
             if let Some(depth) = facts.depth {
                 *depths.entry(depth).or_default() += 1;
@@ -52,13 +54,14 @@ impl Arguments {
         })?;
         let (total, solvable, distinct) =
             (sizes.values().sum::<u64>(), depths.values().sum::<u64>(), seen.len() as u64);
-        let counts = [
+        let mut counts = vec![
             ("scenarios", total),
             ("solvable", solvable),
             ("unsolvable", total - solvable),
             ("distinct", distinct),
             ("duplicates", total - distinct),
         ];
+        counts.extend((!fleets.is_empty()).then_some(("fleets", fleets.len() as u64)));
         let options = self.inputs.recognition.reading().options;
         let (depth, size) =
             with_puzzle!(puzzle, P => (P::depth_name(P::options(&options)), &P::MAIN_SIZE.flag()[2..]));
@@ -78,7 +81,7 @@ impl Arguments {
             counts.into_iter().for_each(|(name, count)| report[name] = count.into());
             format!("{report}\n")
         } else {
-            let lines = counts.map(|(name, count)| format!("{name:<12}{count}\n")).concat();
+            let lines = counts.iter().map(|(name, count)| format!("{name:<12}{count}\n")).collect::<String>();
             format!("puzzle      {}\n{lines}{}{}", puzzle.name(), bars(depth, &depths), bars(size, &sizes))
         };
         print(&text)?;

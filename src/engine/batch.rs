@@ -25,16 +25,16 @@ pub(super) trait Scenarios: Any + Send + Sync {
     fn read(&mut self, cursor: &mut Cursor) -> Item<usize>;
     /// Reads the rest of a scenario into slot 0. The list must be empty.
     fn read_continuation(&mut self, cursor: &mut Cursor) -> Result<(), Fault>;
-    /// Moves the last slot to a list of its own.
-    fn split_last(&mut self) -> Box<dyn Scenarios>;
+    /// Moves a slot's content to slot 0 of a list of its own.
+    fn split(&mut self, slot: usize) -> Box<dyn Scenarios>;
     fn drop_last(&mut self);
     /// See [`Puzzle::is_unbounded`].
     fn is_unbounded(&mut self, slot: usize) -> bool;
     /// Adds the continuation in slot 0 of `part` to the scenario in slot 0.
     fn join(&mut self, part: Box<dyn Scenarios>, budget: &mut Budget) -> Result<(), SolveError>;
     fn run(&mut self, slot: usize, budget: &mut Budget) -> Result<(), SolveError>;
-    /// Like `run`, for threads that share the list.
-    fn run_shared(&self, slot: usize, budget: &mut Budget) -> Result<(), SolveError>;
+    /// Like `run`, for threads that share the list. If it fails, it keeps the scenario and returns false.
+    fn try_shared(&self, slot: usize, budget: &mut Budget) -> bool;
     /// Emits the slot's output. Returns false if it has none.
     fn emit(&mut self, slot: usize, number: u64, follows_an_answer: bool, out: &mut Emitted) -> bool;
 }
@@ -70,14 +70,20 @@ impl<P: Puzzle, T: Task<P>> Runner for Typed<P, T> {
 }
 
 impl<P: Puzzle, T: Task<P>> Typed<P, T> {
-    fn run(&self, slot: &mut Slot<P::Scenario, T::Output>, budget: &mut Budget) -> Result<(), SolveError> {
+    fn run(
+        &self,
+        slot: &mut Slot<P::Scenario, T::Output>,
+        budget: &mut Budget,
+        is_last_try: bool,
+    ) -> Result<(), SolveError> {
         let Slot::Scenario(scenario) = slot else { return Ok(()) };
         match self.task.run(scenario, budget) {
             Ok(output) => budget.check().map(|()| *slot = Slot::Output(output)),
-            Err(error) => {
+            Err(error) if is_last_try => {
                 *slot = self.task.partial_output(scenario, &error).map_or(Slot::Empty, Slot::Output);
                 Err(error)
             }
+            Err(error) => Err(error),
         }
     }
 }
@@ -98,8 +104,9 @@ impl<P: Puzzle, T: Task<P>> Scenarios for Slots<P, T> {
         P::read_continuation(cursor).map(|part| self.slots.push(Slot::Scenario(part).into()))
     }
 
-    fn split_last(&mut self) -> Box<dyn Scenarios> {
-        Box::new(Self { runner: Arc::clone(&self.runner), slots: self.slots.split_off(self.slots.len() - 1) })
+    fn split(&mut self, slot: usize) -> Box<dyn Scenarios> {
+        let slots = vec![std::mem::replace(&mut self.slots[slot], Slot::Empty.into())];
+        Box::new(Self { runner: Arc::clone(&self.runner), slots })
     }
 
     fn is_unbounded(&mut self, slot: usize) -> bool {
@@ -121,11 +128,13 @@ impl<P: Puzzle, T: Task<P>> Scenarios for Slots<P, T> {
     }
 
     fn run(&mut self, slot: usize, budget: &mut Budget) -> Result<(), SolveError> {
-        self.runner.run(unlocked(&mut self.slots[slot]), budget)
+        self.runner.run(unlocked(&mut self.slots[slot]), budget, true)
     }
 
-    fn run_shared(&self, slot: usize, budget: &mut Budget) -> Result<(), SolveError> {
-        self.runner.run(&mut self.slots[slot].lock().unwrap_or_else(PoisonError::into_inner), budget)
+    fn try_shared(&self, slot: usize, budget: &mut Budget) -> bool {
+        self.runner
+            .run(&mut self.slots[slot].lock().unwrap_or_else(PoisonError::into_inner), budget, false)
+            .is_ok()
     }
 
     fn emit(&mut self, slot: usize, number: u64, follows_an_answer: bool, out: &mut Emitted) -> bool {

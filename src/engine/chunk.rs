@@ -2,19 +2,23 @@
 //!
 //! A chunk does not know where it lies, so its line and scenario numbers count from its own start.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::batch::Scenarios;
 use super::cutter::{Chunk, End};
+use super::pending::Pending;
 use super::settings::{Checkpoint, Context};
 use super::step::ItemRecord;
 use crate::diagnostic::{Diagnostic, Fault, Severity};
 use crate::parallel::SolveError;
 use crate::puzzle::{Cost, Item};
 use crate::text::{Cursor, Lines, ParseError, Warnings};
+
+/// How long a chunk works on scenarios that may take any time. Those left over hold up no answer before them.
+const SLICE: Duration = Duration::from_millis(200);
 
 /// What became of a scenario.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,6 +27,8 @@ pub(super) enum Outcome {
     Done(usize),
     /// The task gave an error. This slot may hold a partial output.
     Failed(Option<usize>),
+    /// It has yet to be solved, and is at this index of the pending scenarios.
+    Pending(usize),
     /// Its text is not a scenario.
     Invalid,
     /// It is valid, but it belongs to an earlier shard.
@@ -60,6 +66,7 @@ pub(super) struct SolvedChunk {
     pub continuation: Option<Continuation>,
     pub scenarios: Box<dyn Scenarios>,
     pub outcomes: Vec<Outcome>,
+    pub pending: Vec<Pending>,
     /// Kept only for formats that can lose step.
     pub items: Vec<ItemRecord>,
     pub ends_with_blank: bool,
@@ -109,6 +116,7 @@ impl Context {
                 .then(|| self.read_continuation(&mut cursor)),
             scenarios: Arc::clone(&self.runner).new_scenarios(),
             outcomes: Vec::new(),
+            pending: Vec::new(),
             items: Vec::new(),
             ends_with_blank: false,
             unfinished: None,
@@ -183,7 +191,11 @@ impl Context {
             }
             if is_cut_short(&cursor) {
                 solved.unfinished = Some(Unfinished {
-                    scenario: matches!(outcome, Outcome::Done(_)).then(|| solved.scenarios.split_last()),
+                    scenario: if let Outcome::Done(slot) = outcome {
+                        Some(solved.scenarios.split(slot))
+                    } else {
+                        None
+                    },
                     is_invalid: ends_in_fault,
                     is_selected,
                     place: position.place(text),
@@ -194,14 +206,16 @@ impl Context {
                 cursor.scenario += 1;
                 solved.outcomes.push(outcome);
                 let Outcome::Done(slot) = outcome else { continue };
-                if solved.states >= self.cost.states_before_sharing() || solved.scenarios.is_unbounded(slot) {
-                    deferred.push((position, slot));
+                let is_unbounded = self.cost == Cost::Unbounded || solved.scenarios.is_unbounded(slot);
+                if is_unbounded || solved.states >= self.cost.states_before_sharing() {
+                    deferred.push((position, slot, is_unbounded));
                     continue;
                 }
                 // It is solved at once, while it is still in the cache.
                 let mut budget = self.budget(self.settings.time_limit);
                 if let Err(error) = solved.scenarios.run(slot, &mut budget) {
-                    self.record_error(&mut solved, text, position, &error);
+                    solved.faults.push(self.explain(&error, position.place(text)));
+                    solved.outcomes[position.number as usize - 1] = Outcome::Failed(Some(slot));
                 }
                 solved.states += budget.states;
             }
@@ -230,35 +244,27 @@ impl Context {
         }
     }
 
-    /// Solves the scenarios that idle threads may take a share of.
-    fn solve_deferred(&self, solved: &mut SolvedChunk, text: &[u8], deferred: &[(Position, usize)]) {
-        if deferred.len() > 2
-            && (self.cost == Cost::Unbounded || solved.scenarios.is_unbounded(deferred[0].1))
-        {
+    /// Solves the scenarios that idle threads may take a share of. Those that fail or outlast the slice are left pending.
+    fn solve_deferred(&self, solved: &mut SolvedChunk, text: &[u8], deferred: &[(Position, usize, bool)]) {
+        if let [(_, _, true), _, _, ..] = deferred {
             self.pool.start();
         }
-        let (states, errors) = (AtomicU64::new(0), Mutex::new(Vec::new()));
+        let (end, is_over) = (Instant::now() + SLICE, AtomicBool::new(false));
+        let (states, left) = (AtomicU64::new(0), Mutex::new(Vec::new()));
         self.pool.for_each(deferred.len(), &|index| {
-            let ((position, slot), mut budget) = (deferred[index], self.budget(self.settings.time_limit));
-            if let Err(error) = solved.scenarios.run_shared(slot, &mut budget) {
-                errors.lock().unwrap_or_else(PoisonError::into_inner).push((position, error));
-            }
-            if budget.states > 0 {
+            let (position, slot, is_unbounded) = deferred[index];
+            let mut budget = self.budget(self.settings.time_limit).until(is_unbounded.then_some(&end));
+            if is_unbounded && is_over.load(Relaxed) || !solved.scenarios.try_shared(slot, &mut budget) {
+                is_over.store(Instant::now() >= end, Relaxed);
+                left.lock().unwrap_or_else(PoisonError::into_inner).push((position, slot));
+            } else if budget.states > 0 {
                 states.fetch_add(budget.states, Relaxed);
             }
         });
         solved.states += states.into_inner();
-        for (position, error) in errors.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            self.record_error(solved, text, position, &error);
-        }
-    }
-
-    #[cold]
-    fn record_error(&self, solved: &mut SolvedChunk, text: &[u8], position: Position, error: &SolveError) {
-        solved.faults.push(self.explain(error, position.place(text)));
-        let outcome = &mut solved.outcomes[position.number as usize - 1];
-        if let Outcome::Done(slot) = *outcome {
-            *outcome = Outcome::Failed(Some(slot));
+        for (position, slot) in left.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            solved.outcomes[position.number as usize - 1] = Outcome::Pending(solved.pending.len());
+            solved.pending.push(Pending::new(solved.scenarios.split(slot), position.place(text)));
         }
     }
 }

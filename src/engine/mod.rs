@@ -1,11 +1,13 @@
 //! Runs a task on every scenario of an input, in parallel, with the results in input order.
 //!
-//! Data moves one way, through one file a stage: `cutter`, `chunk`, `sequencer`, `writer`. `run` connects
-//! them. Only `task` and `batch` are generic, so the stages are compiled once for all puzzles and tasks.
+//! Data moves one way, through one file a stage: `cutter`, `chunk`, `sequencer`, `formatter`, `writer`.
+//! `run` connects them. Only `task` and `batch` are generic, so the stages are compiled once for all puzzles and tasks.
 
 mod batch;
 mod chunk;
 mod cutter;
+mod formatter;
+mod pending;
 mod run;
 mod sequencer;
 mod settings;

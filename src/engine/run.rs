@@ -5,17 +5,20 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crossbeam_utils::sync::WaitGroup;
+
 use super::batch::Typed;
 use super::chunk::SolvedChunk;
 use super::cutter::{Chunk, Cutter};
+use super::formatter::Formatter;
 use super::sequencer::{NumberedChunk, Sequencer};
 use super::settings::{Context, Settings};
 use super::summary::Summary;
 use super::task::Task;
-use super::writer::{Consumer, FormattedChunk, Observer, Writer, format_chunk};
+use super::writer::{Consumer, Observer, Writer};
 use crate::error::Error;
 use crate::input::Source;
-use crate::parallel::{JOBS_PER_THREAD, Pool, SolveError, Stages, run_stages};
+use crate::parallel::{JOBS_PER_THREAD, Pool, Stages, run_stages};
 use crate::puzzle::Puzzle;
 use crate::text::Warnings;
 
@@ -52,6 +55,7 @@ impl Started {
             can_lose_step: P::can_lose_step(layout),
             has_checksum: self.source.has_checksum,
             reads_ahead: self.source.reads_ahead(),
+            may_wait: !pool.is_current(),
             cancelled: AtomicBool::new(false),
             is_draining: AtomicBool::new(false),
         };
@@ -70,7 +74,8 @@ impl Started {
             name: self.name,
             guess: self.guess,
             mapping: self.source.mapping(),
-            keep_going: settings.keep_going,
+            context: &context,
+            has_answers: false,
             observer,
             warnings: if settings.shard.start == 0 { self.warnings } else { Warnings::default() },
             summary: Summary::default(),
@@ -84,15 +89,11 @@ impl Started {
         }
         let chunk_bytes = settings.chunk_bytes.unwrap_or(context.usual_chunk_bytes);
         let chunks = Cutter::new(self.source, Arc::clone(&context.runner), chunk_bytes, settings.strict);
-        let (sequencer, mut result) =
-            (Sequencer::after(self.lines.max(settings.start.lines), settings.start.scenarios), Ok(()));
+        let (jobs, mut result) = (WaitGroup::new(), Ok(()));
+        let sequencer =
+            Sequencer::after(self.lines.max(settings.start.lines), settings.start.scenarios, jobs.clone());
         let mut write = |chunk| {
-            let written = if settings.cancel.is_cancelled() {
-                Err(Error::Unsolved(SolveError::Cancelled.describe(None)))
-            } else {
-                writer.write(chunk, consume)
-            };
-            written.unwrap_or_else(|error| {
+            writer.write(chunk, consume).unwrap_or_else(|error| {
                 result = Err(error);
                 ControlFlow::Break(())
             })
@@ -100,11 +101,14 @@ impl Started {
         let ran = run_stages(
             &context.pool,
             JOBS_PER_THREAD,
-            Arc::clone(&context),
+            Arc::new(Arc::clone(&context)),
             sequencer,
             Box::new(chunks),
             &mut write,
         );
+        if context.cancel() {
+            jobs.wait();
+        }
         // Text that changes under a parser can make it panic. Then the truncation is the cause to report.
         let ran = ran.or_else(|panic| writer.check_not_truncated().and(Err(panic)));
         let summary = writer.close();
@@ -112,12 +116,12 @@ impl Started {
     }
 }
 
-impl Stages for Context {
+impl Stages for Arc<Context> {
     type Job = Chunk;
     type Worked = SolvedChunk;
     type Carry = Sequencer;
     type Sequenced = NumberedChunk;
-    type Done = FormattedChunk;
+    type Done = Formatter;
 
     fn is_light(&self, chunk: &Chunk) -> bool {
         // If such a chunk proves costly after all, it starts the pool itself.
@@ -133,8 +137,8 @@ impl Stages for Context {
         sequencer.number(self, chunk)
     }
 
-    fn finish(&self, chunk: NumberedChunk) -> FormattedChunk {
-        format_chunk(self, chunk)
+    fn finish(&self, chunk: NumberedChunk) -> Formatter {
+        Formatter::new(self, chunk)
     }
 
     fn cancel(&self) -> bool {

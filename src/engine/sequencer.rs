@@ -4,9 +4,12 @@ use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use crossbeam_utils::sync::WaitGroup;
+
 use super::batch::Scenarios;
 use super::chunk::{Continuation, Outcome, SolvedChunk, Stop, Unfinished};
 use super::cutter::{End, MAX_SPAN};
+use super::pending::Pending;
 use super::settings::{Checkpoint, Context};
 use super::step::Step;
 use super::summary::Costs;
@@ -23,6 +26,8 @@ pub(super) struct Sequencer {
     unfinished: Option<Unfinished>,
     past_terminator: bool,
     step: Step,
+    /// Counts the pending scenarios that the pool has.
+    jobs: WaitGroup,
 }
 
 /// How the input ends, if it ends with this chunk.
@@ -49,15 +54,18 @@ pub(super) struct NumberedChunk {
     /// A scenario joined from several chunks and not yet solved. It comes just before the outcomes.
     pub joined: Option<Unfinished>,
     pub first_number: u64,
+    /// False is not final, since an earlier scenario may be pending.
     pub follows_an_answer: bool,
     pub scenarios: Box<dyn Scenarios>,
     pub outcomes: Vec<Outcome>,
+    pub pending: Vec<Pending>,
+    pub jobs: WaitGroup,
     pub report: ChunkReport,
 }
 
 impl Sequencer {
-    pub fn after(lines: u64, scenarios: u64) -> Self {
-        Self { lines, scenarios, has_answers: scenarios > 0, ..Self::default() }
+    pub fn after(lines: u64, scenarios: u64, jobs: WaitGroup) -> Self {
+        Self { lines, scenarios, has_answers: scenarios > 0, jobs, ..Self::default() }
     }
 
     pub fn number(&mut self, context: &Context, mut chunk: SolvedChunk) -> NumberedChunk {
@@ -84,6 +92,7 @@ impl Sequencer {
                 self.step = Step::AtBoundary;
             }
             chunk.faults.iter_mut().for_each(|fault| fault.shift(self.lines, self.scenarios));
+            chunk.pending.iter_mut().for_each(|pending| pending.place.shift(self.lines, self.scenarios));
             report.faults.append(&mut chunk.faults);
             report.warnings.append(self.shifted(std::mem::take(&mut chunk.warnings)));
             if let Some(mut unfinished) = chunk.unfinished.take() {
@@ -108,8 +117,9 @@ impl Sequencer {
             sequencing: started.elapsed(),
             writing: Duration::ZERO,
         };
-        let (scenarios, outcomes) = (chunk.scenarios, chunk.outcomes);
-        NumberedChunk { joined, first_number, follows_an_answer, scenarios, outcomes, report }
+        let (scenarios, outcomes, pending, jobs) =
+            (chunk.scenarios, chunk.outcomes, chunk.pending, self.jobs.clone());
+        NumberedChunk { joined, first_number, follows_an_answer, scenarios, outcomes, pending, jobs, report }
     }
 
     fn shifted(&self, mut warnings: Warnings) -> Warnings {

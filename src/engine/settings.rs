@@ -66,6 +66,8 @@ pub(super) struct Context {
     /// These two are the source's own.
     pub has_checksum: bool,
     pub reads_ahead: bool,
+    /// Whether the calling thread may wait for the pool, which it may not if it belongs to it.
+    pub may_wait: bool,
     pub cancelled: AtomicBool,
     /// Set once text follows the final 0. Later chunks are then not parsed.
     pub is_draining: AtomicBool,

@@ -1,16 +1,18 @@
-//! The last two stages: formats a numbered chunk on the pool, then hands it over on the calling thread.
+//! The last stage: hands outputs and messages over on the calling thread.
 
+use std::mem::{replace, take};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::batch::Emitted;
-use super::chunk::{Outcome, Unfinished};
-use super::sequencer::{ChunkReport, InputEnd, NumberedChunk};
+use super::formatter::Formatter;
+use super::sequencer::InputEnd;
 use super::settings::{Checkpoint, Context};
 use super::summary::Summary;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::error::Error;
+use crate::parallel::SolveError;
 use crate::sys::Mapping;
 use crate::text::Warnings;
 
@@ -30,50 +32,6 @@ impl<F: FnMut(Diagnostic)> Observer for F {
     }
 }
 
-pub(super) struct FormattedChunk {
-    emitted: Emitted,
-    answered: u64,
-    report: ChunkReport,
-}
-
-pub(super) fn format_chunk(context: &Context, chunk: NumberedChunk) -> FormattedChunk {
-    let NumberedChunk { joined, first_number, mut follows_an_answer, mut scenarios, outcomes, mut report } =
-        chunk;
-    let (mut emitted, mut answered) = (context.runner.new_emitted(), 0);
-    if let Some(Unfinished { scenario: Some(mut scenario), place, time_left, .. }) = joined {
-        let result = time_left.and_then(|time_left| {
-            let mut budget = context.budget(time_left);
-            scenario.run(0, &mut budget).inspect(|()| report.costs.states += budget.states)
-        });
-        match result {
-            Ok(()) => {
-                answered += u64::from(scenario.emit(0, first_number - 1, follows_an_answer, &mut emitted));
-            }
-            Err(error) => report.faults.insert(0, context.explain(&error, place)),
-        }
-    }
-    let first_unwanted = match report.faults.first() {
-        Some(fault) if !context.settings.keep_going => fault.scenario.unwrap_or(0),
-        _ => u64::MAX,
-    };
-    for (number, outcome) in (first_number..=first_unwanted).zip(outcomes) {
-        match outcome {
-            Outcome::Failed(Some(slot)) => {
-                scenarios.emit(slot, number, follows_an_answer, &mut emitted);
-                continue;
-            }
-            _ if number == first_unwanted => break,
-            Outcome::Done(slot) => {
-                answered += u64::from(scenarios.emit(slot, number, follows_an_answer, &mut emitted));
-            }
-            Outcome::Skipped => {}
-            Outcome::Failed(None) | Outcome::Invalid => continue,
-        }
-        follows_an_answer = true;
-    }
-    FormattedChunk { emitted, answered, report }
-}
-
 /// Takes the outputs of a chunk, and breaks if it wants no more.
 pub(super) type Consumer<'a> = dyn FnMut(Emitted) -> Result<ControlFlow<()>, Error> + 'a;
 
@@ -82,7 +40,8 @@ pub(super) struct Writer<'a> {
     pub name: String,
     pub guess: Option<&'static str>,
     pub mapping: Option<Arc<Mapping>>,
-    pub keep_going: bool,
+    pub context: &'a Context,
+    pub has_answers: bool,
     pub observer: &'a mut dyn Observer,
     pub warnings: Warnings,
     pub summary: Summary,
@@ -90,27 +49,57 @@ pub(super) struct Writer<'a> {
 
 impl Writer<'_> {
     /// Breaks when the run is over.
-    pub fn write(&mut self, chunk: FormattedChunk, consume: &mut Consumer) -> Result<ControlFlow<()>, Error> {
-        let ChunkReport { faults, warnings, end, checkpoint, progress, costs } = chunk.report;
-        if let Some(checkpoint) = checkpoint {
+    pub fn write(
+        &mut self,
+        mut formatter: Formatter,
+        consume: &mut Consumer,
+    ) -> Result<ControlFlow<()>, Error> {
+        let report = &mut formatter.chunk.report;
+        let (mut faults, mut warnings, end) =
+            (take(&mut report.faults), Some(take(&mut report.warnings)), report.end.take());
+        if let Some(checkpoint) = report.checkpoint {
             self.observer.pass(checkpoint);
         }
-        let started = Instant::now();
-        let flow = consume(chunk.emitted)?;
-        self.summary.costs.writing += started.elapsed();
-        self.summary.costs += costs;
-        self.summary.scenarios += chunk.answered;
-        self.observer.advance(progress, self.summary.scenarios);
-        if flow.is_break() {
-            return Ok(flow);
+        formatter.chunk.follows_an_answer |= self.has_answers;
+        let flow = loop {
+            let pending = formatter.emit_ready();
+            if self.context.settings.cancel.is_cancelled() {
+                return Err(Error::Unsolved(SolveError::Cancelled.describe(None)));
+            }
+            let started = Instant::now();
+            let flow = consume(replace(&mut formatter.emitted, self.context.runner.new_emitted()))?;
+            self.summary.costs.writing += started.elapsed();
+            self.summary.scenarios += take(&mut formatter.answered);
+            self.observer.advance(formatter.chunk.report.progress, self.summary.scenarios);
+            if flow.is_break() {
+                break flow;
+            }
+            // A truncated file reads as zeros, which look like damage or like the end. That cause comes first.
+            if !faults.is_empty() || end.is_some() {
+                self.check_not_truncated()?;
+            }
+            self.warnings.append(warnings.take().unwrap_or_default());
+            self.report_before(
+                pending.map_or(u64::MAX, |index| formatter.chunk.pending[index].place.line),
+                &mut faults,
+            )?;
+            let Some(index) = pending else { break flow };
+            faults.extend(formatter.emit_pending(index, self.context)?);
+        };
+        self.summary.costs += formatter.chunk.report.costs;
+        self.has_answers = formatter.chunk.follows_an_answer;
+        match end.filter(|_| flow.is_continue()) {
+            None => Ok(flow),
+            Some(InputEnd::Complete) => Ok(ControlFlow::Break(())),
+            Some(InputEnd::Refused(fault)) => Err(Error::input(&self.name, fault)),
+            Some(InputEnd::Unreadable(source)) => Err(Error::Read { name: self.name.clone(), source }),
         }
-        // A truncated file reads as zeros, which look like damage or like the end. That cause comes first.
-        if !faults.is_empty() || end.is_some() {
-            self.check_not_truncated()?;
-        }
+    }
 
-        self.warnings.append(warnings);
-        let mut messages: Vec<_> = self.warnings.shown.drain(..).map(|(_, it)| it).chain(faults).collect();
+    /// Reports the warnings and the faults above a line, in the order of their lines.
+    fn report_before(&mut self, line: u64, faults: &mut Vec<Diagnostic>) -> Result<(), Error> {
+        let warnings = self.warnings.shown.extract_if(.., |(_, it)| it.line < line).map(|(_, it)| it);
+        let mut messages: Vec<_> = warnings.chain(faults.extract_if(.., |it| it.line < line)).collect();
         messages.sort_by_key(|message| (message.line, message.severity == Severity::Error));
         for mut message in messages {
             if let Some(guess) = self.guess.take_if(|_| message.is_parse_error && message.scenario == Some(1))
@@ -119,19 +108,14 @@ impl Writer<'_> {
                     &format!(". So the format is not recognised; the nearest guess was {guess}");
             }
             if message.severity == Severity::Error {
-                if !self.keep_going {
+                if !self.context.settings.keep_going {
                     return Err(Error::input(&self.name, message));
                 }
                 self.summary.failed += 1;
             }
             self.report(message);
         }
-        match end {
-            None => Ok(ControlFlow::Continue(())),
-            Some(InputEnd::Complete) => Ok(ControlFlow::Break(())),
-            Some(InputEnd::Refused(fault)) => Err(Error::input(&self.name, fault)),
-            Some(InputEnd::Unreadable(source)) => Err(Error::Read { name: self.name.clone(), source }),
-        }
+        Ok(())
     }
 
     pub fn check_not_truncated(&self) -> Result<(), Error> {

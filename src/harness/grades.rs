@@ -92,7 +92,7 @@ impl<'a> Grades<'a> {
                 match cases[index % cases.len()].run(&entrants[index / cases.len()].program, limits) {
                     Ok(attempt) => _ = attempts[index].set(attempt),
                     Err(error) if is_programs_fault(&error) => {
-                        _ = attempts[index].set(Attempt::new(Verdict::RuntimeError, error.to_string()))
+                        _ = attempts[index].set(Attempt::new(Verdict::RuntimeError, error.to_string()));
                     }
                     Err(error) => _ = trouble.set(error),
                 }

@@ -34,7 +34,7 @@ impl MoveKey {
     ) -> Result<Self, Error> {
         let (limit, solved) = ((!needs_optimum).then_some(SOLVING_TIME), vec![OnceLock::new(); boards.len()]);
         pool.for_each(boards.len(), &|index| {
-            _ = solved[index].set(boards[index].distance(&mut Budget::new(pool, limit)))
+            _ = solved[index].set(boards[index].distance(&mut Budget::new(pool, limit)));
         });
         let mut key = Self { boards: Vec::new(), needs_optimum };
         for (board, solved) in boards.into_iter().zip(solved.into_iter().filter_map(OnceLock::into_inner)) {

@@ -41,12 +41,15 @@ impl Explain for Mari {
         Ok(())
     }
 
-    fn draw(room: &Room, budget: &mut Budget) -> Result<Picture, SolveError> {
-        let start = Game::new(room);
-        let mut panels = vec![panel("start".into(), &start, &[])];
+    fn draw_start(room: &Room) -> Picture {
         let names: Vec<_> = room.instructions.iter().map(|op| op.name()).collect();
         let preloaded = if room.is_preloaded { " (the first is in the set already)" } else { "" };
-        let mut lines = vec![format!("instructions: {}{preloaded}", names.join(" "))];
+        let lines = vec![format!("instructions: {}{preloaded}", names.join(" "))];
+        Picture { headline: String::new(), panels: vec![panel("start".into(), &Game::new(room), &[])], lines }
+    }
+
+    fn draw(room: &Room, budget: &mut Budget) -> Result<Picture, SolveError> {
+        let (start, Picture { mut panels, mut lines, .. }) = (Game::new(room), Self::draw_start(room));
         let Some(solution) = solver::solve(room, budget)? else {
             return Ok(Picture { headline: "no solution".into(), panels, lines });
         };

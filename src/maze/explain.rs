@@ -33,18 +33,25 @@ impl Explain for Mazes {
         Ok(())
     }
 
+    fn draw_start(maze: &Maze) -> Picture {
+        let (name, is_flat) = (|point| name(point, maze), maze.dimensions <= 2);
+        let paths = maze
+            .paths
+            .iter()
+            .filter(|_| !is_flat)
+            .map(|&[from, to]| format!("path {} {}", name(from), name(to)));
+        let lines = std::iter::once(format!("from {} to {}", name(maze.start), name(maze.end)))
+            .chain(paths)
+            .collect();
+        let panels = is_flat
+            .then(|| map(maze, &Exploration { route: None, reached: Vec::new() }))
+            .into_iter()
+            .collect();
+        Picture { headline: String::new(), panels, lines }
+    }
+
     fn draw(maze: &Maze, _: &mut Budget) -> Result<Picture, SolveError> {
-        let exploration = explore(maze);
-        let name = |point: Point| {
-            format!(
-                "({})",
-                point
-                    .coordinates(maze.dimensions)
-                    .map(|digit| digit.to_string())
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
-        };
+        let (exploration, name) = (explore(maze), |point| name(point, maze));
         let (headline, lines) = match &exploration.route {
             Some(route) => (
                 format!("can be travelled in {}", counted(route.len() - 1, "step")),
@@ -72,6 +79,13 @@ impl Explain for Mazes {
             lines,
         })
     }
+}
+
+fn name(point: Point, maze: &Maze) -> String {
+    format!(
+        "({})",
+        point.coordinates(maze.dimensions).map(|digit| digit.to_string()).collect::<Vec<_>>().join(", ")
+    )
 }
 
 /// Points are on the even rows and columns, and paths between them. The first axis runs to the right.

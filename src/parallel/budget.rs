@@ -54,6 +54,8 @@ pub(crate) struct Budget<'a> {
     /// Set when the run has ended, and when the caller cancels.
     cancelled: [&'a AtomicBool; 2],
     deadline: Option<Instant>,
+    /// The end of a first try. Unlike the deadline, it is never moved.
+    slice_end: Option<&'a Instant>,
     status: Option<&'a Status>,
 }
 
@@ -62,12 +64,17 @@ impl<'a> Budget<'a> {
     pub fn new(pool: &'a Pool, limit: Option<Duration>) -> Self {
         static NEVER: AtomicBool = AtomicBool::new(false);
         let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { states: 0, pool, cancelled: [&NEVER; 2], deadline, status: None }
+        Self { states: 0, pool, cancelled: [&NEVER; 2], deadline, slice_end: None, status: None }
     }
 
     #[inline]
     pub fn showing(self, status: Option<&'a Status>) -> Self {
         Self { status, ..self }
+    }
+
+    #[inline]
+    pub fn until(self, slice_end: Option<&'a Instant>) -> Self {
+        Self { slice_end, ..self }
     }
 
     pub fn show(&self, describe: impl FnOnce() -> String) {
@@ -109,9 +116,10 @@ impl<'a> Budget<'a> {
     /// Solvers call this regularly, and give up if it fails.
     #[inline]
     pub fn check(&self) -> Result<(), SolveError> {
+        let has_passed = |end: &Instant| Instant::now() >= *end;
         if self.cancelled[0].load(Relaxed) | self.cancelled[1].load(Relaxed) {
             Err(SolveError::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.as_ref().is_some_and(has_passed) || self.slice_end.is_some_and(has_passed) {
             Err(SolveError::TimeLimit)
         } else {
             Ok(())

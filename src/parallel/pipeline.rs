@@ -66,6 +66,10 @@ fn unless_panicked<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
+pub(crate) fn panicked() -> Error {
+    Error::Worker("a worker panicked, which is a bug in throughway".into())
+}
+
 /// Passes every job through the stages and on to `sink`, in order, until `sink` breaks.
 pub(crate) fn run_stages<S: Stages>(
     pool: &Arc<Pool>,
@@ -75,8 +79,6 @@ pub(crate) fn run_stages<S: Stages>(
     mut jobs: Box<dyn Iterator<Item = Feed<S::Job>> + Send>,
     sink: &mut dyn FnMut(S::Done) -> ControlFlow<()>,
 ) -> Result<(), Error> {
-    let panicked = || Error::Worker("a worker panicked, which is a bug in throughway".into());
-
     let first = loop {
         let Some(feed) = jobs.next() else { return Ok(()) };
         let Feed::Job(job) = feed else { continue };
@@ -165,7 +167,7 @@ impl<S: Stages> ReorderBuffer<S> {
             let sequence = |(carry, worked)| unless_panicked(|| self.stages.sequence(carry, worked));
             if let Some(sequenced) = carry.as_mut().zip(worked).and_then(sequence) {
                 let stages = Arc::clone(&self.stages);
-                rayon::spawn(move || _ = unless_panicked(|| deliver.send(stages.finish(sequenced))));
+                rayon::spawn_fifo(move || _ = unless_panicked(|| deliver.send(stages.finish(sequenced))));
             } else {
                 carry = None;
             }

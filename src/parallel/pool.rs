@@ -1,6 +1,7 @@
 //! The rayon pool. It starts when it first has work, so a tiny input starts no thread.
 
 use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
@@ -18,7 +19,7 @@ const WORTH_SHARING: Duration = Duration::from_micros(100);
 pub(crate) struct Pool {
     threads: OnceLock<usize>,
     rayon: OnceLock<Option<Arc<ThreadPool>>>,
-    /// The calls of [`Pool::for_each`] that have items which no thread has taken.
+    /// The spawned jobs, and the calls of [`Pool::for_each`] with items, that no thread has taken.
     backlog: AtomicUsize,
 }
 
@@ -67,6 +68,17 @@ impl Pool {
     /// Whether an idle thread would find whole items to work on.
     pub fn has_backlog(&self) -> bool {
         self.backlog.load(Relaxed) > 0
+    }
+
+    /// Queues a job behind those that this thread has queued. The pool must be running.
+    pub fn spawn(self: &Arc<Self>, job: impl FnOnce() + Send + 'static) {
+        self.backlog.fetch_add(1, Relaxed);
+        let pool = Arc::clone(self);
+        self.start().expect("a running pool").spawn_fifo(move || {
+            pool.backlog.fetch_sub(1, Relaxed);
+            // The panic hook prints the message, and whoever waits for the job finds its channel closed.
+            let _ = catch_unwind(AssertUnwindSafe(job));
+        });
     }
 
     /// Runs `work` on this thread, and on up to `helpers` others that become idle before it returns here.

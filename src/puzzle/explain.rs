@@ -14,5 +14,9 @@ pub(crate) trait Explain: Puzzle {
         out: &mut Vec<u8>,
     ) -> Result<(), SolveError>;
 
+    /// The scenario as it is posed. This takes no solving.
+    fn draw_start(scenario: &Self::Scenario) -> Picture;
+
+    /// The scenario and its solution.
     fn draw(scenario: &Self::Scenario, budget: &mut Budget) -> Result<Picture, SolveError>;
 }

@@ -27,13 +27,12 @@ pub(crate) trait Generate: Measure + WriteText {
 
     /// The scenario with this index, from 0. It depends on nothing else but the request.
     fn nth(request: &Request<Self::Options>, index: u64) -> Option<Self::Scenario> {
-        // Repeats catch state that a program carries from one scenario into the next.
-        let stream = match (request.profile, index % 8) {
-            (Profile::Adversarial, 3) => index - 1,
-            (Profile::Adversarial, 7) => index - 3,
-            _ => index,
-        };
-        Self::generate(request, &mut Rng::new(request.seed, stream))
+        Self::generate(request, &mut request.rng(index))
+    }
+
+    /// What to loosen when no scenario is found, if the puzzle knows.
+    fn advice(_: &Request<Self::Options>) -> Option<&'static str> {
+        None
     }
 
     /// The jobs for these indices, if the request is met by a plan and not by [`Generate::nth`]. A plan honours

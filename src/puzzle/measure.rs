@@ -36,6 +36,26 @@ pub(crate) trait Measure: Puzzle {
         Self::DEPTH.unit()
     }
 
+    /// Whether a scenario meets the conditions among the puzzle's own options.
+    fn meets_options(
+        _: &Self::Scenario,
+        _depth: Option<usize>,
+        _: &Self::Options,
+        _: &mut Budget,
+    ) -> Result<bool, SolveError> {
+        Ok(true)
+    }
+
+    /// The rows and the columns with the exit in the east, if the puzzle has several sizes of grid.
+    fn grid_size(_: &Self::Scenario) -> Option<(usize, usize)> {
+        None
+    }
+
+    /// A name for what no move changes, if the puzzle has one.
+    fn fleet(_: &Self::Scenario) -> Option<String> {
+        None
+    }
+
     /// Appends bytes that are equal exactly for scenarios that are alike.
     fn write_identity(scenario: &Self::Scenario, out: &mut Vec<u8>);
 

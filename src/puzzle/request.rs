@@ -2,6 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use super::rng::Rng;
+use crate::parallel::{Budget, Cancel, Pool};
+
 /// The kind of scenario in a generated corpus.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -72,12 +75,39 @@ pub(crate) struct Request<O = ()> {
     pub is_distinct: bool,
     /// The puzzle's own options.
     pub options: O,
+    /// The switches of the caller and of the run. Once either is set, no scenario need be finished.
+    pub cancel: [Cancel; 2],
 }
 
 impl<O> Request<O> {
     pub fn with_options<T>(&self, options: T) -> Request<T> {
         let &Self { seed, profile, solvable, unrestricted, is_distinct, .. } = self;
-        Request { seed, profile, sizes: self.sizes.clone(), solvable, unrestricted, is_distinct, options }
+        Request {
+            seed,
+            profile,
+            sizes: self.sizes.clone(),
+            solvable,
+            unrestricted,
+            is_distinct,
+            options,
+            cancel: self.cancel.clone(),
+        }
+    }
+
+    /// The random stream of the scenario with this index.
+    pub fn rng(&self, index: u64) -> Rng {
+        // Repeats catch state that a program carries from one scenario into the next.
+        let stream = match (self.profile, index % 8) {
+            (Profile::Adversarial, 3) => index - 1,
+            (Profile::Adversarial, 7) => index - 3,
+            _ => index,
+        };
+        Rng::new(self.seed, stream)
+    }
+
+    #[inline]
+    pub fn budget(&self) -> Budget<'_> {
+        Budget::new(Pool::serial(), None).cancelled_by([&self.cancel[0].0, &self.cancel[1].0])
     }
 
     /// Whether a scenario must be solved to tell if it meets the request.

@@ -40,6 +40,16 @@ impl<T: Atomic> Deref for Pages<T> {
     }
 }
 
+/// Asks for huge pages under a large table that has not been touched yet.
+pub(crate) fn prefer_huge_pages(table: &mut [u64]) {
+    #[cfg(target_os = "linux")]
+    if let Some(pages @ [_, ..]) = table.get_mut(table.as_ptr().align_offset(2 << 20)..) {
+        // SAFETY: the range lies within the table, and this advice changes no contents.
+        unsafe { libc::madvise(pages.as_mut_ptr().cast(), size_of_val(pages), libc::MADV_HUGEPAGE) };
+    }
+    let _ = table;
+}
+
 /// Whether an optional table of this size would still leave memory for everything else.
 pub(crate) fn has_memory_for(bytes: usize) -> bool {
     const SMALL: usize = 1 << 20;
@@ -47,12 +57,17 @@ pub(crate) fn has_memory_for(bytes: usize) -> bool {
     bytes < SMALL || MmapMut::map_anon(bytes + HEADROOM).is_ok()
 }
 
+/// The bytes of `ulimit -v`, if it is in force.
+pub(super) fn address_space_limit() -> Option<usize> {
+    #[cfg(unix)]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current?.try_into().ok();
+    #[cfg(not(unix))]
+    None
+}
+
 /// Whether `ulimit -v` is in force. Mapped files and reserved heaps count against it, though they cost nothing.
 pub(crate) fn is_address_space_limited() -> bool {
-    #[cfg(unix)]
-    return rustix::process::getrlimit(rustix::process::Resource::As).current.is_some();
-    #[cfg(not(unix))]
-    false
+    address_space_limit().is_some()
 }
 
 /// Asks for an address to be brought into the cache. Any address will do.

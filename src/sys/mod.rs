@@ -4,6 +4,7 @@
 mod allocator;
 #[cfg(feature = "cli")]
 mod atomic_file;
+mod capacity;
 #[cfg(feature = "cli")]
 mod cleanup;
 mod cpu;
@@ -28,6 +29,7 @@ use windows as system;
 pub use allocator::ExitOnFailure;
 #[cfg(feature = "cli")]
 pub(crate) use atomic_file::{AtomicFile, FileIdentity};
+pub(crate) use capacity::usable_memory;
 #[cfg(feature = "cli")]
 pub(crate) use cleanup::{TempFolder, TempName};
 #[cfg(test)]
@@ -36,7 +38,8 @@ pub(crate) use cpu::{Cpu, with_best_instructions, with_widest_vectors};
 pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdin_has_text, stdout_file};
 pub(crate) use mapping::{Mapping, survive_truncation, truncated};
 pub(crate) use memory::{
-    Pages, has_memory_for, is_address_space_limited, keep_freed_memory, prefetch, release_freed_memory,
+    Pages, has_memory_for, is_address_space_limited, keep_freed_memory, prefer_huge_pages, prefetch,
+    release_freed_memory,
 };
 #[cfg(feature = "cli")]
 pub(crate) use system::{

@@ -14,12 +14,15 @@ pub(crate) struct Describe<O> {
     pub identity: bool,
     pub depth: bool,
     pub cost: bool,
+    pub fleet: bool,
 }
 
 pub(crate) struct Facts {
     /// The text, or why the format cannot hold the scenario.
     pub text: Result<Vec<u8>, String>,
     pub identity: Identity,
+    pub fleet: Option<String>,
+    pub grid_size: Option<(usize, usize)>,
     pub size: usize,
     pub depth: Option<usize>,
     /// The work of solving on one thread, which is the same on every machine.
@@ -28,8 +31,8 @@ pub(crate) struct Facts {
 
 impl<O> Describe<O> {
     pub fn with_options<T>(&self, options: T) -> Describe<T> {
-        let &Self { text, identity, depth, cost, .. } = self;
-        Describe { conditions: self.conditions.with_options(options), text, identity, depth, cost }
+        let &Self { text, identity, depth, cost, fleet, .. } = self;
+        Describe { conditions: self.conditions.with_options(options), text, identity, depth, cost, fleet }
     }
 }
 
@@ -53,6 +56,8 @@ impl<P: Measure + WriteText> Task<P> for Describe<P::Options> {
         let mut facts = Facts {
             text: written.map(|()| text),
             identity: if self.identity { P::identity(scenario) } else { Identity::default() },
+            fleet: if self.fleet { P::fleet(scenario) } else { None },
+            grid_size: P::grid_size(scenario),
             size,
             depth: None,
             cost: size as u64,
@@ -65,7 +70,9 @@ impl<P: Measure + WriteText> Task<P> for Describe<P::Options> {
         } else if self.depth || conditions.needs_depth(P::DEPTH) {
             facts.depth = P::depth(scenario, budget)?;
         }
-        Ok(conditions.accepts_depth(P::DEPTH, facts.depth).then_some(facts))
+        let is_met = conditions.accepts_depth(P::DEPTH, facts.depth)
+            && P::meets_options(scenario, facts.depth, &conditions.options, budget)?;
+        Ok(is_met.then_some(facts))
     }
 
     fn emit(&self, facts: Option<Facts>, number: u64, _: bool, batch: &mut Self::Batch) {

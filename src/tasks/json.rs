@@ -2,7 +2,7 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Explain, WriteText};
+use crate::puzzle::{Explain, Measure, WriteText};
 use crate::text::{push_array, push_field, push_number, push_string};
 
 #[derive(Default)]
@@ -11,12 +11,16 @@ pub(crate) struct JsonLines {
     /// The input's name, if each object is to carry it.
     pub file: Option<String>,
     pub with_text: bool,
+    pub with_fleet: bool,
 }
 
 impl JsonLines {
-    fn push_source<P: WriteText>(&self, scenario: &P::Scenario, fields: &mut Vec<u8>) {
+    fn push_source<P: Measure + WriteText>(&self, scenario: &P::Scenario, fields: &mut Vec<u8>) {
         if let Some(name) = &self.file {
             push_field(fields, "file", Some(name.as_str()), push_string);
+        }
+        if self.with_fleet {
+            push_field(fields, "fleet", P::fleet(scenario).as_deref(), push_string);
         }
         if self.with_text {
             let mut text = Vec::new();
@@ -26,7 +30,7 @@ impl JsonLines {
     }
 }
 
-impl<P: Explain + WriteText> Task<P> for JsonLines {
+impl<P: Explain + Measure + WriteText> Task<P> for JsonLines {
     type Output = Vec<u8>;
     type Batch = Vec<u8>;
 

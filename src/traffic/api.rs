@@ -10,7 +10,6 @@ use super::solve;
 use super::vehicle::Move;
 use crate::error::Error;
 use crate::parallel::{Budget, Limits, SolveError};
-use crate::picture::Picture;
 
 /// A solve that stopped at its [`Limits`], or at the limits on memory and work, and what it had proved by then.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -100,8 +99,7 @@ impl Position {
 
     /// A picture of the board, as an SVG document.
     pub fn to_svg(&self) -> String {
-        let panels = vec![self.panel(String::new(), None)];
-        Picture { headline: String::new(), panels, lines: Vec::new() }.to_svg("")
+        self.picture().to_svg("")
     }
 }
 

@@ -31,6 +31,10 @@ impl Explain for Traffic {
         Ok(())
     }
 
+    fn draw_start(scenario: &Scenario) -> Picture {
+        scenario.board().picture()
+    }
+
     fn draw(scenario: &Scenario, budget: &mut Budget) -> Result<Picture, SolveError> {
         let (mut board, plan) = (scenario.board().into_owned(), scenario.solution(budget)?);
         let mut panels = vec![board.panel("start".into(), None)];
@@ -57,7 +61,11 @@ fn push_move(out: &mut Vec<u8>, step: &Move) {
 }
 
 impl Position {
-    pub(crate) fn panel(&self, caption: String, last_move: Option<Move>) -> Panel {
+    pub(crate) fn picture(&self) -> Picture {
+        Picture { headline: String::new(), panels: vec![self.panel(String::new(), None)], lines: Vec::new() }
+    }
+
+    fn panel(&self, caption: String, last_move: Option<Move>) -> Panel {
         let grid = self.grid();
         let role = |index: usize| match &self.vehicles[index] {
             _ if index == 0 => Role::Player,

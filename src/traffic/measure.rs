@@ -6,6 +6,7 @@ use super::board::{MAX_SIDE, Position};
 use super::options::BoardOptions;
 use super::puzzle::Traffic;
 use super::scenario::{Scenario, Stored};
+use super::solve::packed::board::SIDE;
 use super::vehicle::Vehicle;
 use crate::parallel::{Budget, SolveError};
 use crate::picture::Side;
@@ -40,6 +41,32 @@ impl Measure for Traffic {
 
     fn depth_unit(options: &BoardOptions) -> &'static str {
         options.metric.unit()
+    }
+
+    fn meets_options(
+        scenario: &Scenario,
+        depth: Option<usize>,
+        options: &BoardOptions,
+        budget: &mut Budget,
+    ) -> Result<bool, SolveError> {
+        if !options.is_minimal {
+            return Ok(true);
+        }
+        let cost = depth.map_or_else(|| scenario.distance(budget), |depth| Ok(Some(depth as u32)))?;
+        cost.map_or(Ok(false), |cost| scenario.board().is_minimal((cost, scenario.metric), budget))
+    }
+
+    fn grid_size(scenario: &Scenario) -> Option<(usize, usize)> {
+        let Stored::Boxed(board) = &scenario.stored else { return Some((SIDE, SIDE)) };
+        Some(if matches!(board.exit.side, Side::North | Side::South) {
+            (board.columns, board.rows)
+        } else {
+            board.size()
+        })
+    }
+
+    fn fleet(scenario: &Scenario) -> Option<String> {
+        Some(scenario.board().fleet())
     }
 
     fn write_identity(scenario: &Scenario, out: &mut Vec<u8>) {

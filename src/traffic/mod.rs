@@ -30,6 +30,7 @@ pub(crate) mod formats;
 pub(crate) mod generate;
 pub(crate) mod judge;
 pub(crate) mod measure;
+pub(crate) mod minimal;
 pub(crate) mod options;
 pub(crate) mod play;
 pub(crate) mod puzzle;

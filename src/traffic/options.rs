@@ -67,6 +67,10 @@ pub(crate) struct BoardOptions {
     /// The rows and the columns of every board.
     pub size: Option<(usize, usize)>,
     pub metric: Metric,
+    /// The row of the own car on a generated board, from 0.
+    pub own_row: Option<usize>,
+    /// Whether a board must need all its vehicles and walls.
+    pub is_minimal: bool,
     /// The format to write.
     pub format: Option<Format>,
 }
@@ -77,6 +81,8 @@ impl BoardOptions {
         let flags = [
             (self.size.is_some(), "--size"),
             (self.metric != Metric::Moves, "--metric"),
+            (self.own_row.is_some(), "--row"),
+            (self.is_minimal, "--minimal"),
             (self.format.is_some_and(|format| format != Format::Judge), "--to"),
         ];
         flags.into_iter().find_map(|(is_set, flag)| is_set.then_some(flag))

@@ -83,8 +83,8 @@ impl Scenario {
     #[inline]
     pub fn solution(&self, budget: &mut Budget) -> Result<Option<Vec<Move>>, SolveError> {
         match &self.stored {
-            Stored::Packed(board) if self.metric == Metric::Moves => solve::packed_solution(board, budget),
-            _ => solve::solution(&self.board(), self.metric, budget),
+            Stored::Packed(board) => solve::packed_solution(board, self.metric, budget),
+            Stored::Boxed(board) => solve::solution(board, self.metric, budget),
         }
     }
 }

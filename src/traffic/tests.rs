@@ -1,5 +1,7 @@
 //! The solvers and the plain reference must agree, and every format must read back what it wrote.
 
+use std::sync::LazyLock;
+
 use super::board::Square;
 use super::formats::layout::Layout;
 use super::options::{BoardOptions, BoardRequest};
@@ -8,8 +10,9 @@ use super::scenario::Scenario;
 use super::solve::large::solver::Methods;
 use super::solve::{cost, solution_by};
 use super::{Format, Metric, Position, Status, reference};
-use crate::parallel::{Budget, Limits};
-use crate::puzzle::{Generate, Item, Measure, Rng, Size, sample_size};
+use crate::parallel::{Budget, Cancel, Limits, MemoryCap, SolveError};
+use crate::puzzle::{Generate, Item, Measure, Profile, Rng, Size, sample_size};
+use crate::sys::with_each_instruction_set;
 use crate::text::Cursor;
 
 /// A board with long vehicles, turned so that its exit is on any side.
@@ -41,27 +44,110 @@ pub(super) fn small_boards(count: u64) -> impl Iterator<Item = Position> {
     })
 }
 
+fn solve_by(methods: Methods, board: &Position, metric: Metric) -> Result<Option<u32>, SolveError> {
+    let plan = solution_by(methods, board, metric, &mut Budget::of(&Limits::NONE))?;
+    Ok(plan.map(|plan| cost(&plan, metric)))
+}
+
 #[test]
-fn search_sat_and_reference_agree_in_both_metrics() {
+fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
+    let none = Methods { search: false, pairs: false, sat: false, ..Methods::ALL };
     let (mut deep, mut trapped) = (0, 0);
     for (board, &metric) in
         small_boards(500).flat_map(|board| Metric::ALL.iter().map(move |metric| (board.clone(), metric)))
     {
         let Ok(expected) = reference::fewest(&board, metric, 3_000) else { continue };
-        let cost = |search, sat| {
-            Budget::unlimited(|budget| solution_by(Methods { search, sat }, &board, metric, budget))
-                .map(|it| cost(&it, metric))
+        let check = |name, methods| {
+            assert_eq!(solve_by(methods, &board, metric), Ok(expected), "{name}, {metric:?}\n{board}");
         };
-        assert_eq!(cost(true, false), expected, "search, {metric:?}\n{board}");
+        with_each_instruction_set(|| check("search", Methods { search: true, ..none }));
+        check("turns", Methods { first_turn: 1, ..Methods::ALL });
+        check("subsets", Methods { first_turn: 1, subset_rounds: 2, pairs: false, ..Methods::ALL });
         assert_eq!(board.distance(metric, &Limits::NONE), Ok(expected), "{metric:?}\n{board}");
         // SAT cannot prove a board trapped.
-        if expected.is_some_and(|cost| cost < 16) {
-            assert_eq!(cost(false, true), expected, "SAT, {metric:?}\n{board}");
+        if expected.is_some() {
+            check("SAT", Methods { sat: true, ..none });
         }
         deep += usize::from(metric == Metric::Moves && expected >= Some(4));
         trapped += usize::from(expected.is_none());
     }
     assert!(deep > 20 && trapped > 20, "{deep} deep, {trapped} trapped");
+}
+
+#[test]
+fn pairs_prove_most_trapped_boards_and_accuse_no_other() {
+    let none = Methods { search: false, pairs: false, sat: false, ..Methods::ALL };
+    let (mut proved, mut missed) = (0, 0);
+    for board in (0..sample_size(600))
+        .filter_map(|index| board((6, 7), vec![(Size::Vehicles, 13..=15)], &mut Rng::new(8, index)))
+    {
+        let is_obvious = solve_by(none, &board, Metric::Moves).is_ok();
+        let Some(Ok(expected)) = (!is_obvious).then(|| reference::fewest(&board, Metric::Moves, 2_000))
+        else {
+            continue;
+        };
+        let is_proved = solve_by(Methods { pairs: true, ..none }, &board, Metric::Moves).is_ok();
+        assert!(!is_proved || expected.is_none(), "{board}");
+        proved += usize::from(is_proved);
+        missed += usize::from(!is_proved && expected.is_none());
+    }
+    assert!(proved > 20 + 5 * missed, "{proved} proved, {missed} missed");
+}
+
+/// Each line of the file has the fewest moves, the fewest steps, and a board.
+#[test]
+fn hard_boards_keep_their_optima() {
+    for line in include_str!("../../data/hard-boards.txt").lines() {
+        let [moves, steps, board] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let found = [Metric::Moves, Metric::Steps]
+            .map(|metric| solve_by(Methods::ALL, &board.parse().unwrap(), metric));
+        assert_eq!(found, [moves, steps].map(|cost| Ok(cost.parse().ok())), "{line}");
+    }
+}
+
+#[test]
+fn a_board_that_passes_a_limit_is_undecided_within_its_bounds() {
+    static CAP: LazyLock<MemoryCap> = LazyLock::new(|| MemoryCap::new(400 << 10));
+    let line = include_str!("../../data/hard-boards.txt").lines().next().unwrap();
+    let (optimum, board): (usize, Position) =
+        (line[..2].parse().unwrap(), line.rsplit(' ').next().unwrap().parse().unwrap());
+    let error = solve_by(Methods { memory: Some(&CAP), ..Methods::ALL }, &board, Metric::Moves).unwrap_err();
+    assert!(
+        error.describe(None).contains("limits on memory")
+            && (2..=optimum).contains(&error.lower_bound().unwrap())
+    );
+
+    let cancel = Cancel::new();
+    cancel.cancel();
+    let undecided = board.distance(Metric::Moves, &Limits::NONE.cancelled_by(&cancel)).unwrap_err();
+    assert!(undecided.at_least as usize <= optimum && undecided.to_string().contains("cancelled"));
+}
+
+#[test]
+fn annealed_boards_have_their_depth_and_minimal_ones_need_every_piece() {
+    for index in 0..sample_size(24) {
+        let (metric, size) = (Metric::ALL[index as usize % 2], [(6, 6), (5, 6), (6, 7)][index as usize % 3]);
+        let options =
+            BoardOptions { size: Some(size), metric, is_minimal: index % 4 < 2, ..BoardOptions::default() };
+        let (depth, walls) = (8 + index as usize % 5, index as usize / 4 % 2);
+        let sizes = vec![(Size::Moves, depth..=depth), (Size::Walls, walls..=walls)];
+        let request = BoardRequest { profile: Profile::Hard, options, sizes, ..BoardRequest::default() };
+        let board = Traffic::nth(&request, index).unwrap().into_board();
+        let fewest =
+            |board: &Position| reference::fewest(board, metric, usize::MAX).unwrap().unwrap() as usize;
+        assert_eq!((fewest(&board), board.walls.len(), board.size()), (depth, walls, size), "{board}");
+        let mut lesser = vec![board.clone(); board.vehicles.len() - 1 + walls];
+        for (piece, rest) in (1..).zip(&mut lesser) {
+            if piece < board.vehicles.len() {
+                _ = rest.vehicles.remove(piece);
+            } else {
+                rest.walls.clear();
+            }
+        }
+        let is_minimal = lesser.iter().all(|rest| fewest(rest) < depth);
+        assert!(is_minimal || !options.is_minimal, "{board}");
+        assert_eq!(Budget::unlimited(|budget| board.is_minimal((depth as u32, metric), budget)), is_minimal);
+    }
 }
 
 #[test]

@@ -61,7 +61,7 @@ impl Board {
 
     /// Like [`Board::solution`], but gives [`Error::Unsolved`] if the search takes longer than `limit`.
     pub fn solution_within(&self, limit: Duration) -> Result<Option<Vec<Move>>, Error> {
-        Budget::within(&Limits::NONE.time(limit), |budget| packed_solution(&self.0, budget))
+        Budget::within(&Limits::NONE.time(limit), |budget| packed_solution(&self.0, Metric::Moves, budget))
     }
 }
 

@@ -150,3 +150,42 @@ fn the_census_does_not_depend_on_threads_or_shards() {
         whole.stdout
     );
 }
+
+#[test]
+fn filter_sorts_by_depth_and_keeps_minimal_boards() {
+    let scratch = Scratch::new();
+    let depths = |options| {
+        scratch.ok(&format!("throughway filter {options} | throughway solve | cut -d ' ' -f 4 | xargs"))
+    };
+    assert_eq!(depths("--sort data/traffic.in"), "2 5 30 in\n");
+    // The first board has a spare car, the second a spare wall, and the last is trapped.
+    let boards = [
+        "xx.a...|...a...|.bb....",
+        "xx.a...|...a...|#......",
+        "...#...|xx.a...|...a...|...bb..|.......",
+        "xx.#...|.......",
+    ];
+    scratch.write(
+        "in",
+        boards.map(|board| board.replace('|', "\n") + "\n.......\n\n").concat()
+            + "xx.a...\n...a...\n.......\n",
+    );
+    assert_eq!(scratch.ok("throughway filter --minimal --to grid in"), "xx.a...\n...a...\n.......\n\n");
+}
+
+/// Users store fleets, so these never change.
+#[test]
+fn a_fleet_ignores_letters_moves_and_mirroring() {
+    let scratch = Scratch::new();
+    let boards = [
+        "xx.a...|...a...|.bb...#",
+        "..xxq..|....q..|.bb...#",
+        "..cc..#|...Z...|xx.Z...",
+        ".xx....|...a...|bb.a..#",
+    ];
+    scratch.write("in", boards.map(|board| board.replace('|', "\n") + "\n\n").concat());
+    let fleets = scratch.ok("throughway solve --format jsonl --with-fleet in data/traffic.in | head -n 5 | cut -d '\"' -f 14 | xargs");
+    assert_eq!(fleets, "X\n");
+    assert!(scratch.ok("throughway stats in").contains("fleets      2\n"));
+    scratch.run("throughway solve --format jsonl --with-fleet data/maze.in").exits(2).says("only to traffic");
+}

@@ -6,7 +6,12 @@ use crate::support::{PUZZLES, Scratch};
 #[test]
 fn the_same_arguments_give_the_same_bytes_in_every_release() {
     let scratch = Scratch::new();
-    for line in include_str!("pinned-corpora.txt").lines().chain(include_str!("pinned-orders.txt").lines()) {
+    let pins = [
+        include_str!("pinned-corpora.txt"),
+        include_str!("pinned-orders.txt"),
+        include_str!("pinned-deep.txt"),
+    ];
+    for line in pins.into_iter().flat_map(str::lines) {
         let (checksum, arguments) = line.split_once(": ").unwrap();
         for threads in [1, 3] {
             assert_eq!(
@@ -106,4 +111,76 @@ fn a_request_that_cannot_be_met_ends_with_a_message() {
         scratch.run(&format!("throughway gen {arguments} --seed 1 -o out")).exits(2).says(message);
         assert!(scratch.listing().is_empty());
     }
+}
+
+#[test]
+fn deep_boards_have_every_depth_at_any_size_in_either_metric() {
+    let scratch = Scratch::new();
+    for (options, reading) in [
+        ("--size 8x7 --profile hard --walls 1..2 --row 2", ""),
+        ("--size 7x7 --profile hard --vehicles 9..12", ""),
+        ("--size 9x9 --profile hard --metric steps", "--metric steps"),
+        ("--metric steps", "--metric steps"),
+        ("--row 1", ""),
+    ] {
+        let script = format!(
+            "throughway gen traffic --seed 1 --count 4 --moves 10..13 {options} | throughway solve {reading}"
+        );
+        assert_eq!(
+            scratch.ok(&format!("{script} | cut -d ' ' -f 4 | sort | xargs")),
+            "10 11 12 13\n",
+            "{options}"
+        );
+    }
+    let rows = "throughway gen traffic --seed 1 --count 9 --row 5 --to csv | grep ^X | cut -d , -f 4 | uniq";
+    assert_eq!(scratch.ok(rows), "5\n");
+}
+
+#[test]
+fn a_time_limit_keeps_a_prefix_of_the_corpus() {
+    let scratch = Scratch::new();
+    let script = "throughway gen traffic --seed 1 --size 7x7 --profile hard --moves 6";
+    for attempt in 1.. {
+        scratch
+            .run(&format!("{script} --count 100000000 --time-limit {}ms -o part", 300 * attempt))
+            .exits(2)
+            .says("time limit");
+        if let count @ 1.. = scratch.read("part").matches("\n\n").count() {
+            return assert_eq!(scratch.read("part"), scratch.ok(&format!("{script} --count {count} -j 1")));
+        }
+    }
+}
+
+#[test]
+fn a_request_that_cannot_be_met_names_what_to_loosen() {
+    let scratch = Scratch::new();
+    for (options, advice) in [
+        ("--size 4x4 --profile hard --moves 40", "fewer --moves"),
+        ("--size 5x5 --moves 40", "--profile hard"),
+        ("--size 9x9 --vehicles 2 --unsolvable", "more --vehicles"),
+        ("--size 4x4 --vehicles 9", "cannot hold so many"),
+        ("--size 16x16 --vehicles 70", "--to csv"),
+        ("--minimal --moves 52", "from 1 to 51"),
+        ("--minimal --unsolvable", "--unsolvable does not go"),
+        ("--row 7", "from 1 to 6"),
+        ("--walls 1 --to csv", "--to line"),
+    ] {
+        scratch.run(&format!("throughway gen traffic --seed 1 {options}")).exits(2).says(advice);
+    }
+    scratch.run("throughway gen maze --seed 1 --minimal").exits(2).says("only to traffic");
+}
+
+#[test]
+fn boards_go_one_to_a_file_with_their_size_in_the_name() {
+    let scratch = Scratch::new();
+    let script = "throughway gen traffic --seed 1 --count 3 --size 16x16 --vehicles 70 --to csv";
+    scratch.ok(&format!("{script} --out-dir made; {script} -o all16x16.csv; throughway filter all16x16.csv --to csv --out-dir split"));
+    assert_eq!(
+        scratch.ok("ls made | xargs"),
+        "Rushhour16x16_1.csv Rushhour16x16_2.csv Rushhour16x16_3.csv\n"
+    );
+    scratch.ok("diff -r made split; cat made/* | cmp - all16x16.csv");
+    assert_eq!(scratch.ok("cut -d , -f 1 made/*_1.csv | sort -f | uniq -di"), "");
+    scratch.run(&format!("{script} -o all9x9.csv")).exits(0).says("put 16x16 in the file's name");
+    scratch.run("throughway filter all16x16.csv --to csv").exits(0).says("put 16x16 in the file's name");
 }

@@ -226,3 +226,24 @@ fn the_progress_bar_shows_only_on_a_terminal_and_not_when_quiet() {
     assert!(scratch.read("shown").contains("B/s"));
     assert!(!scratch.read("quiet").contains("B/s") && scratch.read("piped").is_empty());
 }
+
+/// The scenarios after the first take far longer than the test waits, and share a chunk with it.
+#[test]
+fn an_answer_is_written_while_later_scenarios_are_still_being_solved() {
+    let scratch = Scratch::new();
+    let hard = scratch.ok("cut -d ' ' -f 3 data/hard-boards.txt | head -n 1").repeat(3000);
+    scratch.write("boards", format!("AA{}\n{hard}", "o".repeat(62)));
+    scratch.write("rooms", sample("mari").0 + &scratch.read("data/mari-slow.in").repeat(300));
+    for (input, first) in [("boards", "Scenario #1 requires 1 moves.\n".into()), ("rooms", sample("mari").1)]
+    {
+        for threads in [1, 2] {
+            scratch.write("out", "");
+            let script = format!("exec throughway solve -j {threads} --chunk-bytes 1000000 {input} >> out");
+            let mut child = scratch.command(&script).spawn().unwrap();
+            eventually(|| scratch.read("out").starts_with(&first));
+            assert!(child.try_wait().unwrap().is_none());
+            child.kill().unwrap();
+            child.wait().unwrap();
+        }
+    }
+}

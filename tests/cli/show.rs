@@ -144,3 +144,17 @@ fn pictures_are_svg_and_the_readmes_is_current() {
     }
     scratch.ok("throughway show data/traffic.in --svg - | cmp - data/../docs/traffic.svg");
 }
+
+#[test]
+fn the_start_alone_gives_no_answer_away() {
+    let scratch = Scratch::new();
+    for (puzzle, answer) in [("traffic", "move"), ("mari", "set 1"), ("maze", "travelled")] {
+        let show = |options| scratch.ok(&format!("throughway show data/{puzzle}.in {options}"));
+        assert!(show("").contains(answer) && show("--start").starts_with("Scenario 1\n"));
+        assert!(
+            !show("--start").contains(answer) && !show("--start --svg -").contains(&format!("{answer}<"))
+        );
+    }
+    scratch.run("throughway show data/traffic.in --svg board.png").exits(2).says(".svg");
+    assert!(scratch.listing().is_empty());
+}

@@ -49,6 +49,9 @@ pub(in crate::cli) struct Arguments {
     /// Add the scenario's text to each JSON object
     #[arg(long)]
     with_text: bool,
+    /// Add a name for what no move changes to each board's JSON object
+    #[arg(long)]
+    with_fleet: bool,
     /// Report bad scenarios and go on; the exit code is still 2
     #[arg(long)]
     keep_going: bool,
@@ -119,6 +122,7 @@ impl Arguments {
             witness: self.witness,
             with_file: self.with_file,
             with_text: self.with_text,
+            with_fleet: self.with_fleet,
             shard: self.shard,
             start: self.start,
             no_mmap: self.no_mmap,
@@ -144,6 +148,8 @@ impl Arguments {
             "--witness needs --format jsonl"
         } else if (self.with_file || self.with_text) && self.format != Format::Jsonl {
             "--with-file and --with-text need --format jsonl"
+        } else if self.with_fleet && self.format != Format::Jsonl {
+            "--with-fleet needs --format jsonl"
         } else if (self.shard.is_some() || self.index.is_some()) && (self.files.len() > 1 || from_stdin > 0) {
             "--shard or --index needs exactly one file, given by name"
         } else if from_stdin > 1 {

@@ -32,6 +32,7 @@ pub(super) struct Job {
     pub witness: bool,
     pub with_file: bool,
     pub with_text: bool,
+    pub with_fleet: bool,
     pub shard: Option<Shard>,
     pub start: Option<Start>,
     pub no_mmap: bool,
@@ -67,11 +68,15 @@ impl Job {
             Format::Judge => {
                 with_puzzle!(input.kind, P => input.run::<P, _>(JudgeText, pool, settings, observer, consume))
             }
+            Format::Jsonl if self.with_fleet && input.kind != PuzzleKind::Traffic => {
+                Err(Error::Invalid("--with-fleet applies only to traffic".into()))
+            }
             Format::Jsonl => {
                 let task = JsonLines {
                     witness: self.witness,
                     file: self.with_file.then(|| input.name.clone()),
                     with_text: self.with_text,
+                    with_fleet: self.with_fleet,
                 };
                 with_puzzle!(input.kind, P => input.run::<P, _>(task, pool, settings, observer, consume))
             }

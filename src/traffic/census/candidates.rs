@@ -77,7 +77,7 @@ impl Candidates {
         frontier.clear();
         frontier.push_root(placements, goal, slots.add_root(goal));
         while frontier.width() > 0 && self.used_slots.len() + frontier.nodes().len() < goal_count {
-            frontier.examine(placements, !placements[0].vehicle, |_, _, _| true);
+            frontier.examine::<false>(placements, !placements[0].vehicle, |_, _, _| true);
             frontier.begin_level();
             while frontier.has_pending() {
                 frontier.advance::<false>(placements, self.grouped.slots(), 256);

@@ -1,6 +1,8 @@
 //! Generates boards.
 
+pub(crate) mod annealing;
 pub(crate) mod catalogue;
+pub(crate) mod mutation;
 pub(crate) mod planner;
 pub(crate) mod profiles;
 pub(crate) mod request;

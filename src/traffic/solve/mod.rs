@@ -18,15 +18,16 @@ pub(crate) fn packed_distance(
     metric: Metric,
     budget: &mut Budget,
 ) -> Result<Option<u32>, SolveError> {
-    match metric {
-        Metric::Moves => packed::solver::fewest_moves(board, Strategy::DEFAULT, budget),
-        Metric::Steps => distance(&board.into(), metric, budget),
-    }
+    packed::solver::distance(board, metric, Strategy::DEFAULT, budget)
 }
 
 #[inline]
-pub(crate) fn packed_solution(board: &Packed, budget: &mut Budget) -> Result<Option<Vec<Move>>, SolveError> {
-    packed::solver::solution(board, Strategy::DEFAULT, budget)
+pub(crate) fn packed_solution(
+    board: &Packed,
+    metric: Metric,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Move>>, SolveError> {
+    packed::solver::solution(board, metric, Strategy::DEFAULT, budget)
 }
 
 /// The least cost, or `None` if the own car is trapped.
@@ -35,9 +36,23 @@ pub(crate) fn distance(
     metric: Metric,
     budget: &mut Budget,
 ) -> Result<Option<u32>, SolveError> {
-    match board.packed().filter(|_| metric == Metric::Moves && !board.has_left) {
+    match board.packed().filter(|_| !board.has_left) {
         Some(packed) => packed_distance(&packed, metric, budget),
         None => Ok(solution(board, metric, budget)?.map(|moves| cost(&moves, metric))),
+    }
+}
+
+/// Like [`distance`], for a caller to whom all costs up to `good_enough` are alike. Any of those may stand for another.
+pub(crate) fn rough_distance(
+    board: &Position,
+    metric: Metric,
+    good_enough: usize,
+    budget: &mut Budget,
+) -> Result<Option<u32>, SolveError> {
+    match board.packed() {
+        Some(packed) => packed_distance(&packed, metric, budget),
+        None => Ok(solution_by(Methods { good_enough, ..Methods::ALL }, board, metric, budget)?
+            .map(|moves| cost(&moves, metric))),
     }
 }
 
@@ -51,15 +66,17 @@ pub(crate) fn solution(
     metric: Metric,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Move>>, SolveError> {
-    let Some(packed) = board.packed().filter(|_| metric == Metric::Moves && !board.has_left) else {
+    let Some(packed) = board.packed().filter(|_| !board.has_left) else {
         return solution_by(Methods::ALL, board, metric, budget);
     };
-    let Some(moves) = packed_solution(&packed, budget)? else { return Ok(None) };
+    let Some(moves) = packed_solution(&packed, metric, budget)? else { return Ok(None) };
     let index =
         |step: &Move| if &step.name == "x" { 0 } else { step.vehicle() as usize - usize::from(b'a') + 1 };
     let mut slides: Vec<_> =
         moves.iter().map(|it| Slide { vehicle: index(it), distance: it.distance as isize }).collect();
-    slides[moves.len() - 1].distance -= board.own_car().length as isize;
+    if metric == Metric::Moves {
+        slides[moves.len() - 1].distance -= board.own_car().length as isize;
+    }
     replayed(board, slides, metric).map(Some)
 }
 

@@ -1,7 +1,15 @@
 //! The solvers for boards of any size.
 
-pub(crate) mod encoding;
-pub(crate) mod model;
-pub(crate) mod sat;
-pub(crate) mod search;
+mod bounds;
+pub(crate) mod cluster;
+mod cores;
+mod counter;
+mod encoding;
+mod model;
+mod pairs;
+mod sat;
+mod search;
 pub(crate) mod solver;
+mod space;
+mod subset;
+mod table;

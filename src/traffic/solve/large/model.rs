@@ -1,4 +1,4 @@
-//! What the search and the SAT encoding share: the range of each vehicle, and the vehicles that matter.
+//! What the methods share: the range of each vehicle, and the vehicles that matter.
 
 use std::ops::Range;
 
@@ -27,6 +27,17 @@ impl Slider {
         self.low..self.high + self.vehicle.length
     }
 
+    /// A bit for each position in its lane at which it would overlap a vehicle that it can meet.
+    pub fn overlapping(&self, other: &Vehicle) -> u32 {
+        let along = other.position()..other.position() + other.length;
+        let places = match other.is_horizontal == self.vehicle.is_horizontal {
+            true => along,
+            false if along.contains(&self.vehicle.lane()) => other.lane()..other.lane() + 1,
+            false => return 0,
+        };
+        (1 << places.end) - (1 << (places.start + 1).saturating_sub(self.vehicle.length))
+    }
+
     /// Whether the two can cover the same square.
     pub fn can_meet(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.span(), other.span());
@@ -49,8 +60,10 @@ pub(super) struct Model {
 pub(super) type Plan = Vec<Slide>;
 
 impl Model {
+    /// The own car and every vehicle that may move, in the board's order.
+    ///
     /// `None` proves the board trapped. The proof is that of [`crate::traffic::solve::packed::reach::Reach`].
-    pub fn of(board: &Position, metric: Metric) -> Option<Self> {
+    pub fn whole(board: &Position, metric: Metric) -> Option<Self> {
         let fixed = |(index, &vehicle): (usize, &Vehicle)| Slider {
             index,
             vehicle,
@@ -58,10 +71,17 @@ impl Model {
             high: vehicle.position(),
         };
         let mut sliders: Vec<_> = board.vehicles.iter().enumerate().map(fixed).collect();
-        while widen(board, &mut sliders) {}
-        if sliders[0].span().end < board.columns {
-            return None;
-        }
+        let pairs =
+            (0..sliders.len()).filter_map(|index| Some((index, next_in_lane(&sliders, &sliders[index])?)));
+        let neighbours: Vec<_> = pairs.collect();
+        while widen(board, &mut sliders, &neighbours) {}
+        sliders.retain(|it| it.index == 0 || it.low < it.high);
+        (sliders[0].span().end == board.columns).then_some(Self { sliders, metric })
+    }
+
+    /// Only the vehicles that the own car depends on, the nearest first.
+    pub fn of(board: &Position, metric: Metric) -> Option<Self> {
+        let mut sliders = Self::whole(board, metric)?.sliders;
         let mut relevant = vec![sliders.remove(0)];
         let mut next = 0;
         while let Some(&reached) = relevant.get(next) {
@@ -71,38 +91,54 @@ impl Model {
         Some(Self { sliders: relevant, metric })
     }
 
-    pub fn cost(&self, plan: &[Slide]) -> usize {
-        match self.metric {
-            Metric::Moves => plan.len(),
-            Metric::Steps => plan.iter().map(|slide| slide.distance.unsigned_abs()).sum(),
-        }
+    /// Whether a vehicle of the other axis can cover this place of a slider's lane.
+    pub fn is_crossed(&self, slider: &Slider, at: usize) -> bool {
+        let crosses = |other: &Slider| {
+            other.vehicle.is_horizontal != slider.vehicle.is_horizontal && other.vehicle.lane() == at
+        };
+        self.sliders.iter().any(|other| crosses(other) && other.can_meet(slider))
     }
 }
 
-/// Grows each range by a square where it can, and returns whether any grew.
-fn widen(board: &Position, sliders: &mut [Slider]) -> bool {
-    let mut is_pinned = [[false; MAX_SIDE]; MAX_SIDE];
-    let always_covered = sliders
+/// The index of the nearest slider further along the same lane.
+pub(super) fn next_in_lane(sliders: &[Slider], slider: &Slider) -> Option<usize> {
+    let lane = |it: &Slider| (it.vehicle.is_horizontal, it.vehicle.lane());
+    let ahead =
+        sliders.iter().enumerate().filter(|(_, it)| lane(it) == lane(slider) && it.start() > slider.start());
+    ahead.min_by_key(|(_, it)| it.start()).map(|(index, _)| index)
+}
+
+/// Grows each range up to the nearest squares that are always covered, and returns whether any grew.
+///
+/// `neighbours` are the pairs that follow each other in a lane, and so keep their order.
+fn widen(board: &Position, sliders: &mut [Slider], neighbours: &[(usize, usize)]) -> bool {
+    // A bit for each place of each column, and of each row. The edge counts as covered.
+    let mut pinned = [board.rows, board.columns].map(|length| [1u32 << length; MAX_SIDE]);
+    for &(row, column) in &board.walls {
+        pinned[0][column] |= 1 << row;
+        pinned[1][row] |= 1 << column;
+    }
+    for Slider { vehicle, low, high, .. } in &*sliders {
+        (*high..low + vehicle.length)
+            .for_each(|at| pinned[usize::from(!vehicle.is_horizontal)][at] |= 1 << vehicle.lane());
+    }
+    let mut ranges: Vec<_> = sliders
         .iter()
-        .flat_map(|it| (it.high..it.low + it.vehicle.length).map(|at| it.vehicle.square_at(at)));
-    always_covered.chain(board.walls.iter().copied()).for_each(|(row, column)| is_pinned[row][column] = true);
+        .map(|it| {
+            let lane = pinned[usize::from(it.vehicle.is_horizontal)][it.vehicle.lane()];
+            let low = (lane & ((1 << it.low) - 1)).checked_ilog2().map_or(0, |at| at as usize + 1);
+            (low, it.high + (lane >> it.span().end).trailing_zeros() as usize)
+        })
+        .collect();
+    for &(behind, ahead) in neighbours {
+        let length = sliders[behind].vehicle.length;
+        ranges[behind].1 = ranges[behind].1.min(sliders[ahead].high - length);
+        ranges[ahead].0 = ranges[ahead].0.max(sliders[behind].low + length);
+    }
     let mut has_grown = false;
-    for index in 0..sliders.len() {
-        let (slider, vehicle) = (sliders[index], sliders[index].vehicle);
-        let is_open = |at: usize| {
-            at < board.lane_length(&vehicle) && !is_pinned[vehicle.square_at(at).0][vehicle.square_at(at).1]
-        };
-        let (mut down, mut up) = (slider.low > 0 && is_open(slider.low - 1), is_open(slider.span().end));
-        // Vehicles in one lane keep their order.
-        for other in sliders.iter().filter(|it| {
-            (it.vehicle.is_horizontal, it.vehicle.lane()) == (vehicle.is_horizontal, vehicle.lane())
-        }) {
-            down &= other.start() >= slider.start() || other.low + other.vehicle.length < slider.low;
-            up &= other.start() <= slider.start() || slider.span().end < other.high;
-        }
-        sliders[index].low -= usize::from(down);
-        sliders[index].high += usize::from(up);
-        has_grown |= down | up;
+    for (slider, range) in sliders.iter_mut().zip(ranges) {
+        has_grown |= range != (slider.low, slider.high);
+        (slider.low, slider.high) = range;
     }
     has_grown
 }

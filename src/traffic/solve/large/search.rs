@@ -1,337 +1,205 @@
-//! A* over bit-packed states of some of the vehicles.
+//! A* over the states of some of the vehicles.
 //!
-//! Leaving vehicles out only makes a board easier, so the result bounds the whole board from below. If the plan
-//! touches none of the others, it is optimal. If it does, those join the search, and it starts again.
-//!
-//! Each search guides the next, as in hierarchical A*: if the fewer vehicles needed C moves and reached a state in
-//! G, then at least C - G remain from it. So the next search wastes few moves on the vehicles that have joined.
+//! Leaving vehicles out only makes a board easier. So the search bounds the whole board from below, and if it runs out
+//! of states, the board is trapped. If its plan touches none of the others, that is optimal. If it does, those join
+//! the search, and it starts again.
 
-use std::ops::Range;
-
-use ahash::AHashMap;
+use arrayvec::ArrayVec;
 
 use super::model::{Model, Plan};
-use crate::bits::bits;
-use crate::parallel::{Budget, SolveError};
-use crate::sys::{has_memory_for, with_best_instructions};
+use super::space::{Arrival, MAX_COST, MAX_WORDS, Space};
+use super::table::Table;
+use crate::parallel::{Allowance, Budget, SolveError};
+use crate::sys::with_best_instructions;
 use crate::traffic::board::MAX_SIDE;
-use crate::traffic::options::Metric;
 use crate::traffic::vehicle::Slide;
 
-/// With its queue, a full table takes about 600 MB.
-const MAX_STATES: usize = 14_000_000;
-/// What growing the table and the queue may take.
-const BYTES_PER_STATE: usize = 80;
-const COSTLY_STATES: usize = 1_000;
-const LAST_VEHICLES: usize = 13;
-
-/// The covered squares of each row, and then of each column.
-type Lanes = [u16; 2 * MAX_SIDE];
-/// A `u128` with less padding.
-#[derive(Clone, Copy, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
-struct Key([u32; 4]);
-
-impl std::hash::Hash for Key {
-    #[inline]
-    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        hasher.write_u128(bytemuck::cast(*self));
-    }
-}
-
-/// A state in the queue, with the cost and the move that reached it.
-#[derive(Clone, Copy)]
-struct Node {
-    key: Key,
-    cost: u16,
-    field: u8,
-    from: u8,
-}
-
-/// Where a vehicle is kept in a state, and what each of its positions means.
-struct Field {
-    slider: usize,
-    shift: u32,
-    mask: usize,
-    lane: usize,
-    low: usize,
-    length: usize,
-    /// For each position from `low` on: the squares covered, and the least cost of getting out of the way.
-    positions: Vec<(Lanes, usize)>,
-}
-
-impl Field {
-    #[inline]
-    fn offset(&self, state: u128) -> usize {
-        (state >> self.shift) as usize & self.mask
-    }
-}
-
-/// The least cost so far of reaching a state, and a lower bound on the cost that remains.
-#[derive(Clone, Copy)]
-struct Costs {
-    spent: u16,
-    remaining: u16,
-}
-
-/// A finished search over the vehicles in the bits of `mask`.
-struct Guide {
-    mask: u128,
-    costs: AHashMap<Key, Costs>,
-    optimum: u16,
-}
+/// States are expanded this many at a time, so that their cache misses overlap.
+const BATCH: usize = 32;
+/// Expanding a state takes about as long as storing this many neighbours.
+const WORK_PER_STATE: u64 = 4;
+const BATCHES_PER_CHECK: u64 = 64;
 
 pub(super) enum Progress {
     Solved(Plan),
     Trapped,
     Paused,
-    /// The states do not fit in their bits or in the memory allowed.
+    /// The states do not fit in the memory allowed.
     TooLarge,
 }
 
 pub(super) struct Search<'a> {
     model: &'a Model,
-    fields: Vec<Field>,
-    costs: AHashMap<Key, Costs>,
-    guides: Vec<Guide>,
-
-    /// By their estimate of the whole cost.
-    queue: Vec<Vec<Node>>,
-    /// The estimate whose states are being expanded. No solution costs less.
+    /// Indices of sliders.
+    vehicles: Vec<usize>,
+    space: Space,
+    table: Table,
+    /// The words of records, by their estimate of the whole cost.
+    queue: Vec<Vec<u64>>,
+    /// The estimate whose states are being expanded.
+    level: usize,
+    /// No solution costs less.
     pub lower_bound: usize,
-    is_too_large: bool,
 }
+
+/// A record with its estimate of the whole cost, and its slot.
+type Child<const W: usize> = ([u64; W], u32, u32);
 
 impl<'a> Search<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let mut search = Self {
-            model,
-            fields: Vec::new(),
-            costs: AHashMap::new(),
-            guides: Vec::new(),
-            queue: Vec::new(),
-            lower_bound: 0,
-            is_too_large: false,
-        };
-        search.restart_with(vec![0]);
-        search
+        Self::among(model, vec![0], 0)
     }
 
-    fn restart_with(&mut self, sliders: Vec<usize>) {
-        let mut shift = self.fields.last().map_or(0, |last| last.shift + last.mask.count_ones());
-        if !self.costs.is_empty() {
-            let costs = AHashMap::with_capacity((3 * self.costs.len()).min(MAX_STATES / 64));
-            let costs = std::mem::replace(&mut self.costs, costs);
-            self.guides.push(Guide { mask: (1 << shift) - 1, costs, optimum: self.lower_bound as u16 });
-        }
-        for slider in sliders {
-            let field = self.field(slider, shift);
-            shift += field.mask.count_ones();
-            self.fields.push(field);
-        }
-        self.is_too_large = shift >= u128::BITS;
+    /// `vehicles` start with the own car, and `lower_bound` has been proved.
+    pub fn among(model: &'a Model, vehicles: Vec<usize>, lower_bound: usize) -> Self {
+        let space = Space::new(model, &vehicles);
+        Self { model, vehicles, space, table: Table::default(), queue: Vec::new(), level: 0, lower_bound }
+    }
 
-        self.queue.iter_mut().for_each(Vec::clear);
-        if !self.is_too_large {
-            let offset = |field: &Field| {
-                ((self.model.sliders[field.slider].start() - field.low) as u128) << field.shift
-            };
-            let start: u128 = self.fields.iter().map(offset).sum();
-            self.offer(
-                Node { key: bytemuck::cast(start), cost: 0, field: 0, from: 0 },
-                self.examine(start).1,
+    pub fn bytes(&self) -> usize {
+        self.table.bytes() + self.queue.iter().map(|level| 8 * level.capacity()).sum::<usize>()
+    }
+
+    /// Goes on for as long as storing `work` neighbours takes.
+    pub fn advance(
+        &mut self,
+        mut work: u64,
+        memory: &mut Allowance,
+        budget: &mut Budget,
+    ) -> Result<Progress, SolveError> {
+        loop {
+            let progress = with_best_instructions(
+                #[inline(always)]
+                |_| match self.space.words {
+                    2 => self.run::<2>(&mut work, memory, budget),
+                    4 => self.run::<4>(&mut work, memory, budget),
+                    _ => self.run::<MAX_WORDS>(&mut work, memory, budget),
+                },
             );
-        }
-    }
-
-    fn field(&self, index: usize, shift: u32) -> Field {
-        let (slider, way_row) = (self.model.sliders[index], self.model.sliders[0].vehicle.row);
-        let (vehicle, range) = (slider.vehicle, slider.low..=slider.high);
-        let is_clear = |&at: &usize| vehicle.is_horizontal || !(at..at + vehicle.length).contains(&way_row);
-        let position = |at: usize| {
-            let mut lanes = [0; 2 * MAX_SIDE];
-            for (row, column) in vehicle.at(at).squares() {
-                lanes[row] |= 1 << column;
-                lanes[MAX_SIDE + column] |= 1 << row;
+            self.lower_bound = self.lower_bound.max(self.level);
+            let Ok(Progress::Solved(plan)) = &progress else { return progress };
+            let joining = self.touched_by(plan);
+            if joining.is_empty() {
+                return progress;
             }
-            let distance = range.clone().filter(is_clear).map(|clear| clear.abs_diff(at)).min().unwrap_or(0);
-            (lanes, if self.model.metric == Metric::Moves { distance.min(1) } else { distance })
-        };
-        let lane = vehicle.lane() + if vehicle.is_horizontal { 0 } else { MAX_SIDE };
-        let mask = (slider.high - slider.low + 1).next_power_of_two() - 1;
-        Field {
-            slider: index,
-            shift,
-            mask,
-            lane,
-            low: slider.low,
-            length: vehicle.length,
-            positions: range.clone().map(position).collect(),
+            *self = Self::among(self.model, [&self.vehicles[..], &joining].concat(), self.lower_bound);
         }
-    }
-
-    /// The lane of the first column ahead of the own car.
-    #[inline]
-    fn way_start(&self, state: u128) -> usize {
-        MAX_SIDE + self.fields[0].low + self.fields[0].offset(state) + self.fields[0].length
-    }
-
-    /// What the own car's last drive costs from this offset.
-    #[inline]
-    fn drive(&self, offset: usize) -> usize {
-        if self.model.metric == Metric::Moves { 1 } else { self.fields[0].positions.len() - 1 - offset }
-    }
-
-    /// The covered squares, and a lower bound on the cost that remains.
-    #[inline]
-    fn examine(&self, state: u128) -> (Lanes, usize) {
-        let (mut lanes, way_start) = ([0; 2 * MAX_SIDE], self.way_start(state));
-        let mut estimate = self.drive(self.fields[0].offset(state));
-        for field in &self.fields {
-            let (covered, clearing) = &field.positions[field.offset(state)];
-            lanes.iter_mut().zip(covered).for_each(|(lane, covered)| *lane |= covered);
-            estimate += if field.lane >= way_start { *clearing } else { 0 };
-        }
-        (lanes, estimate)
-    }
-
-    /// The offsets that one move can take a vehicle to, with its own among them.
-    #[inline]
-    fn destinations(&self, field: &Field, offset: usize, lanes: &Lanes) -> Range<usize> {
-        let (lane, at) = (u32::from(lanes[field.lane]), field.low + offset);
-        let reach = if self.model.metric == Metric::Moves { MAX_SIDE } else { 1 };
-        let behind = (lane << 1 << (31 - at)).leading_zeros() as usize;
-        let ahead = (lane >> (at + field.length)).trailing_zeros() as usize;
-        offset.saturating_sub(behind.min(reach))..field.positions.len().min(offset + ahead.min(reach) + 1)
     }
 
     #[inline(always)]
-    fn offer(&mut self, node: Node, estimate: usize) {
-        let (state, cost): (u128, _) = (bytemuck::cast(node.key), node.cost);
-        let known = self.costs.entry(node.key).or_insert_with(|| {
-            let guided = self.guides.iter().rev().find_map(|guide| {
-                let costs = guide.costs.get(&bytemuck::cast::<_, Key>(state & guide.mask))?;
-                Some(costs.remaining.max(guide.optimum.saturating_sub(costs.spent)))
-            });
-            Costs { spent: u16::MAX, remaining: guided.unwrap_or(0).max(estimate as u16) }
-        });
-        if cost < known.spent {
-            known.spent = cost;
-            let total = self.lower_bound.max(usize::from(cost) + usize::from(known.remaining));
-            if total >= self.queue.len() {
-                self.queue.resize_with(total + 1, Vec::new);
-            }
-            self.queue[total].push(node);
+    fn run<const W: usize>(
+        &mut self,
+        work: &mut u64,
+        memory: &mut Allowance,
+        budget: &mut Budget,
+    ) -> Result<Progress, SolveError> {
+        let mut children = Vec::new();
+        if self.table.len == 0 {
+            self.table.grow::<W>(self.table.slots_needed(1).unwrap_or_default());
+            let start = self.space.start::<W>();
+            children.push((start, 0, self.table.prefetch(&start) as u32));
         }
-    }
-
-    /// Goes on for about `work` more states.
-    pub fn advance(&mut self, work: u64, budget: &mut Budget) -> Result<Progress, SolveError> {
-        for _ in 0..work {
-            budget.states += 1;
-            if budget.states.is_multiple_of(1024) {
+        for batches in 0u64.. {
+            let (needed, is_check) =
+                (self.table.slots_needed(children.len()), batches.is_multiple_of(BATCHES_PER_CHECK));
+            if is_check || needed.is_some() {
                 budget.check()?;
-                let is_about_to_grow = self.costs.len() + (1 << 16) > self.costs.capacity();
-                let states =
-                    self.costs.len() + self.guides.iter().map(|guide| guide.costs.len()).sum::<usize>();
-                self.is_too_large |= states > MAX_STATES
-                    || is_about_to_grow && !has_memory_for(BYTES_PER_STATE * self.costs.len());
+                let more = 8 * W * needed.unwrap_or(0);
+                if !memory.covers(self.bytes() + more, more, budget)? || self.level >= MAX_COST {
+                    return Ok(Progress::TooLarge);
+                }
             }
-            if self.is_too_large {
-                (self.costs, self.guides, self.queue) = Default::default();
-                return Ok(Progress::TooLarge);
+            if let Some(slots) = needed {
+                self.table.grow::<W>(slots);
+                children.iter_mut().for_each(|child| child.2 = self.table.prefetch(&child.0) as u32);
             }
-            let Some(total) =
-                (self.lower_bound..self.queue.len()).find(|&total| !self.queue[total].is_empty())
+            *work = work.saturating_sub(children.len() as u64);
+            self.enqueue(&mut children);
+            let Some(level) = (self.level..self.queue.len()).find(|&level| !self.queue[level].is_empty())
             else {
                 return Ok(Progress::Trapped);
             };
-            self.lower_bound = total;
-            let node = self.queue[total].pop().expect("a state was just seen there");
-            if with_best_instructions(
-                #[inline(always)]
-                |_| self.expand(node),
-            ) {
-                let plan = self.plan_to(bytemuck::cast(node.key));
-                match self.touched_by(&plan) {
-                    others if others.is_empty() => return Ok(Progress::Solved(plan)),
-                    // Each restart repeats the last search. Once that is costly, the last vehicles join together.
-                    _ if self.costs.len() > COSTLY_STATES && self.outside().count() <= LAST_VEHICLES => {
-                        self.restart_with(self.outside().collect());
+            self.queue[self.level..level].fill(Vec::new());
+            self.level = level;
+            if *work == 0 {
+                break;
+            }
+            for (record, slot) in self.take_batch::<W>() {
+                // A state that has since been reached more cheaply was queued again.
+                if self.table.find(&record, slot)[0] == record[0] {
+                    (budget.states, *work) = (budget.states + 1, work.saturating_sub(WORK_PER_STATE));
+                    if self.expand(&record, &mut children) {
+                        return Ok(Progress::Solved(self.plan_to(record)));
                     }
-                    others => self.restart_with(others),
                 }
             }
         }
         Ok(Progress::Paused)
     }
 
-    /// Queues the neighbours of a state, or returns true if its way out is clear.
     #[inline(always)]
-    fn expand(&mut self, node: Node) -> bool {
-        let (state, last): (u128, _) = (bytemuck::cast(node.key), usize::from(node.field));
-        let ((lanes, estimate), way_start) = (self.examine(state), self.way_start(state));
-        if u32::from(lanes[self.fields[0].lane]) >> (way_start - MAX_SIDE) == 0 {
+    fn enqueue<const W: usize>(&mut self, children: &mut Vec<Child<W>>) {
+        let mut kept = 0;
+        for index in 0..children.len() {
+            let child = children[index];
+            children[kept] = child;
+            kept += usize::from(self.table.improve(&child.0, child.2 as usize));
+        }
+        for &(record, total, _) in &children[..kept] {
+            if total as usize >= self.queue.len() {
+                self.queue.resize_with(total as usize + 1, Vec::new);
+            }
+            self.queue[total as usize].extend_from_slice(&record);
+        }
+        children.clear();
+    }
+
+    /// The newest records of the level, which are the nearest to a goal. A small search takes them one at a time.
+    #[inline(always)]
+    fn take_batch<const W: usize>(&mut self) -> ArrayVec<([u64; W], usize), BATCH> {
+        let (level, count) = (&mut self.queue[self.level], (self.table.len / 128).clamp(1, BATCH));
+        let records = level.as_chunks::<W>().0.iter().rev().take(count);
+        let batch: ArrayVec<_, BATCH> =
+            records.map(|record| (*record, self.table.prefetch(record))).collect();
+        level.truncate(level.len() - W * batch.len());
+        batch
+    }
+
+    /// Lists the neighbours of a state, or returns true if its way out is clear.
+    #[inline(always)]
+    fn expand<const W: usize>(&self, record: &[u64; W], children: &mut Vec<Child<W>>) -> bool {
+        let (fields, offsets) = (&self.space.fields, self.space.offsets(record));
+        let own = usize::from(offsets[0]);
+        let estimate: usize =
+            fields.iter().zip(offsets).map(|(field, offset)| field.estimate(offset.into(), own)).sum();
+        if estimate == fields[0].estimate(own, own) {
             return true;
         }
-        let (mut swept, ends) = (lanes, [usize::from(node.from), self.fields[last].offset(state)]);
-        for (covered, _) in &self.fields[last].positions[ends[0].min(ends[1])..=ends[0].max(ends[1])] {
-            swept.iter_mut().zip(covered).for_each(|(lane, covered)| *lane |= covered);
-        }
-        let merges = node.cost > 0 && self.model.metric == Metric::Moves;
-        for index in (0..self.fields.len()).filter(|&index| index != last || !merges) {
-            let offset = self.fields[index].offset(state);
-            // Two moves that share no square commute, so they are tried in the order of their vehicles only.
-            let skipped = if index < last {
-                self.destinations(&self.fields[index], offset, &swept)
-            } else {
-                offset..offset + 1
-            };
-            let all = self.destinations(&self.fields[index], offset, &lanes);
-            let mask = |range: Range<usize>| (1u64 << range.end) - (1 << range.start);
-            for to in bits(mask(all) & !mask(skipped)).map(|to| to as usize) {
-                let field = &self.fields[index];
-                let share = |offset: usize| match index {
-                    0 => self.drive(offset),
-                    _ if field.lane >= way_start => field.positions[offset].1,
-                    _ => 0,
-                };
-                let next = state ^ ((offset ^ to) as u128) << field.shift;
-                let node = Node {
-                    key: bytemuck::cast(next),
-                    cost: node.cost.saturating_add(1),
-                    field: index as u8,
-                    from: offset as u8,
-                };
-                self.offer(node, estimate + share(to) - share(offset));
-            }
-        }
+        let total = Arrival::of(record[0]).cost + 1 + estimate;
+        self.space.for_each_child(
+            record,
+            &offsets,
+            #[inline(always)]
+            |child, field, [from, to]| {
+                let total = total + field.estimate(to, own) - field.estimate(from, own);
+                children.push((child, total as u32, self.table.prefetch(&child) as u32));
+            },
+        );
         false
     }
 
-    /// Walks back from a state whose way out is clear. Every state but the start has a cheaper neighbour.
-    fn plan_to(&self, mut state: u128) -> Plan {
-        let own = &self.fields[0];
+    /// Walks back from a state whose way out is clear.
+    fn plan_to<const W: usize>(&mut self, mut record: [u64; W]) -> Plan {
+        let (own, fields) = (&self.model.sliders[0], &self.space.fields);
         let mut plan =
-            vec![Slide { vehicle: 0, distance: (own.positions.len() - 1 - own.offset(state)) as isize }];
-        let cost_of =
-            |state: u128| self.costs.get(&bytemuck::cast::<_, Key>(state)).map_or(u16::MAX, |it| it.spent);
-        while cost_of(state) > 0 {
-            let lanes = self.examine(state).0;
-            let neighbours = self.fields.iter().flat_map(|field| {
-                let offset = field.offset(state);
-                self.destinations(field, offset, &lanes).map(move |from| {
-                    let slide = Slide { vehicle: field.slider, distance: offset as isize - from as isize };
-                    (state ^ ((offset ^ from) as u128) << field.shift, slide)
-                })
-            });
-            let (earlier, slide) =
-                neighbours.min_by_key(|&(other, _)| cost_of(other)).expect("the state itself is listed");
-            match plan.last_mut() {
-                Some(later) if later.vehicle == slide.vehicle => later.distance += slide.distance,
-                _ => plan.push(slide),
-            }
-            state = earlier;
+            vec![Slide { vehicle: 0, distance: (own.high - own.low - fields[0].offset(&record)) as isize }];
+        while let Arrival { cost: 1.., vehicle, from } = Arrival::of(record[0]) {
+            let (field, vehicle) = (&fields[vehicle], self.vehicles[vehicle]);
+            let to = field.offset(&record);
+            let later = plan.pop_if(|later| later.vehicle == vehicle).map_or(0, |later| later.distance);
+            plan.push(Slide { vehicle, distance: later + to as isize - from as isize });
+            record[field.word] ^= ((from ^ to) as u64) << field.shift;
+            record = *self.table.find(&record, self.table.prefetch(&record));
         }
         plan.reverse();
         plan
@@ -354,6 +222,6 @@ impl<'a> Search<'a> {
     }
 
     fn outside(&self) -> impl Iterator<Item = usize> {
-        (0..self.model.sliders.len()).filter(|&index| self.fields.iter().all(|field| field.slider != index))
+        (0..self.model.sliders.len()).filter(|&index| !self.vehicles.contains(&index))
     }
 }

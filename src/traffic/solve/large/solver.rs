@@ -1,38 +1,52 @@
-//! Lets the search and the SAT solver take turns until their bounds meet.
+//! Lets the methods take turns until the bounds meet, or until one proves the board trapped.
 //!
-//! Turns are measured in work and never by the clock, so the plan is the same on every machine.
+//! Turns are measured in work and never by the clock, so the plan does not depend on the threads or their speed.
 
+use super::bounds::Bounds;
+use super::cores::Cores;
 use super::model::Model;
-use super::sat::{Bounds, Planner};
 use super::search::{Progress, Search};
-use crate::parallel::{Budget, SolveError};
+use super::{pairs, subset};
+use crate::parallel::{Allowance, Budget, MemoryCap, SolveError};
 use crate::traffic::board::Position;
 use crate::traffic::options::Metric;
 
-/// The search gets this many states before a formula is built at all.
-const FIRST_STATES: u64 = 8_000;
-/// SAT slows down with depth, so a board that is by then known to be deeper than this gets more states first.
-const SHALLOW_COST: usize = 9;
-const DEEP_STATES: u64 = 100_000;
-/// About as many states take as long as one conflict.
-const STATES_PER_CONFLICT: u64 = 60;
-const FIRST_CONFLICTS: u64 = 1_000;
-const MAX_TURN_CONFLICTS: u64 = 50_000;
-/// A board that is still open after this many conflicts is given up, so that every run ends.
-const MAX_CONFLICTS: u64 = 4_000_000;
+/// The work that each method does in one unit of a turn. A unit takes about as long as one state of the search.
+const SEARCH_WORK: u64 = 6;
+const SAT_WORK: u64 = 120;
+const MAX_TURN: u64 = 2_000_000;
+/// A board that is still open after this many units is given up, so that every run ends.
+const MAX_UNITS: u64 = 2_000_000_000;
 
-/// Which solvers take part. Tests use each alone.
+/// Which methods take part. Tests use each alone, and all with short turns.
 #[derive(Clone, Copy)]
 pub(crate) struct Methods {
     pub search: bool,
+    pub pairs: bool,
     pub sat: bool,
+    /// The search starts again on a subset once SAT has refuted this many rounds, and again at twice as many.
+    pub subset_rounds: usize,
+    /// The length of the first turn, in units.
+    pub first_turn: u64,
+    /// See [`Bounds::good_enough`].
+    pub good_enough: usize,
+    /// In place of the cap of the process.
+    pub memory: Option<&'static MemoryCap>,
 }
 
 impl Methods {
-    pub const ALL: Self = Self { search: true, sat: true };
+    pub const ALL: Self = Self {
+        search: true,
+        pairs: true,
+        sat: true,
+        subset_rounds: 24,
+        first_turn: 2_000,
+        good_enough: 0,
+        memory: None,
+    };
 }
 
-/// Bounds the cost of a board whose exit is in the east. Unless there is an error, the best plan is optimal, or there
+/// Bounds the cost of a board whose exit is in the east. Unless there is an error, the best plan is optimal or good enough, or there
 /// is none and the board is trapped.
 pub(crate) fn solve(
     board: &Position,
@@ -40,7 +54,7 @@ pub(crate) fn solve(
     methods: Methods,
     budget: &mut Budget,
 ) -> (Bounds, Result<(), SolveError>) {
-    let mut bounds = Bounds { lower: 1, best: None };
+    let mut bounds = Bounds { lower: 1, good_enough: methods.good_enough, ..Bounds::default() };
     let Some(model) = Model::of(board, metric) else { return (bounds, Ok(())) };
     let ending = close_bounds(&model, methods, &mut bounds, budget);
     for slide in bounds.best.iter_mut().flat_map(|(plan, _)| plan) {
@@ -49,39 +63,84 @@ pub(crate) fn solve(
     (bounds, ending)
 }
 
-/// On success the best plan is optimal, or there is none and the board is trapped.
 fn close_bounds(
     model: &Model,
     mut methods: Methods,
     bounds: &mut Bounds,
     budget: &mut Budget,
 ) -> Result<(), SolveError> {
-    let (mut search, mut planner, limits) = (Search::new(model), Planner::new(model), budget.clone());
-    let (mut states, mut conflicts, mut spent) = (FIRST_STATES, FIRST_CONFLICTS, 0);
-    while !bounds.have_met() {
-        if methods.search {
-            let mut progress = search.advance(states, budget);
-            if spent == 0 && matches!(progress, Ok(Progress::Paused)) && search.lower_bound > SHALLOW_COST {
-                progress = search.advance(DEEP_STATES, budget);
+    let (mut search, mut cores) = (methods.search.then(|| Search::new(model)), None::<Cores>);
+    let (mut memory, mut turn) =
+        (Allowance::new(methods.memory.unwrap_or_else(MemoryCap::shared)), methods.first_turn);
+    let end = budget.states + MAX_UNITS;
+    while budget.states < end && (search.is_some() || methods.sat || methods.pairs) {
+        // The method with the higher bound gets most of the turn. Only the search can prove a board trapped, so it
+        // keeps a fair share until there is a plan.
+        let sat_bound = cores.as_ref().map(|cores| cores.lower_bound);
+        let (search_turn, sat_turn) = match search.as_ref().map(|search| search.lower_bound) {
+            bound if bound > sat_bound => (turn, turn / 4),
+            _ if bounds.best.is_some() => (turn / 8, turn),
+            _ => (turn / 2, turn),
+        };
+        if let Some(running) = &mut search {
+            memory.bytes_elsewhere = cores.as_ref().map_or(0, Cores::bytes);
+            let progress = running.advance(1 + search_turn * SEARCH_WORK, &mut memory, budget);
+            bounds.lower = bounds.lower.max(running.lower_bound);
+            if !record(progress?, model, bounds) {
+                search = None;
             }
-            bounds.lower = bounds.lower.max(search.lower_bound);
-            match progress? {
-                Progress::Solved(plan) => bounds.best = Some((plan, bounds.lower)),
-                Progress::Trapped => return Ok(()),
-                Progress::TooLarge => methods.search = false,
-                Progress::Paused => {}
-            }
-        } else if !methods.sat {
-            return Err(SolveError::Refused("no answer within the limits on memory and work".into()));
         }
-        if methods.sat && !bounds.have_met() {
-            spent += conflicts;
-            budget.states += conflicts * STATES_PER_CONFLICT;
-            methods.sat = planner.advance(conflicts, bounds, &limits)? && spent < MAX_CONFLICTS;
-            budget.show(|| bounds.describe(model.metric));
+        // A jammed board has fewer states than some of its vehicles have by themselves.
+        if !bounds.is_decided() && methods.search && turn == methods.first_turn {
+            let mut whole = Search::among(model, (0..model.sliders.len()).collect(), 0);
+            record(whole.advance(turn * SEARCH_WORK, &mut memory, budget)?, model, bounds);
         }
-        states = conflicts * STATES_PER_CONFLICT;
-        conflicts = (2 * conflicts).min(MAX_TURN_CONFLICTS);
+        memory.bytes_elsewhere = search.as_ref().map_or(0, Search::bytes);
+        if !bounds.is_decided() && methods.sat {
+            budget.states += sat_turn;
+            methods.sat = cores.get_or_insert_with(|| Cores::new(model)).advance(
+                1 + sat_turn * SAT_WORK,
+                bounds,
+                &mut memory,
+                budget,
+            )?;
+            cores.take_if(|_| !methods.sat);
+        }
+        // The pairs take a time that is cubic in the vehicles, so they wait until the turns are about as long.
+        if methods.pairs && turn >= (model.sliders.len() as u64).pow(3) / 8 {
+            methods.pairs = false;
+            bounds.is_trapped =
+                bounds.is_trapped || bounds.best.is_none() && pairs::proves_trapped(model, budget)?;
+        }
+        if let Some(cores) = &cores
+            && let Some(search) = &mut search
+            && bounds.best.is_none()
+            && !bounds.is_trapped
+            && cores.lower_bound > methods.subset_rounds
+        {
+            *search = Search::among(
+                model,
+                subset::trapping_vehicles(model, methods.subset_rounds, budget)?,
+                search.lower_bound,
+            );
+            methods.subset_rounds *= 2;
+        }
+        if bounds.is_decided() {
+            return Ok(());
+        }
+        budget.show(|| bounds.describe(model.metric));
+        turn = (turn + turn.div_ceil(2)).min(MAX_TURN);
     }
-    Ok(())
+    Err(SolveError::Refused("no answer within the limits on memory and work".into()))
+}
+
+/// Notes what a search has found, and returns false if it has run out of memory.
+fn record(progress: Progress, model: &Model, bounds: &mut Bounds) -> bool {
+    match progress {
+        Progress::Solved(plan) => bounds.lower = bounds.offer(plan, model.metric),
+        Progress::Trapped => bounds.is_trapped = true,
+        Progress::Paused => {}
+        Progress::TooLarge => return false,
+    }
+    true
 }

@@ -3,6 +3,8 @@
 //! The goal is a set of states, often far larger than everything that the forward side will visit. So
 //! the search starts forward, and opens the backward side only once the goal set proves small beside the
 //! work already done. From then on the narrower side advances.
+//!
+//! `IN_STEPS` makes every slide one square long. A plan then also takes the own car to its last placement.
 
 use super::frontier::Frontier;
 use super::goals::list_goals;
@@ -36,7 +38,7 @@ struct Best {
 
 impl Search {
     /// Looks for a shortest plan from `root`, which is known to have at least `at_least` slides.
-    pub fn run(
+    pub fn run<const IN_STEPS: bool>(
         &mut self,
         placements: &Placements,
         root: u64,
@@ -46,12 +48,12 @@ impl Search {
     ) -> Result<bool, SolveError> {
         with_best_instructions(
             #[inline(always)]
-            |_| self.run_forward(placements, root, at_least, strategy, budget),
+            |_| self.run_forward::<IN_STEPS>(placements, root, at_least, strategy, budget),
         )
     }
 
     #[inline(always)]
-    fn run_forward(
+    fn run_forward<const IN_STEPS: bool>(
         &mut self,
         placements: &Placements,
         root: u64,
@@ -75,10 +77,20 @@ impl Search {
         loop {
             budget.check()?;
             budget.states += self.forward.width() as u64;
-            self.examine_forward(placements, &mut best);
+            if IN_STEPS {
+                self.examine_steps(placements, &mut best);
+            } else {
+                self.examine_forward(placements, &mut best);
+            }
             let is_found = best.slides != u32::MAX;
             if best.slides <= at_least || !self.forward.has_pending() {
-                if is_found {
+                if is_found && IN_STEPS {
+                    self.trace_forward(best.node);
+                    let state = self.forward.nodes()[best.node].state;
+                    let ahead = 1..=placements.steps_to_last(state);
+                    self.plan
+                        .extend(ahead.map(|steps| placements.after(state, state.trailing_zeros() + steps)));
+                } else if is_found {
                     self.trace_best(placements, best);
                 }
                 return Ok(is_found);
@@ -86,8 +98,9 @@ impl Search {
             let visited = self.forward.nodes().len();
             if visited >= next_try && !is_found {
                 let steps = visited.saturating_mul(strategy.backward.steps_percent) / 100;
-                if list_goals(placements, root, steps, &mut self.goals) {
-                    return self.run_both_sides(placements, budget);
+                let ends = if IN_STEPS { 1 << placements[0].vehicle.ilog2() } else { u64::MAX };
+                if list_goals(placements, root, ends, steps, &mut self.goals) {
+                    return self.run_both_sides::<IN_STEPS>(placements, budget);
                 }
                 next_try = visited * 4;
             }
@@ -101,7 +114,7 @@ impl Search {
     #[inline(always)]
     fn examine_forward(&mut self, placements: &Placements, best: &mut Best) {
         let depth = self.forward.depth;
-        self.forward.examine(placements, u64::MAX, |node, state, moves| {
+        self.forward.examine::<false>(placements, u64::MAX, |node, state, moves| {
             let in_the_way = placements.in_the_way(state);
             let blockers = state & in_the_way;
             let is_easy =
@@ -117,9 +130,27 @@ impl Search {
         });
     }
 
+    /// Examines a level in steps. The own car's drive remains, and at least a step for each vehicle in its way.
+    #[inline(always)]
+    fn examine_steps(&mut self, placements: &Placements, best: &mut Best) {
+        let depth = self.forward.depth;
+        self.forward.examine::<true>(placements, u64::MAX, |node, state, _| {
+            let blockers = state & placements.in_the_way(state);
+            let slides = depth + placements.steps_to_last(state) + blockers.count_ones();
+            if blockers == 0 && slides < best.slides {
+                *best = Best { slides, node };
+            }
+            slides < best.slides
+        });
+    }
+
     /// The levels so far hold no goal, so the first state that both sides reach lies on a shortest plan.
     #[inline(always)]
-    fn run_both_sides(&mut self, placements: &Placements, budget: &mut Budget) -> Result<bool, SolveError> {
+    fn run_both_sides<const IN_STEPS: bool>(
+        &mut self,
+        placements: &Placements,
+        budget: &mut Budget,
+    ) -> Result<bool, SolveError> {
         if !self.is_ranked {
             self.make_room(self.goals.len());
         }
@@ -127,7 +158,7 @@ impl Search {
             self.add_root(placements, Side::Backward, self.goals[index]);
         }
         budget.states += self.backward.width() as u64;
-        self.backward.examine(placements, u64::MAX, |_, _, _| true);
+        self.backward.examine::<IN_STEPS>(placements, u64::MAX, |_, _, _| true);
         // A side with no moves left has visited its whole cluster without meeting the other side.
         while self.forward.has_pending() && self.backward.has_pending() {
             budget.check()?;
@@ -147,7 +178,7 @@ impl Search {
             }
             let frontier = self.frontier(side);
             budget.states += frontier.width() as u64;
-            frontier.examine(placements, u64::MAX, |_, _, _| true);
+            frontier.examine::<IN_STEPS>(placements, u64::MAX, |_, _, _| true);
         }
         Ok(false)
     }

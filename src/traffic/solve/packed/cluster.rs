@@ -145,7 +145,7 @@ impl Explorer {
                 0 => own,
                 _ => !(1 << own.ilog2()),
             };
-            frontier.examine(placements, allowed, |_, _, _| true);
+            frontier.examine::<false>(placements, allowed, |_, _, _| true);
             frontier.begin_level();
             let unlisted = if are_goals { roots.len() } else { 0 };
             while frontier.has_pending() {

@@ -9,7 +9,8 @@
 //! S came from its parent by move `m`, and `n` was legal in the parent too and does not cross `m`'s path.
 //! Then S + `n` is also (parent + `n`) + `m`. If parent + `n` stands before S in the queue, its neighbours
 //! have all been met by the time that S is played, and `n` can sleep. This holds for every `n` but those
-//! that gave the parent a new child after S.
+//! that gave the parent a new child after S. The vehicle of `m` sleeps too, since the parent had all its slides. In
+//! steps only the step back does.
 
 use super::placements::{Blocked, Placements};
 use super::seen::{Slots, Visit};
@@ -88,7 +89,7 @@ impl Frontier {
     /// Finds the moves of the newest level. Only those to `allowed` placements will be played.
     /// `is_worth_playing` sees each node's index, state and moves.
     #[inline(always)]
-    pub fn examine(
+    pub fn examine<const IN_STEPS: bool>(
         &mut self,
         placements: &Placements,
         allowed: u64,
@@ -105,11 +106,19 @@ impl Frontier {
                 let (from, to) = (u32::from(node.moved_from), u32::from(node.moved_to));
                 node.blocked = parent.blocked ^ placements[from].blocks ^ placements[to].blocks;
                 later_siblings &= u64::from(node.parent == last_parent).wrapping_neg();
-                sleep_set = parent.moves & !later_siblings & !placements.passed_over(from, to)
-                    | placements[to].vehicle;
+                let (crossing, repeated) = if IN_STEPS {
+                    (0, 1 << (from % 64))
+                } else {
+                    (placements.passed_over(from, to), placements[to].vehicle)
+                };
+                sleep_set = parent.moves & !later_siblings & !crossing | repeated;
                 (last_parent, later_siblings) = (node.parent, later_siblings | 1 << (to % 64));
             }
-            node.moves = placements.moves(node.state, node.blocked);
+            node.moves = if IN_STEPS {
+                placements.steps(node.state, node.blocked)
+            } else {
+                placements.moves(node.state, node.blocked)
+            };
             let index = older.len() + offset;
             let awake = node.moves & !sleep_set & allowed;
             pending[count + 1] =

@@ -3,13 +3,19 @@
 use super::placements::Placements;
 use crate::bits::bits;
 
-/// Fills `goals` with every such state of the vehicles that `root` has. Gives up, and returns false,
-/// when that would take more than `steps` steps.
-pub(crate) fn list_goals(placements: &Placements, root: u64, mut steps: usize, goals: &mut Vec<u64>) -> bool {
+/// Fills `goals` with every such state of the vehicles that `root` has, with the own car at a placement in `ends`.
+/// Gives up, and returns false, when that would take more than `steps` steps.
+pub(crate) fn list_goals(
+    placements: &Placements,
+    root: u64,
+    ends: u64,
+    mut steps: usize,
+    goals: &mut Vec<u64>,
+) -> bool {
     goals.clear();
     let own = placements[0].vehicle;
     let others = bits(root).fold(0, |all, bit| all | placements[bit].vehicle) & !own;
-    bits(own).all(|bit| {
+    bits(own & ends).all(|bit| {
         let open = others & !placements[bit].overlaps & !placements.in_the_way(1 << bit);
         place_rest(placements, 1 << bit, others, open, &mut steps, goals)
     })

@@ -192,6 +192,18 @@ impl Placements {
         up | near | near >> 2 & open & open >> 1
     }
 
+    /// Every placement that a slide of one square leads to.
+    #[inline]
+    pub fn steps(&self, state: u64, blocked: Blocked) -> u64 {
+        state << 1 & !(blocked.up | self.first) | state >> 1 & !(blocked.down | self.last)
+    }
+
+    /// How far the own car is from its last placement.
+    #[inline]
+    pub fn steps_to_last(&self, state: u64) -> u32 {
+        self.last.trailing_zeros() - state.trailing_zeros()
+    }
+
     /// The state after a vehicle has slid to placement `to`.
     #[inline]
     pub fn after(&self, state: u64, to: u32) -> u64 {

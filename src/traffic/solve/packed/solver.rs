@@ -12,16 +12,17 @@ use super::placements::Placements;
 use super::reach::{Reach, blockers_if_all_can_leave};
 use super::strategy::Strategy;
 use crate::parallel::{Budget, SolveError};
+use crate::traffic::options::Metric;
 use crate::traffic::vehicle::{Move, letter_name};
 
 impl Packed {
     /// For generators and traps. A 6×6 search is too small to need a limit.
     pub(crate) fn fewest_moves(&self) -> Option<u32> {
-        Budget::unlimited(|budget| fewest_moves(self, Strategy::DEFAULT, budget))
+        Budget::unlimited(|budget| distance(self, Metric::Moves, Strategy::DEFAULT, budget))
     }
 
     pub(crate) fn solution(&self) -> Option<Vec<Move>> {
-        Budget::unlimited(|budget| solution(self, Strategy::DEFAULT, budget))
+        Budget::unlimited(|budget| solution(self, Metric::Moves, Strategy::DEFAULT, budget))
     }
 }
 
@@ -41,27 +42,31 @@ pub(crate) fn is_walled_in(board: &Packed) -> bool {
     board.way_out() & (board.walls | covered::<EAST>(board.east_links)) != 0
 }
 
-/// The fewest moves, with the one for driving off.
+/// The least cost, with that of the own car's last drive.
 #[inline]
-pub(crate) fn fewest_moves(
+pub(crate) fn distance(
     board: &Packed,
+    metric: Metric,
     strategy: Strategy,
     budget: &mut Budget,
 ) -> Result<Option<u32>, SolveError> {
     if is_walled_in(board) {
         return Ok(None);
     }
-    if let Some(slides) = blockers_if_all_can_leave(board) {
-        return Ok(Some(slides + 1));
+    match blockers_if_all_can_leave(board) {
+        Some(slides) if metric == Metric::Moves => return Ok(Some(slides + 1)),
+        Some(0) => return Ok(Some(board.way_out().count_ones())),
+        _ => {}
     }
     SCRATCH.with_borrow_mut(|scratch| {
-        Ok(scratch.plan(board, strategy, budget)?.then_some(scratch.search.plan.len() as u32))
+        Ok(scratch.plan(board, metric, strategy, budget)?.then_some(scratch.search.plan.len() as u32))
     })
 }
 
 /// The moves of one shortest solution.
 pub(crate) fn solution(
     board: &Packed,
+    metric: Metric,
     strategy: Strategy,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Move>>, SolveError> {
@@ -72,7 +77,7 @@ pub(crate) fn solution(
         return Ok(None);
     } else if board.way_out() & covered::<SOUTH>(board.south_links) != 0 {
         let is_solvable = SCRATCH.with_borrow_mut(|scratch| {
-            let is_solvable = scratch.plan(board, strategy, budget)?;
+            let is_solvable = scratch.plan(board, metric, strategy, budget)?;
             let placements = &scratch.placements;
             moves.extend(slides(&scratch.search.plan).filter(|_| is_solvable).map(|(from, to)| Move {
                 name: letter_name(
@@ -88,7 +93,13 @@ pub(crate) fn solution(
     }
     own_column +=
         moves.iter().filter(|slide| slide.name == own_name).map(|slide| slide.distance).sum::<i32>();
-    moves.push(Move { name: own_name, distance: SIDE as i32 - own_column });
+    let end = SIDE as i32 - if metric == Metric::Steps { board.own.count_ones() as i32 } else { 0 };
+    moves.extend((end != own_column).then_some(Move { name: own_name, distance: end - own_column }));
+    moves.dedup_by(|later, earlier| {
+        let is_same = later.name == earlier.name;
+        earlier.distance += if is_same { later.distance } else { 0 };
+        is_same
+    });
     Ok(Some(moves))
 }
 
@@ -99,7 +110,13 @@ fn slides(plan: &[u64]) -> impl Iterator<Item = (u32, u32)> {
 
 impl Scratch {
     /// Leaves a shortest plan in the search, if there is one. The way out must be blocked.
-    fn plan(&mut self, board: &Packed, strategy: Strategy, budget: &mut Budget) -> Result<bool, SolveError> {
+    fn plan(
+        &mut self,
+        board: &Packed,
+        metric: Metric,
+        strategy: Strategy,
+        budget: &mut Budget,
+    ) -> Result<bool, SolveError> {
         let Self { placements, search } = self;
         search.plan.clear();
         let Some(reach) = Reach::of(board) else { return Ok(false) };
@@ -107,7 +124,8 @@ impl Scratch {
         let start = placements.start;
         let mut present = start & (placements[0].vehicle | placements.in_the_way(start));
         let mut at_least = 0;
-        while search.run(placements, present, at_least, strategy, budget)? {
+        let run = if metric == Metric::Steps { Search::run::<true> } else { Search::run::<false> };
+        while run(search, placements, present, at_least, strategy, budget)? {
             let touched = slides(&search.plan)
                 .fold(0, |all, (from, to)| all | placements[to].overlaps | placements.passed_over(from, to));
             let hit = touched & start & !present;

@@ -1,12 +1,13 @@
 //! The fast solver against the reference, under strategies that force each of its parts to work.
 
 use super::board::{Packed, SIDE};
-use super::solver::{fewest_moves, solution};
+use super::solver::{distance, solution};
 use super::strategy::{Backward, Strategy};
 use crate::parallel::Budget;
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 use crate::sys::with_each_instruction_set;
 use crate::traffic::puzzle::Traffic;
+use crate::traffic::solve::cost;
 use crate::traffic::{Board, Metric, Move, Position, reference};
 
 const EAGER: Backward = Backward { first_try: 0, steps_percent: usize::MAX };
@@ -21,19 +22,22 @@ const STRATEGIES: [Strategy; 7] = [
 ];
 
 fn assert_agrees(board: &Packed) -> Option<u32> {
+    assert_agrees_in(Metric::Steps, board);
+    assert_agrees_in(Metric::Moves, board)
+}
+
+fn assert_agrees_in(metric: Metric, board: &Packed) -> Option<u32> {
     let start = Position::from(board);
-    let expected = reference::fewest(&start, Metric::Moves, usize::MAX).unwrap();
-    with_each_instruction_set(|| assert_eq!(board.fewest_moves(), expected, "{board:?}"));
+    let expected = reference::fewest(&start, metric, usize::MAX).unwrap();
+    let found = |strategy| Budget::unlimited(|budget| distance(board, metric, strategy, budget));
+    with_each_instruction_set(|| assert_eq!(found(Strategy::DEFAULT), expected, "{board:?}"));
     for strategy in STRATEGIES {
-        assert_eq!(
-            Budget::unlimited(|budget| fewest_moves(board, strategy, budget)),
-            expected,
-            "{board:?} {strategy:?}"
-        );
-        let moves = Budget::unlimited(|budget| solution(board, strategy, budget));
+        assert_eq!(found(strategy), expected, "{board:?} {strategy:?}");
+        let moves = Budget::unlimited(|budget| solution(board, metric, strategy, budget));
         let end = |moves: &[Move]| moves.iter().fold(start.clone(), |board, &step| board.play(step).unwrap());
-        assert!(moves.as_deref().is_none_or(|moves| end(moves).has_left()));
-        assert_eq!(moves.map(|moves| moves.len() as u32), expected, "{board:?} {strategy:?}");
+        let is_right = |end: Position| end.is_solved() && end.has_left() == (metric == Metric::Moves);
+        assert!(moves.as_deref().map(end).is_none_or(is_right));
+        assert_eq!(moves.map(|moves| cost(&moves, metric)), expected, "{board:?} {strategy:?}");
     }
     expected
 }

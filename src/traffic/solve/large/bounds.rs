@@ -1,0 +1,42 @@
+//! What the methods have proved about a board so far.
+
+use super::model::Plan;
+use crate::text::counted;
+use crate::traffic::options::Metric;
+
+#[derive(Default)]
+pub(crate) struct Bounds {
+    /// No plan costs less.
+    pub lower: usize,
+    /// The cheapest plan so far, and its cost.
+    pub best: Option<(Plan, usize)>,
+    pub is_trapped: bool,
+    /// A plan that costs no more than this need not be optimal.
+    pub good_enough: usize,
+}
+
+impl Bounds {
+    pub fn upper(&self) -> Option<usize> {
+        self.best.as_ref().map(|&(_, cost)| cost)
+    }
+
+    /// Keeps a plan if it is the cheapest so far, and returns its cost.
+    pub(super) fn offer(&mut self, plan: Plan, metric: Metric) -> usize {
+        let cost = metric.cost(plan.iter().map(|slide| slide.distance));
+        if self.upper().is_none_or(|upper| cost < upper) {
+            self.best = Some((plan, cost));
+        }
+        cost
+    }
+
+    pub(super) fn is_decided(&self) -> bool {
+        self.is_trapped || self.upper().is_some_and(|upper| upper <= self.lower.max(self.good_enough))
+    }
+
+    pub fn describe(&self, metric: Metric) -> String {
+        match self.upper() {
+            Some(upper) => format!("it takes from {} to {}", self.lower, counted(upper, metric.unit())),
+            None => format!("it takes at least {}, if it can be solved", counted(self.lower, metric.unit())),
+        }
+    }
+}
