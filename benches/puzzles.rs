@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 use throughway::internals::{boards, corpus, parse_only, search_board};
 use throughway::mari::Room;
 use throughway::maze::Maze;
-use throughway::{Input, PuzzleKind, Solver};
+use throughway::{Corpus, Input, Metric, Profile, PuzzleKind, Size, Solver};
 
 fn main() {
     divan::main();
@@ -100,6 +100,26 @@ fn solving(bencher: Bencher, workload: &Workload) {
 fn pipeline<const THREADS: usize>(bencher: Bencher, workload: &Workload) {
     let solver = Solver::new().threads(THREADS);
     workload.bench_file(bencher, |input| solver.solve(input, std::io::sink()).unwrap());
+}
+
+/// Boards past 6×6: crowded random ones, whose few hard ones are most of the cost, and annealed deep ones.
+#[divan::bench(args = ["8x8", "9x9", "12x12", "16x16", "deep-9x9"], consts = [false, true], sample_count = 3)]
+fn large_boards<const IN_STEPS: bool>(bencher: Bencher, name: &str) {
+    let side: usize = name.rsplit('x').next().unwrap().parse().unwrap();
+    let (corpus, count) = match name.starts_with("deep") {
+        true => (Corpus::new(PuzzleKind::Traffic, 1, 12).profile(Profile::Hard), 12u64),
+        false => (
+            Corpus::new(PuzzleKind::Traffic, 1, 100)
+                .size(Size::Vehicles, side * side / 5..=(2 * side * side / 7).min(60)),
+            100,
+        ),
+    };
+    let (solver, mut text) =
+        (Solver::new().threads(1).metric(Metric::ALL[usize::from(IN_STEPS)]), Vec::new());
+    Solver::new().generate(&corpus.board_size(side, side), &mut text).unwrap();
+    bencher
+        .counter(ItemsCount::new(count))
+        .bench_local(|| solver.solve(Input::from_bytes(name, &*text), std::io::sink()).unwrap());
 }
 
 /// What the backward side of the Traffic Jam search gains, on dense trapped boards or on the file `$BOARDS`.

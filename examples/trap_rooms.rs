@@ -52,6 +52,7 @@ fn is_fair(room: &Room) -> bool {
     room.join("\n").parse::<throughway::mari::Room>().is_ok()
         && (count("x2") == 0 || doubling_is_plain)
         && count("nop") * count("bk") == 0
+        && (count("uk") == 0 || tiles.contains('k'))
         && (has_door || count("uk") == 0 && !tiles.contains('d'))
 }
 

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Installs the committed HEAD from a git URL and from the `cargo package` archive, and runs each
+# Installs the committed HEAD with cargo and pip from a git URL, and from the `cargo package` archive. Runs each
 # installed program outside the checkout.
 set -euo pipefail
 root=$(realpath -- "$(dirname -- "${BASH_SOURCE[0]}")/..")
 scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
-# The two installs share their compiled dependencies with the checkout's release build.
+# The installs share their compiled dependencies with the checkout's release build.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
 
 check() {
@@ -21,6 +21,11 @@ cd "$scratch"
 git clone --quiet -- "$root" clone
 cargo install --quiet --locked --root git --git "file://$scratch/clone" throughway
 check git
+
+python3 -m venv pip
+pip/bin/pip install --quiet "git+file://$scratch/clone"
+pip/bin/python -c 'import throughway; assert throughway.Board.parse("xx.\n...").distance() == 1'
+check pip
 
 cargo package --quiet --locked --no-verify --manifest-path clone/Cargo.toml --target-dir packaged
 tar -xzf packaged/package/throughway-*.crate

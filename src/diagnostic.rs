@@ -5,6 +5,15 @@ use std::fmt::{self, Write};
 /// Why a piece of text is not a scenario. Boxed, so that the good case stays small.
 pub(crate) type Fault = Box<Diagnostic>;
 
+/// What a solver had proved about the cost when it stopped.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub lower: usize,
+    pub upper: Option<usize>,
+    /// The moves of the best plan found.
+    pub best: Option<Vec<String>>,
+}
+
 /// How serious a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,6 +37,8 @@ pub struct Diagnostic {
     pub(crate) message: String,
     /// Whether the text is at fault, and not a limit on solving it.
     pub(crate) is_parse_error: bool,
+    /// Set if a limit stopped the solver.
+    pub(crate) bounds: Option<Box<Bounds>>,
     column: usize,
     excerpt: String,
     caret: usize,
@@ -87,6 +98,7 @@ impl Diagnostic {
             scenario: None,
             message,
             is_parse_error: false,
+            bounds: None,
             column,
             excerpt,
             caret,

@@ -62,6 +62,6 @@ pub use error::Error;
 pub use input::Input;
 pub use parallel::{Cancel, Limits};
 pub use puzzle::{Profile, Size};
-pub use registry::{Answer, PuzzleKind};
+pub use registry::{Answer, PuzzleKind, Scenario};
 pub use solver::Solver;
 pub use traffic::Metric;

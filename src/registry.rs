@@ -27,6 +27,10 @@ macro_rules! puzzles {
                 Answer::$kind(answer.into())
             }
 
+            fn public_scenario(scenario: Self::Scenario) -> Scenario {
+                Scenario::$kind(scenario.into())
+            }
+
             fn options(all: &Options) -> &Self::Options {
                 &all.$field
             }
@@ -60,6 +64,18 @@ puzzles! { $
     Maze, maze => crate::maze::puzzle::Mazes,
 }
 
+/// A scenario of any puzzle.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Scenario {
+    /// A board.
+    Traffic(crate::traffic::Position),
+    /// A room.
+    Mari(crate::mari::Room),
+    /// A maze.
+    Maze(crate::maze::Maze),
+}
+
 /// A scenario's answer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -75,6 +91,7 @@ pub enum Answer {
 /// A puzzle of the list above.
 pub(crate) trait Registered: Puzzle {
     fn public_answer(answer: Self::Answer) -> Answer;
+    fn public_scenario(scenario: Self::Scenario) -> Scenario;
     fn options(all: &Options) -> &Self::Options;
     fn options_mut(all: &mut Options) -> &mut Self::Options;
 }

@@ -17,8 +17,8 @@ use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::{Cancel, Pool};
 use crate::puzzle::Transcript;
-use crate::registry::{Answer, PuzzleKind, Registered, with_puzzle};
-use crate::tasks::{Answers, JudgeText};
+use crate::registry::{Answer, PuzzleKind, Registered, Scenario, with_puzzle};
+use crate::tasks::{Answers, Collect, JudgeText};
 use crate::traffic::{Format, Metric};
 
 /// Solves whole inputs in parallel, and writes what the judge would print.
@@ -152,6 +152,15 @@ impl Solver {
         self.visit_answers(input, &mut visit)
     }
 
+    /// Calls `visit` with each scenario and its number, in input order, until it breaks. Nothing is solved.
+    pub fn read(
+        &self,
+        input: Input,
+        mut visit: impl FnMut(u64, Scenario) -> ControlFlow<()>,
+    ) -> Result<Summary, Error> {
+        self.visit_scenarios(input, &mut visit)
+    }
+
     /// Judges another program's `output` for `input`, as `throughway check` does.
     ///
     /// ```
@@ -178,7 +187,7 @@ impl Solver {
         transcript.failure.map_or(Ok(judgement), |source| Err(Error::Read { name, source }))
     }
 
-    /// Writes a corpus in the judge's format, as `throughway gen` does.
+    /// Writes a corpus as `throughway gen` does. Each call of `write_all` holds whole scenarios, or the final 0.
     ///
     /// ```
     /// use throughway::{Corpus, Input, PuzzleKind, Size, Solver};
@@ -207,6 +216,19 @@ impl Solver {
         with_puzzle!(input.kind, P => {
             input.run::<P, _>(Answers, &self.pool, &self.settings, &mut drop::<Diagnostic>, &mut |batch| {
                 Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, P::public_answer(it))))
+            })
+        })
+    }
+
+    fn visit_scenarios(
+        &self,
+        input: Input,
+        visit: &mut dyn FnMut(u64, Scenario) -> ControlFlow<()>,
+    ) -> Result<Summary, Error> {
+        let input = Detected::new(input, &self.reading)?;
+        with_puzzle!(input.kind, P => {
+            input.run::<P, _>(Collect, &self.pool, &self.settings, &mut drop::<Diagnostic>, &mut |batch| {
+                Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, P::public_scenario(it))))
             })
         })
     }

@@ -139,8 +139,7 @@ impl MoveCheck {
     }
 
     fn judge_undecided(&self, replay: &Replay, error: &SolveError) -> (u8, &'static str, String) {
-        let (lower, upper) =
-            if let SolveError::Undecided(it) = error { (it.lower, it.upper) } else { (0, None) };
+        let (lower, upper) = error.bounds().map_or((0, None), |it| (it.lower, it.upper));
         let (cost, is_bug) = (replay.cost as usize, matches!(error, SolveError::Refused(_)));
         let spent = if replay.has_won { counted(cost, replay.metric.unit()) } else { "no moves".into() };
         if replay.has_won && cost == lower {

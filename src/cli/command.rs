@@ -1,5 +1,6 @@
 //! Parses the arguments, and runs the subcommand that they name.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -89,11 +90,21 @@ fn grouped_command() -> clap::Command {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
+    run(crate::sys::arguments()).into()
+}
+
+/// Runs a command line in a host such as Python, which `launcher` starts again. Returns the exit code.
+pub fn main_in_host(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    let _ = compare::LAUNCHER.set(launcher);
+    run(arguments)
+}
+
+fn run(arguments: Vec<OsString>) -> u8 {
     crate::sys::survive_truncation();
     crate::sys::keep_freed_memory();
     crate::sys::report_oversized_files();
 
-    let arguments = protocol::adapt_arguments(crate::sys::arguments());
+    let arguments = protocol::adapt_arguments(arguments);
     let speaks_testlib = protocol::has_flag(&arguments, "--testlib");
     let command = match grouped_command()
         .try_get_matches_from(arguments)
@@ -104,7 +115,7 @@ pub fn main() -> ExitCode {
             let _ = error.print();
             // To testlib, 2 would mean that the contestant is at fault.
             let code = if speaks_testlib { protocol::TESTLIB_FAIL } else { ERROR };
-            return if error.use_stderr() { code } else { SUCCESS }.into();
+            return if error.use_stderr() { code } else { SUCCESS };
         }
     };
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match command {
@@ -123,5 +134,5 @@ pub fn main() -> ExitCode {
         Command::Completions(arguments) => arguments.run(Cli::command()),
         Command::Man(arguments) => arguments.run(grouped_command()),
     }));
-    outcome.unwrap_or(Ok(ERROR)).unwrap_or_else(|failure| failure.report()).into()
+    outcome.unwrap_or(Ok(ERROR)).unwrap_or_else(|failure| failure.report())
 }

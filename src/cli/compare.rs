@@ -26,6 +26,9 @@ const USUAL_RUNS: u32 = 5;
 /// On a noisy machine, an interval needs about this many rounds to show a difference of a fifth.
 const RUNS_WITH_REFERENCE: u32 = 30;
 
+/// The words that start throughway, where it is not the program of this process.
+pub(super) static LAUNCHER: std::sync::OnceLock<Vec<OsString>> = std::sync::OnceLock::new();
+
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -158,7 +161,13 @@ impl Arguments {
         arguments += if self.programs.moves { " --format csv" } else { "" };
         let words = arguments.split(' ').map(String::from).chain(reading_arguments(&case.reading));
         let program = Program(
-            std::iter::once(std::env::current_exe()?.into()).chain(words.map(OsString::from)).collect(),
+            LAUNCHER
+                .get()
+                .cloned()
+                .map_or_else(|| std::env::current_exe().map(|path| vec![path.into()]), Ok)?
+                .into_iter()
+                .chain(words.map(OsString::from))
+                .collect(),
         );
         Ok(Entrant { label: format!("throughway {arguments}"), program })
     }

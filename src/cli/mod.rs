@@ -1,6 +1,6 @@
 //! The command line: one file a subcommand, with arguments in and an exit code out.
 //!
-//! This module is public only so that the binary can call it. It is not part of the library's interface.
+//! This module is public only so that the binary and the Python package can call it. It is not part of the library's interface.
 
 mod board_files;
 mod census;
@@ -26,6 +26,7 @@ mod stress;
 mod suite;
 mod validate;
 
-pub use command::main;
+pub use command::{main, main_in_host};
+pub use options::board_size;
 
 pub use crate::sys::ExitOnFailure;

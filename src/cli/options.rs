@@ -75,7 +75,7 @@ pub(super) fn one_of<T: Copy + Send + Sync>(
 }
 
 /// `9x12`, or `9` for a square.
-pub(super) fn board_size(text: &str) -> Result<(usize, usize), String> {
+pub fn board_size(text: &str) -> Result<(usize, usize), String> {
     let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     side(rows).zip(side(columns)).ok_or(format!("expected ROWSxCOLUMNS, up to {MAX_SIDE}x{MAX_SIDE}"))

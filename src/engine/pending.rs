@@ -54,6 +54,7 @@ impl Pending {
 
 fn solve(context: &Context, mut scenario: Box<dyn Scenarios>) -> Solved {
     let mut budget = context.budget(context.settings.time_limit);
-    let result = budget.check().and_then(|()| scenario.run(0, &mut budget)).map(|()| budget.states);
+    let result =
+        context.budget(None).check().and_then(|()| scenario.run(0, &mut budget)).map(|()| budget.states);
     Solved { output: scenario, result }
 }

@@ -85,6 +85,7 @@ impl Context {
     #[cold]
     pub fn explain(&self, error: &SolveError, mut place: Diagnostic) -> Diagnostic {
         place.message = error.describe(self.settings.time_limit);
+        place.bounds = Some(Box::new(error.bounds().cloned().unwrap_or_default()));
         place
     }
 }

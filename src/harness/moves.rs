@@ -41,7 +41,8 @@ impl MoveKey {
             let optimum = solved.or_else(|error| {
                 let message = format!("scenario {}: {}", key.boards.len() + 1, error.describe(limit));
                 let bound = error
-                    .lower_bound()
+                    .bounds()
+                    .map(|it| it.lower)
                     .filter(|_| !needs_optimum)
                     .ok_or_else(|| Error::Unsolved(message.clone()))?;
                 warn(message + "; the lower bound stands for its optimum");

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::limits::Limits;
 use super::pool::Pool;
+use crate::diagnostic::Bounds;
 use crate::error::Error;
 
 /// Why a scenario gets no answer.
@@ -28,10 +29,7 @@ pub(crate) struct Undecided {
     pub cause: SolveError,
     /// The bounds in words.
     pub summary: String,
-    pub lower: usize,
-    pub upper: Option<usize>,
-    /// The moves of the best plan found.
-    pub best: Option<Vec<String>>,
+    pub bounds: Bounds,
 }
 
 /// Shows how a long solve is getting on.
@@ -142,9 +140,9 @@ impl<'a> Budget<'a> {
 }
 
 impl SolveError {
-    /// The least cost that a solution can have, if that much was proved.
-    pub fn lower_bound(&self) -> Option<usize> {
-        if let Self::Undecided(bounds) = self { Some(bounds.lower) } else { None }
+    /// What had been proved, if the solver works with bounds.
+    pub fn bounds(&self) -> Option<&Bounds> {
+        if let Self::Undecided(it) = self { Some(&it.bounds) } else { None }
     }
 
     /// The message for users. `limit` is the time limit that applied.

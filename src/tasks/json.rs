@@ -48,7 +48,7 @@ impl<P: Explain + Measure + WriteText> Task<P> for JsonLines {
     }
 
     fn partial_output(&self, scenario: &P::Scenario, error: &SolveError) -> Option<Vec<u8>> {
-        let SolveError::Undecided(bounds) = error else { return None };
+        let bounds = error.bounds()?;
         let mut fields = b",\"undecided\":true".to_vec();
         push_field(&mut fields, "at_least", Some(bounds.lower as u64), push_number);
         push_field(&mut fields, "at_most", bounds.upper.map(|upper| upper as u64), push_number);

@@ -8,6 +8,7 @@ use super::options::{Format, Metric};
 use super::score::{Replay, Score};
 use super::solve;
 use super::vehicle::Move;
+use crate::diagnostic::Bounds;
 use crate::error::Error;
 use crate::parallel::{Budget, Limits, SolveError};
 
@@ -26,14 +27,23 @@ pub struct Undecided {
 }
 
 impl Undecided {
-    pub(crate) fn new(error: &SolveError, limits: &Limits) -> Self {
-        let message = error.describe(limits.time);
-        let SolveError::Undecided(bounds) = error else {
-            return Self { at_least: 0, at_most: None, best: None, message };
-        };
-        let best =
-            bounds.best.as_ref().map(|moves| moves.iter().filter_map(|step| step.parse().ok()).collect());
-        Self { at_least: bounds.lower as u32, at_most: bounds.upper.map(|cost| cost as u32), best, message }
+    fn new(message: String, bounds: Option<&Bounds>) -> Self {
+        let Bounds { lower, upper, best } = bounds.cloned().unwrap_or_default();
+        let best = best.map(|moves| moves.iter().filter_map(|step| step.parse().ok()).collect());
+        Self { at_least: lower as u32, at_most: upper.map(|cost| cost as u32), best, message }
+    }
+}
+
+impl Error {
+    /// What had been proved, if the error is that a solve stopped at a limit. Only boards have bounds.
+    pub fn undecided(&self) -> Option<Undecided> {
+        match self {
+            Self::Input(fault) if fault.bounds.is_some() => {
+                Some(Undecided::new(self.to_string(), fault.bounds.as_deref()))
+            }
+            Self::Unsolved(message) => Some(Undecided::new(message.clone(), None)),
+            _ => None,
+        }
     }
 }
 
@@ -47,7 +57,7 @@ fn within<T>(
     limits: &Limits,
     work: impl FnOnce(&mut Budget) -> Result<T, SolveError>,
 ) -> Result<T, Undecided> {
-    work(&mut Budget::of(limits)).map_err(|error| Undecided::new(&error, limits))
+    work(&mut Budget::of(limits)).map_err(|error| Undecided::new(error.describe(limits.time), error.bounds()))
 }
 
 impl Position {

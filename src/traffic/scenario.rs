@@ -45,6 +45,12 @@ impl From<Packed> for Scenario {
     }
 }
 
+impl From<Scenario> for Position {
+    fn from(scenario: Scenario) -> Self {
+        scenario.into_board()
+    }
+}
+
 impl Scenario {
     pub fn new(board: Position, metric: Metric) -> Self {
         Self { stored: board.into(), metric }

@@ -114,7 +114,7 @@ fn a_board_that_passes_a_limit_is_undecided_within_its_bounds() {
     let error = solve_by(Methods { memory: Some(&CAP), ..Methods::ALL }, &board, Metric::Moves).unwrap_err();
     assert!(
         error.describe(None).contains("limits on memory")
-            && (2..=optimum).contains(&error.lower_bound().unwrap())
+            && (2..=optimum).contains(&error.bounds().map(|it| it.lower).unwrap())
     );
 
     let cancel = Cancel::new();

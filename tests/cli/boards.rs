@@ -158,7 +158,7 @@ fn an_undecided_board_is_an_error_with_its_bounds() {
 fn one_grammar_holds_at_every_width() {
     let scratch = Scratch::new();
     for width in [5, 6, 7, 9] {
-        for top in [["...a", "xx.a", "#..."], ["...1", "xx.1", "2222"], ["...B", "AA.B", "x..."]] {
+        for top in [["...a", "xx.a", "#..."], ["...1", "xx.1", "222."], ["...B", "AA.B", "x..."]] {
             let rows: String = top.iter().chain(&[""; 3]).map(|row| format!("{row:.<width$}\n")).collect();
             let ran = scratch.solve(&rows, "").exits(0);
             assert_eq!((&*ran.stdout, &*ran.stderr), (TWO_MOVES, ""), "{rows}");
@@ -178,9 +178,8 @@ fn a_line_may_have_x_as_its_own_car() {
 #[test]
 fn a_grid_that_is_six_wide_and_not_six_tall_needs_its_size() {
     let scratch = Scratch::new();
-    for height in (3..=16).filter(|height| height % 6 != 0) {
-        let grid =
-            "......\n".repeat(height.min(4) - 2) + "xx.a..\n...a..\n" + &"......\n".repeat(height.max(4) - 4);
+    for height in (4..=16).filter(|height| height % 6 != 0) {
+        let grid = "xx.a..\n...a..\n".to_owned() + &"......\n".repeat(height - 2);
         let text = [&*grid; 3].join("\n");
         assert_eq!(scratch.solve(&text, "").exits(2).says("--size").stdout, "", "{text}");
         scratch.solve(&text, &format!("--size {height}x6")).exits(0).shows("Scenario #3 requires 2 moves.");

@@ -185,7 +185,10 @@ fn a_fleet_ignores_letters_moves_and_mirroring() {
     ];
     scratch.write("in", boards.map(|board| board.replace('|', "\n") + "\n\n").concat());
     let fleets = scratch.ok("throughway solve --format jsonl --with-fleet in data/traffic.in | head -n 5 | cut -d '\"' -f 14 | xargs");
-    assert_eq!(fleets, "X\n");
+    assert_eq!(
+        fleets,
+        "3x7-357d00b50f9a722d 3x7-75c2ccd507f28c72 3x7-357d00b50f9a722d 3x7-357d00b50f9a722d 6x6-01e09ceb288ddaa0\n"
+    );
     assert!(scratch.ok("throughway stats in").contains("fleets      2\n"));
     scratch.run("throughway solve --format jsonl --with-fleet data/maze.in").exits(2).says("only to traffic");
 }

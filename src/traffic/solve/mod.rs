@@ -9,6 +9,7 @@ use self::packed::strategy::Strategy;
 use super::board::Position;
 use super::options::Metric;
 use super::vehicle::{Move, Slide};
+use crate::diagnostic::Bounds;
 use crate::parallel::{Budget, SolveError, Undecided};
 use crate::text::counted;
 
@@ -99,7 +100,11 @@ pub(crate) fn solution_by(
     let best = bounds.best.map(|(plan, _)| replayed(board, plan, metric)).transpose()?;
     let Err(cause) = ending else { return Ok(best) };
     let best = best.map(|moves| moves.iter().map(Move::to_string).collect());
-    Err(SolveError::Undecided(Box::new(Undecided { cause, summary, lower: bounds.lower, upper, best })))
+    Err(SolveError::Undecided(Box::new(Undecided {
+        cause,
+        summary,
+        bounds: Bounds { lower: bounds.lower, upper, best },
+    })))
 }
 
 /// Turns slides on the board facing east into moves on the board itself, and replays them there.
@@ -129,5 +134,9 @@ pub(crate) fn with_optimum(error: SolveError, plan: &[Move], metric: Metric) -> 
     let (lower, best) = (cost(plan, metric) as usize, Some(plan.iter().map(Move::to_string).collect()));
     let summary =
         format!("the board takes {}, but not every move from it is decided", counted(lower, metric.unit()));
-    SolveError::Undecided(Box::new(Undecided { cause, summary, lower, upper: Some(lower), best }))
+    SolveError::Undecided(Box::new(Undecided {
+        cause,
+        summary,
+        bounds: Bounds { lower, upper: Some(lower), best },
+    }))
 }

@@ -1,6 +1,6 @@
 //! Follows the reasons back from a conflict: to a clause to learn, or to the assumptions that caused it.
 
-use super::Lit;
+use super::literal::Lit;
 use super::propagate::Propagator;
 
 const MAX_DEPTH: usize = 40;

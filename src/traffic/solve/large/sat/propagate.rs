@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Lit;
+use super::literal::Lit;
 
 pub(super) const FALSE: u8 = 0;
 pub(super) const UNSET: u8 = 1;

@@ -1,7 +1,7 @@
 //! The search: decides, learns from conflicts, restarts, and forgets.
 
-use super::Lit;
 use super::learn::Learner;
+use super::literal::Lit;
 use super::order::Order;
 use super::propagate::{FALSE, Propagator, Reason, TRUE, UNSET};
 

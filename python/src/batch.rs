@@ -1,0 +1,88 @@
+//! Solves or scores a list of scenarios on all cores. An error takes the place of its result.
+
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyRuntimeError, PyTypeError};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+use throughway::{Answer, Limits};
+
+use crate::board::Board;
+use crate::convert::{self, error, undecided};
+use crate::others::{Maze, Room, sets};
+use crate::waiting::interruptibly;
+
+#[derive(FromPyObject)]
+pub enum Scenario {
+    Board(Py<Board>),
+    Room(Py<Room>),
+    Maze(Py<Maze>),
+}
+
+pub fn answer(py: Python<'_>, answer: Answer) -> PyResult<Bound<'_, PyAny>> {
+    match answer {
+        Answer::Traffic(cost) => cost.into_bound_py_any(py),
+        Answer::Mari(solution) => solution.as_ref().map(sets).into_bound_py_any(py),
+        Answer::Maze(can_be_travelled) => can_be_travelled.into_bound_py_any(py),
+        _ => Err(PyTypeError::new_err("this puzzle has no binding")),
+    }
+}
+
+fn map_all<'py, S: Sync, T: Send>(
+    py: Python<'py>,
+    items: &[S],
+    (time_limit, threads): (Option<f64>, u16),
+    work: impl Fn(&S, &Limits) -> PyResult<T> + Sync,
+    convert: impl Fn(Python<'py>, T) -> PyResult<Bound<'py, PyAny>>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let time = convert::duration(time_limit)?;
+    let results = interruptibly(py, |cancel| {
+        let limits = convert::limits(time).cancelled_by(cancel);
+        let wanted = |item| (!cancel.is_cancelled()).then(|| work(item, &limits));
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.into())
+            .build_scoped(rayon::ThreadBuilder::run, |pool| {
+                pool.install(|| items.par_iter().with_max_len(4).map(wanted).collect::<Vec<_>>())
+            })
+    })?;
+    let results = results.map_err(|cause| PyRuntimeError::new_err(cause.to_string()))?.into_iter().flatten();
+    results
+        .map(|result| result.map_or_else(|error| error.into_bound_py_any(py), |it| convert(py, it)))
+        .collect()
+}
+
+#[pyfunction]
+pub fn solve_all<'py>(
+    py: Python<'py>,
+    scenarios: Vec<Scenario>,
+    metric: &str,
+    time_limit: Option<f64>,
+    threads: u16,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let metric = convert::metric(metric)?;
+    let solve = |scenario: &Scenario, limits: &Limits| match scenario {
+        Scenario::Board(board) => {
+            board.get().0.distance(metric, limits).map(Answer::Traffic).map_err(undecided)
+        }
+        Scenario::Room(room) => room.get().0.solve(limits).map(Answer::Mari).map_err(error),
+        Scenario::Maze(maze) => {
+            maze.get().0.solve(limits).map(|route| Answer::Maze(route.is_some())).map_err(error)
+        }
+    };
+    map_all(py, &scenarios, (time_limit, threads), solve, answer)
+}
+
+#[pyfunction]
+pub fn score_all<'py>(
+    py: Python<'py>,
+    pairs: Vec<(Py<Board>, Bound<'py, PyAny>)>,
+    metric: &str,
+    time_limit: Option<f64>,
+    threads: u16,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let pairs = pairs.into_iter().map(|(board, answer)| Ok((board, convert::answer_text(&answer)?)));
+    let (pairs, metric) = (pairs.collect::<PyResult<Vec<_>>>()?, convert::metric(metric)?);
+    let score = |(board, answer): &(Py<Board>, String), limits: &Limits| {
+        board.get().0.score(answer, metric, limits).map_err(undecided)
+    };
+    map_all(py, &pairs, (time_limit, threads), score, convert::score)
+}

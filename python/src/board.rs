@@ -1,0 +1,238 @@
+//! `Board` and `Move`.
+
+use std::fmt;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyTuple};
+use throughway::traffic::{self, Exit, Position, Side, Undecided, Vehicle};
+use throughway::{Error, Limits, Metric};
+
+use crate::convert::{self, VEHICLE, error, undecided};
+use crate::waiting::solve_one;
+
+const SIDES: [(&str, Side); 4] =
+    [("east", Side::East), ("south", Side::South), ("west", Side::West), ("north", Side::North)];
+
+/// A slide of one vehicle, such as `Move("a-1")`. East and south are positive.
+#[pyclass(frozen, eq, hash, str = "{0}", module = "throughway")]
+#[derive(PartialEq, Eq, Hash)]
+pub struct Move(traffic::Move);
+
+pub fn moves(moves: Vec<traffic::Move>) -> Vec<Move> {
+    moves.into_iter().map(Move).collect()
+}
+
+#[pymethods]
+impl Move {
+    #[new]
+    fn new(text: &str) -> PyResult<Self> {
+        text.parse().map(Self).map_err(error)
+    }
+
+    /// The vehicle's name, as the board spells it.
+    #[getter]
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    /// Squares east or south, or if negative west or north.
+    #[getter]
+    fn distance(&self) -> i32 {
+        self.0.distance()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Move('{}')", self.0)
+    }
+
+    fn __getnewargs__(&self) -> (String,) {
+        (self.0.to_string(),)
+    }
+}
+
+/// A Traffic Jam board of up to 16x16 squares. It never changes: `play` gives a new one.
+///
+/// `Board.parse` reads one from text. The constructor takes the parts, with the own car first.
+#[pyclass(frozen, eq, hash, str, module = "throughway")]
+#[derive(PartialEq, Eq, Hash)]
+pub struct Board(pub Position);
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Board {
+    fn solve<T: Send>(
+        &self,
+        py: Python<'_>,
+        metric: &str,
+        time_limit: Option<f64>,
+        work: impl Fn(&Position, Metric, &Limits) -> Result<T, Undecided> + Sync,
+    ) -> PyResult<T> {
+        let (metric, time) = (convert::metric(metric)?, convert::duration(time_limit)?);
+        // A 6×6 search always ends before anyone could press Ctrl-C.
+        if self.0.size() == (6, 6) {
+            return py.detach(|| work(&self.0, metric, &convert::limits(time))).map_err(undecided);
+        }
+        solve_one(py, time, |limits| work(&self.0, metric, limits))?.map_err(undecided)
+    }
+}
+
+#[pymethods]
+impl Board {
+    #[new]
+    #[pyo3(signature = (size, vehicles, walls = Vec::new(), exit = None, has_left = false))]
+    fn new(
+        size: (usize, usize),
+        vehicles: Vec<(String, u8, u8, u8, bool)>,
+        walls: Vec<(usize, usize)>,
+        exit: Option<(String, usize)>,
+        has_left: bool,
+    ) -> PyResult<Self> {
+        let vehicle = |(name, row, column, length, is_horizontal): (String, u8, u8, u8, bool)| {
+            let make = if is_horizontal { Vehicle::horizontal } else { Vehicle::vertical };
+            make(row.into(), column.into(), length.into()).named(&name)
+        };
+        let vehicles = vehicles.into_iter().map(vehicle).collect::<Result<Vec<_>, _>>().map_err(error)?;
+        let exit = match exit {
+            Some((side, lane)) => Exit { side: convert::named(&side, SIDES)?, lane },
+            None => vehicles.first().map_or(Exit { side: Side::East, lane: 0 }, |&own| Exit::ahead_of(own)),
+        };
+        let board = Position::new(size, &vehicles, &walls, exit).map_err(error)?;
+        if !has_left {
+            return Ok(Self(board));
+        }
+        let gone =
+            board.moves().into_iter().filter_map(|step| board.play(step).ok()).find(Position::has_left);
+        gone.map(Self).ok_or_else(|| error(Error::Invalid("the own car cannot have left".into())))
+    }
+
+    /// Reads one board in any format. `own` and `size` are as on the command line.
+    #[staticmethod]
+    #[pyo3(signature = (text, *, own = None, size = None))]
+    fn parse(
+        text: &Bound<'_, PyString>,
+        own: Option<&str>,
+        size: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Self> {
+        Position::parse_with(&text.to_string_lossy(), convert::letter(own)?, convert::size(size)?)
+            .map(Self)
+            .map_err(error)
+    }
+
+    /// The rows and the columns.
+    #[getter]
+    fn size(&self) -> (usize, usize) {
+        self.0.size()
+    }
+
+    /// The own car, then the others.
+    #[getter]
+    fn vehicles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let record = |it: &Vehicle| {
+            VEHICLE.of(py, (it.name(), it.row(), it.column(), it.length(), it.is_horizontal()))
+        };
+        PyTuple::new(py, self.0.vehicles().iter().map(record).collect::<PyResult<Vec<_>>>()?)
+    }
+
+    /// The row and the column of each wall, from 0.
+    #[getter]
+    fn walls<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.walls())
+    }
+
+    /// The side of the exit, and its row or column.
+    #[getter]
+    fn exit(&self) -> (&'static str, usize) {
+        (SIDES[self.0.exit().side as usize].0, self.0.exit().lane)
+    }
+
+    /// Whether the own car touches the edge at its exit, or has left.
+    #[getter]
+    fn is_solved(&self) -> bool {
+        self.0.is_solved()
+    }
+
+    /// Whether the own car has driven off. No move is legal after that.
+    #[getter]
+    fn has_left(&self) -> bool {
+        self.0.has_left()
+    }
+
+    /// A name for what no move changes. It is the same in every release.
+    #[getter]
+    fn fleet(&self) -> String {
+        self.0.fleet()
+    }
+
+    /// Every legal move.
+    fn moves(&self) -> Vec<Move> {
+        moves(self.0.moves())
+    }
+
+    /// The board after a move, which may be given as text. Raises `ValueError` if it is illegal.
+    #[pyo3(signature = (step, /))]
+    fn play(&self, step: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let step = step
+            .cast::<Move>()
+            .map_or_else(|_| Move::new(step.extract()?).map(|it| it.0), |it| Ok(it.get().0))?;
+        self.0.play(step).map(Self).map_err(error)
+    }
+
+    /// The least cost of a solution, or `None` if the own car is trapped. `time_limit` is in seconds.
+    #[pyo3(signature = (*, metric = "moves", time_limit = None))]
+    fn distance(&self, py: Python<'_>, metric: &str, time_limit: Option<f64>) -> PyResult<Option<u32>> {
+        self.solve(py, metric, time_limit, Position::distance)
+    }
+
+    /// The moves of one optimal solution, or `None` if the own car is trapped.
+    #[pyo3(signature = (*, metric = "moves", time_limit = None))]
+    fn solution(&self, py: Python<'_>, metric: &str, time_limit: Option<f64>) -> PyResult<Option<Vec<Move>>> {
+        Ok(self.solve(py, metric, time_limit, Position::solution)?.map(moves))
+    }
+
+    /// Every move that starts an optimal solution.
+    #[pyo3(signature = (*, metric = "moves", time_limit = None))]
+    fn best_moves(&self, py: Python<'_>, metric: &str, time_limit: Option<f64>) -> PyResult<Vec<Move>> {
+        self.solve(py, metric, time_limit, Position::best_moves).map(moves)
+    }
+
+    /// Judges an answer: any text, or a list of moves. No text makes it raise.
+    #[pyo3(signature = (answer, *, metric = "moves", time_limit = None))]
+    fn score<'py>(
+        &self,
+        answer: &Bound<'py, PyAny>,
+        metric: &str,
+        time_limit: Option<f64>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, text) = (answer.py(), convert::answer_text(answer)?);
+        convert::score(
+            py,
+            self.solve(py, metric, time_limit, |board, metric, limits| board.score(&text, metric, limits))?,
+        )
+    }
+
+    /// The board in one of the formats of `throughway filter --to`.
+    fn text(&self, format: &str) -> PyResult<String> {
+        self.0.to_text(convert::format(format)?).map_err(error)
+    }
+
+    /// A picture of the board, as an SVG document.
+    fn svg(&self) -> String {
+        self.0.to_svg()
+    }
+
+    fn _repr_svg_(&self) -> String {
+        self.svg()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Board.parse({:?})", self.0.to_string())
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        (self.size(), self.vehicles(py)?, self.walls(py)?, self.exit(), self.has_left()).into_pyobject(py)
+    }
+}

@@ -1,0 +1,107 @@
+//! Converts options from Python, and errors and records to it.
+
+use std::time::Duration;
+
+use pyo3::call::PyCallArgs;
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyString, PyType};
+use throughway::traffic::{self, Format, Undecided};
+use throughway::{Error, Limits, Metric};
+
+use crate::board::moves;
+
+pyo3::import_exception!(throughway._records, InputError);
+pyo3::import_exception!(throughway._records, UndecidedError);
+
+pub fn error(error: Error) -> PyErr {
+    match (error.undecided(), &error) {
+        (Some(bounds), _) => undecided(bounds),
+        (_, Error::Input(fault)) => {
+            let (line, column) = fault.position().unwrap_or((1, 1));
+            InputError::new_err((error.to_string(), line, column))
+        }
+        (_, Error::Read { name, source, .. }) => match source.raw_os_error() {
+            Some(code) => PyOSError::new_err((code, source.to_string(), name.clone())),
+            None => PyOSError::new_err(error.to_string()),
+        },
+        (_, Error::Invalid(message)) => PyValueError::new_err(message.clone()),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+pub fn undecided(bounds: Undecided) -> PyErr {
+    UndecidedError::new_err((bounds.to_string(), bounds.at_least, bounds.at_most, bounds.best.map(moves)))
+}
+
+/// One of the named tuples of `_records.py`.
+pub struct Record(&'static str, PyOnceLock<Py<PyType>>);
+
+pub static SCORE: Record = Record("Score", PyOnceLock::new());
+pub static VEHICLE: Record = Record("Vehicle", PyOnceLock::new());
+pub static JUDGEMENT: Record = Record("Judgement", PyOnceLock::new());
+
+impl Record {
+    pub fn of<'py>(&self, py: Python<'py>, fields: impl PyCallArgs<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.1.import(py, "throughway._records", self.0)?.call1(fields)
+    }
+}
+
+pub fn score(py: Python<'_>, it: traffic::Score) -> PyResult<Bound<'_, PyAny>> {
+    SCORE.of(py, (it.status.name(), it.cost, it.optimum, it.legal_moves, it.distance_left, it.message))
+}
+
+/// Any text, with U+FFFD for a lone surrogate. A list of moves stands for their words.
+pub fn answer_text(answer: &Bound<'_, PyAny>) -> PyResult<String> {
+    if let Ok(text) = answer.cast::<PyString>() {
+        return Ok(text.to_string_lossy().into());
+    }
+    let words = answer.try_iter()?.map(|step| Ok(step?.str()?.to_string_lossy().into_owned()));
+    Ok(format!("[{}]", words.collect::<PyResult<Vec<_>>>()?.join(" ")))
+}
+
+/// The one of these values that has the name.
+pub fn named<T: Copy>(name: &str, all: impl IntoIterator<Item = (&'static str, T)> + Clone) -> PyResult<T> {
+    all.clone().into_iter().find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| {
+        let names: Vec<_> = all.into_iter().map(|it| it.0).collect();
+        PyValueError::new_err(format!("found {name:?}; expected one of {}", names.join(", ")))
+    })
+}
+
+pub fn metric(name: &str) -> PyResult<Metric> {
+    named(name, Metric::ALL.iter().map(|&it| (it.name(), it)))
+}
+
+pub fn format(name: &str) -> PyResult<Format> {
+    named(name, Format::ALL.iter().map(|&it| (it.name(), it)))
+}
+
+pub fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
+    let valid =
+        |seconds: f64| (seconds > 0.0).then(|| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+    seconds.map(|it| valid(it).ok_or_else(|| PyValueError::new_err("time_limit must be above 0"))).transpose()
+}
+
+pub fn limits(time: Option<Duration>) -> Limits {
+    time.map_or(Limits::NONE, |time| Limits::NONE.time(time))
+}
+
+pub fn letter(own: Option<&str>) -> PyResult<Option<u8>> {
+    match own.map(str::as_bytes) {
+        None => Ok(None),
+        Some(&[letter]) if letter.is_ascii_alphabetic() => Ok(Some(letter)),
+        Some(_) => Err(PyValueError::new_err("own must be one letter")),
+    }
+}
+
+/// `(9, 12)`, `"9x12"`, or `9` for a square.
+pub fn size(size: Option<&Bound<'_, PyAny>>) -> PyResult<Option<(usize, usize)>> {
+    let Some(size) = size else { return Ok(None) };
+    let text = size
+        .extract::<[i64; 2]>()
+        .map_or_else(|_| size.to_string(), |[rows, columns]| format!("{rows}x{columns}"));
+    throughway::cli::board_size(&text)
+        .map(Some)
+        .map_err(|expected| PyValueError::new_err(format!("size: {expected}")))
+}

@@ -1,0 +1,31 @@
+//! The extension module of the Python package. It only converts values: the work is the library's.
+
+mod batch;
+mod board;
+mod convert;
+mod others;
+mod stream;
+mod waiting;
+
+/// Running out of memory ends the process either way, and this says why.
+#[global_allocator]
+static ALLOCATOR: throughway::cli::ExitOnFailure = throughway::cli::ExitOnFailure;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    #[pymodule_export]
+    use super::batch::{score_all, solve_all};
+    #[pymodule_export]
+    use super::board::{Board, Move};
+    #[pymodule_export]
+    use super::others::{Maze, Room};
+    #[pymodule_export]
+    use super::stream::{Stream, generate, read_file};
+
+    #[pyo3::pyfunction]
+    fn main(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+        throughway::cli::main_in_host(launcher, arguments)
+    }
+}

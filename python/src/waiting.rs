@@ -1,0 +1,56 @@
+//! Waits for the library without the GIL, and stops it on Ctrl-C.
+//!
+//! No thread outlives the call or the iterator that started it, so a forked process misses none.
+
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use throughway::{Cancel, Limits};
+
+use crate::convert::limits;
+
+/// How often signals are looked at.
+const POLL: Duration = Duration::from_millis(20);
+
+/// The next value of a channel, or `None` once it is closed.
+pub fn receive<T: Send>(py: Python<'_>, channel: &Receiver<T>) -> PyResult<Option<T>> {
+    loop {
+        py.check_signals()?;
+        match py.detach(|| channel.recv_timeout(POLL)) {
+            Err(RecvTimeoutError::Timeout) => {}
+            received => return Ok(received.ok()),
+        }
+    }
+}
+
+/// Runs `work` on a thread of its own, and triggers its switch if a signal handler raises.
+pub fn interruptibly<T: Send>(py: Python<'_>, work: impl FnOnce(&Cancel) -> T + Send) -> PyResult<T> {
+    let (cancel, (deliver, result)) = (&Cancel::new(), bounded(1));
+    std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().spawn_scoped(scope, move || deliver.send(work(cancel)).is_ok())?;
+        let received = receive(py, &result).inspect_err(|_| cancel.cancel());
+        let _ = py.detach(|| thread.join());
+        received?.ok_or_else(|| PyRuntimeError::new_err("a worker panicked, which is a bug in throughway"))
+    })
+}
+
+/// Solves one scenario. Most take less time than starting a thread, so it is first tried on this one.
+pub fn solve_one<T: Send, E: Send>(
+    py: Python<'_>,
+    time: Option<Duration>,
+    work: impl Fn(&Limits) -> Result<T, E> + Sync,
+) -> PyResult<Result<T, E>> {
+    if time.is_some_and(|time| time <= POLL) {
+        return Ok(py.detach(|| work(&limits(time))));
+    }
+    let started = Instant::now();
+    match py.detach(|| work(&Limits::NONE.time(POLL))) {
+        Err(_) if started.elapsed() >= POLL => {
+            interruptibly(py, |cancel| work(&limits(time).cancelled_by(cancel)))
+        }
+        result => Ok(result),
+    }
+}

@@ -1,0 +1,27 @@
+"""Solves, scores and generates Traffic Jam (Rush Hour) boards, M.A.R.I. rooms and N-Credible Mazes.
+
+>>> board = Board.parse("...a...\\nxx.a...\\n.......\\n.......")
+>>> board.distance(), board.score("a+2 x+7").status
+(2, 'optimal')
+"""
+
+from ._batch import Answer, generate, read, score, solve
+from ._native import Board, Maze, Move, Room
+from ._records import InputError, Judgement, Score, UndecidedError, Vehicle
+
+__all__ = [
+    "Answer",
+    "Board",
+    "InputError",
+    "Judgement",
+    "Maze",
+    "Move",
+    "Room",
+    "Score",
+    "UndecidedError",
+    "Vehicle",
+    "generate",
+    "read",
+    "score",
+    "solve",
+]

@@ -1,0 +1,148 @@
+"""The functions that work on all cores, in order and in bounded memory.
+
+Each returns an iterator. They release the GIL, and stop on Ctrl-C. `threads=0` means one for each core.
+"""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, Literal, TypeVar
+
+from . import _native
+from ._native import Board, Maze, Move, Room
+from ._records import Score, UndecidedError
+
+_Item = TypeVar("_Item")
+Path = str | os.PathLike[str]
+Metric = Literal["moves", "steps"]
+Size = int | str | tuple[int, int]
+Span = int | tuple[int, int] | range
+Answer = int | list[str] | bool | None
+"""A board's distance, a room's sets, or whether a maze can be travelled. `None` if there is no solution."""
+
+_LARGEST_BATCH = 8192
+
+
+def read(path: Path, *, own: str | None = None, size: Size | None = None) -> Iterator[Any]:
+    """Yields the boards, rooms or mazes of a file, in any format that the command reads."""
+    return _flatten(_native.read_file(path, own, size, None, None, 0))
+
+
+def solve(
+    source: Path | Iterable[Board | Room | Maze | str],
+    *,
+    metric: Metric = "moves",
+    time_limit: float | None = None,
+    keep_going: bool = False,
+    own: str | None = None,
+    size: Size | None = None,
+    threads: int = 0,
+) -> Iterator[Any]:
+    """Yields the `Answer` of each scenario of a file or an iterable. A text in an iterable is a board.
+
+    `time_limit` is for each scenario, in seconds. With `keep_going`, an `UndecidedError` is yielded in place
+    of its answer, and is not raised.
+    """
+    if isinstance(source, (str, os.PathLike)) and not keep_going:
+        return _flatten(_native.read_file(source, own, size, metric, time_limit, threads))
+    batches = _batches(_scenarios(source, own, size))
+    return _raising((_native.solve_all(it, metric, time_limit, threads) for it in batches), keep_going)
+
+
+def score(
+    boards: Path | Iterable[Board | str],
+    answers: Path | Iterable[str | Iterable[Move]],
+    *,
+    metric: Metric = "moves",
+    time_limit: float | None = None,
+    keep_going: bool = False,
+    own: str | None = None,
+    size: Size | None = None,
+    threads: int = 0,
+) -> Iterator[Score]:
+    """Yields `board.score(answer)` for each pair. A file of answers has one on each line.
+
+    The options are those of `solve`. Raises `ValueError` if one of the two runs out first.
+    """
+    texts = _lines(answers) if isinstance(answers, (str, os.PathLike)) else answers
+    batches = _batches(zip(_scenarios(boards, own, size), texts, strict=True))
+    return _raising((_native.score_all(it, metric, time_limit, threads) for it in batches), keep_going)
+
+
+def generate(
+    puzzle: Literal["traffic", "mari", "maze"],
+    count: int,
+    *,
+    seed: int,
+    profile: Literal["random", "hard", "edge", "adversarial"] = "random",
+    solvable: bool | None = None,
+    distinct: bool = False,
+    size: Size | None = None,
+    metric: Metric = "moves",
+    row: int | None = None,
+    minimal: bool = False,
+    threads: int = 0,
+    **measures: Span,
+) -> Iterator[Any]:
+    """Yields the scenarios that `throughway gen` makes of the same options. Here `row` counts from 0.
+
+    The measures are `vehicles`, `walls`, `moves`, `dimensions`, `paths`, `route`, `instructions` and `sets`.
+    Each is a number, a `range`, or a pair with both ends included.
+    """
+    ranges = [(name, *_ends(span)) for name, span in measures.items()]
+    return _flatten(_native.generate(dict(locals(), ranges=ranges)))
+
+
+def _ends(span: Span) -> tuple[int, int]:
+    if isinstance(span, range):
+        if span.step != 1 or not span:
+            raise ValueError(f"{span} must have a step of 1, and must not be empty")
+        return span.start, span.stop - 1
+    return (span, span) if isinstance(span, int) else span
+
+
+def _scenarios(source: Path | Iterable[Any], own: str | None, size: Size | None) -> Iterator[Any]:
+    if isinstance(source, (str, os.PathLike)):
+        return read(source, own=own, size=size)
+    return (Board.parse(it, own=own, size=size) if isinstance(it, str) else it for it in source)
+
+
+def _lines(path: Path) -> Iterator[str]:
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        yield from file
+
+
+def _batches(items: Iterator[_Item]) -> Iterator[list[_Item]]:
+    """Lists that start short, so that the first results come soon. An error comes after the items before it."""
+    length = 64
+    while True:
+        batch: list[_Item] = []
+        try:
+            batch.extend(islice(items, length))
+        except Exception:
+            yield batch
+            raise
+        if not batch:
+            return
+        yield batch
+        length = min(2 * length, _LARGEST_BATCH)
+
+
+def _raising(batches: Iterable[list[Any]], keep_going: bool) -> Iterator[Any]:
+    for result in chain.from_iterable(batches):
+        if isinstance(result, UndecidedError) and not keep_going:
+            raise result
+        yield result
+
+
+def _flatten(stream: Iterable[list[Any]]) -> Iterator[Any]:
+    """The results of a stream, with no Python code run for each. Only its last can be an error."""
+
+    def checked() -> Iterator[list[Any]]:
+        for batch in stream:
+            error = batch.pop() if isinstance(batch[-1], Exception) else None
+            yield batch
+            if error:
+                raise error
+
+    return chain.from_iterable(checked())

@@ -1,0 +1,69 @@
+"""The results and the errors."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from ._native import Move
+
+
+class Score(NamedTuple):
+    """The verdict on a list of moves.
+
+    `cost` is that of the `legal_moves` before the first illegal one, and `distance_left` is the least cost of
+    finishing after them. That and `optimum` are `None` if the own car is trapped.
+    """
+
+    status: Literal["optimal", "longer", "illegal", "unfinished", "unreadable"]
+    cost: int
+    optimum: int | None
+    legal_moves: int
+    distance_left: int | None
+    message: str
+
+
+class Vehicle(NamedTuple):
+    """A car or a truck. The row and the column of its north-west end count from 0."""
+
+    name: str
+    row: int
+    column: int
+    length: int
+    is_horizontal: bool
+
+
+class Judgement(NamedTuple):
+    """The verdict on the answer for a room or a maze. It is true if the answer is accepted."""
+
+    is_accepted: bool
+    message: str
+
+    def __bool__(self) -> bool:
+        return self.is_accepted
+
+
+class InputError(ValueError):
+    """A text is no scenario. `line` and `column` count from 1."""
+
+    def __init__(self, message: str, line: int, column: int) -> None:
+        super().__init__(message, line, column)
+        self.line, self.column = line, column
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class UndecidedError(RuntimeError):
+    """A solve stopped at a limit.
+
+    No solution of the board costs less than `at_least`. `best` is the cheapest one found, and `at_most` its
+    cost; without one the board may be trapped. Rooms and mazes have no bounds.
+    """
+
+    def __init__(self, message: str, at_least: int, at_most: int | None, best: list[Move] | None) -> None:
+        super().__init__(message, at_least, at_most, best)
+        self.at_least, self.at_most, self.best = at_least, at_most, best
+
+    def __str__(self) -> str:
+        return str(self.args[0])
