@@ -88,7 +88,7 @@ mod tests {
     }
 
     #[test]
-    fn intervals_match_those_worked_by_hand() {
+    fn intervals_match_worked_examples() {
         // Nothing is trimmed: the mean is 0.2, and the standard error 0.1 / √3.
         let ratio = of_logs(&[0.1, 0.3, 0.2]);
         assert!((ratio.estimate.ln() - 0.2).abs() < 1e-9 && (ratio.high.ln() - 0.4484).abs() < 1e-4);

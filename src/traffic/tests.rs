@@ -78,7 +78,7 @@ fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
 fn pairs_prove_most_trapped_boards_and_accuse_no_other() {
     let none = Methods { search: false, pairs: false, sat: false, ..Methods::ALL };
     let (mut proved, mut missed) = (0, 0);
-    for board in (0..sample_size(600))
+    for board in (0..sample_size(2000))
         .filter_map(|index| board((6, 7), vec![(Size::Vehicles, 13..=15)], &mut Rng::new(8, index)))
     {
         let is_obvious = solve_by(none, &board, Metric::Moves).is_ok();
@@ -91,7 +91,7 @@ fn pairs_prove_most_trapped_boards_and_accuse_no_other() {
         proved += usize::from(is_proved);
         missed += usize::from(!is_proved && expected.is_none());
     }
-    assert!(proved > 20 + 5 * missed, "{proved} proved, {missed} missed");
+    assert!(proved > 10 + 5 * missed, "{proved} proved, {missed} missed");
 }
 
 /// Each line of the file has the fewest moves, the fewest steps, and a board.

@@ -5,6 +5,7 @@ use super::literal::Lit;
 use super::order::Order;
 use super::propagate::{FALSE, Propagator, Reason, TRUE, UNSET};
 
+/// Restarts that grow rarer measured no faster on boards.
 const CONFLICTS_PER_RESTART: u64 = 10;
 /// The long clauses that are kept at first.
 const LONG_CLAUSES: usize = 2_000;

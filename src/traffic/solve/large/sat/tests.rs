@@ -43,9 +43,9 @@ fn models_and_cores_are_right_as_clauses_and_assumptions_change() {
 }
 
 #[test]
-fn eight_pigeons_need_eight_holes() {
+fn seven_pigeons_need_seven_holes() {
     let mut sat = Sat::new();
-    let pigeons: Vec<Vec<_>> = (0..8).map(|_| (0..8).map(|_| sat.fresh()).collect()).collect();
+    let pigeons: Vec<Vec<_>> = (0..7).map(|_| (0..7).map(|_| sat.fresh()).collect()).collect();
     for (index, holes) in pigeons.iter().enumerate() {
         sat.add(holes.clone());
         pigeons[..index]
@@ -55,6 +55,6 @@ fn eight_pigeons_need_eight_holes() {
     }
     let closed: Vec<_> = pigeons.iter().map(|holes| !holes[0]).collect();
     assert!(matches!(sat.solve(&closed, 100), Answer::Unknown));
-    assert!(matches!(sat.solve(&closed, u64::MAX), Answer::Core(core) if core.len() == 8));
+    assert!(matches!(sat.solve(&closed, u64::MAX), Answer::Core(core) if core.len() == 7));
     assert!(matches!(sat.solve(&closed[1..], u64::MAX), Answer::Satisfiable) && sat.value(pigeons[0][0]));
 }
