@@ -92,7 +92,7 @@ impl Standing {
             self.wall.map(time),
             self.cpu.map(time),
             self.peak_bytes.map(|bytes| format!("{:.1}", bytes.max / f64::from(1 << 20))),
-            self.scenarios_per_second().map(|rate| format!("{rate:.0}")),
+            self.scenarios_per_second().map(|rate| format!("{rate:.*}", if rate < 10.0 { 2 } else { 0 })),
             self.ratio.map(|ratio| format!("{ratio:.2}{remark}")),
         ];
         cells.map(|cell| cell.unwrap_or("-".into())).into()

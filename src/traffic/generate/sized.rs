@@ -80,7 +80,7 @@ pub(super) fn check(request: &BoardRequest, format: Format) -> Result<(), Error>
         return Err(Error::Invalid(format!("--size must be from 3x3 to {MAX_SIDE}x{MAX_SIDE}")));
     } else if request.range(Size::Vehicles).is_some_and(|range| *range.end() > format.most_vehicles()) {
         return Err(Error::Invalid(format!(
-            "the {} format names at most {} vehicles; use --to csv",
+            "the {} format names at most {} vehicles; use --to csv, or --to jams for square boards",
             format.name(),
             format.most_vehicles()
         )));
