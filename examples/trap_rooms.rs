@@ -4,7 +4,8 @@
 //! contestant's bugs is then tried on them.
 //!
 //! Usage: `cargo run --release --example trap_rooms -- STEPS [BUG]...`. With no BUG it searches for all of them. The
-//! rarest need about a million steps.
+//! rarest need about a million steps. It does not find the room for `memo-lacks-door`, which needs the key right in
+//! front of the robot, so keep that one.
 
 #[allow(dead_code)]
 #[path = "contestant/mari.rs"]
