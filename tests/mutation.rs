@@ -147,6 +147,24 @@ fn every_chunk_size_and_thread_count_gives_the_serial_result() {
     }
 }
 
+/// The readers of clean text look at the next line, to see that it starts a scenario and is no surplus row.
+#[test]
+fn a_line_that_nearly_starts_a_scenario_is_read_alike_at_every_chunk_size() {
+    let board = "1\n......\n......\nxx....\n......\n......\n......\n";
+    let room = "p1\n.....\n.....\n.....\n.....\n.....\n..E..\n..0..\n";
+    let solver = Solver::new().threads(1).keep_going(true);
+    for (clean, header, row) in [(board, "1", "......"), (board, "10", "......"), (room, "p1", ".....")] {
+        for (byte, place) in (0..=u8::MAX).flat_map(|byte| [(byte, 0), (byte, header.len())]) {
+            let mut text = format!("{clean}{header}\n{row}\n{clean}{clean}").into_bytes();
+            text.insert(clean.len() + place, byte);
+            let [whole, cut] = [1 << 20, 1].map(|bytes| {
+                outcome(&with_chunks(solver.clone(), bytes, false), Input::from_bytes("in", text.clone()))
+            });
+            assert_eq!(whole, cut, "{}", text.escape_ascii());
+        }
+    }
+}
+
 #[test]
 fn from_str_accepts_exactly_the_texts_in_which_the_engine_finds_one_scenario() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);

@@ -62,8 +62,9 @@ pub(super) fn read_clean(cursor: &mut Cursor) -> Option<Packed> {
         (row & 0xFFFF_FFFF_FFFF).to_le_bytes()
     });
     let length = first_row + SIDE * (SIDE + width);
-    // A seventh row would make this board ambiguous; no row has two digits or line ends in front.
-    let is_closed = text[length].is_ascii_digit() & matches!(text[length + 1], b'0'..=b'9' | b'\n' | b'\r');
+    // Any next line but a count may be a seventh row, which would make this board ambiguous.
+    let count_end = length + 1 + usize::from(text[length + 1].is_ascii_digit());
+    let is_closed = text[length].is_ascii_digit() & (mismatch(word(count_end)) == 0);
     let (board, vehicles) = Packed::from_drawing(drawing, b'x', 0)?;
     (ragged == 0 && is_closed && text[digits - 1].is_ascii_digit() && vehicles == count).then(|| {
         cursor.advance(length, 1 + SIDE);
