@@ -258,6 +258,18 @@ fn census_trap(name: &str, catches: &str, column: usize, time_factor: u32) -> Tr
     Trap { time_factor, ..trap(name, catches, CENSUS_RECORDS.map(|records| board(records[column]))) }
 }
 
+/// A trapped board, and the deepest solvable one that lacks one of its vehicles. That vehicle gets the last letter and
+/// stands at position 0, so a key made of the positions is the same in both searches.
+fn with_follower(trapped: &Packed) -> [Packed; 2] {
+    let vehicles = trapped.vehicles();
+    let pairs = (1..vehicles.len()).filter(|&index| vehicles[index].position() == 0).filter_map(|index| {
+        let mut order = vehicles.to_vec();
+        order[index..].rotate_left(1);
+        Some([Packed::in_sequence(&order)?, Packed::in_sequence(&order[..order.len() - 1])?])
+    });
+    pairs.max_by_key(|[_, follower]| follower.fewest_moves()).expect("a tested board")
+}
+
 fn capacity_traps() -> Vec<Trap<Scenario>> {
     let deepest =
         DEEP_BOARDS.iter().max_by_key(|it| it.fewest_moves()).expect("a tested list").with_judge_letters();
@@ -268,14 +280,9 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
         chosen(12, |it| it.vehicle_count() >= 5 && own_car(it).length == 2 && it.fewest_moves() >= Some(4));
     let pairs: Vec<_> = probes.map(|it| [it; 2]).collect();
     let ten = boards(Profile::Random, &[(Size::Vehicles, 10..=10)]).filter(|it| it.fewest_moves() >= Some(5));
-    // Each follower lacks one vehicle of the trapped board, so that the two searches meet the same keys.
     let after_trapped = [1, 3].into_iter().flat_map(|record| {
-        let vehicles = board(CENSUS_RECORDS[record][2]).vehicles();
-        let without =
-            |index: usize| Packed::in_sequence(&[&vehicles[..index], &vehicles[index + 1..]].concat());
-        let followers: Vec<_> =
-            (1..vehicles.len()).rev().filter_map(without).filter(|it| it.fewest_moves().is_some()).collect();
-        Packed::in_sequence(&vehicles).into_iter().chain(followers).chain(depths.iter().copied().step_by(16))
+        let pair = with_follower(&board(CENSUS_RECORDS[record][2]));
+        pair.into_iter().chain(depths.iter().copied().step_by(16))
     });
     let after_trapped: Vec<_> = after_trapped.collect();
     let varied = chosen(1100, |it| it.vehicle_count() <= 6 || it.fewest_moves() >= Some(6));
