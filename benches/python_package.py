@@ -65,7 +65,8 @@ def reasoning_gym() -> None:
         return
     dataset, cases = create_dataset("rush_hour", size=1000, seed=1), []
     for entry in dataset:
-        board = Board.parse(text := entry["metadata"]["board_config"])
+        # The letters of `board_config` differ from those of the question, which the scorer uses.
+        board = Board.parse(text := entry["question"].partition("Board:")[2], own="A")
         right, step = words(board), board.moves()[0]
         answers = {
             "right": right,
@@ -77,13 +78,13 @@ def reasoning_gym() -> None:
         }
         cases += [(kind, text, answer, entry) for kind, answer in answers.items()]
     verdicts = Counter(
-        (kind, Board.parse(text).score(answer).status, dataset.score_answer(answer, entry))
+        (kind, Board.parse(text, own="A").score(answer).status, dataset.score_answer(answer, entry))
         for kind, text, answer, entry in cases
     )
     for (kind, ours, theirs), count in verdicts.items():
         print(f"{count} {kind} answers: {ours} here, {theirs} there")
     here, there = race(
-        lambda: [Board.parse(text).score(answer) for _, text, answer, _ in cases],
+        lambda: [Board.parse(text, own="A").score(answer) for _, text, answer, _ in cases],
         lambda: [dataset.score_answer(answer, entry) for _, _, answer, entry in cases],
     )
     print(f"{here / len(cases) * 1e6:.1f} µs an answer; reasoning-gym takes {there / here:.2f} times as long")

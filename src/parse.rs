@@ -22,6 +22,14 @@ const NAME: &str = "<text>";
 
 /// Every scenario of a text. Warnings are dropped.
 pub(crate) fn read_all<P: Puzzle>(text: &[u8], options: &P::Options) -> Result<Vec<P::Scenario>, Error> {
+    read_reporting::<P>(text, options, &mut drop)
+}
+
+fn read_reporting<P: Puzzle>(
+    text: &[u8],
+    options: &P::Options,
+    report: &mut dyn FnMut(Diagnostic),
+) -> Result<Vec<P::Scenario>, Error> {
     let ((name, mut reader), mut decoded) = (Input::from_bytes(NAME, text).into_reader()?, Vec::new());
     reader.read_to_end(&mut decoded).map_err(|source| Error::Read { name, source })?;
     let mut cursor = Cursor::new(unpadded(&decoded));
@@ -31,7 +39,6 @@ pub(crate) fn read_all<P: Puzzle>(text: &[u8], options: &P::Options) -> Result<V
     let sample = Sample::of(cursor.ahead());
     let (heading, layout) = sample.split::<P>(options);
     heading.iter().for_each(|line| cursor.skip_past(line));
-    cursor.muted = true;
     let mut scenarios = Vec::new();
     while cursor.skip_blank_lines(true) {
         match P::read(layout, &mut cursor) {
@@ -43,30 +50,46 @@ pub(crate) fn read_all<P: Puzzle>(text: &[u8], options: &P::Options) -> Result<V
             Item::Terminator => break,
         }
     }
+    cursor.warnings.shown.into_iter().for_each(|(_, mut warning)| {
+        warning.source = NAME.into();
+        report(warning);
+    });
     Ok(scenarios)
 }
 
 /// The scenario of a text that has exactly one.
-fn read_one<P: Puzzle>(text: &str, options: &P::Options) -> Result<P::Scenario, Error> {
-    let [scenario] = read_all::<P>(text.as_bytes(), options)?.try_into().map_err(|all: Vec<_>| {
-        let message = format!("found {} scenarios; expected 1", all.len());
-        Error::input(NAME, Diagnostic::general(Severity::Error, message))
-    })?;
+fn read_one<P: Puzzle>(
+    text: &str,
+    options: &P::Options,
+    report: &mut dyn FnMut(Diagnostic),
+) -> Result<P::Scenario, Error> {
+    let [scenario] =
+        read_reporting::<P>(text.as_bytes(), options, report)?.try_into().map_err(|all: Vec<_>| {
+            let message = format!("found {} scenarios; expected 1", all.len());
+            Error::input(NAME, Diagnostic::general(Severity::Error, message))
+        })?;
     Ok(scenario)
 }
 
 impl Position {
-    /// Like [`str::parse`], with the name of the own car and the size, as `--own` and `--size` give them.
+    /// Like [`str::parse`], with the name of the own car and the size, as `--own` and `--size` give them. It tells
+    /// `report` of warnings, such as that the own car has two readings.
     ///
     /// ```
     /// # use throughway::traffic::Position;
-    /// let board = Position::parse_with("car,orientation,col,row,length\nR,H,1,3,2", Some(b'R'), Some((9, 9)))?;
+    /// let text = "car,orientation,col,row,length\nR,H,1,3,2";
+    /// let board = Position::parse_reporting(text, Some(b'R'), Some((9, 9)), |it| eprintln!("{it}"))?;
     /// assert_eq!(board.size(), (9, 9));
     /// # Ok::<(), throughway::Error>(())
     /// ```
-    pub fn parse_with(text: &str, own_car: Option<u8>, size: Option<(usize, usize)>) -> Result<Self, Error> {
+    pub fn parse_reporting(
+        text: &str,
+        own_car: Option<u8>,
+        size: Option<(usize, usize)>,
+        mut report: impl FnMut(Diagnostic),
+    ) -> Result<Self, Error> {
         let options = BoardOptions { own_car, size, ..BoardOptions::default() };
-        Ok(read_one::<Traffic>(text, &options)?.into_board())
+        Ok(read_one::<Traffic>(text, &options, &mut report)?.into_board())
     }
 }
 
@@ -83,13 +106,13 @@ macro_rules! from_str {
 }
 
 from_str! {
-    Position: |text| Position::parse_with(text, None, None),
+    Position: |text| Position::parse_reporting(text, None, None, drop),
     LargeBoard: |text| Position::from_str(text).map(LargeBoard::from),
     Board: |text| {
         let unfit = "found a board that is not 6x6 with lettered cars and trucks; parse it as a `Position`";
         let error = || Error::input(NAME, Diagnostic::general(Severity::Error, unfit.into()));
         Board::exactly(&Position::from_str(text)?).ok_or_else(error)
     },
-    Room: |text| read_one::<Mari>(text, &()),
-    Maze: |text| read_one::<Mazes>(text, &()),
+    Room: |text| read_one::<Mari>(text, &(), &mut drop),
+    Maze: |text| read_one::<Mazes>(text, &(), &mut drop),
 }

@@ -149,7 +149,17 @@ impl Solver {
         input: Input,
         mut visit: impl FnMut(u64, Answer) -> ControlFlow<()>,
     ) -> Result<Summary, Error> {
-        self.visit_answers(input, &mut visit)
+        self.visit_answers(input, &mut visit, &mut drop)
+    }
+
+    /// Like [`Solver::for_each`], and tells `report` what [`Solver::solve_reporting`] would.
+    pub fn for_each_reporting(
+        &self,
+        input: Input,
+        mut visit: impl FnMut(u64, Answer) -> ControlFlow<()>,
+        mut report: impl FnMut(Diagnostic),
+    ) -> Result<Summary, Error> {
+        self.visit_answers(input, &mut visit, &mut report)
     }
 
     /// Calls `visit` with each scenario and its number, in input order, until it breaks. Nothing is solved.
@@ -158,7 +168,17 @@ impl Solver {
         input: Input,
         mut visit: impl FnMut(u64, Scenario) -> ControlFlow<()>,
     ) -> Result<Summary, Error> {
-        self.visit_scenarios(input, &mut visit)
+        self.visit_scenarios(input, &mut visit, &mut drop)
+    }
+
+    /// Like [`Solver::read`], and tells `report` what [`Solver::solve_reporting`] would.
+    pub fn read_reporting(
+        &self,
+        input: Input,
+        mut visit: impl FnMut(u64, Scenario) -> ControlFlow<()>,
+        mut report: impl FnMut(Diagnostic),
+    ) -> Result<Summary, Error> {
+        self.visit_scenarios(input, &mut visit, &mut report)
     }
 
     /// Judges another program's `output` for `input`, as `throughway check` does.
@@ -211,10 +231,11 @@ impl Solver {
         &self,
         input: Input,
         visit: &mut dyn FnMut(u64, Answer) -> ControlFlow<()>,
+        mut report: &mut dyn FnMut(Diagnostic),
     ) -> Result<Summary, Error> {
         let input = Detected::new(input, &self.reading)?;
         with_puzzle!(input.kind, P => {
-            input.run::<P, _>(Answers, &self.pool, &self.settings, &mut drop::<Diagnostic>, &mut |batch| {
+            input.run::<P, _>(Answers, &self.pool, &self.settings, &mut report, &mut |batch| {
                 Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, P::public_answer(it))))
             })
         })
@@ -224,10 +245,11 @@ impl Solver {
         &self,
         input: Input,
         visit: &mut dyn FnMut(u64, Scenario) -> ControlFlow<()>,
+        mut report: &mut dyn FnMut(Diagnostic),
     ) -> Result<Summary, Error> {
         let input = Detected::new(input, &self.reading)?;
         with_puzzle!(input.kind, P => {
-            input.run::<P, _>(Collect, &self.pool, &self.settings, &mut drop::<Diagnostic>, &mut |batch| {
+            input.run::<P, _>(Collect, &self.pool, &self.settings, &mut report, &mut |batch| {
                 Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, P::public_scenario(it))))
             })
         })

@@ -117,9 +117,10 @@ impl Board {
         own: Option<&str>,
         size: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        Position::parse_with(&text.to_string_lossy(), convert::letter(own)?, convert::size(size)?)
-            .map(Self)
-            .map_err(error)
+        let (own, size, mut warnings) = (convert::letter(own)?, convert::size(size)?, Vec::new());
+        let board = Position::parse_reporting(&text.to_string_lossy(), own, size, |it| warnings.push(it));
+        warnings.iter().try_for_each(|it| convert::warn(text.py(), it))?;
+        board.map(Self).map_err(error)
     }
 
     /// The rows and the columns.

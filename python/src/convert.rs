@@ -1,14 +1,15 @@
 //! Converts options from Python, and errors and records to it.
 
+use std::ffi::CString;
 use std::time::Duration;
 
 use pyo3::call::PyCallArgs;
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyType};
 use throughway::traffic::{self, Format, Undecided};
-use throughway::{Error, Limits, Metric};
+use throughway::{Diagnostic, Error, Limits, Metric};
 
 use crate::board::moves;
 
@@ -29,6 +30,10 @@ pub fn error(error: Error) -> PyErr {
         (_, Error::Invalid(message)) => PyValueError::new_err(message.clone()),
         _ => PyRuntimeError::new_err(error.to_string()),
     }
+}
+
+pub fn warn(py: Python<'_>, warning: &Diagnostic) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(warning.to_string())?, 1)
 }
 
 pub fn undecided(bounds: Undecided) -> PyErr {

@@ -8,7 +8,9 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
-use throughway::{Answer, Cancel, Corpus, Error, Input, Profile, PuzzleKind, Scenario, Size, Solver};
+use throughway::{
+    Answer, Cancel, Corpus, Diagnostic, Error, Input, Profile, PuzzleKind, Scenario, Size, Solver,
+};
 
 use crate::board::Board;
 use crate::convert::{self, error, named};
@@ -21,6 +23,7 @@ const CAPACITY: usize = 4096;
 enum Item {
     Answer(Answer),
     Scenario(Box<Scenario>),
+    Warning(Box<Diagnostic>),
     Error(Box<Error>),
 }
 
@@ -71,21 +74,24 @@ impl Stream {
         let Some(first) = receive(py, &self.items).inspect_err(|_| self.cancel.cancel())? else {
             return Ok(None);
         };
-        let convert = |item| match item {
-            Item::Answer(answer) => crate::batch::answer(py, answer),
-            Item::Scenario(scenario) => match *scenario {
-                Scenario::Traffic(board) => Board(board).into_bound_py_any(py),
-                Scenario::Mari(room) => Room(room).into_bound_py_any(py),
-                Scenario::Maze(maze) => Maze(maze).into_bound_py_any(py),
-                _ => Err(PyTypeError::new_err("this puzzle has no binding")),
-            },
-            Item::Error(cause) => error(*cause).into_bound_py_any(py),
-        };
-        std::iter::once(first)
-            .chain(self.items.try_iter().take(CAPACITY))
-            .map(convert)
-            .collect::<PyResult<_>>()
-            .map(Some)
+        let mut results = Vec::new();
+        for item in std::iter::once(first).chain(self.items.try_iter().take(CAPACITY)) {
+            results.push(match item {
+                Item::Answer(answer) => crate::batch::answer(py, answer),
+                Item::Scenario(scenario) => match *scenario {
+                    Scenario::Traffic(board) => Board(board).into_bound_py_any(py),
+                    Scenario::Mari(room) => Room(room).into_bound_py_any(py),
+                    Scenario::Maze(maze) => Maze(maze).into_bound_py_any(py),
+                    _ => Err(PyTypeError::new_err("this puzzle has no binding")),
+                },
+                Item::Warning(warning) => {
+                    convert::warn(py, &warning)?;
+                    continue;
+                }
+                Item::Error(cause) => error(*cause).into_bound_py_any(py),
+            }?);
+        }
+        Ok(Some(results))
     }
 }
 
@@ -109,9 +115,10 @@ pub fn read_file(
     Stream::start(solver, move |solver, sender| {
         // A file that is truncated under a map would end the interpreter.
         let input = Input::open(path)?;
+        let warn = |warning: Diagnostic| _ = send(sender, Item::Warning(warning.into()));
         match metric {
-            Some(_) => solver.for_each(input, |_, answer| send(sender, Item::Answer(answer))),
-            None => solver.read(input, |_, scenario| send(sender, Item::Scenario(scenario.into()))),
+            Some(_) => solver.for_each_reporting(input, |_, it| send(sender, Item::Answer(it)), warn),
+            None => solver.read_reporting(input, |_, it| send(sender, Item::Scenario(it.into())), warn),
         }
         .map(drop)
     })

@@ -140,7 +140,7 @@ def _flatten(stream: Iterable[list[Any]]) -> Iterator[Any]:
 
     def checked() -> Iterator[list[Any]]:
         for batch in stream:
-            error = batch.pop() if isinstance(batch[-1], Exception) else None
+            error = batch.pop() if batch and isinstance(batch[-1], Exception) else None
             yield batch
             if error:
                 raise error

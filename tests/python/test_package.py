@@ -120,6 +120,20 @@ def test_bad_input_has_its_place_and_bad_options_are_named(tmp_path):
         list(throughway.solve(tmp_path / "absent"))
 
 
+def test_an_own_car_with_two_readings_gets_a_warning(tmp_path, recwarn):
+    text = "...B..\n...B..\nAA.B..\n......\nxx....\n......\n"
+    (path := tmp_path / "board").write_text(text)
+    assert (Board.parse(text, own="A").distance(), list(throughway.solve(path, own="A"))) == (2, [2])
+    assert not recwarn
+    for call in (
+        lambda: Board.parse(text).distance(),
+        lambda: next(throughway.read(path)).distance(),
+        lambda: next(throughway.solve(path)),
+    ):
+        with pytest.warns(UserWarning, match="could be walls"):
+            assert call() == 1
+
+
 def test_an_undecided_board_holds_its_bounds(tmp_path):
     (path := tmp_path / "boards").write_text(HARD[0].text("line"))
     options = {"metric": "steps", "time_limit": 1e-6}
