@@ -27,8 +27,8 @@ def race(*works: Callable[[], object]) -> list[float]:
     return [statistics.median(times) for times in zip(*(map(timed, works) for _ in range(9)), strict=True)]
 
 
-def run(*arguments: str | Path) -> None:
-    subprocess.run([sys.argv[1], *arguments], stdout=subprocess.DEVNULL, check=True)
+def run(*arguments: str | Path) -> object:
+    return subprocess.run([sys.argv[1], *arguments], stdout=subprocess.DEVNULL, check=True)
 
 
 def words(board: Board) -> str:
@@ -47,7 +47,7 @@ def single_answers(folder: Path, low: int, high: int) -> None:
     )
     call, process = calls / len(pairs), processes / 20
     print(
-        f"{low} to {high} moves: {call * 1e6:.1f} µs a call, {process * 1e3:.2f} ms a process, ratio {process / call:.0f}"
+        f"{low} to {high} moves: {call * 1e6:.1f} µs a call; {process / call:.0f} times as fast as a process"
     )
 
 

@@ -27,6 +27,8 @@ OPERATORS = {
 Bug = tuple[str, str, list[tuple[str, str]]]
 MOVES = "for (int step = -1; step <= 1; step += 2) {"
 STAMP = "if (stamp[next] == scenario) continue;\n                    stamp[next] = scenario;"
+TRAPPED = "    return 0;\n}"
+INSERT = "Game *game = &played[turn];"
 RUN = "            unused[op]--;"
 
 
@@ -53,7 +55,8 @@ def state_key(name: str, term: str, modulus: int) -> Bug:
 
 def memo_without(part: str, forget: str) -> Bug:
     tiles = "for (char *t = (char *)key.tiles; t < (char *)key.tiles + 35; t++)"
-    code = f"""static Game seen[1 << 20]; static int count; Game key = *game; int at = 0; {forget.format(tiles)};
+    code = f"""static Game seen[1 << 20]; static int count;
+        Game key = *game; int at = 0; {forget.format(tiles)};
         while (at < count && memcmp(&key, &seen[at], sizeof key)) at++;
         if (at < count) continue; seen[count++] = key;"""
     return "mari", f"a memo lacks {part}", [(RUN, code + RUN)]
@@ -70,7 +73,7 @@ KINDS: list[Bug] = [
     (
         "traffic",
         "the marks of a large trapped board survive",
-        [("    return 0;\n}", "    if (tail > 50000) for (int at = 0; at < tail; at++) stamp[queue[at]]++;\n    return 0;\n}")],
+        [(TRAPPED, "if (tail > 50000) for (int at = 0; at < tail; at++) stamp[queue[at]]++;" + TRAPPED)],
     ),
     memo_without("the row", "key.row = 0"),
     memo_without("the column", "key.column = 0"),
@@ -83,7 +86,7 @@ KINDS: list[Bug] = [
     (
         "mari",
         "nothing is inserted behind a bk",
-        [("Game *game = &played[turn];", "if (gap && played[turn - 1].set[gap - 1] == BK) break;\nGame *game = &played[turn];")],
+        [(INSERT, "if (gap && played[turn - 1].set[gap - 1] == BK) break; " + INSERT)],
     ),
     ("mari", "a rail blocks the robot", [("here == 'd')", "here == 'd' || here == 'r')")]),
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""An output validator that compares line by line, and forgives white space at the end of a line or of the output."""
+"""Compares the output line by line, and forgives white space at the end of a line or of the output."""
 
 import sys
 from pathlib import Path

@@ -113,7 +113,7 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def _batches(items: Iterator[_Item]) -> Iterator[list[_Item]]:
-    """Lists that start short, so that the first results come soon. An error comes after the items before it."""
+    """Lists that start short, so that the first results come soon. An error follows the items before it."""
     length = 64
     while True:
         batch: list[_Item] = []
