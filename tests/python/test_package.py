@@ -214,6 +214,8 @@ def test_results_come_before_an_error_and_from_endless_sources(tmp_path):
     ],
 )
 def test_ctrl_c_stops_the_work_and_other_threads_run_meanwhile(work):
+    # A background job starts with this signal ignored, and Python then installs no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         work()
