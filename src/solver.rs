@@ -147,9 +147,9 @@ impl Solver {
     pub fn for_each(
         &self,
         input: Input,
-        mut visit: impl FnMut(u64, Answer) -> ControlFlow<()>,
+        visit: impl FnMut(u64, Answer) -> ControlFlow<()>,
     ) -> Result<Summary, Error> {
-        self.visit_answers(input, &mut visit, &mut drop)
+        self.for_each_reporting(input, visit, drop)
     }
 
     /// Like [`Solver::for_each`], and tells `report` what [`Solver::solve_reporting`] would.
@@ -166,9 +166,9 @@ impl Solver {
     pub fn read(
         &self,
         input: Input,
-        mut visit: impl FnMut(u64, Scenario) -> ControlFlow<()>,
+        visit: impl FnMut(u64, Scenario) -> ControlFlow<()>,
     ) -> Result<Summary, Error> {
-        self.visit_scenarios(input, &mut visit, &mut drop)
+        self.read_reporting(input, visit, drop)
     }
 
     /// Like [`Solver::read`], and tells `report` what [`Solver::solve_reporting`] would.
