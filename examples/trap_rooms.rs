@@ -4,8 +4,8 @@
 //! contestant's bugs is then tried on them.
 //!
 //! Usage: `cargo run --release --example trap_rooms -- STEPS [BUG]...`. With no BUG it searches for all of them. The
-//! rarest need about a million steps. It does not find the room for `memo-lacks-door`, which needs the key right in
-//! front of the robot, so keep that one.
+//! rarest need about a million steps. Three million find no room for `memo-lacks-door`, so keep the one that the
+//! file has.
 
 #[allow(dead_code)]
 #[path = "contestant/mari.rs"]
