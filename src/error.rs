@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::diagnostic::Diagnostic;
+use crate::text::Diagnostic;
 
 /// Why a run ended early. Every answer before the cause has been written.
 #[derive(Debug, thiserror::Error)]

@@ -26,42 +26,37 @@
 // Without the command line, the parts that only it uses are left unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod bits;
-mod checker;
+mod api;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod corpus;
-mod detect;
-mod diagnostic;
+
 mod engine;
 mod error;
 #[cfg(feature = "cli")]
 mod harness;
 mod input;
-#[doc(hidden)]
-pub mod internals;
+
 pub mod mari;
 pub mod maze;
 mod parallel;
-mod parse;
+
 mod picture;
 mod puzzle;
-mod registry;
-mod solver;
+
 mod sys;
 mod tasks;
 mod text;
 pub mod traffic;
 
-pub use checker::Judgement;
-pub use corpus::Corpus;
-pub use diagnostic::{Diagnostic, Severity};
+#[doc(hidden)]
+pub use api::internals;
+pub use api::{Answer, Corpus, Judgement, PuzzleKind, Scenario, Solver};
 pub use engine::Summary;
 pub use error::Error;
 pub use input::Input;
 pub use parallel::{Cancel, Limits};
 pub use puzzle::{Profile, Size};
-pub use registry::{Answer, PuzzleKind, Scenario};
-pub use solver::Solver;
+pub use text::{Diagnostic, Severity};
+
 pub use traffic::Metric;

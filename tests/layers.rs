@@ -4,17 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// From the top. A module may use those of its own line and of the lines below.
-const LAYERS: [&str; 10] = [
-    "cli internals",
-    "solver harness",
-    "checker detect corpus parse",
-    "registry",
+const LAYERS: [&str; 9] = [
+    "cli",
+    "harness",
+    "api",
     "tasks",
     "engine",
     "traffic mari maze",
     "puzzle",
     "parallel",
-    "input text picture sys error diagnostic bits",
+    "input text picture sys error",
 ];
 
 type Module = Vec<String>;

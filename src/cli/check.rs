@@ -10,13 +10,12 @@ use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, open, refuse_rereading};
 use super::output::{Output, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR};
-use crate::checker::check_output;
-use crate::detect::Detected;
-use crate::diagnostic::Diagnostic;
+use crate::api::{Detected, check_output};
 use crate::engine::Settings;
 use crate::error::Error;
 use crate::input::{Input, display_name};
 use crate::puzzle::Transcript;
+use crate::text::Diagnostic;
 
 #[derive(clap::Args)]
 #[command(

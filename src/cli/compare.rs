@@ -11,16 +11,14 @@ use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Threads, duration, is_stdin, reading_arguments};
 use super::output::{Output, print_verdict, refuse_other_image, refuse_overwriting, refuse_sharing};
 use super::programs::{Exports, MemoryLimits, Programs, entrant};
-use crate::detect::Detected;
-use crate::diagnostic::Diagnostic;
+use crate::api::{Detected, Registered, with_puzzle};
 use crate::engine::Settings;
 use crate::error::Error;
 use crate::harness::{Case, Entrant, Hardness, MIN_ROUNDS, Program, Race, Ranking};
 use crate::input::Input;
 use crate::puzzle::Measure;
-use crate::registry::{Registered, with_puzzle};
 use crate::tasks::Describe;
-use crate::text::counted;
+use crate::text::{Diagnostic, counted};
 
 const USUAL_RUNS: u32 = 5;
 /// On a noisy machine, an interval needs about this many rounds to show a difference of a fifth.

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::diagnostic::Diagnostic;
 use crate::engine::Observer;
 use crate::parallel::Status;
+use crate::text::Diagnostic;
 
 /// A run that ends sooner never shows a bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);

@@ -10,10 +10,9 @@ use super::options::{
     Measures, PuzzleName, Shard, Threads, board_size, duration, one_of, profile_name, seed_or_fresh,
 };
 use super::output::{Output, create_folder, refuse_sharing};
-use crate::corpus::{Corpus, Selection};
+use crate::api::{Corpus, Options, PuzzleKind, Selection, with_puzzle};
 use crate::error::Error;
 use crate::puzzle::{Profile, Request, WriteText};
-use crate::registry::{Options, PuzzleKind, with_puzzle};
 use crate::traffic::options::{BoardOptions, Format, Metric};
 use crate::traffic::solve::packed::board::SIDE;
 

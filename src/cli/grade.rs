@@ -9,14 +9,12 @@ use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Threads, duration};
 use super::output::print_verdict;
 use super::programs::{Exports, MemoryLimits, Programs};
-use crate::checker::read_boards;
-use crate::detect::{Detected, Reading};
-use crate::diagnostic::Diagnostic;
+use crate::api::{Detected, PuzzleKind, Reading, read_boards};
 use crate::error::Error;
 use crate::harness::Grades;
 use crate::input::{Input, display_name};
 use crate::parallel::Pool;
-use crate::registry::PuzzleKind;
+use crate::text::Diagnostic;
 
 #[derive(clap::Args)]
 #[command(

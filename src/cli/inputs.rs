@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use super::console::Console;
 use super::options::{Recognition, Threads, duration, open, refuse_rereading};
-use crate::detect::Detected;
+use crate::api::{Detected, Options, PuzzleKind, Registered, with_puzzle};
 use crate::engine::{Settings, Summary};
 use crate::error::Error;
 use crate::puzzle::{Measure, Size};
-use crate::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::tasks::{Describe, Facts};
 
 #[derive(clap::Args)]

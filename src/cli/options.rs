@@ -9,12 +9,11 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::console::say;
-use crate::detect::Reading;
+use crate::api::{Options, PuzzleKind, Reading};
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::{MAX_THREADS, Pool};
 use crate::puzzle::{Profile, Request, Size};
-use crate::registry::{Options, PuzzleKind};
 use crate::sys::stdin_file;
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::{BoardOptions, Metric};

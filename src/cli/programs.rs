@@ -9,12 +9,12 @@ use super::console::say;
 use super::exit::Failure;
 use super::options::{Recognition, byte_size, is_stdin};
 use super::output::{Output, refuse_overwriting, refuse_sharing};
-use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::harness::{Case, Delivery, Entrant, Export, Limits, Program, Terms};
 use crate::input::display_name;
 use crate::parallel::Pool;
 use crate::sys::split_command;
+use crate::text::Diagnostic;
 
 #[derive(clap::Args)]
 pub(super) struct MemoryLimits {

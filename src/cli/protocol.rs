@@ -5,9 +5,9 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::options::{board_size, letter, open};
+use crate::api::PuzzleKind;
 use crate::error::Error;
 use crate::input::Input;
-use crate::registry::PuzzleKind;
 use crate::sys::stdin_has_text;
 use crate::traffic::Metric;
 

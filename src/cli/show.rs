@@ -9,16 +9,14 @@ use super::console::{Console, say};
 use super::exit::{Failure, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, duration, open};
 use super::output::{Output, print, refuse_other_image, refuse_overwriting};
-use crate::detect::Detected;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::api::{Detected, Registered, with_puzzle};
 use crate::engine::Settings;
 use crate::error::Error;
 use crate::parallel::{Budget, Pool};
 use crate::picture::Picture;
 use crate::puzzle::Explain;
-use crate::registry::{Registered, with_puzzle};
 use crate::tasks::Collect;
-use crate::text::counted;
+use crate::text::{Diagnostic, Severity, counted};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

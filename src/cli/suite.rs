@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::exit::{Outcome, SUCCESS};
 use super::options::PuzzleName;
 use super::output::write_in_folder;
+use crate::api::with_puzzle;
 use crate::harness::{kattis_package, plain_suite};
-use crate::registry::with_puzzle;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -10,16 +10,14 @@ use super::exit::{ERROR, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, refuse_rereading};
 use super::output::{Output, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL};
-use crate::detect::Detected;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::api::{Detected, with_puzzle};
 use crate::engine::Settings;
 use crate::error::Error;
 use crate::input::display_name;
 use crate::parallel::Pool;
 use crate::puzzle::WriteText;
-use crate::registry::with_puzzle;
 use crate::tasks::Validate;
-use crate::text::counted;
+use crate::text::{Diagnostic, Severity, counted};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -4,10 +4,9 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::task::Task;
-use crate::diagnostic::Fault;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Cut, Item, Puzzle};
-use crate::text::Cursor;
+use crate::text::{Cursor, Fault};
 
 /// A [`Task::Batch`].
 pub(super) type Emitted = Box<dyn Any + Send>;

@@ -12,10 +12,9 @@ use super::cutter::{Chunk, End};
 use super::pending::Pending;
 use super::settings::{Checkpoint, Context};
 use super::step::ItemRecord;
-use crate::diagnostic::{Diagnostic, Fault, Severity};
 use crate::parallel::SolveError;
 use crate::puzzle::{Cost, Item};
-use crate::text::{Cursor, Lines, ParseError, Warnings};
+use crate::text::{Cursor, Diagnostic, Fault, Lines, ParseError, Severity, Warnings};
 
 /// How long a chunk works on scenarios that may take any time. Those left over hold up no answer before them.
 const SLICE: Duration = Duration::from_millis(200);

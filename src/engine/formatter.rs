@@ -7,8 +7,8 @@ use super::chunk::{Outcome, Unfinished};
 use super::pending::Solved;
 use super::sequencer::NumberedChunk;
 use super::settings::Context;
-use crate::diagnostic::Diagnostic;
 use crate::error::Error;
+use crate::text::Diagnostic;
 
 pub(super) struct Formatter {
     pub chunk: NumberedChunk,

@@ -7,9 +7,9 @@ use crossbeam_utils::sync::WaitGroup;
 
 use super::batch::Scenarios;
 use super::settings::Context;
-use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::parallel::{SolveError, panicked};
+use crate::text::Diagnostic;
 
 pub(super) struct Pending {
     /// Its first line.

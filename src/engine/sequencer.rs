@@ -13,9 +13,8 @@ use super::pending::Pending;
 use super::settings::{Checkpoint, Context};
 use super::step::Step;
 use super::summary::Costs;
-use crate::diagnostic::{Diagnostic, Severity};
 use crate::parallel::SolveError;
-use crate::text::{WarningKind, Warnings};
+use crate::text::{Diagnostic, Severity, WarningKind, Warnings};
 
 /// The running totals of the chunks so far.
 #[derive(Default)]

@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::batch::Runner;
-use crate::diagnostic::Diagnostic;
 use crate::parallel::{Budget, Cancel, Pool, SolveError, Status};
 use crate::puzzle::Cost;
+use crate::text::Diagnostic;
 
 /// A place between two scenarios where reading can start, and the text that lies before it.
 #[derive(Clone, Copy, Debug, Default)]

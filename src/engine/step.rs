@@ -3,7 +3,7 @@
 //! After a fault, only a blank line shows for sure where the next scenario starts. That blank line may be in a
 //! later chunk, so this runs in the serial stage.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::text::{Diagnostic, Severity};
 
 /// Something that a chunk's parser has read.
 pub(super) struct ItemRecord {

@@ -10,11 +10,10 @@ use super::formatter::Formatter;
 use super::sequencer::InputEnd;
 use super::settings::{Checkpoint, Context};
 use super::summary::Summary;
-use crate::diagnostic::{Diagnostic, Severity};
 use crate::error::Error;
 use crate::parallel::SolveError;
 use crate::sys::Mapping;
-use crate::text::Warnings;
+use crate::text::{Diagnostic, Severity, Warnings};
 
 /// Receives a run's messages and progress.
 pub(crate) trait Observer {

@@ -9,9 +9,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::decode::{self, Decoded};
 use super::source::{Blocking, ReadStats, SMALL_FILE, Source};
-use crate::diagnostic::printable;
 use crate::error::Error;
 use crate::sys::{Mapping, enlarge_pipe, is_address_space_limited, regular_file_length, truncated};
+use crate::text::printable;
 
 /// Scenarios to be solved: plain text, UTF-16, gzip or zstd, recognised by content.
 pub struct Input {

@@ -8,7 +8,7 @@
 use super::op::Op;
 use super::room::{INSIDE, Room, STEP, neighbours, row_and_column, square};
 use super::world::{Geometry, World};
-use crate::bits::bits;
+use crate::sys::bits;
 
 pub(super) const UNREACHABLE: u8 = u8::MAX;
 

@@ -199,7 +199,7 @@ fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room
     if needs.has_second_exit {
         room.exits |= claim(rng.pick_bit(neighbours(draft.route) & INSIDE))?;
     }
-    let open = crate::bits::bits(INSIDE)
+    let open = crate::sys::bits(INSIDE)
         .fold(0, |all, square| all | u64::from(rng.percent(needs.openness)) << square);
     room.floor = (taken | draft.route | open | if room.gears == 0 { 0 } else { draft.ahead }) & INSIDE;
     (unrestricted || avoids_house_rules(&room)).then_some(room)

@@ -6,9 +6,9 @@ use super::reference::Game;
 use super::replay::gaps_that_make;
 use super::room::{NO_SOLUTION, Room, Solution, avoids_house_rules};
 use super::solver::{self, solutions, some_solutions};
-use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Check, Judge, Mismatch, Problem, Profile, Transcript, Trap};
+use crate::sys::bits;
 use crate::text::quoted;
 
 /// Squares are given as masks.

@@ -12,7 +12,7 @@ use super::op::Op;
 use super::preview::Preview;
 use super::room::{Room, STEP};
 use super::stride::Movers;
-use crate::bits::bits;
+use crate::sys::bits;
 
 /// What the squares depend on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

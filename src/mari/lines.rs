@@ -6,7 +6,7 @@
 use wide::u8x16;
 
 use super::room::{HEIGHT, WIDTH, square};
-use crate::bits::bits;
+use crate::sys::bits;
 
 pub(super) const FIRST_COLUMN: u8 = 8;
 

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::bits::bits;
+use crate::sys::bits;
 
 pub(super) const MAX_INSTRUCTIONS: usize = 10;
 

@@ -2,10 +2,9 @@
 
 use super::op::{MAX_INSTRUCTIONS, Op, Ops};
 use super::room::{HEIGHT, INSIDE, Room, WIDTH, row_and_column, square};
-use crate::bits::bits;
-use crate::diagnostic::Fault;
 use crate::puzzle::Item;
-use crate::text::{BlockShape, Cursor, Line, counted, quoted};
+use crate::sys::bits;
+use crate::text::{BlockShape, Cursor, Fault, Line, counted, quoted};
 
 pub(super) const BLOCK: BlockShape<HEIGHT> = BlockShape {
     is_header: lists_instructions,

@@ -4,7 +4,7 @@
 //! all around the room, which count as wall, so no step needs a bounds check.
 
 use super::op::{Op, Ops, write_ops};
-use crate::bits::bits;
+use crate::sys::bits;
 
 pub(crate) const WIDTH: usize = 5;
 pub(crate) const HEIGHT: usize = 7;

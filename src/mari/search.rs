@@ -18,9 +18,8 @@ use super::node::{Node, Rules};
 use super::preview::{MAX_TURNS, Preview};
 use super::room::Room;
 use super::window::distances_with_window;
-use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
-use crate::sys::{Cpu, with_best_instructions};
+use crate::sys::{Cpu, bits, with_best_instructions};
 
 /// Positions that a room may expand before it counts as hard.
 pub(super) const FIRST_ALLOWANCE: u64 = 1 << 11;

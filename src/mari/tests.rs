@@ -7,10 +7,9 @@ use super::puzzle::Mari;
 use super::reference;
 use super::room::{INSIDE, Room, avoids_house_rules};
 use super::solver::{self, solutions};
-use crate::bits::bits;
 use crate::parallel::{Budget, Pool};
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
-use crate::sys::with_each_instruction_set;
+use crate::sys::{bits, with_each_instruction_set};
 
 /// Any legal room at all: repeats, useless instructions, crowds of gears, doors without keys.
 fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {

@@ -9,8 +9,7 @@ use super::op::{Op, OpSet};
 use super::preview::{Limits, Preview};
 use super::program::Ending;
 use super::stride::Ranges;
-use crate::bits::bits;
-use crate::sys::Cpu;
+use crate::sys::{Cpu, bits};
 
 impl Rules {
     /// The instructions that this turn may insert. `nop` stands for every insertion that leaves the run unchanged.

@@ -7,7 +7,7 @@
 use super::distance::{Distances, UNREACHABLE, lattice, walkable};
 use super::room::{INSIDE, Room, STEP, neighbours};
 use super::world::Geometry;
-use crate::bits::bits;
+use crate::sys::bits;
 
 /// The distances for a well-chosen window of up to `size` squares.
 pub(super) fn distances_with_window(room: &Room, geometry: &Geometry, size: u32) -> Distances {

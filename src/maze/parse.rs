@@ -4,9 +4,8 @@ use super::clean::CleanReader;
 use super::model::Maze;
 use super::point::{MAX_DIMENSIONS, Path};
 use super::write::write_pairs;
-use crate::diagnostic::Fault;
 use crate::puzzle::{Cut, Item};
-use crate::text::{Cursor, Line, Lines, ParseError, WarningKind, counted, quoted};
+use crate::text::{Cursor, Fault, Line, Lines, ParseError, WarningKind, counted, quoted};
 
 /// Whether a line is `-1`, or one of the things that copying the statement makes of it.
 pub(super) fn ends_paths(line: &Line) -> bool {

@@ -2,10 +2,9 @@
 
 use super::model::Maze;
 use super::parse;
-use crate::diagnostic::Fault;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Cost, Cut, Item, Puzzle};
-use crate::text::{Cursor, Line, push_number};
+use crate::text::{Cursor, Fault, Line, push_number};
 
 pub(crate) struct Mazes;
 

@@ -2,12 +2,11 @@
 
 use super::chains::MAX_PATHS;
 use super::components::Components;
-use super::flood;
 use super::model::Maze;
 use super::point::Point;
 use super::puzzle::Mazes;
-use super::reference;
 use super::route::shortest_route;
+use super::{flood, reference};
 use crate::parallel::{Budget, Pool};
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 use crate::sys::with_each_instruction_set;

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::limits::Limits;
 use super::pool::Pool;
-use crate::diagnostic::Bounds;
 use crate::error::Error;
+use crate::text::Bounds;
 
 /// Why a scenario gets no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -47,7 +47,7 @@ impl Rng {
 
     /// One of the set bits, as a mask; 0 if there is none.
     pub fn pick_bit(&mut self, set: u64) -> u64 {
-        crate::bits::bits(set).nth(self.below(set.count_ones() as usize)).map_or(0, |bit| 1 << bit)
+        crate::sys::bits(set).nth(self.below(set.count_ones() as usize)).map_or(0, |bit| 1 << bit)
     }
 
     #[inline]

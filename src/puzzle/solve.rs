@@ -1,8 +1,7 @@
 //! The trait that the engine uses to read and solve scenarios.
 
-use crate::diagnostic::Fault;
 use crate::parallel::{Budget, SolveError};
-use crate::text::{Cursor, Line, ParseError};
+use crate::text::{Cursor, Fault, Line, ParseError};
 
 /// A place where a text can be cut, so that both sides can be read on their own.
 #[derive(Clone, Copy, Debug)]

@@ -4,6 +4,7 @@
 mod allocator;
 #[cfg(feature = "cli")]
 mod atomic_file;
+mod bits;
 mod capacity;
 #[cfg(feature = "cli")]
 mod cleanup;
@@ -29,6 +30,7 @@ use windows as system;
 pub use allocator::ExitOnFailure;
 #[cfg(feature = "cli")]
 pub(crate) use atomic_file::{AtomicFile, FileIdentity};
+pub(crate) use bits::bits;
 pub(crate) use capacity::usable_memory;
 #[cfg(feature = "cli")]
 pub(crate) use cleanup::{TempFolder, TempName};

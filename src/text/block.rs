@@ -4,9 +4,9 @@
 //! a file, and a damaged scenario never shifts the following ones.
 
 use super::cursor::Cursor;
+use super::diagnostic::Fault;
 use super::format::counted;
 use super::line::{Line, Lines};
-use crate::diagnostic::Fault;
 
 /// How to tell the lines of a block apart.
 pub(crate) struct BlockShape<const ROWS: usize> {

@@ -1,8 +1,8 @@
 //! A parser's position in a chunk of text.
 
+use super::diagnostic::Severity;
 use super::line::{Line, Lines, quoted};
 use super::warnings::{WarningKind, Warnings};
-use crate::diagnostic::Severity;
 
 /// Reads a text line by line, or in larger steps where a fast path has checked the bytes.
 #[derive(Debug)]

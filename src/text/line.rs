@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
+use super::diagnostic::{Diagnostic, Fault, Severity, push_escaped};
 use super::format::counted;
-use crate::diagnostic::{Diagnostic, Fault, Severity, push_escaped};
 
 /// The longest line that is read, in bytes.
 pub(crate) const MAX_LINE: usize = 65_536;

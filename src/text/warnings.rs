@@ -1,6 +1,6 @@
 //! What a parser has to say about text that it could still read.
 
-use crate::diagnostic::Diagnostic;
+use super::diagnostic::Diagnostic;
 
 /// A kind of warning. Only the first few of each kind are shown; the rest are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

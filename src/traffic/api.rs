@@ -8,9 +8,9 @@ use super::options::{Format, Metric};
 use super::score::{Replay, Score};
 use super::solve;
 use super::vehicle::Move;
-use crate::diagnostic::Bounds;
 use crate::error::Error;
 use crate::parallel::{Budget, Limits, SolveError};
+use crate::text::Bounds;
 
 /// A solve that stopped at its [`Limits`], or at the limits on memory and work, and what it had proved by then.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

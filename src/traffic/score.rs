@@ -5,9 +5,8 @@ use super::formats::move_list::{Form, MoveList, Written};
 use super::options::Metric;
 use super::solve;
 use super::vehicle::Slide;
-use crate::diagnostic::Fault;
 use crate::parallel::{Budget, SolveError};
-use crate::text::{counted, quoted};
+use crate::text::{Fault, counted, quoted};
 
 /// The verdict on a list of moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

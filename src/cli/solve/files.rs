@@ -11,12 +11,12 @@ use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::cli::options::is_stdin;
 use crate::cli::output::Output;
-use crate::diagnostic::Diagnostic;
 use crate::engine::{Observer, Summary};
 use crate::error::Error;
 use crate::input::{display_name, is_plain_file};
 use crate::parallel::{JOBS_PER_THREAD, map_in_order};
 use crate::sys::{regular_file_length, stdin_file};
+use crate::text::Diagnostic;
 
 /// Up to this size, a file's answers and messages are held in memory until its turn.
 const SMALL_FILE: u64 = 256 << 10;

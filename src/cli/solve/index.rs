@@ -4,14 +4,13 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::api::{Detected, Reading, with_puzzle};
 use crate::cli::options::{Shard, open};
-use crate::detect::{Detected, Reading};
-use crate::diagnostic::Diagnostic;
 use crate::engine::{Checkpoint, Observer, Settings};
 use crate::error::Error;
 use crate::parallel::Pool;
-use crate::registry::with_puzzle;
 use crate::tasks::JudgeText;
+use crate::text::Diagnostic;
 
 /// A shard reads about this much text that is not its own.
 const CHECKPOINT_BYTES: usize = 16 << 10;

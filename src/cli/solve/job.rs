@@ -5,12 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::index::Start;
+use crate::api::{Detected, PuzzleKind, Reading, with_puzzle};
 use crate::cli::options::{Shard, open};
-use crate::detect::{Detected, Reading};
 use crate::engine::{Observer, Settings, Summary};
 use crate::error::Error;
 use crate::parallel::Pool;
-use crate::registry::{PuzzleKind, with_puzzle};
 use crate::tasks::{JsonLines, JudgeText, MoveTables};
 use crate::traffic::puzzle::Traffic;
 

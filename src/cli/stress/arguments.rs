@@ -10,22 +10,19 @@ use std::time::Duration;
 use ahash::AHashSet;
 
 use super::report;
+use crate::api::{Detected, Reading, Registered, read_all, with_puzzle};
 use crate::cli::console::{Console, say};
 use crate::cli::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use crate::cli::options::{Measures, PuzzleName, Threads, duration, open, profile_name, seed_or_fresh};
 use crate::cli::output::print_verdict;
 use crate::cli::programs::MemoryLimits;
-use crate::detect::{Detected, Reading};
-use crate::diagnostic::Diagnostic;
 use crate::engine::Settings;
 use crate::error::Error;
 use crate::harness::{BatchText, Coverage, Find, Program, Replays, Rounds, Stress, Tester, Verdict};
 use crate::input::display_name;
-use crate::parse::read_all;
 use crate::puzzle::{Explain, Judge, Profile, Request};
-use crate::registry::{Registered, with_puzzle};
 use crate::tasks::Collect;
-use crate::text::counted;
+use crate::text::{Diagnostic, counted};
 
 /// `--keep-going` stops after this many failures, counting those that shrink to an earlier one.
 const MAX_FAILURES: usize = 12;

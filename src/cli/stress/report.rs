@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use crate::diagnostic::push_escaped;
 use crate::harness::{Coverage, Find, Limits, Program, Replays, RoundResult, Rounds, Verdict};
 use crate::parallel::Budget;
 use crate::puzzle::{Explain, Judge, Trap};
 use crate::sys::join_command;
-use crate::text::{Lines, counted};
+use crate::text::{Lines, counted, push_escaped};
 
 const SHOWN_LINES: usize = 40;
 const SHOWN_PICTURE_LINES: usize = 120;

@@ -14,7 +14,7 @@ use super::candidates::{Candidate, Candidates, NOTHING_FIXED};
 use super::findings::{Cluster, DEEP_MOVES, Findings};
 use super::fleets::{Fleet, ROW_FLEETS, for_each_fleet};
 use super::reference;
-use crate::bits::bits;
+use crate::sys::bits;
 use crate::traffic::solve::packed::board::{EAST, Packed, SOUTH};
 use crate::traffic::solve::packed::cluster::Explorer;
 use crate::traffic::solve::packed::seen::{Seen, Visit};

@@ -1,7 +1,6 @@
 //! Boards that are drawn with a character for each square. Every such format assembles its vehicles here.
 
-use crate::diagnostic::Fault;
-use crate::text::{Line, counted};
+use crate::text::{Fault, Line, counted};
 use crate::traffic::board::{MAX_SIDE, Position};
 use crate::traffic::options::BoardOptions;
 use crate::traffic::scenario::Stored;

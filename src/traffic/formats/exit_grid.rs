@@ -2,9 +2,8 @@
 
 use super::drawing::{Drawing, MARK, check_size, is_mark, wrong_width};
 use super::judge::count_of;
-use crate::diagnostic::Fault;
 use crate::picture::Side;
-use crate::text::{Cursor, Line, WarningKind, counted};
+use crate::text::{Cursor, Fault, Line, WarningKind, counted};
 use crate::traffic::board::{Exit, MAX_SIDE, Position};
 use crate::traffic::options::BoardOptions;
 

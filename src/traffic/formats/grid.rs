@@ -4,9 +4,8 @@
 
 use super::drawing::{Drawing, MARK, check_size, is_mark};
 use super::judge::{count_of, is_row};
-use crate::diagnostic::Fault;
 use crate::puzzle::Item;
-use crate::text::{Cursor, Line, Lines, ParseError, WarningKind, too_few_rows};
+use crate::text::{Cursor, Fault, Line, Lines, ParseError, WarningKind, too_few_rows};
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::BoardOptions;
 use crate::traffic::scenario::Stored;

@@ -1,9 +1,8 @@
 //! The judge's format: a count of the vehicles above six rows, and a 0 at the end.
 
 use super::drawing::Drawing;
-use crate::diagnostic::Fault;
 use crate::puzzle::Item;
-use crate::text::{BlockShape, Cursor, Line, WarningKind, counted, push_number};
+use crate::text::{BlockShape, Cursor, Fault, Line, WarningKind, counted, push_number};
 use crate::traffic::scenario::Stored;
 use crate::traffic::solve::packed::board::{Packed, SIDE};
 use crate::traffic::vehicle::Vehicle;

@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::cells::integer;
-use crate::diagnostic::Fault;
-use crate::text::{Line, Word, counted, quoted};
+use crate::text::{Fault, Line, Word, counted, quoted};
 use crate::traffic::board::{MAX_SIDE, Position};
 use crate::traffic::vehicle::Vehicle;
 

@@ -4,9 +4,8 @@ use std::io::Write;
 use std::str::FromStr;
 
 use super::cells::{cells, column, integer};
-use crate::diagnostic::Fault;
 use crate::error::Error;
-use crate::text::{Line, Lines, Word, quoted};
+use crate::text::{Fault, Line, Lines, Word, quoted};
 use crate::traffic::vehicle::{Move, name_from};
 
 /// A move as it is written.

@@ -2,8 +2,7 @@
 
 use super::drawing::{Drawing, Flaw, check_size};
 use super::judge::{SQUARE, is_square};
-use crate::diagnostic::Fault;
-use crate::text::{Cursor, Line, Lines, MAX_LINE, WarningKind, Word, quoted};
+use crate::text::{Cursor, Fault, Line, Lines, MAX_LINE, WarningKind, Word, quoted};
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::BoardOptions;
 use crate::traffic::scenario::Stored;

@@ -3,8 +3,7 @@
 use super::cells::{cells, column};
 use super::drawing::check_size;
 use super::listed::{place, read_vehicle};
-use crate::diagnostic::Fault;
-use crate::text::{Cursor, Line, WarningKind, Word, quoted};
+use crate::text::{Cursor, Fault, Line, WarningKind, Word, quoted};
 use crate::traffic::board::{MAX_SIDE, Position};
 use crate::traffic::options::BoardOptions;
 use crate::traffic::vehicle::{MAX_NAME, Vehicle, name_from};

@@ -12,7 +12,7 @@ fn free_squares(board: &Position) -> (Vec<(usize, usize)>, [u32; MAX_SIDE + 2]) 
     let taken = board.vehicles.iter().flat_map(Vehicle::squares).chain(board.walls.iter().copied());
     taken.for_each(|(row, column)| rows[row] &= !(1 << column));
     let squares = (0..board.rows)
-        .flat_map(|row| crate::bits::bits(rows[row].into()).map(move |column| (row, column as usize)));
+        .flat_map(|row| crate::sys::bits(rows[row].into()).map(move |column| (row, column as usize)));
     (squares.collect(), rows)
 }
 

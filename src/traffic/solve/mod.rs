@@ -9,9 +9,8 @@ use self::packed::strategy::Strategy;
 use super::board::Position;
 use super::options::Metric;
 use super::vehicle::{Move, Slide};
-use crate::diagnostic::Bounds;
 use crate::parallel::{Budget, SolveError, Undecided};
-use crate::text::counted;
+use crate::text::{Bounds, counted};
 
 #[inline]
 pub(crate) fn packed_distance(

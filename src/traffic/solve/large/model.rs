@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use crate::traffic::board::{MAX_SIDE, Position};
 use crate::traffic::options::Metric;
-use crate::traffic::vehicle::Slide;
-use crate::traffic::vehicle::Vehicle;
+use crate::traffic::vehicle::{Slide, Vehicle};
 
 /// A vehicle, and the positions that no sequence of moves can take it out of.
 #[derive(Clone, Copy)]

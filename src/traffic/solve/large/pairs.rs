@@ -9,9 +9,8 @@
 //! the own car's last position is in no pair, the board is trapped.
 
 use super::model::{Model, Slider};
-use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
-use crate::sys::with_best_instructions;
+use crate::sys::{bits, with_best_instructions};
 use crate::traffic::board::MAX_SIDE;
 
 /// A bit for each position of a vehicle.

@@ -10,7 +10,7 @@
 //! Sets of offsets are 16-bit masks, and the masks of 16 vehicles are worked on as one vector.
 
 use super::model::{Model, Slider};
-use crate::bits::bits;
+use crate::sys::bits;
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::Metric;
 

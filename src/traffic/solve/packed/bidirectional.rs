@@ -12,9 +12,8 @@ use super::placements::Placements;
 use super::ranked::Ranked;
 use super::seen::{Seen, Side, Visit};
 use super::strategy::Strategy;
-use crate::bits::bits;
 use crate::parallel::{Budget, SolveError};
-use crate::sys::with_best_instructions;
+use crate::sys::{bits, with_best_instructions};
 
 #[derive(Default)]
 pub(crate) struct Search {

@@ -10,7 +10,7 @@
 
 use wide::u8x16;
 
-use crate::bits::bits;
+use crate::sys::bits;
 
 pub(crate) const SIDE: usize = 6;
 pub(crate) const ALL_SQUARES: u64 = 0x3F3F_3F3F_3F3F;

@@ -1,7 +1,7 @@
 //! Converts between bitboards and lists of vehicles.
 
 use super::board::{EAST, EMPTY_DRAWING, Packed, SIDE, SOUTH};
-use crate::bits::bits;
+use crate::sys::bits;
 use crate::traffic::board::Position;
 use crate::traffic::vehicle::{Vehicle, letter_name};
 

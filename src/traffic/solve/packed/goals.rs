@@ -1,7 +1,7 @@
 //! Lists the states in which the way out is clear: the roots of the backward search.
 
 use super::placements::Placements;
-use crate::bits::bits;
+use crate::sys::bits;
 
 /// Fills `goals` with every such state of the vehicles that `root` has, with the own car at a placement in `ends`.
 /// Gives up, and returns false, when that would take more than `steps` steps.

@@ -15,7 +15,7 @@
 
 use super::board::{EAST, Packed, starts};
 use super::reach::{Extremes, Reach};
-use crate::bits::bits;
+use crate::sys::bits;
 
 /// The placements that a vehicle cannot slide into, because their leading square is taken.
 ///

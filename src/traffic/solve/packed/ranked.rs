@@ -5,7 +5,7 @@
 
 use super::placements::Placements;
 use super::seen::{Side, Visit};
-use crate::bits::bits;
+use crate::sys::bits;
 
 /// Ten vehicles always fit. The bits of more would not stay in the cache.
 const MAX_RANKS: usize = 1 << 23;

@@ -19,7 +19,7 @@ use crate::traffic::score::Replay;
 const SOLVING_TIME: Duration = Duration::from_secs(60);
 
 /// The boards of an input, each solved once.
-pub(super) struct MoveKey {
+pub(crate) struct MoveKey {
     boards: Vec<(Scenario, Option<u32>)>,
     needs_optimum: bool,
 }

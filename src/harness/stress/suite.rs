@@ -4,7 +4,7 @@ use ahash::AHashSet;
 
 use super::rounds::trap_inputs;
 use super::trial::batch_text;
-use crate::parse::read_all;
+use crate::api::read_all;
 use crate::puzzle::{Judge, Problem};
 
 /// A path within the folder, and the file's contents.
@@ -53,7 +53,8 @@ pub(crate) fn kattis_package<P: Judge>() -> Vec<SuiteFile> {
     let mut sample = read_all::<P>(sample.as_bytes(), &P::Options::default()).expect("a tested sample");
     sample.truncate(if P::IS_BATCHED { usize::MAX } else { 1 });
     let sample = batch_text::<P>(&sample);
-    let validator = format!("{}\n\nmain(read_{})\n", include_str!("../../data/kattis/validate.py"), P::NAME);
+    let validator =
+        format!("{}\n\nmain(read_{})\n", include_str!("../../../data/kattis/validate.py"), P::NAME);
     let mut files = vec![
         ("problem.yaml".into(), metadata.into()),
         (
@@ -69,7 +70,7 @@ pub(crate) fn kattis_package<P: Judge>() -> Vec<SuiteFile> {
         ("data/sample/1.in".into(), sample.input.clone()),
         ("data/sample/1.ans".into(), sample.answers),
     ];
-    let lines = include_str!("../../data/kattis/compare_lines.py");
+    let lines = include_str!("../../../data/kattis/compare_lines.py");
     files.extend((!P::IS_BATCHED).then(|| ("output_validators/lines/compare_lines.py".into(), lines.into())));
     files.extend(test_files::<P>("data/secret/", Some(AHashSet::from([sample.input]))));
     files

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use crate::sys::TempFolder;
 
-pub(super) const INPUT: &str = "{input}";
-pub(super) const OUTPUT: &str = "{output}";
+pub(crate) const INPUT: &str = "{input}";
+pub(crate) const OUTPUT: &str = "{output}";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Text<'a> {
@@ -31,7 +31,7 @@ impl<'a> Given<'a> {
     }
 
     /// A file, so that the program may map it or never read it.
-    pub(super) fn open_stdin(&self) -> io::Result<File> {
+    pub(crate) fn open_stdin(&self) -> io::Result<File> {
         match self.stdin {
             Text::File(path) => File::open(path),
             Text::Bytes(bytes) => {
@@ -42,12 +42,12 @@ impl<'a> Given<'a> {
     }
 }
 
-pub(super) fn mentions(words: &[OsString], placeholder: &str) -> bool {
+pub(crate) fn mentions(words: &[OsString], placeholder: &str) -> bool {
     words.iter().any(|word| word.to_string_lossy().contains(placeholder))
 }
 
 /// A command with its placeholders filled in. Each run has its own files, so that none can change another's.
-pub(super) struct Handover {
+pub(crate) struct Handover {
     pub words: Vec<OsString>,
     output: Option<PathBuf>,
     _folder: Option<TempFolder>,

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use super::program::Execution;
 use super::verdict::Verdict;
-use crate::diagnostic::push_escaped;
 use crate::sys::Usage;
-use crate::text::Lines;
+use crate::text::{Lines, push_escaped};
 
 /// What a program's moves cost, summed over the boards of an input.
 #[derive(Clone, Copy, Default)]
@@ -42,7 +41,7 @@ impl Attempt {
     }
 
     /// `fault` is what is wrong with the run's output, if anything is.
-    pub(super) fn of(run: &Execution, right: u64, fault: Option<String>) -> Self {
+    pub(crate) fn of(run: &Execution, right: u64, fault: Option<String>) -> Self {
         let (verdict, detail) = match (run.verdict, fault) {
             (Verdict::Accepted, Some(fault)) if run.may_write_elsewhere => (
                 Verdict::WrongAnswer,
@@ -56,7 +55,7 @@ impl Attempt {
     }
 
     /// Adds the run on the next scenario.
-    pub(super) fn add(&mut self, part: Self) {
+    pub(crate) fn add(&mut self, part: Self) {
         self.parts.push((part.verdict, part.usage.wall));
         self.usage.wall += part.usage.wall;
         self.usage.cpu += part.usage.cpu;

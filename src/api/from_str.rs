@@ -4,8 +4,7 @@
 
 use std::str::FromStr;
 
-use crate::detect::{Sample, no_scenarios};
-use crate::diagnostic::{Diagnostic, Severity};
+use super::detect::{Sample, no_scenarios};
 use crate::error::Error;
 use crate::input::{Input, unpadded};
 use crate::mari::Room;
@@ -13,7 +12,7 @@ use crate::mari::puzzle::Mari;
 use crate::maze::Maze;
 use crate::maze::puzzle::Mazes;
 use crate::puzzle::{Item, Puzzle};
-use crate::text::Cursor;
+use crate::text::{Cursor, Diagnostic, Severity};
 use crate::traffic::options::BoardOptions;
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::{Board, LargeBoard, Position};

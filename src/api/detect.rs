@@ -3,14 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::diagnostic::{Fault, Severity};
+use super::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::engine::{MAX_SPAN, Observer, Settings, Started, Summary, Task};
 use crate::error::Error;
 use crate::input::{Input, Source, unpadded};
 use crate::parallel::Pool;
 use crate::puzzle::Puzzle;
-use crate::registry::{Options, PuzzleKind, Registered, with_puzzle};
-use crate::text::{Line, Lines, MAX_LINE, WarningKind, Warnings};
+use crate::text::{Fault, Line, Lines, MAX_LINE, Severity, WarningKind, Warnings};
 
 /// Lines looked at below the heading: a scenario of any puzzle and the start of the next.
 const SAMPLE_LINES: usize = 9;

@@ -2,12 +2,12 @@
 
 use std::io;
 
-use super::attempt::Attempt;
-use super::case::Case;
-use super::program::Program;
-use super::verdict::{Limits, Verdict};
-use crate::diagnostic::printable;
+use crate::harness::run::attempt::Attempt;
+use crate::harness::run::case::Case;
+use crate::harness::run::program::Program;
+use crate::harness::run::verdict::{Limits, Verdict};
 use crate::sys::release_freed_memory;
+use crate::text::printable;
 
 /// A program with the name that it is listed under.
 pub(crate) struct Entrant {

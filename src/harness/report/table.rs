@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::diagnostic::printable;
+use crate::text::printable;
 
 /// The version of the exported fields. Fields may be added under it, but none changes or goes.
 const FORMAT: u32 = 1;
@@ -15,7 +15,7 @@ pub(crate) trait Export {
 }
 
 /// The rows in aligned columns. The cells must be printable.
-pub(super) fn aligned(rows: &[Vec<String>]) -> String {
+pub(crate) fn aligned(rows: &[Vec<String>]) -> String {
     let width = |column: usize| rows.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
     let line = |cells: &Vec<String>| {
@@ -26,7 +26,7 @@ pub(super) fn aligned(rows: &[Vec<String>]) -> String {
     rows.iter().map(line).collect()
 }
 
-pub(super) fn json_document(mut document: Value) -> String {
+pub(crate) fn json_document(mut document: Value) -> String {
     document["format"] = FORMAT.into();
     // JSON itself escapes only the controls below the space, and leaves DEL and the C1 controls raw.
     let escape = |it: char| {
@@ -42,7 +42,7 @@ fn csv_text(text: &str) -> String {
 }
 
 /// Each row is an object with a field for each heading.
-pub(super) fn csv_document(headings: &str, rows: impl Iterator<Item = Value>) -> String {
+pub(crate) fn csv_document(headings: &str, rows: impl Iterator<Item = Value>) -> String {
     let cell = |value: &Value| match value {
         Value::Null => String::new(),
         Value::String(text) => csv_text(text),
@@ -56,7 +56,7 @@ pub(super) fn csv_document(headings: &str, rows: impl Iterator<Item = Value>) ->
 }
 
 /// The first row is the heading. Markup in the cells is escaped.
-pub(super) fn markdown_table(rows: &[Vec<String>]) -> String {
+pub(crate) fn markdown_table(rows: &[Vec<String>]) -> String {
     let escape = |it: char| "\\`*_[]<>|&~$!#@:".contains(it).then_some('\\').into_iter().chain([it]);
     let line = |cells: &Vec<String>| {
         let cells: Vec<String> = cells.iter().map(|cell| cell.chars().flat_map(escape).collect()).collect();

@@ -12,13 +12,13 @@ use crate::sys::enlarge_pipe;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
-pub(super) enum Keep {
+pub(crate) enum Keep {
     Start,
     End,
 }
 
 /// A thread that drains a pipe, so that the program never blocks on it.
-pub(super) struct Capture {
+pub(crate) struct Capture {
     bytes: Arc<Mutex<Vec<u8>>>,
     closed: Receiver<()>,
 }

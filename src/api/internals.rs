@@ -2,16 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use crate::corpus::Corpus;
-use crate::detect::{Detected, Reading};
-use crate::diagnostic::Diagnostic;
+use super::corpus::Corpus;
+use super::detect::{Detected, Reading};
+use super::from_str::read_all;
+use super::registry::{PuzzleKind, with_puzzle};
+use super::solver::Solver;
 use crate::engine::{Settings, Task};
 use crate::input::Input;
 use crate::parallel::{Budget, Pool, SolveError};
-use crate::parse::read_all;
 use crate::puzzle::{Measure, Profile, Puzzle};
-use crate::registry::{PuzzleKind, with_puzzle};
-use crate::solver::Solver;
+use crate::text::Diagnostic;
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::solve::packed::cluster::with_explorer;
 use crate::traffic::solve::packed::solver::distance;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use ahash::AHashSet;
 
+use super::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::engine::Task;
 use crate::error::Error;
 use crate::parallel::{Cancel, JOBS_PER_THREAD, Pool, SolveError, map_in_order};
 use crate::puzzle::{Generate, Identity, Job, Jobs, Profile, Request, Sink, Size, WriteText};
-use crate::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::tasks::JudgeText;
 
 /// The options of a generated corpus, for [`Solver::generate`](crate::Solver::generate).

@@ -22,13 +22,13 @@ const KEPT_ERROR_BYTES: usize = 2048;
 #[error("cannot run {0}: {1}")]
 struct Unrunnable(String, io::Error);
 
-pub(super) fn is_programs_fault(error: &io::Error) -> bool {
+pub(crate) fn is_programs_fault(error: &io::Error) -> bool {
     matches!(error.get_ref(), Some(inner) if inner.is::<Unrunnable>())
 }
 
 /// Does some work with programs. If we fail at it, as for lack of file descriptors, it is tried again with no other
 /// work beside it.
-pub(super) fn retrying_alone<T>(work: impl Fn() -> io::Result<T>) -> io::Result<T> {
+pub(crate) fn retrying_alone<T>(work: impl Fn() -> io::Result<T>) -> io::Result<T> {
     static TURNS: RwLock<()> = RwLock::new(());
     let shared = TURNS.read();
     match work() {

@@ -15,17 +15,15 @@ use super::handover::{Given, Text};
 use super::moves::MoveKey;
 use super::program::{Execution, Program, retrying_alone};
 use super::verdict::{Limits, Verdict, max_output_bytes};
-use crate::checker::{check_output, read_boards};
-use crate::detect::{Detected, Reading};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::api::{Detected, Reading, check_output, read_boards, with_puzzle};
 use crate::engine::{Observer, Settings};
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::Pool;
 use crate::puzzle::{Transcript, WriteText};
-use crate::registry::with_puzzle;
 use crate::sys::TempName;
 use crate::tasks::{JudgeText, Rewrite, Rewritten};
+use crate::text::{Diagnostic, Severity};
 
 /// A solver that moves at random can print a very long list.
 const MAX_MOVE_BYTES: usize = 64 << 20;

@@ -5,7 +5,7 @@ use svg::{Document, Node};
 
 use super::standing::Standing;
 use super::statistics::{Spread, exponent};
-use crate::diagnostic::printable;
+use crate::text::printable;
 
 const WIDTH: f64 = 900.0;
 const PLOT: (f64, f64) = (340.0, 260.0);

@@ -8,17 +8,17 @@ use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use crate::checker::{Judgement, check_output};
-use crate::corpus::{Corpus, Selection};
-use crate::detect::{Detected, Reading};
-use crate::diagnostic::Diagnostic;
+use super::corpus::{Corpus, Selection};
+use super::detect::{Detected, Reading};
+use super::judgement::{Judgement, check_output};
+use super::registry::{Answer, PuzzleKind, Registered, Scenario, with_puzzle};
 use crate::engine::{Settings, Summary};
 use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::{Cancel, Pool};
 use crate::puzzle::Transcript;
-use crate::registry::{Answer, PuzzleKind, Registered, Scenario, with_puzzle};
 use crate::tasks::{Answers, Collect, JudgeText};
+use crate::text::Diagnostic;
 use crate::traffic::{Format, Metric};
 
 /// Solves whole inputs in parallel, and writes what the judge would print.

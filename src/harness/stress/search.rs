@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::rounds::Rounds;
 use super::shrink::shrink;
 use super::trial::{Allowance, Find, LARGE_BATCH, Tester};
-use super::verdict::Verdict;
+use crate::harness::run::verdict::Verdict;
 use crate::puzzle::Judge;
 
 /// With no `--duration`, random rounds go on until the test has lasted this long.

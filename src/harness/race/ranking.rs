@@ -2,15 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::case::Case;
 use super::chart::chart;
-use super::race::RaceResult;
+use super::rounds::RaceResult;
 use super::standing::{HEADINGS, Standing};
 use super::statistics::Ratio;
-use super::table::{Export, aligned, csv_document, json_document, markdown_table};
-use super::verdict::Verdict;
-use crate::diagnostic::printable;
-use crate::text::counted;
+use crate::harness::report::table::{Export, aligned, csv_document, json_document, markdown_table};
+use crate::harness::run::case::Case;
+use crate::harness::run::verdict::Verdict;
+use crate::text::{counted, printable};
 
 /// What makes a scenario hard.
 #[derive(Clone)]

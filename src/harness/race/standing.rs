@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::attempt::Attempt;
-use super::case::Case;
-use super::race::RaceResult;
+use super::rounds::RaceResult;
 use super::statistics::{Ratio, Spread};
-use super::verdict::Verdict;
-use crate::diagnostic::printable;
+use crate::harness::run::attempt::Attempt;
+use crate::harness::run::case::Case;
+use crate::harness::run::verdict::Verdict;
+use crate::text::printable;
 
 pub(super) const HEADINGS: [&str; 8] =
     ["rank", "command", "verdict", "wall s", "cpu s", "peak MiB", "scenarios/s", "ratio"];

@@ -7,15 +7,15 @@ use std::sync::OnceLock;
 
 use serde_json::{Value, json};
 
-use super::attempt::Attempt;
-use super::case::Case;
-use super::program::is_programs_fault;
-use super::race::Entrant;
-use super::table::{Export, aligned, csv_document, json_document, markdown_table};
-use super::verdict::{Limits, Verdict};
-use crate::diagnostic::printable;
+use crate::harness::race::rounds::Entrant;
+use crate::harness::report::table::{Export, aligned, csv_document, json_document, markdown_table};
+use crate::harness::run::attempt::Attempt;
+use crate::harness::run::case::Case;
+use crate::harness::run::program::is_programs_fault;
+use crate::harness::run::verdict::{Limits, Verdict};
 use crate::parallel::Pool;
 use crate::sys::release_freed_memory;
+use crate::text::printable;
 
 /// Tests that do not fit in this many columns continue in a further table.
 const PAGE_WIDTH: usize = 100;

@@ -43,7 +43,7 @@ macro_rules! puzzles {
         macro_rules! with_puzzle {
             ($d value:expr, $d alias:ident => $d body:expr) => {
                 match $d value {
-                    $(crate::registry::PuzzleKind::$kind => {
+                    $(crate::api::PuzzleKind::$kind => {
                         type $d alias = $puzzle;
                         $d body
                     })*

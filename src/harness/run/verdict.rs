@@ -52,6 +52,6 @@ impl Limits {
 }
 
 /// The most output that is accepted, given the length of the right output.
-pub(super) fn max_output_bytes(answer_bytes: usize) -> usize {
+pub(crate) fn max_output_bytes(answer_bytes: usize) -> usize {
     (1 << 20) + 4 * answer_bytes
 }

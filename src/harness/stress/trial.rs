@@ -3,10 +3,10 @@
 use std::io;
 use std::time::Duration;
 
-use super::handover::Given;
-use super::program::{Execution, Program, retrying_alone};
-use super::verdict::{Limits, Verdict, max_output_bytes};
 use crate::engine::Task;
+use crate::harness::run::handover::Given;
+use crate::harness::run::program::{Execution, Program, retrying_alone};
+use crate::harness::run::verdict::{Limits, Verdict, max_output_bytes};
 use crate::parallel::Budget;
 use crate::puzzle::{Judge, Mismatch, Transcript};
 use crate::tasks::JudgeText;

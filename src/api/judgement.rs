@@ -4,13 +4,12 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::detect::Detected;
+use super::detect::Detected;
+use super::registry::{PuzzleKind, with_puzzle};
 use crate::engine::{Observer, Settings};
 use crate::error::Error;
 use crate::parallel::Pool;
 use crate::puzzle::{Check, Mismatch, Transcript};
-use crate::registry::PuzzleKind;
-use crate::registry::with_puzzle;
 use crate::tasks::{Collect, Expect};
 use crate::text::counted;
 use crate::traffic::puzzle::Traffic;

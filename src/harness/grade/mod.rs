@@ -1,0 +1,3 @@
+//! `grade`: many programs on many inputs.
+
+pub(super) mod grades;

@@ -1,0 +1,7 @@
+//! `compare`: timed runs, and their statistics.
+
+mod chart;
+pub(super) mod ranking;
+pub(super) mod rounds;
+mod standing;
+pub(super) mod statistics;

@@ -1,0 +1,3 @@
+//! What the reports of all jobs share.
+
+pub(super) mod table;
