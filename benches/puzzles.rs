@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use divan::Bencher;
 use divan::counter::{BytesCount, ItemsCount};
 use tempfile::NamedTempFile;
-use throughway::internals::{boards, corpus, parse_only, search_board};
+use throughway::internals::{PackedBoard, boards, corpus, parse_only, search_board};
 use throughway::mari::Room;
 use throughway::maze::Maze;
-use throughway::{Corpus, Input, Metric, Profile, PuzzleKind, Size, Solver};
+use throughway::{Corpus, Input, Limits, Metric, Profile, PuzzleKind, Size, Solver};
 
 fn main() {
     divan::main();
@@ -87,12 +87,16 @@ fn solving(bencher: Bencher, workload: &Workload) {
     }
     match workload.kind {
         PuzzleKind::Traffic => {
-            count_solvable(bencher, &boards(&workload.text()), |board| board.fewest_moves().is_some());
+            count_solvable(bencher, &boards(&workload.text()), |board| search_board(board, true).0.is_some());
         }
         PuzzleKind::Mari => {
-            count_solvable(bencher, &rooms(&workload.text()), |room| room.solution().is_some());
+            count_solvable(bencher, &rooms(&workload.text()), |room| {
+                room.solution(&Limits::NONE).unwrap().is_some()
+            });
         }
-        _ => count_solvable(bencher, &mazes(&workload.text()), Maze::can_be_travelled),
+        _ => count_solvable(bencher, &mazes(&workload.text()), |maze| {
+            maze.solution(&Limits::NONE).unwrap().is_some()
+        }),
     }
 }
 
@@ -125,14 +129,13 @@ fn large_boards<const IN_STEPS: bool>(bencher: Bencher, name: &str) {
 /// What the backward side of the Traffic Jam search gains, on dense trapped boards or on the file `$BOARDS`.
 #[divan::bench(args = [false, true], sample_count = 15)]
 fn backward_side(bencher: Bencher, is_used: bool) {
-    static BOARDS: LazyLock<Vec<throughway::traffic::Board>> =
-        LazyLock::new(|| match std::env::var_os("BOARDS") {
-            Some(path) => boards(&std::fs::read(path).unwrap()),
-            None => {
-                let dense = boards(&corpus(PuzzleKind::Traffic, false, Some(14), 60_000));
-                dense.into_iter().filter(|board| board.fewest_moves().is_none()).collect()
-            }
-        });
+    static BOARDS: LazyLock<Vec<PackedBoard>> = LazyLock::new(|| match std::env::var_os("BOARDS") {
+        Some(path) => boards(&std::fs::read(path).unwrap()),
+        None => {
+            let dense = boards(&corpus(PuzzleKind::Traffic, false, Some(14), 60_000));
+            dense.into_iter().filter(|board| search_board(board, true).0.is_none()).collect()
+        }
+    });
     let states = || BOARDS.iter().map(|board| search_board(board, is_used).1).sum::<u64>();
     eprintln!("{} states for {} boards", states(), BOARDS.len());
     bencher.bench_local(states);

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use throughway::traffic::Board;
+use throughway::traffic::Position;
+use throughway::{Limits, Metric};
 
 const DEEP: u32 = 30;
 const STEPS_A_RUN: u32 = 30_000;
@@ -73,7 +74,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for _ in 0..STEPS_A_RUN {
             let next = mutated(&current, most as usize, &mut below);
             let Some(line) = one_line(&next) else { continue };
-            let Some(moves) = line.parse::<Board>()?.fewest_moves() else { continue };
+            let Some(moves) = line.parse::<Position>()?.distance(Metric::Moves, &Limits::NONE)? else {
+                continue;
+            };
             if moves >= DEEP {
                 let mut lanes = next.clone();
                 lanes.sort();

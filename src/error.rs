@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crate::plan::Undecided;
 use crate::text::Diagnostic;
 
 /// Why a run ended early. Every answer before the cause has been written.
@@ -30,11 +31,20 @@ pub enum Error {
     #[error("{0}")]
     Invalid(String),
     /// A method that solves one scenario reached its time limit or another limit.
-    #[error("{0}")]
-    Unsolved(String),
+    #[error(transparent)]
+    Unsolved(#[from] Undecided),
 }
 
 impl Error {
+    /// What had been proved, if the error is that a solve stopped at a limit. Only boards have bounds.
+    pub fn undecided(&self) -> Option<Undecided> {
+        match self {
+            Self::Input(fault) => Some(Undecided { message: self.to_string(), ..*fault.bounds.clone()? }),
+            Self::Unsolved(undecided) => Some(undecided.clone()),
+            _ => None,
+        }
+    }
+
     /// A fault in the input with this name.
     pub(crate) fn input(name: &str, mut fault: Diagnostic) -> Self {
         fault.source = name.into();

@@ -42,6 +42,7 @@ pub mod maze;
 mod parallel;
 
 mod picture;
+mod plan;
 mod puzzle;
 
 mod sys;
@@ -51,11 +52,12 @@ pub mod traffic;
 
 #[doc(hidden)]
 pub use api::internals;
-pub use api::{Answer, Corpus, Judgement, PuzzleKind, Scenario, Solver};
-pub use engine::Summary;
+pub use api::{Answer, Corpus, Judgement, PuzzleKind, Scenario, Solver, Summary};
+
 pub use error::Error;
 pub use input::Input;
 pub use parallel::{Cancel, Limits};
+pub use plan::Undecided;
 pub use puzzle::{Profile, Size};
 pub use text::{Diagnostic, Severity};
 

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use throughway::mari::{Instruction, Room, Tile};
 use throughway::maze::Maze;
-use throughway::traffic::{Board, Vehicle};
-use throughway::{Answer, Corpus, Error, Input, PuzzleKind, Size, Solver};
+use throughway::traffic::{Exit, Position, Vehicle};
+use throughway::{Answer, Corpus, Error, Input, Limits, Metric, PuzzleKind, Size, Solver};
 
 fn boards(count: u64) -> Vec<u8> {
     let mut text = Vec::new();
@@ -93,10 +93,16 @@ fn typed_answers_are_the_printed_ones_from_outside_and_inside_the_callers_pool()
 #[test]
 fn constructed_scenarios_display_as_text_that_parses_back_to_an_equal_value() {
     let vehicles = [Vehicle::horizontal(2, 0, 2), Vehicle::vertical(1, 4, 2)];
-    let boards = [&[][..], &[(0, 4), (3, 4)]].map(|walls| Board::new(&vehicles, walls).unwrap());
-    assert_eq!(boards.map(|board| board.fewest_moves()), [Some(2), None]);
+    let new = |vehicles: &[Vehicle], walls: &[_]| {
+        Position::new((6, 6), vehicles, walls, Exit::ahead_of(Vehicle::horizontal(2, 0, 2)))
+    };
+    let boards = [&[][..], &[(0, 4), (3, 4)]].map(|walls| new(&vehicles, walls).unwrap());
     assert_eq!(
-        HashSet::from(boards),
+        boards.each_ref().map(|board| board.distance(Metric::Moves, &Limits::NONE)),
+        [Ok(Some(2)), Ok(None)]
+    );
+    assert_eq!(
+        HashSet::from(boards.clone()),
         boards.iter().map(|board| board.to_string().parse().unwrap()).collect()
     );
     let maze = Maze::new([0], [1], [([1], [0])]).unwrap();
@@ -105,9 +111,11 @@ fn constructed_scenarios_display_as_text_that_parses_back_to_an_equal_value() {
     for wrong in
         [Vehicle::horizontal(2, 1, 2), Vehicle::vertical(5, 5, 2), Vehicle::vertical(0, 5, usize::MAX)]
     {
-        assert!(matches!(Board::new(&[vehicles[0], wrong], &[]), Err(Error::Invalid(_))));
+        assert!(matches!(new(&[vehicles[0], wrong], &[]), Err(Error::Invalid(_))));
     }
-    assert!(Board::new(&[], &[]).is_err() && Board::new(&vehicles, &[(2, 0)]).is_err());
+    assert!(new(&[], &[]).is_err() && new(&vehicles, &[(2, 0)]).is_err());
+    let no_rows = Corpus::new(PuzzleKind::Traffic, 1, 1).board_size(0, 5);
+    assert!(matches!(Solver::new().generate(&no_rows, io::sink()), Err(Error::Invalid(_))));
     assert!(Maze::new([10], [1], []).is_err() && Maze::new(&[1][..], &[1, 2][..], []).is_err());
     assert!(Room::new(&[Instruction::P1], false, &[[Tile::Floor; 5]; 7]).is_err());
     let too_many = Corpus::new(PuzzleKind::Mari, 1, 1).size(Size::Instructions, 11..=11);
@@ -118,5 +126,25 @@ fn constructed_scenarios_display_as_text_that_parses_back_to_an_equal_value() {
 fn one_scenario_can_have_a_time_limit() {
     let lines: Vec<_> = include_str!("../data/mari-slow.in").lines().take(8).collect();
     let room: Room = lines.join("\n").parse().unwrap();
-    assert!(matches!(room.solution_within(Duration::from_nanos(1)), Err(Error::Unsolved(_))));
+    assert!(room.solution(&Limits::NONE.time(Duration::from_nanos(1))).is_err());
+}
+
+#[test]
+fn an_error_keeps_the_bounds_of_an_undecided_board() {
+    let line = include_str!("../data/hard-boards.txt").lines().next().unwrap();
+    let optimum: u32 = line.split(' ').nth(1).unwrap().parse().unwrap();
+    let text = line.rsplit(' ').next().unwrap();
+    let alone = || -> Result<_, Error> {
+        Ok(text.parse::<Position>()?.solution(Metric::Steps, &Limits::NONE.time(Duration::from_nanos(1)))?)
+    };
+    let solver = Solver::new().metric(Metric::Steps).time_limit(Duration::from_nanos(1));
+    for error in [alone().unwrap_err(), solver.solve(Input::from_bytes("in", text), io::sink()).unwrap_err()]
+    {
+        let bounds = error.undecided().unwrap();
+        assert!(
+            (1..=optimum).contains(&bounds.at_least) && bounds.at_most.is_none() && bounds.best.is_none()
+        );
+        assert!(bounds.to_string().contains("time limit"));
+    }
+    assert!("?".parse::<Position>().unwrap_err().undecided().is_none());
 }

@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
-use throughway::{Diagnostic, Error, Input, PuzzleKind, Severity, Solver, mari, maze, traffic};
+use throughway::{Error, Input, Limits, Metric, PuzzleKind, Severity, Solver, mari, maze, traffic};
 
 #[test]
 fn a_solver_reports_warnings_and_passed_over_errors() {
     let solver =
         Solver::default().threads(2).puzzle(PuzzleKind::Maze).keep_going(true).time_limit(Duration::MAX);
     let text = "1\n0 5\n0 5\n-1\n1\n0 x\n-1\n0\n";
-    let (mut output, mut said) = (Vec::new(), Vec::<Diagnostic>::new());
-    let summary = solver
-        .solve_reporting(Input::from_reader("in", text.as_bytes()), &mut output, |it| said.push(it))
-        .unwrap();
+    let (sender, received) = std::sync::mpsc::channel();
+    let mut output = Vec::new();
+    let solver = solver.on_warning(move |it| sender.send(it).unwrap());
+    let summary = solver.solve(Input::from_reader("in", text.as_bytes()), &mut output).unwrap();
+    let said: Vec<_> = received.try_iter().collect();
     assert_eq!(output, b"Maze #1 can be travelled\n");
     assert_eq!(
         (summary.scenarios(), summary.failed(), summary.warnings(), summary.bytes()),
@@ -37,22 +38,23 @@ fn each_way_to_fail_has_its_own_error() {
 
 #[test]
 fn single_scenarios_are_parsed_and_solved() {
-    let board: traffic::Board = "..B...AAB...........................".parse().unwrap();
+    let board: traffic::Position = "..B...AAB...........................".parse().unwrap();
     let moves: Vec<_> = board
-        .solution()
+        .solution(Metric::Moves, &Limits::NONE)
+        .unwrap()
         .unwrap()
         .into_iter()
         .map(|step: traffic::Move| (step.vehicle(), step.distance()))
         .collect();
-    assert_eq!((board.fewest_moves(), moves), (Some(2), vec![('B', 2), ('A', 6)]));
+    assert_eq!(moves, [('B', 2), ('A', 6)]);
 
     let room: mari::Room = format!("p1 tr\n1....\n.E...\n{}", ".....\n".repeat(5)).parse().unwrap();
-    assert_eq!(room.solution(), None::<mari::Solution>);
+    assert_eq!(room.solution(&Limits::NONE), Ok(None::<mari::Solution>));
     let room: mari::Room = format!("p1 tr\n1....\nE....\n{}", ".....\n".repeat(5)).parse().unwrap();
-    assert_eq!(room.solution().unwrap().sets(), [["tr", "p1"]]);
+    assert_eq!(room.solution(&Limits::NONE).unwrap().unwrap().sets(), [["tr", "p1"]]);
 
     let maze: maze::Maze = "1\n0 1\n-1".parse().unwrap();
-    assert_eq!((maze.can_be_travelled(), maze.route()), (false, None));
+    assert_eq!(maze.solution(&Limits::NONE), Ok(None));
     assert!(
         include_str!("../data/maze.in")
             .parse::<maze::Maze>()

@@ -32,8 +32,11 @@ const FRAGMENTS: [&[u8]; 22] = [
 
 /// The output, and everything said.
 fn outcome(solver: &Solver, input: Input) -> (String, Vec<String>) {
-    let (mut output, mut said) = (Vec::new(), Vec::new());
-    let ending = solver.solve_reporting(input, &mut output, |message| said.push(message.to_string()));
+    let (sender, received) = std::sync::mpsc::channel();
+    let mut output = Vec::new();
+    let ending =
+        solver.clone().on_warning(move |it| sender.send(it.to_string()).unwrap()).solve(input, &mut output);
+    let mut said: Vec<_> = received.try_iter().collect();
     assert!(!matches!(ending, Err(throughway::Error::Worker(_))), "a panic");
     said.push(ending.map_or_else(
         |error| error.to_string(),
@@ -174,13 +177,9 @@ fn from_str_accepts_exactly_the_texts_in_which_the_engine_finds_one_scenario() {
         for round in 0..rounds(300) {
             let heading = ["", "", "Sample input\n", "nop\n", "abc...\n"][round as usize % 5];
             let text = heading.to_owned() + &String::from_utf8_lossy(&damaged(original.clone(), &mut below));
-            if let (Ok(small), Ok(large)) =
-                (text.parse::<throughway::traffic::Board>(), text.parse::<throughway::traffic::LargeBoard>())
-            {
-                assert_eq!(large, small.into(), "{text:?}");
-            }
+
             for (kind, parses) in [
-                (PuzzleKind::Traffic, text.parse::<throughway::traffic::LargeBoard>().is_ok()),
+                (PuzzleKind::Traffic, text.parse::<throughway::traffic::Position>().is_ok()),
                 (PuzzleKind::Mari, text.parse::<throughway::mari::Room>().is_ok()),
                 (PuzzleKind::Maze, text.parse::<throughway::maze::Maze>().is_ok()),
             ] {

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use throughway::{Answer, Limits};
 
 use crate::board::Board;
-use crate::convert::{self, error, undecided};
-use crate::others::{Maze, Room, sets};
+use crate::convert::{self, undecided};
+use crate::maze::Maze;
+use crate::room::{Room, sets};
 use crate::waiting::interruptibly;
 
 #[derive(FromPyObject)]
@@ -63,9 +64,9 @@ pub fn solve_all<'py>(
         Scenario::Board(board) => {
             board.get().0.distance(metric, limits).map(Answer::Traffic).map_err(undecided)
         }
-        Scenario::Room(room) => room.get().0.solve(limits).map(Answer::Mari).map_err(error),
+        Scenario::Room(room) => room.get().0.solution(limits).map(Answer::Mari).map_err(undecided),
         Scenario::Maze(maze) => {
-            maze.get().0.solve(limits).map(|route| Answer::Maze(route.is_some())).map_err(error)
+            maze.get().0.solution(limits).map(|route| Answer::Maze(route.is_some())).map_err(undecided)
         }
     };
     map_all(py, &scenarios, (time_limit, threads), solve, answer)

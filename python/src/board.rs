@@ -5,20 +5,17 @@ use std::fmt;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 use throughway::traffic::{self, Exit, Position, Side, Undecided, Vehicle};
-use throughway::{Error, Limits, Metric};
+use throughway::{Limits, Metric, PuzzleKind, Scenario};
 
 use crate::convert::{self, VEHICLE, error, undecided};
 use crate::waiting::solve_one;
-
-const SIDES: [(&str, Side); 4] =
-    [("east", Side::East), ("south", Side::South), ("west", Side::West), ("north", Side::North)];
 
 /// A slide of one vehicle, such as `Move("a-1")`. East and south are positive.
 #[pyclass(frozen, eq, hash, str = "{0}", module = "throughway")]
 #[derive(PartialEq, Eq, Hash)]
 pub struct Move(traffic::Move);
 
-pub fn moves(moves: Vec<traffic::Move>) -> Vec<Move> {
+fn moves(moves: Vec<traffic::Move>) -> Vec<Move> {
     moves.into_iter().map(Move).collect()
 }
 
@@ -42,11 +39,16 @@ impl Move {
     }
 
     fn __repr__(&self) -> String {
-        format!("Move('{}')", self.0)
+        format!("Move('{:#}')", self.0)
+    }
+
+    #[getter]
+    fn _text(&self) -> String {
+        format!("{:#}", self.0)
     }
 
     fn __getnewargs__(&self) -> (String,) {
-        (self.0.to_string(),)
+        (self._text(),)
     }
 }
 
@@ -83,13 +85,14 @@ impl Board {
 #[pymethods]
 impl Board {
     #[new]
-    #[pyo3(signature = (size, vehicles, walls = Vec::new(), exit = None, has_left = false))]
+    #[pyo3(signature = (size, vehicles, walls = Vec::new(), exit = None, has_left = false, arrival = None))]
     fn new(
         size: (usize, usize),
         vehicles: Vec<(String, u8, u8, u8, bool)>,
         walls: Vec<(usize, usize)>,
         exit: Option<(String, usize)>,
         has_left: bool,
+        arrival: Option<usize>,
     ) -> PyResult<Self> {
         let vehicle = |(name, row, column, length, is_horizontal): (String, u8, u8, u8, bool)| {
             let make = if is_horizontal { Vehicle::horizontal } else { Vehicle::vertical };
@@ -97,16 +100,14 @@ impl Board {
         };
         let vehicles = vehicles.into_iter().map(vehicle).collect::<Result<Vec<_>, _>>().map_err(error)?;
         let exit = match exit {
-            Some((side, lane)) => Exit { side: convert::named(&side, SIDES)?, lane },
+            Some((side, lane)) => {
+                Exit { side: convert::named(&side, Side::ALL.map(|it| (it.name(), it)))?, lane }
+            }
             None => vehicles.first().map_or(Exit { side: Side::East, lane: 0 }, |&own| Exit::ahead_of(own)),
         };
         let board = Position::new(size, &vehicles, &walls, exit).map_err(error)?;
-        if !has_left {
-            return Ok(Self(board));
-        }
-        let gone =
-            board.moves().into_iter().filter_map(|step| board.play(step).ok()).find(Position::has_left);
-        gone.map(Self).ok_or_else(|| error(Error::Invalid("the own car cannot have left".into())))
+        let arrival = arrival.or(has_left.then(|| board.vehicles()[0].length()));
+        board.with_arrival(arrival).map(Self).map_err(error)
     }
 
     /// Reads one board in any format. `own` and `size` are as on the command line.
@@ -117,10 +118,10 @@ impl Board {
         own: Option<&str>,
         size: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        let (own, size, mut warnings) = (convert::letter(own)?, convert::size(size)?, Vec::new());
-        let board = Position::parse_reporting(&text.to_string_lossy(), own, size, |it| warnings.push(it));
-        warnings.iter().try_for_each(|it| convert::warn(text.py(), it))?;
-        board.map(Self).map_err(error)
+        match convert::parse(text, convert::reader(own, size)?.puzzle(PuzzleKind::Traffic))? {
+            Scenario::Traffic(board) => Ok(Self(board)),
+            _ => unreachable!("the puzzle was given"),
+        }
     }
 
     /// The rows and the columns.
@@ -147,16 +148,16 @@ impl Board {
     /// The side of the exit, and its row or column.
     #[getter]
     fn exit(&self) -> (&'static str, usize) {
-        (SIDES[self.0.exit().side as usize].0, self.0.exit().lane)
+        (self.0.exit().side.name(), self.0.exit().lane)
     }
 
-    /// Whether the own car touches the edge at its exit, or has left.
+    /// Whether the own car touches the edge at its exit, or a move has brought it there.
     #[getter]
     fn is_solved(&self) -> bool {
         self.0.is_solved()
     }
 
-    /// Whether the own car has driven off. No move is legal after that.
+    /// Whether the own car has driven past the edge.
     #[getter]
     fn has_left(&self) -> bool {
         self.0.has_left()
@@ -234,6 +235,7 @@ impl Board {
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        (self.size(), self.vehicles(py)?, self.walls(py)?, self.exit(), self.has_left()).into_pyobject(py)
+        (self.size(), self.vehicles(py)?, self.walls(py)?, self.exit(), self.has_left(), self.0.arrival())
+            .into_pyobject(py)
     }
 }

@@ -9,9 +9,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyType};
 use throughway::traffic::{self, Format, Undecided};
-use throughway::{Diagnostic, Error, Limits, Metric};
-
-use crate::board::moves;
+use throughway::{Diagnostic, Error, Limits, Metric, Scenario, Solver};
 
 pyo3::import_exception!(throughway._records, InputError);
 pyo3::import_exception!(throughway._records, UndecidedError);
@@ -24,6 +22,8 @@ pub fn error(error: Error) -> PyErr {
             InputError::new_err((error.to_string(), line, column))
         }
         (_, Error::Read { name, source, .. }) => match source.raw_os_error() {
+            // Python works `errno` out from a Windows code in the fourth place.
+            Some(code) if cfg!(windows) => PyOSError::new_err((0, source.to_string(), name.clone(), code)),
             Some(code) => PyOSError::new_err((code, source.to_string(), name.clone())),
             None => PyOSError::new_err(error.to_string()),
         },
@@ -37,7 +37,22 @@ pub fn warn(py: Python<'_>, warning: &Diagnostic) -> PyResult<()> {
 }
 
 pub fn undecided(bounds: Undecided) -> PyErr {
-    UndecidedError::new_err((bounds.to_string(), bounds.at_least, bounds.at_most, bounds.best.map(moves)))
+    let best = bounds.best.as_ref().map(|moves| moves.iter().map(ToString::to_string).collect::<Vec<_>>());
+    UndecidedError::new_err((bounds.to_string(), bounds.at_least, bounds.at_most, best))
+}
+
+/// A solver that reads boards with these options.
+pub fn reader(own: Option<&str>, board_size: Option<&Bound<'_, PyAny>>) -> PyResult<Solver> {
+    let solver = letter(own)?.into_iter().fold(Solver::new(), Solver::own_car);
+    Ok(size(board_size)?.into_iter().fold(solver, |solver, (rows, columns)| solver.board_size(rows, columns)))
+}
+
+/// Reads one scenario, and passes the warnings about it on.
+pub fn parse(text: &Bound<'_, PyString>, solver: Solver) -> PyResult<Scenario> {
+    let (sender, warnings) = crossbeam_channel::unbounded();
+    let scenario = solver.on_warning(move |warning| _ = sender.send(warning)).parse(&text.to_string_lossy());
+    warnings.try_iter().try_for_each(|warning| warn(text.py(), &warning))?;
+    scenario.map_err(error)
 }
 
 /// One of the named tuples of `_records.py`.
@@ -62,7 +77,11 @@ pub fn answer_text(answer: &Bound<'_, PyAny>) -> PyResult<String> {
     if let Ok(text) = answer.cast::<PyString>() {
         return Ok(text.to_string_lossy().into());
     }
-    let words = answer.try_iter()?.map(|step| Ok(step?.str()?.to_string_lossy().into_owned()));
+    // A move's own text keeps the direction that it was given with.
+    let text = |step: Bound<'_, PyAny>| {
+        step.getattr("_text").unwrap_or(step).str().map(|it| it.to_string_lossy().into_owned())
+    };
+    let words = answer.try_iter()?.map(|step| text(step?));
     Ok(format!("[{}]", words.collect::<PyResult<Vec<_>>>()?.join(" ")))
 }
 
@@ -106,7 +125,7 @@ pub fn size(size: Option<&Bound<'_, PyAny>>) -> PyResult<Option<(usize, usize)>>
     let text = size
         .extract::<[i64; 2]>()
         .map_or_else(|_| size.to_string(), |[rows, columns]| format!("{rows}x{columns}"));
-    throughway::cli::board_size(&text)
+    traffic::parse_size(&text)
         .map(Some)
         .map_err(|expected| PyValueError::new_err(format!("size: {expected}")))
 }

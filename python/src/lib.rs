@@ -2,8 +2,10 @@
 
 mod batch;
 mod board;
+mod check;
 mod convert;
-mod others;
+mod maze;
+mod room;
 mod stream;
 mod waiting;
 
@@ -20,7 +22,9 @@ mod _native {
     #[pymodule_export]
     use super::board::{Board, Move};
     #[pymodule_export]
-    use super::others::{Maze, Room};
+    use super::maze::Maze;
+    #[pymodule_export]
+    use super::room::Room;
     #[pymodule_export]
     use super::stream::{Stream, generate, read_file};
 

@@ -1,4 +1,4 @@
-//! Runs the engine on a thread of its own, and hands its results to Python in lists.
+//! Runs the engine on a thread of its own, and hands its results to Python.
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
@@ -14,7 +14,8 @@ use throughway::{
 
 use crate::board::Board;
 use crate::convert::{self, error, named};
-use crate::others::{Maze, Room};
+use crate::maze::Maze;
+use crate::room::Room;
 use crate::waiting::receive;
 
 /// The most results that wait for Python.
@@ -27,7 +28,7 @@ enum Item {
     Error(Box<Error>),
 }
 
-/// An iterator over lists of results. An error is the last of them.
+/// An iterator over results. Threads that share it each get their own.
 #[pyclass(frozen)]
 pub struct Stream {
     items: Receiver<Item>,
@@ -41,13 +42,28 @@ impl Stream {
         work: impl FnOnce(&Solver, &Sender<Item>) -> Result<(), Error> + Send + 'static,
     ) -> PyResult<Self> {
         let ((sender, items), cancel) = (bounded(CAPACITY), Cancel::new());
-        let solver = solver.cancelled_by(&cancel);
+        let warnings = sender.clone();
+        let solver =
+            solver.cancelled_by(&cancel).on_warning(move |it| _ = send(&warnings, Item::Warning(it.into())));
         std::thread::Builder::new().spawn(move || {
             let panicked = |_| Err(Error::Worker("a worker panicked, which is a bug in throughway".into()));
             let ending = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&solver, &sender)));
             ending.unwrap_or_else(panicked).map_err(|error| send(&sender, Item::Error(error.into())))
         })?;
         Ok(Self { items, cancel, process: std::process::id() })
+    }
+
+    fn next_item(&self, py: Python<'_>) -> PyResult<Option<Item>> {
+        // Only waiting needs the producing thread, and asking for the process is slow beside taking an item.
+        if let Ok(item) =
+            py.check_signals().inspect_err(|_| self.cancel.cancel()).map(|()| self.items.try_recv())?
+        {
+            return Ok(Some(item));
+        }
+        if self.process != std::process::id() {
+            return Err(PyRuntimeError::new_err("this iterator was started before the process forked"));
+        }
+        receive(py, &self.items).inspect_err(|_| self.cancel.cancel())
     }
 }
 
@@ -67,37 +83,32 @@ impl Stream {
         this
     }
 
-    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Vec<Bound<'py, PyAny>>>> {
-        if self.process != std::process::id() {
-            return Err(PyRuntimeError::new_err("this iterator was started before the process forked"));
-        }
-        let Some(first) = receive(py, &self.items).inspect_err(|_| self.cancel.cancel())? else {
-            return Ok(None);
-        };
-        let mut results = Vec::new();
-        for item in std::iter::once(first).chain(self.items.try_iter().take(CAPACITY)) {
-            results.push(match item {
-                Item::Answer(answer) => crate::batch::answer(py, answer),
-                Item::Scenario(scenario) => match *scenario {
+    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        loop {
+            let result = match self.next_item(py)? {
+                None => return Ok(None),
+                Some(Item::Answer(answer)) => crate::batch::answer(py, answer),
+                Some(Item::Scenario(scenario)) => match *scenario {
                     Scenario::Traffic(board) => Board(board).into_bound_py_any(py),
                     Scenario::Mari(room) => Room(room).into_bound_py_any(py),
                     Scenario::Maze(maze) => Maze(maze).into_bound_py_any(py),
                     _ => Err(PyTypeError::new_err("this puzzle has no binding")),
                 },
-                Item::Warning(warning) => {
+                Some(Item::Warning(warning)) => {
                     convert::warn(py, &warning)?;
                     continue;
                 }
-                Item::Error(cause) => error(*cause).into_bound_py_any(py),
-            }?);
+                Some(Item::Error(cause)) => Err(error(*cause)),
+            };
+            return result.map(Some);
         }
-        Ok(Some(results))
     }
 }
 
 /// The answers of a file in `metric`, or without one its scenarios.
 #[pyfunction]
 pub fn read_file(
+    py: Python<'_>,
     path: PathBuf,
     own: Option<&str>,
     size: Option<&Bound<'_, PyAny>>,
@@ -106,19 +117,14 @@ pub fn read_file(
     threads: u16,
 ) -> PyResult<Stream> {
     let metric = metric.map(convert::metric).transpose()?;
-    let mut solver = metric.into_iter().fold(Solver::new().threads(threads.into()), Solver::metric);
-    solver = convert::letter(own)?.into_iter().fold(solver, Solver::own_car);
-    solver = convert::size(size)?
-        .into_iter()
-        .fold(solver, |solver, (rows, columns)| solver.board_size(rows, columns));
-    solver = convert::duration(time_limit)?.into_iter().fold(solver, Solver::time_limit);
+    let solver = metric.into_iter().fold(convert::reader(own, size)?.threads(threads.into()), Solver::metric);
+    let solver = convert::duration(time_limit)?.into_iter().fold(solver, Solver::time_limit);
+    // The file is opened now, since it may be gone later. It is not mapped, since a truncation would end the interpreter.
+    let input = py.detach(|| Input::open(path)).map_err(error)?;
     Stream::start(solver, move |solver, sender| {
-        // A file that is truncated under a map would end the interpreter.
-        let input = Input::open(path)?;
-        let warn = |warning: Diagnostic| _ = send(sender, Item::Warning(warning.into()));
         match metric {
-            Some(_) => solver.for_each_reporting(input, |_, it| send(sender, Item::Answer(it)), warn),
-            None => solver.read_reporting(input, |_, it| send(sender, Item::Scenario(it.into())), warn),
+            Some(_) => solver.for_each(input, |_, it| send(sender, Item::Answer(it))),
+            None => solver.read(input, |_, it| send(sender, Item::Scenario(it.into()))),
         }
         .map(drop)
     })

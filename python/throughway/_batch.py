@@ -4,9 +4,10 @@ Each returns an iterator. They release the GIL, and stop on Ctrl-C. `threads=0` 
 """
 
 import os
+import threading
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TextIO, TypeVar, overload
 
 from . import _native
 from ._native import Board, Maze, Move, Room
@@ -25,7 +26,7 @@ _LARGEST_BATCH = 8192
 
 def read(path: Path, *, own: str | None = None, size: Size | None = None) -> Iterator[Any]:
     """Yields the boards, rooms or mazes of a file, in any format that the command reads."""
-    return _flatten(_native.read_file(path, own, size, None, None, 0))
+    return _native.read_file(path, own, size, None, None, 0)
 
 
 def solve(
@@ -44,11 +45,35 @@ def solve(
     of its answer, and is not raised.
     """
     if isinstance(source, (str, os.PathLike)) and not keep_going:
-        return _flatten(_native.read_file(source, own, size, metric, time_limit, threads))
+        return _native.read_file(source, own, size, metric, time_limit, threads)
     batches = _batches(_scenarios(source, own, size))
-    return _raising((_native.solve_all(it, metric, time_limit, threads) for it in batches), keep_going)
+    return _Results((_native.solve_all(it, metric, time_limit, threads) for it in batches), keep_going)
 
 
+@overload
+def score(
+    boards: Path | Iterable[Board | str],
+    answers: Path | Iterable[str | Iterable[Move]],
+    *,
+    metric: Metric = ...,
+    time_limit: float | None = ...,
+    keep_going: Literal[False] = ...,
+    own: str | None = ...,
+    size: Size | None = ...,
+    threads: int = ...,
+) -> Iterator[Score]: ...
+@overload
+def score(
+    boards: Path | Iterable[Board | str],
+    answers: Path | Iterable[str | Iterable[Move]],
+    *,
+    metric: Metric = ...,
+    time_limit: float | None = ...,
+    keep_going: bool,
+    own: str | None = ...,
+    size: Size | None = ...,
+    threads: int = ...,
+) -> Iterator[Score | UndecidedError]: ...
 def score(
     boards: Path | Iterable[Board | str],
     answers: Path | Iterable[str | Iterable[Move]],
@@ -59,14 +84,16 @@ def score(
     own: str | None = None,
     size: Size | None = None,
     threads: int = 0,
-) -> Iterator[Score]:
+) -> Iterator[Score | UndecidedError]:
     """Yields `board.score(answer)` for each pair. A file of answers has one on each line.
 
     The options are those of `solve`. Raises `ValueError` if one of the two runs out first.
     """
-    texts = _lines(answers) if isinstance(answers, (str, os.PathLike)) else answers
-    batches = _batches(zip(_scenarios(boards, own, size), texts, strict=True))
-    return _raising((_native.score_all(it, metric, time_limit, threads) for it in batches), keep_going)
+    scenarios = _scenarios(boards, own, size)
+    if isinstance(answers, (str, os.PathLike)):
+        answers = _lines(open(answers, encoding="utf-8-sig", errors="replace"))
+    batches = _batches(zip(scenarios, answers, strict=True))
+    return _Results((_native.score_all(it, metric, time_limit, threads) for it in batches), keep_going)
 
 
 def generate(
@@ -90,7 +117,7 @@ def generate(
     Each is a number, a `range`, or a pair with both ends included.
     """
     ranges = [(name, *_ends(span)) for name, span in measures.items()]
-    return _flatten(_native.generate(dict(locals(), ranges=ranges)))
+    return _native.generate(dict(locals(), ranges=ranges))
 
 
 def _ends(span: Span) -> tuple[int, int]:
@@ -107,8 +134,8 @@ def _scenarios(source: Path | Iterable[Any], own: str | None, size: Size | None)
     return (Board.parse(it, own=own, size=size) if isinstance(it, str) else it for it in source)
 
 
-def _lines(path: Path) -> Iterator[str]:
-    with open(path, encoding="utf-8-sig", errors="replace") as file:
+def _lines(file: TextIO) -> Iterator[str]:
+    with file:
         yield from file
 
 
@@ -128,21 +155,18 @@ def _batches(items: Iterator[_Item]) -> Iterator[list[_Item]]:
         length = min(2 * length, _LARGEST_BATCH)
 
 
-def _raising(batches: Iterable[list[Any]], keep_going: bool) -> Iterator[Any]:
-    for result in chain.from_iterable(batches):
-        if isinstance(result, UndecidedError) and not keep_going:
-            raise result
-        yield result
+class _Results(Iterator[Any]):
+    """The results of batches, one by one. Threads that share it each get their own."""
 
+    def __init__(self, batches: Iterable[list[Any]], keep_going: bool) -> None:
+        self._results: Iterator[Any] = chain.from_iterable(batches)
+        self._keep_going = keep_going
+        self._lock = threading.RLock()
 
-def _flatten(stream: Iterable[list[Any]]) -> Iterator[Any]:
-    """The results of a stream, with no Python code run for each. Only its last can be an error."""
-
-    def checked() -> Iterator[list[Any]]:
-        for batch in stream:
-            error = batch.pop() if batch and isinstance(batch[-1], Exception) else None
-            yield batch
-            if error:
-                raise error
-
-    return chain.from_iterable(checked())
+    def __next__(self) -> Any:
+        with self._lock:
+            result = next(self._results)
+            if isinstance(result, UndecidedError) and not self._keep_going:
+                self._results = iter(())
+                raise result
+            return result

@@ -42,6 +42,7 @@ class Board:
         walls: Sequence[tuple[int, int]] = ...,
         exit: tuple[_Side, int] | None = None,
         has_left: bool = False,
+        arrival: int | None = None,
     ) -> Self: ...
     @staticmethod
     def parse(text: str, *, own: str | None = None, size: _Size | None = None) -> Board: ...
@@ -93,7 +94,7 @@ class Maze:
 @final
 class Stream:
     def __iter__(self) -> Self: ...
-    def __next__(self) -> list[Any]: ...
+    def __next__(self) -> Any: ...
 
 def read_file(
     path: str | os.PathLike[str],

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-if TYPE_CHECKING:
-    from ._native import Move
+from ._native import Move
 
 
 class Score(NamedTuple):
@@ -61,9 +61,11 @@ class UndecidedError(RuntimeError):
     cost; without one the board may be trapped. Rooms and mazes have no bounds.
     """
 
-    def __init__(self, message: str, at_least: int, at_most: int | None, best: list[Move] | None) -> None:
+    def __init__(self, message: str, at_least: int, at_most: int | None, best: Sequence[Move | str] | None) -> None:
         super().__init__(message, at_least, at_most, best)
-        self.at_least, self.at_most, self.best = at_least, at_most, best
+        self.at_least = at_least
+        self.at_most = at_most
+        self.best = None if best is None else [Move(str(step)) for step in best]
 
     def __str__(self) -> str:
         return str(self.args[0])

@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use ahash::AHashSet;
 
+use super::index::Shard;
 use super::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::engine::Task;
 use crate::error::Error;
 use crate::parallel::{Cancel, JOBS_PER_THREAD, Pool, SolveError, map_in_order};
+use crate::plan::Undecided;
 use crate::puzzle::{Generate, Identity, Job, Jobs, Profile, Request, Sink, Size, WriteText};
 use crate::tasks::JudgeText;
+use crate::traffic::{Format, Metric};
 
 /// The options of a generated corpus, for [`Solver::generate`](crate::Solver::generate).
 ///
@@ -20,12 +23,13 @@ pub struct Corpus {
     pub(crate) kind: PuzzleKind,
     pub(crate) count: u64,
     pub(crate) request: Request<Options>,
+    pub(crate) shard: Shard,
 }
 
 impl Corpus {
     /// `count` scenarios of the random profile.
     pub fn new(puzzle: PuzzleKind, seed: u64, count: u64) -> Self {
-        Self { kind: puzzle, count, request: Request { seed, ..Request::default() } }
+        Self { kind: puzzle, count, request: Request { seed, ..Request::default() }, shard: Shard::WHOLE }
     }
 
     /// Sets the kind of scenario.
@@ -57,6 +61,51 @@ impl Corpus {
         self
     }
 
+    /// Makes only part `index` of `count`, from 1. The parts, one after another, are the whole corpus.
+    pub fn shard(self, index: u64, count: u64) -> Result<Self, Error> {
+        if !(1..=count).contains(&index) {
+            return Err(Error::Invalid(format!(
+                "--shard has no part {index} of {count}; the parts count from 1"
+            )));
+        }
+        Ok(Self { shard: Shard { index, count }, ..self })
+    }
+
+    /// Makes boards of this size, as bare grids, or as exit grids if they are 6 wide.
+    #[must_use]
+    pub fn board_size(mut self, rows: usize, columns: usize) -> Self {
+        self.request.options.traffic.size = Some((rows, columns));
+        self
+    }
+
+    /// Sets what [`Size::Moves`] counts.
+    #[must_use]
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.request.options.traffic.metric = metric;
+        self
+    }
+
+    /// Puts the own car in this row, which counts from 0.
+    #[must_use]
+    pub fn own_row(mut self, row: usize) -> Self {
+        self.request.options.traffic.own_row = Some(row);
+        self
+    }
+
+    /// Makes only boards whose cost falls if any other vehicle, or any wall, is taken off.
+    #[must_use]
+    pub fn minimal(mut self, is_minimal: bool) -> Self {
+        self.request.options.traffic.is_minimal = is_minimal;
+        self
+    }
+
+    /// Writes the boards in this format.
+    #[must_use]
+    pub fn format(mut self, format: Format) -> Self {
+        self.request.options.traffic.format = Some(format);
+        self
+    }
+
     /// Refuses options that cannot be met, as far as that is known without generating.
     pub(crate) fn check(&self) -> Result<(), Error> {
         self.request.options.check_for(self.kind).map_err(Error::Invalid)?;
@@ -73,7 +122,7 @@ impl Corpus {
     }
 
     /// Makes a selection of the scenarios, and gives their text to `sink` in order.
-    pub(crate) fn stream(
+    pub(super) fn stream(
         &self,
         selection: Selection,
         pool: &Arc<Pool>,
@@ -136,104 +185,145 @@ fn independent_jobs<P: Generate>(
     }))
 }
 
+/// The text of one job's scenarios, and what is known about each. `None` stands for one that could not be made.
+type Batch<A> = (Vec<u8>, Vec<Option<Made<A>>>);
+
+/// Runs a job, and writes its scenarios.
+fn make<P: Generate>(
+    job: Job<P::Scenario>,
+    request: &Request<P::Options>,
+    drops_repeats: bool,
+    with_answers: bool,
+) -> Batch<P::Answer> {
+    let options = P::writing_options(request);
+    let mut text = Vec::new();
+    let mut made = Vec::new();
+    job(&mut |scenario| {
+        made.push(scenario.map(|mut scenario| {
+            let refusal = P::write(&scenario, &options, &mut text).err();
+            let identity = drops_repeats.then(|| P::identity(&scenario));
+            let answer = with_answers.then(|| P::solve(&mut scenario, &mut request.budget()));
+            Made { text_end: text.len(), refusal, identity, answer }
+        }));
+    });
+    (text, made)
+}
+
+/// Numbers the scenarios as they arrive in order, drops repeats, and passes the selected ones on.
+struct Delivery<'a, 's, P: Generate> {
+    request: &'a Request<P::Options>,
+    selection: Selection<'a>,
+    sink: &'a mut TextSink<'s>,
+    /// The index that the next new scenario gets.
+    index: u64,
+    seen: AHashSet<Identity>,
+    repeats_in_a_row: u64,
+}
+
+impl<P: Generate> Delivery<'_, '_, P> {
+    fn deliver(&mut self, (text, made): Batch<P::Answer>) -> Result<(), Error> {
+        // Scenarios that follow each other go to the sink as one piece.
+        let mut piece = 0..0;
+        let mut answers = Vec::new();
+        for made in made {
+            if self.index == self.selection.indices.end {
+                break;
+            }
+            let text_end = made.as_ref().map_or(0, |made| made.text_end);
+            let is_wanted = match self.admit(made, &mut answers) {
+                Ok(is_wanted) => is_wanted,
+                Err(error) => return (self.sink)(&text[piece], &answers, false).and(Err(error)),
+            };
+            if is_wanted {
+                piece.end = text_end;
+            }
+            let ends_file = is_wanted && self.index.is_multiple_of(self.selection.per_file);
+            if ends_file || !is_wanted {
+                if !piece.is_empty() {
+                    (self.sink)(&text[piece], &std::mem::take(&mut answers), ends_file)?;
+                }
+                piece = text_end..text_end;
+            }
+        }
+        if !piece.is_empty() {
+            (self.sink)(&text[piece], &answers, false)?;
+        }
+        (self.selection.progress)(self.index.saturating_sub(self.selection.indices.start));
+        Ok(())
+    }
+
+    /// Counts a scenario. If it is one of those selected, appends its answer and returns true.
+    fn admit(&mut self, made: Option<Made<P::Answer>>, answers: &mut Vec<u8>) -> Result<bool, Error> {
+        let is_exhausted = self.repeats_in_a_row >= MAX_REPEATS;
+        let made = made.filter(|_| !is_exhausted && !self.request.cancel[0].is_cancelled());
+        let made = made.ok_or_else(|| not_found::<P>(self.request, self.index, is_exhausted))?;
+        if made.identity.is_some_and(|identity| !self.seen.insert(identity)) {
+            self.repeats_in_a_row += 1;
+            return Ok(false);
+        }
+        self.repeats_in_a_row = 0;
+        let is_wanted = self.selection.indices.contains(&self.index);
+        let number_in_file = self.index % self.selection.per_file + 1;
+        self.index += 1;
+        if !is_wanted {
+            return Ok(false);
+        } else if let Some(reason) = made.refusal {
+            return Err(Error::Invalid(format!("cannot write scenario {}: {reason}", self.index)));
+        }
+        if let Some(answer) = made.answer {
+            let answer = answer.map_err(|error| Undecided {
+                message: format!("scenario {}: {}", self.index, error.describe(None)),
+                ..error.undecided(None)
+            })?;
+            Task::<P>::emit(&JudgeText, answer, number_in_file, number_in_file > 1, answers);
+        }
+        Ok(true)
+    }
+}
+
 fn stream<P: Generate>(
     request: &Request<P::Options>,
     selection: Selection,
     pool: &Arc<Pool>,
     sink: &mut TextSink,
 ) -> Result<(), Error> {
-    let Selection { indices, with_answers, per_file, progress } = selection;
-    let mut planned = P::planned_jobs(request, indices.clone());
+    let end = selection.indices.end;
+    let mut planned = P::planned_jobs(request, selection.indices.clone());
     // Which scenarios are repeats depends on all earlier ones, so then even a shard starts at the beginning.
     let drops_repeats = request.is_distinct && planned.is_none();
+    let first = if drops_repeats { 0 } else { selection.indices.start };
     // A job of one scenario may be a very large one, so few of those are held at once.
     let jobs_per_thread = if P::job_size(request) == 1 { 2 } else { JOBS_PER_THREAD };
-    let (options, shared) = (P::writing_options(request), request.clone());
-    let work = move |job: Job<P::Scenario>| {
-        let (mut text, mut made) = (Vec::new(), Vec::new());
-        job(&mut |scenario| {
-            made.push(scenario.map(|mut scenario| {
-                let refusal = P::write(&scenario, &options, &mut text).err();
-                let identity = drops_repeats.then(|| P::identity(&scenario));
-                let answer = with_answers.then(|| P::solve(&mut scenario, &mut shared.budget()));
-                Made { text_end: text.len(), refusal, identity, answer }
-            }));
-        });
-        (text, made)
-    };
+    let shared = request.clone();
+    let with_answers = selection.with_answers;
+    let work = move |job| make::<P>(job, &shared, drops_repeats, with_answers);
 
-    let first = if drops_repeats { 0 } else { indices.start };
-    let (mut index, mut seen, mut repeats) = (first, AHashSet::new(), 0);
-    let mut deliver = |text: Vec<u8>, made: Vec<Option<Made<P::Answer>>>| {
-        let (mut pending, mut answers) = (0..0, Vec::new());
-        for made in made {
-            if index == indices.end {
-                break;
-            }
-            let Some(made) = made.filter(|_| repeats < MAX_REPEATS && !request.cancel[0].is_cancelled())
-            else {
-                return sink(&text[pending], &answers, false).and(Err(not_found::<P>(
-                    request,
-                    index,
-                    repeats >= MAX_REPEATS,
-                )));
-            };
-            repeats =
-                if made.identity.is_none_or(|identity| seen.insert(identity)) { 0 } else { repeats + 1 };
-            let (is_wanted, number) = (repeats == 0 && indices.contains(&index), index % per_file + 1);
-            index += u64::from(repeats == 0);
-            if is_wanted {
-                if let Some(reason) = made.refusal {
-                    let error = Error::Invalid(format!("cannot write scenario {index}: {reason}"));
-                    return sink(&text[pending], &answers, false).and(Err(error));
-                }
-                pending.end = made.text_end;
-                if let Some(answer) = made.answer {
-                    let answer = answer.map_err(|error| {
-                        Error::Unsolved(format!("scenario {index}: {}", error.describe(None)))
-                    })?;
-                    Task::<P>::emit(&JudgeText, answer, number, number > 1, &mut answers);
-                }
-            }
-            if !is_wanted || number == per_file {
-                if !pending.is_empty() {
-                    sink(&text[pending], &std::mem::take(&mut answers), is_wanted)?;
-                }
-                pending = made.text_end..made.text_end;
-            }
-        }
-        if !pending.is_empty() {
-            sink(&text[pending], &answers, false)?;
-        }
-        progress(index.saturating_sub(indices.start));
-        Ok(index)
-    };
-    let (mut drawn, mut reached) = (first, first);
-    while reached < indices.end {
-        // Each batch draws just what is missing, and a little more for each repeat so far, so little work is unwanted.
-        let batch = drawn..drawn.saturating_add(indices.end - reached).saturating_add((drawn - reached) / 4);
-        drawn = batch.end;
-        let jobs = planned.take().unwrap_or_else(|| independent_jobs::<P>(request, batch, pool.threads()));
-        let ended = map_in_order(pool, jobs_per_thread, jobs, work.clone(), |(text, made)| {
-            match deliver(text, made) {
-                Ok(index) if index < indices.end => {
-                    reached = index;
-                    ControlFlow::Continue(())
-                }
-                result => {
+    let mut delivery =
+        Delivery::<P> { request, selection, sink, index: first, seen: AHashSet::new(), repeats_in_a_row: 0 };
+    let mut drawn = first;
+    loop {
+        // Each round draws what is missing, and a little more for each repeat so far, so that little work is wasted.
+        let surplus = (drawn - delivery.index) / 4;
+        let round = drawn..drawn.saturating_add(end - delivery.index).saturating_add(surplus);
+        drawn = round.end;
+        let jobs = planned.take().unwrap_or_else(|| independent_jobs::<P>(request, round, pool.threads()));
+        let ending =
+            map_in_order(pool, jobs_per_thread, jobs, work.clone(), |batch| match delivery.deliver(batch) {
+                Ok(()) if delivery.index < end => ControlFlow::Continue(()),
+                ending => {
                     request.cancel[1].cancel();
-                    ControlFlow::Break(result)
+                    ControlFlow::Break(ending)
                 }
-            }
-        })?;
-        reached = ended.unwrap_or(Ok(if drops_repeats { reached } else { indices.end }))?;
+            })?;
+        if ending.is_some() || !drops_repeats {
+            return ending.unwrap_or(Ok(()));
+        }
     }
-    Ok(())
 }
 
 fn not_found<P: Generate>(request: &Request<P::Options>, index: u64, is_repeat: bool) -> Error {
     if request.cancel[0].is_cancelled() {
-        return Error::Unsolved(SolveError::Cancelled.describe(None));
+        return SolveError::Cancelled.undecided(None).into();
     }
     Error::Invalid(if is_repeat {
         format!("found no more than {index} distinct scenarios with these options")

@@ -9,17 +9,22 @@ use crate::error::Error;
 use crate::input::{Input, Source, unpadded};
 use crate::parallel::Pool;
 use crate::puzzle::Puzzle;
-use crate::text::{Fault, Line, Lines, MAX_LINE, Severity, WarningKind, Warnings};
+use crate::text::{Diagnostic, Fault, Line, Lines, MAX_LINE, Severity, WarningKind, Warnings};
+use crate::traffic::Format;
+use crate::traffic::puzzle::Traffic;
 
 /// Lines looked at below the heading: a scenario of any puzzle and the start of the next.
 const SAMPLE_LINES: usize = 9;
 const MAX_HEADING_LINES: usize = 32;
 
+/// Whether a line looks like part of a scenario, of any puzzle.
+pub(super) fn is_scenario_line(line: &Line) -> bool {
+    PuzzleKind::ALL.iter().any(|&kind| with_puzzle!(kind, P => P::is_own_line(line)))
+}
+
 /// Whether a line is words or an underline, and not a puzzle's line, even a damaged one.
 fn is_prose(line: &Line) -> bool {
-    if line.text.len() > MAX_LINE
-        || PuzzleKind::ALL.iter().any(|&kind| with_puzzle!(kind, P => P::is_own_line(line)))
-    {
+    if line.text.len() > MAX_LINE || is_scenario_line(line) {
         return false;
     }
     let text = String::from_utf8_lossy(line.text);
@@ -77,7 +82,12 @@ impl<'a> Sample<'a> {
         let votes =
             |kind| self.lines.iter().filter(|line| with_puzzle!(kind, P => P::is_own_line(line))).count();
         let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(&self.lines[self.prose..], P::options(options)));
-        let ranked = PuzzleKind::ALL.iter().rev().map(|&kind| ((votes(kind), starts(kind)), kind));
+        let is_plausible = |kind: &&PuzzleKind| with_puzzle!(**kind, P => P::is_plausible(&self.lines));
+        let ranked = PuzzleKind::ALL
+            .iter()
+            .rev()
+            .filter(is_plausible)
+            .map(|&kind| ((votes(kind), starts(kind)), kind));
         ranked.max_by_key(|&(rank, _)| rank).filter(|&(rank, _)| rank != (0, false)).map(|(_, kind)| kind)
     }
 }
@@ -100,18 +110,22 @@ pub(crate) struct Reading {
 }
 
 /// An input whose puzzle is known.
-pub(crate) struct Detected {
+pub(super) struct Detected {
     pub kind: PuzzleKind,
     pub name: String,
     source: Source,
     /// Whether the first lines could also be something else.
     pub is_guess: bool,
     options: Options,
-    /// A doubt about what the input's name says.
-    name_warning: Option<String>,
 }
 
 impl Detected {
+    /// The format of an input of boards.
+    pub fn board_format(&self) -> Option<Format> {
+        let sample = Sample::of(Lines::new(visible(&self.source)).non_blank());
+        (self.kind == PuzzleKind::Traffic).then(|| sample.split::<Traffic>(&self.options.traffic).1.format)
+    }
+
     /// Options under which a copy of this input, with another name, is read in the same way.
     pub fn reading(&self) -> Reading {
         Reading { puzzle: Some(self.kind), options: self.options.clone() }
@@ -142,11 +156,16 @@ impl Detected {
             fault.message += ". So the format is not recognised";
             return Err(Error::input(&name, fault.in_scenario(1)));
         };
-        let conflict = |reason| Error::Invalid(format!("{name} is read as {}, but {reason}", kind.name()));
-        options.check_for(kind).map_err(conflict)?;
-        let name_warning =
-            with_puzzle!(kind, P => P::read_name(&name, &sample.lines, P::options_mut(&mut options)));
-        Ok(Self { kind, name, source, is_guess: known.is_none(), options, name_warning })
+        with_puzzle!(kind, P => P::read_name(&name, &sample.lines, P::options_mut(&mut options)));
+        let detected = Self { kind, name, source, is_guess: known.is_none(), options };
+        detected.options.check_for(kind).map_err(|reason| detected.conflict(&reason))?;
+        Ok(detected)
+    }
+
+    /// The error for an option that does not fit this input. It is the input's fault, so other inputs can still be read.
+    pub fn conflict(&self, reason: &str) -> Error {
+        let message = format!("it is read as {}, but {reason}", self.kind.name());
+        Error::input(&self.name, Diagnostic::general(Severity::Error, message))
     }
 
     /// Runs `task`, and gives its batches to `consume` in order, until that breaks or the input ends.
@@ -172,15 +191,13 @@ impl Detected {
         if settings.strict && self.source.was_utf16 {
             warn(WarningKind::Format, &sample.lines[0], "the file is UTF-16; judge input is ASCII");
         }
-        if let Some(message) = &self.name_warning {
-            warn(WarningKind::FileName, &sample.lines[heading.len()], message);
-        }
+
         for line in heading {
             warn(WarningKind::Heading, line, "found a heading above the first scenario; it is ignored");
         }
         let (bytes, lines) = heading.last().map_or((0, 0), |line| (line.next, line.number));
         self.source.take(bytes);
         let guess = self.is_guess.then(|| P::describe(layout));
-        (Started { name: self.name, source: self.source, lines, warnings, guess }, layout)
+        (Started { name: self.name, source: self.source, lines, warnings, guess, is_scenario_line }, layout)
     }
 }

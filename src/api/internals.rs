@@ -3,20 +3,21 @@
 use std::ops::ControlFlow;
 
 use super::corpus::Corpus;
-use super::detect::{Detected, Reading};
+
 use super::from_str::read_all;
 use super::registry::{PuzzleKind, with_puzzle};
 use super::solver::Solver;
-use crate::engine::{Settings, Task};
+use crate::engine::Task;
 use crate::input::Input;
-use crate::parallel::{Budget, Pool, SolveError};
+use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Measure, Profile, Puzzle};
-use crate::text::Diagnostic;
+
 use crate::traffic::puzzle::Traffic;
+use crate::traffic::solve::packed::board::Packed;
 use crate::traffic::solve::packed::cluster::with_explorer;
 use crate::traffic::solve::packed::solver::distance;
 use crate::traffic::solve::packed::strategy::Strategy;
-use crate::traffic::{Board, Metric};
+use crate::traffic::{Metric, Position};
 
 /// A generated corpus. `size` is the vehicles, paths or instructions of every scenario.
 pub fn corpus(kind: PuzzleKind, hard: bool, size: Option<usize>, count: u64) -> Vec<u8> {
@@ -32,12 +33,8 @@ pub fn corpus(kind: PuzzleKind, hard: bool, size: Option<usize>, count: u64) -> 
 
 /// Reads an input on one thread without solving it, and counts its scenarios.
 pub fn parse_only(input: Input) -> u64 {
-    let summary = Detected::new(input, &Reading::default()).and_then(|input| {
-        let (settings, mut proceed) = (Settings::default(), |()| Ok(ControlFlow::Continue(())));
-        with_puzzle!(input.kind, P => {
-            input.run::<P, _>(Discard, Pool::serial(), &settings, &mut drop::<Diagnostic>, &mut proceed)
-        })
-    });
+    let run = Solver::new().threads(1).open(input).expect("a valid input");
+    let summary = with_puzzle!(run.puzzle(), P => run.perform::<P, _>(Discard, &mut |()| Ok(ControlFlow::Continue(()))));
     summary.expect("a valid input").scenarios()
 }
 
@@ -60,25 +57,30 @@ impl<P: Puzzle> Task<P> for Discard {
     fn emit(&self, (): (), _: u64, _: bool, (): &mut ()) {}
 }
 
+/// A 6×6 board as the solver holds it.
+#[derive(Clone, Copy)]
+pub struct PackedBoard(Packed);
+
 /// The boards of a valid text.
-pub fn boards(text: &[u8]) -> Vec<Board> {
+pub fn boards(text: &[u8]) -> Vec<PackedBoard> {
     let scenarios = read_all::<Traffic>(text, &Default::default()).expect("a valid input");
-    scenarios.iter().filter_map(|it| it.packed().map(Board)).collect()
+    scenarios.iter().filter_map(|it| it.packed().map(PackedBoard)).collect()
 }
 
 /// Solves a board with or without the backward side of the search. Returns the states expanded too.
-pub fn search_board(board: &Board, backward: bool) -> (Option<u32>, u64) {
+pub fn search_board(board: &PackedBoard, backward: bool) -> (Option<u32>, u64) {
     let strategy = if backward { Strategy::DEFAULT } else { Strategy::FORWARD_ONLY };
     Budget::unlimited(|budget| Ok((distance(&board.0, Metric::Moves, strategy, budget)?, budget.states)))
 }
 
 /// The solver, cutting chunks of this size, and reading strictly or not.
 pub fn with_chunks(mut solver: Solver, bytes: usize, strict: bool) -> Solver {
-    (solver.settings.chunk_bytes, solver.settings.strict) = (Some(bytes), strict);
-    solver
+    solver.settings.strict = strict;
+    solver.chunk_bytes(Some(bytes))
 }
 
 /// The bytes of a board's cluster in `data/catalogue.bin`, if that can hold it.
-pub fn catalogue_entry(board: &Board) -> Option<Vec<u8>> {
-    with_explorer(|explorer| crate::traffic::generate::catalogue::encode(&board.0, explorer))
+pub fn catalogue_entry(board: &Position) -> Option<Vec<u8>> {
+    let board = board.packed()?;
+    with_explorer(|explorer| crate::traffic::generate::catalogue::encode(&board, explorer))
 }

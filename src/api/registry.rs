@@ -42,12 +42,12 @@ macro_rules! puzzles {
 
         macro_rules! with_puzzle {
             ($d value:expr, $d alias:ident => $d body:expr) => {
-                match $d value {
-                    $(crate::api::PuzzleKind::$kind => {
+                {use crate::PuzzleKind; match $d value {
+                    $(PuzzleKind::$kind => {
                         type $d alias = $puzzle;
                         $d body
                     })*
-                }
+                }}
             };
         }
         pub(crate) use with_puzzle;

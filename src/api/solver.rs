@@ -1,5 +1,6 @@
 //! The library's entry point for whole inputs.
 
+use std::fmt;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
@@ -10,16 +11,17 @@ use rayon::ThreadPool;
 
 use super::corpus::{Corpus, Selection};
 use super::detect::{Detected, Reading};
-use super::judgement::{Judgement, check_output};
+use super::from_str::read_one;
+use super::judgement::Judgement;
 use super::registry::{Answer, PuzzleKind, Registered, Scenario, with_puzzle};
+use super::run::{AnswerFormat, Run};
 use crate::engine::{Settings, Summary};
 use crate::error::Error;
 use crate::input::Input;
-use crate::parallel::{Cancel, Pool};
+use crate::parallel::{Cancel, Pool, Status};
 use crate::puzzle::Transcript;
-use crate::tasks::{Answers, Collect, JudgeText};
 use crate::text::Diagnostic;
-use crate::traffic::{Format, Metric};
+use crate::traffic::Metric;
 
 /// Solves whole inputs in parallel, and writes what the judge would print.
 ///
@@ -27,8 +29,18 @@ use crate::traffic::{Format, Metric};
 #[derive(Clone, Debug)]
 pub struct Solver {
     reading: Reading,
-    pub(crate) settings: Settings,
+    pub(super) settings: Settings,
     pool: Arc<Pool>,
+    receiver: Receiver,
+}
+
+#[derive(Clone)]
+struct Receiver(Arc<dyn Fn(Diagnostic) + Send + Sync>);
+
+impl fmt::Debug for Receiver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Receiver")
+    }
 }
 
 impl Default for Solver {
@@ -40,7 +52,12 @@ impl Default for Solver {
 impl Solver {
     /// A solver with a thread for each core, which recognises the puzzle from the input.
     pub fn new() -> Self {
-        Self { reading: Reading::default(), settings: Settings::default(), pool: Arc::new(Pool::new(None)) }
+        Self {
+            reading: Reading::default(),
+            settings: Settings::default(),
+            pool: Arc::new(Pool::new(None)),
+            receiver: Receiver(Arc::new(drop)),
+        }
     }
 
     /// Sets the number of solving threads. 0 means one for each core; with 1, the calling thread does it all.
@@ -115,19 +132,21 @@ impl Solver {
         self
     }
 
-    /// Writes the answers to `output` in input order. Warnings are only counted.
-    pub fn solve(&self, input: Input, output: impl Write) -> Result<Summary, Error> {
-        self.solve_reporting(input, output, drop)
+    /// Tells `receive` of warnings, and of errors that do not end a run. Without it they are only counted.
+    ///
+    /// It is called on the thread that called the solver, in input order.
+    #[must_use]
+    pub fn on_warning(self, receive: impl Fn(Diagnostic) + Send + Sync + 'static) -> Self {
+        Self { receiver: Receiver(Arc::new(receive)), ..self }
     }
 
-    /// Like [`Solver::solve`], and tells `report` of warnings and of errors that do not end the run.
-    pub fn solve_reporting(
-        &self,
-        input: Input,
-        mut output: impl Write,
-        mut report: impl FnMut(Diagnostic),
-    ) -> Result<Summary, Error> {
-        self.solve_into(input, &mut output, &mut report)
+    /// Writes the answers to `output` in input order.
+    pub fn solve(&self, input: Input, mut output: impl Write) -> Result<Summary, Error> {
+        let summary = self
+            .open(input)?
+            .write_answers(AnswerFormat::Judge, &mut |text| output.write_all(text).map_err(Error::Write));
+        let flushed = output.flush().map_err(Error::Write);
+        summary.and_then(|summary| flushed.map(|()| summary))
     }
 
     /// Calls `visit` with each scenario's number and answer, in input order, until it breaks.
@@ -147,38 +166,36 @@ impl Solver {
     pub fn for_each(
         &self,
         input: Input,
-        visit: impl FnMut(u64, Answer) -> ControlFlow<()>,
-    ) -> Result<Summary, Error> {
-        self.for_each_reporting(input, visit, drop)
-    }
-
-    /// Like [`Solver::for_each`], and tells `report` what [`Solver::solve_reporting`] would.
-    pub fn for_each_reporting(
-        &self,
-        input: Input,
         mut visit: impl FnMut(u64, Answer) -> ControlFlow<()>,
-        mut report: impl FnMut(Diagnostic),
     ) -> Result<Summary, Error> {
-        self.visit_answers(input, &mut visit, &mut report)
+        self.open(input)?.answers(&mut visit)
     }
 
     /// Calls `visit` with each scenario and its number, in input order, until it breaks. Nothing is solved.
     pub fn read(
         &self,
         input: Input,
-        visit: impl FnMut(u64, Scenario) -> ControlFlow<()>,
+        mut visit: impl FnMut(u64, Scenario) -> ControlFlow<()>,
     ) -> Result<Summary, Error> {
-        self.read_reporting(input, visit, drop)
+        self.open(input)?.scenarios(&mut visit)
     }
 
-    /// Like [`Solver::read`], and tells `report` what [`Solver::solve_reporting`] would.
-    pub fn read_reporting(
-        &self,
-        input: Input,
-        mut visit: impl FnMut(u64, Scenario) -> ControlFlow<()>,
-        mut report: impl FnMut(Diagnostic),
-    ) -> Result<Summary, Error> {
-        self.visit_scenarios(input, &mut visit, &mut report)
+    /// Reads a text of one scenario on the calling thread. Unlike [`str::parse`], it heeds the solver's options and its
+    /// receiver of warnings.
+    ///
+    /// ```
+    /// use throughway::{Scenario, Solver};
+    ///
+    /// let solver = Solver::new().own_car(b'R').board_size(9, 9);
+    /// let scenario = solver.parse("car,orientation,col,row,length\nR,H,1,3,2")?;
+    /// assert!(matches!(scenario, Scenario::Traffic(board) if board.size() == (9, 9)));
+    /// # Ok::<(), throughway::Error>(())
+    /// ```
+    pub fn parse(&self, text: &str) -> Result<Scenario, Error> {
+        let detect = || Ok::<_, Error>(self.open(Input::from_bytes("<text>", text))?.puzzle());
+        with_puzzle!(self.reading.puzzle.map_or_else(detect, Ok)?, P => {
+            read_one::<P>(text, P::options(&self.reading.options), &*self.receiver.0).map(P::public_scenario)
+        })
     }
 
     /// Judges another program's `output` for `input`, as `throughway check` does.
@@ -192,18 +209,10 @@ impl Solver {
     /// # Ok::<(), throughway::Error>(())
     /// ```
     pub fn check(&self, input: Input, output: Input) -> Result<Judgement, Error> {
-        let (input, (name, reader)) = (Detected::new(input, &self.reading)?, output.into_reader()?);
-        let (mut transcript, settings) =
-            (Transcript::new(reader), Settings { keep_going: false, ..self.settings.clone() });
-        let judgement = check_output(
-            input,
-            name.clone(),
-            &mut transcript,
-            false,
-            &self.pool,
-            &settings,
-            &mut drop::<Diagnostic>,
-        )?;
+        let run = self.open(input)?;
+        let (name, reader) = output.into_reader()?;
+        let mut transcript = Transcript::new(reader);
+        let judgement = run.check(name.clone(), &mut transcript, false)?;
         transcript.failure.map_or(Ok(judgement), |source| Err(Error::Read { name, source }))
     }
 
@@ -218,94 +227,66 @@ impl Solver {
     /// # Ok::<(), throughway::Error>(())
     /// ```
     pub fn generate(&self, corpus: &Corpus, mut output: impl Write) -> Result<(), Error> {
-        let selection =
-            Selection { indices: 0..corpus.count, with_answers: false, per_file: u64::MAX, progress: &drop };
-        let mut corpus = corpus.clone();
-        corpus.request.cancel[0] = self.settings.cancel.clone();
-        corpus
-            .stream(selection, &self.pool, &mut |text, _, _| output.write_all(text).map_err(Error::Write))?;
-        output.write_all(corpus.terminator()).and_then(|()| output.flush()).map_err(Error::Write)
-    }
-
-    fn visit_answers(
-        &self,
-        input: Input,
-        visit: &mut dyn FnMut(u64, Answer) -> ControlFlow<()>,
-        mut report: &mut dyn FnMut(Diagnostic),
-    ) -> Result<Summary, Error> {
-        let input = Detected::new(input, &self.reading)?;
-        with_puzzle!(input.kind, P => {
-            input.run::<P, _>(Answers, &self.pool, &self.settings, &mut report, &mut |batch| {
-                Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, P::public_answer(it))))
-            })
-        })
-    }
-
-    fn visit_scenarios(
-        &self,
-        input: Input,
-        visit: &mut dyn FnMut(u64, Scenario) -> ControlFlow<()>,
-        mut report: &mut dyn FnMut(Diagnostic),
-    ) -> Result<Summary, Error> {
-        let input = Detected::new(input, &self.reading)?;
-        with_puzzle!(input.kind, P => {
-            input.run::<P, _>(Collect, &self.pool, &self.settings, &mut report, &mut |batch| {
-                Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, P::public_scenario(it))))
-            })
-        })
-    }
-
-    fn solve_into(
-        &self,
-        input: Input,
-        output: &mut dyn Write,
-        mut report: &mut dyn FnMut(Diagnostic),
-    ) -> Result<Summary, Error> {
-        let input = Detected::new(input, &self.reading)?;
-        let mut write =
-            |text: Vec<u8>| output.write_all(&text).map(ControlFlow::Continue).map_err(Error::Write);
-        let summary = with_puzzle!(input.kind, P => {
-            input.run::<P, _>(JudgeText, &self.pool, &self.settings, &mut report, &mut write)
-        });
-        let flushed = output.flush().map_err(Error::Write);
-        summary.and_then(|summary| flushed.map(|()| summary))
+        let selection = Selection {
+            indices: corpus.shard.of(corpus.count),
+            with_answers: false,
+            per_file: u64::MAX,
+            progress: &drop,
+        };
+        self.stream(corpus, selection, &mut |text, _, _| output.write_all(text).map_err(Error::Write))?;
+        let terminator = if corpus.shard.is_last() { corpus.terminator() } else { b"" };
+        output.write_all(terminator).and_then(|()| output.flush()).map_err(Error::Write)
     }
 }
 
-/// The options that only Traffic Jam has.
-impl Corpus {
-    /// Makes boards of this size, as bare grids, or as exit grids if they are 6 wide.
-    #[must_use]
-    pub fn board_size(mut self, rows: usize, columns: usize) -> Self {
-        self.request.options.traffic.size = Some((rows, columns));
+/// What only this crate's own front ends need.
+impl Solver {
+    pub(crate) fn reading_as(self, reading: Reading) -> Self {
+        Self { reading, ..self }
+    }
+
+    /// Lets a run end once the scenario with this number has been delivered.
+    pub(crate) fn up_to(mut self, number: u64) -> Self {
+        self.settings.last_wanted = number;
         self
     }
 
-    /// Sets what [`Size::Moves`](crate::Size::Moves) counts.
-    #[must_use]
-    pub fn metric(mut self, metric: Metric) -> Self {
-        self.request.options.traffic.metric = metric;
+    /// Lets a long solve show its bounds.
+    pub(crate) fn showing(mut self, status: Status) -> Self {
+        self.settings.status = Some(status);
         self
     }
 
-    /// Puts the own car in this row, which counts from 0.
-    #[must_use]
-    pub fn own_row(mut self, row: usize) -> Self {
-        self.request.options.traffic.own_row = Some(row);
+    pub(crate) fn chunk_bytes(mut self, bytes: Option<usize>) -> Self {
+        self.settings.chunk_bytes = bytes;
         self
     }
 
-    /// Makes only boards whose cost falls if any other vehicle, or any wall, is taken off.
-    #[must_use]
-    pub fn minimal(mut self, is_minimal: bool) -> Self {
-        self.request.options.traffic.is_minimal = is_minimal;
-        self
+    /// The threads, for work that is not a run over an input.
+    pub(crate) fn shared_pool(&self) -> &Arc<Pool> {
+        &self.pool
     }
 
-    /// Writes the boards in this format.
-    #[must_use]
-    pub fn format(mut self, format: Format) -> Self {
-        self.request.options.traffic.format = Some(format);
-        self
+    /// Reads enough of an input to tell its puzzle.
+    pub(crate) fn open(&self, input: Input) -> Result<Run<'static>, Error> {
+        let receive = Arc::clone(&self.receiver.0);
+        Ok(Run {
+            input: Detected::new(input, &self.reading)?,
+            pool: Arc::clone(&self.pool),
+            settings: self.settings.clone(),
+            observer: Box::new(move |message| receive(message)),
+        })
+    }
+
+    /// Makes a selection of a corpus, and gives its text to `sink` in order.
+    pub(crate) fn stream(
+        &self,
+        corpus: &Corpus,
+        selection: Selection,
+        sink: &mut super::corpus::TextSink,
+    ) -> Result<(), Error> {
+        let mut corpus = corpus.clone();
+        corpus.request.cancel[0] = self.settings.cancel.clone();
+        corpus.stream(selection, &self.pool, sink)
     }
 }

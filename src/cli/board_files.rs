@@ -1,27 +1,52 @@
-//! Boards in files as course programs expect them: one a file, with its size in the name.
+//! The names of the files that `gen` and `filter` write into a folder.
 
 use std::path::Path;
 
 use super::console::say;
+use crate::error::Error;
+use crate::input::display_name;
 use crate::traffic::formats::table::size_in_name;
 use crate::traffic::options::Format;
-use crate::traffic::solve::packed::board::SIDE;
 
-/// The name of a board's file. `number` is padded already.
+/// The name of a board's file, with its size where course programs look for it. `number` is padded already.
 pub(super) fn board_file_name((rows, columns): (usize, usize), number: &str, format: Format) -> String {
     format!("Rushhour{rows}x{columns}_{number}.{}", if format == Format::Csv { "csv" } else { "txt" })
 }
 
-/// Warns if a reader could not tell the size of a board that is written to `path`. Returns whether it did.
-pub(super) fn warn_of_lost_size(format: Format, size: (usize, usize), path: Option<&Path>) -> bool {
-    let named =
-        || path.and_then(|path| size_in_name(&path.to_string_lossy())).map_or((SIDE, SIDE), |(size, _)| size);
-    let is_lost = format == Format::Csv && named() != size;
-    if is_lost {
-        let size = format!("{}x{}", size.0, size.1);
-        say(format_args!(
-            "warning: a CSV does not hold its size; put {size} in the file's name, or use --out-dir"
-        ));
+/// The number in a name that `gen` or `filter` could have given: `7.in`, `7.ans` or `Rushhour9x9_7.csv`.
+pub(super) fn number_in_name(name: &str) -> Option<u64> {
+    let number = |text: &str| text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()));
+    match name.rsplit_once('.')? {
+        (stem, "in" | "ans") => number(stem),
+        (stem, "csv" | "txt") => {
+            let (size, index) = stem.strip_prefix("Rushhour")?.split_once('_')?;
+            let (rows, columns) = size.split_once('x')?;
+            number(rows).and(number(columns)).and(number(index))
+        }
+        _ => None,
     }
-    is_lost
+}
+
+/// A CSV gets its size from its file's name. This refuses a name with another size, and warns of one with none.
+pub(super) fn check_csv_name(
+    size: (usize, usize),
+    path: Option<&Path>,
+    has_warned: &mut bool,
+) -> Result<(), Error> {
+    let (rows, columns) = size;
+    match path.and_then(|path| Some((path, size_in_name(&path.to_string_lossy())?))) {
+        Some((path, named)) if named != size => {
+            return Err(Error::Invalid(format!(
+                "a board of {rows}x{columns} would be misread from {}; use --out-dir",
+                display_name(path)
+            )));
+        }
+        None if !std::mem::replace(has_warned, true) => {
+            say(format_args!(
+                "warning: a CSV does not hold its size; put {rows}x{columns} in the file's name, or use --out-dir"
+            ));
+        }
+        _ => {}
+    }
+    Ok(())
 }

@@ -1,12 +1,13 @@
 //! `throughway census`
 
 use std::ops::{ControlFlow, RangeInclusive};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::console::{Console, say};
 use super::exit::{Outcome, SUCCESS};
-use super::options::{Shard, Threads, size_range};
-use super::output::{Output, refuse_sharing};
+use super::options::{Threads, size_range};
+use super::output::Outputs;
+use crate::api::Shard;
 use crate::parallel::{JOBS_PER_THREAD, map_in_order};
 use crate::puzzle::{Measure, Size};
 use crate::text::counted;
@@ -47,17 +48,15 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         Traffic::check_sizes(&[(Size::Vehicles, self.vehicles.clone())], SIZES_OF_SIX)?;
-        refuse_sharing(
-            [self.output.as_deref().unwrap_or(Path::new("-"))].into_iter().chain(self.other_deep.as_deref()),
-        )?;
-        let mut output = Output::open(self.output.as_deref())?;
-        let mut other_deep = self.other_deep.as_deref().map(|path| Output::open(Some(path))).transpose()?;
+        let mut outputs = Outputs::beside(None::<PathBuf>);
+        let mut output = outputs.open(self.output.as_deref())?;
+        let mut other_deep = outputs.open_optional(self.other_deep.as_deref())?;
         let parts = self.shard.unwrap_or(Shard::WHOLE).of(ROW_FLEETS);
         let console =
             if self.quiet { Console::default() } else { Console::with_steps(parts.end - parts.start) };
 
-        let (scope, thresholds) =
-            (Scope { own_row: usize::from(self.row) - 1, vehicles: self.vehicles }, Default::default());
+        let scope = Scope { own_row: usize::from(self.row) - 1, vehicles: self.vehicles };
+        let thresholds = Default::default();
         let mut records = Findings::default().records;
         let mut write = |found: Findings| {
             records.iter_mut().zip(&found.records).for_each(|(all, part)| all.absorb(part));
@@ -67,7 +66,7 @@ impl Arguments {
         };
         // Parts differ a lot in cost, so many wait behind a slow one.
         let failure = map_in_order(
-            &self.threads.pool(),
+            self.threads.solver().shared_pool(),
             8 * JOBS_PER_THREAD,
             parts,
             move |part| survey(&scope, part, &thresholds),

@@ -7,15 +7,13 @@ use std::path::{Path, PathBuf};
 use super::check_moves::MoveCheck;
 use super::console::say;
 use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
-use super::options::{Recognition, Threads, open, refuse_rereading};
-use super::output::{Output, print_verdict};
+use super::options::{Recognition, Threads, refuse_rereading};
+use super::output::{Outputs, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR};
-use crate::api::{Detected, check_output};
-use crate::engine::Settings;
+
 use crate::error::Error;
 use crate::input::{Input, display_name};
 use crate::puzzle::Transcript;
-use crate::text::Diagnostic;
 
 #[derive(clap::Args)]
 #[command(
@@ -61,9 +59,9 @@ impl Arguments {
             [boards, moves] if self.move_check.moves => {
                 refuse_rereading(&self.files)?;
                 self.move_check.run(
-                    Detected::new(open(boards)?, &self.recognition.reading())?,
+                    &self.threads.solver().reading_as(self.recognition.reading()),
+                    boards,
                     moves,
-                    &self.threads.pool(),
                 )
             }
             [input, answer, feedback] if self.protocol.kattis => {
@@ -73,10 +71,9 @@ impl Arguments {
                     Finding::Wrong(message) => (message, KATTIS_REJECT),
                     Finding::Unreadable(error) => (error.to_string(), KATTIS_REJECT),
                 };
-                Output::write_whole(
-                    Some(&feedback.join("judgemessage.txt")),
-                    format!("{message}\n").as_bytes(),
-                )?;
+                let report =
+                    Outputs::beside([input, answer]).open(Some(&feedback.join("judgemessage.txt")))?;
+                report.write_whole(format!("{message}\n").as_bytes())?;
                 Ok(code)
             }
             [input, output] if !self.protocol.kattis => match self.judge(input, output)? {
@@ -126,7 +123,9 @@ impl Arguments {
             message.clone()
         };
         if let [_, _, _, path] = &self.files[..]
-            && let Err(error) = Output::write_whole(Some(path), report.as_bytes())
+            && let Err(error) = Outputs::beside(&self.files[..3])
+                .open(Some(path))
+                .and_then(|it| it.write_whole(report.as_bytes()))
         {
             say(format_args!("FAIL {error}"));
             return TESTLIB_FAIL;
@@ -137,7 +136,10 @@ impl Arguments {
 
     fn judge(&self, input: &Path, output: &Path) -> Result<Finding, Failure> {
         refuse_rereading(&[input, output])?;
-        let input = Detected::new(self.protocol.open(input)?, &self.recognition.reading())?;
+        let solver = self.threads.solver().reading_as(self.recognition.reading());
+        // testlib's caller reads standard error as the verdict.
+        let solver = if self.protocol.testlib { solver.on_warning(drop) } else { solver };
+        let run = solver.open(self.protocol.open(input)?)?;
         let (name, reader) = match self.protocol.open(output).and_then(Input::into_reader) {
             Ok(opened) => opened,
             Err(error) => return Ok(Finding::Unreadable(error)),
@@ -145,15 +147,7 @@ impl Arguments {
         let mut transcript = Transcript::new(reader);
         // testlib skips a byte-order mark in the output, and Kattis does not.
         transcript.allows_mark = !self.protocol.kattis;
-        // A protocol's caller reads standard error as the verdict.
-        let mut warn = |warning: Diagnostic| {
-            if !self.protocol.testlib {
-                say(warning);
-            }
-        };
-        let (pool, settings) = (self.threads.pool(), Settings::default());
-        let judgement =
-            check_output(input, name.clone(), &mut transcript, false, &pool, &settings, &mut warn)?;
+        let judgement = run.check(name.clone(), &mut transcript, false)?;
         Ok(match transcript.failure {
             Some(source) => Finding::Unreadable(Error::Read { name, source }),
             None if judgement.is_accepted() => Finding::Right(judgement.to_string()),

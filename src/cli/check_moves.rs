@@ -1,20 +1,24 @@
 //! `throughway check --moves`
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::console::{Console, say};
-use super::exit::{ERROR, NEGATIVE_VERDICT, Outcome, SUCCESS};
-use super::options::{duration, open};
-use super::output::print_verdict;
-use crate::api::{Detected, read_boards};
+use super::exit::{NEGATIVE_VERDICT, Outcome, exit_code};
+use super::options::{duration, is_stdin, open};
+use super::output::{print_unless_closed, print_verdict};
+use crate::api::Solver;
 use crate::error::Error;
-use crate::input::unpadded;
-use crate::parallel::{Budget, Pool, SolveError};
-use crate::text::{Diagnostic, counted};
-use crate::traffic::Status;
-use crate::traffic::formats::move_list::{Form, read_lists};
+use crate::input::Input;
+use crate::parallel::{Budget, Pool};
+use crate::sys::TempName;
+use crate::text::Fault;
+use crate::traffic::formats::move_lists::{ListLayout, ListText, max_text_bytes};
 use crate::traffic::scenario::Scenario;
 use crate::traffic::score::Replay;
 
@@ -30,6 +34,7 @@ enum Report {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Lists of moves")]
 pub(super) struct MoveCheck {
     /// Take OUTPUT as moves: a line like `a-1 x+6` for each board, or CSV with the header car,move
     #[arg(long, conflicts_with_all = ["testlib", "kattis"])]
@@ -40,7 +45,7 @@ pub(super) struct MoveCheck {
     /// Give up on the optimum of a board after this long
     #[arg(long, value_name = "DURATION", value_parser = duration, requires = "moves")]
     time_limit: Option<Duration>,
-    /// Take an unreadable or empty list as its board's verdict, and go on
+    /// Take an unreadable list as its board's verdict, and go on
     #[arg(long, requires = "moves")]
     keep_going: bool,
     /// How to print the verdicts on moves [default: text]
@@ -48,110 +53,169 @@ pub(super) struct MoveCheck {
     format: Option<Report>,
 }
 
-impl MoveCheck {
-    pub fn run(&self, input: Detected, moves: &Path, pool: &Arc<Pool>) -> Outcome {
-        let boards = read_boards(input, pool, &mut say::<Diagnostic>)?;
-        let ((name, mut reader), mut text) = (open(moves)?.into_reader()?, Vec::new());
-        reader.read_to_end(&mut text).map_err(|source| Error::Read { name: name.clone(), source })?;
-        let mut lists = read_lists(unpadded(&text), boards.len());
-        for list in lists.iter_mut().filter(|_| !self.keep_going) {
-            match list {
-                Err(fault) => return Err(Error::input(&name, (**fault).clone()).into()),
-                // An empty list then says that the board is trapped.
-                Ok(list) if list.form == Form::Blank => list.form = Form::Words,
-                Ok(_) => {}
-            }
+/// A file that can be read twice. A pipe is copied for that.
+struct Rereadable<'a> {
+    path: &'a Path,
+    name: String,
+    copy: Option<TempName>,
+}
+
+impl<'a> Rereadable<'a> {
+    fn new(path: &'a Path, max_bytes: u64) -> Result<Self, Error> {
+        let input = open(path)?;
+        if !is_stdin(path) && path.is_file() {
+            return Ok(Self { path, name: input.name, copy: None });
         }
-        if lists.len() != boards.len() {
-            let (found, expected) = (counted(lists.len(), "list"), counted(boards.len(), "board"));
-            let message = format!("{name}: found {found} of moves for {expected}");
+        let (name, reader) = input.into_reader()?;
+        let (mut file, copy) = TempName::create().map_err(Error::Write)?;
+        io::copy(&mut reader.take(max_bytes), &mut file)
+            .map_err(|source| Error::Read { name: name.clone(), source })?;
+        Ok(Self { path, name, copy: Some(copy) })
+    }
+
+    fn open(&self) -> Result<Input, Error> {
+        Input::from_file(
+            self.name.clone(),
+            File::open(self.copy.as_ref().map_or(self.path, TempName::path)),
+            true,
+        )
+    }
+}
+
+/// One line of `--format jsonl`.
+#[derive(Serialize)]
+struct Row {
+    cost: u32,
+    distance_left: Option<u32>,
+    legal_moves: usize,
+    message: String,
+    metric: &'static str,
+    ok: bool,
+    optimum: Option<u32>,
+    scenario: u64,
+    status: &'static str,
+}
+
+/// What is to be said about one board's list.
+struct Finding {
+    passes: Option<bool>,
+    line: String,
+    remark: Option<&'static str>,
+    fault: Option<Fault>,
+}
+
+impl MoveCheck {
+    pub fn run(&self, solver: &Solver, boards: &Path, moves: &Path) -> Outcome {
+        let boards = Rereadable::new(boards, u64::MAX)?;
+        let count = solver.open(boards.open()?)?.boards(&mut |_| Ok(()))?.scenarios();
+        let moves = Rereadable::new(moves, max_text_bytes(count) + 1)?;
+        let layout = ListLayout::of(moves.open()?.into_reader()?.1, count);
+        let layout = layout.map_err(|source| Error::Read { name: moves.name.clone(), source })?;
+        if let Some(mismatch) = layout.mismatch(count) {
+            let message = format!("{}: {mismatch}", moves.name);
             if self.format == Some(Report::Jsonl) {
                 say(message);
                 return Ok(NEGATIVE_VERDICT);
             }
             return print_verdict(&(message + "\n"), NEGATIVE_VERDICT);
         }
-        let verdicts: Vec<_> = boards.iter().map(|_| OnceLock::new()).collect();
+
         let console = Console::with_status();
-        let status = console.status();
-        if boards.len() > 1 {
-            pool.start();
-        }
-        pool.for_each(boards.len(), &|index| {
-            let (board, mut budget) =
-                (&boards[index], Budget::new(pool, self.time_limit).showing(Some(&status)));
-            let replay = Replay::new(&board.board(), &lists[index], board.metric);
-            verdicts[index]
-                .get_or_init(|| (self.judge(index + 1, board, &replay, &mut budget), replay.remark));
+        let mut lists = layout.lists(moves.open()?.into_reader()?.1);
+        let mut tally = Tally {
+            name: &moves.name,
+            keep_going: self.keep_going,
+            has_failure: false,
+            has_open: false,
+            remarks: 0,
+        };
+        // The first reading has given the warnings. Reading is quick, so the threads are left free for solving.
+        let reader = solver.clone().threads(1).on_warning(drop);
+        let ending = reader.open(boards.open()?)?.boards(&mut |batch| {
+            let pairs: Vec<_> = batch.into_iter().zip(lists.by_ref()).collect();
+            let findings = self.judge_all(&pairs, solver.shared_pool(), &console);
+            console.clear_for(|| tally.report(pairs.iter().map(|((number, _), _)| *number).zip(findings)))
         });
         console.close();
-        let verdicts: Vec<_> = verdicts.into_iter().filter_map(OnceLock::into_inner).collect();
-        let mut remarks = (1..).zip(&verdicts).filter_map(|(number, verdict)| Some((number, verdict.1?)));
-        for (number, remark) in remarks.by_ref().take(MAX_REMARKS) {
-            say(format_args!("{name}: scenario {number}: {remark}"));
+        ending?;
+        if tally.remarks > MAX_REMARKS {
+            say(format_args!("{}: {} more warnings and notes", moves.name, tally.remarks - MAX_REMARKS));
         }
-        if let more @ 1.. = remarks.count() {
-            say(format_args!("{name}: {more} more warnings and notes"));
-        }
-        let worst = verdicts.iter().map(|((code, _), _)| *code).max().unwrap_or(SUCCESS);
-        print_verdict(&verdicts.into_iter().map(|((_, line), _)| line).collect::<String>(), worst)
+        Ok(exit_code(tally.has_failure, tally.has_open))
     }
 
-    /// The exit code for one board, and its line of the report.
-    fn judge(&self, number: usize, board: &Scenario, replay: &Replay, budget: &mut Budget) -> (u8, String) {
+    fn judge_all(
+        &self,
+        pairs: &[((u64, Scenario), ListText)],
+        pool: &Pool,
+        console: &Console,
+    ) -> Vec<Finding> {
+        let findings: Vec<_> = pairs.iter().map(|_| OnceLock::new()).collect();
+        let status = console.status();
+        if pairs.len() > 1 {
+            pool.start();
+        }
+        pool.for_each(pairs.len(), &|index| {
+            let ((number, board), list) = &pairs[index];
+            let mut budget = Budget::new(pool, self.time_limit).showing(Some(&status));
+            findings[index].get_or_init(|| self.judge(*number, board, list, &mut budget));
+        });
+        findings.into_iter().filter_map(OnceLock::into_inner).collect()
+    }
+
+    fn judge(&self, number: u64, board: &Scenario, list: &ListText, budget: &mut Budget) -> Finding {
+        let replay = Replay::new(&board.board(), &list.text, list.lines_before, board.metric);
         let is_json = self.format == Some(Report::Jsonl);
         // A sentence about a list that has failed needs no optimum.
         let optimum = if replay.failure.is_some() && !is_json { Ok(None) } else { board.distance(budget) };
-        let optimum = optimum.and_then(|it| {
-            if replay.failure.is_some() { Ok(it) } else { replay.check_optimum(it).map(|()| it) }
-        });
-        let (code, status, message) = match &optimum {
-            Err(error) if replay.failure.is_none() => self.judge_undecided(replay, error),
-            _ => match replay.verdict(optimum.clone().unwrap_or(None)) {
-                (status @ Status::Longer, message) if self.optimal => {
-                    (NEGATIVE_VERDICT, status.name(), format!("too long: {message}"))
-                }
-                (status @ (Status::Optimal | Status::Longer), message) => (SUCCESS, status.name(), message),
-                (status, message) => (NEGATIVE_VERDICT, status.name(), message),
-            },
-        };
-        if !is_json {
-            return (
-                code,
-                format!("Scenario #{number}: {}{message}\n", if code == SUCCESS { "ok: " } else { "" }),
-            );
-        }
-        let score = optimum.clone().and_then(|optimum| replay.score(optimum, budget));
-        let object = serde_json::json!({
-            "scenario": number,
-            "ok": code == SUCCESS,
-            "status": status,
-            "metric": board.metric.name(),
-            "cost": replay.cost,
-            "optimum": optimum.ok().flatten(),
-            "legal_moves": replay.legal_moves,
-            "distance_left": score.ok().and_then(|score| score.distance_left).or(replay.has_won.then_some(0)),
-            "message": message,
-        });
-        (code, format!("{object}\n"))
-    }
-
-    fn judge_undecided(&self, replay: &Replay, error: &SolveError) -> (u8, &'static str, String) {
-        let (lower, upper) = error.bounds().map_or((0, None), |it| (it.lower, it.upper));
-        let (cost, is_bug) = (replay.cost as usize, matches!(error, SolveError::Refused(_)));
-        let spent = if replay.has_won { counted(cost, replay.metric.unit()) } else { "no moves".into() };
-        if replay.has_won && cost == lower {
-            return (SUCCESS, Status::Optimal.name(), format!("{spent}, which is optimal"));
-        }
-        let (code, status) =
-            match (replay.has_won, upper.is_some_and(|upper| !replay.has_won || upper < cost)) {
-                (true, true) => {
-                    (if self.optimal { NEGATIVE_VERDICT } else { SUCCESS }, Status::Longer.name())
-                }
-                (false, true) => (NEGATIVE_VERDICT, Status::Unfinished.name()),
-                (true, false) if !self.optimal && !is_bug => (SUCCESS, "undecided"),
-                _ => (ERROR, "undecided"),
+        let optimum = optimum.map_err(|error| error.undecided(self.time_limit));
+        let ruling = replay.rule(&optimum, self.optimal);
+        let ok = ruling.passes == Some(true);
+        let line = if is_json {
+            let optimum = optimum.ok().flatten();
+            let row = Row {
+                cost: replay.cost,
+                distance_left: replay.distance_left(optimum, budget).ok().flatten(),
+                legal_moves: replay.legal_moves,
+                message: ruling.message,
+                metric: board.metric.name(),
+                ok,
+                optimum,
+                scenario: number,
+                status: ruling.status.map_or("undecided", |status| status.name()),
             };
-        (code, status, format!("{spent}; the optimum is not known: {}", error.describe(self.time_limit)))
+            serde_json::to_string(&row).expect("a plain struct")
+        } else {
+            format!("Scenario #{number}: {}{}", if ok { "ok: " } else { "" }, ruling.message)
+        };
+        Finding { passes: ruling.passes, line, remark: replay.remark, fault: replay.fault }
+    }
+}
+
+/// Prints the findings in order, and keeps what decides the exit code.
+struct Tally<'a> {
+    name: &'a str,
+    keep_going: bool,
+    has_failure: bool,
+    has_open: bool,
+    remarks: usize,
+}
+
+impl Tally<'_> {
+    fn report(&mut self, findings: impl Iterator<Item = (u64, Finding)>) -> Result<(), Error> {
+        let mut text = String::new();
+        for (number, finding) in findings {
+            if let Some(fault) = finding.fault.filter(|_| !self.keep_going) {
+                return print_unless_closed(&text).and(Err(Error::input(self.name, *fault)));
+            }
+            self.remarks += usize::from(finding.remark.is_some());
+            if let Some(remark) = finding.remark.filter(|_| self.remarks <= MAX_REMARKS) {
+                say(format_args!("{}: scenario {number}: {remark}", self.name));
+            }
+            self.has_failure |= finding.passes == Some(false);
+            self.has_open |= finding.passes.is_none();
+            text.extend([&finding.line, "\n"]);
+        }
+        print_unless_closed(&text)
     }
 }

@@ -2,29 +2,28 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::ops::ControlFlow;
+
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::console::{Console, say};
 use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Threads, duration, is_stdin, reading_arguments};
-use super::output::{Output, print_verdict, refuse_other_image, refuse_overwriting, refuse_sharing};
-use super::programs::{Exports, MemoryLimits, Programs, entrant};
-use crate::api::{Detected, Registered, with_puzzle};
-use crate::engine::Settings;
+use super::output::{Outputs, print_verdict, refuse_other_image};
+use super::programs::{Exports, MemoryLimits, Programs, entrant, program_files, verdict_code};
+use crate::api::{Describe, Registered, with_puzzle};
 use crate::error::Error;
-use crate::harness::{Case, Entrant, Hardness, MIN_ROUNDS, Program, Race, Ranking};
+use crate::harness::{Case, Entrant, Hardness, MIN_ROUNDS, Program, Race, Ranking, Workspace, quote_command};
 use crate::input::Input;
 use crate::puzzle::Measure;
-use crate::tasks::Describe;
-use crate::text::{Diagnostic, counted};
+use crate::text::counted;
 
 const USUAL_RUNS: u32 = 5;
 /// On a noisy machine, an interval needs about this many rounds to show a difference of a fifth.
 const RUNS_WITH_REFERENCE: u32 = 30;
 
-/// The words that start throughway, where it is not the program of this process.
+/// The words that start throughway, where it is not the program of this process. That program times itself.
 pub(super) static LAUNCHER: std::sync::OnceLock<Vec<OsString>> = std::sync::OnceLock::new();
 
 #[derive(clap::Args)]
@@ -93,11 +92,18 @@ impl Arguments {
         }
         let svg = self.export_svg.as_deref();
         refuse_other_image(svg)?;
-        refuse_overwriting(self.files.iter().map(PathBuf::as_path), svg)?;
-        refuse_sharing(self.exports.paths().into_iter().flatten().chain(svg))?;
-        let (exports, chart) =
-            (self.exports.open(&self.files)?, svg.map(|path| Output::open(Some(path))).transpose()?);
+        let workspace = Workspace::current()?;
+        let commands = self.reference.iter().chain(&self.programs.commands);
+        let entrants = commands.map(|command| entrant(command, &workspace)).collect::<Result<Vec<_>, _>>()?;
+        let mut outputs = Outputs::beside(
+            self.files.iter().cloned().chain(entrants.iter().flat_map(|it| program_files(&it.program))),
+        );
+        let exports = self.exports.open(&mut outputs)?;
+        let chart = outputs.open_optional(svg)?;
         let is_quiet = self.exports.take_stdout() || svg.is_some_and(is_stdin);
+        if !is_quiet {
+            outputs.claim(None)?;
+        }
         let race = Race {
             warmups: self.warmup,
             runs,
@@ -106,18 +112,17 @@ impl Arguments {
         };
         let mut ranking = Ranking::new(has_reference, self.export_scenarios);
         for (index, file) in self.files.iter().enumerate() {
-            let text = self.race(&race, file, &mut ranking)?;
+            let text = self.race(&race, file, entrants.clone(), &workspace, &mut ranking)?;
             if !is_quiet {
                 print_verdict(&format!("{}{text}", if index > 0 { "\n" } else { "" }), SUCCESS)?;
             }
         }
         exports.write(&ranking)?;
-        if let Some(mut chart) = chart {
-            chart.write(ranking.to_svg().as_bytes())?;
-            chart.commit(true)?;
+        if let Some(chart) = chart {
+            chart.write_whole(ranking.to_svg().as_bytes())?;
         }
         let too_slow = self.fail_slower.map(|share| ranking.slower_by(share)).unwrap_or_default();
-        let code = if ranking.all_are_right() && too_slow.is_empty() { SUCCESS } else { NEGATIVE_VERDICT };
+        let code = if too_slow.is_empty() { verdict_code(ranking.verdict()) } else { NEGATIVE_VERDICT };
         if is_quiet {
             too_slow.lines().for_each(say);
             return Ok(code);
@@ -126,22 +131,23 @@ impl Arguments {
     }
 
     /// Races the programs on one input, and returns the results as text.
-    fn race(&self, race: &Race, file: &Path, ranking: &mut Ranking) -> Result<String, Failure> {
-        let mut entrants = self
-            .reference
-            .iter()
-            .chain(&self.programs.commands)
-            .map(entrant)
-            .collect::<Result<Vec<_>, _>>()?;
+    fn race(
+        &self,
+        race: &Race,
+        file: &Path,
+        mut entrants: Vec<Entrant>,
+        workspace: &Arc<Workspace>,
+        ranking: &mut Ranking,
+    ) -> Result<String, Failure> {
         // Each input gets a new pool, whose threads end and free their tables before the race.
-        let case = self.programs.prepare(file, &entrants, &self.threads.pool())?;
+        let case = self.programs.prepare(file, &entrants, &self.threads.solver())?;
         let hardness = if self.slowest.is_some() || self.export_scenarios {
             self.hardness(file, &case)?
         } else {
             Vec::new()
         };
         if !race.has_reference {
-            entrants.insert(0, self.own_entrant(&case)?);
+            entrants.insert(0, self.own_entrant(&case, workspace)?);
         }
         let console = Console::with_steps(u64::from(race.warmups) + u64::from(race.runs) + 1);
         let results = race.run(&entrants, &case, &|| console.step());
@@ -154,33 +160,33 @@ impl Arguments {
                 .unwrap_or_default())
     }
 
-    fn own_entrant(&self, case: &Case) -> io::Result<Entrant> {
+    fn own_entrant(&self, case: &Case, workspace: &Arc<Workspace>) -> io::Result<Entrant> {
         let mut arguments = self.threads.threads.map_or("solve".into(), |count| format!("solve -j {count}"));
         arguments += if self.programs.moves { " --format csv" } else { "" };
         let words = arguments.split(' ').map(String::from).chain(reading_arguments(&case.reading));
-        let program = Program(
-            LAUNCHER
-                .get()
-                .cloned()
-                .map_or_else(|| std::env::current_exe().map(|path| vec![path.into()]), Ok)?
-                .into_iter()
-                .chain(words.map(OsString::from))
-                .collect(),
-        );
+        let launcher = LAUNCHER
+            .get()
+            .cloned()
+            .map_or_else(|| std::env::current_exe().map(|path| vec![path.into()]), Ok)?;
+        let words = launcher.into_iter().chain(words.map(OsString::from)).collect();
+        let program = Program { times_itself: LAUNCHER.get().is_some(), ..Program::new(words, workspace) };
         Ok(Entrant { label: format!("throughway {arguments}"), program })
     }
 
     fn hardness(&self, file: &Path, case: &Case) -> Result<Vec<Hardness>, Error> {
-        let (input, mut all) = (Detected::new(Input::open(file)?, &case.own_reading)?, Vec::new());
-        with_puzzle!(input.kind, P => {
-            let (task, unit) = (Describe { depth: true, ..Describe::default() }, P::depth_unit(P::options(&case.own_reading.options)));
-            input.run::<P, _>(task, &self.threads.pool(), &Settings::default(), &mut drop::<Diagnostic>, &mut |batch| {
-                all.extend(batch.into_iter().map(|(_, it)| {
-                    let depth = it.depth.map_or("no solution".into(), |depth| counted(depth, unit));
-                    Hardness { size: it.size, depth: it.depth, words: format!("{depth}, {}", counted(it.size, P::MAIN_SIZE.unit())) }
-                }));
-                Ok(ControlFlow::Continue(()))
-            })
+        let run = self
+            .threads
+            .solver()
+            .on_warning(drop)
+            .reading_as(case.own_reading.clone())
+            .open(Input::open(file)?)?;
+        let (depth_unit, size_unit) = with_puzzle!(run.puzzle(), P => (P::depth_unit(P::options(&case.own_reading.options)), P::MAIN_SIZE.unit()));
+        let mut all = Vec::new();
+        run.describe(&Describe { depth: true, ..Describe::default() }, &mut |_, facts| {
+            let depth = facts.depth.map_or("no solution".into(), |depth| counted(depth, depth_unit));
+            let words = format!("{depth}, {}", counted(facts.size, size_unit));
+            all.push(Hardness { size: facts.size, depth: facts.depth, words });
+            Ok(())
         })?;
         Ok(all)
     }
@@ -200,5 +206,5 @@ fn extraction(file: &Path, case: &Case, numbers: &[usize]) -> String {
             .flat_map(|it| it.split('=').map(OsString::from).collect::<Vec<_>>()),
     );
     words.extend(["--to", "exit-grid"].map(OsString::from).into_iter().filter(|_| !case.has_judge_text));
-    Program(words).quoted()
+    quote_command(&words)
 }

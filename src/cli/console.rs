@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::engine::Observer;
+use crate::api::Observer;
 use crate::parallel::Status;
 use crate::text::Diagnostic;
 

@@ -9,6 +9,15 @@ pub(super) const SUCCESS: u8 = 0;
 pub(super) const NEGATIVE_VERDICT: u8 = 1;
 pub(super) const ERROR: u8 = 2;
 
+/// The code after judging. An open question is nobody's verdict, so it counts only if nothing has failed.
+pub(super) fn exit_code(has_failure: bool, has_open_question: bool) -> u8 {
+    match (has_failure, has_open_question) {
+        (true, _) => NEGATIVE_VERDICT,
+        (false, true) => ERROR,
+        (false, false) => SUCCESS,
+    }
+}
+
 /// Why a subcommand could not do its job.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Failure {

@@ -3,20 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ahash::AHashSet;
 
-use super::board_files::{board_file_name, warn_of_lost_size};
+use super::board_files::{board_file_name, check_csv_name, number_in_name};
 use super::console::say;
 use super::exit::{ERROR, Outcome, SUCCESS};
 use super::inputs::Inputs;
 use super::options::{Measures, one_of, size_range};
-use super::output::{Output, refuse_overwriting, write_in_folder};
-use crate::api::{Options, Registered, with_puzzle};
+use super::output::{Folder, Output, Outputs};
+use crate::api::{Describe, Options, Registered, with_puzzle};
 use crate::error::Error;
 use crate::puzzle::WriteText;
-use crate::tasks::Describe;
 use crate::traffic::options::{BoardOptions, Format};
 use crate::traffic::puzzle::Traffic;
 
@@ -41,6 +40,9 @@ pub(super) struct Arguments {
     /// Write each board to a file of its own in DIR, with its size in the name
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     out_dir: Option<PathBuf>,
+    /// Replace the files that an earlier run left in DIR
+    #[arg(long, requires = "out_dir")]
+    force: bool,
     /// The format to write; all but judge are for boards
     #[arg(long, value_name = "FORMAT", default_value = "judge", value_parser = one_of(Format::ALL, Format::name))]
     to: Format,
@@ -65,13 +67,16 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        refuse_overwriting(
-            self.inputs.files.iter().map(PathBuf::as_path),
-            [self.output.as_deref().unwrap_or(Path::new("-"))],
-        )?;
+        let mut outputs = Outputs::beside(&self.inputs.files);
+        let is_ours = |name: &str| number_in_name(name).is_some();
         let mut kept = Kept {
             arguments: &self,
-            output: Output::open(self.output.as_deref())?,
+            output: outputs.open(self.output.as_deref())?,
+            folder: self
+                .out_dir
+                .as_ref()
+                .map(|path| outputs.folder(path, self.force, 1, &is_ours))
+                .transpose()?,
             pending: Vec::new(),
             count: 0,
             has_warned: false,
@@ -87,7 +92,9 @@ impl Arguments {
             fleet: false,
         };
         let last_wanted = self.scenario.iter().map(|range| *range.end() as u64).max().unwrap_or(u64::MAX);
-        let (mut seen, mut held, mut place) = (AHashSet::new(), BinaryHeap::new(), 0u64);
+        let mut seen = AHashSet::new();
+        let mut held = BinaryHeap::new();
+        let mut place = 0u64;
         let (puzzle, summary) = self.inputs.describe(&task, last_wanted, &mut |name, number, facts| {
             let is_chosen = self.scenario.is_empty()
                 || self.scenario.iter().any(|range| range.contains(&(number as usize)));
@@ -115,7 +122,9 @@ impl Arguments {
         if kept.count == 0 {
             say("warning: no scenario meets the conditions");
         }
-        if self.out_dir.is_none() {
+        if let Some(folder) = &mut kept.folder {
+            folder.clear()?;
+        } else {
             kept.pending
                 .extend(with_puzzle!(puzzle, P => P::terminator(P::options(&task.conditions.options))));
         }
@@ -129,6 +138,7 @@ impl Arguments {
 struct Kept<'a> {
     arguments: &'a Arguments,
     output: Output,
+    folder: Option<Folder>,
     pending: Vec<u8>,
     count: u64,
     has_warned: bool,
@@ -136,15 +146,16 @@ struct Kept<'a> {
 
 impl Kept<'_> {
     fn write(&mut self, mut text: Vec<u8>, size: Option<(usize, usize)>) -> Result<(), Error> {
-        let Arguments { to, output, out_dir, .. } = self.arguments;
+        let Arguments { to, output, .. } = self.arguments;
         self.count += 1;
-        if let Some(folder) = out_dir {
+        if let Some(folder) = &mut self.folder {
             let size = size.ok_or(Error::Invalid("--out-dir applies only to traffic".into()))?;
             text.extend(Traffic::terminator(&BoardOptions { format: Some(*to), ..BoardOptions::default() }));
-            return write_in_folder(folder, &board_file_name(size, &self.count.to_string(), *to), &text);
+            return folder.write(&board_file_name(size, &self.count.to_string(), *to), &text);
         }
-        self.has_warned =
-            self.has_warned || size.is_some_and(|size| warn_of_lost_size(*to, size, output.as_deref()));
+        if let Some(size) = size.filter(|_| *to == Format::Csv) {
+            check_csv_name(size, output.as_deref(), &mut self.has_warned)?;
+        }
         self.pending.extend(text);
         if self.pending.len() >= PIECE {
             self.output.write(&std::mem::take(&mut self.pending))

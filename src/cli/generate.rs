@@ -1,19 +1,19 @@
 //! `throughway gen`
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::board_files::{board_file_name, warn_of_lost_size};
+use super::board_files::{board_file_name, check_csv_name, number_in_name};
 use super::console::Console;
 use super::exit::{Failure, Outcome, SUCCESS};
-use super::options::{
-    Measures, PuzzleName, Shard, Threads, board_size, duration, one_of, profile_name, seed_or_fresh,
-};
-use super::output::{Output, create_folder, refuse_sharing};
-use crate::api::{Corpus, Options, PuzzleKind, Selection, with_puzzle};
+use super::options::{Measures, PuzzleName, Threads, duration, one_of, profile_name, seed_or_fresh};
+use super::output::{Folder, Output, Outputs};
+use crate::api::{Corpus, Options, PuzzleKind, Selection, Shard, Solver, with_puzzle};
 use crate::error::Error;
+use crate::parallel::Cancel;
 use crate::puzzle::{Profile, Request, WriteText};
-use crate::traffic::options::{BoardOptions, Format, Metric};
+use crate::traffic::options::{BoardOptions, Format, Metric, parse_size};
 use crate::traffic::solve::packed::board::SIDE;
 
 #[derive(clap::Args)]
@@ -46,13 +46,16 @@ pub(super) struct Arguments {
     /// Write numbered .in and .ans files to DIR; with --to, one board a file, with its size in the name
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "answers"])]
     out_dir: Option<PathBuf>,
+    /// Replace the files that an earlier run left in DIR
+    #[arg(long, requires = "out_dir")]
+    force: bool,
     /// The number of those files
     #[arg(long, value_name = "N", requires = "out_dir", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     files: u64,
     #[command(flatten)]
     measures: Measures,
     /// Make boards of this size, from 3x3 to 16x16
-    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = board_size)]
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]
     size: Option<(usize, usize)>,
     /// The own car's row, from 1
     #[arg(long, value_name = "ROW", value_parser = clap::value_parser!(u8).range(1..))]
@@ -87,9 +90,6 @@ impl Arguments {
         if self.unrestricted && self.puzzle.0 != PuzzleKind::Mari {
             return Err(Failure::Message("--unrestricted applies only to mari".into()));
         }
-        refuse_sharing(
-            [self.output.as_deref().unwrap_or(Path::new("-"))].into_iter().chain(self.answers.as_deref()),
-        )?;
         if self.out_dir.is_some() && self.count > 1 && !with_puzzle!(self.puzzle.0, P => P::IS_BATCHED) {
             return Err(Failure::Message(
                 "a judge's file holds one room, so give their number with --files".into(),
@@ -109,42 +109,87 @@ impl Arguments {
             is_distinct: self.distinct,
             ..self.measures.request().with_options(Options { traffic, ..Options::default() })
         };
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
         let mut corpus =
-            Corpus { kind: self.puzzle.0, count: self.count.saturating_mul(self.files), request };
+            Corpus { kind: self.puzzle.0, count: self.count.saturating_mul(self.files), request, shard };
         corpus.check()?;
+        let (indices, per_file) = self.selected(&corpus);
+        let mut destination = self.destination(&corpus, &indices, per_file)?;
         corpus.request.seed = seed_or_fresh(self.seed);
-        if let Some(limit) = self.time_limit {
-            let cancel = corpus.request.cancel[0].clone();
-            std::thread::Builder::new().spawn(move || {
-                std::thread::sleep(limit);
-                cancel.cancel();
-            })?;
-        }
-        let (shard, per_file) =
-            (self.shard.unwrap_or(Shard::WHOLE), if self.board_format().is_some() { 1 } else { self.count });
-        let (indices, per_file) = match self.out_dir {
-            Some(_) => {
-                let files = shard.of(corpus.count / per_file);
-                (files.start * per_file..files.end * per_file, per_file)
-            }
-            None => (shard.of(self.count), u64::MAX),
-        };
+
+        let cancel = self.cancel_at_time_limit()?;
+        let solver = self.threads.solver().cancelled_by(&cancel);
         let console = Console::with_steps(indices.end - indices.start);
         let progress = &|count| console.set_steps(count);
         let with_answers = self.answers.is_some() || self.out_dir.is_some() && self.board_format().is_none();
         let selection = Selection { indices, with_answers, per_file, progress };
-        let ending = match &self.out_dir {
-            Some(folder) => self.write_files(&corpus, selection, folder),
-            None => self.write_stream(&corpus, selection, shard, &console),
+        let ending = match &mut destination {
+            Destination::Folder(folder) => self.write_files(&solver, &corpus, selection, folder),
+            Destination::Streams(outputs) => write_streams(&solver, &corpus, selection, outputs, &console),
         };
         console.close();
-        match self.time_limit.filter(|_| is_cut_short(&corpus, &ending)) {
-            Some(limit) => Err(Failure::Message(format!(
-                "stopped at the time limit of {}; what was made is kept",
-                humantime::format_duration(limit)
-            ))),
+
+        let is_cut_short = cancel.is_cancelled() && matches!(ending, Err(Error::Unsolved(_)));
+        if let Destination::Streams(outputs) = destination
+            && (ending.is_ok() || is_cut_short)
+        {
+            outputs.into_iter().try_for_each(|output| output.commit(true))?;
+        }
+        match self.time_limit.filter(|_| is_cut_short).map(humantime::format_duration) {
+            Some(limit) => {
+                Err(Failure::Message(format!("stopped at the time limit of {limit}; what was made is kept")))
+            }
             None => Ok(ending.map(|()| SUCCESS)?),
         }
+    }
+
+    /// The indices of the scenarios to make, and how many of them go into one file.
+    fn selected(&self, corpus: &Corpus) -> (Range<u64>, u64) {
+        if self.out_dir.is_none() {
+            return (corpus.shard.of(corpus.count), u64::MAX);
+        }
+        let per_file = if self.board_format().is_some() { 1 } else { self.count };
+        let files = corpus.shard.of(corpus.count / per_file);
+        (files.start * per_file..files.end * per_file, per_file)
+    }
+
+    fn destination(
+        &self,
+        corpus: &Corpus,
+        indices: &Range<u64>,
+        per_file: u64,
+    ) -> Result<Destination, Error> {
+        let mut outputs = Outputs::beside(None::<&Path>);
+        if let Some(path) = &self.out_dir {
+            let files = corpus.count / per_file;
+            // The other shards of this run may have written their files already.
+            let is_of_other_shard = |name: &str, number: u64| {
+                (1..=files).contains(&number)
+                    && !indices.contains(&((number - 1) * per_file))
+                    && self.file_names(number, files).iter().any(|due| due == name)
+            };
+            let is_ours =
+                |name: &str| number_in_name(name).is_some_and(|number| !is_of_other_shard(name, number));
+            return outputs.folder(path, self.force, 1, &is_ours).map(Destination::Folder);
+        }
+        if self.to == Some(Format::Csv) {
+            check_csv_name(self.board_size(), self.output.as_deref(), &mut false)?;
+        }
+        let input = outputs.open(self.output.as_deref())?;
+        let answers = outputs.open_optional(self.answers.as_deref())?;
+        Ok(Destination::Streams(std::iter::once(input).chain(answers).collect()))
+    }
+
+    fn cancel_at_time_limit(&self) -> std::io::Result<Cancel> {
+        let cancel = Cancel::new();
+        if let Some(limit) = self.time_limit {
+            let switch = cancel.clone();
+            std::thread::Builder::new().spawn(move || {
+                std::thread::sleep(limit);
+                switch.cancel();
+            })?;
+        }
+        Ok(cancel)
     }
 
     /// The format of boards that go one to a file.
@@ -156,46 +201,31 @@ impl Arguments {
         self.size.unwrap_or((SIDE, SIDE))
     }
 
-    fn write_stream(
-        &self,
-        corpus: &Corpus,
-        selection: Selection,
-        shard: Shard,
-        console: &Console,
-    ) -> Result<(), Error> {
-        self.to.inspect(|&format| _ = warn_of_lost_size(format, self.board_size(), self.output.as_deref()));
-        let mut input = Output::open(self.output.as_deref())?;
-        let mut answers = self.answers.as_deref().map(|path| Output::open(Some(path))).transpose()?;
-        let ending = corpus.stream(selection, &self.threads.pool(), &mut |text, answer_text, _| {
-            console.clear_for(|| input.write(text))?;
-            answers.iter_mut().try_for_each(|answers| answers.write(answer_text))
-        });
-        if ending.is_ok() && shard.is_last() {
-            input.write(corpus.terminator())?;
+    /// The names of the input with this number among `files`, and of its answers if it has a file of them.
+    fn file_names(&self, number: u64, files: u64) -> Vec<String> {
+        let number = format!("{number:0digits$}", digits = files.to_string().len());
+        match self.board_format() {
+            Some(format) => vec![board_file_name(self.board_size(), &number, format)],
+            None => vec![format!("{number}.in"), format!("{number}.ans")],
         }
-        if ending.is_ok() || is_cut_short(corpus, &ending) {
-            std::iter::once(input).chain(answers).try_for_each(|output| output.commit(true))?;
-        }
-        ending
     }
 
-    fn write_files(&self, corpus: &Corpus, selection: Selection, folder: &Path) -> Result<(), Error> {
-        create_folder(folder)?;
-        let (mut number, digits) = (
-            selection.indices.start / selection.per_file + 1,
-            (corpus.count / selection.per_file).to_string().len(),
-        );
+    fn write_files(
+        &self,
+        solver: &Solver,
+        corpus: &Corpus,
+        selection: Selection,
+        folder: &mut Folder,
+    ) -> Result<(), Error> {
+        let files = corpus.count / selection.per_file;
+        let mut number = selection.indices.start / selection.per_file + 1;
         let mut open = Vec::new();
-        corpus.stream(selection, &self.threads.pool(), &mut |text, answers, ends_file| {
-            if open.is_empty() {
-                let number = format!("{number:0digits$}");
-                let names = match self.board_format() {
-                    Some(format) => vec![board_file_name(self.board_size(), &number, format)],
-                    None => vec![format!("{number}.in"), format!("{number}.ans")],
-                };
-                open = names
+        solver.stream(corpus, selection, &mut |text, answers, ends_file| {
+            if open.is_empty() && !text.is_empty() {
+                open = self
+                    .file_names(number, files)
                     .iter()
-                    .map(|name| Output::open(Some(&folder.join(name))))
+                    .map(|name| folder.open(name))
                     .collect::<Result<_, _>>()?;
             }
             open.iter_mut().zip([text, answers]).try_for_each(|(output, text)| output.write(text))?;
@@ -209,7 +239,23 @@ impl Arguments {
     }
 }
 
-/// Whether the time limit ended the run.
-fn is_cut_short(corpus: &Corpus, ending: &Result<(), Error>) -> bool {
-    corpus.request.cancel[0].is_cancelled() && matches!(ending, Err(Error::Unsolved(_)))
+enum Destination {
+    Folder(Folder),
+    /// The input, and then its answers if they are wanted.
+    Streams(Vec<Output>),
+}
+
+fn write_streams(
+    solver: &Solver,
+    corpus: &Corpus,
+    selection: Selection,
+    outputs: &mut [Output],
+    console: &Console,
+) -> Result<(), Error> {
+    solver.stream(corpus, selection, &mut |text, answers, _| {
+        console.clear_for(|| {
+            outputs.iter_mut().zip([text, answers]).try_for_each(|(output, text)| output.write(text))
+        })
+    })?;
+    outputs[0].write(if corpus.shard.is_last() { corpus.terminator() } else { b"" })
 }

@@ -5,16 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::console::{Console, say};
-use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
+use super::exit::{Failure, Outcome};
 use super::options::{Threads, duration};
-use super::output::print_verdict;
-use super::programs::{Exports, MemoryLimits, Programs};
-use crate::api::{Detected, PuzzleKind, Reading, read_boards};
+use super::output::{Outputs, print_verdict};
+use super::programs::{Exports, MemoryLimits, Programs, program_files, verdict_code};
+use crate::api::{PuzzleKind, Reading, Solver};
 use crate::error::Error;
-use crate::harness::Grades;
+use crate::harness::{Grades, Workspace};
 use crate::input::{Input, display_name};
-use crate::parallel::Pool;
-use crate::text::Diagnostic;
 
 #[derive(clap::Args)]
 #[command(
@@ -44,24 +42,38 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let (entrants, pool, mut files) = (self.programs.entrants()?, self.threads.pool(), Vec::new());
+        let entrants = self.programs.entrants(&Workspace::current()?)?;
+        let solver = self.threads.solver();
+        let mut files = Vec::new();
         for path in &self.paths {
             files.extend(if path.is_dir() { self.inputs_in(path)? } else { vec![path.clone()] });
         }
-        let exports = self.exports.open(&files)?;
+        let mut outputs = Outputs::beside(
+            files.iter().cloned().chain(entrants.iter().flat_map(|it| program_files(&it.program))),
+        );
+        let exports = self.exports.open(&mut outputs)?;
+        if !self.exports.take_stdout() {
+            outputs.claim(None)?;
+        }
         let cases = files
             .iter()
-            .map(|file| self.programs.prepare(file, &entrants, &pool))
+            .map(|file| self.programs.prepare(file, &entrants, &solver))
             .collect::<Result<Vec<_>, _>>()?;
         let console = Console::with_steps((entrants.len() * cases.len()) as u64);
-        let grades =
-            Grades::collect(&entrants, &cases, self.memory.with_time(self.time_limit), &pool, &|| {
+        let grades = Grades::collect(
+            &entrants,
+            &cases,
+            self.memory.with_time(self.time_limit),
+            solver.shared_pool(),
+            &|| {
                 console.step();
-            });
+            },
+        );
         console.close();
         let grades = grades?;
         exports.write(&grades)?;
-        let code = if grades.all_are_right() { SUCCESS } else { NEGATIVE_VERDICT };
+        grades.remarks().for_each(say);
+        let code = verdict_code(grades.verdict());
         if self.exports.take_stdout() { Ok(code) } else { print_verdict(&grades.to_text(), code) }
     }
 
@@ -88,19 +100,17 @@ impl Arguments {
     /// Whether a file is meant as boards. A damaged one is, so that it is refused later and not passed over.
     fn holds_boards(&self, path: &Path) -> bool {
         // Options such as --metric would make any text a guess at boards.
-        let detect = |reading: &Reading| Detected::new(Input::open(path)?, reading);
-        let looks_like_boards = detect(&Reading::default())
-            .is_ok_and(|input| input.kind == PuzzleKind::Traffic && !input.is_guess);
-        let has_boards = || {
-            detect(&self.programs.recognition.reading())
-                .and_then(|input| read_boards(input, Pool::serial(), &mut drop::<Diagnostic>))
-        };
-        let cause = match has_boards() {
-            Ok(boards) if !boards.is_empty() => return true,
-            Err(Error::Input(fault)) if looks_like_boards || fault.scenario() > Some(1) => return true,
-            Err(Error::Input(fault)) => format!(" (line {}: {})", fault.line, fault.message),
-            _ => String::new(),
-        };
+        let open = |reading: Reading| Solver::new().threads(1).reading_as(reading).open(Input::open(path)?);
+        let looks_like_boards =
+            open(Reading::default()).is_ok_and(|run| run.puzzle() == PuzzleKind::Traffic && !run.is_guess());
+        let cause =
+            match open(self.programs.recognition.reading()).and_then(|run| run.boards(&mut |_| Ok(()))) {
+                Ok(summary) if summary.scenarios() > 0 => return true,
+                Err(Error::Input(fault)) if fault.position().is_none() => String::new(),
+                Err(Error::Input(fault)) if looks_like_boards || fault.scenario() > Some(1) => return true,
+                Err(Error::Input(fault)) => format!(" (line {}: {})", fault.line, fault.message),
+                _ => String::new(),
+            };
         say(format_args!(
             "{}: warning: it is left out, as it is not read as boards{cause}",
             display_name(path)

@@ -1,16 +1,12 @@
 //! The inputs of `filter` and `stats`: files of one puzzle, read in order.
 
-use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::console::Console;
 use super::options::{Recognition, Threads, duration, open, refuse_rereading};
-use crate::api::{Detected, Options, PuzzleKind, Registered, with_puzzle};
-use crate::engine::{Settings, Summary};
+use crate::api::{Describe, Facts, Options, PuzzleKind, Solver, Summary};
 use crate::error::Error;
-use crate::puzzle::{Measure, Size};
-use crate::tasks::{Describe, Facts};
 
 #[derive(clap::Args)]
 pub(super) struct Inputs {
@@ -41,30 +37,29 @@ impl Inputs {
         visit: &mut Visit,
     ) -> Result<(PuzzleKind, Summary), Error> {
         refuse_rereading(&self.files)?;
-        let (pool, mut console) = (self.threads.pool(), Console::with_progress(None));
-        let settings = Settings {
-            keep_going: self.keep_going,
-            time_limit: self.time_limit,
-            last_wanted,
-            status: Some(console.status()),
-            ..Settings::default()
-        };
-        let (mut puzzle, mut total) = (None, Summary::default());
+        let mut console = Console::with_progress(None);
+        let solver = self.threads.solver().reading_as(self.recognition.reading()).keep_going(self.keep_going);
+        let solver = self
+            .time_limit
+            .into_iter()
+            .fold(solver, Solver::time_limit)
+            .up_to(last_wanted)
+            .showing(console.status());
+        let mut puzzle = None;
+        let mut total = Summary::default();
         let ending = self.files.iter().try_for_each(|path| {
-            let input = Detected::new(open(path)?, &self.recognition.reading())?;
-            let (name, first) = (input.name.clone(), *puzzle.get_or_insert(input.kind));
-            if input.kind != first {
-                return Err(Error::Invalid(format!("{name} holds {}, but the files before it hold {}", input.kind.name(), first.name())));
+            let run = solver.open(open(path)?)?.observed_by(console.clone());
+            let name = run.name().to_owned();
+            let first = *puzzle.get_or_insert(run.puzzle());
+            if run.puzzle() != first {
+                let message = format!(
+                    "{name} holds {}, but the files before it hold {}",
+                    run.puzzle().name(),
+                    first.name()
+                );
+                return Err(Error::Invalid(message));
             }
-            let options = &task.conditions.options;
-            options.check_for(first).map_err(Error::Invalid)?;
-            #[allow(clippy::unit_arg, reason = "two puzzles have no options")]
-let summary = with_puzzle!(input.kind, P => {
-                P::check_sizes(&possible(&task.conditions.sizes, P::SIZES), P::SIZES)?;
-                input.run::<P, _>(task.with_options(Clone::clone(P::options(options))), &pool, &settings, &mut console, &mut |batch| {
-                    batch.into_iter().try_for_each(|(number, facts)| visit(&name, number, facts)).map(ControlFlow::Continue)
-                })
-            })?;
+            let summary = run.describe(task, &mut |number, facts| visit(&name, number, facts))?;
             console.finish_input(summary.bytes(), summary.scenarios());
             total.absorb(summary);
             Ok(())
@@ -72,17 +67,4 @@ let summary = with_puzzle!(input.kind, P => {
         console.close();
         ending.map(|()| (puzzle.expect("clap gives at least one file"), total))
     }
-}
-
-/// The ranges cut to their limits, where that leaves anything. So `5..1000` passes for "at least 5".
-fn possible(
-    sizes: &[(Size, RangeInclusive<usize>)],
-    limits: &[(Size, RangeInclusive<usize>)],
-) -> Vec<(Size, RangeInclusive<usize>)> {
-    let cut = |(size, range): &(Size, RangeInclusive<usize>)| {
-        let limit = limits.iter().find(|(known, _)| known == size).map_or(range, |(_, limit)| limit);
-        let shared = *range.start().max(limit.start())..=*range.end().min(limit.end());
-        (*size, if shared.is_empty() { range.clone() } else { shared })
-    };
-    sizes.iter().map(cut).collect()
 }

@@ -1,7 +1,7 @@
 //! `throughway completions` and `throughway man`
 
 use super::exit::{Outcome, SUCCESS};
-use super::output::Output;
+use super::output::Outputs;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -17,7 +17,7 @@ impl Completions {
     pub fn run(self, mut command: clap::Command) -> Outcome {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "throughway", &mut script);
-        Output::write_whole(None, &script)?;
+        Outputs::beside(None::<&str>).open(None)?.write_whole(&script)?;
         Ok(SUCCESS)
     }
 }
@@ -52,7 +52,7 @@ impl Man {
             part.render_long_help().to_string().lines().for_each(|line| _ = section.text([roman(line)]));
             section.control("fi", []).to_writer(&mut page)?;
         }
-        Output::write_whole(None, &page)?;
+        Outputs::beside(None::<&str>).open(None)?.write_whole(&page)?;
         Ok(SUCCESS)
     }
 }

@@ -27,6 +27,5 @@ mod suite;
 mod validate;
 
 pub use command::{main, main_in_host};
-pub use options::board_size;
 
 pub use crate::sys::ExitOnFailure;

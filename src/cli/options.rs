@@ -1,22 +1,21 @@
 //! Options that several subcommands share, and the parsers of their values.
 
-use std::num::NonZeroUsize;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::console::say;
-use crate::api::{Options, PuzzleKind, Reading};
+use crate::api::{Options, PuzzleKind, Reading, Solver};
 use crate::error::Error;
 use crate::input::Input;
-use crate::parallel::{MAX_THREADS, Pool};
+use crate::parallel::MAX_THREADS;
 use crate::puzzle::{Profile, Request, Size};
 use crate::sys::stdin_file;
-use crate::traffic::board::MAX_SIDE;
-use crate::traffic::options::{BoardOptions, Metric};
+
+use crate::traffic::options::{BoardOptions, Metric, parse_size};
 
 /// A puzzle's name as an argument. It wraps the public type, to keep clap out of the library's interface.
 #[derive(Clone, Copy)]
@@ -57,7 +56,7 @@ pub(super) struct Recognition {
     #[arg(long, value_name = "LETTER", value_parser = letter)]
     own: Option<u8>,
     /// The size of every board, where the file leaves it open
-    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = board_size)]
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]
     size: Option<(usize, usize)>,
     /// What a board's cost counts: slides of any length, or single squares
     #[arg(long, default_value = "moves", value_parser = one_of(Metric::ALL, Metric::name))]
@@ -71,13 +70,6 @@ pub(super) fn one_of<T: Copy + Send + Sync>(
 ) -> impl TypedValueParser<Value = T> {
     let find = move |name: String| all.iter().copied().find(|&it| name_of(it) == name).unwrap_or(all[0]);
     PossibleValuesParser::new(all.iter().map(|&it| name_of(it))).map(find)
-}
-
-/// `9x12`, or `9` for a square.
-pub fn board_size(text: &str) -> Result<(usize, usize), String> {
-    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-    side(rows).zip(side(columns)).ok_or(format!("expected ROWSxCOLUMNS, up to {MAX_SIDE}x{MAX_SIDE}"))
 }
 
 pub(super) fn letter(text: &str) -> Result<u8, &'static str> {
@@ -175,8 +167,9 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    pub fn pool(&self) -> Arc<Pool> {
-        Arc::new(Pool::new(self.threads.and_then(|count| NonZeroUsize::new(count.into()))))
+    /// A solver on these threads, whose warnings go to standard error.
+    pub fn solver(&self) -> Solver {
+        Solver::new().threads(self.threads.map_or(0, usize::from)).on_warning(say)
     }
 }
 
@@ -208,36 +201,6 @@ pub(super) fn seed_or_fresh(seed: Option<u64>) -> u64 {
         say(format_args!("seed: {seed}"));
         seed
     })
-}
-
-/// One of `count` contiguous parts, numbered from 1.
-#[derive(Clone, Copy)]
-pub(super) struct Shard {
-    pub index: u64,
-    pub count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
-
-    pub fn parse(text: &str) -> Result<Self, &'static str> {
-        let parts = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
-        parts
-            .filter(|shard| (1..=shard.count).contains(&shard.index))
-            .ok_or("expected I/N, with I from 1 to N")
-    }
-
-    pub fn is_last(self) -> bool {
-        self.index == self.count
-    }
-
-    /// This shard's part of `0..total`.
-    pub fn of(self, total: u64) -> Range<u64> {
-        let border = |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;
-        border(self.index - 1)..border(self.index)
-    }
 }
 
 /// `500ms`, `2s`, `1m30s`, or a bare number of seconds.
@@ -281,6 +244,6 @@ mod tests {
         assert_eq!(["3..7", "3-7"].map(size_range), [Ok(3..=7), Ok(3..=7)]);
         assert!(["0", "-1", "nan", "soon"].map(duration).iter().all(Result::is_err));
         assert!(["256", "1X", "M"].map(byte_size).iter().all(Result::is_err));
-        assert!(["0/2", "3/2", "1", "1/0"].map(Shard::parse).iter().all(Result::is_err));
+        assert!(["0/2", "3/2", "1", "1/0"].map(crate::api::Shard::parse).iter().all(Result::is_err));
     }
 }

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::console::say;
-use super::exit::Failure;
+use super::exit::{Failure, exit_code};
 use super::options::{Recognition, byte_size, is_stdin};
-use super::output::{Output, refuse_overwriting, refuse_sharing};
+use super::output::{Output, Outputs};
+use crate::api::Solver;
 use crate::error::Error;
-use crate::harness::{Case, Delivery, Entrant, Export, Limits, Program, Terms};
+use crate::harness::{Case, Delivery, Entrant, Export, Program, RunLimits, Terms, Verdict, Workspace};
 use crate::input::display_name;
-use crate::parallel::Pool;
+
 use crate::sys::split_command;
-use crate::text::Diagnostic;
 
 #[derive(clap::Args)]
 pub(super) struct MemoryLimits {
@@ -27,8 +27,8 @@ pub(super) struct MemoryLimits {
 }
 
 impl MemoryLimits {
-    pub fn with_time(&self, cpu: Duration) -> Limits {
-        Limits { cpu, memory_bytes: self.memory_limit, stack_bytes: self.stack_limit }
+    pub fn with_time(&self, cpu: Duration) -> RunLimits {
+        RunLimits { cpu, memory_bytes: self.memory_limit, stack_bytes: self.stack_limit }
     }
 }
 
@@ -56,22 +56,42 @@ pub(super) struct Programs {
     pub recognition: Recognition,
 }
 
-pub(super) fn entrant(command: &String) -> Result<Entrant, Failure> {
+/// The exit code for the verdict on all runs.
+pub(super) fn verdict_code(verdict: Verdict) -> u8 {
+    exit_code(verdict.is_failure(), verdict == Verdict::Undecided)
+}
+
+/// The paths that a program's command may name. No output may replace one of them.
+pub(super) fn program_files(program: &Program) -> Vec<PathBuf> {
+    let folder = program.workspace.original();
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let mut files: Vec<_> =
+        std::env::split_paths(&search_path).map(|it| it.join(&program.words[0])).collect();
+    for word in &program.words {
+        files.push(folder.join(word));
+        // A word may be an option with its value, or a whole command for a shell.
+        let is_separator = |it: char| it.is_whitespace() || "=;<|&'\"".contains(it);
+        files.extend(word.to_string_lossy().split(is_separator).map(|part| folder.join(part)));
+    }
+    files
+}
+
+pub(super) fn entrant(command: &String, workspace: &Arc<Workspace>) -> Result<Entrant, Failure> {
     match split_command(command) {
         Some(words) if !words.is_empty() => Ok(Entrant {
             label: command.clone(),
-            program: Program(words.into_iter().map(OsString::from).collect()),
+            program: Program::new(words.into_iter().map(OsString::from).collect(), workspace),
         }),
         _ => Err(Failure::Message(format!("the command {command:?} is empty or has an open quote"))),
     }
 }
 
 impl Programs {
-    pub fn entrants(&self) -> Result<Vec<Entrant>, Failure> {
-        self.commands.iter().map(entrant).collect()
+    pub fn entrants(&self, workspace: &Arc<Workspace>) -> Result<Vec<Entrant>, Failure> {
+        self.commands.iter().map(|command| entrant(command, workspace)).collect()
     }
 
-    pub fn prepare(&self, path: &Path, entrants: &[Entrant], pool: &Arc<Pool>) -> Result<Case, Failure> {
+    pub fn prepare(&self, path: &Path, entrants: &[Entrant], solver: &Solver) -> Result<Case, Failure> {
         let delivery = match (self.per_scenario, self.as_is || self.moves) {
             (true, _) => Delivery::PerScenario,
             (_, true) => Delivery::AsIs,
@@ -82,7 +102,7 @@ impl Programs {
         }
         let names_input = entrants.iter().any(|entrant| entrant.program.names_input());
         let terms = Terms { delivery, names_input, moves: self.moves, optimal: self.optimal };
-        let case = Case::prepare(path, &self.recognition.reading(), terms, pool, &mut say::<Diagnostic>)?;
+        let case = Case::prepare(path, &solver.clone().reading_as(self.recognition.reading()), terms)?;
         if case.delivery != delivery {
             say(format_args!(
                 "{}: warning: the judge's format cannot hold these boards, so programs get the file as it is",
@@ -110,7 +130,7 @@ pub(super) struct Exports {
 pub(super) struct OpenExports([Option<Output>; 3]);
 
 impl Exports {
-    pub fn paths(&self) -> [Option<&Path>; 3] {
+    fn paths(&self) -> [Option<&Path>; 3] {
         [&self.export_json, &self.export_csv, &self.export_markdown].map(Option::as_deref)
     }
 
@@ -120,11 +140,8 @@ impl Exports {
     }
 
     /// Call this before the runs, so that a bad path does not waste them.
-    pub fn open(&self, inputs: &[PathBuf]) -> Result<OpenExports, Failure> {
-        refuse_overwriting(inputs.iter().map(PathBuf::as_path), self.paths().into_iter().flatten())?;
-        refuse_sharing(self.paths().into_iter().flatten())?;
-        let [json, csv, markdown] =
-            self.paths().map(|path| path.map(|path| Output::open(Some(path))).transpose());
+    pub fn open(&self, outputs: &mut Outputs) -> Result<OpenExports, Failure> {
+        let [json, csv, markdown] = self.paths().map(|path| outputs.open_optional(path));
         Ok(OpenExports([json?, csv?, markdown?]))
     }
 }
@@ -134,10 +151,7 @@ impl OpenExports {
         for (output, text) in
             self.0.into_iter().zip([results.to_json(), results.to_csv(), results.to_markdown()])
         {
-            if let Some(mut output) = output {
-                output.write(text.as_bytes())?;
-                output.commit(true)?;
-            }
+            output.map_or(Ok(()), |output| output.write_whole(text.as_bytes()))?;
         }
         Ok(())
     }

@@ -4,12 +4,12 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::options::{board_size, letter, open};
+use super::options::{letter, open};
 use crate::api::PuzzleKind;
 use crate::error::Error;
 use crate::input::Input;
 use crate::sys::stdin_has_text;
-use crate::traffic::Metric;
+use crate::traffic::{Metric, parse_size};
 
 pub(super) const TESTLIB_PRESENTATION_ERROR: u8 = 2;
 pub(super) const TESTLIB_FAIL: u8 = 3;
@@ -59,7 +59,10 @@ pub(super) fn adapt_arguments(mut arguments: Vec<OsString>) -> Vec<OsString> {
 
 /// Kattis appends a problem's validator flags, which can be any words. They mean nothing to us.
 fn without_validator_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    let (is_check, mut files) = (arguments[1] == "check", 0);
+    let is_check = arguments[1] == "check";
+    let mut files = 0;
+    let is_own_option =
+        |name: &str, value: &str| is_common_option(name, value) || is_check && is_board_option(name, value);
     // The protocol sends the input, so then a word that names a file is only a flag.
     let is_sent = std::cell::LazyCell::new(stdin_has_text);
     let mut words = arguments.split_off(2).into_iter().peekable();
@@ -82,13 +85,19 @@ fn without_validator_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
-fn is_own_option(name: &str, value: &str) -> bool {
+fn is_common_option(name: &str, value: &str) -> bool {
     match name {
         "--puzzle" => PuzzleKind::ALL.iter().any(|kind| kind.name() == value),
         "-j" | "--threads" => value.parse::<NonZeroUsize>().is_ok(),
+        _ => false,
+    }
+}
+
+fn is_board_option(name: &str, value: &str) -> bool {
+    match name {
         "--metric" => Metric::ALL.iter().any(|metric| metric.name() == value),
         "--own" => letter(value).is_ok(),
-        "--size" => board_size(value).is_ok(),
+        "--size" => parse_size(value).is_ok(),
         _ => false,
     }
 }

@@ -1,21 +1,19 @@
 //! `throughway show`
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::console::{Console, say};
 use super::exit::{Failure, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, duration, open};
-use super::output::{Output, print, refuse_other_image, refuse_overwriting};
-use crate::api::{Detected, Registered, with_puzzle};
-use crate::engine::Settings;
+use super::output::{Outputs, print, refuse_other_image};
+use crate::api::{Registered, Run, with_puzzle};
 use crate::error::Error;
 use crate::parallel::{Budget, Pool};
 use crate::picture::Picture;
 use crate::puzzle::Explain;
-use crate::tasks::Collect;
+
 use crate::text::{Diagnostic, Severity, counted};
 
 #[derive(clap::Args)]
@@ -49,28 +47,34 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         refuse_other_image(self.svg.as_deref())?;
-        refuse_overwriting([self.file.as_path()], [self.svg.as_deref().unwrap_or(Path::new("-"))])?;
-        let input = Detected::new(open(&self.file)?, &self.recognition.reading())?;
-        let pool = self.threads.pool();
-        let picture = with_puzzle!(input.kind, P => self.draw::<P>(input, &pool))?;
+        let target = Outputs::beside([&self.file]).claim(self.svg.as_deref())?;
+        // Scenarios are numbered as `solve --keep-going` numbers them, and only this one's faults matter.
+        let solver = self
+            .threads
+            .solver()
+            .reading_as(self.recognition.reading())
+            .keep_going(true)
+            .up_to(self.scenario);
+        let run = solver.open(open(&self.file)?)?;
+        let picture = with_puzzle!(run.puzzle(), P => self.draw::<P>(run, solver.shared_pool()))?;
         let title = format!("Scenario {}", self.scenario);
         match &self.svg {
-            Some(path) => Output::write_whole(Some(path), picture.to_svg(&title).as_bytes())?,
+            Some(_) => target.open()?.write_whole(picture.to_svg(&title).as_bytes())?,
             None => print(&picture.to_text(&title))?,
         }
         Ok(SUCCESS)
     }
 
-    fn draw<P: Explain + Registered>(&self, input: Detected, pool: &Arc<Pool>) -> Result<Picture, Failure> {
-        // Scenarios are numbered as `solve --keep-going` numbers them, and only this one's faults matter.
-        let settings = Settings { keep_going: true, last_wanted: self.scenario, ..Settings::default() };
-        let (mut wanted, mut fault, mut last) = (None, None, 0);
-        let mut listen = |message: Diagnostic| match message.severity() {
+    fn draw<P: Explain + Registered>(&self, run: Run, pool: &Pool) -> Result<Picture, Failure> {
+        let mut wanted = None;
+        let mut fault = None;
+        let mut last = 0;
+        let listen = |message: Diagnostic| match message.severity() {
             _ if message.scenario() != Some(self.scenario) => {}
             Severity::Error => fault = Some(message),
             Severity::Warning => say(message),
         };
-        input.run::<P, _>(Collect, pool, &settings, &mut listen, &mut |batch| {
+        run.observed_by(listen).batches::<P>(&mut |batch| {
             last = batch.last().map_or(last, |&(number, _)| number);
             wanted = wanted.take().or(batch.into_iter().find(|&(number, _)| number == self.scenario));
             Ok(ControlFlow::Continue(()))

@@ -8,9 +8,8 @@ use serde_json::json;
 use super::exit::{ERROR, Outcome, SUCCESS};
 use super::inputs::Inputs;
 use super::output::print;
-use crate::api::{Registered, with_puzzle};
+use crate::api::{Describe, Registered, with_puzzle};
 use crate::puzzle::Measure;
-use crate::tasks::Describe;
 
 /// A histogram with more values than this groups them.
 const MAX_BARS: usize = 60;

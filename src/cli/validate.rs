@@ -1,22 +1,18 @@
 //! `throughway validate`
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
+
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::console::say;
 use super::exit::{ERROR, NEGATIVE_VERDICT, Outcome, SUCCESS};
-use super::options::{Recognition, Threads, refuse_rereading};
-use super::output::{Output, print_verdict};
+use super::options::{PuzzleName, Threads, refuse_rereading};
+use super::output::{Outputs, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL};
-use crate::api::{Detected, with_puzzle};
-use crate::engine::Settings;
+use crate::api::Solver;
 use crate::error::Error;
 use crate::input::display_name;
-use crate::parallel::Pool;
-use crate::puzzle::WriteText;
-use crate::tasks::Validate;
+
 use crate::text::{Diagnostic, Severity, counted};
 
 #[derive(clap::Args)]
@@ -28,8 +24,9 @@ pub(super) struct Arguments {
     /// Inputs; - is standard input
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
-    #[command(flatten)]
-    recognition: Recognition,
+    /// Read the input as this puzzle, whatever it looks like
+    #[arg(long)]
+    puzzle: Option<PuzzleName>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -47,12 +44,23 @@ pub(super) struct Arguments {
     case_file: Option<PathBuf>,
 }
 
+/// To a validator, every finding is an error.
+fn tell(mut finding: Diagnostic) {
+    finding.severity = Severity::Error;
+    say(finding);
+}
+
 impl Arguments {
     pub fn run(self) -> Outcome {
         refuse_rereading(&self.files)?;
-        let (pool, mut worst) = (self.threads.pool(), SUCCESS);
+        let solver = self
+            .puzzle
+            .into_iter()
+            .fold(self.threads.solver(), |solver, name| solver.puzzle(name.0))
+            .on_warning(tell);
+        let mut worst = SUCCESS;
         for path in &self.files {
-            worst = worst.max(self.validate(path, &pool).unwrap_or_else(|failure| failure.report()));
+            worst = worst.max(self.validate(path, &solver).unwrap_or_else(|failure| failure.report()));
         }
         Ok(match worst {
             SUCCESS if self.protocol.kattis => KATTIS_ACCEPT,
@@ -62,29 +70,11 @@ impl Arguments {
         })
     }
 
-    fn validate(&self, path: &Path, pool: &Arc<Pool>) -> Outcome {
-        let mut tell = |mut finding: Diagnostic| {
-            finding.severity = Severity::Error;
-            say(finding);
-        };
-        let settings = Settings { strict: true, keep_going: true, ..Settings::default() };
-        let (task, mut texts) =
-            (Validate { keeps_text: self.markup.is_some() || self.case.is_some() }, Vec::new());
-        let input =
-            self.protocol.open(path).and_then(|input| Detected::new(input, &self.recognition.reading()));
-        let result = input.and_then(|input| {
-            with_puzzle!(input.kind, P => {
-                let summary = input.run::<P, _>(task, pool, &settings, &mut tell, &mut |batch| {
-                    texts.extend(batch);
-                    Ok(ControlFlow::Continue(()))
-                });
-                if let Some(last) = texts.last_mut() {
-                    last.extend_from_slice(P::terminator(&Default::default()));
-                }
-                summary
-            })
-        });
-        let verdict = match result {
+    fn validate(&self, path: &Path, solver: &Solver) -> Outcome {
+        let mut texts = Vec::new();
+        let keeps_texts = self.markup.is_some() || self.case.is_some();
+        let run = self.protocol.open(path).and_then(|input| solver.open(input));
+        let verdict = match run.and_then(|run| run.validate(keeps_texts.then_some(&mut texts))) {
             Ok(summary) => match summary.failed() + summary.warnings() {
                 0 if summary.scenarios() > 0 => Ok(counted(summary.scenarios() as usize, "scenario")),
                 0 => Err("no scenario before the final 0 on line 1".into()),
@@ -111,9 +101,9 @@ impl Arguments {
     /// testlib writes these only for a valid input.
     fn write_testlib_logs(&self, scenarios: &[Vec<u8>]) -> Result<(), Error> {
         let write = |path: &Path, bytes: &[u8]| match path.to_str() {
-            Some("stdout") => Output::write_whole(None, bytes),
+            Some("stdout") => Outputs::beside(&self.files).open(None)?.write_whole(bytes),
             Some("stderr") => io::stderr().write_all(bytes).map_err(Error::Write),
-            _ => Output::write_whole(Some(path), bytes),
+            _ => Outputs::beside(&self.files).open(Some(path))?.write_whole(bytes),
         };
         if let Some(path) = &self.overview {
             write(path, b"")?;

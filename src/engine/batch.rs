@@ -32,6 +32,8 @@ pub(super) trait Scenarios: Any + Send + Sync {
     /// Adds the continuation in slot 0 of `part` to the scenario in slot 0.
     fn join(&mut self, part: Box<dyn Scenarios>, budget: &mut Budget) -> Result<(), SolveError>;
     fn run(&mut self, slot: usize, budget: &mut Budget) -> Result<(), SolveError>;
+    /// Puts what the task says of a scenario with this error in its slot.
+    fn fail(&mut self, slot: usize, error: &SolveError);
     /// Like `run`, for threads that share the list. If it fails, it keeps the scenario and returns false.
     fn try_shared(&self, slot: usize, budget: &mut Budget) -> bool;
     /// Emits the slot's output. Returns false if it has none.
@@ -69,6 +71,12 @@ impl<P: Puzzle, T: Task<P>> Runner for Typed<P, T> {
 }
 
 impl<P: Puzzle, T: Task<P>> Typed<P, T> {
+    fn fail(&self, slot: &mut Slot<P::Scenario, T::Output>, error: &SolveError) {
+        if let Slot::Scenario(scenario) = slot {
+            *slot = self.task.partial_output(scenario, error).map_or(Slot::Empty, Slot::Output);
+        }
+    }
+
     fn run(
         &self,
         slot: &mut Slot<P::Scenario, T::Output>,
@@ -76,14 +84,16 @@ impl<P: Puzzle, T: Task<P>> Typed<P, T> {
         is_last_try: bool,
     ) -> Result<(), SolveError> {
         let Slot::Scenario(scenario) = slot else { return Ok(()) };
-        match self.task.run(scenario, budget) {
-            Ok(output) => budget.check().map(|()| *slot = Slot::Output(output)),
-            Err(error) if is_last_try => {
-                *slot = self.task.partial_output(scenario, &error).map_or(Slot::Empty, Slot::Output);
-                Err(error)
+        match self.task.run(scenario, budget).and_then(|output| budget.check().map(|()| output)) {
+            Ok(output) => *slot = Slot::Output(output),
+            Err(error) => {
+                if is_last_try {
+                    self.fail(slot, &error);
+                }
+                return Err(error);
             }
-            Err(error) => Err(error),
         }
+        Ok(())
     }
 }
 
@@ -128,6 +138,10 @@ impl<P: Puzzle, T: Task<P>> Scenarios for Slots<P, T> {
 
     fn run(&mut self, slot: usize, budget: &mut Budget) -> Result<(), SolveError> {
         self.runner.run(unlocked(&mut self.slots[slot]), budget, true)
+    }
+
+    fn fail(&mut self, slot: usize, error: &SolveError) {
+        self.runner.fail(unlocked(&mut self.slots[slot]), error);
     }
 
     fn try_shared(&self, slot: usize, budget: &mut Budget) -> bool {

@@ -12,6 +12,7 @@ use super::cutter::{Chunk, End};
 use super::pending::Pending;
 use super::settings::{Checkpoint, Context};
 use super::step::ItemRecord;
+use super::trailer::Trailer;
 use crate::parallel::SolveError;
 use crate::puzzle::{Cost, Item};
 use crate::text::{Cursor, Diagnostic, Fault, Lines, ParseError, Severity, Warnings};
@@ -55,8 +56,8 @@ pub(super) struct Continuation {
 
 /// Why parsing stopped before the end of a chunk.
 pub(super) enum Stop {
-    /// The final 0, and the first line of any text after it.
-    Terminator(Option<Diagnostic>),
+    /// The final 0, and the text after it.
+    Terminator(Trailer),
     /// The rest belongs to a later shard.
     ShardEnd,
 }
@@ -73,13 +74,15 @@ pub(super) struct SolvedChunk {
     pub faults: Vec<Diagnostic>,
     pub warnings: Warnings,
     pub stop: Option<Stop>,
-    /// The first line, in case an earlier chunk ended with the final 0.
-    pub first_line: Option<Diagnostic>,
+    /// Its start, in case an earlier chunk had the final 0.
+    pub as_trailer: Trailer,
     /// The last line of the input's last chunk, unless that line is part of a fault.
     pub last_line: Option<Diagnostic>,
     /// Where the first scenario that starts in the chunk does so. Only its bytes count from the input's start.
     pub checkpoint: Option<Checkpoint>,
     pub lines: u64,
+    /// The lines below the place where parsing stopped.
+    pub unread_lines: u64,
     pub bytes: u64,
     pub states: u64,
     pub end: End,
@@ -109,7 +112,7 @@ impl Context {
         let mut cursor = Cursor::new(text);
         cursor.strict = self.settings.strict;
         cursor.ends_inside = matches!(chunk.end, End::Cut { inside: true });
-        let first_line = next_line(&cursor);
+        let as_trailer = Trailer::at(&cursor, self.is_scenario_line);
         let mut solved = SolvedChunk {
             continuation: (chunk.starts_inside && !text.is_empty())
                 .then(|| self.read_continuation(&mut cursor)),
@@ -122,10 +125,11 @@ impl Context {
             faults: Vec::new(),
             warnings: Warnings::default(),
             stop: None,
-            first_line,
+            as_trailer,
             last_line: None,
             checkpoint: None,
             lines: 0,
+            unread_lines: 0,
             bytes: chunk.text.len() as u64,
             states: 0,
             end: chunk.end,
@@ -171,7 +175,7 @@ impl Context {
                 Item::Comment => continue,
                 Item::Terminator => {
                     cursor.skip_blank_lines(false);
-                    solved.stop = Some(Stop::Terminator(next_line(&cursor)));
+                    solved.stop = Some(Stop::Terminator(Trailer::at(&cursor, self.is_scenario_line)));
                     break;
                 }
             };
@@ -222,6 +226,8 @@ impl Context {
 
         self.solve_deferred(&mut solved, text, &deferred);
         solved.faults.sort_by_key(|fault| fault.line);
+        // The lines of a trailer are counted too, since only its first few are looked at.
+        solved.unread_lines = Lines::new(cursor.rest()).count() as u64;
         solved.lines = cursor.lines_passed();
         solved.ends_with_blank = solved.lines > lines_read;
         if matches!(solved.end, End::Input) && solved.stop.is_none() && !ends_in_fault && self.is_terminated {
@@ -272,8 +278,4 @@ impl Context {
 #[inline]
 fn is_cut_short(cursor: &Cursor) -> bool {
     cursor.ends_inside && cursor.rest().is_empty()
-}
-
-fn next_line(cursor: &Cursor) -> Option<Diagnostic> {
-    cursor.ahead().next().map(|line| line.diagnostic(Severity::Warning, 0, String::new()))
 }

@@ -29,17 +29,12 @@ impl Formatter {
                 let mut budget = context.budget(time_left);
                 scenario.run(0, &mut budget).inspect(|()| chunk.report.costs.states += budget.states)
             });
-            match result {
-                Ok(()) => {
-                    answered += u64::from(scenario.emit(
-                        0,
-                        chunk.first_number - 1,
-                        chunk.follows_an_answer,
-                        &mut emitted,
-                    ));
-                }
-                Err(error) => chunk.report.faults.insert(0, context.explain(&error, place)),
+            if let Err(error) = &result {
+                scenario.fail(0, error);
+                chunk.report.faults.insert(0, context.explain(error, place));
             }
+            let has_output = scenario.emit(0, chunk.first_number - 1, chunk.follows_an_answer, &mut emitted);
+            answered += u64::from(has_output && result.is_ok());
         }
         let first_unwanted = match chunk.report.faults.first() {
             Some(fault) if !context.settings.keep_going => fault.scenario.unwrap_or(0),

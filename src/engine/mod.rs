@@ -14,6 +14,7 @@ mod settings;
 mod step;
 mod summary;
 mod task;
+mod trailer;
 mod writer;
 
 pub(crate) use cutter::MAX_SPAN;
@@ -21,4 +22,5 @@ pub(crate) use run::Started;
 pub(crate) use settings::{Checkpoint, Settings};
 pub use summary::Summary;
 pub(crate) use task::Task;
+pub(crate) use trailer::{JOINED, Trailer};
 pub(crate) use writer::Observer;

@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::input::Source;
 use crate::parallel::{JOBS_PER_THREAD, Pool, Stages, run_stages};
 use crate::puzzle::Puzzle;
-use crate::text::Warnings;
+use crate::text::{Line, Warnings};
 
 /// An input that has been read up to its first scenario.
 pub(crate) struct Started {
@@ -31,6 +31,8 @@ pub(crate) struct Started {
     pub warnings: Warnings,
     /// The format in words, if it was guessed from the content.
     pub guess: Option<&'static str>,
+    /// Whether a line looks like part of a scenario of any puzzle.
+    pub is_scenario_line: fn(&Line) -> bool,
 }
 
 impl Started {
@@ -53,6 +55,7 @@ impl Started {
             allows_blank_lines: P::BLANK_LINE_BETWEEN,
             is_terminated: P::is_terminated(layout),
             can_lose_step: P::can_lose_step(layout),
+            is_scenario_line: self.is_scenario_line,
             has_checksum: self.source.has_checksum,
             reads_ahead: self.source.reads_ahead(),
             may_wait: !pool.is_current(),

@@ -13,6 +13,7 @@ use super::pending::Pending;
 use super::settings::{Checkpoint, Context};
 use super::step::Step;
 use super::summary::Costs;
+use super::trailer::{JOINED, Trailer};
 use crate::parallel::SolveError;
 use crate::text::{Diagnostic, Severity, WarningKind, Warnings};
 
@@ -23,7 +24,8 @@ pub(super) struct Sequencer {
     scenarios: u64,
     has_answers: bool,
     unfinished: Option<Unfinished>,
-    past_terminator: bool,
+    /// The text after the final 0, once that has been met.
+    trailer: Option<Trailer>,
     step: Step,
     /// Counts the pending scenarios that the pool has.
     jobs: WaitGroup,
@@ -71,9 +73,9 @@ impl Sequencer {
         let started = Instant::now();
         let mut report = ChunkReport { progress: chunk.progress, ..ChunkReport::default() };
         let mut joined = None;
-        if self.past_terminator {
+        if self.trailer.is_some() {
             chunk.outcomes.clear();
-            chunk.stop = Some(Stop::Terminator(chunk.first_line.take()));
+            chunk.stop = Some(Stop::Terminator(chunk.as_trailer));
         } else {
             // An input that ends in an invalid scenario already has a message, and needs none about its 0.
             if chunk.outcomes.is_empty() && self.unfinished.as_ref().is_some_and(|it| it.is_invalid) {
@@ -102,8 +104,14 @@ impl Sequencer {
         let (first_number, follows_an_answer) = (self.scenarios + 1, self.has_answers);
         self.scenarios += chunk.outcomes.len() as u64;
         self.has_answers |= chunk.outcomes.iter().any(|it| matches!(it, Outcome::Done(_) | Outcome::Skipped));
-        self.find_end(context, chunk.stop, chunk.end, chunk.last_line, &mut report);
-        self.lines += chunk.lines;
+        let lines_before = self.lines;
+        self.lines += chunk.lines + chunk.unread_lines;
+        chunk.last_line.iter_mut().for_each(|line| line.shift(lines_before, 0));
+        let reaches_shard_end = matches!(chunk.stop, Some(Stop::ShardEnd));
+        if let Some(Stop::Terminator(text)) = chunk.stop {
+            self.trailer.get_or_insert_default().extend(text, lines_before);
+        }
+        self.find_end(context, reaches_shard_end, chunk.end, chunk.last_line, &mut report);
         if let Some(InputEnd::Refused(fault)) = &mut report.end
             && fault.line == 0
         {
@@ -171,30 +179,34 @@ impl Sequencer {
     fn find_end(
         &mut self,
         context: &Context,
-        stop: Option<Stop>,
+        reaches_shard_end: bool,
         end: End,
         last_line: Option<Diagnostic>,
         report: &mut ChunkReport,
     ) {
-        let lines = self.lines;
+        // Only the last shard speaks about the end of the file.
+        let is_last_shard = context.settings.shard.end == u64::MAX;
         let mut warn = |mut place: Diagnostic, message: &str| {
-            // Only the last shard warns about the end of the file.
-            if context.settings.shard.end == u64::MAX {
+            if is_last_shard {
                 place.message = message.into();
-                place.shift(lines, 0);
                 report.warnings.add(WarningKind::Terminator, || place);
             }
         };
-        let mut is_over =
-            matches!(stop, Some(Stop::ShardEnd)) || self.scenarios >= context.settings.last_wanted;
-        if let Some(Stop::Terminator(following)) = stop {
-            self.past_terminator = true;
-            if let Some(line) = following
+        let mut is_over = reaches_shard_end || self.scenarios >= context.settings.last_wanted;
+        if let Some(trailer) = &self.trailer {
+            if let Some(mut place) = trailer.first_line.clone()
+                && (trailer.is_decided(self.lines) || !matches!(end, End::Cut { .. }))
                 && !context.is_draining.swap(true, Relaxed)
             {
-                warn(line, "found text after the final 0; it is ignored");
+                if trailer.has_scenario() && is_last_shard && !is_over && !matches!(end, End::Failure(_)) {
+                    place.severity = Severity::Error;
+                    place.message = JOINED.into();
+                    report.end = Some(InputEnd::Refused(place));
+                } else {
+                    warn(place, "found text after the final 0; it is ignored");
+                }
                 // An archive is read to its checksum, because damage can turn any line into a 0.
-                is_over = !context.has_checksum;
+                is_over |= !context.has_checksum;
             }
         } else if let Some(line) = last_line {
             warn(line, "the input ends without its final 0, so it may be cut off");
@@ -203,7 +215,7 @@ impl Sequencer {
             _ if is_over => Some(InputEnd::Complete),
             End::Cut { .. } => None,
             End::Failure(error) => Some(InputEnd::Unreadable(error)),
-            End::Overlong if !self.past_terminator => {
+            End::Overlong if self.trailer.is_none() => {
                 let message =
                     format!("found more than {} MiB of text without a new scenario or path", MAX_SPAN >> 20);
                 Some(InputEnd::Refused(Diagnostic::general(Severity::Error, message)))

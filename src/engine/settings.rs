@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::batch::Runner;
 use crate::parallel::{Budget, Cancel, Pool, SolveError, Status};
 use crate::puzzle::Cost;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, Line};
 
 /// A place between two scenarios where reading can start, and the text that lies before it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,13 +63,14 @@ pub(super) struct Context {
     pub allows_blank_lines: bool,
     pub is_terminated: bool,
     pub can_lose_step: bool,
+    pub is_scenario_line: fn(&Line) -> bool,
     /// These two are the source's own.
     pub has_checksum: bool,
     pub reads_ahead: bool,
     /// Whether the calling thread may wait for the pool, which it may not if it belongs to it.
     pub may_wait: bool,
     pub cancelled: AtomicBool,
-    /// Set once text follows the final 0. Later chunks are then not parsed.
+    /// Set once the text after the final 0 has been judged. Later chunks are then not parsed.
     pub is_draining: AtomicBool,
 }
 
@@ -85,7 +86,7 @@ impl Context {
     #[cold]
     pub fn explain(&self, error: &SolveError, mut place: Diagnostic) -> Diagnostic {
         place.message = error.describe(self.settings.time_limit);
-        place.bounds = Some(Box::new(error.bounds().cloned().unwrap_or_default()));
+        place.bounds = Some(Box::new(error.undecided(self.settings.time_limit)));
         place
     }
 }

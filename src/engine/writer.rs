@@ -63,7 +63,7 @@ impl Writer<'_> {
         let flow = loop {
             let pending = formatter.emit_ready();
             if self.context.settings.cancel.is_cancelled() {
-                return Err(Error::Unsolved(SolveError::Cancelled.describe(None)));
+                return Err(SolveError::Cancelled.undecided(None).into());
             }
             let started = Instant::now();
             let flow = consume(replace(&mut formatter.emitted, self.context.runner.new_emitted()))?;

@@ -1,7 +1,6 @@
 //! The public methods of [`Room`].
 
 use std::fmt;
-use std::time::Duration;
 
 use super::op::{MAX_INSTRUCTIONS, Op, Ops};
 use super::parse::{Flaw, TILES, assemble};
@@ -9,6 +8,7 @@ use super::room::{Room, Solution};
 use super::solver;
 use crate::error::Error;
 use crate::parallel::{Budget, Limits};
+use crate::plan::Undecided;
 
 /// A square of a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,7 +47,7 @@ impl Room {
     /// let mut tiles = [[Tile::Floor; 5]; 7];
     /// (tiles[0][0], tiles[0][2]) = (Tile::RobotEast, Tile::Exit);
     /// let room = Room::new(&[Instruction::P2], false, &tiles)?;
-    /// assert_eq!(room.solution().unwrap().sets(), [["p2"]]);
+    /// assert_eq!(room.solution(&throughway::Limits::NONE)?.unwrap().sets(), [["p2"]]);
     /// assert_eq!((room.instructions(), room.is_preloaded(), room.grid()), (&[Instruction::P2][..], false, tiles));
     /// assert_eq!(room.to_string().parse::<Room>()?, room);
     /// # Ok::<(), throughway::Error>(())
@@ -64,24 +64,7 @@ impl Room {
     /// The solution with the fewest sets, and of those the one whose text sorts first.
     ///
     /// It is found on the calling thread; a [`Solver`](crate::Solver) shares a hard room among its threads.
-    pub fn solution(&self) -> Option<Solution> {
-        Budget::unlimited(|budget| solver::solve(self, budget))
-    }
-
-    /// Like [`Room::solution`], but gives [`Error::Unsolved`] if the search takes longer than `limit`.
-    ///
-    /// ```
-    /// # let room: throughway::mari::Room = format!(" p1\n1E...\n{}", ".....\n".repeat(6)).parse()?;
-    /// let solution = room.solution_within(std::time::Duration::from_secs(60))?;
-    /// assert!(solution.is_some());
-    /// # Ok::<(), throughway::Error>(())
-    /// ```
-    pub fn solution_within(&self, limit: Duration) -> Result<Option<Solution>, Error> {
-        self.solve(&Limits::NONE.time(limit))
-    }
-
-    /// Like [`Room::solution`], but gives [`Error::Unsolved`] at a limit, or if memory runs out.
-    pub fn solve(&self, limits: &Limits) -> Result<Option<Solution>, Error> {
+    pub fn solution(&self, limits: &Limits) -> Result<Option<Solution>, Undecided> {
         Budget::within(limits, |budget| solver::solve(self, budget))
     }
 

@@ -10,8 +10,9 @@ use super::puzzle::Mari;
 use super::reference::Game;
 use super::replay::Replay;
 use super::room::{HEIGHT, INSIDE, Room, Solution, WIDTH, avoids_house_rules, neighbours, square};
-use super::solver::solutions;
+use super::solver::{solutions, solve};
 use crate::error::Error;
+use crate::parallel::Budget;
 use crate::puzzle::{Generate, Profile, Request, Rng, Size};
 
 /// The most instructions in a published room.
@@ -64,8 +65,7 @@ impl Generate for Mari {
                     return solutions(&room, 1).is_empty().then_some(room);
                 }
                 if request.unrestricted {
-                    return room
-                        .solution()
+                    return Budget::unlimited(|budget| solve(&room, budget))
                         .filter(|best| has_length(best) && (!needs.uses_all || uses_all(&room, best)))
                         .map(|_| room);
                 }

@@ -4,7 +4,7 @@
 //! use throughway::mari::Room;
 //!
 //! let room: Room = " p2 p1\n1...E\n#####\n#####\n#####\n#####\n#####\n#####\n".parse()?;
-//! assert_eq!(room.solution().unwrap().to_string(), "p1\np1 p2\n");
+//! assert_eq!(room.solution(&throughway::Limits::NONE)?.unwrap().to_string(), "p1\np1 p2\n");
 //! # Ok::<(), throughway::Error>(())
 //! ```
 

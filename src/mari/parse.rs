@@ -189,17 +189,33 @@ fn read_instructions(line: &Line) -> Result<Ops, Fault> {
     Ok(instructions)
 }
 
+/// Whether the line of instructions starts with a space of its own. An indent that the rows share is not one.
+fn has_leading_space(header: &Line, rows: &[Line; HEIGHT]) -> Result<bool, Fault> {
+    let of_rows = rows.iter().map(Line::indent).min().unwrap_or(0);
+    match header.indent() {
+        0 => Ok(false),
+        indent if indent >= of_rows => Ok(indent > of_rows),
+        1 => Ok(true),
+        _ => Err(header.fault(
+            0,
+            "instructions that are indented less than their room",
+            "the same indent, or one space more",
+        )),
+    }
+}
+
 fn read_by_lines(cursor: &mut Cursor, header: &Line, rows: &[Line; HEIGHT]) -> Result<Room, Fault> {
     let instructions = read_instructions(header)?;
     let mut grid = Grid::default();
     for (line, row) in rows.iter().zip(&mut grid) {
         *row = line.row(is_tile, TILE_LIST)?;
     }
-    let room =
-        assemble(instructions, !header.is_indented(), &grid).map_err(|Flaw(at, found, expected)| {
+    let room = assemble(instructions, !has_leading_space(header, rows)?, &grid).map_err(
+        |Flaw(at, found, expected)| {
             let (row, column) = row_and_column(at);
             rows[row].fault(rows[row].offset_of_square(column), found, expected)
-        })?;
+        },
+    )?;
 
     cursor.accept(header, || {
         let mut canonical = Vec::new();

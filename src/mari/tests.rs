@@ -40,7 +40,7 @@ fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
 fn assert_agrees(room: &Room, pool: &Pool) -> bool {
     let all = reference::all_solutions(room);
     let best = reference::best(&all);
-    with_each_instruction_set(|| assert_eq!(room.solution(), best, "{room:?}"));
+    with_each_instruction_set(|| assert_eq!(room.solution(&crate::Limits::NONE).unwrap(), best, "{room:?}"));
     // With no allowance, the room gets the larger tables and the threads from the start.
     let eager = solver::solve_with_allowance(room, 0, &mut Budget::new(pool, None));
     assert_eq!(eager.unwrap(), best, "{room:?}");
@@ -101,7 +101,9 @@ fn default_rooms_have_one_solution_and_everything_matters_in_a_fair_share() {
             assert!(avoids_house_rules(room));
             assert_eq!(reference::all_solutions(room).len(), 1, "{room:?}");
             assert!(
-                profile != Profile::Hard || room.solution().unwrap().0.len() == room.set_and_pool().1.len()
+                profile != Profile::Hard
+                    || room.solution(&crate::Limits::NONE).unwrap().unwrap().0.len()
+                        == room.set_and_pool().1.len()
             );
         }
         if profile == Profile::Random {

@@ -1,7 +1,6 @@
 //! The public methods of [`Maze`].
 
 use std::fmt;
-use std::time::Duration;
 
 use super::model::Maze;
 use super::point::{MAX_DIMENSIONS, Point};
@@ -9,6 +8,7 @@ use super::route::shortest_route;
 use super::write::write_maze;
 use crate::error::Error;
 use crate::parallel::{Budget, Limits, SolveError};
+use crate::plan::Undecided;
 
 impl Maze {
     /// A maze with these ends and paths. Every point has the same 1 to 10 coordinates, each from 0 to 9.
@@ -17,7 +17,7 @@ impl Maze {
     /// use throughway::maze::Maze;
     ///
     /// let maze = Maze::new([0, 0], [1, 1], [([0, 0], [0, 1]), ([1, 1], [0, 1])])?;
-    /// assert!(maze.can_be_travelled());
+    /// assert_eq!(maze.solution(&throughway::Limits::NONE)?.unwrap().len(), 3);
     /// assert_eq!(Maze::new(maze.start(), maze.end(), maze.paths())?, maze);
     /// assert_eq!(maze.to_string().parse::<Maze>()?, maze);
     /// # Ok::<(), throughway::Error>(())
@@ -45,23 +45,8 @@ impl Maze {
         ))
     }
 
-    /// Whether the paths lead from the start to the end.
-    pub fn can_be_travelled(&self) -> bool {
-        Budget::unlimited(|budget| self.is_connected(budget))
-    }
-
-    /// The coordinates of each point on a shortest route, from the start to the end.
-    pub fn route(&self) -> Option<Vec<Vec<u8>>> {
-        Budget::unlimited(|budget| self.route_coordinates(budget))
-    }
-
-    /// Like [`Maze::route`], but gives [`Error::Unsolved`] if the search takes longer than `limit`.
-    pub fn route_within(&self, limit: Duration) -> Result<Option<Vec<Vec<u8>>>, Error> {
-        self.solve(&Limits::NONE.time(limit))
-    }
-
-    /// Like [`Maze::route`], but gives [`Error::Unsolved`] at a limit, or if memory runs out.
-    pub fn solve(&self, limits: &Limits) -> Result<Option<Vec<Vec<u8>>>, Error> {
+    /// The coordinates of each point on a shortest route, from the start to the end. `None` if there is no route.
+    pub fn solution(&self, limits: &Limits) -> Result<Option<Vec<Vec<u8>>>, Undecided> {
         Budget::within(limits, |budget| self.route_coordinates(budget))
     }
 

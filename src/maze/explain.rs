@@ -24,7 +24,7 @@ impl Explain for Mazes {
             return Self::solve(maze, budget).map(|is_solvable| push_solvable(out, is_solvable));
         }
         let (route, dimensions) = (shortest_route(maze, budget)?, maze.dimensions);
-        budget.states += std::mem::take(&mut maze.paths).len() as u64;
+        budget.states += maze.paths.len() as u64;
         push_solvable(out, route.is_some());
         push_field(out, "witness", route, |out, route| {
             out.reserve(route.len() * (2 * dimensions + 2) + 32);

@@ -8,6 +8,7 @@ use super::model::Maze;
 use super::point::{MAX_DIMENSIONS, Path, Point};
 use super::puzzle::Mazes;
 use crate::error::Error;
+use crate::parallel::Budget;
 use crate::puzzle::{Generate, Measure, Profile, Request, Rng, Size};
 
 const ATTEMPTS: usize = 200;
@@ -55,7 +56,9 @@ impl Generate for Mazes {
                 }
                 Profile::Random | Profile::Adversarial => forest(dimensions, count, is_joined, rng),
             };
-            (request.solvable.is_none() || request.accepts(maze.can_be_travelled())).then_some(maze)
+            (request.solvable.is_none()
+                || request.accepts(Budget::unlimited(|budget| maze.is_connected(budget))))
+            .then_some(maze)
         })
     }
 

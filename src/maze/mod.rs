@@ -4,8 +4,7 @@
 //! use throughway::maze::Maze;
 //!
 //! let maze: Maze = "2\n0 0 1 1\n0 0 0 1\n1 1 0 1\n-1\n".parse()?;
-//! assert!(maze.can_be_travelled());
-//! assert_eq!(maze.route(), Some(vec![vec![0, 0], vec![0, 1], vec![1, 1]]));
+//! assert_eq!(maze.solution(&throughway::Limits::NONE)?, Some(vec![vec![0, 0], vec![0, 1], vec![1, 1]]));
 //! # Ok::<(), throughway::Error>(())
 //! ```
 

@@ -23,6 +23,15 @@ impl Puzzle for Mazes {
             || line.words().nth(1).is_some() && line.words().all(|word| word.number().is_some())
     }
 
+    /// Lists of vehicles are lines of numbers too.
+    fn is_plausible(head: &[Line]) -> bool {
+        let starts = |pair: &[Line]| {
+            parse::lone_number(&pair[0]).is_some_and(|count| pair[1].words().count() == 2 * count)
+        };
+        let is_numeric = |line: &Line| line.words().all(|word| word.number().is_some());
+        head.iter().any(parse::ends_paths) || head.windows(2).any(|pair| starts(pair) && is_numeric(&pair[1]))
+    }
+
     fn layout(_: &[Line], (): &()) {}
 
     fn describe((): ()) -> &'static str {

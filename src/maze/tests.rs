@@ -25,7 +25,7 @@ fn flood_and_union_find_agree_with_the_reference() {
             let route = Budget::unlimited(|budget| shortest_route(&maze, budget));
             assert_is_shortest(&maze, route.as_deref());
             with_each_instruction_set(|| {
-                assert_eq!(maze.can_be_travelled(), expected, "{maze:?}");
+                assert_eq!(Budget::unlimited(|budget| maze.is_connected(budget)), expected, "{maze:?}");
                 assert_eq!(Budget::unlimited(|budget| shortest_route(&maze, budget)), route, "{maze:?}");
             });
             // Poor multipliers put many points in each chain.
@@ -66,7 +66,7 @@ fn one_gap_decides_at_the_sizes_where_the_method_or_the_table_changes() {
                 Request { profile: Profile::Hard, sizes, solvable: Some(solvable), ..Request::default() };
             let mut maze = Mazes::nth(&request, 0).unwrap();
             assert_eq!(reference::explore(&maze).route.is_some(), solvable);
-            assert_eq!(maze.can_be_travelled(), solvable);
+            assert_eq!(Budget::unlimited(|budget| maze.is_connected(budget)), solvable);
             if paths <= MAX_PATHS + 1 {
                 assert_is_shortest(
                     &maze,

@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::limits::Limits;
 use super::pool::Pool;
-use crate::error::Error;
-use crate::text::Bounds;
+use crate::plan::Undecided;
 
 /// Why a scenario gets no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,16 +19,8 @@ pub(crate) enum SolveError {
     Cancelled,
     /// The scenario is past a limit, or breaks a rule that the task checks. The text says which.
     Refused(Box<str>),
-    /// A solver that works with bounds stopped before they met.
-    Undecided(Box<Undecided>),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Undecided {
-    pub cause: SolveError,
-    /// The bounds in words.
-    pub summary: String,
-    pub bounds: Bounds,
+    /// A solver that works with bounds stopped before they met: the cause, and the bounds with their own sentence.
+    Undecided(Box<(SolveError, Undecided)>),
 }
 
 /// Shows how a long solve is getting on.
@@ -107,8 +98,8 @@ impl<'a> Budget<'a> {
     pub fn within<T>(
         limits: &Limits,
         work: impl FnOnce(&mut Budget) -> Result<T, SolveError>,
-    ) -> Result<T, Error> {
-        work(&mut Budget::of(limits)).map_err(|error| Error::Unsolved(error.describe(limits.time)))
+    ) -> Result<T, Undecided> {
+        work(&mut Budget::of(limits)).map_err(|error| error.undecided(limits.time))
     }
 
     /// Solvers call this regularly, and give up if it fails.
@@ -140,9 +131,11 @@ impl<'a> Budget<'a> {
 }
 
 impl SolveError {
-    /// What had been proved, if the solver works with bounds.
-    pub fn bounds(&self) -> Option<&Bounds> {
-        if let Self::Undecided(it) = self { Some(&it.bounds) } else { None }
+    /// The message for users, with what had been proved. `limit` is the time limit that applied.
+    pub fn undecided(&self, limit: Option<Duration>) -> Undecided {
+        let bounds =
+            if let Self::Undecided(stopped) = self { stopped.1.clone() } else { Undecided::default() };
+        Undecided { message: self.describe(limit), ..bounds }
     }
 
     /// The message for users. `limit` is the time limit that applied.
@@ -155,7 +148,7 @@ impl SolveError {
             Self::OutOfMemory => "out of memory".into(),
             Self::Cancelled => "the run was cancelled".into(),
             Self::Refused(reason) => reason.to_string(),
-            Self::Undecided(it) => format!("{}; {}", it.cause.describe(limit), it.summary),
+            Self::Undecided(it) => format!("{}; {}", it.0.describe(limit), it.1),
         }
     }
 }

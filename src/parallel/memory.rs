@@ -5,7 +5,7 @@
 //! holds a ticket of the last size never waits, so some search always gets on.
 
 use std::sync::LazyLock;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -17,17 +17,39 @@ const FREE: usize = 2 << 20;
 const MOST_FOR_ONE: usize = 1 << 30;
 
 pub(crate) struct MemoryCap {
-    /// Two sizes of ticket, each with the number that is left.
-    tickets: [(usize, AtomicUsize); 2],
+    /// The small tickets, and the large ones.
+    tickets: [Tickets; 2],
+}
+
+struct Tickets {
+    bytes: usize,
+    count: u32,
+    /// The process that holds tickets in the high half, and how many it holds in the low one. A forked child has none of its
+    /// parent's threads, so nobody there would ever give the parent's tickets back.
+    taken: AtomicU64,
+}
+
+impl Tickets {
+    fn take(&self) -> bool {
+        let process = u64::from(std::process::id());
+        let one_more = |taken: u64| {
+            let held = if taken >> 32 == process { taken as u32 } else { 0 };
+            (held < self.count).then(|| process << 32 | u64::from(held + 1))
+        };
+        self.taken.try_update(Relaxed, Relaxed, one_more).is_ok()
+    }
 }
 
 impl MemoryCap {
     pub fn new(bytes: usize) -> Self {
-        let (quarter, large) = (bytes / 4, (bytes / 4 * 3).min(MOST_FOR_ONE));
-        Self {
-            tickets: [(large / 32, quarter), (large, 3 * quarter)]
-                .map(|(size, share)| (size, (share / size.max(1)).into())),
-        }
+        let quarter = bytes / 4;
+        let large = (3 * quarter).min(MOST_FOR_ONE);
+        let tickets = |(bytes, share): (usize, usize)| Tickets {
+            bytes,
+            count: (share / bytes.max(1)) as u32,
+            taken: 0.into(),
+        };
+        Self { tickets: [(large / 32, quarter), (large, 3 * quarter)].map(tickets) }
     }
 
     /// Half of the memory that the process may use.
@@ -53,13 +75,12 @@ impl<'a> Allowance<'a> {
     /// Whether the search may hold `bytes`, of which `more` are not yet allocated. Waiting is not charged to it.
     pub fn covers(&mut self, bytes: usize, more: usize, budget: &mut Budget) -> Result<bool, SolveError> {
         let bytes = bytes + self.bytes_elsewhere;
-        if bytes > self.cap.tickets[1].0 {
+        if bytes > self.cap.tickets[1].bytes {
             return Ok(false);
         }
-        while bytes > self.held.checked_sub(1).map_or(FREE, |last| self.cap.tickets[last].0) {
+        while bytes > self.held.checked_sub(1).map_or(FREE, |last| self.cap.tickets[last].bytes) {
             let started = Instant::now();
-            if self.cap.tickets[self.held].1.try_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
-            {
+            if self.cap.tickets[self.held].take() {
                 self.held += 1;
             } else {
                 std::thread::sleep(Duration::from_millis(2));
@@ -73,7 +94,7 @@ impl<'a> Allowance<'a> {
 
 impl Drop for Allowance<'_> {
     fn drop(&mut self) {
-        self.cap.tickets[..self.held].iter().for_each(|(_, left)| _ = left.fetch_add(1, Relaxed));
+        self.cap.tickets[..self.held].iter().for_each(|tickets| _ = tickets.taken.fetch_sub(1, Relaxed));
     }
 }
 
@@ -82,8 +103,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn tickets_that_another_process_took_are_free() {
+        let parent = u64::from(std::process::id() ^ 1);
+        let tickets = Tickets { bytes: 1, count: 1, taken: (parent << 32 | 1).into() };
+        assert!(tickets.take() && !tickets.take());
+    }
+
+    #[test]
     fn searches_take_turns_within_the_cap() {
-        let (cap, in_use) = (MemoryCap::new(100 << 20), AtomicUsize::new(0));
+        let (cap, in_use) = (MemoryCap::new(100 << 20), AtomicU64::new(0));
         let search = || {
             let mut allowance = Allowance::new(&cap);
             let mut covers = |bytes| Budget::unlimited(|budget| allowance.covers(bytes, 0, budget));

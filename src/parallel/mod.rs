@@ -7,7 +7,7 @@ mod memory;
 mod pipeline;
 mod pool;
 
-pub(crate) use budget::{Budget, SolveError, Status, Undecided};
+pub(crate) use budget::{Budget, SolveError, Status};
 pub use limits::{Cancel, Limits};
 pub(crate) use map::map_in_order;
 pub(crate) use memory::{Allowance, MemoryCap};

@@ -38,6 +38,16 @@ pub enum Side {
     North,
 }
 
+impl Side {
+    /// Every side.
+    pub const ALL: [Self; 4] = [Self::East, Self::South, Self::West, Self::North];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        ["east", "south", "west", "north"][self as usize]
+    }
+}
+
 /// The glyph of a panel's first name. It starts Unicode's private use area.
 const FIRST_NAME: u32 = 0xE000;
 

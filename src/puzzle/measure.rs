@@ -90,6 +90,16 @@ pub(crate) trait Measure: Puzzle {
         Ok(())
     }
 
+    /// Like [`Measure::check_sizes`], for choosing among scenarios. A range may pass the limits, so `5..1000` is "at least 5".
+    fn check_conditions(sizes: &[(Size, RangeInclusive<usize>)]) -> Result<(), Error> {
+        let cut = |(size, range): &(Size, RangeInclusive<usize>)| {
+            let limit = Self::SIZES.iter().find(|(known, _)| known == size).map_or(range, |(_, limit)| limit);
+            let shared = *range.start().max(limit.start())..=*range.end().min(limit.end());
+            (*size, if shared.is_empty() { range.clone() } else { shared })
+        };
+        Self::check_sizes(&sizes.iter().map(cut).collect::<Vec<_>>(), Self::SIZES)
+    }
+
     /// Whether a scenario has the sizes that a request asks for. This takes no solving.
     fn has_sizes<O>(request: &Request<O>, scenario: &Self::Scenario) -> bool {
         let fits = |(size, range): &(Size, RangeInclusive<usize>)| {

@@ -96,9 +96,12 @@ pub(crate) trait Puzzle: Sized + 'static {
         false
     }
 
-    /// Completes the options from the input's name. Returns a warning, if the name leaves a doubt.
-    fn read_name(_name: &str, _head: &[Line], _: &mut Self::Options) -> Option<String> {
-        None
+    /// Completes the options from the input's name.
+    fn read_name(_name: &str, _head: &[Line], _: &mut Self::Options) {}
+
+    /// Whether lines that look more like this puzzle's than like any other's are enough to read an input as it.
+    fn is_plausible(_head: &[Line]) -> bool {
+        true
     }
 
     /// The format of a file that begins with these lines.

@@ -33,6 +33,8 @@ pub(crate) struct Transcript<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
     lines_read: u64,
     follows_carriage_return: bool,
+    /// Whether the last line given was only a piece of one.
+    is_inside_line: bool,
     /// A failed read ends the transcript, so a verdict counts only if this is empty.
     pub failure: Option<io::Error>,
 }
@@ -40,7 +42,14 @@ pub(crate) struct Transcript<'a> {
 impl<'a> Transcript<'a> {
     pub fn new(output: impl Read + 'a) -> Self {
         let reader = BufReader::with_capacity(64 << 10, Box::new(output) as Box<dyn Read>);
-        Self { allows_mark: true, reader, lines_read: 0, follows_carriage_return: false, failure: None }
+        Self {
+            allows_mark: true,
+            reader,
+            lines_read: 0,
+            follows_carriage_return: false,
+            is_inside_line: false,
+            failure: None,
+        }
     }
 
     pub fn lines_read(&self) -> u64 {
@@ -50,6 +59,7 @@ impl<'a> Transcript<'a> {
     /// The next line. One that is too long to be an answer comes in pieces, untrimmed.
     pub fn next_line(&mut self) -> Option<Vec<u8>> {
         let mut line = Vec::new();
+        self.is_inside_line = true;
         while line.len() <= MAX_LINE {
             let buffer = self.reader.fill_buf().unwrap_or_else(|error| {
                 self.failure = Some(error);
@@ -61,6 +71,7 @@ impl<'a> Transcript<'a> {
             }
             let end = memchr::memchr2(b'\n', b'\r', buffer);
             let length = end.unwrap_or(buffer.len());
+            self.is_inside_line = end.is_none() && !buffer.is_empty();
             if buffer.is_empty() && line.is_empty() {
                 return None;
             }
@@ -78,6 +89,15 @@ impl<'a> Transcript<'a> {
         }
         self.lines_read += 1;
         Some(line)
+    }
+
+    /// Passes over the other pieces of a line that is too long.
+    pub fn skip_rest_of_line(&mut self) {
+        let lines_read = self.lines_read;
+        while self.is_inside_line {
+            self.next_line();
+        }
+        self.lines_read = lines_read;
     }
 
     /// Judges an answer that is one line, with one right spelling.

@@ -48,6 +48,13 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Where a chain of symbolic links ends, even if nothing is there yet.
+pub(crate) fn final_target(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    let next = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.into()), next).take(MAX_LINKS).last().unwrap_or_default()
+}
+
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         let direct = |file| Self { file, target: path.into(), staging: Staging::Direct };

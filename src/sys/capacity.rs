@@ -6,10 +6,21 @@ use std::path::Path;
 /// Assumed where the system does not say.
 const USUAL: usize = 4 << 30;
 
+#[cfg(target_os = "linux")]
+fn machine_memory() -> Option<usize> {
+    read_to_string("/proc/meminfo").ok()?.split_whitespace().nth(1)?.parse::<usize>().ok()?.checked_mul(1024)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn machine_memory() -> Option<usize> {
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory();
+    usize::try_from(system.total_memory()).ok().filter(|&bytes| bytes > 0)
+}
+
 /// The least of the machine's memory, the limits of the process's control groups, and `ulimit -v`.
 pub(crate) fn usable_memory() -> usize {
-    let total = |text: String| text.split_whitespace().nth(1)?.parse::<usize>().ok()?.checked_mul(1024);
-    let machine = read_to_string("/proc/meminfo").ok().and_then(total).unwrap_or(USUAL);
+    let machine = machine_memory().unwrap_or(USUAL);
     let groups =
         group_limit(&read_to_string("/proc/self/cgroup").unwrap_or_default(), Path::new("/sys/fs/cgroup"));
     [groups, super::memory::address_space_limit()].into_iter().flatten().fold(machine, usize::min)

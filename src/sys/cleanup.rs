@@ -104,6 +104,12 @@ pub(crate) struct TempFolder {
 }
 
 impl TempFolder {
+    /// Whether this could be the name of such a folder.
+    pub fn is_name(name: &str) -> bool {
+        name.strip_prefix("throughway-")
+            .is_some_and(|rest| rest.len() == 16 && rest.bytes().all(|byte| (b'a'..=b'p').contains(&byte)))
+    }
+
     pub fn create() -> io::Result<Self> {
         let mut cleanup = Cleanup::lock();
         // Course programs look for a size such as `6x6` in the whole path, so the name has no digits.

@@ -58,7 +58,7 @@ pub(crate) fn has_memory_for(bytes: usize) -> bool {
 }
 
 /// The bytes of `ulimit -v`, if it is in force.
-pub(super) fn address_space_limit() -> Option<usize> {
+pub(in crate::sys) fn address_space_limit() -> Option<usize> {
     #[cfg(unix)]
     return rustix::process::getrlimit(rustix::process::Resource::As).current?.try_into().ok();
     #[cfg(not(unix))]

@@ -29,7 +29,7 @@ use windows as system;
 #[cfg(feature = "cli")]
 pub use allocator::ExitOnFailure;
 #[cfg(feature = "cli")]
-pub(crate) use atomic_file::{AtomicFile, FileIdentity};
+pub(crate) use atomic_file::{AtomicFile, FileIdentity, final_target};
 pub(crate) use bits::bits;
 pub(crate) use capacity::usable_memory;
 #[cfg(feature = "cli")]
@@ -45,7 +45,7 @@ pub(crate) use memory::{
 };
 #[cfg(feature = "cli")]
 pub(crate) use system::{
-    Child, arguments, inherited_cause, is_unrunnable, join_command, may_be_overflow, quote_word,
+    Child, arguments, inherited_cause, is_unrunnable, join_command, link_to, may_be_overflow, quote_word,
     report_oversized_files, split_command, stack_bytes,
 };
 #[cfg(feature = "cli")]

@@ -27,7 +27,9 @@ pub(crate) struct Snapshot {
 /// The limit on a tested program's stack, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Stack {
-    /// As much of this as the system allows.
+    /// As much of this as leaves room for threads.
     Lifted(u64),
+    /// As much as the system allows. Under glibc, threads then get only 2 MiB each.
+    Unlimited,
     Exactly(u64),
 }

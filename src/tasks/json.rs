@@ -5,7 +5,7 @@ use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Explain, Measure, WriteText};
 use crate::text::{push_array, push_field, push_number, push_string};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct JsonLines {
     pub witness: bool,
     /// The input's name, if each object is to carry it.
@@ -48,12 +48,12 @@ impl<P: Explain + Measure + WriteText> Task<P> for JsonLines {
     }
 
     fn partial_output(&self, scenario: &P::Scenario, error: &SolveError) -> Option<Vec<u8>> {
-        let bounds = error.bounds()?;
+        let bounds = (*error != SolveError::Cancelled).then(|| error.undecided(None))?;
         let mut fields = b",\"undecided\":true".to_vec();
-        push_field(&mut fields, "at_least", Some(bounds.lower as u64), push_number);
-        push_field(&mut fields, "at_most", bounds.upper.map(|upper| upper as u64), push_number);
+        push_field(&mut fields, "at_least", Some(bounds.at_least.into()), push_number);
+        push_field(&mut fields, "at_most", bounds.at_most.map(u64::from), push_number);
         push_field(&mut fields, "best", bounds.best.as_ref(), |out, best| {
-            push_array(out, best, |out, step| push_string(out, step));
+            push_array(out, best, |out, step| push_string(out, &step.to_string()));
         });
         self.push_source::<P>(scenario, &mut fields);
         Some(fields)

@@ -6,7 +6,6 @@ mod describe;
 mod json;
 mod judge;
 mod move_table;
-mod rewrite;
 
 pub(crate) use answer::JudgeText;
 pub(crate) use collect::{Answers, Collect};
@@ -14,4 +13,3 @@ pub(crate) use describe::{Describe, Facts};
 pub(crate) use json::JsonLines;
 pub(crate) use judge::{Expect, Validate};
 pub(crate) use move_table::MoveTables;
-pub(crate) use rewrite::{Rewrite, Rewritten};

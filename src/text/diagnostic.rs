@@ -2,17 +2,10 @@
 
 use std::fmt::{self, Write};
 
+use crate::plan::Undecided;
+
 /// Why a piece of text is not a scenario. Boxed, so that the good case stays small.
 pub(crate) type Fault = Box<Diagnostic>;
-
-/// What a solver had proved about the cost when it stopped.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Bounds {
-    pub lower: usize,
-    pub upper: Option<usize>,
-    /// The moves of the best plan found.
-    pub best: Option<Vec<String>>,
-}
 
 /// How serious a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +31,7 @@ pub struct Diagnostic {
     /// Whether the text is at fault, and not a limit on solving it.
     pub(crate) is_parse_error: bool,
     /// Set if a limit stopped the solver.
-    pub(crate) bounds: Option<Box<Bounds>>,
+    pub(crate) bounds: Option<Box<Undecided>>,
     column: usize,
     excerpt: String,
     caret: usize,

@@ -113,14 +113,10 @@ impl<'a> Line<'a> {
         self.words().next().is_none()
     }
 
-    /// Whether a space of any visible kind comes before the first word.
-    pub fn is_indented(&self) -> bool {
-        let mut lead = &self.text[..self.words().next().map_or(0, |word| word.offset)];
-        while let Some(rest) = lead.strip_prefix(BYTE_ORDER_MARK).or(lead.strip_prefix("\u{200b}".as_bytes()))
-        {
-            lead = rest;
-        }
-        !lead.is_empty()
+    /// The number of spaces, of any visible kind, before the first word.
+    pub fn indent(&self) -> usize {
+        let lead = &self.text[..self.words().next().map_or(0, |word| word.offset)];
+        String::from_utf8_lossy(lead).chars().filter(|it| !matches!(it, '\u{feff}' | '\u{200b}')).count()
     }
 
     /// Whether a line end follows. Without one, more of the line may be on its way.
@@ -255,7 +251,7 @@ mod tests {
 
     #[test]
     fn a_byte_order_mark_is_not_an_indent() {
-        let indented = |text: &str| Lines::new(text.as_bytes()).next().unwrap().is_indented();
+        let indented = |text: &str| Lines::new(text.as_bytes()).next().unwrap().indent() > 0;
         assert!(!indented("\u{feff}p1"));
         assert!(indented("\u{feff} p1"));
         assert!(indented("\u{a0}p1"));

@@ -10,8 +10,8 @@ mod warnings;
 
 pub(crate) use block::{BlockShape, ParseError, too_few_rows};
 pub(crate) use cursor::Cursor;
-pub(crate) use diagnostic::{Bounds, Fault, printable, push_escaped};
 pub use diagnostic::{Diagnostic, Severity};
+pub(crate) use diagnostic::{Fault, printable, push_escaped};
 pub(crate) use format::{counted, push_number};
 pub(crate) use json::{push_array, push_field, push_solvable, push_string};
 pub(crate) use line::{Line, Lines, MAX_LINE, Word, quoted};

@@ -9,9 +9,7 @@ pub(crate) enum WarningKind {
     Terminator,
     VehicleCount,
     NotAdjacent,
-    OwnCar,
     Board,
-    FileName,
     /// Only in strict reading: the text is not spelled as the statement spells it.
     Format,
     /// Only in strict reading: the scenario is outside the statement's limits.
@@ -19,14 +17,12 @@ pub(crate) enum WarningKind {
 }
 
 impl WarningKind {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 7] = [
         Self::Heading,
         Self::Terminator,
         Self::VehicleCount,
         Self::NotAdjacent,
-        Self::OwnCar,
         Self::Board,
-        Self::FileName,
         Self::Format,
         Self::Limit,
     ];
@@ -37,9 +33,7 @@ impl WarningKind {
             Self::Terminator => "warnings about the final 0",
             Self::VehicleCount => "vehicle counts that disagree with the drawing",
             Self::NotAdjacent => "paths between points that are not adjacent",
-            Self::OwnCar => "boards whose own car has two readings",
-            Self::Board => "warnings about a board's size, exit or names",
-            Self::FileName => "warnings about the file's name",
+            Self::Board => "warnings about a board's exit or names",
             Self::Format => "lines that are not in the exact judge format",
             Self::Limit => "scenarios outside the statement's limits",
         }

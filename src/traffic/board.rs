@@ -33,7 +33,7 @@ impl Exit {
 
 /// A board of up to 16×16 squares, with walls, vehicles of any length from 2, and an exit on any side.
 ///
-/// It parses from every [format](super::Format), and displays in one that can hold it.
+/// It parses from every [format](super::Format), and displays as a text that keeps its size and its names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub(crate) rows: usize,
@@ -43,8 +43,8 @@ pub struct Position {
     /// Rows and columns, in reading order.
     pub(crate) walls: Vec<(usize, usize)>,
     pub(crate) exit: Exit,
-    /// Whether the own car has driven off. It is then listed at the edge.
-    pub(crate) has_left: bool,
+    /// See [`Position::arrival`].
+    pub(crate) arrival: Option<usize>,
 }
 
 /// What stands on a square.
@@ -94,14 +94,7 @@ impl Position {
 
     /// A board of legally placed vehicles, with no walls, and with its exit ahead of the own car.
     pub(crate) fn unchecked((rows, columns): (usize, usize), vehicles: Vec<Vehicle>) -> Self {
-        Self {
-            rows,
-            columns,
-            exit: Exit::ahead_of(vehicles[0]),
-            vehicles,
-            walls: Vec::new(),
-            has_left: false,
-        }
+        Self { rows, columns, exit: Exit::ahead_of(vehicles[0]), vehicles, walls: Vec::new(), arrival: None }
     }
 
     /// The rows and the columns.
@@ -124,14 +117,38 @@ impl Position {
         self.exit
     }
 
-    /// Whether the own car touches the edge at its exit, or has left.
+    /// Whether the own car touches the edge at its exit, or a move has brought it there.
     pub fn is_solved(&self) -> bool {
-        self.has_exit_in_line() && self.distance_to_exit() == 0
+        self.arrival.is_some() || self.is_at_exit()
     }
 
-    /// Whether the own car has driven past the edge. No move is legal after that.
+    /// Whether the own car has driven past the edge. After that, only it may move, and only on out.
     pub fn has_left(&self) -> bool {
-        self.has_left
+        self.arrival > Some(0)
+    }
+
+    /// `None` until a move has won by bringing the own car to its exit. From then on, the squares that the car has driven
+    /// past the edge, up to its length.
+    pub fn arrival(&self) -> Option<usize> {
+        self.arrival
+    }
+
+    /// The board with the [`arrival`](Self::arrival) of one that was stored.
+    pub fn with_arrival(self, arrival: Option<usize>) -> Result<Self, Error> {
+        let is_possible = match arrival {
+            None => true,
+            Some(0) => self.has_exit_in_line(),
+            Some(squares) => self.is_at_exit() && squares <= self.own_car().length,
+        };
+        if is_possible {
+            Ok(Self { arrival, ..self })
+        } else {
+            Err(Error::Invalid("the own car cannot have left".into()))
+        }
+    }
+
+    pub(crate) fn is_at_exit(&self) -> bool {
+        self.has_exit_in_line() && self.distance_to_exit() == 0
     }
 
     pub(crate) fn name_in_sequence(&mut self) {

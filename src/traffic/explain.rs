@@ -76,7 +76,7 @@ impl Position {
         let panel = Panel::new(caption, self.rows, self.columns, |row, column| match grid[row][column] {
             Square::Empty => Cell::FLOOR,
             Square::Wall => Cell::WALL,
-            Square::Vehicle(0) if self.has_left => Cell::FLOOR,
+            Square::Vehicle(0) if self.has_left() => Cell::FLOOR,
             Square::Vehicle(index) => Cell::named(index.into(), role(index.into())),
         });
         let names = self.vehicles.iter().map(|vehicle| vehicle.name().into()).collect();

@@ -84,22 +84,20 @@ impl Measure for Traffic {
 impl Position {
     /// Names what no move changes: the size, the exit, the walls, and the lanes and lengths of the vehicles.
     ///
-    /// It ignores names, and a board shares it with its mirror image along the way out. It is the same in every
+    /// It ignores names, and a board shares it with its turned and mirrored copies. It is the same in every
     /// release: the size, a dash and 16 hexadecimal digits that are spread evenly.
     pub fn fleet(&self) -> String {
-        let mirror = match self.exit.side {
-            Side::East | Side::West => self.clone().mirrored(),
-            Side::North | Side::South => self.clone().transposed().mirrored().transposed(),
-        };
+        let board = self.facing_east();
+        let mirror = board.clone().mirrored();
         let lanes = |board: &Self| board.outline(0, |it| [it.is_horizontal.into(), it.lane(), it.length]);
         // Each byte goes through the finaliser of SplitMix64.
-        let digest = lanes(self).min(lanes(&mirror)).into_iter().fold(0u64, |hash, byte| {
+        let digest = lanes(&board).min(lanes(&mirror)).into_iter().fold(0u64, |hash, byte| {
             let hash = hash.wrapping_add(0x9E37_79B9_7F4A_7C15) ^ u64::from(byte);
             let hash = (hash ^ hash >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
             let hash = (hash ^ hash >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
             hash ^ hash >> 31
         });
-        format!("{}x{}-{digest:016x}", self.rows, self.columns)
+        format!("{}x{}-{digest:016x}", board.rows, board.columns)
     }
 
     /// The size, the exit, some facts of each vehicle, and the walls. Only the first `ordered` vehicles keep their place.

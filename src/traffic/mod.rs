@@ -43,13 +43,11 @@ pub(crate) mod solve;
 mod tests;
 pub(crate) mod traps;
 pub(crate) mod vehicle;
-pub(crate) mod wrappers;
 
-pub use api::Undecided;
 pub use board::{Exit, Position};
-pub use options::{Format, Metric};
+pub use options::{Format, Metric, parse_size};
 pub use score::{Score, Status};
 pub use vehicle::{Move, Vehicle};
-pub use wrappers::{Board, LargeBoard};
 
 pub use crate::picture::Side;
+pub use crate::plan::Undecided;

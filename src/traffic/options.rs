@@ -1,5 +1,17 @@
 //! What a user can say about how boards are read, costed and written.
 
+use super::board::MAX_SIDE;
+use crate::error::Error;
+
+/// Reads the rows and the columns of a board from `9x12`, or from `9` for a square.
+pub fn parse_size(text: &str) -> Result<(usize, usize), Error> {
+    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    side(rows)
+        .zip(side(columns))
+        .ok_or_else(|| Error::Invalid(format!("expected ROWSxCOLUMNS, up to {MAX_SIDE}x{MAX_SIDE}")))
+}
+
 /// What the cost of a board's solution counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -79,6 +91,7 @@ impl BoardOptions {
     /// The flag of an option that is set, and that no other puzzle could honour.
     pub fn flag_in_use(&self) -> Option<&'static str> {
         let flags = [
+            (self.own_car.is_some(), "--own"),
             (self.size.is_some(), "--size"),
             (self.metric != Metric::Moves, "--metric"),
             (self.own_row.is_some(), "--row"),

@@ -14,23 +14,41 @@ impl Position {
     /// The board after a move, or [`Error::Invalid`] with the reason that the move is illegal.
     pub fn play(&self, step: Move) -> Result<Self, Error> {
         let mut after = self.clone();
-        let vehicle = self.find(step.name.as_bytes()).map_err(Error::Invalid)?;
-        after.apply(Slide { vehicle, distance: step.distance as isize }).map_err(Error::Invalid)?;
+        let slide = self.slide_of(step.name.as_bytes(), step.distance as isize, step.is_horizontal);
+        slide.and_then(|slide| after.apply(slide)).map_err(Error::Invalid)?;
         Ok(after)
     }
 
     pub(crate) fn spell(&self, slide: Slide) -> Move {
-        Move { name: self.vehicles[slide.vehicle].name, distance: slide.distance as i32 }
+        Move::new(self.vehicles[slide.vehicle].name, slide.distance as i32)
     }
 
-    /// The index of the vehicle with this name. Its case may differ, if that leaves only one vehicle.
-    pub(crate) fn find(&self, name: &[u8]) -> Result<usize, String> {
-        let only = |is_match: fn(&[u8], &[u8]) -> bool| {
+    /// The slide that a written move stands for. `is_horizontal` is the axis of the direction that it names, if any.
+    pub(crate) fn slide_of(
+        &self,
+        name: &[u8],
+        distance: isize,
+        is_horizontal: Option<bool>,
+    ) -> Result<Slide, String> {
+        let vehicle = self.find(name)?;
+        if is_horizontal.is_some_and(|named| named != self.vehicles[vehicle].is_horizontal) {
+            let ways = if self.vehicles[vehicle].is_horizontal { "left and right" } else { "up and down" };
+            return Err(format!("{} moves only {ways}", quoted(name)));
+        }
+        Ok(Slide { vehicle, distance })
+    }
+
+    /// The index of the vehicle with this name. Where no vehicle has the name exactly, its case may differ, and a letter may
+    /// be repeated as the drawing repeats it.
+    fn find(&self, name: &[u8]) -> Result<usize, String> {
+        let only = |name: &[u8], is_match: fn(&[u8], &[u8]) -> bool| {
             let mut matches =
                 (0..self.vehicles.len()).filter(|&it| is_match(self.vehicles[it].name.as_bytes(), name));
             matches.next().filter(|_| matches.next().is_none())
         };
-        let index = only(<[u8]>::eq).or_else(|| only(<[u8]>::eq_ignore_ascii_case));
+        let in_any_case = |name| only(name, <[u8]>::eq).or_else(|| only(name, <[u8]>::eq_ignore_ascii_case));
+        let is_repeated = name.len() > 1 && name.iter().all(|&letter| letter == name[0]);
+        let index = in_any_case(name).or_else(|| is_repeated.then(|| in_any_case(&name[..1]))?);
         index.ok_or_else(|| format!("the board has no vehicle {}", quoted(name)))
     }
 
@@ -47,8 +65,16 @@ impl Position {
     }
 
     pub(crate) fn slides(&self) -> Vec<Slide> {
-        let (grid, mut slides) = (self.grid(), Vec::new());
-        for vehicle in (0..self.vehicles.len()).filter(|_| !self.has_left) {
+        if self.has_left() {
+            let rest = (self.own_car().length - self.arrival.unwrap_or(0)) as isize;
+            return (rest > 0)
+                .then_some(Slide { vehicle: 0, distance: self.exit.sign() * rest })
+                .into_iter()
+                .collect();
+        }
+        let grid = self.grid();
+        let mut slides = Vec::new();
+        for vehicle in 0..self.vehicles.len() {
             for sign in [-1, 1] {
                 let is_free = |&step: &isize| {
                     self.entered(vehicle, sign * step)
@@ -67,12 +93,12 @@ impl Position {
 
     /// Makes a move and returns the squares driven up to the edge, or says why the move is illegal.
     pub(crate) fn apply(&mut self, Slide { vehicle: index, distance }: Slide) -> Result<usize, String> {
-        if self.has_left {
+        let vehicle = self.vehicles[index];
+        let sign = distance.signum();
+        if self.has_left() && (self.arrival == Some(self.own_car().length) || !self.leads_out(index, sign)) {
             return Err("the own car has left already".into());
-        } else if distance == 0 {
-            return Err("a move must cover at least one square".into());
         }
-        let (vehicle, sign, grid) = (self.vehicles[index], distance.signum(), self.grid());
+        let grid = self.grid();
         let most = if self.leads_out(index, sign) { self.distance_to_exit() } else { usize::MAX };
         let driven = distance.unsigned_abs().min(most);
         for step in 1..=driven {
@@ -92,7 +118,10 @@ impl Position {
             ));
         }
         self.vehicles[index] = vehicle.at(vehicle.position().wrapping_add_signed(sign * driven as isize));
-        self.has_left = driven < distance.unsigned_abs();
+        if self.leads_out(index, sign) && self.is_at_exit() {
+            let past_edge = self.arrival.unwrap_or(0) + distance.unsigned_abs() - driven;
+            self.arrival = Some(past_edge.min(vehicle.length));
+        }
         Ok(driven)
     }
 }

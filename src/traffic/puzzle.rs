@@ -42,11 +42,10 @@ impl Puzzle for Traffic {
         matches!(scenario.stored, Stored::Boxed(_))
     }
 
-    fn read_name(name: &str, head: &[Line], options: &mut BoardOptions) -> Option<String> {
-        let needs_size = options.size.is_none() && head.iter().any(table::is_header);
-        let (size, doubt) = needs_size.then(|| table::size_in_name(name))??;
-        options.size = Some(size);
-        doubt
+    fn read_name(name: &str, head: &[Line], options: &mut BoardOptions) {
+        if options.size.is_none() && head.iter().any(table::lacks_size) {
+            options.size = table::size_in_name(name);
+        }
     }
 
     fn layout(head: &[Line], options: &BoardOptions) -> Layout {

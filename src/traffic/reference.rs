@@ -14,7 +14,7 @@ pub(crate) fn fewest(board: &Position, metric: Metric, max_states: usize) -> Res
     while let Some((board, cost)) = queue.pop_front() {
         if board.is_solved() {
             // A car that starts at the edge still takes a move to drive off.
-            return Ok(Some(cost.max(u32::from(metric == Metric::Moves))));
+            return Ok(Some(cost.max(u32::from(metric == Metric::Moves && board.arrival.is_none()))));
         } else if seen.len() > max_states {
             return Err(());
         }

@@ -9,7 +9,7 @@ use super::puzzle::Traffic;
 use super::scenario::Scenario;
 use super::solve::large::solver::Methods;
 use super::solve::{cost, solution_by};
-use super::{Format, Metric, Position, Status, reference};
+use super::{Format, Metric, Move, Position, Status, reference};
 use crate::parallel::{Budget, Cancel, Limits, MemoryCap, SolveError};
 use crate::puzzle::{Generate, Item, Measure, Profile, Rng, Size, sample_size};
 use crate::sys::with_each_instruction_set;
@@ -114,7 +114,7 @@ fn a_board_that_passes_a_limit_is_undecided_within_its_bounds() {
     let error = solve_by(Methods { memory: Some(&CAP), ..Methods::ALL }, &board, Metric::Moves).unwrap_err();
     assert!(
         error.describe(None).contains("limits on memory")
-            && (2..=optimum).contains(&error.bounds().map(|it| it.lower).unwrap())
+            && (2..=optimum).contains(&(error.undecided(None).at_least as usize))
     );
 
     let cancel = Cancel::new();
@@ -150,37 +150,69 @@ fn annealed_boards_have_their_depth_and_minimal_ones_need_every_piece() {
     }
 }
 
+/// `score`, `play`, `distance` and `best_moves` tell one story, also once the own car is at the edge.
 #[test]
-fn the_best_moves_are_those_that_the_reference_finds_nearer() {
+fn the_best_moves_are_the_first_moves_of_optimal_lists() {
     let mut checked = 0;
-    for (board, &metric) in small_boards(60).zip(Metric::ALL.iter().cycle()) {
-        let Ok(Some(distance)) = reference::fewest(&board, metric, 300) else { continue };
-        let is_best = |&step: &super::Move| {
-            let after = board.play(step).unwrap();
-            let left = if after.has_left() {
-                Some(0)
-            } else {
-                reference::fewest(&after, metric, usize::MAX).unwrap()
-            };
-            left.map(|left| left + cost(&[step], metric)) == Some(distance)
+    for (start, &metric) in small_boards(80).zip(Metric::ALL.iter().cycle()) {
+        if !matches!(reference::fewest(&start, metric, 300), Ok(Some(_))) {
+            continue;
+        }
+        let fewest = |board: &Position| reference::fewest(board, metric, usize::MAX).unwrap().unwrap();
+        let spelled =
+            |moves: &[Move]| format!("[{}]", moves.iter().map(|step| format!("{step} ")).collect::<String>());
+        let score =
+            |board: &Position, moves: &[Move]| board.score(&spelled(moves), metric, &Limits::NONE).unwrap();
+        let solution = |board: &Position| board.solution(metric, &Limits::NONE).unwrap().unwrap();
+        let end = |board: &Position, moves: &[Move]| {
+            moves.iter().fold(board.clone(), |board, &step| board.play(step).unwrap())
         };
-        assert_eq!(
-            board.best_moves(metric, &Limits::NONE).unwrap(),
-            board.moves().into_iter().filter(is_best).collect::<Vec<_>>()
-        );
-        let plan = board.solution(metric, &Limits::NONE).unwrap().unwrap();
-        let text: String = plan.iter().map(|step| format!("{step} ")).collect();
-        assert_eq!(
-            board.score(&text, metric, &Limits::NONE).unwrap().status,
-            Status::Optimal,
-            "{board}{text}"
-        );
-        assert!(
-            plan.iter().all(|&step| board.play(step).ok().is_none_or(|after| after.fleet() == board.fleet()))
-        );
+
+        let plan = solution(&start);
+        let at_edge = end(&start, &start.solution(Metric::Steps, &Limits::NONE).unwrap().unwrap());
+        let starts_at_edge = at_edge.clone().with_arrival(None).unwrap();
+        for board in
+            [start.clone(), end(&start, &plan[..plan.len().saturating_sub(1)]), at_edge, starts_at_edge]
+        {
+            assert_eq!(board.distance(metric, &Limits::NONE), Ok(Some(fewest(&board))), "{board}");
+            assert_eq!(board.fleet(), start.facing_east().fleet());
+            assert_eq!(score(&board, &solution(&board)).status, Status::Optimal, "{board}");
+            let is_best = |&step: &Move| {
+                let after = board.play(step).unwrap();
+                let list = [vec![step], solution(&after)].concat();
+                assert_eq!(end(&board, &list).distance(metric, &Limits::NONE), Ok(Some(0)), "{board}");
+                let is_optimal = score(&board, &list).status == Status::Optimal;
+                assert_eq!(
+                    is_optimal,
+                    score(&board, &[step]).cost + fewest(&after) == fewest(&board),
+                    "{board}{step}"
+                );
+                is_optimal
+            };
+            let expected: Vec<_> = board.moves().into_iter().filter(is_best).collect();
+            assert_eq!(board.best_moves(metric, &Limits::NONE).unwrap(), expected, "{board}");
+        }
         checked += 1;
     }
     assert!(checked > 15);
+}
+
+#[test]
+fn a_board_displays_as_text_that_keeps_its_names() {
+    let names = ["x", "X", "A", "P", "R", "r", "K", "o", "a", "B", "0", "AB", "é", "x2"];
+    for (index, mut board) in (0..).zip(small_boards(600)) {
+        let rng = &mut Rng::new(4, index);
+        let mut names = names[..if rng.percent(70) { 11 } else { names.len() }].to_vec();
+        rng.shuffle(&mut names);
+        for (vehicle, name) in board.vehicles.iter_mut().zip(names) {
+            *vehicle = vehicle.named(name).unwrap();
+        }
+        let mut read: Position = board.to_string().parse().unwrap_or_else(|error| panic!("{error}\n{board}"));
+        for it in [&mut board, &mut read] {
+            it.vehicles[1..].sort_by_key(|vehicle| vehicle.name);
+        }
+        assert_eq!(read, board);
+    }
 }
 
 #[test]

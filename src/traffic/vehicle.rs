@@ -1,29 +1,8 @@
-//! Vehicles, their names and their moves.
-
-use std::fmt;
-
-use arrayvec::ArrayString;
+//! Vehicles and their slides.
 
 use crate::error::Error;
-
-/// The most characters in a name.
-pub(crate) const MAX_NAME: usize = 8;
-
-pub(crate) type Name = ArrayString<{ 4 * MAX_NAME }>;
-
-/// The name with this text, if it has only letters, digits and `_`. Such a name needs no quoting anywhere.
-pub(crate) fn name_from(text: &[u8]) -> Option<Name> {
-    let text = str::from_utf8(text).ok()?;
-    let is_plain = text.chars().all(|it| it.is_alphanumeric() || it == '_');
-    Name::from(text).ok().filter(|_| is_plain && (1..=MAX_NAME).contains(&text.chars().count()))
-}
-
-#[inline]
-pub(crate) fn letter_name(letter: u8) -> Name {
-    let mut name = Name::new();
-    name.push(char::from(letter & 0x7F));
-    name
-}
+pub use crate::plan::Move;
+pub(crate) use crate::plan::{MAX_NAME, Name, letter_name, name_from};
 
 /// `x` for the own car. Then `a` to `z`, `aa`, `ab` and so on, without `x`.
 pub(crate) fn serial_names() -> impl Iterator<Item = Name> {
@@ -117,39 +96,6 @@ impl Vehicle {
     pub(crate) fn squares(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
         let &Self { row, column, length, is_horizontal, .. } = self;
         (0..length).map(move |k| if is_horizontal { (row, column + k) } else { (row + k, column) })
-    }
-}
-
-/// One move: a vehicle slides east or south, or for a negative distance west or north.
-///
-/// It displays as `a-1` or `x+6`, and parses from any spelling that `check --moves` reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    pub(crate) name: Name,
-    pub(crate) distance: i32,
-}
-
-impl Move {
-    /// The vehicle's name, as the board spells it.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The first letter of that name.
-    pub fn vehicle(self) -> char {
-        self.name.chars().next().unwrap_or_default()
-    }
-
-    /// Squares east or south, or if negative west or north. The last move of a solution in
-    /// [moves](crate::Metric::Moves) takes the own car wholly off the board.
-    pub fn distance(self) -> i32 {
-        self.distance
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{:+}", self.name, self.distance)
     }
 }
 

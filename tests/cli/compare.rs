@@ -38,14 +38,14 @@ fn only_right_programs_are_ranked() {
 #[test]
 fn runs_are_interleaved_and_every_one_is_checked() {
     let scratch = Scratch::new();
-    let entrant = |name: &str| format!("--cmd \"sh -c 'printf {name} >> order; throughway solve'\"");
+    let entrant = |name: &str| format!("--cmd \"sh -c 'printf {name} >> $SCRATCH/order; throughway solve'\"");
     scratch.ok(&format!(
         "throughway compare data/mari.in --runs 2 --warmup 1 {} {}",
         entrant("a"),
         entrant("b")
     ));
     assert_eq!(scratch.read("order"), "ababbaab");
-    let right_once = "--cmd \"sh -c 'mkdir ran && throughway solve; true'\"";
+    let right_once = "--cmd \"sh -c 'mkdir $SCRATCH/ran && throughway solve; true'\"";
     scratch.run(&format!("throughway compare data/mari.in {right_once}")).exits(1).shows("WA");
     scratch.run("throughway compare data/mari.out --cmd true").exits(2);
 }

@@ -179,7 +179,7 @@ fn a_heading_is_a_warning_but_a_damaged_first_line_is_an_error() {
 }
 
 #[test]
-fn the_final_zero_is_remarked_on_and_text_after_it_is_ignored() {
+fn the_final_zero_is_remarked_on_and_nothing_after_it_is_answered() {
     let scratch = Scratch::new();
     for puzzle in ["traffic", "maze"] {
         let bulk = scratch.bulk(puzzle).0;
@@ -189,8 +189,8 @@ fn the_final_zero_is_remarked_on_and_text_after_it_is_ignored() {
         );
         let ran = scratch
             .solve(format!("{bulk}0\n\n{bulk}garbage\n{bulk}"), "")
-            .exits(0)
-            .says(&format!("in:{}:1: warning", lines + 3));
+            .exits(2)
+            .says(&format!("in:{}:1: error", lines + 3));
         assert!(ran.stdout == answers && ran.stderr.matches("in:").count() == 1);
     }
     assert_eq!(scratch.ok("echo 0 | throughway solve"), "");

@@ -132,7 +132,8 @@ fn deep_boards_have_every_depth_at_any_size_in_either_metric() {
             "{options}"
         );
     }
-    let rows = "throughway gen traffic --seed 1 --count 9 --row 5 --to csv | grep ^X | cut -d , -f 4 | uniq";
+    let rows =
+        "throughway gen traffic --seed 1 --count 9 --row 5 --to csv 2>&- | grep ^X | cut -d , -f 4 | uniq";
     assert_eq!(scratch.ok(rows), "5\n");
 }
 
@@ -181,6 +182,6 @@ fn boards_go_one_to_a_file_with_their_size_in_the_name() {
     );
     scratch.ok("diff -r made split; cat made/* | cmp - all16x16.csv");
     assert_eq!(scratch.ok("cut -d , -f 1 made/*_1.csv | sort -f | uniq -di"), "");
-    scratch.run(&format!("{script} -o all9x9.csv")).exits(0).says("put 16x16 in the file's name");
+    scratch.run(&format!("{script} -o all.csv")).exits(0).says("put 16x16 in the file's name");
     scratch.run("throughway filter all16x16.csv --to csv").exits(0).says("put 16x16 in the file's name");
 }

@@ -8,14 +8,14 @@ fn an_easy_room_is_not_charged_for_the_hard_rooms_around_it() {
     scratch.ok("head -n 8 data/mari-slow.in > slow; throughway gen mari --seed 1 --count 3 --instructions 7 --unsolvable > easy
         for _ in 1 2 3 4 5; do cat easy slow; done > in");
     let ran = scratch.run("throughway solve -j 2 --keep-going --time-limit 500ms --format jsonl in").exits(2);
-    assert_eq!((ran.stdout.lines().count(), ran.stderr.matches("time limit").count()), (15, 5));
+    assert_eq!((ran.stdout.matches("solvable").count(), ran.stderr.matches("time limit").count()), (15, 5));
 }
 
 #[test]
 fn a_route_obeys_the_time_limit() {
     let script = "throughway gen maze --seed 1 --profile hard --dimensions 8 --paths 300000 --solvable -o in
         throughway solve --format jsonl --witness --time-limit 1ms in";
-    assert_eq!(Scratch::new().run(script).exits(2).says("time limit").stdout, "");
+    Scratch::new().run(script).exits(2).says("time limit").shows("\"undecided\":true");
 }
 
 #[test]

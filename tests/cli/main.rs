@@ -14,6 +14,8 @@ mod judging;
 mod limits;
 mod long_runs;
 mod misreads;
+mod moves;
+mod outputs;
 mod shards;
 mod show;
 mod solve;

@@ -90,7 +90,7 @@ fn a_users_own_input_is_shrunk() {
     let scratch = Scratch::new();
     // Two points of this corridor of hundreds of paths share a key.
     scratch.ok("throughway gen maze --seed 1 --count 40 --profile hard --unsolvable | gzip > in");
-    let program = "sh -c 'echo >> runs; exec contestant maze base-nine'";
+    let program = "sh -c 'echo >> $SCRATCH/runs; exec contestant maze base-nine'";
     scratch.run(&format!("throughway stress maze --from in -- {program}")).exits(1).says("WA on in");
     assert!(scratch.read("throughway-finds/maze-wa-1.in").lines().count() <= 6);
     assert!(scratch.read("runs").len() < 300);
@@ -105,7 +105,7 @@ fn the_user_can_steer() {
     stress("--skip own-truck -- contestant traffic short-own-car").exits(0).shows("left out by the options");
     stress("--skip RE -- false").exits(0).shows("ended in RE, which was skipped");
     stress("--skip nonsense -- false").exits(2).says("own-truck");
-    stress("--vehicles 3..4 -j 1 -- sh -c 'tee -a seen | throughway solve'").exits(0);
+    stress("--vehicles 3..4 -j 1 -- sh -c 'tee -a $SCRATCH/seen | throughway solve'").exits(0);
     assert_eq!(scratch.ok("grep -x '[0-9]*' seen | sort -u | xargs"), "0 3 4\n");
     stress("--profile hard -- contestant traffic counts-squares").exits(1).says("run 1 (profile hard)");
     scratch
@@ -189,17 +189,16 @@ fn assert_all_ended(scratch: &Scratch) {
 #[test]
 fn a_time_out_and_a_normal_end_both_end_the_whole_process_group() {
     let scratch = Scratch::new();
-    let script =
-        "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! >> pids; wait'";
+    let script = "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! >> $SCRATCH/pids; wait'";
     scratch.run(script).exits(1).shows("TLE, shrunk to 1 scenario");
-    let script = "throughway stress maze --seed 1 --duration 200ms --time-limit 1m -- sh -c 'sleep 999 & echo $! >> pids; throughway solve'";
+    let script = "throughway stress maze --seed 1 --duration 200ms --time-limit 1m -- sh -c 'sleep 999 & echo $! >> $SCRATCH/pids; throughway solve'";
     scratch.ok(script);
     assert_all_ended(&scratch);
 }
 
 #[test]
 fn a_time_out_that_does_not_repeat_is_not_reported() {
-    let once = "mkdir slept 2>&- && sleep 999; throughway solve";
+    let once = "mkdir $SCRATCH/slept 2>&- && sleep 999; throughway solve";
     Scratch::new()
         .run(&format!(
             "throughway stress maze --seed 1 --duration 1ms --time-limit 500ms -j 1 -- sh -c '{once}'"
@@ -211,8 +210,9 @@ fn a_time_out_that_does_not_repeat_is_not_reported() {
 #[test]
 fn an_interrupt_ends_the_program_too() {
     let scratch = Scratch::new();
-    let script =
-        format!("exec throughway stress maze {PATIENT} -- sh -c 'sleep 999 & echo $! >> pids; wait'");
+    let script = format!(
+        "exec throughway stress maze {PATIENT} -- sh -c 'sleep 999 & echo $! >> $SCRATCH/pids; wait'"
+    );
     let child = scratch.command(&script).stdout(Stdio::null()).spawn().unwrap();
     eventually(|| scratch.path("pids").exists() && scratch.read("pids").ends_with('\n'));
     scratch.ok(&format!("kill -INT {}", child.id()));

@@ -81,6 +81,8 @@ impl Scratch {
             .env("PATH", std::env::join_paths(folders).unwrap())
             .env("RUST_BACKTRACE", "0")
             .env("TERM", "xterm");
+        // Tested programs run in a copy of the folder, so they leave their traces by this path.
+        command.env("SCRATCH", self.0.path());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         reset_signals(&mut command);
         command

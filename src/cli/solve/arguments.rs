@@ -1,18 +1,18 @@
 //! The options of `solve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::files::{Entry, Session};
-use super::index::Start;
+
 use super::job::{Format, Job};
 use super::stats;
+use crate::api::{Shard, Solver, Start};
 use crate::cli::console::{Console, say};
 use crate::cli::exit::{ERROR, Failure, Outcome, SUCCESS};
-use crate::cli::options::{Recognition, Shard, Threads, duration, is_stdin};
-use crate::cli::output::{Output, create_folder, refuse_overwriting};
-use crate::engine::Settings;
+use crate::cli::options::{Recognition, Threads, duration, is_stdin, open};
+use crate::cli::output::{Outputs, create_folder};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -85,39 +85,30 @@ impl Arguments {
     pub fn run(self) -> Outcome {
         let started = Instant::now();
         self.check_combination()?;
-        let entries = Entry::list(&self.files, self.out_dir.as_deref())?;
-        let shared_output = self.output.as_deref().unwrap_or(Path::new("-"));
-        let outputs = entries.iter().map(|entry| entry.output.as_deref().unwrap_or(shared_output));
-        refuse_overwriting(self.files.iter().map(PathBuf::as_path), outputs)?;
+        let mut outputs = Outputs::beside(&self.files);
+        let shared_output = outputs.claim(self.output.as_deref())?;
+        let entries = Entry::list(&self.files, self.out_dir.as_deref(), &mut outputs)?;
+        let solver = self.threads.solver().reading_as(self.recognition.reading());
         if let Some(shards) = self.index {
-            let lines = super::index::index(
-                &self.files[0],
-                shards,
-                &self.recognition.reading(),
-                &self.threads.pool(),
-            )?;
-            return Ok(Output::write_whole(self.output.as_deref(), lines.as_bytes()).map(|()| SUCCESS)?);
+            let length = open(&self.files[0])?.text_length()?;
+            let lines = solver.open(open(&self.files[0])?)?.index(shards, length)?;
+            return Ok(shared_output.open()?.write_whole(lines.as_bytes()).map(|()| SUCCESS)?);
         }
         if let Some(folder) = &self.out_dir {
             create_folder(folder)?;
         }
 
-        let output = Output::open(self.output.as_deref())?;
+        let output = shared_output.open()?;
         let console = if self.quiet {
             Console::default()
         } else {
             Console::with_progress(entries.iter().map(|entry| entry.size).sum())
         };
+        let solver =
+            solver.keep_going(self.keep_going).chunk_bytes(self.chunk_bytes).showing(console.status());
         let job = Arc::new(Job {
-            reading: self.recognition.reading(),
-            pool: self.threads.pool(),
-            settings: Settings {
-                keep_going: self.keep_going,
-                time_limit: self.time_limit,
-                chunk_bytes: self.chunk_bytes,
-                status: Some(console.status()),
-                ..Settings::default()
-            },
+            solver: self.time_limit.into_iter().fold(solver, Solver::time_limit),
+            keep_going: self.keep_going,
             format: self.format,
             witness: self.witness,
             with_file: self.with_file,
@@ -128,7 +119,7 @@ impl Arguments {
             no_mmap: self.no_mmap,
         });
         // Threads that wind down on their own only hold up the exit.
-        std::mem::forget(Arc::clone(&job.pool));
+        std::mem::forget(Arc::clone(job.solver.shared_pool()));
         let mut session = Session::new(job, output, console.clone());
         let ending = session.solve_all(entries);
         console.close();

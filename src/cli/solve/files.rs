@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::job::Job;
+use crate::api::{Observer, Summary};
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::cli::options::is_stdin;
-use crate::cli::output::Output;
-use crate::engine::{Observer, Summary};
+use crate::cli::output::{Output, Outputs, Target};
 use crate::error::Error;
 use crate::input::{display_name, is_plain_file};
 use crate::parallel::{JOBS_PER_THREAD, map_in_order};
@@ -26,13 +26,17 @@ const FILES_PER_JOB: usize = 8;
 pub(super) struct Entry {
     path: PathBuf,
     /// Its own output, under `--out-dir`.
-    pub output: Option<PathBuf>,
+    output: Option<Target>,
     /// Known for regular files.
     pub size: Option<u64>,
 }
 
 impl Entry {
-    pub fn list(paths: &[PathBuf], out_dir: Option<&Path>) -> Result<Vec<Self>, Failure> {
+    pub fn list(
+        paths: &[PathBuf],
+        out_dir: Option<&Path>,
+        outputs: &mut Outputs,
+    ) -> Result<Vec<Self>, Failure> {
         let mut owners = ahash::AHashMap::new();
         let entry = |path| {
             let output = out_dir.map(|folder| folder.join(output_name(path)));
@@ -49,6 +53,7 @@ impl Entry {
             } else {
                 path.metadata().ok().filter(Metadata::is_file).map(|metadata| metadata.len())
             };
+            let output = output.map(|path| outputs.claim(Some(&path))).transpose()?;
             Ok(Self { path: path.into(), output, size })
         };
         paths.iter().map(PathBuf::as_path).map(entry).collect()
@@ -100,23 +105,25 @@ impl Session {
     }
 
     fn solve_streaming(&mut self, entry: &Entry) -> Result<(), Error> {
-        let result = solve_into(&self.job, entry, &mut self.console.clone(), &mut |text| {
+        let result = solve_into(&self.job, entry, self.console.clone(), &mut |text| {
             write(&mut self.output, &self.console, text)
         });
         self.record_result(entry, result)
     }
 
     fn solve_side_by_side(&mut self, group: &[Entry]) -> Result<(), Error> {
-        let (job, pool) = (Arc::clone(&self.job), Arc::clone(&self.job.pool));
+        let job = Arc::clone(&self.job);
+        let pool = Arc::clone(job.solver.shared_pool());
         let hold = move |entry: Entry| {
             // A small archive can hold any amount of text, so its answers are not kept waiting in memory.
             let held = (entry.output.is_some() || is_plain_file(&entry.path)).then(|| {
-                let (mut answers, mut messages) = (Vec::new(), Vec::new());
+                let mut answers = Vec::new();
+                let mut messages = Vec::new();
                 let mut keep = |text: &[u8]| {
                     answers.extend_from_slice(text);
                     Ok(())
                 };
-                let result = solve_into(&job, &entry, &mut |message| messages.push(message), &mut keep);
+                let result = solve_into(&job, &entry, |message| messages.push(message), &mut keep);
                 Buffered { answers, messages, result }
             });
             (entry, held)
@@ -142,7 +149,7 @@ impl Session {
         match result {
             Ok(summary) => self.summary.absorb(summary),
             Err(error @ (Error::Input(_) | Error::Read { .. }))
-                if self.job.settings.keep_going || entry.output.is_some() =>
+                if self.job.keep_going || entry.output.is_some() =>
             {
                 self.console.clear_for(|| Failure::from(error).report());
                 self.has_failed_input = true;
@@ -157,11 +164,11 @@ impl Session {
 fn solve_into(
     job: &Job,
     entry: &Entry,
-    observer: &mut dyn Observer,
+    observer: impl Observer,
     shared: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
 ) -> Result<Summary, Error> {
-    let Some(path) = &entry.output else { return job.solve(&entry.path, observer, shared) };
-    let mut output = Output::open(Some(path))?;
+    let Some(target) = &entry.output else { return job.solve(&entry.path, observer, shared) };
+    let mut output = target.open()?;
     let summary = job.solve(&entry.path, observer, &mut |text| output.write(text))?;
     // Thousands of small files would spend all their time waiting for the disk.
     output.commit(!entry.is_small()).map(|()| summary)

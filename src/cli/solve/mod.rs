@@ -2,7 +2,7 @@
 
 mod arguments;
 mod files;
-mod index;
+
 mod job;
 mod stats;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::Summary;
+use crate::api::Summary;
 
 pub(super) fn describe(summary: &Summary, elapsed: Duration) -> String {
     let (seconds, megabytes) = (elapsed.as_secs_f64(), summary.bytes() as f64 / 1e6);

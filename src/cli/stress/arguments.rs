@@ -1,8 +1,7 @@
 //! The options of `stress`, and its course: find, shrink, report.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Write};
+
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,19 +9,17 @@ use std::time::Duration;
 use ahash::AHashSet;
 
 use super::report;
-use crate::api::{Detected, Reading, Registered, read_all, with_puzzle};
+use crate::api::{Registered, read_all, with_puzzle};
 use crate::cli::console::{Console, say};
-use crate::cli::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
+use crate::cli::exit::{NEGATIVE_VERDICT, Outcome, SUCCESS};
 use crate::cli::options::{Measures, PuzzleName, Threads, duration, open, profile_name, seed_or_fresh};
-use crate::cli::output::print_verdict;
+use crate::cli::output::{print_verdict, save_numbered};
 use crate::cli::programs::MemoryLimits;
-use crate::engine::Settings;
+
 use crate::error::Error;
-use crate::harness::{BatchText, Coverage, Find, Program, Replays, Rounds, Stress, Tester, Verdict};
-use crate::input::display_name;
+use crate::harness::{Coverage, Find, Program, Replays, Rounds, Stress, Tester, Verdict, Workspace};
 use crate::puzzle::{Explain, Judge, Profile, Request};
-use crate::tasks::Collect;
-use crate::text::{Diagnostic, counted};
+use crate::text::counted;
 
 /// `--keep-going` stops after this many failures, counting those that shrink to an earlier one.
 const MAX_FAILURES: usize = 12;
@@ -90,13 +87,13 @@ impl Arguments {
             self.skip.iter().map(String::as_str).filter(|name| verdict_named(name).is_none()).collect();
         let stress = Stress::<P> {
             tester: Tester {
-                program: Program(self.command.clone()),
+                program: Program::new(self.command.clone(), &Workspace::current()?),
                 limits: self.memory.with_time(self.time_limit),
             },
             rounds: Rounds::new(Request { seed, ..self.measures.request() }, self.profile, &traps)?,
             duration: self.duration,
             skipped_verdicts: self.skip.iter().filter_map(|name| verdict_named(name)).collect(),
-            threads: self.threads.pool().threads(),
+            threads: self.threads.solver().shared_pool().threads(),
         };
         match &self.from {
             Some(path) => self.shrink_file(&stress, path),
@@ -140,26 +137,20 @@ impl Arguments {
     }
 
     fn shrink_file<P: Judge + Explain + Registered>(&self, stress: &Stress<P>, path: &Path) -> Outcome {
-        let input =
-            Detected::new(open(path)?, &Reading { puzzle: Some(self.puzzle.0), ..Reading::default() })?;
-        let (name, mut scenarios) = (input.name.clone(), Vec::new());
-        input.run::<P, _>(
-            Collect,
-            &self.threads.pool(),
-            &Settings::default(),
-            &mut say::<Diagnostic>,
-            &mut |batch| {
-                for (number, scenario) in batch {
-                    // The program gets the judge's names, so shrinking must start from those.
-                    let mut text = Vec::new();
-                    P::write(&scenario, &P::Options::default(), &mut text).map_err(|_| {
-                        Error::Invalid(format!("the judge's format cannot hold scenario {number} of {name}"))
-                    })?;
-                    scenarios.extend(read_all::<P>(&text, &P::Options::default())?);
-                }
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
+        let run = self.threads.solver().puzzle(self.puzzle.0).open(open(path)?)?;
+        let name = run.name().to_owned();
+        let mut scenarios = Vec::new();
+        run.batches::<P>(&mut |batch| {
+            for (number, scenario) in batch {
+                // The program gets the judge's names, so shrinking must start from those.
+                let mut text = Vec::new();
+                P::write(&scenario, &P::Options::default(), &mut text).map_err(|_| {
+                    Error::Invalid(format!("the judge's format cannot hold scenario {number} of {name}"))
+                })?;
+                scenarios.extend(read_all::<P>(&text, &P::Options::default())?);
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
         for batch in scenarios.chunks(if P::IS_BATCHED { usize::MAX } else { 1 }) {
             if let ControlFlow::Break(find) = stress.try_input(batch)? {
                 say(format_args!("{} on {name}; shrinking", find.run.verdict.code()));
@@ -183,31 +174,8 @@ impl Arguments {
         // The case is shown first, so that it is not lost if it cannot be saved.
         print_verdict(&format!("{origin}{}", report::describe::<P>(find, replays)), NEGATIVE_VERDICT)?;
         let stem = format!("{}-{}", P::NAME, find.run.verdict.code().to_lowercase());
-        let input = save(&self.save, &stem, &find.text, &find.run.output).map_err(|error| {
-            Failure::Message(format!("cannot save in {}: {error}", display_name(&self.save)))
-        })?;
-        print_verdict(&report::saved(&input, &stress.tester.program, find.limits), NEGATIVE_VERDICT)
-    }
-}
-
-/// Saves under the first free number, and returns the input's path.
-fn save(folder: &Path, stem: &str, text: &BatchText, written: &[u8]) -> io::Result<PathBuf> {
-    fs::create_dir_all(folder)?;
-    let mut number = 0;
-    loop {
-        number += 1;
-        let [input, answers, output] =
-            ["in", "ans", "out"].map(|extension| folder.join(format!("{stem}-{number}.{extension}")));
-        if answers.exists() || output.exists() {
-            continue;
-        }
-        // Creating the input claims the number, also against another run at the same moment.
-        match File::create_new(&input) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
-            created => created?.write_all(&text.input)?,
-        }
-        File::create_new(answers)?.write_all(&text.answers)?;
-        File::create_new(output)?.write_all(written)?;
-        return Ok(input);
+        let files = [("in", &find.text.input[..]), ("ans", &find.text.answers), ("out", &find.run.output)];
+        let paths = save_numbered(&self.save, &stem, &files)?;
+        print_verdict(&report::saved(&paths[0], &stress.tester.program, find.limits), NEGATIVE_VERDICT)
     }
 }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::harness::{Coverage, Find, Limits, Program, Replays, RoundResult, Rounds, Verdict};
+use crate::harness::{
+    Coverage, Find, Program, Replays, RoundResult, Rounds, RunLimits, Verdict, quote_command,
+};
 use crate::parallel::Budget;
 use crate::puzzle::{Explain, Judge, Trap};
 use crate::sys::join_command;
@@ -117,19 +119,19 @@ pub(super) fn describe<P: Judge + Explain>(
 }
 
 /// The saved files, and a command that gives the same verdict until the bug is mended.
-pub(super) fn saved(input: &Path, program: &Program, limits: Limits) -> String {
+pub(super) fn saved(input: &Path, program: &Program, limits: RunLimits) -> String {
     // A name that starts with a dash would be taken for an option.
     let input =
         if input.to_string_lossy().starts_with('-') { Path::new(".").join(input) } else { input.into() };
-    let files = Program(["in", "ans", "out"].map(|extension| input.with_extension(extension).into()).into());
+    let files = ["in", "ans", "out"].map(|extension| input.with_extension(extension).into());
     let own = std::env::args_os().next().unwrap_or("throughway".into());
     let time_limit = humantime::format_duration(limits.cpu).to_string().replace(' ', "");
     let mut replay = vec![own, "grade".into(), input.into(), "--time-limit".into(), time_limit.into()];
     for (flag, limit) in [("--memory-limit", limits.memory_bytes), ("--stack-limit", limits.stack_bytes)] {
         replay.extend(limit.into_iter().flat_map(|bytes| [flag.into(), bytes.to_string().into()]));
     }
-    replay.extend(["--cmd".into(), join_command(&program.0).into()]);
-    format!("\nsaved:  {}\nreplay: {}\n", files.quoted(), Program(replay).quoted())
+    replay.extend(["--cmd".into(), join_command(&program.words).into()]);
+    format!("\nsaved:  {}\nreplay: {}\n", quote_command(&files), quote_command(&replay))
 }
 
 /// The first lines of a text, safe for a terminal.

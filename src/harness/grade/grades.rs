@@ -12,7 +12,7 @@ use crate::harness::report::table::{Export, aligned, csv_document, json_document
 use crate::harness::run::attempt::Attempt;
 use crate::harness::run::case::Case;
 use crate::harness::run::program::is_programs_fault;
-use crate::harness::run::verdict::{Limits, Verdict};
+use crate::harness::run::verdict::{RunLimits, Verdict};
 use crate::parallel::Pool;
 use crate::sys::release_freed_memory;
 use crate::text::printable;
@@ -32,6 +32,7 @@ struct Row<'a> {
     command: &'a str,
     file: &'a str,
     scenarios: u64,
+    has_moves: bool,
     optimum: Option<u64>,
     attempt: Attempt,
 }
@@ -39,7 +40,9 @@ struct Row<'a> {
 impl Row<'_> {
     /// The mean over the boards of the optimum over the cost, if programs print moves.
     fn credit(&self) -> Option<f64> {
-        self.optimum.map(|_| self.attempt.spending.credit / self.scenarios.max(1) as f64)
+        let spending = self.attempt.spending;
+        (self.has_moves && !spending.has_unknown_credit)
+            .then(|| spending.credit / self.scenarios.max(1) as f64)
     }
 
     fn cell(&self) -> String {
@@ -48,7 +51,7 @@ impl Row<'_> {
             Some((optimum, credit)) if credit > 0.0 => {
                 format!("{} {optimum}/{} {credit:.2}", verdict.code(), spending.cost)
             }
-            _ if verdict == Verdict::Accepted => "AC".into(),
+            _ if !verdict.is_failure() => verdict.code().into(),
             _ => format!("{} {}", verdict.code(), percent(right, self.scenarios)),
         }
     }
@@ -61,9 +64,9 @@ impl Row<'_> {
             "cpu_seconds": usage.cpu.as_secs_f64(), "wall_seconds": usage.wall.as_secs_f64(),
             "peak_memory_bytes": usage.peak_bytes,
         });
-        if let Some(optimum) = self.optimum {
+        if self.has_moves {
             object["cost"] = (spending.credit > 0.0 || spending.cost > 0).then_some(spending.cost).into();
-            (object["optimum"], object["credit"]) = (optimum.into(), self.credit().into());
+            (object["optimum"], object["credit"]) = (self.optimum.into(), self.credit().into());
         }
         object
     }
@@ -79,7 +82,7 @@ impl<'a> Grades<'a> {
     pub fn collect(
         entrants: &'a [Entrant],
         cases: &'a [Case],
-        limits: Limits,
+        limits: RunLimits,
         pool: &Pool,
         on_run: &(dyn Fn() + Sync),
     ) -> io::Result<Self> {
@@ -104,11 +107,21 @@ impl<'a> Grades<'a> {
     }
 
     fn has_moves(&self) -> bool {
-        self.cases[0].optimum().is_some()
+        self.cases[0].has_moves()
     }
 
-    pub fn all_are_right(&self) -> bool {
-        self.attempts.iter().all(|attempt| attempt.verdict == Verdict::Accepted)
+    /// The first failure, or else whether any result is undecided.
+    pub fn verdict(&self) -> Verdict {
+        self.attempts.iter().map(|it| it.verdict).fold(Verdict::Accepted, Verdict::and)
+    }
+
+    /// The first warning about each program's outputs that pass.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        self.by_entrant().filter_map(|(entrant, attempts)| {
+            let (remark, case) =
+                attempts.iter().zip(self.cases).find_map(|(it, case)| Some((it.remark?, case)))?;
+            Some(format!("{} on {}: {remark}", printable(&entrant.label), case.name))
+        })
     }
 
     fn by_entrant(&self) -> impl Iterator<Item = (&Entrant, &[Attempt])> {
@@ -121,6 +134,7 @@ impl<'a> Grades<'a> {
                 command: &entrant.label,
                 file: &case.name,
                 scenarios: case.scenarios,
+                has_moves: case.has_moves(),
                 optimum: case.optimum(),
                 attempt: attempt.clone(),
             })
@@ -130,19 +144,25 @@ impl<'a> Grades<'a> {
     /// A row for each program over all inputs. It has the first failure, and the worst times and memory.
     fn summaries(&self) -> impl Iterator<Item = Row<'_>> {
         self.by_entrant().map(|(entrant, attempts)| {
-            let failure = attempts.iter().find(|it| it.verdict != Verdict::Accepted);
-            let mut total = Attempt::new(failure.map_or(Verdict::Accepted, |it| it.verdict), String::new());
+            let verdict = attempts.iter().map(|it| it.verdict).fold(Verdict::Accepted, Verdict::and);
+            let mut total = Attempt::new(verdict, String::new());
             for Attempt { usage, right, spending, .. } in attempts {
                 total.right += right;
-                total.spending.cost += spending.cost;
-                total.spending.credit += spending.credit;
+                total.spending.add(*spending);
                 (total.usage.cpu, total.usage.wall) =
                     (total.usage.cpu.max(usage.cpu), total.usage.wall.max(usage.wall));
                 total.usage.peak_bytes = total.usage.peak_bytes.max(usage.peak_bytes);
             }
             let (scenarios, optimum) =
                 (self.cases.iter().map(|it| it.scenarios).sum(), self.cases.iter().map(Case::optimum).sum());
-            Row { command: &entrant.label, file: "", scenarios, optimum, attempt: total }
+            Row {
+                command: &entrant.label,
+                file: "",
+                scenarios,
+                has_moves: self.has_moves(),
+                optimum,
+                attempt: total,
+            }
         })
     }
 
@@ -156,7 +176,9 @@ impl<'a> Grades<'a> {
                 format!("{passed}/{}", results.len()),
                 percent(total.attempt.right, total.scenarios),
             ];
-            cells.extend(total.credit().map(|credit| format!("{credit:.3}")));
+            cells.extend(
+                total.has_moves.then(|| total.credit().map_or("-".into(), |credit| format!("{credit:.3}"))),
+            );
             cells.push(format!("{:.2} s", total.attempt.usage.cpu.as_secs_f64()));
             cells.into_iter().chain(results.iter().map(Row::cell)).collect()
         };

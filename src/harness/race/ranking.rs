@@ -100,8 +100,9 @@ impl Ranking {
         self.tables.iter().flat_map(|table| &table.rows)
     }
 
-    pub fn all_are_right(&self) -> bool {
-        self.rows().all(|row| row.rank.is_some())
+    /// The first failure, or else whether any result is undecided.
+    pub fn verdict(&self) -> Verdict {
+        self.rows().map(|row| row.verdict).fold(Verdict::Accepted, Verdict::and)
     }
 
     /// A line for each result that is slower than the reference by more than this share, beyond the noise.

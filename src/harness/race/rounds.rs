@@ -5,11 +5,12 @@ use std::io;
 use crate::harness::run::attempt::Attempt;
 use crate::harness::run::case::Case;
 use crate::harness::run::program::Program;
-use crate::harness::run::verdict::{Limits, Verdict};
+use crate::harness::run::verdict::{RunLimits, Verdict};
 use crate::sys::release_freed_memory;
 use crate::text::printable;
 
 /// A program with the name that it is listed under.
+#[derive(Clone)]
 pub(crate) struct Entrant {
     pub label: String,
     pub program: Program,
@@ -18,7 +19,7 @@ pub(crate) struct Entrant {
 pub(crate) struct Race {
     pub warmups: u32,
     pub runs: u32,
-    pub limits: Limits,
+    pub limits: RunLimits,
     /// Whether the first entrant is a reference, without which the race is pointless.
     pub has_reference: bool,
 }

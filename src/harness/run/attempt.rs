@@ -14,12 +14,24 @@ pub(crate) struct Spending {
     pub cost: u64,
     /// A board earns its optimum over its cost, or 0 if its list does not win.
     pub credit: f64,
+    /// Whether a list won on a board whose optimum is not known, so that the credit is not known either.
+    pub has_unknown_credit: bool,
+}
+
+impl Spending {
+    pub fn add(&mut self, other: Self) {
+        self.cost += other.cost;
+        self.credit += other.credit;
+        self.has_unknown_credit |= other.has_unknown_credit;
+    }
 }
 
 #[derive(Clone)]
 pub(crate) struct Attempt {
     pub verdict: Verdict,
     pub detail: String,
+    /// A warning about an output that passes.
+    pub remark: Option<&'static str>,
     pub usage: Usage,
     /// The scenarios that it answered correctly.
     pub right: u64,
@@ -33,6 +45,7 @@ impl Attempt {
         Self {
             verdict,
             detail,
+            remark: None,
             usage: Usage::default(),
             right: 0,
             spending: Spending::default(),
@@ -60,11 +73,10 @@ impl Attempt {
         self.usage.wall += part.usage.wall;
         self.usage.cpu += part.usage.cpu;
         self.usage.peak_bytes = self.usage.peak_bytes.max(part.usage.peak_bytes);
-        self.spending.cost += part.spending.cost;
-        self.spending.credit += part.spending.credit;
-        if part.verdict == Verdict::Accepted {
-            self.right += 1;
-        } else if self.verdict == Verdict::Accepted {
+        self.spending.add(part.spending);
+        self.remark = self.remark.or(part.remark);
+        self.right += u64::from(part.verdict == Verdict::Accepted);
+        if self.verdict.and(part.verdict) != self.verdict {
             self.verdict = part.verdict;
             self.detail = format!("scenario {}, run alone: {}", self.parts.len(), part.detail);
         }

@@ -1,12 +1,12 @@
 //! One input of `compare` or `grade`: prepares it for programs, runs a program on it, and judges the run.
 
 use std::ffi::OsString;
-use std::fs::File;
+
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use ahash::AHashSet;
 
@@ -14,19 +14,14 @@ use super::attempt::Attempt;
 use super::handover::{Given, Text};
 use super::moves::MoveKey;
 use super::program::{Execution, Program, retrying_alone};
-use super::verdict::{Limits, Verdict, max_output_bytes};
-use crate::api::{Detected, Reading, check_output, read_boards, with_puzzle};
-use crate::engine::{Observer, Settings};
+use super::verdict::{RunLimits, Verdict, max_output_bytes};
+use crate::api::{AnswerFormat, Reading, Registered, Run, Solver, with_puzzle};
 use crate::error::Error;
 use crate::input::Input;
-use crate::parallel::Pool;
 use crate::puzzle::{Transcript, WriteText};
 use crate::sys::TempName;
-use crate::tasks::{JudgeText, Rewrite, Rewritten};
-use crate::text::{Diagnostic, Severity};
-
-/// A solver that moves at random can print a very long list.
-const MAX_MOVE_BYTES: usize = 64 << 20;
+use crate::traffic::Format;
+use crate::traffic::formats::move_lists::max_text_bytes;
 
 /// What programs get on their standard input.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,98 +86,117 @@ fn decoded_copy(path: &Path) -> Result<TempName, Error> {
 }
 
 impl Case {
-    /// Warnings about the input go to `observer`.
-    pub fn prepare(
-        path: &Path,
-        reading: &Reading,
-        terms: Terms,
-        pool: &Arc<Pool>,
-        observer: &mut dyn Observer,
-    ) -> Result<Self, Error> {
-        let input = Detected::new(Input::open(path)?, reading)?;
-        let ((file, text), own_reading) = (TempName::create().map_err(Error::Write)?, input.reading());
+    /// `solver` says how to read the file, and receives the warnings about it.
+    pub fn prepare(path: &Path, solver: &Solver, terms: Terms) -> Result<Self, Error> {
+        let run = solver.open(Input::open(path)?)?;
+        let (file, text) = TempName::create().map_err(Error::Write)?;
+        let own_reading = run.reading();
         let is_archive = path.extension().is_some_and(|ending| ending == "gz" || ending == "zst");
+        let file_name = if is_archive { path.file_stem() } else { path.file_name() };
         let mut case = Self {
-            name: input.name.clone(),
+            name: run.name().into(),
             scenarios: 0,
             bytes: 0,
             delivery: terms.delivery,
-            reading: Reading { puzzle: Some(input.kind), options: own_reading.options.for_judge_text() },
+            reading: Reading { puzzle: Some(run.puzzle()), options: own_reading.options.for_judge_text() },
             own_reading,
             has_judge_text: true,
             text,
             own_text: None,
-            file_name: if is_archive { path.file_stem() } else { path.file_name() }
-                .unwrap_or_default()
-                .into(),
+            file_name: file_name.unwrap_or_default().into(),
             parts: Vec::new(),
-            max_output: MAX_MOVE_BYTES,
+            max_output: 0,
             key: Key::Answers(Mutex::default()),
         };
-        case.rewrite(input, file, terms, pool, observer)?;
-        if terms.delivery == Delivery::AsIs || terms.delivery == Delivery::JudgeText && !case.has_judge_text {
-            (case.text, case.delivery, case.reading) =
-                (decoded_copy(path)?, Delivery::AsIs, case.own_reading.clone());
-        } else if terms.names_input && terms.delivery == Delivery::JudgeText {
-            case.own_text = Some(decoded_copy(path)?);
+        let own_format = run.board_format();
+        with_puzzle!(run.puzzle(), P => case.rewrite::<P>(run, &mut BufWriter::new(file)))?;
+
+        let quiet = solver.clone().on_warning(drop);
+        let needs_own_format = terms.moves || !case.has_judge_text;
+        match terms.delivery {
+            Delivery::PerScenario if needs_own_format => {
+                case.split_in_own_format(path, own_format, &quiet)?
+            }
+            Delivery::PerScenario => {}
+            Delivery::JudgeText if !needs_own_format => {
+                case.own_text = terms.names_input.then(|| decoded_copy(path)).transpose()?
+            }
+            Delivery::JudgeText | Delivery::AsIs => {
+                case.text = decoded_copy(path)?;
+                case.delivery = Delivery::AsIs;
+                case.reading = case.own_reading.clone();
+            }
         }
         case.bytes = case.text.path().metadata().map_err(Error::Write)?.len();
+        let quiet = quiet.reading_as(case.reading.clone());
         if terms.moves {
-            case.solve_boards(path, terms.optimal, pool, observer)?;
+            case.solve_boards(path, terms.optimal, &quiet)?;
         } else if terms.delivery != Delivery::PerScenario {
-            case.solve(pool)?;
+            case.solve(&quiet)?;
         }
         Ok(case)
     }
 
-    fn rewrite(
-        &mut self,
-        input: Detected,
-        file: File,
-        terms: Terms,
-        pool: &Arc<Pool>,
-        observer: &mut dyn Observer,
-    ) -> Result<(), Error> {
-        let terminator = with_puzzle!(input.kind, P => P::terminator(&Default::default()));
-        let (mut file, task) = (BufWriter::new(file), Rewrite { keeps_names: terms.moves });
-        let mut write = |texts: Vec<Rewritten>| {
-            for (text, is_judge_text) in texts {
-                self.has_judge_text &= is_judge_text;
+    /// Writes the input as judge text, as far as that can hold it.
+    fn rewrite<P: Registered + WriteText>(&mut self, run: Run, file: &mut dyn Write) -> Result<(), Error> {
+        let options = P::Options::default();
+        let summary = run.batches::<P>(&mut |batch| {
+            for (_, scenario) in batch {
+                let mut text = Vec::new();
+                self.has_judge_text &= P::write(&scenario, &options, &mut text).is_ok();
                 file.write_all(&text).map_err(Error::Write)?;
-                if terms.delivery == Delivery::PerScenario {
-                    self.parts.push([&text[..], if is_judge_text { terminator } else { b"" }].concat());
+                if self.delivery == Delivery::PerScenario {
+                    self.parts.push([&text[..], P::terminator(&options)].concat());
                 }
             }
             Ok(ControlFlow::Continue(()))
-        };
-        let summary = with_puzzle!(input.kind, P => input.run::<P, _>(task, pool, &Settings::default(), observer, &mut write))?;
+        })?;
         self.scenarios = summary.scenarios();
-        file.write_all(terminator).and_then(|()| file.flush()).map_err(Error::Write)
+        file.write_all(P::terminator(&options)).and_then(|()| file.flush()).map_err(Error::Write)
     }
 
-    fn solve(&mut self, pool: &Arc<Pool>) -> Result<(), Error> {
-        let (input, mut hasher, mut length) =
-            (self.detect(Input::open(self.text.path())?)?, DefaultHasher::new(), 0);
-        let mut record = |answers: Vec<u8>| {
-            hasher.write(&answers);
+    /// Gives each board a text of its own in the file's format, which is the one that its name promises.
+    fn split_in_own_format(
+        &mut self,
+        path: &Path,
+        format: Option<Format>,
+        solver: &Solver,
+    ) -> Result<(), Error> {
+        self.parts.clear();
+        self.reading = self.own_reading.clone();
+        if self.scenarios == 1 {
+            self.parts.push(std::fs::read(decoded_copy(path)?.path()).map_err(Error::Write)?);
+            return Ok(());
+        }
+        // Writing gives the own car its format's usual letter.
+        self.reading.options.traffic.own_car = None;
+        let format = format.unwrap_or(Format::Judge);
+        solver.open(Input::open(path)?)?.boards(&mut |batch| {
+            for (_, scenario) in batch {
+                let board = scenario.board();
+                let text = board.to_text(format).unwrap_or_else(|_| board.to_string());
+                self.parts.push((text + if format == Format::Judge { "0\n" } else { "" }).into());
+            }
+            Ok(())
+        })?;
+        Ok(())
+    }
+
+    fn solve(&mut self, solver: &Solver) -> Result<(), Error> {
+        let mut hasher = DefaultHasher::new();
+        let mut length = 0;
+        solver.open(Input::open(self.text.path())?)?.write_answers(AnswerFormat::Judge, &mut |answers| {
+            hasher.write(answers);
             length += answers.len();
-            Ok(ControlFlow::Continue(()))
-        };
-        let (settings, ignore) = (Settings::default(), &mut drop::<Diagnostic>);
-        with_puzzle!(input.kind, P => input.run::<P, _>(JudgeText, pool, &settings, ignore, &mut record))?;
+            Ok(())
+        })?;
         self.max_output = max_output_bytes(length);
         self.key = Key::Answers(Mutex::new(AHashSet::from([hasher.finish()])));
         Ok(())
     }
 
     /// The boards are read from the text that programs get, so that they have the names that programs see.
-    fn solve_boards(
-        &mut self,
-        path: &Path,
-        optimal: bool,
-        pool: &Arc<Pool>,
-        observer: &mut dyn Observer,
-    ) -> Result<(), Error> {
+    fn solve_boards(&mut self, path: &Path, optimal: bool, solver: &Solver) -> Result<(), Error> {
         let mut inputs: Vec<_> =
             self.parts.iter().map(|part| Input::from_bytes(&self.name, &part[..])).collect();
         if self.delivery != Delivery::PerScenario {
@@ -190,29 +204,28 @@ impl Case {
         }
         let mut boards = Vec::new();
         for input in inputs {
-            boards.extend(read_boards(self.detect(input)?, pool, &mut drop::<Diagnostic>)?);
+            solver.open(input)?.boards(&mut |batch| {
+                boards.extend(batch.into_iter().map(|(_, board)| board));
+                Ok(())
+            })?;
         }
-        let mut warn = |message| {
-            let mut warning = Diagnostic::general(Severity::Warning, message);
-            warning.source.clone_from(&self.name);
-            observer.report(warning);
-        };
-        let key = MoveKey::new(boards, optimal, pool, &mut warn);
-        self.key = Key::Moves(key.map_err(|error| Error::Unsolved(format!("{}: {error}", self.name)))?);
+        self.max_output = max_text_bytes(self.scenarios) as usize;
+        self.key = Key::Moves(MoveKey::new(boards, optimal, solver.shared_pool()));
         Ok(())
     }
 
-    fn detect(&self, input: Input) -> Result<Detected, Error> {
-        Detected::new(input, &self.reading)
+    /// Whether programs print moves.
+    pub fn has_moves(&self) -> bool {
+        matches!(self.key, Key::Moves(_))
     }
 
-    /// The least cost of all its boards, if programs print moves.
+    /// The least cost of all its boards, if programs print moves and each board is decided.
     pub fn optimum(&self) -> Option<u64> {
-        if let Key::Moves(key) = &self.key { Some(key.optimum()) } else { None }
+        if let Key::Moves(key) = &self.key { key.optimum() } else { None }
     }
 
     /// Runs a program and judges it. An error means that it could not be run at all.
-    pub fn run(&self, program: &Program, limits: Limits) -> io::Result<Attempt> {
+    pub fn run(&self, program: &Program, limits: RunLimits) -> io::Result<Attempt> {
         if self.delivery != Delivery::PerScenario {
             return retrying_alone(|| self.run_whole(program, limits));
         }
@@ -223,7 +236,7 @@ impl Case {
                     program.run(&Given::bytes(part, &self.file_name), limits, max_output, &|| false)
                 };
                 match &self.key {
-                    Key::Moves(key) => Ok(key.judge(index..index + 1, &run(MAX_MOVE_BYTES)?)),
+                    Key::Moves(key) => Ok(key.judge(index..index + 1, &run(max_text_bytes(1) as usize)?)),
                     Key::Answers(_) => {
                         self.judge(Input::from_bytes(&self.name, &part[..]), &run(max_output_bytes(0))?)
                     }
@@ -233,7 +246,7 @@ impl Case {
         Ok(total)
     }
 
-    fn run_whole(&self, program: &Program, limits: Limits) -> io::Result<Attempt> {
+    fn run_whole(&self, program: &Program, limits: RunLimits) -> io::Result<Attempt> {
         let file = Text::File(self.own_text.as_ref().unwrap_or(&self.text).path());
         let given = Given { stdin: Text::File(self.text.path()), file, file_name: &self.file_name };
         let run = program.run(&given, limits, self.max_output, &|| false)?;
@@ -251,12 +264,11 @@ impl Case {
     }
 
     fn judge(&self, input: Input, run: &Execution) -> io::Result<Attempt> {
-        let (settings, ignore) = (Settings::default(), &mut drop::<Diagnostic>);
         let mut transcript = Transcript::new(&run.output[..]);
-        let check = |input| {
-            check_output(input, "output".into(), &mut transcript, true, Pool::serial(), &settings, ignore)
-        };
-        let judgement = self.detect(input).and_then(check).map_err(io::Error::other)?;
+        let opened = Solver::new().threads(1).reading_as(self.reading.clone()).open(input);
+        let judgement = opened
+            .and_then(|it| it.check("output".into(), &mut transcript, true))
+            .map_err(io::Error::other)?;
         Ok(Attempt::of(run, judgement.right, (!judgement.is_accepted()).then(|| judgement.on_one_line())))
     }
 }

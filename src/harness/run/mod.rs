@@ -7,3 +7,4 @@ pub(super) mod handover;
 pub(super) mod moves;
 pub(super) mod program;
 pub(super) mod verdict;
+pub(super) mod workspace;

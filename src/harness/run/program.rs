@@ -6,13 +6,17 @@ use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Arc, RwLock};
 use std::time::{Duration, Instant};
 
 use super::capture::{Capture, Keep};
 use super::handover::{Given, Handover, INPUT, OUTPUT, mentions};
-use super::verdict::{Limits, Verdict};
-use crate::sys::{Child, Usage, inherited_cause, is_unrunnable, may_be_overflow, quote_word, stack_bytes};
+use super::verdict::{RunLimits, Verdict};
+use super::workspace::{Workspace, lock_starting};
+use crate::sys::{
+    Child, Stack, Usage, inherited_cause, is_address_space_limited, is_unrunnable, may_be_overflow,
+    quote_word, stack_bytes,
+};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 const KEPT_ERROR_BYTES: usize = 2048;
@@ -42,8 +46,20 @@ pub(crate) fn retrying_alone<T>(work: impl Fn() -> io::Result<T>) -> io::Result<
 }
 
 /// A command and its arguments. No shell ever sees them.
-#[derive(Clone, Debug)]
-pub(crate) struct Program(pub Vec<OsString>);
+#[derive(Clone)]
+pub(crate) struct Program {
+    pub words: Vec<OsString>,
+    /// The folder that it starts in.
+    pub workspace: Arc<Workspace>,
+    /// Whether it ends by printing its own wall and CPU seconds on standard error. throughway does that under Python, so
+    /// that the interpreter's start does not count.
+    pub times_itself: bool,
+}
+
+/// The command as a shell would need it.
+pub(crate) fn quote_command(words: &[OsString]) -> String {
+    words.iter().map(|word| quote_word(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
+}
 
 /// One run. Its verdict is `Accepted` if only its output is left to judge.
 #[derive(Clone)]
@@ -56,6 +72,7 @@ pub(crate) struct Execution {
     pub errors: Vec<u8>,
     /// Whether it printed nothing, and was given no file to write.
     pub may_write_elsewhere: bool,
+    pub has_overflowed: bool,
 }
 
 /// What was seen of a program while it ran.
@@ -67,63 +84,107 @@ struct Observed {
 }
 
 impl Program {
-    /// The command as a shell would need it.
-    pub fn quoted(&self) -> String {
-        self.0.iter().map(|word| quote_word(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
+    pub fn new(words: Vec<OsString>, workspace: &Arc<Workspace>) -> Self {
+        Self { words, workspace: Arc::clone(workspace), times_itself: false }
     }
 
     pub fn names_input(&self) -> bool {
-        mentions(&self.0, INPUT)
+        mentions(&self.words, INPUT)
+    }
+
+    /// The command for a run in `folder`.
+    fn command(&self, words: &[OsString], folder: &Path) -> Command {
+        // A path that leads out of the copy, as `../solve` does, must still find its file.
+        let resolve = |word: &OsString| {
+            let original = self.workspace.original().join(word);
+            let is_missing = !word.is_empty()
+                && original.exists()
+                && (Path::new(word).starts_with("..") || !folder.join(word).exists());
+            if is_missing { original.into() } else { word.clone() }
+        };
+        let name = Path::new(&words[0]);
+        // Windows's shell looks in the current folder first, and the standard library does not.
+        let is_local = name.components().count() > 1
+            || cfg!(windows) && folder.join(name).with_extension("exe").is_file();
+        let mut command = Command::new(if is_local { folder.join(resolve(&words[0])) } else { name.into() });
+        command.args(words[1..].iter().map(resolve)).current_dir(folder).env("PWD", folder);
+        command
     }
 
     fn start(
         &self,
-        words: &[OsString],
+        mut command: Command,
         given: &Given,
-        limits: Limits,
+        stack: Stack,
         max_output: usize,
     ) -> io::Result<(Child, [Capture; 2])> {
-        // macOS cannot make a pipe and mark it close-on-exec in one step, so no other thread may start a child meanwhile.
-        static STARTING: Mutex<()> = Mutex::new(());
-        let (stdin, _starting) =
-            (given.open_stdin()?, STARTING.lock().unwrap_or_else(PoisonError::into_inner));
+        let stdin = given.open_stdin()?;
+        let _starting = lock_starting();
         let (output, stdout) = Capture::start(max_output + 1, Keep::Start)?;
         let (errors, stderr) = Capture::start(KEPT_ERROR_BYTES, Keep::End)?;
-        // Windows's shell looks in the current folder first, and the standard library does not.
-        let local = Path::new(".").join(&words[0]);
-        let is_local = cfg!(windows) && local.with_extension("exe").is_file();
-        let mut command = Command::new(if is_local { local.as_os_str() } else { &words[0] });
-        command.args(&words[1..]).stdin(stdin).stdout(stdout).stderr(stderr);
+        command.stdin(stdin).stdout(stdout).stderr(stderr);
         let blame = |error| {
-            if is_unrunnable(&error) { io::Error::other(Unrunnable(self.quoted(), error)) } else { error }
+            if is_unrunnable(&error) {
+                io::Error::other(Unrunnable(quote_command(&self.words), error))
+            } else {
+                error
+            }
         };
-        Ok((Child::spawn(command, limits.stack()).map_err(blame)?, [output, errors]))
+        Ok((Child::spawn(command, stack).map_err(blame)?, [output, errors]))
     }
 
     /// The program is stopped early once `is_unwanted` holds, and its result is then meaningless.
     pub fn run(
         &self,
         given: &Given,
-        limits: Limits,
+        limits: RunLimits,
         max_output: usize,
         is_unwanted: &dyn Fn() -> bool,
     ) -> io::Result<Execution> {
-        let handover = Handover::new(&self.0, given)?;
-        let (mut child, [stdout, errors]) = self.start(&handover.words, given, limits, max_output)?;
+        let run = self.run_once(given, limits, limits.stack(), max_output, is_unwanted)?;
+        // Under `ulimit -v` the stack was kept small for the sake of threads, which is not the program's fault.
+        if run.has_overflowed && limits.stack_bytes.is_none() && is_address_space_limited() {
+            let again = self.run_once(given, limits, Stack::Unlimited, max_output, is_unwanted)?;
+            return Ok(if again.verdict == Verdict::RuntimeError { run } else { again });
+        }
+        Ok(run)
+    }
+
+    fn run_once(
+        &self,
+        given: &Given,
+        limits: RunLimits,
+        stack: Stack,
+        max_output: usize,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> io::Result<Execution> {
+        let handover = Handover::new(&self.words, given)?;
+        let copy = self.workspace.acquire()?;
+        let (mut child, [stdout, errors]) =
+            self.start(self.command(&handover.words, copy.path()), given, stack, max_output)?;
         let length = || handover.output_length().unwrap_or_else(|| stdout.length() as u64);
         let seen = watch(&mut child, limits, &|| length() > max_output as u64 || is_unwanted());
-        let ((status, mut usage), seen) = (child.finish()?, seen?);
-        let (stdout, errors) = (stdout.finish(), errors.finish());
+        let (status, mut usage) = child.finish()?;
+        let seen = seen?;
+        self.workspace.release(copy);
+        let stdout = stdout.finish();
+        let errors = errors.finish();
         let output = handover.read_output(max_output + 1)?.unwrap_or(stdout);
 
-        let most_held = usage.peak_bytes.max(seen.peak_bytes);
+        let has_overflowed = !status.success()
+            && looks_like_overflow(status, usage.peak_bytes.max(seen.peak_bytes), &errors, stack);
         usage.cpu = usage.cpu.max(seen.cpu);
         let known_peak = seen.peak_bytes.max(if usage.peak_is_upper_bound { 0 } else { usage.peak_bytes });
         if known_peak > 0 {
             usage.peak_bytes = known_peak;
         }
-        let times = format!("{:.2} s CPU, {:.2} s wall", usage.cpu.as_secs_f64(), usage.wall.as_secs_f64());
+        if let Some([wall, cpu]) = self.times_itself.then(|| own_times(&errors)).flatten() {
+            usage = Usage { wall, cpu, ..usage };
+        }
+
         let too_slow = |limit, what| {
+            let times =
+                format!("{:.2} s CPU, {:.2} s wall", usage.cpu.as_secs_f64(), usage.wall.as_secs_f64());
             (
                 Verdict::TimeLimit,
                 format!("went over the {what} limit of {} ({times})", humantime::format_duration(limit)),
@@ -142,39 +203,45 @@ impl Program {
                 "it was ended by a limit that we inherited; see `{cause}`"
             )));
         } else if !status.success() {
-            let remark = if looks_like_overflow(status, most_held, &errors, limits) {
-                ", which looks like a stack overflow"
-            } else {
-                ""
-            };
+            let remark = if has_overflowed { ", which looks like a stack overflow" } else { "" };
             (Verdict::RuntimeError, format!("ended with {status}{remark}"))
         } else {
             (Verdict::Accepted, String::new())
         };
-        let may_write_elsewhere = output.trim_ascii().is_empty() && !mentions(&self.0, OUTPUT);
-        Ok(Execution { verdict, detail, usage, output, errors, may_write_elsewhere })
+        let may_write_elsewhere = output.trim_ascii().is_empty() && !mentions(&self.words, OUTPUT);
+        Ok(Execution { verdict, detail, usage, output, errors, may_write_elsewhere, has_overflowed })
     }
 }
 
-fn looks_like_overflow(status: ExitStatus, peak_bytes: u64, errors: &[u8], limits: Limits) -> bool {
+/// The two numbers of seconds on the last line.
+fn own_times(errors: &[u8]) -> Option<[Duration; 2]> {
+    let (wall, cpu) = str::from_utf8(errors).ok()?.lines().last()?.split_once(' ')?;
+    let seconds = |text: &str| Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    Some([seconds(wall)?, seconds(cpu)?])
+}
+
+fn looks_like_overflow(status: ExitStatus, peak_bytes: u64, errors: &[u8], stack: Stack) -> bool {
     const SIGNS: [&str; 5] =
         ["stack overflow", "stack-overflow", "stackoverflow", "recursionerror", "call stack size"];
     let errors = String::from_utf8_lossy(errors).to_lowercase();
-    may_be_overflow(status) && stack_bytes(limits.stack()).is_some_and(|stack| peak_bytes >= stack / 2)
+    may_be_overflow(status) && stack_bytes(stack).is_some_and(|stack| peak_bytes >= stack / 2)
         || SIGNS.iter().any(|sign| errors.contains(sign))
 }
 
 /// Returns when the program ends or passes a limit, or when `must_stop` holds.
-fn watch(child: &mut Child, limits: Limits, must_stop: &dyn Fn() -> bool) -> io::Result<Observed> {
-    let (started, mut seen) = (Instant::now(), Observed::default());
-    let (mut idle, mut last_look, mut last_resident) = (Duration::ZERO, started, 0);
+fn watch(child: &mut Child, limits: RunLimits, must_stop: &dyn Fn() -> bool) -> io::Result<Observed> {
+    let started = Instant::now();
+    let mut seen = Observed::default();
+    let mut idle = Duration::ZERO;
+    let mut last_look = started;
+    let mut last_resident = 0;
     while !child.has_ended(WATCH_INTERVAL) && !must_stop() {
         let now = child.snapshot(limits.memory_bytes.is_some())?;
         let interval = std::mem::replace(&mut last_look, Instant::now()).elapsed();
         if !now.is_runnable {
             idle += interval.saturating_sub(now.cpu.saturating_sub(seen.cpu));
         }
-        // A process that has just been forked can count twice, so a sum must show in two looks in a row.
+        // Take the lower of two memory samples: a fresh fork counts twice.
         let resident = now.resident_bytes.min(std::mem::replace(&mut last_resident, now.resident_bytes));
         seen = Observed {
             cpu: seen.cpu.max(now.cpu),

@@ -11,6 +11,8 @@ pub(crate) enum Verdict {
     TimeLimit,
     RuntimeError,
     MemoryLimit,
+    /// Judging needs an optimum that we could not prove. That is no fault of the program.
+    Undecided,
 }
 
 impl Verdict {
@@ -18,12 +20,21 @@ impl Verdict {
         [Self::WrongAnswer, Self::TimeLimit, Self::RuntimeError, Self::MemoryLimit];
 
     pub fn code(self) -> &'static str {
-        ["AC", "WA", "TLE", "RE", "MLE"][self as usize]
+        ["AC", "WA", "TLE", "RE", "MLE", "undecided"][self as usize]
+    }
+
+    pub fn is_failure(self) -> bool {
+        Self::FAILURES.contains(&self)
+    }
+
+    /// Of two verdicts on parts of a test, the one for the whole: the first failure, or else one that is undecided.
+    pub fn and(self, later: Self) -> Self {
+        if self.is_failure() || later == Self::Accepted { self } else { later }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
+pub(crate) struct RunLimits {
     pub cpu: Duration,
     pub memory_bytes: Option<u64>,
     pub stack_bytes: Option<u64>,
@@ -32,7 +43,7 @@ pub(crate) struct Limits {
 /// Deep recursion fits in this, and endless recursion fills it well within a time limit.
 const LIFTED_STACK_BYTES: u64 = 512 << 20;
 
-impl Limits {
+impl RunLimits {
     /// With no limit of its own, the stack may take all the memory that is allowed.
     pub fn stack(self) -> Stack {
         self.stack_bytes

@@ -1,10 +1,12 @@
 //! The traps as files: a plain test suite, or a problem package for Kattis.
 
+use std::sync::LazyLock;
+
 use ahash::AHashSet;
 
 use super::rounds::trap_inputs;
 use super::trial::batch_text;
-use crate::api::read_all;
+use crate::api::{PuzzleKind, read_all, with_puzzle};
 use crate::puzzle::{Judge, Problem};
 
 /// A path within the folder, and the file's contents.
@@ -74,4 +76,40 @@ pub(crate) fn kattis_package<P: Judge>() -> Vec<SuiteFile> {
     files.extend((!P::IS_BATCHED).then(|| ("output_validators/lines/compare_lines.py".into(), lines.into())));
     files.extend(test_files::<P>("data/secret/", Some(AHashSet::from([sample.input]))));
     files
+}
+
+/// Whether a path within a folder is one that a suite or a package has, of any puzzle.
+pub(crate) fn is_suite_file(path: &str) -> bool {
+    const FIXED: [&str; 8] = [
+        "problem.yaml",
+        "problem_statement/problem.en.tex",
+        "input_validators/validate.py",
+        "output_validators/lines/compare_lines.py",
+        "domjudge-problem.ini",
+        ".timelimit",
+        "data/sample/1.in",
+        "data/sample/1.ans",
+    ];
+    static TRAPS: LazyLock<AHashSet<String>> = LazyLock::new(|| {
+        let names =
+            |&kind| with_puzzle!(kind, P => P::traps().into_iter().map(|trap| trap.name).collect::<Vec<_>>());
+        PuzzleKind::ALL.iter().flat_map(names).collect()
+    });
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let is_test = |stem: &str| {
+        TRAPS.contains(stem)
+            || stem.rsplit_once('-').is_some_and(|(trap, room)| is_number(room) && TRAPS.contains(trap))
+    };
+    let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
+    match (&stem.split('/').collect::<Vec<_>>()[..], extension) {
+        _ if FIXED.contains(&path) => true,
+        (["submissions", "accepted" | "wrong_answer" | "time_limit_exceeded", name], "c") => {
+            PuzzleKind::ALL.iter().any(|kind| kind.name() == *name)
+        }
+        (["data", "secret", stem], "in" | "ans" | "desc") => {
+            stem.split_once('-').is_some_and(|(order, stem)| is_number(order) && is_test(stem))
+        }
+        ([stem], "in" | "ans") => is_test(stem),
+        _ => false,
+    }
 }

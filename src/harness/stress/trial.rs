@@ -3,13 +3,12 @@
 use std::io;
 use std::time::Duration;
 
-use crate::engine::Task;
+use crate::api::judge_answers;
 use crate::harness::run::handover::Given;
 use crate::harness::run::program::{Execution, Program, retrying_alone};
-use crate::harness::run::verdict::{Limits, Verdict, max_output_bytes};
+use crate::harness::run::verdict::{RunLimits, Verdict, max_output_bytes};
 use crate::parallel::Budget;
 use crate::puzzle::{Judge, Mismatch, Transcript};
-use crate::tasks::JudgeText;
 
 /// Batches up to this size get the plain time limit. Random rounds are never larger.
 const SMALL_BATCH: usize = 24;
@@ -20,7 +19,7 @@ pub(super) const LARGE_BATCH: usize = 2000;
 
 pub(crate) struct Tester {
     pub program: Program,
-    pub limits: Limits,
+    pub limits: RunLimits,
 }
 
 /// A batch that a program fails on.
@@ -30,7 +29,7 @@ pub(crate) struct Find<S> {
     pub text: BatchText,
     pub run: Execution,
     /// The limits that applied to this batch.
-    pub limits: Limits,
+    pub limits: RunLimits,
     /// The index of the first wrong answer, and what is wrong with it.
     pub mismatch: Option<(usize, Mismatch)>,
 }
@@ -50,14 +49,9 @@ pub(crate) struct BatchText {
 }
 
 pub(crate) fn batch_text<P: Judge>(batch: &[P::Scenario]) -> BatchText {
-    let mut text = BatchText::default();
-    for (number, scenario) in (1..).zip(batch) {
-        text.input.extend(P::judge_text(scenario));
-        let answer = Budget::unlimited(|budget| P::solve(&mut scenario.clone(), budget));
-        Task::<P>::emit(&JudgeText, answer, number, number > 1, &mut text.answers);
-    }
-    text.input.extend_from_slice(P::terminator(&P::Options::default()));
-    text
+    let mut input: Vec<_> = batch.iter().flat_map(P::judge_text).collect();
+    input.extend_from_slice(P::terminator(&P::Options::default()));
+    BatchText { input, answers: judge_answers::<P>(batch) }
 }
 
 impl Tester {
@@ -71,7 +65,7 @@ impl Tester {
         let factor =
             1 + batch.len().min(LARGE_BATCH) / SCENARIOS_PER_LIMIT + text.input.len() / BYTES_PER_LIMIT;
         let cpu = self.limits.cpu.saturating_mul(factor as u32).saturating_add(allowance.extra_time);
-        self.run_within::<P>(batch, text, Limits { cpu, ..self.limits }, allowance.is_unwanted)
+        self.run_within::<P>(batch, text, RunLimits { cpu, ..self.limits }, allowance.is_unwanted)
     }
 
     /// Runs the program once more on a find, under the same limits.
@@ -83,7 +77,7 @@ impl Tester {
         &self,
         batch: &[P::Scenario],
         text: BatchText,
-        limits: Limits,
+        limits: RunLimits,
         is_unwanted: &dyn Fn() -> bool,
     ) -> io::Result<Find<P::Scenario>> {
         let (name, max_output) = (format!("{}.in", P::NAME), max_output_bytes(text.answers.len()));

@@ -3,11 +3,13 @@
 use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::sys::memory::is_address_space_limited;
+use crate::sys::capacity::usable_memory;
+use crate::sys::memory::address_space_limit;
 use crate::sys::usage::Stack;
 
 /// Raises the soft limits that could fail a right program, as far as the hard ones allow.
@@ -24,6 +26,16 @@ pub(super) fn lift_own_limits() {
     }
 }
 
+/// glibc reserves the whole stack limit for each thread. The system refuses a reservation that is larger than its memory, and
+/// `ulimit -v` counts all of them together.
+fn largest_thread_stack() -> u64 {
+    const USUAL: usize = 8 << 20;
+    const THREADS: usize = 32;
+    static LARGEST: LazyLock<usize> =
+        LazyLock::new(|| address_space_limit().map_or(usable_memory() / 2, |limit| limit / THREADS));
+    LARGEST.max(USUAL) as u64
+}
+
 pub(super) fn stack_limit(stack: Stack) -> io::Result<Rlimit> {
     let maximum = getrlimit(Resource::Stack).maximum;
     match stack {
@@ -31,9 +43,9 @@ pub(super) fn stack_limit(stack: Stack) -> io::Result<Rlimit> {
             Err(io::Error::other("--stack-limit is above the system's hard limit; see `ulimit -Hs`"))
         }
         Stack::Exactly(bytes) => Ok(Rlimit { current: Some(bytes), maximum: Some(bytes) }),
-        // glibc reserves a finite limit in full for each thread, which `ulimit -v` would count.
-        Stack::Lifted(_) if is_address_space_limited() => Ok(Rlimit { current: maximum, maximum }),
+        Stack::Unlimited => Ok(Rlimit { current: maximum, maximum }),
         Stack::Lifted(bytes) => {
+            let bytes = bytes.min(largest_thread_stack());
             Ok(Rlimit { current: Some(maximum.map_or(bytes, |most| most.min(bytes))), maximum })
         }
     }

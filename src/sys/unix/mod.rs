@@ -19,3 +19,7 @@ pub(crate) use signals::report_oversized_files;
 pub(crate) fn arguments() -> Vec<std::ffi::OsString> {
     std::env::args_os().collect()
 }
+
+pub(crate) fn link_to(original: &std::path::Path, link: &std::path::Path) -> std::io::Result<()> {
+    std::os::unix::fs::symlink(original, link)
+}

@@ -23,3 +23,11 @@ pub(crate) fn arguments() -> Vec<std::ffi::OsString> {
     let has = |marks: &[char]| plain.iter().any(|word| word.to_string_lossy().contains(marks));
     if has(&['*', '?']) { wild::args_os().collect() } else { plain }
 }
+
+/// Most accounts may not make symbolic links, and the entry is then left out.
+#[cfg(windows)]
+pub(crate) fn link_to(original: &std::path::Path, link: &std::path::Path) -> std::io::Result<()> {
+    use std::os::windows::fs::{symlink_dir, symlink_file};
+    let _ = if original.is_dir() { symlink_dir(original, link) } else { symlink_file(original, link) };
+    Ok(())
+}

@@ -139,8 +139,11 @@ impl Child {
 }
 
 /// An executable names its own stack size, which we do not read.
-pub(crate) fn stack_bytes((Stack::Lifted(_bytes) | Stack::Exactly(_bytes)): Stack) -> Option<u64> {
-    Some(0)
+pub(crate) fn stack_bytes(stack: Stack) -> Option<u64> {
+    match stack {
+        Stack::Lifted(_bytes) | Stack::Exactly(_bytes) => Some(0),
+        Stack::Unlimited => None,
+    }
 }
 
 pub(crate) fn may_be_overflow(status: ExitStatus) -> bool {

@@ -96,6 +96,20 @@ impl Drawing {
         &self.squares[..self.count]
     }
 
+    pub fn rows(&self) -> usize {
+        self.count / self.columns.max(1)
+    }
+
+    /// The row and the column of the first square with this mark.
+    pub fn first_square(&self, mark: u8) -> (usize, usize) {
+        let at = memchr::memchr(mark, self.marks()).unwrap_or(0);
+        (at / self.columns, at % self.columns)
+    }
+
+    pub fn has_capitals(&self) -> bool {
+        self.marks().iter().any(u8::is_ascii_uppercase)
+    }
+
     pub fn has(&self, mark: u8) -> bool {
         self.marks().contains(&mark)
     }
@@ -144,6 +158,15 @@ impl Drawing {
             found,
             expected: format!("a vehicle of {lengths} squares in a straight line"),
         }))
+    }
+
+    /// The legal vehicle with this letter. One that mixes both cases counts under the case of its first square.
+    pub fn vehicle_in_any_case(&self, letter: u8) -> Option<Vehicle> {
+        self.vehicle(letter)?.ok().or_else(|| {
+            let mut folded = self.clone();
+            folded.fold_case(letter);
+            folded.vehicle(letter)?.ok()
+        })
     }
 
     pub fn is_vehicle(&self, mark: u8) -> bool {

@@ -34,7 +34,8 @@ pub(crate) fn declared_size(line: &Line) -> Option<(usize, usize)> {
 }
 
 pub(crate) fn is_unmistakable(head: &[Line]) -> bool {
-    let is_drawn = |line: &Line| line.text.iter().any(|&byte| byte == b'.' || byte.is_ascii_alphabetic());
+    let is_drawn =
+        |line: &Line| line.text.iter().any(|&byte| b".#".contains(&byte) || byte.is_ascii_alphabetic());
     matches!(head, [size, next, rest @ ..] if declared_size(size).is_some() && (count_of(next).is_some() || is_drawn(next))
         && rest.len() >= usize::from(count_of(next).is_some()) && rest.iter().take(1).all(is_drawn))
 }
@@ -61,6 +62,11 @@ pub(crate) fn read(lines: &[Line], options: &BoardOptions, cursor: &mut Cursor) 
         rows[flaw.row].line.fault(rows[flaw.row].offset(flaw.column), flaw.found, flaw.expected)
     })?;
     let board = Position { exit, ..board };
+    let may_lack_indent = exit_offset == 0 && matches!(exit.side, Side::North | Side::South);
+    if may_lack_indent && !board.own_car().is_horizontal && !board.has_exit_in_line() {
+        let found = "a `K` at the start of its line, which may have lost its indent";
+        return Err(exit_line.fault(0, found, "it in the own car's column, or the whole drawing indented"));
+    }
     if board.vehicles.len() != count + 1 {
         cursor.warn(WarningKind::VehicleCount, count_line, 0, || {
             format!(

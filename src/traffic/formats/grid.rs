@@ -2,10 +2,11 @@
 //!
 //! Blank lines part the boards. But with no `--size`, rows that are 6 wide are taken six at a time.
 
-use super::drawing::{Drawing, MARK, check_size, is_mark};
+use super::drawing::{Drawing, Flaw, MARK, check_size, is_mark};
 use super::judge::{count_of, is_row};
+use super::own_car::{Signs, Source};
 use crate::puzzle::Item;
-use crate::text::{Cursor, Fault, Line, Lines, ParseError, WarningKind, too_few_rows};
+use crate::text::{Cursor, Fault, Line, Lines, ParseError, too_few_rows};
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::BoardOptions;
 use crate::traffic::scenario::Stored;
@@ -24,8 +25,17 @@ fn block<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line
     })
 }
 
+/// The row without the `>` that may mark the exit.
+fn without_arrow<'a>(line: &Line<'a>) -> Line<'a> {
+    Line { text: line.text.trim_ascii_end().strip_suffix(b">").unwrap_or(line.text), ..*line }
+}
+
 fn width(line: &Line) -> usize {
-    line.squares().count()
+    without_arrow(line).squares().count()
+}
+
+fn is_grid_mark(byte: u8) -> bool {
+    is_mark(byte) || byte == b'-' || byte == b'_'
 }
 
 /// The width that most of the first rows have.
@@ -46,22 +56,31 @@ fn has_other_width<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
         return false;
     }
     let rows: Vec<_> = rows.collect();
-    let is_drawn = |row: &Line| row.squares().all(|(_, byte)| is_mark(byte));
+    let has_dots = rows.iter().any(|row| row.text.contains(&b'.'));
+    // Beside dots, a line of dashes underlines a heading.
+    let is_allowed = if has_dots { is_mark } else { is_grid_mark };
+    let is_drawn = |row: &Line| without_arrow(row).squares().all(|(_, byte)| is_allowed(byte));
     let is_no_word =
         |row: &Line| row.text.contains(&b'.') || row.text.windows(2).any(|pair| pair[0] == pair[1]);
     let (usual, first) = (usual_width(&rows), &rows[0]);
     // A first row of another width is a damaged one, unless it looks like a heading.
+    let is_underline = has_dots && first.squares().all(|(_, byte)| b"-_".contains(&byte));
     let starts = width(first) == usual
         || width(first).abs_diff(usual) <= 2 && first.only_word().is_some() && is_no_word(first);
     let alike = rows.iter().filter(|row| width(row) == usual && is_drawn(row)).count();
-    usual != SIDE && starts && alike >= 2 && 2 * alike > rows.len() && rows.iter().any(is_no_word)
+    usual != SIDE
+        && starts
+        && !is_underline
+        && alike >= 2
+        && 2 * alike > rows.len()
+        && rows.iter().any(is_no_word)
 }
 
 /// Whether these first lines of an input could be nothing but a grid that is not 6 wide.
 pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
     const ROOM_WIDTH: usize = 5;
     let is_own =
-        |byte: u8| options.own_car.map_or(b"xXA".contains(&byte), |own| byte.eq_ignore_ascii_case(&own));
+        |byte: u8| options.own_car.map_or(b"xXARr".contains(&byte), |own| byte.eq_ignore_ascii_case(&own));
     let has_own_car = |row: &Line| {
         let is_own = row.squares().map(|(_, byte)| is_own(byte));
         is_own.clone().zip(is_own.skip(1)).any(|(first, second)| first && second)
@@ -76,29 +95,95 @@ pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
 /// Whether the first six of these lines are a legal 6×6 board.
 pub(super) fn starts_with_six_rows(lines: &[Line], options: &BoardOptions) -> bool {
     let options = BoardOptions { size: None, ..*options };
-    lines.get(..SIDE).is_some_and(|rows| read_rows(rows, SIDE, &options).is_ok())
+    lines.get(..SIDE).is_some_and(|rows| is_board(rows, &options))
 }
 
-/// Reads a grid. Also returns whether it has a second legal reading.
-///
-/// Unless the user names it, the own car is `x`. reasoning-gym prints boards with `A` for the own car and
-/// `x` for a wall, and that reading is taken where it is the only legal one.
-fn read_rows(rows: &[Line], columns: usize, options: &BoardOptions) -> Result<(Stored, bool), Fault> {
-    let drawing = Drawing::of_rows(&rows[..rows.len().min(MAX_SIDE)], columns, is_mark, MARK)?;
+/// Whether these rows of six squares are a legal board, whichever of its candidates the own car is.
+fn is_board(rows: &[Line], options: &BoardOptions) -> bool {
+    drawing(rows, SIDE, options).is_ok_and(|(drawing, source)| {
+        let signs = Signs::of(&drawing, source);
+        let is_legal = |own: u8| drawing.clone().assemble_grid(own).is_ok();
+        options
+            .own_car
+            .map_or_else(|| b"xXARr".iter().any(|&own| signs.has_candidate(own) && is_legal(own)), is_legal)
+    })
+}
+
+/// The drawing of the file's first grid, if these first lines hold all of it.
+pub(super) fn first_drawing(head: &[Line], options: &BoardOptions) -> Option<(Drawing, Source)> {
+    let extent = next_grid(head.iter().copied(), true, options);
+    let rows = head.get(..extent.rows).filter(|rows| rows.len() < head.len())?;
+    drawing(rows, usual_width(rows), options).ok()
+}
+
+/// The marks of a grid, with `.` for its empty squares.
+fn drawing(rows: &[Line], columns: usize, options: &BoardOptions) -> Result<(Drawing, Source), Fault> {
+    let bare: Vec<_> = rows.iter().take(MAX_SIDE).map(without_arrow).collect();
+    let has_dots = bare.iter().any(|row| row.text.contains(&b'.'));
+    let mut drawing = Drawing::of_rows(&bare, columns, if has_dots { is_mark } else { is_grid_mark }, MARK)?;
     check_size(&rows[0], (rows.len(), columns), options)?;
-    // Where vehicles are lettered in sequence, `X` is one of the others only if there is a `W`.
-    let may_be_a = options.own_car.is_none()
-        && drawing.may_have_x_walls()
-        && (!drawing.has(b'X') || drawing.has(b'W') && drawing.has(b'x'));
-    let other = may_be_a.then(|| drawing.clone().assemble_grid(b'A').ok()).flatten();
-    match (drawing.assemble_grid(options.own_car.unwrap_or(b'x')), other) {
-        (Ok(board), other) => Ok((board, other.is_some())),
-        (Err(_), Some(board)) => Ok((board, false)),
-        (Err(flaw), None) => Err(flaw.in_rows(rows)),
+    if !has_dots && let Some(space) = space_mark(&drawing).map_err(|flaw| flaw.in_rows(rows))? {
+        drawing.replace(space, b'.');
+    }
+
+    let mut marked = (0..bare.len()).filter(|&row| bare[row].text.len() != rows[row].text.len());
+    let exit_row = marked.next();
+    if let Some(second) = marked.next() {
+        return Err(rows[second].fault(
+            bare[second].text.len(),
+            "a second `>`",
+            "one, after the own car's row",
+        ));
+    }
+    Ok((drawing, Source::Grid { exit_row }))
+}
+
+/// The mark of the empty squares in a grid with no dots. A full board has none.
+fn space_mark(drawing: &Drawing) -> Result<Option<u8>, Flaw> {
+    let flaw = |mark: u8, found: &str| {
+        let (row, column) = drawing.first_square(mark);
+        Flaw { row, column, found: found.into(), expected: "`.` for each empty square".into() }
+    };
+    if drawing.has(b'-') && drawing.has(b'_') {
+        return Err(flaw(b'_', "both `-` and `_`"));
+    }
+    let space = b"-_o0"
+        .iter()
+        .copied()
+        .find(|&mark| drawing.has(mark) && !(is_mark(mark) && drawing.is_vehicle(mark)));
+    let stands_among_capitals =
+        drawing.marks().iter().all(|mark| b"ox".contains(mark) || !mark.is_ascii_lowercase());
+    if space.is_none() && drawing.has(b'o') && stands_among_capitals {
+        return Err(flaw(b'o', "`o`, which could be a vehicle or empty squares"));
+    }
+    Ok(space)
+}
+
+/// `own_of_file` is the own letter that the file's first board settles.
+fn read_rows(
+    rows: &[Line],
+    columns: usize,
+    options: &BoardOptions,
+    own_of_file: Option<u8>,
+) -> Result<Stored, Fault> {
+    let (drawing, source) = drawing(rows, columns, options)?;
+    let own = options.own_car.map_or_else(|| Signs::of(&drawing, source).own_letter(own_of_file), Ok);
+    let own = own.map_err(|flaw| flaw.in_rows(rows))?;
+    // A vehicle `x` beside `R` is an ordinary one. Only Fogleman's boards have walls of that letter.
+    let keeps_x = options.own_car.is_none() && own != b'A' && drawing.is_vehicle(b'x');
+    let stored = if keeps_x { drawing.assemble_facing_east(own) } else { drawing.assemble_grid(own) };
+    let stored = stored.map_err(|flaw| flaw.in_rows(rows))?;
+    match source {
+        Source::Grid { exit_row: Some(row) } if row != stored.board().own_car().row => Err(rows[row].fault(
+            without_arrow(&rows[row]).text.len(),
+            "`>` in another row",
+            "it after the own car's row",
+        )),
+        _ => Ok(stored),
     }
 }
 
-pub(super) fn read(options: &BoardOptions, cursor: &mut Cursor) -> Item<Stored> {
+pub(super) fn read(options: &BoardOptions, own_of_file: Option<u8>, cursor: &mut Cursor) -> Item<Stored> {
     let extent = next_grid(cursor.ahead(), std::mem::take(&mut cursor.follows_blank), options);
     let rows: Vec<_> = cursor.ahead().take(extent.rows).collect();
     let last = rows[rows.len() - 1];
@@ -124,15 +209,8 @@ pub(super) fn read(options: &BoardOptions, cursor: &mut Cursor) -> Item<Stored> 
     } else {
         options.size.map_or_else(|| usual_width(&rows), |size| size.1)
     };
-    match read_rows(&rows, columns, options) {
-        Ok((stored, true)) => {
-            let own = *stored.board().own_car();
-            cursor.warn(WarningKind::OwnCar, &rows[own.row], rows[own.row].offset_of_square(own.column), || {
-                "`x` is taken as the own car, but it could be walls with `A` as the own car; pass --own x or --own A".into()
-            });
-            Item::Scenario(stored)
-        }
-        Ok((stored, false)) => Item::Scenario(stored),
+    match read_rows(&rows, columns, options, own_of_file) {
+        Ok(stored) => Item::Scenario(stored),
         Err(fault) if last.number - rows[0].number >= rows.len() as u64 => Err(advised(fault)).into(),
         Err(fault) => Err(fault).into(),
     }
@@ -148,10 +226,15 @@ struct Extent {
 }
 
 /// The length of the block that these lines start, if it could be one board that is 6 wide and over 6 tall.
-fn tall_block<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Option<usize> {
-    let rows = block(lines.clone()).take(MAX_SIDE + 1).count();
-    let is_tall = (SIDE..=MAX_SIDE).contains(&rows) && !rows.is_multiple_of(SIDE);
-    (is_tall && lines.take(rows).all(|line| width(&line) == SIDE)).then_some(rows)
+fn tall_block<'a>(lines: impl Iterator<Item = Line<'a>> + Clone, options: &BoardOptions) -> Option<usize> {
+    let count = block(lines.clone()).take(MAX_SIDE + 1).count();
+    if !(SIDE + 1..=MAX_SIDE).contains(&count) {
+        return None;
+    }
+    let rows: Vec<_> = lines.take(count).collect();
+    // Two boards cannot be read as one, since they repeat the own car's letter.
+    let may_be_one = !count.is_multiple_of(SIDE) || is_board(&rows, options);
+    (may_be_one && rows.iter().all(|row| width(row) == SIDE)).then_some(count)
 }
 
 /// Six rows are read across blank lines too, if they end at one. If they do not, the grid may instead be short. It
@@ -165,7 +248,7 @@ fn next_grid<'a>(
         |rows: usize, is_six_wide| Extent { rows: rows.max(1), is_six_wide, has_looked_ahead: false };
     if options.size.is_some() || has_other_width(lines.clone()) {
         return extent(block(lines).take(options.size.map_or(usize::MAX, |size| size.0)).count(), false);
-    } else if follows_blank && let Some(rows) = tall_block(lines.clone()) {
+    } else if follows_blank && let Some(rows) = tall_block(lines.clone(), options) {
         return extent(rows, true);
     }
     let seen: Vec<_> = lines.clone().take(SIDE + 1).collect();

@@ -17,7 +17,11 @@ pub(crate) const BLOCK: BlockShape<SIDE> = BlockShape {
 };
 
 pub(crate) fn count_of(line: &Line) -> Option<usize> {
-    line.only_word().filter(|word| word.text.len() <= 4)?.number().map(|count| count as usize)
+    // Three or four zeros are an empty row of a narrow grid.
+    line.only_word()
+        .filter(|word| word.text.len() <= 4 && !matches!(word.text, b"000" | b"0000"))?
+        .number()
+        .map(|count| count as usize)
 }
 
 /// Whether a line is meant as a grid row, though it may be a damaged one.

@@ -3,6 +3,7 @@
 use super::drawing::check_size;
 use super::judge::{BLOCK, count_of, is_row};
 use super::one_line::{is_comment, near_usual_length};
+use super::own_car::{self, Source};
 use super::{exit_grid, grid, jams, judge, one_line, table};
 use crate::puzzle::Item;
 use crate::text::{Cursor, Line, Lines, WarningKind};
@@ -16,6 +17,8 @@ pub(crate) struct Layout {
     options: BoardOptions,
     /// Whether the options allow the judge's text to be read as whole words.
     has_fast_path: bool,
+    /// The letter of the own car, if the user names none and the first boards settle it.
+    own_of_file: Option<u8>,
 }
 
 /// The format, if these first lines have a shape that only one format has.
@@ -67,7 +70,16 @@ impl Layout {
     pub fn of(head: &[Line], options: &BoardOptions) -> Self {
         let format = certain_format(head, options).unwrap_or_else(|| likely_format(head));
         let has_fast_path = format == Format::Judge && options.own_car.is_none() && options.size.is_none();
-        Self { format, options: *options, has_fast_path }
+        let drawings: Vec<_> = match format {
+            _ if options.own_car.is_some() => Vec::new(),
+            Format::Line => head
+                .iter()
+                .filter_map(|line| Some((one_line::drawing(line, options).ok()?.0, Source::Line)))
+                .collect(),
+            Format::Grid if !head.is_empty() => grid::first_drawing(head, options).into_iter().collect(),
+            _ => Vec::new(),
+        };
+        Self { format, options: *options, has_fast_path, own_of_file: own_car::settle(&drawings) }
     }
 
     /// Whether `line` starts a board, in a format whose boards have any number of lines.
@@ -125,13 +137,13 @@ impl Layout {
                     (item, _) => item,
                 }
             }
-            Format::Grid => grid::read(options, cursor),
+            Format::Grid => grid::read(options, self.own_of_file, cursor),
             Format::Line => {
                 cursor.skip_past(&first);
                 if is_comment(&first) {
                     Item::Comment
                 } else {
-                    one_line::read(&first, options, cursor).into()
+                    one_line::read(&first, options, self.own_of_file).into()
                 }
             }
             format => {

@@ -1,14 +1,18 @@
-//! Reads and writes lists of moves: lines like `a-1 x+6`, `XR5` or `M Down 1;`, and `car,move` tables.
+//! Reads and writes one list of moves: lines like `a-1 x+6`, `XR5` or `M Down 1;`, or a `car,move` table.
 
 use std::io::Write;
 use std::str::FromStr;
 
 use super::cells::{cells, column, integer};
 use crate::error::Error;
-use crate::text::{Fault, Line, Lines, Word, quoted};
+use crate::text::{Diagnostic, Fault, Line, Lines, Severity, Word, quoted};
 use crate::traffic::vehicle::{Move, name_from};
 
+/// The longest list that is read. A solver that moves at random can print millions of moves.
+pub(crate) const MAX_LIST_BYTES: usize = 64 << 20;
+
 /// A move as it is written.
+#[derive(Clone, Copy)]
 pub(crate) struct Written<'a> {
     pub line: u64,
     pub name: &'a [u8],
@@ -20,83 +24,145 @@ pub(crate) struct Written<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
     Words,
-    Table,
+    /// `is_plain` holds for the header `car,move` above bare whole numbers, as the Amsterdam course's checker wants it.
+    Table {
+        is_plain: bool,
+    },
     /// The word `trapped`, or JSON's `null`.
     Trapped,
     /// No text at all.
     Blank,
 }
 
-/// The moves for one board.
-pub(crate) struct MoveList<'a> {
-    pub moves: Vec<Written<'a>>,
-    pub form: Form,
-}
-
 const NAME_COLUMNS: [&str; 2] = ["car", "vehicle"];
-const DISTANCE_COLUMNS: [&str; 4] = ["move", "distance", "steps", "step"];
 
-/// Reads the whole text as the moves for one board.
-pub(crate) fn read_answer(text: &[u8]) -> Result<MoveList<'_>, Fault> {
-    let mut lists = read_lists(text, 1);
-    let (first, second) = (lists.swap_remove(0), Lines::new(text).filter(is_header).nth(1));
-    second.map_or(first, |line| Err(line.fault(0, "a second table", "the moves for one board")))
+/// Gives each move of a list to `visit`, so that a long one takes no memory. The text has `lines_before` lines above it.
+pub(crate) fn read_list<'a>(
+    text: &'a [u8],
+    lines_before: u64,
+    visit: &mut dyn FnMut(Written<'a>),
+) -> Result<Form, Fault> {
+    if text.len() > MAX_LIST_BYTES {
+        let message = format!("the list takes more than {} MiB, the limit", MAX_LIST_BYTES >> 20);
+        return Err(Box::new(Diagnostic::general(Severity::Error, message)));
+    }
+    let numbered = |line: Line<'a>| Line { number: lines_before + line.number, ..line };
+    let mut lines = Lines::new(text).map(numbered).filter(is_content).peekable();
+    match lines.next_if(is_header) {
+        Some(header) => read_table(&header, lines, visit),
+        None => read_lines(lines, visit),
+    }
 }
 
-/// Reads a table for each board, or a line for each. The moves for a lone board may take many lines.
-pub(crate) fn read_lists(text: &[u8], boards: usize) -> Vec<Result<MoveList<'_>, Fault>> {
-    let mut lines: Vec<_> = Lines::new(text).collect();
-    let is_filled = |line: &Line| !words(line).is_empty() || line.text.contains(&b'[');
-    // A spreadsheet may name its delimiter on a line of its own.
-    let is_content =
-        |line: &&Line| is_filled(line) && words(line).first().is_none_or(|it| !it.text.starts_with(b"sep="));
-    if lines.iter().find(is_content).is_some_and(is_header) {
-        lines.retain(|line| is_content(&line));
-        return lines.chunk_by(|_, line| !is_header(line)).map(read_table).collect();
-    } else if boards == 1 {
-        return vec![read_lines(&lines)];
-    }
-    // A blank line is a board's empty list only if that gives every board a line.
-    while lines.len() > boards && lines.pop_if(|line| !is_filled(line)).is_some() {}
-    if lines.len() != boards {
-        lines.retain(is_filled);
-    }
-    lines.chunks(1).map(read_lines).collect()
+/// Whether a line says anything about moves. A spreadsheet may name its delimiter on a line of its own.
+pub(super) fn is_content(line: &Line) -> bool {
+    let is_filled = |word: Word| word.text.iter().any(|byte| !b";\"'".contains(byte));
+    line.words().any(is_filled)
+        && line
+            .words()
+            .next()
+            .is_none_or(|first| !first.text.strip_prefix(b"\"").unwrap_or(first.text).starts_with(b"sep="))
 }
 
-fn is_header(line: &Line) -> bool {
-    let has_name =
-        |word: &Word| NAME_COLUMNS.iter().any(|name| word.text.eq_ignore_ascii_case(name.as_bytes()));
+pub(super) fn is_header(line: &Line) -> bool {
+    let mentions =
+        |name: &&str| line.text.windows(name.len()).any(|it| it.eq_ignore_ascii_case(name.as_bytes()));
+    if !NAME_COLUMNS.iter().any(mentions) {
+        return false;
+    }
     let words = words(line);
     words.len() > 1
-        && words.iter().any(has_name)
         && words.iter().all(|word| integer(word.text).is_none())
         && column(&cells(line), &NAME_COLUMNS).is_some()
 }
 
-fn read_table<'a>(lines: &[Line<'a>]) -> Result<MoveList<'a>, Fault> {
-    let header = cells(&lines[0]);
-    let [Some(name), Some(distance)] =
-        [&NAME_COLUMNS[..], &DISTANCE_COLUMNS].map(|names| column(&header, names))
-    else {
-        return Err(lines[0].fault(0, "a table with no distances", "a column `move` or `distance`"));
-    };
-    let way = column(&header, &["direction"]);
-    let read_row = |line: &Line<'a>| {
-        let cells = cells(line);
-        let (name, distance) = (cells.get(name)?.text, integer(cells.get(distance)?.text)?);
-        let written = Written { line: line.number, name, distance, is_horizontal: None };
-        match way.filter(|_| distance > 0).and_then(|way| direction(cells.get(way)?.text)) {
-            _ if cells.len() > header.len() && header.len() == 2 => None,
-            Some((is_horizontal, sign)) => {
-                Some(Written { distance: sign * distance, is_horizontal: Some(is_horizontal), ..written })
-            }
-            None => Some(written),
+/// Where a table has the parts of a move.
+struct Columns {
+    name: usize,
+    distance: usize,
+    direction: Option<usize>,
+    /// A column `move` beside the distances holds either the moves' numbers or their directions.
+    number_or_direction: Option<usize>,
+    count: usize,
+}
+
+impl Columns {
+    fn of(line: &Line) -> Result<Self, Fault> {
+        let header = cells(line);
+        let name = column(&header, &NAME_COLUMNS).unwrap_or(0);
+        let mut others: Vec<_> =
+            ["move", "steps", "step"].iter().filter_map(|name| column(&header, &[name])).collect();
+        // Of two such columns, one before the name numbers the moves.
+        if others.len() > 1 {
+            others.retain(|&place| place > name);
         }
-    };
-    let rows =
-        lines[1..].iter().map(|line| read_row(line).ok_or_else(|| line.unexpected("a car and its distance")));
-    Ok(MoveList { moves: rows.collect::<Result<_, _>>()?, form: Form::Table })
+        let distance = match (column(&header, &["distance"]), &others[..]) {
+            (Some(place), _) | (None, &[place]) => place,
+            (None, []) => {
+                return Err(line.fault(0, "a table with no distances", "a column `move` or `distance`"));
+            }
+            (None, _) => {
+                return Err(line.fault(
+                    0,
+                    "two columns that could hold the distances",
+                    "one named `distance`",
+                ));
+            }
+        };
+        let direction = column(&header, &["direction", "dir"]);
+        let number_or_direction = column(&header, &["move"]).filter(|&place| place != distance);
+        Ok(Self { name, distance, direction, number_or_direction, count: header.len() })
+    }
+
+    fn read<'a>(&self, line: &Line<'a>) -> Result<Written<'a>, Fault> {
+        let cells = cells(line);
+        let cell = |place: usize| cells.get(place).filter(|cell| !cell.text.is_empty());
+        let has_slipped = self.count == 2 && cells.len() > 2;
+        let parts =
+            cell(self.name).zip(cell(self.distance).and_then(|it| integer(it.text))).filter(|_| !has_slipped);
+        let (name, distance) = parts.ok_or_else(|| line.unexpected("a car and its distance"))?;
+        let written = Written { line: line.number, name: name.text, distance, is_horizontal: None };
+
+        let is_word = |cell: &&Word| direction(cell.text).is_some();
+        let way =
+            self.direction.and_then(cell).or_else(|| self.number_or_direction.and_then(cell).filter(is_word));
+        let Some(way) = way else { return Ok(written) };
+        let (is_horizontal, sign) = match (way.text, direction(way.text)) {
+            (_, Some((is_horizontal, sign))) => (Some(is_horizontal), sign),
+            (b"+" | b"1" | b"+1", _) => (None, 1),
+            (b"-" | b"-1", _) => (None, -1),
+            (other, _) => {
+                return Err(line.fault(way.offset, quoted(other), "a direction such as `up`, `L` or `east`"));
+            }
+        };
+        if distance < 0 && sign > 0 {
+            return Err(line.fault(
+                way.offset,
+                "a direction and a sign that disagree",
+                "a distance with no sign",
+            ));
+        }
+        Ok(Written { distance: sign * distance.abs(), is_horizontal, ..written })
+    }
+}
+
+fn read_table<'a>(
+    header: &Line,
+    rows: impl Iterator<Item = Line<'a>>,
+    visit: &mut dyn FnMut(Written<'a>),
+) -> Result<Form, Fault> {
+    let columns = Columns::of(header)?;
+    let mut is_plain = header.text == b"car,move";
+    for row in rows {
+        if is_header(&row) {
+            return Err(row.fault(0, "a second table", "the moves for one board"));
+        }
+        let written = columns.read(&row)?;
+        let number = row.text.strip_prefix(written.name).and_then(|rest| rest.strip_prefix(b","));
+        is_plain &= number.and_then(|it| str::from_utf8(it).ok()?.trim().parse::<i32>().ok()).is_some();
+        visit(written);
+    }
+    Ok(Form::Table { is_plain })
 }
 
 /// The words of a line. The brackets and quotes of a JSON witness part them too.
@@ -114,36 +180,55 @@ fn words<'a>(line: &Line<'a>) -> Vec<Word<'a>> {
 
 /// Whether a direction is horizontal, and its sign.
 fn direction(word: &[u8]) -> Option<(bool, isize)> {
-    const NAMES: [[&str; 3]; 4] =
-        [["r", "right", "east"], ["l", "left", "west"], ["d", "down", "south"], ["u", "up", "north"]];
+    const NAMES: [[&str; 4]; 4] = [
+        ["r", "e", "right", "east"],
+        ["l", "w", "left", "west"],
+        ["d", "s", "down", "south"],
+        ["u", "n", "up", "north"],
+    ];
     let index =
         NAMES.iter().position(|names| names.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes())))?;
     Some((index < 2, if index % 2 == 0 { 1 } else { -1 }))
 }
 
-fn read_lines<'a>(lines: &[Line<'a>]) -> Result<MoveList<'a>, Fault> {
-    let mut list = MoveList { moves: Vec::new(), form: Form::Blank };
+fn read_lines<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    visit: &mut dyn FnMut(Written<'a>),
+) -> Result<Form, Fault> {
+    const EXPECTED: &str = "moves, `[]` or `trapped`";
+    let mut form = Form::Blank;
+    let mut has_moves = false;
+    // The text of the lines with no words, as far as is needed to tell whether it is `[]`.
+    let mut brackets = Vec::new();
+    let mut last = Line::default();
     for line in lines {
-        let words = words(line);
+        let words = words(&line);
         let is_claim =
             matches!(words[..], [word] if word.text.eq_ignore_ascii_case(b"trapped") || word.text == b"null");
-        if is_claim && list.form == Form::Blank {
-            list.form = Form::Trapped;
-            continue;
-        } else if words.is_empty() && !line.text.contains(&b'[') {
-            continue;
-        } else if list.form == Form::Trapped {
+        if form == Form::Trapped {
             return Err(line.unexpected("nothing after `trapped`"));
+        } else if is_claim && form == Form::Blank {
+            form = Form::Trapped;
+            continue;
         }
-        list.form = Form::Words;
+        form = Form::Words;
+        last = line;
+        has_moves |= !words.is_empty();
+        if !has_moves && brackets.len() <= 2 {
+            brackets.extend(line.squares().map(|(_, byte)| byte));
+        }
         let mut rest = &words[..];
         while !rest.is_empty() {
-            let (written, used) = next_move(line.number, rest).ok_or_else(|| unreadable(line, rest))?;
-            list.moves.push(written);
+            let (written, used) = next_move(line.number, rest).ok_or_else(|| unreadable(&line, rest))?;
+            visit(written);
             rest = &rest[used..];
         }
     }
-    Ok(list)
+    if form == Form::Words && !has_moves && brackets != b"[]" {
+        Err(last.unexpected(EXPECTED))
+    } else {
+        Ok(form)
+    }
 }
 
 /// The move that these words start with, and how many of them it takes.
@@ -183,13 +268,15 @@ impl FromStr for Move {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let line = Lines::line_at(text.trim().as_bytes(), 0, 1);
-        let list = read_lines(&[line]).map_err(|fault| Error::input("<text>", *fault))?;
-        match list.moves[..] {
-            [Written { name, distance, .. }]
+        let mut moves = Vec::new();
+        read_lines([line].into_iter(), &mut |written| moves.push(written))
+            .map_err(|fault| Error::input("<text>", *fault))?;
+        match moves[..] {
+            [Written { name, distance, is_horizontal, .. }]
                 if let Some(name) = name_from(name)
                     && !line.is_complete() =>
             {
-                Ok(Self { name, distance: distance as i32 })
+                Ok(Self { name, distance: distance as i32, is_horizontal })
             }
             _ => Err(Error::input("<text>", *line.unexpected("one move, such as `a-1`"))),
         }

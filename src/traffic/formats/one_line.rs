@@ -1,8 +1,9 @@
 //! The one-line format of Fogleman's database, with any square number of squares.
 
-use super::drawing::{Drawing, Flaw, check_size};
+use super::drawing::{Drawing, Flaw, check_size, is_mark};
 use super::judge::{SQUARE, is_square};
-use crate::text::{Cursor, Fault, Line, Lines, MAX_LINE, WarningKind, Word, quoted};
+use super::own_car::{Signs, Source};
+use crate::text::{Fault, Line, Lines, MAX_LINE, Word, quoted};
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::BoardOptions;
 use crate::traffic::scenario::Stored;
@@ -38,23 +39,34 @@ fn square_board<'a>(line: &Line<'a>) -> Option<Word<'a>> {
 
 /// Whether these lines are such boards, and not the rows of a grid that is 9 or 16 wide.
 pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
-    let is_own = |letter: u8| {
-        options.own_car.map_or(b"AaX".contains(&letter), |own| letter.eq_ignore_ascii_case(&own))
-    };
-    let is_board = |line: &Line| {
+    let is_board_with = |line: &Line, own: u8| {
         square_board(line).is_some_and(|board| {
-            let has_own_car = board.text.windows(2).any(|pair| pair[0] == pair[1] && is_own(pair[0]));
+            let has_own_car =
+                board.text.windows(2).any(|pair| pair[0] == pair[1] && pair[0].eq_ignore_ascii_case(&own));
             has_own_car && line.words().all(|word| word.offset == board.offset || word.number().is_some())
         })
     };
-    let lines = || head.iter().filter(|line| !is_comment(line));
     let is_row = |line: &Line| line.only_word().is_some_and(|word| word.text.len() <= MAX_SIDE);
-    lines().next().is_some_and(|first| {
-        is_board(first) && (!is_row(first) || lines().take_while(|it| is_row(it)).all(is_board))
-    })
+    // A row that starts with a wall looks like a comment.
+    let is_walled_row = |line: &Line| {
+        is_row(line)
+            && matches!(line.squares().count(), 9 | 16)
+            && line.squares().all(|(_, byte)| is_mark(byte))
+    };
+    let lines = || head.iter().filter(|line| !is_comment(line) || is_walled_row(line));
+    let Some(first) = lines().next() else { return false };
+    // Boards share their own letter, and the rows of a grid do not. One grid has that letter in both cases at most.
+    let has_own_car = |own: u8| {
+        let rows = lines().take_while(|line| is_row(line));
+        let spellings = || rows.clone().map(|row| row.text.contains(&own.to_ascii_lowercase()));
+        let is_one_grid = rows.clone().count() == 2 && spellings().filter(|&it| it).count() == 1;
+        is_board_with(first, own) && !is_one_grid && rows.clone().all(|row| is_board_with(row, own))
+    };
+    options.own_car.map_or_else(|| b"AXR".iter().any(|&own| has_own_car(own)), has_own_car)
 }
 
-pub(super) fn read(line: &Line, options: &BoardOptions, cursor: &mut Cursor) -> Result<Stored, Fault> {
+/// The board of a line, with `.` for its empty squares, and the word that it came from.
+pub(super) fn drawing<'a>(line: &Line<'a>, options: &BoardOptions) -> Result<(Drawing, Word<'a>), Fault> {
     const EXPECTED: &str =
         "`BOARD` or `MOVES BOARD [CLUSTER]`, where BOARD has 36 squares or another square number";
     let word =
@@ -70,47 +82,55 @@ pub(super) fn read(line: &Line, options: &BoardOptions, cursor: &mut Cursor) -> 
         return Err(line.fault(word.offset, format!("a board of {} squares", word.text.len()), SIDE * SIDE));
     }
     check_size(line, (side, side), options)?;
-    let offset = |row: usize, column: usize| word.offset + row * side + column;
-    let fault = |flaw: Flaw| line.fault(offset(flaw.row, flaw.column), flaw.found, flaw.expected);
-    let mut drawing = Drawing::new(side, word.text.iter().copied());
 
-    // `O` is the empty square in a line that has been put in upper case.
+    let mut drawing = Drawing::new(side, word.text.iter().copied());
+    // `O` is the empty square in a line that has been put in upper case, and `X` is then the wall.
     let is_upper_cased =
         !drawing.has(b'o') && !drawing.has(b'.') && matches!(drawing.vehicle(b'O'), Some(Err(_)));
     if options.own_car.is_none() {
-        check_one_meaning(&drawing, is_upper_cased).map_err(fault)?;
+        check_one_meaning(&drawing, is_upper_cased).map_err(|flaw| fault(line, word, flaw))?;
     }
     drawing.replace(if is_upper_cased { b'O' } else { b'o' }, b'.');
-    let horizontal = |mark: u8| drawing.vehicle(mark).and_then(Result::ok).filter(|it| it.is_horizontal);
-    let own = match (options.own_car, horizontal(b'X')) {
-        (Some(letter), _) => drawing.spelling(letter),
-        // Vehicles that are lettered in sequence reach `X` only after `W`.
-        (None, Some(other)) if drawing.has(b'W') && horizontal(b'A').is_some() => {
-            cursor.warn(WarningKind::OwnCar, line, offset(other.row, other.column), || {
-                "`A` is taken as the own car, but it could be `X`; pass --own A or --own X".into()
-            });
-            b'A'
-        }
-        (None, Some(_)) => b'X',
-        (None, None) => b'A',
-    };
-    if own != b'x' {
-        drawing.replace(b'x', b'#');
-    }
-    if own != b'X' && (is_upper_cased || !drawing.is_vehicle(b'X')) {
+    if is_upper_cased && !options.own_car.is_some_and(|own| own.eq_ignore_ascii_case(&b'x')) {
         drawing.replace(b'X', b'#');
     }
-    drawing.assemble_facing_east(own).map_err(fault)
+    Ok((drawing, word))
+}
+
+fn fault(line: &Line, board: Word, flaw: Flaw) -> Fault {
+    let offset = board.offset + flaw.row * board.text.len().isqrt() + flaw.column;
+    line.fault(offset, flaw.found, flaw.expected)
+}
+
+/// `own_of_file` is the own letter that the file's first boards agree on.
+pub(super) fn read(line: &Line, options: &BoardOptions, own_of_file: Option<u8>) -> Result<Stored, Fault> {
+    let (mut drawing, word) = drawing(line, options)?;
+    let own = match options.own_car {
+        Some(letter) => drawing.spelling(letter),
+        None => Signs::of(&drawing, Source::Line)
+            .own_letter(own_of_file)
+            .map_err(|flaw| fault(line, word, flaw))?,
+    };
+    let x_is_vehicle = own == b'x' || own == b'r' && !drawing.has_capitals() && drawing.is_vehicle(b'x');
+    if !x_is_vehicle {
+        drawing.replace(b'x', b'#');
+    }
+    if own != b'X' && !drawing.is_vehicle(b'X') {
+        drawing.replace(b'X', b'#');
+    }
+    drawing.assemble_facing_east(own).map_err(|flaw| fault(line, word, flaw))
 }
 
 /// Refuses a line that has been put in one case, if its walls or its spaces could be a vehicle.
 fn check_one_meaning(drawing: &Drawing, is_upper_cased: bool) -> Result<(), Flaw> {
-    let doubtful: &[u8] = match () {
-        () if is_upper_cased => b"X",
-        () if drawing.has(b'A') || drawing.has(b'X') => b"",
-        () if drawing.has(b'.') => b"xo",
-        () => b"x",
-    };
+    let mut doubtful = Vec::new();
+    if is_upper_cased {
+        doubtful.push(b'X');
+    } else if !drawing.has_capitals() {
+        let may_be_fogleman = Signs::of(drawing, Source::Line).has_candidate(b'a');
+        doubtful.extend(may_be_fogleman.then_some(b'x'));
+        doubtful.extend(drawing.has(b'.').then_some(b'o'));
+    }
     let Some(it) = doubtful.iter().find_map(|&mark| drawing.vehicle(mark)?.ok()) else { return Ok(()) };
     let expected = "`A` for the own car, `x` for a wall and `o` or `.` for space, or --own".into();
     Err(Flaw {
@@ -123,7 +143,7 @@ fn check_one_meaning(drawing: &Drawing, is_upper_cased: bool) -> Result<(), Flaw
 
 /// A 6×6 board of this project's own data.
 pub(crate) fn known_board(text: &[u8]) -> Packed {
-    match read(&Lines::line_at(text, 0, 1), &BoardOptions::default(), &mut Cursor::new(text)) {
+    match read(&Lines::line_at(text, 0, 1), &BoardOptions::default(), None) {
         Ok(Stored::Packed(board)) => board,
         _ => unreachable!("the data is tested"),
     }

@@ -1,13 +1,19 @@
 //! The CSV format: a header, and a vehicle on each line.
+//!
+//! The course's own columns hold no size, no walls and no exit. Two more columns let a table hold any board under its own
+//! names: `size`, such as `7x9`, and `exit`, such as `west 3`. With `exit` the first vehicle is the own car, and a
+//! row whose car is `#` is a wall.
 
-use super::cells::{cells, column};
+use super::cells::{cells, column, integer};
 use super::drawing::check_size;
 use super::listed::{place, read_vehicle};
+use crate::picture::Side;
 use crate::text::{Cursor, Fault, Line, WarningKind, Word, quoted};
-use crate::traffic::board::{MAX_SIDE, Position};
+use crate::traffic::board::{Exit, MAX_SIDE, Position};
 use crate::traffic::options::BoardOptions;
 use crate::traffic::vehicle::{MAX_NAME, Vehicle, name_from};
 
+const WALL: &[u8] = b"#";
 const COLUMNS: [&str; 5] = ["car", "orientation", "col", "row", "length"];
 /// The one column that stands for `col` and `row` where `y` counts upward.
 const POINT: [&str; 2] = ["x,y", "x, y"];
@@ -23,28 +29,44 @@ pub(crate) fn is_header(line: &Line) -> bool {
     COLUMNS.iter().chain(&POINT).filter(|name| column(&header, &[name]).is_some()).count() >= 3
 }
 
-/// The size that a file's name gives, as in `Rushhour9x9_4.csv`, and a warning if it gives another too.
-pub(crate) fn size_in_name(path: &str) -> Option<((usize, usize), Option<String>)> {
-    let name = path.rsplit(['/', '\\']).next()?.to_ascii_lowercase();
+/// The different sizes in a text, such as the 9x9 of `Rushhour9x9_4.csv`.
+fn sizes_in(text: &str) -> Vec<(usize, usize)> {
+    let text = text.replace(['X', '×'], "x");
     let is_other = |character: char| !character.is_ascii_digit();
     let size_at = |(at, _): (usize, &str)| {
-        Some((
-            name[..at].rsplit(is_other).next()?.parse().ok()?,
-            name[at + 1..].split(is_other).next()?.parse().ok()?,
-        ))
+        let rows = text[..at].rsplit(is_other).next()?.parse().ok()?;
+        let columns = text[at + 1..].split(is_other).next()?.parse().ok()?;
+        Some((rows, columns))
     };
-    let mut sizes = name.match_indices('x').filter_map(size_at);
-    let (rows, columns): (usize, usize) = sizes.next()?;
-    let doubt = sizes.find(|&other| other != (rows, columns)).map(|other| {
-        format!("the file's name gives {rows}x{columns} and {}x{}; {rows}x{columns} is used, unless you pass --size", other.0, other.1)
-    });
-    Some(((rows, columns), doubt))
+    let mut sizes: Vec<_> = text.match_indices('x').filter_map(size_at).collect();
+    sizes.dedup();
+    sizes
+}
+
+/// The size that a file's name gives, if it gives just one.
+pub(crate) fn size_in_name(path: &str) -> Option<(usize, usize)> {
+    if let [size] = sizes_in(path.rsplit(['/', '\\']).next()?)[..] { Some(size) } else { None }
+}
+
+/// Whether this line is the header of a table that does not hold its own size.
+pub(crate) fn lacks_size(line: &Line) -> bool {
+    is_header(line) && column(&cells(line), &["size"]).is_none()
+}
+
+/// `east 3`, where lanes count from 1.
+fn read_exit(text: &[u8], (rows, columns): (usize, usize)) -> Option<Exit> {
+    let (side, lane) = str::from_utf8(text).ok()?.split_once(' ')?;
+    let side = Side::ALL.into_iter().find(|it| it.name() == side)?;
+    let lanes = if matches!(side, Side::East | Side::West) { rows } else { columns };
+    Some(Exit { side, lane: lane.parse::<usize>().ok()?.checked_sub(1).filter(|&lane| lane < lanes)? })
 }
 
 /// Where a header has each of [`COLUMNS`].
 struct Header {
     places: [usize; 5],
     has_point: bool,
+    size: Option<usize>,
+    exit: Option<usize>,
     /// A line with more cells than this has slipped. A last column of remarks may hold any number.
     most_cells: usize,
 }
@@ -59,7 +81,8 @@ impl Header {
                 found.ok_or_else(|| line.fault(0, format!("a header with no column `{name}`"), &expected))?;
         }
         let most_cells = if places.contains(&(cells.len() - 1)) { cells.len() } else { usize::MAX };
-        Ok(Self { places, has_point: point.is_some(), most_cells })
+        let [size, exit] = ["size", "exit"].map(|name| column(&cells, &[name]));
+        Ok(Self { places, has_point: point.is_some(), size, exit, most_cells })
     }
 
     fn read_vehicle(&self, line: &Line, cells: &[Word]) -> Result<Vehicle, Fault> {
@@ -74,6 +97,12 @@ impl Header {
                 return Err(line.fault(row.offset, quoted(row.text), "`\"X,Y\"`"));
             };
             [column, row] = [x, y].map(|word| Word { offset: row.offset + word.offset, ..word });
+        }
+        if car.text == WALL && self.exit.is_some() {
+            let place = |word: Word| usize::try_from(integer(word.text)?).ok()?.checked_sub(1);
+            let (row, column) =
+                place(row).zip(place(column)).ok_or_else(|| line.unexpected("a wall's column and row"))?;
+            return Ok(Vehicle::horizontal(row, column, 1));
         }
         let name = name_from(car.text).ok_or_else(|| {
             line.fault(
@@ -94,33 +123,42 @@ pub(super) fn read(lines: &[Line], options: &BoardOptions, cursor: &mut Cursor) 
     let rows =
         rows.take(MAX_SIDE * MAX_SIDE).map(|(line, cells)| Ok((*line, header.read_vehicle(line, &cells)?)));
     let mut listed = rows.collect::<Result<Vec<_>, Fault>>()?;
-    let own_letter = options.own_car.unwrap_or(b'X');
-    let own = [own_letter, own_letter ^ 0x20]
-        .into_iter()
-        .find_map(|letter| listed.iter().position(|it| it.1.name.as_bytes() == [letter]))
-        .ok_or_else(|| {
-            first.fault(0, "a board with no own car", format!("a vehicle `{}`", char::from(own_letter)))
-        })?;
-    listed[..=own].rotate_right(1);
-    if !listed[0].1.is_horizontal {
-        return Err(listed[0].0.fault(0, "the own car standing vertically", "a horizontal one"));
+    // The further columns are filled in on the first row.
+    let first_row = listed.first().map(|(line, _)| (*line, cells(line))).unwrap_or_default();
+    let cell = |place: Option<usize>| first_row.1.get(place?).copied();
+    let own_size = cell(header.size).and_then(|it| sizes_in(str::from_utf8(it.text).ok()?).pop());
+    let size = own_size.or(options.size).ok_or_else(|| {
+        first.error(0, "a CSV does not hold its board's size; pass --size, or put one size such as 6x6 in the file's name")
+    })?;
+    check_size(first, size, options)?;
+    let exit = cell(header.exit).and_then(|it| read_exit(it.text, size));
+
+    let walls: Vec<_> = listed.extract_if(.., |(_, it)| it.length == 1).collect();
+    if exit.is_none() || listed.is_empty() {
+        put_own_car_first(&mut listed, options.own_car.unwrap_or(b'X'), first)?;
     }
     rename_repeats(&mut listed, cursor)?;
-    let side = listed
-        .iter()
-        .flat_map(|it| it.1.squares())
-        .map(|(row, column)| row.max(column) + 1)
-        .max()
-        .unwrap_or(0);
-    let size = options.size.unwrap_or((side, side));
-    check_size(first, size, options)?;
-    let board = place(listed, size)?;
-    if options.size.is_none() {
-        cursor.warn(WarningKind::Board, first, 0, || {
-            format!("the file's name gives no size, so the board is taken as {side}x{side}; pass --size if it is larger")
-        });
-    }
+    let vehicle_count = listed.len();
+    let mut board = place([listed, walls].concat(), size)?;
+    board.walls = board.vehicles.drain(vehicle_count..).map(|wall| (wall.row, wall.column)).collect();
+    board.walls.sort_unstable();
+    board.exit = exit.unwrap_or(board.exit);
     Ok(if header.has_point { board.mirrored() } else { board })
+}
+
+fn put_own_car_first(listed: &mut [(Line, Vehicle)], letter: u8, header: &Line) -> Result<(), Fault> {
+    let find = |letter: u8| listed.iter().position(|(_, it)| it.name.as_bytes() == [letter]);
+    let own = find(letter).or_else(|| find(letter ^ 0x20));
+    let own = own.ok_or_else(|| {
+        header.fault(0, "a board with no own car", format!("a vehicle `{}`", char::from(letter)))
+    })?;
+    listed[..=own].rotate_right(1);
+    let (line, own) = &listed[0];
+    if own.is_horizontal {
+        Ok(())
+    } else {
+        Err(line.fault(0, "the own car standing vertically", "a horizontal one"))
+    }
 }
 
 /// Gives a vehicle whose name an earlier one has a number after that name.

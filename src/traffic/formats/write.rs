@@ -8,7 +8,7 @@ use crate::picture::Side;
 use crate::traffic::board::{Position, Square};
 use crate::traffic::options::Format;
 use crate::traffic::solve::packed::board::SIDE;
-use crate::traffic::vehicle::{Vehicle, serial_names};
+use crate::traffic::vehicle::serial_names;
 
 const LOWER: RangeInclusive<u8> = b'a'..=b'z';
 const UPPER: RangeInclusive<u8> = b'A'..=b'Z';
@@ -102,6 +102,11 @@ impl Position {
         if !is_doubtful && others.iter().all(|it| it.name.len() == 1 && marks[1..].contains(&it.letter())) {
             marks[1..].iter_mut().zip(others).for_each(|(mark, vehicle)| *mark = vehicle.letter());
         }
+        self.drawn_with(&marks, [empty, wall])
+    }
+
+    /// The rows of a drawing, with a mark for each vehicle.
+    pub(super) fn drawn_with(&self, marks: &[u8], [empty, wall]: [u8; 2]) -> Vec<Vec<u8>> {
         let mark = |square: &Square| match *square {
             Square::Empty => empty,
             Square::Wall => wall,
@@ -110,7 +115,7 @@ impl Position {
         self.grid()[..self.rows].iter().map(|row| row[..self.columns].iter().map(mark).collect()).collect()
     }
 
-    fn write_exit_grid(&self, mut rows: Vec<Vec<u8>>, out: &mut Vec<u8>) {
+    pub(super) fn write_exit_grid(&self, mut rows: Vec<Vec<u8>>, out: &mut Vec<u8>) {
         let (lane, exit_line) = (self.exit.lane, [&vec![b' '; self.exit.lane][..], b"K"].concat());
         match self.exit.side {
             Side::North => rows.insert(0, exit_line),
@@ -120,6 +125,10 @@ impl Position {
                 .iter_mut()
                 .enumerate()
                 .for_each(|(index, row)| row.insert(0, if index == lane { b'K' } else { b' ' })),
+        }
+        // An indent shows that a `K` above or below the first column is meant to be there.
+        if lane == 0 && matches!(self.exit.side, Side::North | Side::South) && !self.has_exit_in_line() {
+            rows.iter_mut().for_each(|row| row.insert(0, b' '));
         }
         let _ = writeln!(out, "{} {}\n{}", self.rows, self.columns, self.vehicles.len() - 1);
         rows.iter().for_each(|row| push_line(out, row));
@@ -153,26 +162,9 @@ impl Position {
         }
         push_line(out, b".");
     }
-
-    /// Appends the board in the format that keeps most of its names and its orientation.
-    pub(crate) fn write_own_text(&self, out: &mut Vec<u8>) {
-        let mut squares = self.vehicles.iter().flat_map(Vehicle::squares);
-        let shows_size =
-            self.rows == self.columns && squares.any(|(row, column)| row.max(column) + 1 == self.rows);
-        let first = match self.own_car().name() {
-            _ if self.exit.side != Side::East => Format::ExitGrid,
-            "X" if shows_size => Format::Csv,
-            "A" => Format::Line,
-            "P" => Format::ExitGrid,
-            _ => Format::Grid,
-        };
-        // Only the listed formats can give more vehicles than a grid has letters, and they take them back.
-        let formats = [first, Format::ExitGrid, Format::Grid, Format::Jams, Format::Csv];
-        let _ = formats.into_iter().any(|format| self.write_as(format, out).is_ok());
-    }
 }
 
-fn push_line(out: &mut Vec<u8>, line: &[u8]) {
+pub(super) fn push_line(out: &mut Vec<u8>, line: &[u8]) {
     out.extend_from_slice(line);
     out.push(b'\n');
 }

@@ -64,7 +64,9 @@ fn random_board(request: &BoardRequest, rng: &mut Rng) -> Option<Position> {
 
 pub(super) fn check(request: &BoardRequest, format: Format) -> Result<(), Error> {
     let (rows, columns) = board_size_of(request);
-    if !matches!(request.profile, Profile::Random | Profile::Hard) {
+    if rows.min(columns) < 3 || rows.max(columns) > MAX_SIDE {
+        return Err(Error::Invalid(format!("--size must be from 3x3 to {MAX_SIDE}x{MAX_SIDE}")));
+    } else if !matches!(request.profile, Profile::Random | Profile::Hard) {
         return Err(Error::Invalid(
             "--size, --row and --minimal go only with --profile random or hard".into(),
         ));
@@ -76,8 +78,6 @@ pub(super) fn check(request: &BoardRequest, format: Format) -> Result<(), Error>
         return Err(Error::Invalid(format!(
             "{rows}x{columns} squares cannot hold so many --vehicles and --walls"
         )));
-    } else if rows.min(columns) < 3 || rows.max(columns) > MAX_SIDE {
-        return Err(Error::Invalid(format!("--size must be from 3x3 to {MAX_SIDE}x{MAX_SIDE}")));
     } else if request.range(Size::Vehicles).is_some_and(|range| *range.end() > format.most_vehicles()) {
         return Err(Error::Invalid(format!(
             "the {} format names at most {} vehicles; use --to csv, or --to jams for square boards",

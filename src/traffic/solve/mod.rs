@@ -9,8 +9,9 @@ use self::packed::strategy::Strategy;
 use super::board::Position;
 use super::options::Metric;
 use super::vehicle::{Move, Slide};
-use crate::parallel::{Budget, SolveError, Undecided};
-use crate::text::{Bounds, counted};
+use crate::parallel::{Budget, SolveError};
+use crate::plan::Undecided;
+use crate::text::counted;
 
 #[inline]
 pub(crate) fn packed_distance(
@@ -36,7 +37,7 @@ pub(crate) fn distance(
     metric: Metric,
     budget: &mut Budget,
 ) -> Result<Option<u32>, SolveError> {
-    match board.packed().filter(|_| !board.has_left) {
+    match board.packed().filter(|_| board.arrival.is_none()) {
         Some(packed) => packed_distance(&packed, metric, budget),
         None => Ok(solution(board, metric, budget)?.map(|moves| cost(&moves, metric))),
     }
@@ -66,7 +67,7 @@ pub(crate) fn solution(
     metric: Metric,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Move>>, SolveError> {
-    let Some(packed) = board.packed().filter(|_| !board.has_left) else {
+    let Some(packed) = board.packed().filter(|_| board.arrival.is_none()) else {
         return solution_by(Methods::ALL, board, metric, budget);
     };
     let Some(moves) = packed_solution(&packed, metric, budget)? else { return Ok(None) };
@@ -87,7 +88,7 @@ pub(crate) fn solution_by(
     metric: Metric,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Move>>, SolveError> {
-    if board.has_left {
+    if board.arrival.is_some() {
         return Ok(Some(Vec::new()));
     } else if board.is_solved() {
         return replayed(board, vec![Slide { vehicle: 0, distance: 0 }], metric).map(Some);
@@ -95,15 +96,12 @@ pub(crate) fn solution_by(
         return Ok(None);
     }
     let (bounds, ending) = large::solver::solve(&board.facing_east(), metric, methods, budget);
-    let (summary, upper) = (bounds.describe(metric), bounds.upper());
+    let message = bounds.describe(metric);
+    let at_most = bounds.upper().map(|cost| cost as u32);
     let best = bounds.best.map(|(plan, _)| replayed(board, plan, metric)).transpose()?;
     let Err(cause) = ending else { return Ok(best) };
-    let best = best.map(|moves| moves.iter().map(Move::to_string).collect());
-    Err(SolveError::Undecided(Box::new(Undecided {
-        cause,
-        summary,
-        bounds: Bounds { lower: bounds.lower, upper, best },
-    })))
+    let bounds = Undecided { at_least: bounds.lower as u32, at_most, best, message };
+    Err(SolveError::Undecided(Box::new((cause, bounds))))
 }
 
 /// Turns slides on the board facing east into moves on the board itself, and replays them there.
@@ -127,15 +125,14 @@ fn replayed(board: &Position, mut slides: Vec<Slide>, metric: Metric) -> Result<
     }
 }
 
-/// The error of a further solve, with the bounds of a board whose optimal plan is known.
+/// Solving after a move failed: reports the original board's optimum as the bounds.
 pub(crate) fn with_optimum(error: SolveError, plan: &[Move], metric: Metric) -> SolveError {
-    let cause = if let SolveError::Undecided(bounds) = error { bounds.cause } else { error };
-    let (lower, best) = (cost(plan, metric) as usize, Some(plan.iter().map(Move::to_string).collect()));
-    let summary =
-        format!("the board takes {}, but not every move from it is decided", counted(lower, metric.unit()));
-    SolveError::Undecided(Box::new(Undecided {
-        cause,
-        summary,
-        bounds: Bounds { lower, upper: Some(lower), best },
-    }))
+    let cause = if let SolveError::Undecided(stopped) = error { stopped.0 } else { error };
+    let optimum = cost(plan, metric);
+    let message = format!(
+        "the board takes {}, but not every move from it is decided",
+        counted(optimum as usize, metric.unit())
+    );
+    let bounds = Undecided { at_least: optimum, at_most: Some(optimum), best: Some(plan.to_vec()), message };
+    SolveError::Undecided(Box::new((cause, bounds)))
 }

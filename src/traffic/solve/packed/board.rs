@@ -110,10 +110,6 @@ impl Packed {
         self.starts().count_ones() as usize
     }
 
-    pub(crate) fn is_wall(&self, row: usize, column: usize) -> bool {
-        self.walls >> (8 * row + column) & 1 == 1
-    }
-
     #[inline]
     pub(crate) fn letter_at(&self, square: u32) -> u8 {
         self.drawing.as_flattened()[square as usize]

@@ -79,11 +79,9 @@ pub(crate) fn solution(
         let is_solvable = SCRATCH.with_borrow_mut(|scratch| {
             let is_solvable = scratch.plan(board, metric, strategy, budget)?;
             let placements = &scratch.placements;
-            moves.extend(slides(&scratch.search.plan).filter(|_| is_solvable).map(|(from, to)| Move {
-                name: letter_name(
-                    board.letter_at(placements.square(placements.position(placements.start, to))),
-                ),
-                distance: to as i32 - from as i32,
+            moves.extend(slides(&scratch.search.plan).filter(|_| is_solvable).map(|(from, to)| {
+                let letter = board.letter_at(placements.square(placements.position(placements.start, to)));
+                Move::new(letter_name(letter), to as i32 - from as i32)
             }));
             Ok(is_solvable)
         })?;
@@ -94,7 +92,7 @@ pub(crate) fn solution(
     own_column +=
         moves.iter().filter(|slide| slide.name == own_name).map(|slide| slide.distance).sum::<i32>();
     let end = SIDE as i32 - if metric == Metric::Steps { board.own.count_ones() as i32 } else { 0 };
-    moves.extend((end != own_column).then_some(Move { name: own_name, distance: end - own_column }));
+    moves.extend((end != own_column).then_some(Move::new(own_name, end - own_column)));
     moves.dedup_by(|later, earlier| {
         let is_same = later.name == earlier.name;
         earlier.distance += if is_same { later.distance } else { 0 };

@@ -8,7 +8,7 @@ use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 use crate::sys::with_each_instruction_set;
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::solve::cost;
-use crate::traffic::{Board, Metric, Move, Position, reference};
+use crate::traffic::{Metric, Move, Position, reference};
 
 const EAGER: Backward = Backward { first_try: 0, steps_percent: usize::MAX };
 const STRATEGIES: [Strategy; 7] = [
@@ -79,7 +79,8 @@ fn agrees_with_the_reference_among_walls() {
 #[test]
 fn every_listed_deep_board_takes_the_moves_that_it_claims() {
     for line in include_str!("../../../../data/deep-boards.txt").lines() {
-        let (Board(board), claimed) = (line.parse().unwrap(), line[..2].parse().ok());
+        let board = line.parse::<Position>().unwrap().packed().unwrap();
+        let claimed = line[..2].parse().ok();
         assert!(claimed >= Some(30) && board.vehicle_count() <= 10);
         assert_eq!(board.fewest_moves(), claimed, "{line}");
     }

@@ -1,0 +1,196 @@
+//! Tells which vehicle of a grid or a line is the own car. A wrong choice gives a wrong answer, so this never guesses.
+//!
+//! The candidates are the horizontal vehicles `x`, `X` and `A`, and `R` and `r` in the middle row. Three signs choose
+//! among them: the middle row, where published sets keep the own car; the other letters, which follow a known pattern in
+//! the statement, in Fogleman's database and in what `gen` writes; and the file, which has one own letter.
+
+use arrayvec::ArrayVec;
+
+use super::drawing::{Drawing, Flaw};
+
+/// With this many boards, a letter that is in the middle row of each outweighs the pattern of the letters.
+const TELLING_BOARDS: usize = 4;
+
+/// How a board was drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    Line,
+    /// `exit_row` is the row that ends in `>`.
+    Grid {
+        exit_row: Option<usize>,
+    },
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    letter: u8,
+    row: usize,
+    column: usize,
+    is_in_middle: bool,
+}
+
+/// What one board says about its own car.
+pub(super) struct Signs<'a> {
+    drawing: &'a Drawing,
+    source: Source,
+    candidates: ArrayVec<Candidate, 6>,
+}
+
+impl<'a> Signs<'a> {
+    pub fn of(drawing: &'a Drawing, source: Source) -> Self {
+        let exit_row = if let Source::Grid { exit_row } = source { exit_row } else { None };
+        let middle = exit_row.unwrap_or((drawing.rows().max(1) - 1) / 2);
+        let candidate = |&letter: &u8| {
+            let vehicle = drawing.vehicle_in_any_case(letter).filter(|it| it.is_horizontal)?;
+            let is_in_middle = vehicle.row == middle;
+            let needs_middle = exit_row.is_some() || letter.eq_ignore_ascii_case(&b'r');
+            (is_in_middle || !needs_middle).then_some(Candidate {
+                letter,
+                row: vehicle.row,
+                column: vehicle.column,
+                is_in_middle,
+            })
+        };
+        let mut signs = Self { drawing, source, candidates: b"xXARr".iter().filter_map(candidate).collect() };
+
+        // A line may have been put in lower case, which turns its `A` into `a`.
+        if source == Source::Line && !drawing.has_capitals() {
+            let has_no_rival = signs.candidates.iter().all(|it| !it.is_in_middle);
+            signs.candidates.extend(candidate(&b'a').filter(|it| it.is_in_middle || has_no_rival));
+        }
+        if signs.x_is_wall() {
+            signs.candidates.retain(|it| it.letter != b'x');
+        }
+        signs
+    }
+
+    fn find(&self, letter: u8) -> Option<Candidate> {
+        self.candidates.iter().copied().find(|it| it.letter == letter)
+    }
+
+    pub fn has_candidate(&self, letter: u8) -> bool {
+        self.find(letter).is_some()
+    }
+
+    fn x_is_wall(&self) -> bool {
+        match self.source {
+            Source::Line => self.candidates.iter().any(|it| it.letter.is_ascii_uppercase()),
+            Source::Grid { .. } => {
+                self.find(b'A').is_some_and(|it| it.is_in_middle) && self.drawing.may_have_x_walls()
+            }
+        }
+    }
+
+    /// Whether the marks that `counts` picks come from the start of `sequence`, with no gap. `x` and `X` never count.
+    fn runs_through(&self, sequence: impl Iterator<Item = u8>, counts: fn(&u8) -> bool) -> bool {
+        let drawn = self
+            .drawing
+            .marks()
+            .iter()
+            .filter(|mark| counts(mark) && !b"xX".contains(mark))
+            .fold(0u128, |all, mark| all | 1 << mark);
+        // Our own writers pass over the letters that a format reserves.
+        let has_bit = |mark: u8| drawn >> mark & 1 == 1;
+        let run = sequence.take_while(|&mark| has_bit(mark) || b"xoXP".contains(&mark));
+        run.fold(drawn, |left, mark| left & !(1 << mark)) == 0
+    }
+
+    /// The own car by this board's signs alone, if they leave one letter.
+    fn verdict(&self) -> Option<u8> {
+        if let [only] = self.candidates[..] {
+            return Some(only.letter);
+        }
+        let in_middle: ArrayVec<_, 6> =
+            self.candidates.iter().filter(|it| it.is_in_middle).map(|it| it.letter).collect();
+        let is_uncontested = |own: Candidate| own.is_in_middle || in_middle.is_empty();
+        let is_line = self.source == Source::Line;
+
+        if let Some(own) = self.find(b'x') {
+            if self.has_candidate(b'a') {
+                return None;
+            }
+            let is_like_fogleman = self.drawing.may_have_x_walls() && self.drawing.has(b'A');
+            if !is_line && !is_like_fogleman {
+                let is_like_statement =
+                    self.drawing.has(b'a') && self.runs_through(b'a'..=b'z', u8::is_ascii_lowercase);
+                let is_lettered =
+                    is_like_statement || self.runs_through(b'B'..=b'Z', u8::is_ascii_alphanumeric);
+                return (is_lettered || is_uncontested(own)).then_some(b'x');
+            }
+        }
+        // An `X` with no `W` is outside the run of the letters.
+        let has_stray_x = self.drawing.has(b'X') && !self.drawing.has(b'W');
+        for first in [b'A', b'a'] {
+            let Some(own) = self.find(first) else { continue };
+            if !self.runs_through((first..first + 26).chain(b'a'..=b'z'), u8::is_ascii_alphanumeric) {
+                continue;
+            } else if !has_stray_x {
+                // `gen --row` writes lines with `A` in any row, but never with an `X`.
+                let may_be_generated = is_line && !self.drawing.has(b'X');
+                return (may_be_generated || is_uncontested(own)).then_some(first);
+            } else if !is_line && self.has_candidate(b'X') {
+                // This is a board of the statement in capitals, unless the row says otherwise.
+                return in_middle.iter().all(|&letter| letter == b'X').then_some(b'X');
+            }
+        }
+        if let [only] = in_middle[..] { Some(only) } else { None }
+    }
+
+    /// The own car, given the letter that the file's first boards agree on. With no candidate the result is the letter
+    /// that was expected, so that assembling the board says what is wrong with it.
+    pub fn own_letter(&self, of_file: Option<u8>) -> Result<u8, Flaw> {
+        let usual = if self.source == Source::Line { b'A' } else { b'x' };
+        let Some(&first) = self.candidates.first() else { return Ok(of_file.unwrap_or(usual)) };
+        let verdict = self.verdict();
+        let flaw = |found: String| Flaw {
+            row: first.row,
+            column: first.column,
+            found,
+            expected: "one own car; name it with --own".into(),
+        };
+        let letters = || {
+            let quoted: Vec<_> =
+                self.candidates.iter().map(|it| format!("`{}`", char::from(it.letter))).collect();
+            quoted.join(" or ")
+        };
+
+        let Some(expected) = of_file else {
+            return verdict.ok_or_else(|| flaw(format!("a board whose own car could be {}", letters())));
+        };
+        if let Some(letter) = verdict.filter(|it| it.eq_ignore_ascii_case(&expected)) {
+            return Ok(letter);
+        }
+        // No board with a capital for its own car is lettered as the statement's are.
+        let is_of_other_file = verdict == Some(b'x') && expected.is_ascii_uppercase();
+        self.find(expected).filter(|_| !is_of_other_file).map(|own| own.letter).ok_or_else(|| {
+            flaw(format!(
+                "a board whose own car could be {}, in a file whose own car is `{}`",
+                letters(),
+                char::from(expected)
+            ))
+        })
+    }
+}
+
+/// The own letter that the first boards of a file settle between them, if they do.
+pub(super) fn settle(boards: &[(Drawing, Source)]) -> Option<u8> {
+    let mut agreeing: Vec<Signs> = Vec::new();
+    let mut letters = b"xXARra".to_vec();
+    for signs in boards.iter().map(|(drawing, source)| Signs::of(drawing, *source)) {
+        // A board that shares no letter with those above it gets its own error later.
+        if letters.iter().any(|&letter| signs.has_candidate(letter)) {
+            letters.retain(|&letter| signs.has_candidate(letter));
+            agreeing.push(signs);
+        }
+    }
+    let only = |mut letters: Vec<u8>| {
+        letters.dedup();
+        letters.pop().filter(|_| letters.is_empty())
+    };
+    let stays_in_middle =
+        |letter: &u8| agreeing.iter().all(|it| it.find(*letter).is_some_and(|own| own.is_in_middle));
+    let by_row = only(letters.iter().copied().filter(stays_in_middle).collect());
+    let by_verdicts =
+        only(agreeing.iter().filter_map(Signs::verdict).filter(|it| letters.contains(it)).collect());
+    only(letters).or(by_row.filter(|_| agreeing.len() >= TELLING_BOARDS)).or(by_verdicts)
+}
