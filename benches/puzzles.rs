@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use divan::Bencher;
 use divan::counter::{BytesCount, ItemsCount};
 use tempfile::NamedTempFile;
-use throughway::internals::{PackedBoard, boards, corpus, parse_only, search_board};
+use throughway::internals::{Method, PackedBoard, boards, corpus, parse_only, search_board};
 use throughway::mari::Room;
 use throughway::maze::Maze;
 use throughway::{Corpus, Input, Limits, Metric, Profile, PuzzleKind, Size, Solver};
@@ -87,7 +87,9 @@ fn solving(bencher: Bencher, workload: &Workload) {
     }
     match workload.kind {
         PuzzleKind::Traffic => {
-            count_solvable(bencher, &boards(&workload.text()), |board| search_board(board, true).0.is_some());
+            count_solvable(bencher, &boards(&workload.text()), |board| {
+                search_board(board, Metric::Moves, Method::Usual).0.is_some()
+            });
         }
         PuzzleKind::Mari => {
             count_solvable(bencher, &rooms(&workload.text()), |room| {
@@ -133,10 +135,14 @@ fn backward_side(bencher: Bencher, is_used: bool) {
         Some(path) => boards(&std::fs::read(path).unwrap()),
         None => {
             let dense = boards(&corpus(PuzzleKind::Traffic, false, Some(14), 60_000));
-            dense.into_iter().filter(|board| search_board(board, true).0.is_none()).collect()
+            dense
+                .into_iter()
+                .filter(|board| search_board(board, Metric::Moves, Method::Usual).0.is_none())
+                .collect()
         }
     });
-    let states = || BOARDS.iter().map(|board| search_board(board, is_used).1).sum::<u64>();
+    let method = if is_used { Method::Bidirectional } else { Method::ForwardOnly };
+    let states = || BOARDS.iter().map(|board| search_board(board, Metric::Moves, method).1).sum::<u64>();
     eprintln!("{} states for {} boards", states(), BOARDS.len());
     bencher.bench_local(states);
 }

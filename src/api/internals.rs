@@ -67,10 +67,28 @@ pub fn boards(text: &[u8]) -> Vec<PackedBoard> {
     scenarios.iter().filter_map(|it| it.packed().map(PackedBoard)).collect()
 }
 
-/// Solves a board with or without the backward side of the search. Returns the states expanded too.
-pub fn search_board(board: &PackedBoard, backward: bool) -> (Option<u32>, u64) {
-    let strategy = if backward { Strategy::DEFAULT } else { Strategy::FORWARD_ONLY };
-    Budget::unlimited(|budget| Ok((distance(&board.0, Metric::Moves, strategy, budget)?, budget.states)))
+/// How a 6×6 board is searched.
+#[derive(Clone, Copy, Debug)]
+pub enum Method {
+    /// As `solve` does it.
+    Usual,
+    /// The lane search takes over after this many states.
+    HandOver(u64),
+    /// The breadth-first search alone.
+    Bidirectional,
+    /// The same with no backward side.
+    ForwardOnly,
+}
+
+/// Solves a board, and returns the states expanded too.
+pub fn search_board(board: &PackedBoard, metric: Metric, method: Method) -> (Option<u32>, u64) {
+    let strategy = match method {
+        Method::Usual => Strategy::DEFAULT,
+        Method::HandOver(hand_over) => Strategy { hand_over, ..Strategy::DEFAULT },
+        Method::Bidirectional => Strategy::BREADTH_FIRST,
+        Method::ForwardOnly => Strategy::FORWARD_ONLY,
+    };
+    Budget::unlimited(|budget| Ok((distance(&board.0, metric, strategy, budget)?, budget.states)))
 }
 
 /// The solver, cutting chunks of this size, and reading strictly or not.

@@ -41,7 +41,7 @@ impl<T: Atomic> Deref for Pages<T> {
 }
 
 /// Asks for huge pages under a large table that has not been touched yet.
-pub(crate) fn prefer_huge_pages(table: &mut [u64]) {
+pub(crate) fn prefer_huge_pages<T>(table: &mut [T]) {
     #[cfg(target_os = "linux")]
     if let Some(pages @ [_, ..]) = table.get_mut(table.as_ptr().align_offset(2 << 20)..) {
         // SAFETY: the range lies within the table, and this advice changes no contents.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::board::Position;
 
+use super::best_moves::best_moves;
 use super::options::{Format, Metric};
 use super::score::{Replay, Score};
 use super::solve;
@@ -26,25 +27,9 @@ impl Position {
         Budget::within(limits, |budget| solve::solution(self, metric, budget))
     }
 
-    /// The [legal moves](Self::moves) that start an optimal solution. This solves the board once for each legal move.
+    /// The [legal moves](Self::moves) that start an optimal solution.
     pub fn best_moves(&self, metric: Metric, limits: &Limits) -> Result<Vec<Move>, Undecided> {
-        Budget::within(limits, |budget| {
-            let Some(plan) = solve::solution(self, metric, budget)? else { return Ok(Vec::new()) };
-            let (distance, mut best) = (solve::cost(&plan, metric), Vec::new());
-            for slide in self.slides() {
-                let mut after = self.clone();
-                let driven = after.apply(slide).expect("a listed move");
-                let Some(rest) = distance.checked_sub(metric.cost([driven as isize].into_iter()) as u32)
-                else {
-                    continue;
-                };
-                // The bounds of an error must be this board's, and not those of the board after the move.
-                let left = solve::distance(&after, metric, budget)
-                    .map_err(|error| solve::with_optimum(error, &plan, metric))?;
-                best.extend((left == Some(rest)).then(|| self.spell(slide)));
-            }
-            Ok(best)
-        })
+        Budget::within(limits, |budget| best_moves(self, metric, budget))
     }
 
     /// Judges a list of moves, in any form that `check --moves` reads. No text makes it fail.

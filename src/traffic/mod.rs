@@ -23,6 +23,7 @@
 //! ```
 
 pub(crate) mod api;
+mod best_moves;
 pub(crate) mod board;
 pub(crate) mod census;
 pub(crate) mod explain;

@@ -7,6 +7,7 @@ use super::formats::layout::Layout;
 use super::options::{BoardOptions, BoardRequest};
 use super::puzzle::Traffic;
 use super::scenario::Scenario;
+use super::solve::Axis;
 use super::solve::large::solver::Methods;
 use super::solve::{cost, solution_by};
 use super::{Format, Metric, Move, Position, Status, reference};
@@ -51,7 +52,7 @@ fn solve_by(methods: Methods, board: &Position, metric: Metric) -> Result<Option
 
 #[test]
 fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
-    let none = Methods { search: false, pairs: false, sat: false, ..Methods::ALL };
+    let none = Methods { axes: &[], pairs: false, sat: false, ..Methods::ALL };
     let (mut deep, mut trapped) = (0, 0);
     for (board, &metric) in
         small_boards(500).flat_map(|board| Metric::ALL.iter().map(move |metric| (board.clone(), metric)))
@@ -60,7 +61,9 @@ fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
         let check = |name, methods| {
             assert_eq!(solve_by(methods, &board, metric), Ok(expected), "{name}, {metric:?}\n{board}");
         };
-        with_each_instruction_set(|| check("search", Methods { search: true, ..none }));
+        for axes in [&[Axis::Horizontal], &[Axis::Vertical]] {
+            with_each_instruction_set(|| check("lanes", Methods { axes, ..none }));
+        }
         check("turns", Methods { first_turn: 1, ..Methods::ALL });
         check("subsets", Methods { first_turn: 1, subset_rounds: 2, pairs: false, ..Methods::ALL });
         assert_eq!(board.distance(metric, &Limits::NONE), Ok(expected), "{metric:?}\n{board}");
@@ -76,7 +79,7 @@ fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
 
 #[test]
 fn pairs_prove_most_trapped_boards_and_accuse_no_other() {
-    let none = Methods { search: false, pairs: false, sat: false, ..Methods::ALL };
+    let none = Methods { axes: &[], pairs: false, sat: false, ..Methods::ALL };
     let (mut proved, mut missed) = (0, 0);
     for board in (0..sample_size(2000))
         .filter_map(|index| board((6, 7), vec![(Size::Vehicles, 13..=15)], &mut Rng::new(8, index)))

@@ -103,7 +103,7 @@ fn the_own_car_is_told_by_its_row_its_letters_and_its_file() {
             assert_eq!((ran.stdout, ran.stderr), (answers(&[(1, 2)]), String::new()), "{grid}");
         }
     }
-    for grid in ["...... ...C.. AA.CRR ...... ...... ......", "AA.... ...... ...... XX.... ...... ......"] {
+    for grid in ["...... ...C.. AA.CRR ...... ...... ......", "AA.... .....C .....C XX.... ...... ......"] {
         for text in [rows(grid), grid.replace(' ', "")] {
             assert_eq!(scratch.solve(text, "").exits(2).says("`A`").says("--own").stdout, "");
         }

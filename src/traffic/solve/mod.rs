@@ -11,7 +11,6 @@ use super::options::Metric;
 use super::vehicle::{Move, Slide};
 use crate::parallel::{Budget, SolveError};
 use crate::plan::Undecided;
-use crate::text::counted;
 
 #[inline]
 pub(crate) fn packed_distance(
@@ -125,14 +124,10 @@ fn replayed(board: &Position, mut slides: Vec<Slide>, metric: Metric) -> Result<
     }
 }
 
-/// Solving after a move failed: reports the original board's optimum as the bounds.
-pub(crate) fn with_optimum(error: SolveError, plan: &[Move], metric: Metric) -> SolveError {
-    let cause = if let SolveError::Undecided(stopped) = error { stopped.0 } else { error };
-    let optimum = cost(plan, metric);
-    let message = format!(
-        "the board takes {}, but not every move from it is decided",
-        counted(optimum as usize, metric.unit())
-    );
-    let bounds = Undecided { at_least: optimum, at_most: Some(optimum), best: Some(plan.to_vec()), message };
-    SolveError::Undecided(Box::new((cause, bounds)))
+/// The axis whose vehicles a lane search moves. Those of the other axis are priced.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Axis {
+    #[default]
+    Horizontal,
+    Vertical,
 }

@@ -5,11 +5,11 @@ pub(crate) mod cluster;
 mod cores;
 mod counter;
 mod encoding;
+mod lanes;
 mod model;
 mod pairs;
 mod sat;
 mod search;
 pub(crate) mod solver;
-mod space;
+
 mod subset;
-mod table;

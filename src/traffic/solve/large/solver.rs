@@ -4,15 +4,16 @@
 
 use super::bounds::Bounds;
 use super::cores::Cores;
+use super::lanes::Progress;
 use super::model::Model;
-use super::search::{Progress, Search};
+use super::search::Search;
 use super::{pairs, subset};
 use crate::parallel::{Allowance, Budget, MemoryCap, SolveError};
 use crate::traffic::board::Position;
 use crate::traffic::options::Metric;
+use crate::traffic::solve::Axis;
 
-/// The work that each method does in one unit of a turn. A unit takes about as long as one state of the search.
-const SEARCH_WORK: u64 = 6;
+/// Turns are counted in units. In one, the search stores a child, and SAT does this much work.
 const SAT_WORK: u64 = 120;
 const MAX_TURN: u64 = 2_000_000;
 /// A board that is still open after this many units is given up, so that every run ends.
@@ -21,7 +22,8 @@ const MAX_UNITS: u64 = 2_000_000_000;
 /// Which methods take part. Tests use each alone, and all with short turns.
 #[derive(Clone, Copy)]
 pub(crate) struct Methods {
-    pub search: bool,
+    /// The axes along which the lane search runs.
+    pub axes: &'static [Axis],
     pub pairs: bool,
     pub sat: bool,
     /// The search starts again on a subset once SAT has refuted this many rounds, and again at twice as many.
@@ -36,7 +38,7 @@ pub(crate) struct Methods {
 
 impl Methods {
     pub const ALL: Self = Self {
-        search: true,
+        axes: &[Axis::Vertical, Axis::Horizontal],
         pairs: true,
         sat: true,
         subset_rounds: 24,
@@ -69,9 +71,11 @@ fn close_bounds(
     bounds: &mut Bounds,
     budget: &mut Budget,
 ) -> Result<(), SolveError> {
-    let (mut search, mut cores) = (methods.search.then(|| Search::new(model)), None::<Cores>);
-    let (mut memory, mut turn) =
-        (Allowance::new(methods.memory.unwrap_or_else(MemoryCap::shared)), methods.first_turn);
+    let axes = methods.axes;
+    let mut search = (!axes.is_empty()).then(|| Search::among(model, axes, vec![0], 0));
+    let mut cores = None::<Cores>;
+    let mut memory = Allowance::new(methods.memory.unwrap_or_else(MemoryCap::shared));
+    let mut turn = methods.first_turn;
     let end = budget.states + MAX_UNITS;
     while budget.states < end && (search.is_some() || methods.sat || methods.pairs) {
         // The method with the higher bound gets most of the turn. Only the search can prove a board trapped, so it
@@ -84,17 +88,13 @@ fn close_bounds(
         };
         if let Some(running) = &mut search {
             memory.bytes_elsewhere = cores.as_ref().map_or(0, Cores::bytes);
-            let progress = running.advance(1 + search_turn * SEARCH_WORK, &mut memory, budget);
+            let progress = running.advance(1 + search_turn, &mut memory, budget);
             bounds.lower = bounds.lower.max(running.lower_bound);
             if !record(progress?, model, bounds) {
                 search = None;
             }
         }
-        // A jammed board has fewer states than some of its vehicles have by themselves.
-        if !bounds.is_decided() && methods.search && turn == methods.first_turn {
-            let mut whole = Search::among(model, (0..model.sliders.len()).collect(), 0);
-            record(whole.advance(turn * SEARCH_WORK, &mut memory, budget)?, model, bounds);
-        }
+
         memory.bytes_elsewhere = search.as_ref().map_or(0, Search::bytes);
         if !bounds.is_decided() && methods.sat {
             budget.states += sat_turn;
@@ -120,6 +120,7 @@ fn close_bounds(
         {
             *search = Search::among(
                 model,
+                axes,
                 subset::trapping_vehicles(model, methods.subset_rounds, budget)?,
                 search.lower_bound,
             );

@@ -28,6 +28,15 @@ pub(crate) struct Search {
     pub plan: Vec<u64>,
 }
 
+/// How a search ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Solved,
+    Trapped,
+    /// The budget's count of states has reached [`Strategy::hand_over`].
+    Deep,
+}
+
 /// The shortest plan known: to a forward node, and from there one slide for each blocker.
 #[derive(Clone, Copy)]
 struct Best {
@@ -44,7 +53,7 @@ impl Search {
         at_least: u32,
         strategy: Strategy,
         budget: &mut Budget,
-    ) -> Result<bool, SolveError> {
+    ) -> Result<Ending, SolveError> {
         with_best_instructions(
             #[inline(always)]
             |_| self.run_forward::<IN_STEPS>(placements, root, at_least, strategy, budget),
@@ -59,7 +68,7 @@ impl Search {
         at_least: u32,
         strategy: Strategy,
         budget: &mut Budget,
-    ) -> Result<bool, SolveError> {
+    ) -> Result<Ending, SolveError> {
         if self.is_ranked {
             self.ranked.clear(Side::Forward, self.forward.slots());
             self.ranked.clear(Side::Backward, self.backward.slots());
@@ -92,14 +101,17 @@ impl Search {
                 } else if is_found {
                     self.trace_best(placements, best);
                 }
-                return Ok(is_found);
+                return Ok(if is_found { Ending::Solved } else { Ending::Trapped });
+            } else if budget.states >= strategy.hand_over && !is_found {
+                return Ok(Ending::Deep);
             }
             let visited = self.forward.nodes().len();
             if visited >= next_try && !is_found {
                 let steps = visited.saturating_mul(strategy.backward.steps_percent) / 100;
                 let ends = if IN_STEPS { 1 << placements[0].vehicle.ilog2() } else { u64::MAX };
                 if list_goals(placements, root, ends, steps, &mut self.goals) {
-                    return self.run_both_sides::<IN_STEPS>(placements, budget);
+                    let is_solved = self.run_both_sides::<IN_STEPS>(placements, budget)?;
+                    return Ok(if is_solved { Ending::Solved } else { Ending::Trapped });
                 }
                 next_try = visited * 4;
             }

@@ -6,6 +6,7 @@ pub(crate) mod cluster;
 pub(crate) mod convert;
 pub(crate) mod frontier;
 pub(crate) mod goals;
+pub(crate) mod lanes;
 pub(crate) mod placements;
 pub(crate) mod ranked;
 pub(crate) mod reach;

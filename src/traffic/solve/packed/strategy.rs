@@ -1,5 +1,7 @@
 //! The settings of the search, which tests and benchmarks vary.
 
+use crate::traffic::solve::Axis;
+
 /// When the backward side is opened.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Backward {
@@ -18,12 +20,24 @@ pub(crate) struct Strategy {
     pub restore_factor: u32,
     /// Without this, even a few vehicles' states go into the hash table.
     pub may_rank: bool,
+    /// The lane search takes over once the breadth-first search has expanded this many states.
+    pub hand_over: u64,
+    /// The axis that it searches, if not the one that it picks.
+    pub axis: Option<Axis>,
 }
 
 impl Strategy {
-    pub const DEFAULT: Self =
-        Self { backward: Backward { first_try: 100, steps_percent: 15 }, restore_factor: 2, may_rank: true };
+    pub const DEFAULT: Self = Self {
+        backward: Backward { first_try: 100, steps_percent: 15 },
+        restore_factor: 2,
+        may_rank: true,
+        hand_over: 32,
+        axis: None,
+    };
+
+    /// For measuring what the lane search gains.
+    pub const BREADTH_FIRST: Self = Self { hand_over: u64::MAX, ..Self::DEFAULT };
     /// For measuring what the backward side gains.
     pub const FORWARD_ONLY: Self =
-        Self { backward: Backward { first_try: usize::MAX, steps_percent: 0 }, ..Self::DEFAULT };
+        Self { backward: Backward { first_try: usize::MAX, steps_percent: 0 }, ..Self::BREADTH_FIRST };
 }

@@ -7,18 +7,31 @@ use crate::parallel::Budget;
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 use crate::sys::with_each_instruction_set;
 use crate::traffic::puzzle::Traffic;
+use crate::traffic::solve::Axis;
 use crate::traffic::solve::cost;
 use crate::traffic::{Metric, Move, Position, reference};
 
 const EAGER: Backward = Backward { first_try: 0, steps_percent: usize::MAX };
-const STRATEGIES: [Strategy; 7] = [
+const BREADTH_FIRST: Strategy = Strategy::BREADTH_FIRST;
+const LANES: Strategy = Strategy { hand_over: 0, ..Strategy::DEFAULT };
+const STRATEGIES: [Strategy; 12] = [
     Strategy::DEFAULT,
+    BREADTH_FIRST,
     Strategy::FORWARD_ONLY,
     Strategy { restore_factor: 99, ..Strategy::FORWARD_ONLY },
-    Strategy { backward: EAGER, restore_factor: 0, may_rank: true },
-    Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 99, may_rank: true },
-    Strategy { may_rank: false, ..Strategy::DEFAULT },
-    Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 0, may_rank: false },
+    Strategy { backward: EAGER, restore_factor: 0, ..BREADTH_FIRST },
+    Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 99, ..BREADTH_FIRST },
+    Strategy { may_rank: false, ..BREADTH_FIRST },
+    Strategy {
+        backward: Backward { first_try: 20, ..EAGER },
+        restore_factor: 0,
+        may_rank: false,
+        ..BREADTH_FIRST
+    },
+    Strategy { axis: Some(Axis::Horizontal), ..LANES },
+    Strategy { axis: Some(Axis::Vertical), ..LANES },
+    Strategy { hand_over: 1, ..LANES },
+    Strategy { hand_over: 5, ..LANES },
 ];
 
 fn assert_agrees(board: &Packed) -> Option<u32> {
@@ -30,7 +43,7 @@ fn assert_agrees_in(metric: Metric, board: &Packed) -> Option<u32> {
     let start = Position::from(board);
     let expected = reference::fewest(&start, metric, usize::MAX).unwrap();
     let found = |strategy| Budget::unlimited(|budget| distance(board, metric, strategy, budget));
-    with_each_instruction_set(|| assert_eq!(found(Strategy::DEFAULT), expected, "{board:?}"));
+    with_each_instruction_set(|| assert_eq!([BREADTH_FIRST, LANES].map(found), [expected; 2], "{board:?}"));
     for strategy in STRATEGIES {
         assert_eq!(found(strategy), expected, "{board:?} {strategy:?}");
         let moves = Budget::unlimited(|budget| solution(board, metric, strategy, budget));

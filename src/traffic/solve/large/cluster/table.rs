@@ -16,10 +16,6 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.words[..])
-    }
-
     /// The slots to grow to, if `more` records would not fit.
     #[inline]
     pub fn slots_needed(&self, more: usize) -> Option<usize> {

@@ -1,4 +1,4 @@
-//! The states of some of the vehicles: how they are packed, and which moves they have.
+//! The states of a board: how they are packed, and which moves they have.
 //!
 //! A record is a few words. Each vehicle has a field for its offset from the low end of its range, and the first word
 //! also says how the state was reached:
@@ -9,14 +9,14 @@
 //!
 //! Sets of offsets are 16-bit masks, and the masks of 16 vehicles are worked on as one vector.
 
-use super::model::{Model, Slider};
 use crate::sys::bits;
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::Metric;
+use crate::traffic::solve::large::model::Model;
 
 const ARRIVAL_BITS: u32 = 27;
 pub(super) const ARRIVAL: u64 = (1 << ARRIVAL_BITS) - 1;
-pub(super) const MAX_COST: usize = u16::MAX as usize - 1;
+
 const MAX_VEHICLES: usize = MAX_SIDE * MAX_SIDE / 2;
 /// Enough for any board.
 pub(super) const MAX_WORDS: usize = 10;
@@ -51,26 +51,17 @@ impl Arrival {
     }
 }
 
-/// Where a vehicle is kept in a record, and what it adds to the estimate.
+/// Where a vehicle is kept in a record.
 pub(super) struct Field {
     pub word: usize,
     pub shift: u32,
     mask: u64,
-    /// The vehicle counts while the own car's offset is below this.
-    counts_below: usize,
-    /// By offset, the least cost of getting out of the way. For the own car, the cost of its drive.
-    costs: [u8; MAX_SIDE],
 }
 
 impl Field {
     #[inline]
     pub fn offset(&self, record: &[u64]) -> usize {
         (record[self.word] >> self.shift & self.mask) as usize % MAX_SIDE
-    }
-
-    #[inline]
-    pub fn estimate(&self, offset: usize, own_offset: usize) -> usize {
-        usize::from(self.costs[offset % MAX_SIDE]) * usize::from(own_offset < self.counts_below)
     }
 }
 
@@ -87,17 +78,18 @@ pub(super) struct Space {
 }
 
 impl Space {
-    /// The vehicles are indices of sliders, the own car first.
-    pub fn new(model: &Model, vehicles: &[usize]) -> Self {
-        let sliders: Vec<_> = vehicles.iter().map(|&index| &model.sliders[index]).collect();
-        let (mut fields, mut start, mut word, mut shift) = (Vec::new(), [0; MAX_WORDS], 0, ARRIVAL_BITS);
-        for slider in &sliders {
+    pub fn new(model: &Model) -> Self {
+        let sliders = &model.sliders;
+        let mut fields = Vec::new();
+        let mut start = [0; MAX_WORDS];
+        let (mut word, mut shift) = (0, ARRIVAL_BITS);
+        for slider in sliders {
             let width = usize::BITS - (slider.high - slider.low).leading_zeros();
             if shift + width >= u64::BITS {
                 (word, shift) = (word + 1, 0);
             }
-            let (counts_below, costs) = share_of_estimate(model, slider);
-            fields.push(Field { word, shift, mask: (1 << width) - 1, counts_below, costs });
+
+            fields.push(Field { word, shift, mask: (1 << width) - 1 });
             start[word] |= ((slider.start() - slider.low) as u64) << shift;
             shift += width;
         }
@@ -136,13 +128,13 @@ impl Space {
         offsets
     }
 
-    /// Calls `visit` with the record after each move, the field of the vehicle, and its old and new offsets.
+    /// Calls `visit` with the record after each move.
     #[inline(always)]
     pub fn for_each_child<const W: usize>(
         &self,
         record: &[u64; W],
         offsets: &[u8; MAX_VEHICLES],
-        mut visit: impl FnMut([u64; W], &Field, [usize; 2]),
+        mut visit: impl FnMut([u64; W]),
     ) {
         let last = Arrival::of(record[0]);
         for group in 0..self.outside.len() {
@@ -156,7 +148,7 @@ impl Space {
                         record[word] ^ if word == field.word { change } else { 0 }
                     });
                     Arrival { cost: last.cost + 1, vehicle, from }.store(&mut child);
-                    visit(child, field, [from, to]);
+                    visit(child);
                 }
             }
         }
@@ -207,23 +199,4 @@ fn run_around(at: u16, open: u16) -> u16 {
         through &= through >> shift;
     }
     down | (open.wrapping_add(at) ^ open) & open
-}
-
-/// The fields `counts_below` and `costs` of a slider.
-///
-/// The estimate is the own car's drive, and for each vehicle in its way the shortest slide out of it. No move lowers
-/// that by more than it costs, so the search takes each state at its least cost.
-fn share_of_estimate(model: &Model, slider: &Slider) -> (usize, [u8; MAX_SIDE]) {
-    let (own, vehicle, range) = (&model.sliders[0], slider.vehicle, slider.low..=slider.high);
-    let (is_own, mut costs) = (slider.index == own.index, [0; MAX_SIDE]);
-    let is_clear =
-        |&at: &usize| vehicle.is_horizontal || !(at..at + vehicle.length).contains(&own.vehicle.row);
-    for at in range.clone() {
-        let clearing = range.clone().filter(is_clear).map(|clear| clear.abs_diff(at)).min().unwrap_or(0);
-        costs[at - slider.low] = match model.metric {
-            Metric::Moves => u8::from(is_own || clearing > 0),
-            Metric::Steps => (if is_own { slider.high - at } else { clearing }) as u8,
-        };
-    }
-    (if is_own { MAX_SIDE } else { (vehicle.column + 1).saturating_sub(own.low + own.vehicle.length) }, costs)
 }

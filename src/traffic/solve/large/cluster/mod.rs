@@ -1,9 +1,12 @@
 //! Explores a small cluster on a board of any size, as [`packed::cluster`](crate::traffic::solve::packed::cluster) does
 //! on 6×6. One breadth-first search lists it, and a second one from all its goals sorts it by depth.
 
+mod space;
+mod table;
+
+use self::space::{Arrival, MAX_WORDS, Space};
+use self::table::Table;
 use super::model::Model;
-use super::space::{Arrival, MAX_WORDS, Space};
-use super::table::Table;
 use crate::sys::with_best_instructions;
 use crate::traffic::board::Position;
 use crate::traffic::options::Metric;
@@ -19,7 +22,7 @@ impl Cluster {
     /// The cluster of a board whose exit is in the east, unless it has no goal or more than `limit` states.
     pub fn of(board: &Position, metric: Metric, limit: usize) -> Option<Self> {
         let model = Model::whole(board, metric)?;
-        let space = Space::new(&model, &(0..model.sliders.len()).collect::<Vec<_>>());
+        let space = Space::new(&model);
         let goal = model.sliders[0].high - model.sliders[0].low;
         let records = with_best_instructions(
             #[inline(always)]
@@ -78,7 +81,7 @@ fn search<const W: usize>(space: &Space, mut records: Vec<[u64; W]>, limit: usiz
             }
         }
         let Some(record) = records.get(next) else { return Some(records) };
-        space.for_each_child(record, &space.offsets(record), |child, _, _| children.push(child));
+        space.for_each_child(record, &space.offsets(record), |child| children.push(child));
         next += 1;
     }
     None
