@@ -59,6 +59,6 @@ pub use input::Input;
 pub use parallel::{Cancel, Limits};
 pub use plan::Undecided;
 pub use puzzle::{Profile, Size};
-pub use text::{Diagnostic, Severity};
+pub use text::{Diagnostic, Severity, respell_options};
 
 pub use traffic::Metric;

@@ -77,12 +77,53 @@ fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Modu
     found
 }
 
+type Graph = BTreeMap<Module, BTreeSet<Module>>;
+
+fn graph_of(folder: &str) -> Graph {
+    let mut modules = BTreeMap::new();
+    read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), &Vec::new(), &mut modules);
+    modules.keys().map(|module| (module.clone(), imports(module, &modules))).collect()
+}
+
+/// The files that import each other in a circle.
+fn circles(mut graph: Graph) -> Vec<Module> {
+    // Removing files that import nothing, or that nothing imports, leaves only the circles.
+    while let Some(end) = graph
+        .keys()
+        .find(|&module| {
+            !graph[module].iter().any(|used| graph.contains_key(used))
+                || !graph.values().any(|used| used.contains(module))
+        })
+        .cloned()
+    {
+        graph.remove(&end);
+    }
+    graph.into_keys().collect()
+}
+
+#[test]
+fn the_python_binding_has_no_circle() {
+    let mut graph = graph_of("python/src");
+    assert_eq!(circles(graph.clone()), [[""; 0]; 0]);
+    graph.get_mut(&vec!["convert".to_owned()]).unwrap().insert(vec!["board".into()]);
+    assert!(!circles(graph).is_empty(), "imports were missed");
+}
+
+#[test]
+fn front_ends_reach_the_engine_only_through_the_api() {
+    for (module, used) in graph_of("src") {
+        if ["cli", "harness"].contains(&&*module[0]) {
+            let is_hidden = |used: &&Module| {
+                ["engine", "tasks"].contains(&&*used[0]) || used[0] == "api" && used.len() > 1
+            };
+            assert_eq!(used.iter().find(is_hidden), None, "in {module:?}");
+        }
+    }
+}
+
 #[test]
 fn imports_go_down_the_layers_and_never_in_a_circle() {
-    let mut modules = BTreeMap::new();
-    read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &Vec::new(), &mut modules);
-    let mut graph: BTreeMap<_, _> =
-        modules.keys().map(|module| (module, imports(module, &modules))).collect();
+    let graph = graph_of("src");
     assert!(graph.values().map(BTreeSet::len).sum::<usize>() > 300, "imports were missed");
 
     let layer =
@@ -90,12 +131,5 @@ fn imports_go_down_the_layers_and_never_in_a_circle() {
     for (module, used) in &graph {
         used.iter().for_each(|used| assert!(layer(used) >= layer(module), "{module:?} imports {used:?}"));
     }
-    // Removing files that import nothing, or that nothing imports, leaves only the circles.
-    while let Some(end) = graph.keys().copied().find(|&module| {
-        !graph[module].iter().any(|used| graph.contains_key(used))
-            || !graph.values().any(|used| used.contains(module))
-    }) {
-        graph.remove(end);
-    }
-    assert!(graph.is_empty(), "these import each other: {:?}", graph.keys());
+    assert_eq!(circles(graph), [[""; 0]; 0], "these import each other");
 }

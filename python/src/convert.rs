@@ -14,12 +14,22 @@ use throughway::{Diagnostic, Error, Limits, Metric, Scenario, Solver};
 pyo3::import_exception!(throughway._records, InputError);
 pyo3::import_exception!(throughway._records, UndecidedError);
 
+/// A message of the library, with its options spelled as keyword arguments.
+fn with_keywords(message: &str) -> String {
+    throughway::respell_options(message, |name, value| match (name, value) {
+        ("unsolvable", _) => "solvable=False".into(),
+        ("to", Some(format)) => format!("format={format:?}"),
+        (_, Some(value)) => format!("{name}={value:?}"),
+        (_, None) => format!("{name}="),
+    })
+}
+
 pub fn error(error: Error) -> PyErr {
     match (error.undecided(), &error) {
         (Some(bounds), _) => undecided(bounds),
         (_, Error::Input(fault)) => {
             let (line, column) = fault.position().unwrap_or((1, 1));
-            InputError::new_err((error.to_string(), line, column))
+            InputError::new_err((with_keywords(&error.to_string()), line, column))
         }
         (_, Error::Read { name, source, .. }) => match source.raw_os_error() {
             // Python works `errno` out from a Windows code in the fourth place.
@@ -27,13 +37,13 @@ pub fn error(error: Error) -> PyErr {
             Some(code) => PyOSError::new_err((code, source.to_string(), name.clone())),
             None => PyOSError::new_err(error.to_string()),
         },
-        (_, Error::Invalid(message)) => PyValueError::new_err(message.clone()),
+        (_, Error::Invalid(message)) => PyValueError::new_err(with_keywords(message)),
         _ => PyRuntimeError::new_err(error.to_string()),
     }
 }
 
 pub fn warn(py: Python<'_>, warning: &Diagnostic) -> PyResult<()> {
-    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(warning.to_string())?, 1)
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(with_keywords(&warning.to_string()))?, 1)
 }
 
 pub fn undecided(bounds: Undecided) -> PyErr {

@@ -133,7 +133,7 @@ pub fn read_file(
 /// The options of `throughway.generate`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Order<'py> {
+pub struct CorpusOptions<'py> {
     puzzle: String,
     count: u64,
     seed: u64,
@@ -164,21 +164,22 @@ impl Write for Parser<'_> {
 }
 
 #[pyfunction]
-pub fn generate(order: Order<'_>) -> PyResult<Stream> {
+pub fn generate(options: CorpusOptions<'_>) -> PyResult<Stream> {
     use {Profile::*, Size::*};
     let puzzle = named(
-        &order.puzzle,
+        &options.puzzle,
         [PuzzleKind::Traffic, PuzzleKind::Mari, PuzzleKind::Maze].map(|it| (it.name(), it)),
     )?;
     let profile = named(
-        &order.profile,
+        &options.profile,
         [("random", Random), ("hard", Hard), ("edge", Edge), ("adversarial", Adversarial)],
     )?;
-    let mut corpus = Corpus::new(puzzle, order.seed, order.count).profile(profile).distinct(order.distinct);
-    corpus = corpus.metric(convert::metric(&order.metric)?).minimal(order.minimal);
-    corpus = order.solvable.into_iter().fold(corpus, Corpus::solvable);
-    corpus = order.row.into_iter().fold(corpus, Corpus::own_row);
-    for (name, low, high) in order.ranges {
+    let mut corpus =
+        Corpus::new(puzzle, options.seed, options.count).profile(profile).distinct(options.distinct);
+    corpus = corpus.metric(convert::metric(&options.metric)?).minimal(options.minimal);
+    corpus = options.solvable.into_iter().fold(corpus, Corpus::solvable);
+    corpus = options.row.into_iter().fold(corpus, Corpus::own_row);
+    for (name, low, high) in options.ranges {
         let names = ["vehicles", "walls", "moves", "dimensions", "paths", "route", "instructions", "sets"];
         corpus = corpus.size(
             named(
@@ -189,10 +190,10 @@ pub fn generate(order: Order<'_>) -> PyResult<Stream> {
         );
     }
     let mut reader = Solver::new().threads(1).puzzle(puzzle);
-    if let Some((rows, columns)) = convert::size(order.size.as_ref())? {
+    if let Some((rows, columns)) = convert::size(options.size.as_ref())? {
         (corpus, reader) = (corpus.board_size(rows, columns), reader.board_size(rows, columns));
     }
-    Stream::start(Solver::new().threads(order.threads.into()), move |solver, sender| {
+    Stream::start(Solver::new().threads(options.threads.into()), move |solver, sender| {
         solver.generate(&corpus, Parser(reader, sender))
     })
 }

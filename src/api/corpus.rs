@@ -11,7 +11,7 @@ use crate::engine::Task;
 use crate::error::Error;
 use crate::parallel::{Cancel, JOBS_PER_THREAD, Pool, SolveError, map_in_order};
 use crate::plan::Undecided;
-use crate::puzzle::{Generate, Identity, Job, Jobs, Profile, Request, Sink, Size, WriteText};
+use crate::puzzle::{Generate, Identity, Job, Jobs, Profile, Puzzle, Request, Sink, Size};
 use crate::tasks::JudgeText;
 use crate::traffic::{Format, Metric};
 
@@ -65,7 +65,7 @@ impl Corpus {
     pub fn shard(self, index: u64, count: u64) -> Result<Self, Error> {
         if !(1..=count).contains(&index) {
             return Err(Error::Invalid(format!(
-                "--shard has no part {index} of {count}; the parts count from 1"
+                "‹shard› has no part {index} of {count}; the parts count from 1"
             )));
         }
         Ok(Self { shard: Shard { index, count }, ..self })

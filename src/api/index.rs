@@ -90,7 +90,7 @@ impl Run<'_> {
         if start.is_some_and(|start| start.text_length != text_length || start.checkpoint.bytes > part.start)
         {
             return Err(Error::Invalid(
-                "--start is from the index of another file, or for another shard".into(),
+                "‹start› is from the index of another file, or for another shard".into(),
             ));
         }
         self.settings.start = start.map(|start| start.checkpoint).unwrap_or_default();

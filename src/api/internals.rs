@@ -84,7 +84,7 @@ pub enum Method {
 pub fn search_board(board: &PackedBoard, metric: Metric, method: Method) -> (Option<u32>, u64) {
     let strategy = match method {
         Method::Usual => Strategy::DEFAULT,
-        Method::HandOver(hand_over) => Strategy { hand_over, ..Strategy::DEFAULT },
+        Method::HandOver(hand_over) => Strategy { hand_over, warm_up: 0, ..Strategy::DEFAULT },
         Method::Bidirectional => Strategy::BREADTH_FIRST,
         Method::ForwardOnly => Strategy::FORWARD_ONLY,
     };

@@ -104,9 +104,9 @@ impl PuzzleKind {
 }
 
 impl Options {
-    /// The puzzle that the options are for, if any is set that only one puzzle has, and that option's flag.
+    /// The puzzle that the options are for, if any is set that only one puzzle has, and that option.
     pub fn implied_puzzle(&self) -> Option<(PuzzleKind, &'static str)> {
-        self.traffic.flag_in_use().map(|flag| (PuzzleKind::Traffic, flag))
+        self.traffic.option_in_use().map(|option| (PuzzleKind::Traffic, option))
     }
 
     /// The options that still apply once the scenarios have been written as judge text.
@@ -117,7 +117,7 @@ impl Options {
     /// Refuses options that are for another puzzle.
     pub fn check_for(&self, kind: PuzzleKind) -> Result<(), String> {
         match self.implied_puzzle().filter(|&(implied, _)| implied != kind) {
-            Some((implied, flag)) => Err(format!("{flag} applies only to {}", implied.name())),
+            Some((implied, option)) => Err(format!("{option} applies only to {}", implied.name())),
             None => Ok(()),
         }
     }

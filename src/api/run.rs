@@ -9,7 +9,7 @@ use super::registry::{Answer, Options, PuzzleKind, Registered, Scenario, with_pu
 use crate::engine::{Observer, Settings, Summary, Task};
 use crate::error::Error;
 use crate::parallel::{Budget, Pool};
-use crate::puzzle::{Check, Measure, Mismatch, Puzzle, Transcript, WriteText};
+use crate::puzzle::{Check, Measure, Mismatch, Puzzle, Transcript};
 use crate::tasks::{Answers, Collect, Describe, Expect, Facts, JsonLines, JudgeText, MoveTables, Validate};
 use crate::traffic::Format;
 use crate::traffic::puzzle::Traffic;
@@ -90,12 +90,12 @@ impl Run<'_> {
             AnswerFormat::Judge => with_puzzle!(self.puzzle(), P => self.perform::<P, _>(JudgeText, consume)),
             AnswerFormat::Json(task) => {
                 if task.with_fleet {
-                    self.require_boards("--with-fleet")?;
+                    self.require_boards("‹with-fleet›")?;
                 }
                 with_puzzle!(self.puzzle(), P => self.perform::<P, _>(task, consume))
             }
             AnswerFormat::MoveTables => {
-                self.require_boards("--format csv")?;
+                self.require_boards("‹format csv›")?;
                 self.perform::<Traffic, _>(MoveTables, consume)
             }
         }
@@ -132,7 +132,7 @@ impl Run<'_> {
         self,
         consume: &mut dyn FnMut(Vec<(u64, BoardScenario)>) -> Result<(), Error>,
     ) -> Result<Summary, Error> {
-        self.require_boards("--moves")?;
+        self.require_boards("‹moves›")?;
         self.batches::<Traffic>(&mut |batch| consume(batch).map(ControlFlow::Continue))
     }
 

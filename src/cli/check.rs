@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::check_moves::MoveCheck;
-use super::console::say;
+use super::console::{say, with_flags};
 use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, refuse_rereading};
 use super::output::{Outputs, print_verdict};
@@ -111,7 +111,7 @@ impl Arguments {
             Ok(Finding::Unreadable(error)) => {
                 (TESTLIB_PRESENTATION_ERROR, "wrong output format", "presentation-error", error.to_string())
             }
-            Err(failure) => (TESTLIB_FAIL, "FAIL", "fail", failure.to_string()),
+            Err(failure) => (TESTLIB_FAIL, "FAIL", "fail", with_flags(failure)),
         };
         let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
         let report = if self.appes {

@@ -9,14 +9,22 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::api::Observer;
 use crate::parallel::Status;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, respell_options};
 
 /// A run that ends sooner never shows a bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);
 
 /// Writes a line in one piece. A closed standard error is no reason to fail.
 pub(super) fn say<M: Display>(message: M) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    let _ = io::stderr().write_all(format!("{}\n", with_flags(message)).as_bytes());
+}
+
+/// A message of the library, with its options spelled as flags.
+pub(super) fn with_flags(message: impl Display) -> String {
+    respell_options(&message.to_string(), |name, value| match value {
+        Some(value) => format!("--{name} {value}"),
+        None => format!("--{name}"),
+    })
 }
 
 /// A progress bar, if there is a terminal to show it on, over one or more inputs.

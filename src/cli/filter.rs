@@ -11,11 +11,11 @@ use super::board_files::{board_file_name, check_csv_name, number_in_name};
 use super::console::say;
 use super::exit::{ERROR, Outcome, SUCCESS};
 use super::inputs::Inputs;
-use super::options::{Measures, one_of, size_range};
+use super::options::{BOARDS, Measures, one_of, size_range};
 use super::output::{Folder, Output, Outputs};
 use crate::api::{Describe, Options, Registered, with_puzzle};
 use crate::error::Error;
-use crate::puzzle::WriteText;
+use crate::puzzle::Puzzle;
 use crate::traffic::options::{BoardOptions, Format};
 use crate::traffic::puzzle::Traffic;
 
@@ -44,7 +44,7 @@ pub(super) struct Arguments {
     #[arg(long, requires = "out_dir")]
     force: bool,
     /// The format to write; all but judge are for boards
-    #[arg(long, value_name = "FORMAT", default_value = "judge", value_parser = one_of(Format::ALL, Format::name))]
+    #[arg(long, value_name = "FORMAT", default_value = "judge", value_parser = one_of(Format::ALL, Format::name), help_heading = BOARDS)]
     to: Format,
     /// Scenarios by their number in each file: K or LOW..HIGH, parted by commas
     #[arg(long, value_name = "RANGES", value_delimiter = ',', value_parser = size_range)]
@@ -55,7 +55,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     distinct: bool,
     /// Only boards whose cost falls if any other vehicle, or any wall, is taken off
-    #[arg(long, conflicts_with = "unsolvable")]
+    #[arg(long, conflicts_with = "unsolvable", help_heading = BOARDS)]
     minimal: bool,
     /// Order by depth, the shallowest first and the unsolvable last
     #[arg(long)]

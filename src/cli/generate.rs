@@ -7,12 +7,14 @@ use std::time::Duration;
 use super::board_files::{board_file_name, check_csv_name, number_in_name};
 use super::console::Console;
 use super::exit::{Failure, Outcome, SUCCESS};
-use super::options::{Measures, PuzzleName, Threads, duration, one_of, profile_name, seed_or_fresh};
+use super::options::{
+    BOARDS, Measures, PuzzleName, ROOMS, Threads, duration, one_of, profile_name, seed_or_fresh,
+};
 use super::output::{Folder, Output, Outputs};
 use crate::api::{Corpus, Options, PuzzleKind, Selection, Shard, Solver, with_puzzle};
 use crate::error::Error;
 use crate::parallel::Cancel;
-use crate::puzzle::{Profile, Request, WriteText};
+use crate::puzzle::{Profile, Puzzle, Request};
 use crate::traffic::options::{BoardOptions, Format, Metric, parse_size};
 use crate::traffic::solve::packed::board::SIDE;
 
@@ -55,19 +57,19 @@ pub(super) struct Arguments {
     #[command(flatten)]
     measures: Measures,
     /// Make boards of this size, from 3x3 to 16x16
-    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size, help_heading = BOARDS)]
     size: Option<(usize, usize)>,
     /// The own car's row, from 1
-    #[arg(long, value_name = "ROW", value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(long, value_name = "ROW", value_parser = clap::value_parser!(u8).range(1..), help_heading = BOARDS)]
     row: Option<u8>,
     /// What --moves and the answers count: slides of any length, or single squares
-    #[arg(long, default_value = "moves", value_parser = one_of(Metric::ALL, Metric::name))]
+    #[arg(long, default_value = "moves", value_parser = one_of(Metric::ALL, Metric::name), help_heading = BOARDS)]
     metric: Metric,
     /// Make boards whose cost falls if any other vehicle, or any wall, is taken off
-    #[arg(long)]
+    #[arg(long, help_heading = BOARDS)]
     minimal: bool,
     /// The format to write [default: judge, or another that holds the boards]
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL, Format::name))]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL, Format::name), help_heading = BOARDS)]
     to: Option<Format>,
     /// Stop after this long with exit code 2, and keep what was made
     #[arg(long, value_name = "DURATION", value_parser = duration)]
@@ -76,7 +78,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     distinct: bool,
     /// Allow rooms with several solutions, and rooms that depend on house rules
-    #[arg(long)]
+    #[arg(long, help_heading = ROOMS)]
     unrestricted: bool,
     /// Make only part I of N; the parts, concatenated, are the whole
     #[arg(long, value_name = "I/N", value_parser = Shard::parse, requires = "seed")]

@@ -17,6 +17,11 @@ use crate::sys::stdin_file;
 
 use crate::traffic::options::{BoardOptions, Metric, parse_size};
 
+/// The headings under which `--help` lists the options of one puzzle.
+pub(super) const BOARDS: &str = "Traffic Jam";
+pub(super) const ROOMS: &str = "M.A.R.I.";
+const MAZES: &str = "Mazes";
+
 /// A puzzle's name as an argument. It wraps the public type, to keep clap out of the library's interface.
 #[derive(Clone, Copy)]
 pub(super) struct PuzzleName(pub PuzzleKind);
@@ -53,13 +58,13 @@ pub(super) struct Recognition {
     #[arg(long)]
     puzzle: Option<PuzzleName>,
     /// The letter of the own car, where it is not the format's usual one
-    #[arg(long, value_name = "LETTER", value_parser = letter)]
+    #[arg(long, value_name = "LETTER", value_parser = letter, help_heading = BOARDS)]
     own: Option<u8>,
     /// The size of every board, where the file leaves it open
-    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size, help_heading = BOARDS)]
     size: Option<(usize, usize)>,
     /// What a board's cost counts: slides of any length, or single squares
-    #[arg(long, default_value = "moves", value_parser = one_of(Metric::ALL, Metric::name))]
+    #[arg(long, default_value = "moves", value_parser = one_of(Metric::ALL, Metric::name), help_heading = BOARDS)]
     metric: Metric,
 }
 
@@ -107,28 +112,28 @@ pub(super) fn reading_arguments(reading: &Reading) -> Vec<String> {
 #[derive(clap::Args)]
 pub(super) struct Measures {
     /// Vehicles on a board: N or LOW..HIGH, 1 to 128; 6x6 holds 18, and the statement allows 10
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = BOARDS)]
     vehicles: Option<RangeInclusive<usize>>,
     /// Walls on a board, 0 to 254
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = BOARDS)]
     walls: Option<RangeInclusive<usize>>,
     /// Dimensions of a maze, 1 to 10
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = MAZES)]
     dimensions: Option<RangeInclusive<usize>>,
     /// Paths in a maze, from 0; a generated one has at most 50000000
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = MAZES)]
     paths: Option<RangeInclusive<usize>>,
     /// Instructions in a room, 1 to 10
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = ROOMS)]
     instructions: Option<RangeInclusive<usize>>,
     /// The fewest moves that solve a board
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = BOARDS)]
     moves: Option<RangeInclusive<usize>>,
     /// The paths on a maze's shortest route
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = MAZES)]
     route: Option<RangeInclusive<usize>>,
     /// The sets in a room's answer
-    #[arg(long, value_name = "RANGE", value_parser = size_range)]
+    #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = ROOMS)]
     sets: Option<RangeInclusive<usize>>,
     /// Only scenarios that can be solved, as generated rooms are by default
     #[arg(long)]

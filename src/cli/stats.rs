@@ -16,7 +16,7 @@ const MAX_BARS: usize = 60;
 const BAR_WIDTH: u64 = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum ReportFormat {
     Text,
     Json,
 }
@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     inputs: Inputs,
     /// How to write the figures
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: ReportFormat,
 }
 
 /// How many scenarios have each value.
@@ -39,7 +39,9 @@ type Histogram = BTreeMap<usize, u64>;
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let (mut seen, mut depths, mut sizes) = (AHashSet::new(), Histogram::new(), Histogram::new());
+        let mut seen = AHashSet::new();
+        let mut depths = Histogram::new();
+        let mut sizes = Histogram::new();
         let task = Describe { identity: true, depth: true, fleet: true, ..Describe::default() };
         let mut fleets = AHashSet::new();
         let (puzzle, summary) = self.inputs.describe(&task, u64::MAX, &mut |_, _, facts| {
@@ -51,8 +53,9 @@ impl Arguments {
             }
             Ok(())
         })?;
-        let (total, solvable, distinct) =
-            (sizes.values().sum::<u64>(), depths.values().sum::<u64>(), seen.len() as u64);
+        let total: u64 = sizes.values().sum();
+        let solvable: u64 = depths.values().sum();
+        let distinct = seen.len() as u64;
         let mut counts = vec![
             ("scenarios", total),
             ("solvable", solvable),
@@ -62,9 +65,9 @@ impl Arguments {
         ];
         counts.extend((!fleets.is_empty()).then_some(("fleets", fleets.len() as u64)));
         let options = self.inputs.recognition.reading().options;
-        let (depth, size) =
-            with_puzzle!(puzzle, P => (P::depth_name(P::options(&options)), &P::MAIN_SIZE.flag()[2..]));
-        let text = if self.format == Format::Json {
+        let depth = with_puzzle!(puzzle, P => P::depth_name(P::options(&options)));
+        let size = with_puzzle!(puzzle, P => P::MAIN_SIZE.name());
+        let text = if self.format == ReportFormat::Json {
             let entries = |histogram: &Histogram| {
                 histogram
                     .iter()
@@ -78,6 +81,7 @@ impl Arguments {
                 "size": { "measure": size, "histogram": entries(&sizes) },
             });
             counts.into_iter().for_each(|(name, count)| report[name] = count.into());
+            report.sort_all_objects();
             format!("{report}\n")
         } else {
             let lines = counts.iter().map(|(name, count)| format!("{name:<12}{count}\n")).collect::<String>();
@@ -95,7 +99,8 @@ fn bars(title: &str, histogram: &Histogram) -> String {
     let mut groups = Histogram::new();
     histogram.iter().for_each(|(value, count)| *groups.entry(value / step * step).or_default() += count);
     let label = |low: usize| if step == 1 { low.to_string() } else { format!("{low}..{}", low + step - 1) };
-    let (most, width) = (groups.values().copied().max().unwrap_or(1), label(highest).len().max(title.len()));
+    let most = groups.values().copied().max().unwrap_or(1);
+    let width = label(highest).len().max(title.len());
     let digits = most.to_string().len().max(5);
     let line = |(&low, &count): (&usize, &u64)| {
         format!(

@@ -92,13 +92,13 @@ pub(super) struct SolvedChunk {
 
 /// Where a scenario stands in its chunk.
 #[derive(Clone, Copy)]
-struct Position {
+struct Place {
     number: u64,
     offset: usize,
     line: u64,
 }
 
-impl Position {
+impl Place {
     fn place(self, text: &[u8]) -> Diagnostic {
         let line = Lines::line_at(text, self.offset, self.line);
         line.diagnostic(Severity::Error, 0, String::new()).in_scenario(self.number)
@@ -154,11 +154,8 @@ impl Context {
             });
             let is_selected = offset >= self.settings.shard.start;
             cursor.muted = !is_selected;
-            let position = Position {
-                number: cursor.scenario,
-                offset: cursor.offset(),
-                line: cursor.lines_passed() + 1,
-            };
+            let position =
+                Place { number: cursor.scenario, offset: cursor.offset(), line: cursor.lines_passed() + 1 };
             let (outcome, is_numbered) = match solved.scenarios.read(&mut cursor) {
                 Item::Scenario(slot) if is_selected => (Outcome::Done(slot), true),
                 Item::Scenario(_) => {
@@ -250,7 +247,7 @@ impl Context {
     }
 
     /// Solves the scenarios that idle threads may take a share of. Those that fail or outlast the slice are left pending.
-    fn solve_deferred(&self, solved: &mut SolvedChunk, text: &[u8], deferred: &[(Position, usize, bool)]) {
+    fn solve_deferred(&self, solved: &mut SolvedChunk, text: &[u8], deferred: &[(Place, usize, bool)]) {
         if let [(_, _, true), _, _, ..] = deferred {
             self.pool.start();
         }

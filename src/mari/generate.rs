@@ -79,7 +79,7 @@ impl Generate for Mari {
         Self::check_options(request)?;
         let most = *request.size(Size::Instructions, 1..=MAX_INSTRUCTIONS).end();
         if *request.size(Size::Sets, 1..=1).end() > most {
-            return Err(Error::Invalid(format!("with these --instructions, the most sets are {most}")));
+            return Err(Error::Invalid(format!("with these ‹instructions›, the most sets are {most}")));
         }
         Ok(())
     }

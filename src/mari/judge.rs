@@ -7,7 +7,7 @@ use super::replay::gaps_that_make;
 use super::room::{NO_SOLUTION, Room, Solution, avoids_house_rules};
 use super::solver::{self, solutions, some_solutions};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Check, Judge, Mismatch, Problem, Profile, Transcript, Trap};
+use crate::puzzle::{Check, Mismatch, Problem, Profile, StressTest, Transcript, Trap};
 use crate::sys::bits;
 use crate::text::quoted;
 
@@ -64,7 +64,7 @@ impl Check for Mari {
     }
 }
 
-impl Judge for Mari {
+impl StressTest for Mari {
     const PROBLEM: Problem = Problem {
         title: "M.A.R.I. and the Crazy Factory",
         statement: include_str!("../../data/kattis/mari.tex"),

@@ -6,7 +6,7 @@ use super::op::MAX_INSTRUCTIONS;
 use super::puzzle::Mari;
 use super::room::Room;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Measure, Puzzle, Size, WriteText};
+use crate::puzzle::{Measure, Puzzle, Size};
 
 impl Measure for Mari {
     const MAIN_SIZE: Size = Size::Instructions;
@@ -26,14 +26,5 @@ impl Measure for Mari {
 
     fn depth(room: &mut Room, budget: &mut Budget) -> Result<Option<usize>, SolveError> {
         Ok(Self::solve(room, budget)?.map(|solution| solution.0.len()))
-    }
-}
-
-impl WriteText for Mari {
-    const IS_BATCHED: bool = false;
-
-    fn write(room: &Room, (): &(), out: &mut Vec<u8>) -> Result<(), String> {
-        room.write(out);
-        Ok(())
     }
 }

@@ -103,7 +103,7 @@ static LINES_OF_POSE: [[u8; 2]; 256] = {
 };
 
 /// What decides whether a run is worth following.
-pub(super) struct Limits<'a> {
+pub(super) struct StepBounds<'a> {
     /// The squares that can ever be entered, as lines.
     pub open: u8x16,
     /// By square, the steps to the exit: with the key and the gears as they are, and the least with them anywhere.
@@ -150,7 +150,7 @@ impl Preview {
 
     /// Fills an empty preview in place. Returning a new one was slower, as the copy waits for every vector store.
     #[inline(always)]
-    pub fn fill(&mut self, cpu: Cpu, node: &Node, choices: OpSet, limits: &Limits) {
+    pub fn fill(&mut self, cpu: Cpu, node: &Node, choices: OpSet, limits: &StepBounds) {
         let length = node.program.len();
         let list = spread(node.program.0 | choices.nibbles() << (4 * length) | 15 << (4 * NO_OP));
         let lanes = (length + 1) * choices.len();
@@ -163,7 +163,7 @@ impl Preview {
 
     /// Runs the lanes of one vector, and returns the promising ones.
     #[inline(always)]
-    fn run(&mut self, cpu: Cpu, node: &Node, list: u8x16, vector: usize, limits: &Limits) -> u32 {
+    fn run(&mut self, cpu: Cpu, node: &Node, list: u8x16, vector: usize, limits: &StepBounds) -> u32 {
         let (length, pose) = (node.program.len(), node.world.pose());
         let layout = &LAYOUTS[length][vector];
         let (zero, all) = (u8x16::splat(0), |byte| u8x16::splat(byte));

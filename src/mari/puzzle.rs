@@ -62,4 +62,11 @@ impl Puzzle for Mari {
             }
         }
     }
+
+    const IS_BATCHED: bool = false;
+
+    fn write(room: &Room, (): &(), out: &mut Vec<u8>) -> Result<(), String> {
+        room.write(out);
+        Ok(())
+    }
 }

@@ -6,7 +6,7 @@ use super::distance::Distances;
 
 use super::node::{Node, Rules};
 use super::op::{Op, OpSet};
-use super::preview::{Limits, Preview};
+use super::preview::{Preview, StepBounds};
 use super::program::Ending;
 use super::stride::Ranges;
 use crate::sys::{Cpu, bits};
@@ -29,8 +29,11 @@ impl Rules {
     #[inline(always)]
     pub fn preview(&self, cpu: Cpu, node: &Node, distances: &Distances, sets: u32, preview: &mut Preview) {
         let ranges = Ranges::of(node.running, node.spare, sets - 1);
-        let limits =
-            Limits { open: self.open, distances: [distances.row(node.world), distances.at_best()], ranges };
+        let limits = StepBounds {
+            open: self.open,
+            distances: [distances.row(node.world), distances.at_best()],
+            ranges,
+        };
         preview.fill(cpu, node, self.choices(node), &limits);
     }
 

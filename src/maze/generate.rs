@@ -70,7 +70,7 @@ impl Generate for Mazes {
         let longest = (points - 1).min(*request.size(Size::Paths, 0..=usize::MAX).end());
         if *request.size(Size::Route, 0..=0).end() > longest {
             return Err(Error::Invalid(format!(
-                "with these --dimensions and --paths, the longest route is {longest}"
+                "with these ‹dimensions› and ‹paths›, the longest route is {longest}"
             )));
         }
         Ok(())

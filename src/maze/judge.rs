@@ -4,7 +4,7 @@ use super::model::Maze;
 use super::puzzle::Mazes;
 use super::shrink::{self, Edit};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Check, Judge, Mismatch, Problem, Profile, Puzzle, Transcript, Trap};
+use crate::puzzle::{Check, Mismatch, Problem, Profile, Puzzle, StressTest, Transcript, Trap};
 
 impl Check for Mazes {
     type Expected = bool;
@@ -18,7 +18,7 @@ impl Check for Mazes {
     }
 }
 
-impl Judge for Mazes {
+impl StressTest for Mazes {
     const PROBLEM: Problem = Problem {
         title: "N-Credible Mazes",
         statement: include_str!("../../data/kattis/maze.tex"),

@@ -6,9 +6,8 @@ use super::model::Maze;
 use super::point::MAX_DIMENSIONS;
 use super::puzzle::Mazes;
 use super::route::shortest_route;
-use super::write::write_maze;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Measure, Size, WriteText};
+use crate::puzzle::{Measure, Size};
 
 impl Measure for Mazes {
     const MAIN_SIZE: Size = Size::Paths;
@@ -37,14 +36,5 @@ impl Measure for Mazes {
 
     fn depth(maze: &mut Maze, budget: &mut Budget) -> Result<Option<usize>, SolveError> {
         Ok(shortest_route(maze, budget)?.map(|route| route.len() - 1))
-    }
-}
-
-impl WriteText for Mazes {
-    const IS_BATCHED: bool = true;
-
-    fn write(maze: &Maze, (): &(), out: &mut Vec<u8>) -> Result<(), String> {
-        write_maze(maze, out);
-        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::model::Maze;
 use super::parse;
+use super::write::write_maze;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Fault, Line, push_number};
@@ -70,5 +71,12 @@ impl Puzzle for Mazes {
         out.extend_from_slice(b"Maze #");
         push_number(out, number);
         out.extend_from_slice(if can_travel { b" can be travelled\n" } else { b" cannot be travelled\n" });
+    }
+
+    const IS_BATCHED: bool = true;
+
+    fn write(maze: &Maze, (): &(), out: &mut Vec<u8>) -> Result<(), String> {
+        write_maze(maze, out);
+        Ok(())
     }
 }

@@ -38,6 +38,8 @@ impl fmt::Debug for Status {
 pub(crate) struct Budget<'a> {
     /// States expanded: a measure of work that does not depend on the machine.
     pub states: u64,
+    /// Whether that count is a result. It must then not depend on what the thread has solved before.
+    pub is_measuring: bool,
     /// Threads that may help with a hard scenario.
     pub pool: &'a Pool,
     /// Set when the run has ended, and when the caller cancels.
@@ -53,7 +55,15 @@ impl<'a> Budget<'a> {
     pub fn new(pool: &'a Pool, limit: Option<Duration>) -> Self {
         static NEVER: AtomicBool = AtomicBool::new(false);
         let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { states: 0, pool, cancelled: [&NEVER; 2], deadline, slice_end: None, status: None }
+        Self {
+            states: 0,
+            is_measuring: false,
+            pool,
+            cancelled: [&NEVER; 2],
+            deadline,
+            slice_end: None,
+            status: None,
+        }
     }
 
     #[inline]
@@ -74,7 +84,7 @@ impl<'a> Budget<'a> {
 
     /// A fresh count of work with no helpers, so that the count does not depend on the threads.
     pub fn on_one_thread(&self) -> Self {
-        Self { states: 0, pool: Pool::serial(), ..*self }
+        Self { states: 0, is_measuring: true, pool: Pool::serial(), ..*self }
     }
 
     /// Makes [`Budget::check`] fail once either flag is set.

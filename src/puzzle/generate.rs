@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::measure::Measure;
 use super::request::{Profile, Request};
 use super::rng::Rng;
-use super::write::WriteText;
 use crate::error::Error;
 
 /// Takes the scenarios of a job in order. `None` stands for one that could not be made.
@@ -15,7 +14,7 @@ pub(crate) type Job<S> = Box<dyn FnOnce(&mut Sink<S>) + Send>;
 pub(crate) type Jobs<S> = Box<dyn Iterator<Item = Job<S>> + Send>;
 
 /// Makes scenarios.
-pub(crate) trait Generate: Measure + WriteText {
+pub(crate) trait Generate: Measure {
     /// Scenarios to make in one job. It does not affect the bytes.
     fn job_size(request: &Request<Self::Options>) -> u64;
 
@@ -51,8 +50,8 @@ pub(crate) trait Generate: Measure + WriteText {
         if request.range(Self::DEPTH).is_some()
             && (request.solvable == Some(false) || request.profile != Profile::Random)
         {
-            let flag = Self::DEPTH.flag();
-            return Err(Error::Invalid(format!("{flag} does not go with --unsolvable or --profile")));
+            let option = Self::DEPTH.option();
+            return Err(Error::Invalid(format!("{option} does not go with ‹unsolvable› or ‹profile›")));
         }
         Self::check_sizes(&request.sizes, Self::SIZES)
     }

@@ -40,7 +40,7 @@ pub(crate) trait Check: Puzzle {
 }
 
 /// Sets traps for another program, and simplifies the scenarios that it gets wrong.
-pub(crate) trait Judge: Generate + Check {
+pub(crate) trait StressTest: Generate + Check {
     const PROBLEM: Problem;
 
     /// One way to make a scenario smaller.

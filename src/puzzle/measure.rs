@@ -28,7 +28,7 @@ pub(crate) trait Measure: Puzzle {
 
     /// What the depth counts under these options, in the plural.
     fn depth_name(_: &Self::Options) -> &'static str {
-        &Self::DEPTH.flag()[2..]
+        Self::DEPTH.name()
     }
 
     /// What the depth counts, in the singular.
@@ -73,16 +73,16 @@ pub(crate) trait Measure: Puzzle {
     ) -> Result<(), Error> {
         for (size, range) in sizes {
             let message = match limits.iter().find(|(known, _)| known == size) {
-                None => format!("{} does not apply to {}", size.flag(), Self::NAME),
-                Some(_) if range.is_empty() => format!("the range of {} is empty", size.flag()),
+                None => format!("{} does not apply to {}", size.option(), Self::NAME),
+                Some(_) if range.is_empty() => format!("the range of {} is empty", size.option()),
                 Some((_, limits)) if limits.contains(range.start()) && limits.contains(range.end()) => {
                     continue;
                 }
                 Some((_, limits)) if *limits.end() == usize::MAX => {
-                    format!("{} must be at least {}", size.flag(), limits.start())
+                    format!("{} must be at least {}", size.option(), limits.start())
                 }
                 Some((_, limits)) => {
-                    format!("{} must be from {} to {}", size.flag(), limits.start(), limits.end())
+                    format!("{} must be from {} to {}", size.option(), limits.start(), limits.end())
                 }
             };
             return Err(Error::Invalid(message));

@@ -10,11 +10,10 @@ mod rng;
 mod solve;
 mod transcript;
 mod trap;
-mod write;
 
 pub(crate) use explain::Explain;
 pub(crate) use generate::{Generate, Job, Jobs, Sink};
-pub(crate) use judge::{Check, Judge, Problem, halving_ranges};
+pub(crate) use judge::{Check, Problem, StressTest, halving_ranges};
 pub(crate) use measure::{Identity, Measure};
 pub(crate) use request::Request;
 pub use request::{Profile, Size};
@@ -24,4 +23,3 @@ pub(crate) use rng::sample_size;
 pub(crate) use solve::{Cost, Cut, Item, Puzzle};
 pub(crate) use transcript::{Mismatch, Transcript};
 pub(crate) use trap::{Feature, Trap, samples, wrapping_input};
-pub(crate) use write::WriteText;

@@ -56,9 +56,13 @@ impl Size {
         ["vehicle", "dimension", "path", "instruction", "move", "step", "set", "wall"][self as usize]
     }
 
-    pub(crate) fn flag(self) -> &'static str {
-        ["--vehicles", "--dimensions", "--paths", "--instructions", "--moves", "--route", "--sets", "--walls"]
-            [self as usize]
+    pub(crate) fn name(self) -> &'static str {
+        ["vehicles", "dimensions", "paths", "instructions", "moves", "route", "sets", "walls"][self as usize]
+    }
+
+    /// The option that asks for it, as messages name it.
+    pub(crate) fn option(self) -> String {
+        format!("‹{}›", self.name())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Cost, Identity, Measure, Request, WriteText};
+use crate::puzzle::{Cost, Identity, Measure, Request};
 
 /// Says which facts are wanted. The others are left at their defaults.
 #[derive(Clone, Default)]
@@ -36,7 +36,7 @@ impl<O> Describe<O> {
     }
 }
 
-impl<P: Measure + WriteText> Task<P> for Describe<P::Options> {
+impl<P: Measure> Task<P> for Describe<P::Options> {
     type Output = Option<Facts>;
     type Batch = Vec<(u64, Facts)>;
 

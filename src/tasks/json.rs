@@ -2,7 +2,7 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Explain, Measure, WriteText};
+use crate::puzzle::{Explain, Measure};
 use crate::text::{push_array, push_field, push_number, push_string};
 
 #[derive(Clone, Default)]
@@ -15,7 +15,7 @@ pub(crate) struct JsonLines {
 }
 
 impl JsonLines {
-    fn push_source<P: Measure + WriteText>(&self, scenario: &P::Scenario, fields: &mut Vec<u8>) {
+    fn push_source<P: Measure>(&self, scenario: &P::Scenario, fields: &mut Vec<u8>) {
         if let Some(name) = &self.file {
             push_field(fields, "file", Some(name.as_str()), push_string);
         }
@@ -30,7 +30,7 @@ impl JsonLines {
     }
 }
 
-impl<P: Explain + Measure + WriteText> Task<P> for JsonLines {
+impl<P: Explain + Measure> Task<P> for JsonLines {
     type Output = Vec<u8>;
     type Batch = Vec<u8>;
 
@@ -40,7 +40,8 @@ impl<P: Explain + Measure + WriteText> Task<P> for JsonLines {
 
     fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Vec<u8>, SolveError> {
         // Solving may use the scenario up, so its text is taken first.
-        let (mut fields, mut source) = (Vec::with_capacity(if self.witness { 256 } else { 32 }), Vec::new());
+        let mut fields = Vec::with_capacity(if self.witness { 256 } else { 32 });
+        let mut source = Vec::new();
         self.push_source::<P>(scenario, &mut source);
         P::write_json(scenario, self.witness, budget, &mut fields)?;
         fields.extend(source);

@@ -2,7 +2,7 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Check, WriteText};
+use crate::puzzle::Check;
 
 /// Checks each scenario against its statement.
 pub(crate) struct Validate {
@@ -10,7 +10,7 @@ pub(crate) struct Validate {
     pub keeps_text: bool,
 }
 
-impl<P: Check + WriteText> Task<P> for Validate {
+impl<P: Check> Task<P> for Validate {
     type Output = Option<Vec<u8>>;
     type Batch = Vec<Vec<u8>>;
 

@@ -121,6 +121,8 @@ pub(crate) fn push_escaped(out: &mut String, bytes: &[u8], width: usize) -> bool
             }
             match unit {
                 Ok(plain @ ('\\' | '\'' | '"')) => out.push(plain),
+                // It would pass for the name of an option.
+                Ok(mark @ '‹') => out.extend(mark.escape_unicode()),
                 Ok(character) => out.extend(character.escape_debug()),
                 Err(byte) => _ = write!(out, "\\x{byte:02x}"),
             }

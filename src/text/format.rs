@@ -1,4 +1,4 @@
-//! Writes numbers.
+//! Writes numbers, and the names of options.
 
 /// `1 row`, `2 rows`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
@@ -9,4 +9,27 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 #[inline]
 pub(crate) fn push_number(out: &mut Vec<u8>, number: u64) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+/// Puts a front end's own spelling in place of each option that a message of this library names.
+///
+/// Messages write an option as `‹size›`, or with a value as `‹profile hard›`. Where they quote an input, they escape `‹`.
+///
+/// ```
+/// let message = throughway::respell_options("pass ‹size›", |name, _value| format!("--{name}"));
+/// assert_eq!(message, "pass --size");
+/// ```
+pub fn respell_options(message: &str, spell: impl Fn(&str, Option<&str>) -> String) -> String {
+    let mut pieces = message.split('‹');
+    let mut text = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let (option, rest) = piece.split_once('›').unwrap_or(("", piece));
+        text += &match option.split_once(' ') {
+            _ if option.is_empty() => "‹".into(),
+            Some((name, value)) => spell(name, Some(value)),
+            None => spell(option, None),
+        };
+        text += rest;
+    }
+    text
 }

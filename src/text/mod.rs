@@ -12,6 +12,7 @@ pub(crate) use block::{BlockShape, ParseError, too_few_rows};
 pub(crate) use cursor::Cursor;
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Fault, printable, push_escaped};
+pub use format::respell_options;
 pub(crate) use format::{counted, push_number};
 pub(crate) use json::{push_array, push_field, push_solvable, push_string};
 pub(crate) use line::{Line, Lines, MAX_LINE, Word, quoted};

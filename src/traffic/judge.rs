@@ -4,7 +4,7 @@ use super::puzzle::{Fewest, Traffic};
 use super::scenario::Scenario;
 use super::solve::packed::board::Packed;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Check, Judge, Mismatch, Problem, Profile, Puzzle, Transcript, Trap};
+use crate::puzzle::{Check, Mismatch, Problem, Profile, Puzzle, StressTest, Transcript, Trap};
 
 /// Vehicles are numbered as [`Packed::vehicles`] lists them.
 pub(crate) enum Edit {
@@ -26,7 +26,7 @@ impl Check for Traffic {
     }
 }
 
-impl Judge for Traffic {
+impl StressTest for Traffic {
     const PROBLEM: Problem = Problem {
         title: "Traffic Jam",
         statement: include_str!("../../data/kattis/traffic.tex"),

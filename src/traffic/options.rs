@@ -88,17 +88,17 @@ pub(crate) struct BoardOptions {
 }
 
 impl BoardOptions {
-    /// The flag of an option that is set, and that no other puzzle could honour.
-    pub fn flag_in_use(&self) -> Option<&'static str> {
-        let flags = [
-            (self.own_car.is_some(), "--own"),
-            (self.size.is_some(), "--size"),
-            (self.metric != Metric::Moves, "--metric"),
-            (self.own_row.is_some(), "--row"),
-            (self.is_minimal, "--minimal"),
-            (self.format.is_some_and(|format| format != Format::Judge), "--to"),
+    /// An option that is set, and that no other puzzle could honour.
+    pub fn option_in_use(&self) -> Option<&'static str> {
+        let options = [
+            (self.own_car.is_some(), "‹own›"),
+            (self.size.is_some(), "‹size›"),
+            (self.metric != Metric::Moves, "‹metric›"),
+            (self.own_row.is_some(), "‹row›"),
+            (self.is_minimal, "‹minimal›"),
+            (self.format.is_some_and(|format| format != Format::Judge), "‹to›"),
         ];
-        flags.into_iter().find_map(|(is_set, flag)| is_set.then_some(flag))
+        options.into_iter().find_map(|(is_set, option)| is_set.then_some(option))
     }
 
     pub fn for_judge_text(&self) -> Self {

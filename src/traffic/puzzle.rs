@@ -5,7 +5,7 @@ use super::formats::{judge, one_line, table};
 use super::options::{BoardOptions, Format, Metric};
 use super::scenario::{Scenario, Stored};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Cost, Cut, Item, Puzzle, WriteText};
+use crate::puzzle::{Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Line, push_number};
 
 pub(crate) struct Traffic;
@@ -103,9 +103,7 @@ impl Puzzle for Traffic {
             out.extend_from_slice(b".\n");
         }
     }
-}
 
-impl WriteText for Traffic {
     const IS_BATCHED: bool = true;
 
     #[inline]

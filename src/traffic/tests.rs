@@ -248,3 +248,21 @@ fn boards_of_every_size_read_back_from_every_format_that_holds_them() {
     }
     assert!(written.iter().all(|&count| count > 10), "{written:?}");
 }
+
+#[test]
+fn sat_alone_agrees_with_the_reference_past_seven_by_seven() {
+    let sat = Methods { axes: &[], pairs: false, ..Methods::ALL };
+    let mut deep = 0;
+    for index in 0..sample_size(60) {
+        let rng = &mut Rng::new(9, index);
+        let size = (rng.within(&(8..=12)), rng.within(&(8..=12)));
+        let sizes = vec![(Size::Vehicles, 5..=8), (Size::Walls, 4..=12), (Size::Moves, 3..=9)];
+        let Some(board) = board(size, sizes, rng) else { continue };
+        for &metric in Metric::ALL {
+            let Ok(expected @ Some(_)) = reference::fewest(&board, metric, 10_000) else { continue };
+            assert_eq!(solve_by(sat, &board, metric), Ok(expected), "{metric:?}\n{board}");
+            deep += usize::from(expected > Some(2));
+        }
+    }
+    assert!(deep > 20, "{deep} deep");
+}

@@ -121,3 +121,16 @@ fn charts_keep_a_command_as_text() {
     }
     scratch.run("throughway compare data/maze.in --export-svg out.png").exits(2).says(".svg");
 }
+
+#[test]
+fn a_slower_program_fails_the_gate_and_a_faster_one_passes() {
+    let scratch = Scratch::new();
+    let gate = |reference: &str, other: &str| {
+        let commands = format!("--reference '{reference}' --cmd '{other}'");
+        scratch
+            .run(&format!("throughway compare data/maze.in {commands} --runs 5 --warmup 0 --fail-slower 10%"))
+    };
+    let (quick, waiting) = ("cat data/maze.out", "sh -c \"sleep 0.5; cat data/maze.out\"");
+    gate(quick, waiting).exits(1).shows("too slow");
+    gate(waiting, quick).exits(0);
+}

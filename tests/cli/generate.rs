@@ -185,3 +185,28 @@ fn boards_go_one_to_a_file_with_their_size_in_the_name() {
     scratch.run(&format!("{script} -o all.csv")).exits(0).says("put 16x16 in the file's name");
     scratch.run("throughway filter all16x16.csv --to csv").exits(0).says("put 16x16 in the file's name");
 }
+
+#[test]
+fn naming_the_usual_size_or_row_loses_no_request() {
+    let scratch = Scratch::new();
+    for layout in ["--size 6x6", "--row 3", "--size 6x6 --row 3"] {
+        let made = |options: &str| format!("throughway gen traffic --seed 1 {layout} {options}");
+        scratch.run(&format!("{} -o deep", made("--moves 40"))).exits(0);
+        scratch.run("throughway solve deep").exits(0).shows("requires 40 moves");
+        for options in ["--profile edge", "--profile adversarial", "--vehicles 17"] {
+            scratch.run(&made(options)).exits(0);
+        }
+    }
+}
+
+#[test]
+fn help_groups_the_options_by_puzzle_and_hides_those_that_do_not_apply() {
+    let scratch = Scratch::new();
+    scratch
+        .run("throughway gen maze --help")
+        .exits(0)
+        .shows("Traffic Jam:")
+        .shows("Mazes:")
+        .shows("M.A.R.I.:");
+    assert!(!scratch.run("throughway stress --help").exits(0).stdout.contains("--walls"));
+}

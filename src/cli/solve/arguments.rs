@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::files::{Entry, Session};
 
-use super::job::{Format, Job};
+use super::job::{Job, OutputFormat};
 use super::stats;
 use crate::api::{Shard, Solver, Start};
 use crate::cli::console::{Console, say};
@@ -39,7 +39,7 @@ pub(in crate::cli) struct Arguments {
     out_dir: Option<PathBuf>,
     /// How to write the answers
     #[arg(long, default_value = "judge")]
-    format: Format,
+    format: OutputFormat,
     /// Add the moves or the route to each JSON object
     #[arg(long)]
     witness: bool,
@@ -135,11 +135,11 @@ impl Arguments {
 
     fn check_combination(&self) -> Result<(), Failure> {
         let from_stdin = self.files.iter().filter(|path| is_stdin(path)).count();
-        let conflict = if self.witness && self.format != Format::Jsonl {
+        let conflict = if self.witness && self.format != OutputFormat::Jsonl {
             "--witness needs --format jsonl"
-        } else if (self.with_file || self.with_text) && self.format != Format::Jsonl {
+        } else if (self.with_file || self.with_text) && self.format != OutputFormat::Jsonl {
             "--with-file and --with-text need --format jsonl"
-        } else if self.with_fleet && self.format != Format::Jsonl {
+        } else if self.with_fleet && self.format != OutputFormat::Jsonl {
             "--with-fleet needs --format jsonl"
         } else if (self.shard.is_some() || self.index.is_some()) && (self.files.len() > 1 || from_stdin > 0) {
             "--shard or --index needs exactly one file, given by name"

@@ -7,7 +7,7 @@ use crate::cli::options::open;
 use crate::error::Error;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Format {
+pub(super) enum OutputFormat {
     /// What the judge expects
     Judge,
     /// One JSON object a scenario
@@ -19,7 +19,7 @@ pub(super) enum Format {
 pub(super) struct Job {
     pub solver: Solver,
     pub keep_going: bool,
-    pub format: Format,
+    pub format: OutputFormat,
     pub witness: bool,
     pub with_file: bool,
     pub with_text: bool,
@@ -44,9 +44,9 @@ impl Job {
             run = run.shard(shard, self.start, length)?;
         }
         let format = match self.format {
-            Format::Judge => AnswerFormat::Judge,
-            Format::Csv => AnswerFormat::MoveTables,
-            Format::Jsonl => AnswerFormat::Json(JsonLines {
+            OutputFormat::Judge => AnswerFormat::Judge,
+            OutputFormat::Csv => AnswerFormat::MoveTables,
+            OutputFormat::Jsonl => AnswerFormat::Json(JsonLines {
                 witness: self.witness,
                 file: self.with_file.then(|| run.name().into()),
                 with_text: self.with_text,

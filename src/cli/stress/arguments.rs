@@ -18,7 +18,7 @@ use crate::cli::programs::MemoryLimits;
 
 use crate::error::Error;
 use crate::harness::{Coverage, Find, Program, Replays, Rounds, Stress, Tester, Verdict, Workspace};
-use crate::puzzle::{Explain, Judge, Profile, Request};
+use crate::puzzle::{Explain, Profile, Request, StressTest};
 use crate::text::counted;
 
 /// `--keep-going` stops after this many failures, counting those that shrink to an earlier one.
@@ -31,6 +31,8 @@ Examples:
   throughway stress maze --duration 1m --memory-limit 128M -- python3 maze.py
   throughway stress traffic --skip TLE,own-truck --keep-going -- python3 bfs.py
   throughway stress traffic --from failing.in -- ./my-solution")]
+// The judge's format has no walls.
+#[command(mut_arg("walls", |walls| walls.hide(true)))]
 pub(in crate::cli) struct Arguments {
     /// The puzzle that the program solves
     puzzle: PuzzleName,
@@ -81,7 +83,7 @@ impl Arguments {
         with_puzzle!(self.puzzle.0, P => self.test::<P>())
     }
 
-    fn test<P: Judge + Explain + Registered>(&self) -> Outcome {
+    fn test<P: StressTest + Explain + Registered>(&self) -> Outcome {
         let seed = if self.from.is_some() { 0 } else { seed_or_fresh(self.seed) };
         let traps: Vec<_> =
             self.skip.iter().map(String::as_str).filter(|name| verdict_named(name).is_none()).collect();
@@ -101,8 +103,9 @@ impl Arguments {
         }
     }
 
-    fn search<P: Judge + Explain>(&self, stress: &Stress<P>, seed: u64) -> Outcome {
-        let (mut coverage, mut listed) = (Coverage::default(), AHashSet::new());
+    fn search<P: StressTest + Explain>(&self, stress: &Stress<P>, seed: u64) -> Outcome {
+        let mut coverage = Coverage::default();
+        let mut listed = AHashSet::new();
         for _ in 0..if self.keep_going { MAX_FAILURES } else { 1 } {
             let console = Console::with_status();
             let failed = stress.find_failure(&mut coverage, &|round| {
@@ -136,7 +139,7 @@ impl Arguments {
         }
     }
 
-    fn shrink_file<P: Judge + Explain + Registered>(&self, stress: &Stress<P>, path: &Path) -> Outcome {
+    fn shrink_file<P: StressTest + Explain + Registered>(&self, stress: &Stress<P>, path: &Path) -> Outcome {
         let run = self.threads.solver().puzzle(self.puzzle.0).open(open(path)?)?;
         let name = run.name().to_owned();
         let mut scenarios = Vec::new();
@@ -164,7 +167,7 @@ impl Arguments {
         )
     }
 
-    fn show<P: Judge + Explain>(
+    fn show<P: StressTest + Explain>(
         &self,
         stress: &Stress<P>,
         find: &Find<P::Scenario>,

@@ -6,14 +6,14 @@ use crate::harness::{
     Coverage, Find, Program, Replays, RoundResult, Rounds, RunLimits, Verdict, quote_command,
 };
 use crate::parallel::Budget;
-use crate::puzzle::{Explain, Judge, Trap};
+use crate::puzzle::{Explain, StressTest, Trap};
 use crate::sys::join_command;
 use crate::text::{Lines, counted, push_escaped};
 
 const SHOWN_LINES: usize = 40;
 const SHOWN_PICTURE_LINES: usize = 120;
 
-pub(super) fn round_name<P: Judge>(rounds: &Rounds<P>, round: usize) -> String {
+pub(super) fn round_name<P: StressTest>(rounds: &Rounds<P>, round: usize) -> String {
     match rounds.trap(round) {
         Some(trap) => format!("run {} (trap {})", round + 1, trap.name),
         None => format!("run {} (profile {})", round + 1, rounds.profile(round).name()),
@@ -21,18 +21,18 @@ pub(super) fn round_name<P: Judge>(rounds: &Rounds<P>, round: usize) -> String {
 }
 
 /// Such as `3 scenarios of up to 70000 paths`.
-fn size_of_batch<P: Judge>(batch: &[P::Scenario]) -> String {
+fn size_of_batch<P: StressTest>(batch: &[P::Scenario]) -> String {
     let largest = batch.iter().filter_map(|scenario| P::measure(scenario, P::MAIN_SIZE)).max().unwrap_or(0);
     let bound = if batch.len() > 1 { "up to " } else { "" };
     format!("{} of {bound}{}", counted(batch.len(), "scenario"), counted(largest, P::MAIN_SIZE.unit()))
 }
 
-pub(super) fn trap_line<P: Judge>(trap: &Trap<P::Scenario>, batch: &[P::Scenario]) -> String {
+pub(super) fn trap_line<P: StressTest>(trap: &Trap<P::Scenario>, batch: &[P::Scenario]) -> String {
     format!("The trap {} ({}) catches {}.\n", trap.name, size_of_batch::<P>(batch), trap.catches)
 }
 
 /// The verdict AC, with what it covers and what it does not.
-pub(super) fn accepted<P: Judge>(rounds: &Rounds<P>, coverage: &Coverage, seed: u64) -> String {
+pub(super) fn accepted<P: StressTest>(rounds: &Rounds<P>, coverage: &Coverage, seed: u64) -> String {
     let passed = || {
         coverage.results.iter().filter_map(|(&round, result)| match result {
             RoundResult::Passed(scenarios @ 1..) => Some((round, *scenarios)),
@@ -85,7 +85,7 @@ pub(super) fn accepted<P: Judge>(rounds: &Rounds<P>, coverage: &Coverage, seed: 
     text
 }
 
-pub(super) fn describe<P: Judge + Explain>(
+pub(super) fn describe<P: StressTest + Explain>(
     find: &Find<P::Scenario>,
     Replays { runs, failed }: Replays,
 ) -> String {

@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use crate::harness::race::rounds::Entrant;
-use crate::harness::report::table::{Export, aligned, csv_document, json_document, markdown_table};
+use crate::harness::report::table::{Export, Table, json_document};
 use crate::harness::run::attempt::Attempt;
 use crate::harness::run::case::Case;
 use crate::harness::run::program::is_programs_fault;
@@ -28,47 +29,65 @@ pub(crate) struct Grades<'a> {
 }
 
 /// One program on one input, or on all of them if `file` is empty.
+#[derive(Serialize)]
 struct Row<'a> {
     command: &'a str,
     file: &'a str,
+    verdict: Verdict,
+    detail: String,
     scenarios: u64,
-    has_moves: bool,
-    optimum: Option<u64>,
-    attempt: Attempt,
+    scenarios_right: u64,
+    cpu_seconds: f64,
+    wall_seconds: f64,
+    peak_memory_bytes: u64,
+    /// Only if programs print moves.
+    #[serde(flatten)]
+    costs: Option<Costs>,
 }
 
-impl Row<'_> {
-    /// The mean over the boards of the optimum over the cost, if programs print moves.
-    fn credit(&self) -> Option<f64> {
-        let spending = self.attempt.spending;
-        (self.has_moves && !spending.has_unknown_credit)
-            .then(|| spending.credit / self.scenarios.max(1) as f64)
+#[derive(Clone, Copy, Serialize)]
+struct Costs {
+    cost: Option<u64>,
+    optimum: Option<u64>,
+    /// The mean over the boards of the optimum over the cost.
+    credit: Option<f64>,
+}
+
+impl<'a> Row<'a> {
+    /// `attempt` covers all the `cases`.
+    fn new(command: &'a str, file: &'a str, cases: &[Case], attempt: &Attempt) -> Self {
+        let scenarios: u64 = cases.iter().map(|case| case.scenarios).sum();
+        let spending = attempt.spending;
+        let costs = cases[0].has_moves().then(|| Costs {
+            cost: (spending.credit > 0.0 || spending.cost > 0).then_some(spending.cost),
+            optimum: cases.iter().map(Case::optimum).sum(),
+            credit: (!spending.has_unknown_credit).then(|| spending.credit / scenarios.max(1) as f64),
+        });
+        Self {
+            command,
+            file,
+            verdict: attempt.verdict,
+            detail: attempt.detail.clone(),
+            scenarios,
+            scenarios_right: attempt.right,
+            cpu_seconds: attempt.usage.cpu.as_secs_f64(),
+            wall_seconds: attempt.usage.wall.as_secs_f64(),
+            peak_memory_bytes: attempt.usage.peak_bytes,
+            costs,
+        }
     }
 
     fn cell(&self) -> String {
-        let Attempt { verdict, right, spending, .. } = self.attempt;
-        match self.optimum.zip(self.credit()) {
-            Some((optimum, credit)) if credit > 0.0 => {
-                format!("{} {optimum}/{} {credit:.2}", verdict.code(), spending.cost)
+        let code = self.verdict.code();
+        match self.costs {
+            Some(Costs { cost: Some(cost), optimum: Some(optimum), credit: Some(credit) })
+                if credit > 0.0 =>
+            {
+                format!("{code} {optimum}/{cost} {credit:.2}")
             }
-            _ if !verdict.is_failure() => verdict.code().into(),
-            _ => format!("{} {}", verdict.code(), percent(right, self.scenarios)),
+            _ if !self.verdict.is_failure() => code.into(),
+            _ => format!("{code} {}", percent(self.scenarios_right, self.scenarios)),
         }
-    }
-
-    fn to_json(&self) -> Value {
-        let Attempt { verdict, detail, usage, right, spending, .. } = &self.attempt;
-        let mut object = json!({
-            "command": self.command, "file": self.file, "verdict": verdict.code(), "detail": detail,
-            "scenarios": self.scenarios, "scenarios_right": right,
-            "cpu_seconds": usage.cpu.as_secs_f64(), "wall_seconds": usage.wall.as_secs_f64(),
-            "peak_memory_bytes": usage.peak_bytes,
-        });
-        if self.has_moves {
-            object["cost"] = (spending.credit > 0.0 || spending.cost > 0).then_some(spending.cost).into();
-            (object["optimum"], object["credit"]) = (self.optimum.into(), self.credit().into());
-        }
-        object
     }
 }
 
@@ -130,13 +149,8 @@ impl<'a> Grades<'a> {
 
     fn results(&self) -> impl Iterator<Item = Row<'_>> {
         self.by_entrant().flat_map(|(entrant, attempts)| {
-            self.cases.iter().zip(attempts).map(move |(case, attempt)| Row {
-                command: &entrant.label,
-                file: &case.name,
-                scenarios: case.scenarios,
-                has_moves: case.has_moves(),
-                optimum: case.optimum(),
-                attempt: attempt.clone(),
+            self.cases.iter().zip(attempts).map(|(case, attempt)| {
+                Row::new(&entrant.label, &case.name, std::slice::from_ref(case), attempt)
             })
         })
     }
@@ -149,37 +163,28 @@ impl<'a> Grades<'a> {
             for Attempt { usage, right, spending, .. } in attempts {
                 total.right += right;
                 total.spending.add(*spending);
-                (total.usage.cpu, total.usage.wall) =
-                    (total.usage.cpu.max(usage.cpu), total.usage.wall.max(usage.wall));
+                total.usage.cpu = total.usage.cpu.max(usage.cpu);
+                total.usage.wall = total.usage.wall.max(usage.wall);
                 total.usage.peak_bytes = total.usage.peak_bytes.max(usage.peak_bytes);
             }
-            let (scenarios, optimum) =
-                (self.cases.iter().map(|it| it.scenarios).sum(), self.cases.iter().map(Case::optimum).sum());
-            Row {
-                command: &entrant.label,
-                file: "",
-                scenarios,
-                has_moves: self.has_moves(),
-                optimum,
-                attempt: total,
-            }
+            Row::new(&entrant.label, "", self.cases, &total)
         })
     }
 
     /// A row for each program: its name, its totals, and a cell for each test.
-    fn grid(&self) -> Vec<Vec<String>> {
+    fn grid(&self) -> Table {
         let results: Vec<_> = self.results().collect();
         let row = |(total, results): (Row, &[Row])| {
-            let passed = results.iter().filter(|it| it.attempt.verdict == Verdict::Accepted).count();
+            let passed = results.iter().filter(|it| it.verdict == Verdict::Accepted).count();
             let mut cells = vec![
-                printable(total.command),
+                total.command.into(),
                 format!("{passed}/{}", results.len()),
-                percent(total.attempt.right, total.scenarios),
+                percent(total.scenarios_right, total.scenarios),
             ];
             cells.extend(
-                total.has_moves.then(|| total.credit().map_or("-".into(), |credit| format!("{credit:.3}"))),
+                total.costs.map(|costs| costs.credit.map_or("-".into(), |credit| format!("{credit:.3}"))),
             );
-            cells.push(format!("{:.2} s", total.attempt.usage.cpu.as_secs_f64()));
+            cells.push(format!("{:.2} s", total.cpu_seconds));
             cells.into_iter().chain(results.iter().map(Row::cell)).collect()
         };
         let totals = ["program", "tests", "scenarios"]
@@ -187,9 +192,7 @@ impl<'a> Grades<'a> {
             .chain(self.has_moves().then_some("credit"))
             .chain(["worst CPU"]);
         let heading = totals.map(String::from).chain(self.short_names()).collect();
-        std::iter::once(heading)
-            .chain(self.summaries().zip(results.chunks(self.cases.len())).map(row))
-            .collect()
+        Table::of_texts(heading, self.summaries().zip(results.chunks(self.cases.len())).map(row))
     }
 
     /// The tests' names, without their folder if they share one.
@@ -207,14 +210,16 @@ impl<'a> Grades<'a> {
 
     /// The table, and each program's first failure.
     pub fn to_text(&self) -> String {
-        let (grid, mut text, mut first) = (self.grid(), String::new(), 1);
+        let grid = self.grid();
         let band = |columns: Range<usize>| {
-            aligned(&grid.iter().map(|row| [&row[..1], &row[columns.clone()]].concat()).collect::<Vec<_>>())
+            grid.select(|column, _| column == 0 || columns.contains(&column)).to_text()
         };
-        while first < grid[0].len() {
+        let mut text = String::new();
+        let mut first = 1;
+        while first < grid.headings.len() {
             let fits = |&end: &usize| band(first..end).lines().all(|line| line.chars().count() <= PAGE_WIDTH);
-            let shortest = grid[0].len().min(first + 3);
-            let end = (shortest..=grid[0].len()).take_while(fits).last().unwrap_or(shortest);
+            let shortest = grid.headings.len().min(first + 3);
+            let end = (shortest..=grid.headings.len()).take_while(fits).last().unwrap_or(shortest);
             text = text + if first > 1 { "\n" } else { "" } + &band(first..end);
             first = end;
         }
@@ -239,21 +244,16 @@ impl<'a> Grades<'a> {
 
 impl Export for Grades<'_> {
     fn to_json(&self) -> String {
-        let [results, programs] = [self.results().collect::<Vec<_>>(), self.summaries().collect()]
-            .map(|rows| rows.iter().map(Row::to_json).collect::<Vec<_>>());
+        let results: Vec<_> = self.results().collect();
+        let programs: Vec<_> = self.summaries().collect();
         json_document(json!({ "results": results, "programs": programs }))
     }
 
     fn to_csv(&self) -> String {
-        let headings = "command,file,verdict,detail,scenarios,scenarios_right,cpu_seconds,wall_seconds,peak_memory_bytes";
-        let (more, summaries) = if self.has_moves() { (",cost,optimum,credit", usize::MAX) } else { ("", 0) };
-        csv_document(
-            &format!("{headings}{more}"),
-            self.results().chain(self.summaries().take(summaries)).map(|row| row.to_json()),
-        )
+        Table::of(self.results().chain(self.summaries().filter(|_| self.has_moves()))).to_csv()
     }
 
     fn to_markdown(&self) -> String {
-        markdown_table(&self.grid())
+        self.grid().to_markdown()
     }
 }

@@ -1,12 +1,13 @@
 //! The results of races, fastest first.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use super::chart::chart;
 use super::rounds::RaceResult;
 use super::standing::{HEADINGS, Standing};
 use super::statistics::Ratio;
-use crate::harness::report::table::{Export, aligned, csv_document, json_document, markdown_table};
+use crate::harness::report::table::{Export, Table, aligned, json_document};
 use crate::harness::run::case::Case;
 use crate::harness::run::verdict::Verdict;
 use crate::text::{counted, printable};
@@ -21,8 +22,20 @@ pub(crate) struct Hardness {
     pub words: String,
 }
 
+/// One program on one scenario, as it is exported.
+#[derive(Serialize)]
+struct ScenarioRow<'a> {
+    file: &'a str,
+    command: &'a str,
+    scenario: u64,
+    verdict: Verdict,
+    wall_seconds: f64,
+    size: usize,
+    depth: Option<usize>,
+}
+
 /// The results on one input.
-struct Table {
+struct Race {
     rows: Vec<Standing>,
     /// By scenario, if the scenarios are listed.
     hardness: Vec<Hardness>,
@@ -30,7 +43,7 @@ struct Table {
 
 #[derive(Default)]
 pub(crate) struct Ranking {
-    tables: Vec<Table>,
+    races: Vec<Race>,
     has_reference: bool,
     /// Whether the exports have a row for each scenario.
     lists_scenarios: bool,
@@ -39,7 +52,7 @@ pub(crate) struct Ranking {
 impl Ranking {
     /// A reference is the first entrant of each race.
     pub fn new(has_reference: bool, lists_scenarios: bool) -> Self {
-        Self { tables: Vec::new(), has_reference, lists_scenarios }
+        Self { races: Vec::new(), has_reference, lists_scenarios }
     }
 
     /// Adds the results on one input, and returns them as the terminal shows them.
@@ -50,7 +63,8 @@ impl Ranking {
         rows.sort_by(|a, b| a.median_wall().total_cmp(&b.median_wall()));
         let fastest = rows[0].median_wall();
         for (rank, row) in (1..).zip(&mut rows).filter(|(_, row)| row.wall.is_some()) {
-            (row.rank, row.is_reference) = (Some(rank), self.has_reference && row.entrant == 0);
+            row.rank = Some(rank);
+            row.is_reference = self.has_reference && row.entrant == 0;
             row.interval =
                 reference.as_ref().filter(|_| !row.is_reference).and_then(|it| Ratio::paired(&row.walls, it));
             row.ratio = Some(if self.has_reference {
@@ -59,22 +73,20 @@ impl Ranking {
                 row.median_wall() / fastest
             });
         }
-        let grid: Vec<_> = std::iter::once(HEADINGS.map(String::from).into())
-            .chain(rows.iter().map(Standing::cells))
-            .collect();
+        let grid = Table::of_texts(HEADINGS.map(String::from).into(), rows.iter().map(Standing::cells));
         let mut text =
-            format!("{}: {}\n{}", case.name, counted(case.scenarios as usize, "scenario"), aligned(&grid));
+            format!("{}: {}\n{}", case.name, counted(case.scenarios as usize, "scenario"), grid.to_text());
         text.extend(rows.iter().filter_map(Standing::comparison));
         for row in rows.iter().filter(|row| row.rank.is_none()) {
             text += &format!("{} {}: {}\n", row.verdict.code(), printable(&row.command), row.detail);
         }
-        self.tables.push(Table { rows, hardness });
+        self.races.push(Race { rows, hardness });
         text
     }
 
     /// Lists each program's slowest scenarios of the last input. `extraction` gives the command that extracts some.
     pub fn slowest(&self, count: usize, extraction: &dyn Fn(&[usize]) -> String) -> String {
-        let Some(Table { rows, hardness }) = self.tables.last() else { return String::new() };
+        let Some(Race { rows, hardness }) = self.races.last() else { return String::new() };
         let list = |row: &Standing| {
             let mut numbers: Vec<_> = (1..=row.parts.len()).collect();
             numbers.sort_by(|a, b| row.parts[b - 1].1.total_cmp(&row.parts[a - 1].1));
@@ -97,7 +109,7 @@ impl Ranking {
     }
 
     fn rows(&self) -> impl Iterator<Item = &Standing> {
-        self.tables.iter().flat_map(|table| &table.rows)
+        self.races.iter().flat_map(|race| &race.rows)
     }
 
     /// The first failure, or else whether any result is undecided.
@@ -119,71 +131,60 @@ impl Ranking {
     }
 
     pub fn to_svg(&self) -> String {
-        chart(&self.tables.iter().map(|table| &table.rows[..]).collect::<Vec<_>>())
+        chart(&self.races.iter().map(|race| &race.rows[..]).collect::<Vec<_>>())
     }
 
-    fn scenario_rows(&self) -> impl Iterator<Item = Value> {
-        self.tables.iter().flat_map(|Table { rows, hardness }| {
+    fn scenario_rows(&self) -> impl Iterator<Item = ScenarioRow<'_>> {
+        self.races.iter().flat_map(|Race { rows, hardness }| {
             rows.iter().flat_map(move |row| {
-                (1..).zip(row.parts.iter().zip(hardness)).map(|(number, ((verdict, seconds), hardness))| {
-                    json!({
-                        "file": row.file, "command": row.command, "scenario": number, "verdict": verdict.code(),
-                        "wall_seconds": seconds, "size": hardness.size, "depth": hardness.depth,
-                    })
-                })
+                (1..).zip(row.parts.iter().zip(hardness)).map(
+                    |(scenario, (&(verdict, wall_seconds), hardness))| ScenarioRow {
+                        file: &row.file,
+                        command: &row.command,
+                        scenario,
+                        verdict,
+                        wall_seconds,
+                        size: hardness.size,
+                        depth: hardness.depth,
+                    },
+                )
             })
         })
     }
 }
 
-const SCENARIO_HEADINGS: &str = "file,command,scenario,verdict,wall_seconds,size,depth";
-
 impl Export for Ranking {
     fn to_json(&self) -> String {
-        let mut document = json!({ "results": self.rows().map(Standing::to_json).collect::<Vec<_>>() });
+        let mut document = json!({ "results": self.rows().map(Standing::row).collect::<Vec<_>>() });
         if self.lists_scenarios {
-            document["scenarios"] = self.scenario_rows().collect();
+            document["scenarios"] = json!(self.scenario_rows().collect::<Vec<_>>());
         }
         json_document(document)
     }
 
     fn to_csv(&self) -> String {
         if self.lists_scenarios {
-            return csv_document(SCENARIO_HEADINGS, self.scenario_rows());
+            return Table::of(self.scenario_rows()).to_csv();
         }
-        let mut headings = String::from(
-            "file,command,verdict,detail,rank,scenarios,runs,wall_median,wall_min,wall_max,\
-            cpu_median,cpu_min,cpu_max,peak_memory_bytes,scenarios_per_second,ratio",
-        );
-        headings += if self.has_reference { ",ratio_low,ratio_high,within_noise,is_reference" } else { "" };
-        headings +=
-            if self.rows().any(|row| !row.to_json()["cost"].is_null()) { ",cost,optimum" } else { "" };
-        let flattened = |mut row: Value| {
-            for (clock, part) in ["wall", "cpu"]
-                .into_iter()
-                .flat_map(|clock| ["median", "min", "max"].map(|part| (clock, part)))
-            {
-                row[format!("{clock}_{part}")] =
-                    row[format!("{clock}_seconds")].get(part).cloned().unwrap_or_default();
-            }
-            row
-        };
-        csv_document(&headings, self.rows().map(Standing::to_json).map(flattened))
+        let has_costs = self.rows().any(|standing| standing.row().cost.is_some());
+        let mut table = Table::of(self.rows().map(Standing::row)).select(|_, heading| match heading {
+            "ratio_low" | "ratio_high" | "within_noise" | "is_reference" => self.has_reference,
+            "cost" | "optimum" => has_costs,
+            _ => heading != "input_bytes",
+        });
+        table.split_column("wall_seconds", "wall_", &["median", "min", "max"]);
+        table.split_column("cpu_seconds", "cpu_", &["median", "min", "max"]);
+        table.to_csv()
     }
 
     fn to_markdown(&self) -> String {
-        let heading = ["file"].into_iter().chain(HEADINGS).map(String::from).collect();
+        let headings = ["file"].into_iter().chain(HEADINGS).map(String::from).collect();
         let rows = self.rows().map(|row| [vec![row.file.clone()], row.cells()].concat());
-        let table = markdown_table(&std::iter::once(heading).chain(rows).collect::<Vec<_>>());
-        if !self.lists_scenarios {
-            return table;
+        let results = Table::of_texts(headings, rows).to_markdown();
+        if self.lists_scenarios {
+            results + "\n" + &Table::of(self.scenario_rows()).to_markdown()
+        } else {
+            results
         }
-        let cell =
-            |value: &Value| value.as_str().map_or_else(|| value.to_string().replace("null", "-"), printable);
-        let rows = self
-            .scenario_rows()
-            .map(|row| SCENARIO_HEADINGS.split(',').map(|name| cell(&row[name])).collect());
-        let heading = SCENARIO_HEADINGS.split(',').map(String::from).collect();
-        table + "\n" + &markdown_table(&std::iter::once(heading).chain(rows).collect::<Vec<_>>())
     }
 }

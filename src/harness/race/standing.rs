@@ -1,6 +1,6 @@
 //! One program's figures on one input of `compare`.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::rounds::RaceResult;
 use super::statistics::{Ratio, Spread};
@@ -35,6 +35,30 @@ pub(super) struct Standing {
     pub parts: Vec<(Verdict, f64)>,
     /// What its moves cost, and the optimum.
     costs: Option<(u64, u64)>,
+}
+
+/// A standing as it is exported.
+#[derive(Serialize)]
+pub(super) struct Row<'a> {
+    file: &'a str,
+    command: &'a str,
+    verdict: Verdict,
+    detail: &'a str,
+    rank: Option<usize>,
+    scenarios: u64,
+    runs: usize,
+    wall_seconds: Option<Spread>,
+    cpu_seconds: Option<Spread>,
+    peak_memory_bytes: Option<u64>,
+    scenarios_per_second: Option<f64>,
+    ratio: Option<f64>,
+    ratio_low: Option<f64>,
+    ratio_high: Option<f64>,
+    within_noise: Option<bool>,
+    is_reference: bool,
+    input_bytes: u64,
+    pub cost: Option<u64>,
+    optimum: Option<u64>,
 }
 
 impl Standing {
@@ -87,7 +111,7 @@ impl Standing {
         let costs = self.costs.map(|(cost, optimum)| format!(" {optimum}/{cost}")).unwrap_or_default();
         let cells = [
             self.rank.map(|rank| rank.to_string()),
-            Some(printable(&self.command)),
+            Some(self.command.clone()),
             Some(format!("{}{costs}", self.verdict.code())),
             self.wall.map(time),
             self.cpu.map(time),
@@ -107,22 +131,32 @@ impl Standing {
             false if estimate < 1.0 => "faster than the reference",
             false => "slower than the reference",
         };
-        let (command, [estimate, low, high]) = (printable(&self.command), [estimate, low, high].map(percent));
+        let command = printable(&self.command);
+        let [estimate, low, high] = [estimate, low, high].map(percent);
         Some(format!("{command}: {finding}: {estimate} time (95% interval: {low} to {high})\n"))
     }
 
-    pub fn to_json(&self) -> Value {
-        let spread = |spread: Option<Spread>| {
-            spread.map(|it| json!({ "median": it.median, "min": it.min, "max": it.max }))
-        };
-        json!({
-            "file": self.file, "command": self.command, "verdict": self.verdict.code(), "detail": self.detail,
-            "rank": self.rank, "scenarios": self.scenarios, "runs": self.walls.len(),
-            "wall_seconds": spread(self.wall), "cpu_seconds": spread(self.cpu),
-            "peak_memory_bytes": self.peak_bytes.map(|it| it.max as u64), "scenarios_per_second": self.scenarios_per_second(),
-            "ratio": self.ratio, "ratio_low": self.interval.map(|it| it.low), "ratio_high": self.interval.map(|it| it.high),
-            "within_noise": self.interval.map(Ratio::is_within_noise), "is_reference": self.is_reference,
-            "input_bytes": self.input_bytes, "cost": self.costs.map(|it| it.0), "optimum": self.costs.map(|it| it.1),
-        })
+    pub fn row(&self) -> Row<'_> {
+        Row {
+            file: &self.file,
+            command: &self.command,
+            verdict: self.verdict,
+            detail: &self.detail,
+            rank: self.rank,
+            scenarios: self.scenarios,
+            runs: self.walls.len(),
+            wall_seconds: self.wall,
+            cpu_seconds: self.cpu,
+            peak_memory_bytes: self.peak_bytes.map(|it| it.max as u64),
+            scenarios_per_second: self.scenarios_per_second(),
+            ratio: self.ratio,
+            ratio_low: self.interval.map(|it| it.low),
+            ratio_high: self.interval.map(|it| it.high),
+            within_noise: self.interval.map(Ratio::is_within_noise),
+            is_reference: self.is_reference,
+            input_bytes: self.input_bytes,
+            cost: self.costs.map(|it| it.0),
+            optimum: self.costs.map(|it| it.1),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The statistics of `compare`.
 
 /// The median and the range of some measurements.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(super) struct Spread {
     pub median: f64,
     pub min: f64,

@@ -1,6 +1,7 @@
 //! Writes tables as text, JSON, CSV and Markdown, so that users' text stays text in each.
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::text::printable;
 
@@ -12,6 +13,94 @@ pub(crate) trait Export {
     fn to_json(&self) -> String;
     fn to_csv(&self) -> String;
     fn to_markdown(&self) -> String;
+}
+
+/// Rows under headings. Every text in it is written so that a terminal, a spreadsheet or a page shows it as text.
+#[derive(Default)]
+pub(crate) struct Table {
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<Value>>,
+}
+
+impl Table {
+    /// A column for each field of the rows' type, in its order.
+    pub fn of<R: Serialize>(rows: impl IntoIterator<Item = R>) -> Self {
+        let mut table = Self::default();
+        for row in rows {
+            let fields: Map<_, _> =
+                serde_json::to_value(row).and_then(serde_json::from_value).expect("a row is a struct");
+            table.headings = fields.keys().cloned().collect();
+            table.rows.push(fields.into_values().collect());
+        }
+        table
+    }
+
+    pub fn of_texts(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let rows = rows.into_iter().map(|row| row.into_iter().map(Value::String).collect());
+        Self { headings, rows: rows.collect() }
+    }
+
+    /// The columns for which `is_wanted` holds, given their index and their heading.
+    pub fn select(&self, is_wanted: impl Fn(usize, &str) -> bool) -> Self {
+        let wanted: Vec<_> =
+            (0..self.headings.len()).filter(|&it| is_wanted(it, &self.headings[it])).collect();
+        Self {
+            headings: wanted.iter().map(|&it| self.headings[it].clone()).collect(),
+            rows: self.rows.iter().map(|row| wanted.iter().map(|&it| row[it].clone()).collect()).collect(),
+        }
+    }
+
+    /// Replaces a column of objects by a column for each of these fields, whose heading starts with `prefix`.
+    pub fn split_column(&mut self, heading: &str, prefix: &str, fields: &[&str]) {
+        let Some(column) = self.headings.iter().position(|it| it == heading) else { return };
+        self.headings.splice(column..=column, fields.iter().map(|field| format!("{prefix}{field}")));
+        for row in &mut self.rows {
+            let object = row[column].take();
+            row.splice(column..=column, fields.iter().map(|&field| object[field].clone()));
+        }
+    }
+
+    /// The headings and then each row, as people read them.
+    pub fn lines(&self) -> Vec<Vec<String>> {
+        let cell = |value: &Value| match value {
+            Value::Null => "-".into(),
+            Value::String(text) => printable(text),
+            other => other.to_string(),
+        };
+        let rows = self.rows.iter().map(|row| row.iter().map(cell).collect());
+        std::iter::once(self.headings.iter().map(printable).collect()).chain(rows).collect()
+    }
+
+    pub fn to_text(&self) -> String {
+        aligned(&self.lines())
+    }
+
+    pub fn to_csv(&self) -> String {
+        let cell = |value: &Value| match value {
+            Value::Null => String::new(),
+            Value::String(text) => csv_text(text),
+            Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+            other => other.to_string(),
+        };
+        let rows = self.rows.iter().map(|row| row.iter().map(cell).collect());
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in std::iter::once(self.headings.clone()).chain(rows) {
+            writer.write_record(row).expect("rows of one length, written to memory");
+        }
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    }
+
+    pub fn to_markdown(&self) -> String {
+        let escape = |it: char| "\\`*_[]<>|&~$!#@:".contains(it).then_some('\\').into_iter().chain([it]);
+        let line = |cells: &Vec<String>| {
+            let cells: Vec<String> =
+                cells.iter().map(|cell| cell.chars().flat_map(escape).collect()).collect();
+            format!("| {} |\n", cells.join(" | "))
+        };
+        let mut lines: Vec<_> = self.lines().iter().map(line).collect();
+        lines.insert(1, format!("|{}\n", "---|".repeat(self.headings.len())));
+        lines.concat()
+    }
 }
 
 /// The rows in aligned columns. The cells must be printable.
@@ -39,33 +128,4 @@ pub(crate) fn json_document(mut document: Value) -> String {
 fn csv_text(text: &str) -> String {
     let text = text.split('\n').map(printable).collect::<Vec<_>>().join("\n");
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
-}
-
-/// Each row is an object with a field for each heading.
-pub(crate) fn csv_document(headings: &str, rows: impl Iterator<Item = Value>) -> String {
-    let cell = |value: &Value| match value {
-        Value::Null => String::new(),
-        Value::String(text) => csv_text(text),
-        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
-        other => other.to_string(),
-    };
-    let rows = rows.map(|row| headings.split(',').map(|name| cell(&row[name])).collect::<Vec<_>>());
-    let mut writer = csv::Writer::from_writer(format!("{headings}\n").into_bytes());
-    rows.for_each(|row| writer.write_record(row).expect("rows of one length, written to memory"));
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
-}
-
-/// The first row is the heading. Markup in the cells is escaped.
-pub(crate) fn markdown_table(rows: &[Vec<String>]) -> String {
-    let escape = |it: char| "\\`*_[]<>|&~$!#@:".contains(it).then_some('\\').into_iter().chain([it]);
-    let line = |cells: &Vec<String>| {
-        let cells: Vec<String> = cells.iter().map(|cell| cell.chars().flat_map(escape).collect()).collect();
-        format!("| {} |\n", cells.join(" | "))
-    };
-    format!(
-        "{}|{}\n{}",
-        line(&rows[0]),
-        "---|".repeat(rows[0].len()),
-        rows[1..].iter().map(line).collect::<String>()
-    )
 }

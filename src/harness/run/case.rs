@@ -18,7 +18,7 @@ use super::verdict::{RunLimits, Verdict, max_output_bytes};
 use crate::api::{AnswerFormat, Reading, Registered, Run, Solver, with_puzzle};
 use crate::error::Error;
 use crate::input::Input;
-use crate::puzzle::{Transcript, WriteText};
+use crate::puzzle::Transcript;
 use crate::sys::TempName;
 use crate::traffic::Format;
 use crate::traffic::formats::move_lists::max_text_bytes;
@@ -138,7 +138,7 @@ impl Case {
     }
 
     /// Writes the input as judge text, as far as that can hold it.
-    fn rewrite<P: Registered + WriteText>(&mut self, run: Run, file: &mut dyn Write) -> Result<(), Error> {
+    fn rewrite<P: Registered>(&mut self, run: Run, file: &mut dyn Write) -> Result<(), Error> {
         let options = P::Options::default();
         let summary = run.batches::<P>(&mut |batch| {
             for (_, scenario) in batch {

@@ -66,3 +66,9 @@ impl RunLimits {
 pub(crate) fn max_output_bytes(answer_bytes: usize) -> usize {
     (1 << 20) + 4 * answer_bytes
 }
+
+impl serde::Serialize for Verdict {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.code())
+    }
+}

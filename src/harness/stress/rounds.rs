@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::error::Error;
 use crate::parallel::Budget;
-use crate::puzzle::{Feature, Judge, Profile, Request, Size, Trap};
+use crate::puzzle::{Feature, Profile, Request, Size, StressTest, Trap};
 use crate::text::quoted;
 
 /// The order of the random rounds. The costly profile comes late, so that plain bugs show before slowness does.
@@ -34,7 +34,7 @@ impl<S> TrapInput<S> {
     }
 }
 
-pub(crate) fn trap_inputs<P: Judge>(traps: Vec<Trap<P::Scenario>>) -> Vec<TrapInput<P::Scenario>> {
+pub(crate) fn trap_inputs<P: StressTest>(traps: Vec<Trap<P::Scenario>>) -> Vec<TrapInput<P::Scenario>> {
     let split = |trap: Trap<_>| {
         let (count, trap) = (trap.scenarios.len(), Arc::new(trap));
         let step = if P::IS_BATCHED { count.max(1) } else { 1 };
@@ -45,7 +45,7 @@ pub(crate) fn trap_inputs<P: Judge>(traps: Vec<Trap<P::Scenario>>) -> Vec<TrapIn
     traps.into_iter().flat_map(split).collect()
 }
 
-pub(crate) struct Rounds<P: Judge> {
+pub(crate) struct Rounds<P: StressTest> {
     pub traps: Vec<TrapInput<P::Scenario>>,
     /// The number of traps that the user's options leave out.
     pub traps_left_out: usize,
@@ -54,7 +54,7 @@ pub(crate) struct Rounds<P: Judge> {
     unwanted_features: Vec<Feature<P::Scenario>>,
 }
 
-impl<P: Judge> Rounds<P> {
+impl<P: StressTest> Rounds<P> {
     /// With a `profile` there are no traps. `skipped` holds names of traps, or `traps` for all of them.
     pub fn new(request: Request, profile: Option<Profile>, skipped: &[&str]) -> Result<Self, Error> {
         let request = request.with_options(P::Options::default());

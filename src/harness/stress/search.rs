@@ -12,7 +12,7 @@ use super::rounds::Rounds;
 use super::shrink::shrink;
 use super::trial::{Allowance, Find, LARGE_BATCH, Tester};
 use crate::harness::run::verdict::Verdict;
-use crate::puzzle::Judge;
+use crate::puzzle::StressTest;
 
 /// With no `--duration`, random rounds go on until the test has lasted this long.
 const USUAL_DURATION: Duration = Duration::from_secs(10);
@@ -32,7 +32,7 @@ pub(crate) struct Replays {
     pub failed: u32,
 }
 
-pub(crate) struct Stress<P: Judge> {
+pub(crate) struct Stress<P: StressTest> {
     pub tester: Tester,
     pub rounds: Rounds<P>,
     pub duration: Option<Duration>,
@@ -62,7 +62,7 @@ pub(crate) struct Coverage {
 /// A round's number, and its failure.
 type Failed<S> = (usize, Find<S>);
 
-impl<P: Judge> Stress<P> {
+impl<P: StressTest> Stress<P> {
     /// Plays on from `coverage`, and returns the earliest round that fails. Rounds depend on the seed alone,
     /// so a seed finds the same batch on any number of threads. `on_round` hears of each round that starts.
     pub fn find_failure(

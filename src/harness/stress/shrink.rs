@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use crate::puzzle::{Judge, halving_ranges};
+use crate::puzzle::{StressTest, halving_ranges};
 
 /// Scenarios are edited only in batches up to this size. A larger one fails because of its length.
 const MAX_EDITED_BATCH: usize = 30;
@@ -15,7 +15,7 @@ pub(super) type StillFails<'a, S> = dyn FnMut(&[S]) -> io::Result<Option<bool>> 
 type Stopped = Option<io::Error>;
 
 /// Shrinks `batch`. `suspect` is the index of the first wrong answer, if that is known.
-pub(super) fn shrink<P: Judge>(
+pub(super) fn shrink<P: StressTest>(
     batch: &mut Vec<P::Scenario>,
     suspect: Option<usize>,
     still_fails: &mut StillFails<P::Scenario>,
@@ -58,7 +58,7 @@ fn cut_to_length<S: Clone>(
 }
 
 /// Removes and simplifies scenarios until no edit keeps the failure.
-fn edit<P: Judge>(batch: &mut Vec<P::Scenario>, fails: &mut Fails<P::Scenario>) -> Result<(), Stopped> {
+fn edit<P: StressTest>(batch: &mut Vec<P::Scenario>, fails: &mut Fails<P::Scenario>) -> Result<(), Stopped> {
     loop {
         let removals =
             |batch: &Vec<_>| halving_ranges(batch.len()).skip(1).take(2 * MAX_EDITED_BATCH).collect();

@@ -7,14 +7,14 @@ use ahash::AHashSet;
 use super::rounds::trap_inputs;
 use super::trial::batch_text;
 use crate::api::{PuzzleKind, read_all, with_puzzle};
-use crate::puzzle::{Judge, Problem};
+use crate::puzzle::{Problem, StressTest};
 
 /// A path within the folder, and the file's contents.
 pub(crate) type SuiteFile = (String, Vec<u8>);
 
 /// `NAME.in` and `NAME.ans` for every trap. A package gives the inputs that it has so far as `packaged`: it then gets
 /// no input twice, and a `NAME.desc` for each.
-fn test_files<P: Judge>(folder: &str, mut packaged: Option<AHashSet<Vec<u8>>>) -> Vec<SuiteFile> {
+fn test_files<P: StressTest>(folder: &str, mut packaged: Option<AHashSet<Vec<u8>>>) -> Vec<SuiteFile> {
     let (mut files, describe) = (Vec::new(), packaged.is_some());
     for (index, input) in trap_inputs::<P>(P::traps()).iter().enumerate() {
         let (trap, text) = (&input.trap, batch_text::<P>(input.batch()));
@@ -33,7 +33,7 @@ fn test_files<P: Judge>(folder: &str, mut packaged: Option<AHashSet<Vec<u8>>>) -
     files
 }
 
-pub(crate) fn plain_suite<P: Judge>() -> Vec<SuiteFile> {
+pub(crate) fn plain_suite<P: StressTest>() -> Vec<SuiteFile> {
     test_files::<P>("", None)
 }
 
@@ -41,7 +41,7 @@ pub(crate) fn plain_suite<P: Judge>() -> Vec<SuiteFile> {
 const TIME_LIMIT: u32 = 5;
 
 /// A package in Kattis's legacy format.
-pub(crate) fn kattis_package<P: Judge>() -> Vec<SuiteFile> {
+pub(crate) fn kattis_package<P: StressTest>() -> Vec<SuiteFile> {
     let Problem { title, statement, solution, wrong, slow, sample } = P::PROBLEM;
     let name = P::NAME.bytes().fold(0u64, |number, byte| number << 6 ^ u64::from(byte)) & 0xFFFF_FFFF_FFFF;
     // The default output validator cannot tell where the lines of a room's answer end.

@@ -8,7 +8,7 @@ use crate::harness::run::handover::Given;
 use crate::harness::run::program::{Execution, Program, retrying_alone};
 use crate::harness::run::verdict::{RunLimits, Verdict, max_output_bytes};
 use crate::parallel::Budget;
-use crate::puzzle::{Judge, Mismatch, Transcript};
+use crate::puzzle::{Mismatch, StressTest, Transcript};
 
 /// Batches up to this size get the plain time limit. Random rounds are never larger.
 const SMALL_BATCH: usize = 24;
@@ -48,7 +48,7 @@ pub(crate) struct BatchText {
     pub answers: Vec<u8>,
 }
 
-pub(crate) fn batch_text<P: Judge>(batch: &[P::Scenario]) -> BatchText {
+pub(crate) fn batch_text<P: StressTest>(batch: &[P::Scenario]) -> BatchText {
     let mut input: Vec<_> = batch.iter().flat_map(P::judge_text).collect();
     input.extend_from_slice(P::terminator(&P::Options::default()));
     BatchText { input, answers: judge_answers::<P>(batch) }
@@ -56,7 +56,7 @@ pub(crate) fn batch_text<P: Judge>(batch: &[P::Scenario]) -> BatchText {
 
 impl Tester {
     /// Runs the program once. The verdict is `Accepted` if it passed.
-    pub(super) fn run<P: Judge>(
+    pub(super) fn run<P: StressTest>(
         &self,
         batch: &[P::Scenario],
         allowance: Allowance,
@@ -69,11 +69,11 @@ impl Tester {
     }
 
     /// Runs the program once more on a find, under the same limits.
-    pub(super) fn replay<P: Judge>(&self, find: &Find<P::Scenario>) -> io::Result<Verdict> {
+    pub(super) fn replay<P: StressTest>(&self, find: &Find<P::Scenario>) -> io::Result<Verdict> {
         Ok(self.run_within::<P>(&find.batch, find.text.clone(), find.limits, &|| false)?.run.verdict)
     }
 
-    fn run_within<P: Judge>(
+    fn run_within<P: StressTest>(
         &self,
         batch: &[P::Scenario],
         text: BatchText,
@@ -93,7 +93,7 @@ impl Tester {
     }
 
     /// The CPU time that a large batch should take, judging by its first scenarios.
-    pub(super) fn estimate<P: Judge>(
+    pub(super) fn estimate<P: StressTest>(
         &self,
         batch: &[P::Scenario],
         allowance: Allowance,
@@ -104,7 +104,7 @@ impl Tester {
 
     /// Runs a batch that timed out again. We chose how many scenarios share a run, so if the program is in
     /// time on both halves, it gets three times as long for the whole.
-    pub(super) fn confirm_timeout<P: Judge>(
+    pub(super) fn confirm_timeout<P: StressTest>(
         &self,
         mut find: Find<P::Scenario>,
         allowance: Allowance,
@@ -133,7 +133,7 @@ impl Tester {
     }
 }
 
-fn first_mismatch<P: Judge>(batch: &[P::Scenario], output: &[u8]) -> Option<(usize, Mismatch)> {
+fn first_mismatch<P: StressTest>(batch: &[P::Scenario], output: &[u8]) -> Option<(usize, Mismatch)> {
     let mut transcript = Transcript::new(output);
     for (index, scenario) in batch.iter().enumerate() {
         let expected = Budget::unlimited(|budget| P::expect(&mut scenario.clone(), budget));

@@ -40,7 +40,7 @@ pub(super) fn stack_limit(stack: Stack) -> io::Result<Rlimit> {
     let maximum = getrlimit(Resource::Stack).maximum;
     match stack {
         Stack::Exactly(bytes) if maximum.is_some_and(|most| most < bytes) => {
-            Err(io::Error::other("--stack-limit is above the system's hard limit; see `ulimit -Hs`"))
+            Err(io::Error::other("‹stack-limit› is above the system's hard limit; see `ulimit -Hs`"))
         }
         Stack::Exactly(bytes) => Ok(Rlimit { current: Some(bytes), maximum: Some(bytes) }),
         Stack::Unlimited => Ok(Rlimit { current: maximum, maximum }),

@@ -66,7 +66,7 @@ impl Child {
     pub fn spawn(mut command: Command, stack: Stack) -> io::Result<Self> {
         if matches!(stack, Stack::Exactly(_)) {
             return Err(io::Error::other(
-                "--stack-limit does not work on Windows, where the linker sets the stack",
+                "‹stack-limit› does not work on Windows, where the linker sets the stack",
             ));
         }
         let (job, monitor, _no_interrupt) = (new_job()?, Monitor::new()?, Cleanup::lock());

@@ -9,10 +9,10 @@ use crate::traffic::solve::packed::board::{Packed, SIDE};
 use crate::traffic::solve::packed::convert::slide;
 use crate::traffic::vehicle::Vehicle;
 
-type Position = Vec<Vehicle>;
+type Placing = Vec<Vehicle>;
 
 /// The distance of every position that can be reached from `roots`.
-fn distances(roots: Vec<Position>) -> AHashMap<Position, usize> {
+fn distances(roots: Vec<Placing>) -> AHashMap<Placing, usize> {
     let mut distances: AHashMap<_, _> = roots.iter().map(|root| (root.clone(), 0)).collect();
     let mut queue = VecDeque::from(roots);
     while let Some(position) = queue.pop_front() {
@@ -29,13 +29,13 @@ fn distances(roots: Vec<Position>) -> AHashMap<Position, usize> {
     distances
 }
 
-fn unlettered(position: &Position) -> Packed {
+fn unlettered(position: &Placing) -> Packed {
     let board = Packed::in_sequence(position).expect("a legal position");
     Packed::unlettered(board.east_links, board.south_links, board.own, 0)
 }
 
 /// Adds the clusters of these positions. They must list one fleet's vehicles in one order, the own car first.
-pub(super) fn survey_positions(positions: Vec<Position>, findings: &mut Findings) {
+pub(super) fn survey_positions(positions: Vec<Placing>, findings: &mut Findings) {
     let mut done = AHashSet::new();
     for position in positions {
         if done.contains(&position) {

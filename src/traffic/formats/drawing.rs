@@ -18,7 +18,7 @@ pub(super) fn check_size(line: &Line, size: (usize, usize), options: &BoardOptio
     let expected = match options.size {
         _ if size.0.max(size.1) > MAX_SIDE => format!("at most {MAX_SIDE}x{MAX_SIDE}"),
         _ if size.0.min(size.1) == 0 => "at least one square".into(),
-        Some((rows, columns)) if (rows, columns) != size => format!("{rows}x{columns}, as --size says"),
+        Some((rows, columns)) if (rows, columns) != size => format!("{rows}x{columns}, as ‹size› says"),
         _ => return Ok(()),
     };
     Err(line.fault(0, format!("a board of {}x{}", size.0, size.1), expected))

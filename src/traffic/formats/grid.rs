@@ -14,7 +14,7 @@ use crate::traffic::solve::packed::board::SIDE;
 
 /// The grids that are looked at to tell a blank line inside a grid from a lost row.
 const LOOKAHEAD: usize = 6;
-const SIZE_ADVICE: &str = ". Rows that are 6 wide are taken six at a time; for another height, pass --size";
+const SIZE_ADVICE: &str = ". Rows that are 6 wide are taken six at a time; for another height, pass ‹size›";
 
 /// The first of these lines, and those that stand directly below it.
 fn block<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {

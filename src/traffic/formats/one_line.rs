@@ -132,7 +132,7 @@ fn check_one_meaning(drawing: &Drawing, is_upper_cased: bool) -> Result<(), Flaw
         doubtful.extend(drawing.has(b'.').then_some(b'o'));
     }
     let Some(it) = doubtful.iter().find_map(|&mark| drawing.vehicle(mark)?.ok()) else { return Ok(()) };
-    let expected = "`A` for the own car, `x` for a wall and `o` or `.` for space, or --own".into();
+    let expected = "`A` for the own car, `x` for a wall and `o` or `.` for space, or ‹own›".into();
     Err(Flaw {
         row: it.row,
         column: it.column,

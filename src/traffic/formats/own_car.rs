@@ -146,7 +146,7 @@ impl<'a> Signs<'a> {
             row: first.row,
             column: first.column,
             found,
-            expected: "one own car; name it with --own".into(),
+            expected: "one own car; name it with ‹own›".into(),
         };
         let letters = || {
             let quoted: Vec<_> =

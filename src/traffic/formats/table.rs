@@ -128,7 +128,7 @@ pub(super) fn read(lines: &[Line], options: &BoardOptions, cursor: &mut Cursor) 
     let cell = |place: Option<usize>| first_row.1.get(place?).copied();
     let own_size = cell(header.size).and_then(|it| sizes_in(str::from_utf8(it.text).ok()?).pop());
     let size = own_size.or(options.size).ok_or_else(|| {
-        first.error(0, "a CSV does not hold its board's size; pass --size, or put one size such as 6x6 in the file's name")
+        first.error(0, "a CSV does not hold its board's size; pass ‹size›, or put one size such as 6x6 in the file's name")
     })?;
     check_size(first, size, options)?;
     let exit = cell(header.exit).and_then(|it| read_exit(it.text, size));

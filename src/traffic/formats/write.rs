@@ -41,11 +41,11 @@ impl Position {
     pub(crate) fn write_as(&self, format: Format, out: &mut Vec<u8>) -> Result<(), String> {
         if let Some(lack) = self.lack_of(format) {
             let others = Format::ALL.iter().filter(|&&other| self.lack_of(other).is_none());
-            let flags: Vec<_> = others.map(|other| format!("--to {}", other.name())).collect();
-            let advice = if flags.is_empty() {
+            let options: Vec<_> = others.map(|other| format!("‹to {}›", other.name())).collect();
+            let advice = if options.is_empty() {
                 "no format can hold this board".into()
             } else {
-                format!("use {}", flags.join(" or "))
+                format!("use {}", options.join(" or "))
             };
             return Err(format!("the {} format {lack}; {advice}", format.name()));
         }

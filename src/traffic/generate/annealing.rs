@@ -32,20 +32,6 @@ const FEW_MOVES: usize = 8;
 /// A start is drawn from at least this many entries of the catalogue.
 const FEWEST_STARTS: usize = 200;
 
-/// Whether only this search can meet the request.
-pub(super) fn is_needed(request: &BoardRequest) -> bool {
-    let options = &request.options;
-    let is_beyond_catalogue = options.own_row.is_some() || options.metric != Metric::Moves;
-    options.is_minimal
-        || match options.size {
-            Some(_) => request.profile == Profile::Hard,
-            None => {
-                is_beyond_catalogue
-                    && (request.profile == Profile::Hard || request.range(Size::Moves).is_some())
-            }
-        }
-}
-
 /// Whether a crowded board of the request's size has more vehicles than a grid has letters.
 pub(super) fn outgrows_letters(request: &BoardRequest) -> bool {
     request.options.size.is_some_and(|(rows, columns)| rows * columns > 144)
@@ -74,14 +60,14 @@ pub(super) fn depth_of(request: &BoardRequest, index: u64) -> usize {
 }
 
 /// What one board must be like.
-pub(super) struct Order<'a> {
+pub(super) struct Annealer<'a> {
     request: &'a BoardRequest,
     depth: usize,
     vehicles: RangeInclusive<usize>,
     walls: RangeInclusive<usize>,
 }
 
-impl<'a> Order<'a> {
+impl<'a> Annealer<'a> {
     pub fn new(request: &'a BoardRequest, depth: usize, format: Format) -> Self {
         let walls = request.size(Size::Walls, 0..=0);
         let is_for_judge = request.options.size.is_none() && request.range(Size::Walls).is_none();

@@ -51,7 +51,7 @@ pub(crate) fn check_depths(
         let vehicles = request.size(Size::Vehicles, 1..=CONTEST_VEHICLES);
         let overall = CATALOGUE.first().map_or(0, Entry::depth);
         return Err(Error::Invalid(format!(
-            "we have no board of {} moves with {} to {} vehicles; the most is {deepest} moves, and {overall} with any --vehicles",
+            "we have no board of {} moves with {} to {} vehicles; the most is {deepest} moves, and {overall} with any ‹vehicles›",
             moves.end(),
             vehicles.start(),
             vehicles.end()

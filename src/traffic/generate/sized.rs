@@ -65,22 +65,22 @@ fn random_board(request: &BoardRequest, rng: &mut Rng) -> Option<Position> {
 pub(super) fn check(request: &BoardRequest, format: Format) -> Result<(), Error> {
     let (rows, columns) = board_size_of(request);
     if rows.min(columns) < 3 || rows.max(columns) > MAX_SIDE {
-        return Err(Error::Invalid(format!("--size must be from 3x3 to {MAX_SIDE}x{MAX_SIDE}")));
+        return Err(Error::Invalid(format!("‹size› must be from 3x3 to {MAX_SIDE}x{MAX_SIDE}")));
     } else if !matches!(request.profile, Profile::Random | Profile::Hard) {
         return Err(Error::Invalid(
-            "--size, --row and --minimal go only with --profile random or hard".into(),
+            "‹size›, ‹row› and ‹minimal› go only with ‹profile random› or ‹profile hard›".into(),
         ));
     } else if own_row(request) >= rows {
-        return Err(Error::Invalid(format!("--row must be from 1 to {rows}")));
+        return Err(Error::Invalid(format!("‹row› must be from 1 to {rows}")));
     } else if 2 * request.size(Size::Vehicles, 1..=1).start() + request.size(Size::Walls, 0..=0).start()
         > rows * columns
     {
         return Err(Error::Invalid(format!(
-            "{rows}x{columns} squares cannot hold so many --vehicles and --walls"
+            "{rows}x{columns} squares cannot hold so many ‹vehicles› and ‹walls›"
         )));
     } else if request.range(Size::Vehicles).is_some_and(|range| *range.end() > format.most_vehicles()) {
         return Err(Error::Invalid(format!(
-            "the {} format names at most {} vehicles; use --to csv, or --to jams for square boards",
+            "the {} format names at most {} vehicles; use ‹to csv›, or ‹to jams› for square boards",
             format.name(),
             format.most_vehicles()
         )));

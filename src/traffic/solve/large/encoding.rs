@@ -13,7 +13,7 @@ use crate::traffic::options::Metric;
 use crate::traffic::vehicle::Slide;
 
 /// By position: whether a vehicle is there or past it.
-type Order = [Lit; MAX_SIDE + 1];
+type Thresholds = [Lit; MAX_SIDE + 1];
 
 impl Slider {
     /// Whether its axis has the round that is followed by this many others.
@@ -26,7 +26,7 @@ pub(super) struct Formula {
     pub sat: Sat,
     pub rounds: usize,
     /// By vehicle, and by the number of rounds played.
-    orders: Vec<Vec<Order>>,
+    orders: Vec<Vec<Thresholds>>,
     /// Their counts add up to the cost: one for each vehicle's moves, or one for its steps over each boundary.
     pub counters: Vec<Counter>,
 }
@@ -51,7 +51,7 @@ impl Formula {
             (&mut self.sat, self.orders.is_empty(), slider.low + 1..=slider.high);
         let fixed =
             |position: usize| std::array::from_fn(|at| if at <= position { Lit::TRUE } else { Lit::FALSE });
-        let (lowest, last): (Order, Order) = (fixed(slider.low), fixed(slider.high));
+        let (lowest, last): (Thresholds, Thresholds) = (fixed(slider.low), fixed(slider.high));
         let mut orders = vec![fixed(slider.start())];
         // A fresh variable is tried as false first, so each is made to mean that its boundary has been crossed.
         let crossed = |literal: Lit, at: usize| if at <= slider.start() { !literal } else { literal };
@@ -132,7 +132,7 @@ impl Formula {
 
     /// The plan of the last model.
     pub fn plan(&self) -> Plan {
-        let position = |order: &Order| order.iter().filter(|&&it| self.sat.value(it)).count() as isize;
+        let position = |order: &Thresholds| order.iter().filter(|&&it| self.sat.value(it)).count() as isize;
         let mut plan = Plan::new();
         for round in 0..self.rounds {
             let ends =

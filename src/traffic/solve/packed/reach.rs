@@ -82,7 +82,7 @@ pub(crate) fn blockers_if_all_can_leave(board: &Packed) -> Option<u32> {
     let free = ALL_SQUARES & !(board.walls | vertical | covered::<EAST>(board.east_links));
     let blocked = way & vertical;
 
-    // The blockers' links: those that touch the way, and their neighbours.
+    // Grow the blocked squares into whole vertical vehicles.
     let touching = links & (blocked | blocked >> SOUTH);
     let own_links = links & (touching | touching << SOUTH | touching >> SOUTH);
     let open = free | covered::<SOUTH>(own_links);

@@ -36,6 +36,8 @@ struct Scratch {
     search: Search,
     /// Made when a board first proves deep, so that a shallow one does not pay for it.
     lanes: Option<LaneSearch>,
+    /// Counts toward [`Strategy::warm_up`].
+    states_so_far: u64,
 }
 
 thread_local! {
@@ -65,7 +67,13 @@ pub(crate) fn distance(
         _ => {}
     }
     SCRATCH.with_borrow_mut(|scratch| {
-        match scratch.search_breadth_first(board, metric, strategy, budget)? {
+        let warm_up = if budget.is_measuring { 0 } else { strategy.warm_up };
+        let hand_over = strategy.hand_over.max(warm_up.saturating_sub(scratch.states_so_far));
+        let states_before = budget.states;
+        let ending =
+            scratch.search_breadth_first(board, metric, Strategy { hand_over, ..strategy }, budget)?;
+        scratch.states_so_far += budget.states - states_before;
+        match ending {
             Ending::Solved => Ok(Some(scratch.search.plan.len() as u32)),
             Ending::Trapped => Ok(None),
             Ending::Deep => scratch.search_lanes(board, metric, strategy, budget),

@@ -22,6 +22,9 @@ pub(crate) struct Strategy {
     pub may_rank: bool,
     /// The lane search takes over once the breadth-first search has expanded this many states.
     pub hand_over: u64,
+    /// Where no plan is wanted, a thread expands this many states before its first hand-over. That takes about as long as building
+    /// the lane search's tables, which a tiny input then never needs. Plans do not wait, since they must not depend on the thread.
+    pub warm_up: u64,
     /// The axis that it searches, if not the one that it picks.
     pub axis: Option<Axis>,
 }
@@ -32,6 +35,7 @@ impl Strategy {
         restore_factor: 2,
         may_rank: true,
         hand_over: 32,
+        warm_up: 60_000,
         axis: None,
     };
 

@@ -13,7 +13,7 @@ use crate::traffic::{Metric, Move, Position, reference};
 
 const EAGER: Backward = Backward { first_try: 0, steps_percent: usize::MAX };
 const BREADTH_FIRST: Strategy = Strategy::BREADTH_FIRST;
-const LANES: Strategy = Strategy { hand_over: 0, ..Strategy::DEFAULT };
+const LANES: Strategy = Strategy { hand_over: 0, warm_up: 0, ..Strategy::DEFAULT };
 const STRATEGIES: [Strategy; 12] = [
     Strategy::DEFAULT,
     BREADTH_FIRST,

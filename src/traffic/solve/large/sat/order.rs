@@ -8,14 +8,14 @@ struct Link {
 }
 
 /// A ring of the variables, which starts and ends at variable 0. That one is the constant, and is never decided.
-pub(super) struct Order {
+pub(super) struct VariableHeap {
     links: Vec<Link>,
     /// Every newer variable is assigned.
     cursor: usize,
     clock: u64,
 }
 
-impl Order {
+impl VariableHeap {
     pub fn new() -> Self {
         Self { links: vec![Link::default()], cursor: 0, clock: 0 }
     }

@@ -2,7 +2,7 @@
 
 use super::learn::Learner;
 use super::literal::Lit;
-use super::order::Order;
+use super::order::VariableHeap;
 use super::propagate::{FALSE, Propagator, Reason, TRUE, UNSET};
 
 /// Restarts that grow rarer measured no faster on boards.
@@ -20,7 +20,7 @@ pub(in super::super) enum Answer {
 pub(in super::super) struct Sat {
     state: Propagator,
     learner: Learner,
-    order: Order,
+    order: VariableHeap,
     /// By variable, the literal that was last true.
     phases: Vec<Lit>,
     /// Those of the last call. Each has a decision level, so the levels that still stand are the first of these.
@@ -39,7 +39,7 @@ impl Sat {
         let mut sat = Self {
             state,
             learner,
-            order: Order::new(),
+            order: VariableHeap::new(),
             phases: Vec::new(),
             assumptions,
             long,
