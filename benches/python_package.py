@@ -33,7 +33,7 @@ def run(*arguments: str | Path) -> object:
 
 def words(board: Board) -> str:
     """An optimal answer that stops at the edge, as reasoning-gym wants it."""
-    *moves, last = board.solution() or []
+    *moves, last = board.solution()
     return " ".join([*map(str, moves), f"{last.name}+{last.distance - board.vehicles[0].length}"])
 
 
@@ -49,6 +49,27 @@ def single_answers(folder: Path, low: int, high: int) -> None:
     print(
         f"{low} to {high} moves: {call * 1e6:.1f} µs a call; {process / call:.0f} times as fast as a process"
     )
+
+
+def whole_replies() -> None:
+    boards = list(throughway.generate("traffic", 1000, seed=1, moves=(11, 25)))
+    lists = [words(board) for board in boards]
+    prose = "First: the truck (B) must go down by 2, since it blocks the exit.\n" * 30
+    forms = {
+        "tagged": prose + "<answer>{}</answer>",
+        "announced": prose + "Answer: {}",
+        "unmarked": prose + "{}",
+    }
+
+    def scoring(form: str) -> Callable[[], object]:
+        pairs = [(board, form.format(moves)) for board, moves in zip(boards, lists, strict=True)]
+        return lambda: [board.score(reply) for board, reply in pairs]
+
+    bare, *others = race(scoring("{}"), *map(scoring, forms.values()))
+    for name, seconds in zip(forms, others, strict=True):
+        print(
+            f"a {name} reply of 2,000 characters: {seconds / bare:.2f} times a bare list's {bare * 1e3:.1f} µs"
+        )
 
 
 def batch(path: Path, options: str) -> None:
@@ -74,7 +95,7 @@ def reasoning_gym() -> None:
             "short": right.rpartition(" ")[0],
             "illegal": f"{step.name}-5 {right}",
             "prose": f"The answer is {right}",
-            "driven off": " ".join(map(str, board.solution() or [])),
+            "driven off": " ".join(map(str, board.solution())),
         }
         cases += [(kind, text, answer, entry) for kind, answer in answers.items()]
     verdicts = Counter(
@@ -93,6 +114,7 @@ def reasoning_gym() -> None:
 with tempfile.TemporaryDirectory() as scratch:
     for depths in [(2, 10), (11, 25), (26, 40)]:
         single_answers(Path(scratch), *depths)
+    whole_replies()
     for corpus in [
         "traffic --count 1000000",
         "traffic --count 30000 --moves 15..40",

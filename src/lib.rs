@@ -45,6 +45,7 @@ mod picture;
 mod plan;
 mod puzzle;
 
+mod reply;
 mod sys;
 mod tasks;
 mod text;
@@ -52,13 +53,13 @@ pub mod traffic;
 
 #[doc(hidden)]
 pub use api::internals;
-pub use api::{Answer, Corpus, Judgement, PuzzleKind, Scenario, Solver, Summary};
+pub use api::{Answer, Corpus, Judgement, PuzzleKind, Record, Scenario, Solver, Summary};
 
 pub use error::Error;
 pub use input::Input;
 pub use parallel::{Cancel, Limits};
 pub use plan::Undecided;
-pub use puzzle::{Profile, Size};
+pub use puzzle::{Profile, Score, Size, Status};
 pub use text::{Diagnostic, Severity, respell_options};
 
 pub use traffic::Metric;

@@ -13,7 +13,7 @@ const LAYERS: [&str; 9] = [
     "traffic mari maze",
     "puzzle",
     "parallel",
-    "input text picture plan sys error",
+    "input reply text picture plan sys error",
 ];
 
 type Module = Vec<String>;

@@ -1,11 +1,12 @@
-//! Solves or scores a list of scenarios on all cores. An error takes the place of its result.
+//! Solves, scores or records a list of scenarios on all cores. An error takes the place of its result.
 
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyRuntimeError, PyTypeError};
+use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 use throughway::{Answer, Limits};
 
+use crate::answers::answer_text;
 use crate::board::Board;
 use crate::convert::{self, undecided};
 use crate::maze::Maze;
@@ -66,7 +67,7 @@ pub fn solve_all<'py>(
         }
         Scenario::Room(room) => room.get().0.solution(limits).map(Answer::Mari).map_err(undecided),
         Scenario::Maze(maze) => {
-            maze.get().0.solution(limits).map(|route| Answer::Maze(route.is_some())).map_err(undecided)
+            maze.get().0.distance(limits).map(|paths| Answer::Maze(paths.is_some())).map_err(undecided)
         }
     };
     map_all(py, &scenarios, (time_limit, threads), solve, answer)
@@ -75,15 +76,48 @@ pub fn solve_all<'py>(
 #[pyfunction]
 pub fn score_all<'py>(
     py: Python<'py>,
-    pairs: Vec<(Py<Board>, Bound<'py, PyAny>)>,
+    pairs: Vec<(Scenario, Bound<'py, PyAny>)>,
     metric: &str,
     time_limit: Option<f64>,
     threads: u16,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    let pairs = pairs.into_iter().map(|(board, answer)| Ok((board, convert::answer_text(&answer)?)));
-    let (pairs, metric) = (pairs.collect::<PyResult<Vec<_>>>()?, convert::metric(metric)?);
-    let score = |(board, answer): &(Py<Board>, String), limits: &Limits| {
-        board.get().0.score(answer, metric, limits).map_err(undecided)
+    let pairs = pairs.into_iter().map(|(scenario, answer)| Ok((scenario, answer_text(&answer)?)));
+    let pairs = pairs.collect::<PyResult<Vec<_>>>()?;
+    let metric = convert::metric(metric)?;
+    let score = |(scenario, answer): &(Scenario, String), limits: &Limits| {
+        let score = match scenario {
+            Scenario::Board(board) => board.get().0.score(answer, metric, limits),
+            Scenario::Room(room) => room.get().0.score(answer, limits),
+            Scenario::Maze(maze) => maze.get().0.score(answer, limits),
+        };
+        score.map_err(undecided)
     };
     map_all(py, &pairs, (time_limit, threads), score, convert::score)
+}
+
+/// The JSON line of each numbered scenario.
+#[pyfunction]
+pub fn record_all<'py>(
+    py: Python<'py>,
+    numbered: Vec<(u64, Scenario)>,
+    metric: &str,
+    time_limit: Option<f64>,
+    threads: u16,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let metric = convert::metric(metric)?;
+    if numbered.iter().any(|(_, it)| matches!(it, Scenario::Room(room) if !room.get().0.played().is_empty()))
+    {
+        return Err(PyValueError::new_err("a room has no text once a set has been played, and so no record"));
+    }
+    let record = |(number, scenario): &(u64, Scenario), limits: &Limits| {
+        let scenario = match scenario {
+            Scenario::Board(board) => throughway::Scenario::Traffic(board.get().0.clone()),
+            Scenario::Room(room) => throughway::Scenario::Mari(room.get().0.room().clone()),
+            Scenario::Maze(maze) => throughway::Scenario::Maze(maze.get().0.clone()),
+        };
+        let mut line = Vec::new();
+        scenario.record(*number, metric, limits).write_json(&mut line);
+        Ok(line)
+    };
+    map_all(py, &numbered, (time_limit, threads), record, |py, line| line.into_bound_py_any(py))
 }

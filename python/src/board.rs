@@ -1,4 +1,4 @@
-//! `Board` and `Move`.
+//! `Board`, and the reading of a `Move`.
 
 use std::fmt;
 
@@ -7,49 +7,15 @@ use pyo3::types::{PyString, PyTuple};
 use throughway::traffic::{self, Exit, Position, Side, Undecided, Vehicle};
 use throughway::{Limits, Metric, PuzzleKind, Scenario};
 
-use crate::convert::{self, VEHICLE, error, undecided};
+use crate::answers::{answer_text, move_text};
+use crate::convert::{self, VEHICLE, error, moves, undecided};
 use crate::waiting::solve_one;
 
-/// A slide of one vehicle, such as `Move("a-1")`. East and south are positive.
-#[pyclass(frozen, eq, hash, str = "{0}", module = "throughway")]
-#[derive(PartialEq, Eq, Hash)]
-pub struct Move(traffic::Move);
-
-fn moves(moves: Vec<traffic::Move>) -> Vec<Move> {
-    moves.into_iter().map(Move).collect()
-}
-
-#[pymethods]
-impl Move {
-    #[new]
-    fn new(text: &str) -> PyResult<Self> {
-        text.parse().map(Self).map_err(error)
-    }
-
-    /// The vehicle's name, as the board spells it.
-    #[getter]
-    fn name(&self) -> &str {
-        self.0.name()
-    }
-
-    /// Squares east or south, or if negative west or north.
-    #[getter]
-    fn distance(&self) -> i32 {
-        self.0.distance()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("Move('{:#}')", self.0)
-    }
-
-    #[getter]
-    fn _text(&self) -> String {
-        format!("{:#}", self.0)
-    }
-
-    fn __getnewargs__(&self) -> (String,) {
-        (self._text(),)
-    }
+/// The name and the distance of a move, its usual text, and a text that keeps its direction.
+#[pyfunction]
+pub fn read_move(text: &str) -> PyResult<(String, i32, String, String)> {
+    let step: traffic::Move = text.parse().map_err(error)?;
+    Ok((step.name().into(), step.distance(), step.to_string(), format!("{step:#}")))
 }
 
 /// A Traffic Jam board of up to 16x16 squares. It never changes: `play` gives a new one.
@@ -73,12 +39,13 @@ impl Board {
         time_limit: Option<f64>,
         work: impl Fn(&Position, Metric, &Limits) -> Result<T, Undecided> + Sync,
     ) -> PyResult<T> {
-        let (metric, time) = (convert::metric(metric)?, convert::duration(time_limit)?);
+        let metric = convert::metric(metric)?;
+        let time = convert::duration(time_limit)?;
         // A 6×6 search always ends before anyone could press Ctrl-C.
         if self.0.size() == (6, 6) {
             return py.detach(|| work(&self.0, metric, &convert::limits(time))).map_err(undecided);
         }
-        solve_one(py, time, |limits| work(&self.0, metric, limits))?.map_err(undecided)
+        solve_one(py, time_limit, |limits| work(&self.0, metric, limits))
     }
 }
 
@@ -169,18 +136,21 @@ impl Board {
         self.0.fleet()
     }
 
+    /// What a split of a dataset must keep together: the fleet.
+    #[getter]
+    fn group(&self) -> String {
+        self.0.fleet()
+    }
+
     /// Every legal move.
-    fn moves(&self) -> Vec<Move> {
-        moves(self.0.moves())
+    fn moves<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        moves(py, self.0.moves())
     }
 
     /// The board after a move, which may be given as text. Raises `ValueError` if it is illegal.
     #[pyo3(signature = (step, /))]
     fn play(&self, step: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let step = step
-            .cast::<Move>()
-            .map_or_else(|_| Move::new(step.extract()?).map(|it| it.0), |it| Ok(it.get().0))?;
-        self.0.play(step).map(Self).map_err(error)
+        self.0.play(move_text(step)?.parse().map_err(error)?).map(Self).map_err(error)
     }
 
     /// The least cost of a solution, or `None` if the own car is trapped. `time_limit` is in seconds.
@@ -189,19 +159,35 @@ impl Board {
         self.solve(py, metric, time_limit, Position::distance)
     }
 
-    /// The moves of one optimal solution, or `None` if the own car is trapped.
+    /// The moves of one optimal solution. There are none if the own car is trapped.
     #[pyo3(signature = (*, metric = "moves", time_limit = None))]
-    fn solution(&self, py: Python<'_>, metric: &str, time_limit: Option<f64>) -> PyResult<Option<Vec<Move>>> {
-        Ok(self.solve(py, metric, time_limit, Position::solution)?.map(moves))
+    fn solution<'py>(
+        &self,
+        py: Python<'py>,
+        metric: &str,
+        time_limit: Option<f64>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        moves(py, self.solve(py, metric, time_limit, Position::solution)?.unwrap_or_default())
     }
 
     /// Every move that starts an optimal solution.
     #[pyo3(signature = (*, metric = "moves", time_limit = None))]
-    fn best_moves(&self, py: Python<'_>, metric: &str, time_limit: Option<f64>) -> PyResult<Vec<Move>> {
-        self.solve(py, metric, time_limit, Position::best_moves).map(moves)
+    fn best_moves<'py>(
+        &self,
+        py: Python<'py>,
+        metric: &str,
+        time_limit: Option<f64>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        moves(py, self.solve(py, metric, time_limit, Position::best_moves)?)
     }
 
-    /// Judges an answer: any text, or a list of moves. No text makes it raise.
+    /// The rules, the board and the form of the answer.
+    #[pyo3(signature = (*, metric = "moves"))]
+    fn prompt(&self, metric: &str) -> PyResult<String> {
+        Ok(self.0.prompt(convert::metric(metric)?))
+    }
+
+    /// Judges the final answer of a reply, or a list of moves. No text makes it raise.
     #[pyo3(signature = (answer, *, metric = "moves", time_limit = None))]
     fn score<'py>(
         &self,
@@ -209,7 +195,8 @@ impl Board {
         metric: &str,
         time_limit: Option<f64>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, text) = (answer.py(), convert::answer_text(answer)?);
+        let py = answer.py();
+        let text = answer_text(answer)?;
         convert::score(
             py,
             self.solve(py, metric, time_limit, |board, metric, limits| board.score(&text, metric, limits))?,

@@ -1,8 +1,7 @@
 //! Judges a program's output for one room or maze.
 
 use pyo3::prelude::*;
-use pyo3::types::PyString;
-use throughway::{Input, PuzzleKind, Solver};
+use throughway::{Input, PuzzleKind, Score, Solver, Status};
 
 use crate::convert::{self, JUDGEMENT, error};
 use crate::waiting::interruptibly;
@@ -10,14 +9,20 @@ use crate::waiting::interruptibly;
 pub fn check<'py>(
     puzzle: PuzzleKind,
     input: String,
-    answer: &Bound<'py, PyString>,
+    py: Python<'py>,
+    answer: String,
     time_limit: Option<f64>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let input = Input::from_bytes("<text>", input);
-    let output = Input::from_bytes("<answer>", answer.to_string_lossy().into_owned());
+    let output = Input::from_bytes("<answer>", answer);
     let solver = Solver::new().threads(1).puzzle(puzzle);
     let solver = convert::duration(time_limit)?.into_iter().fold(solver, Solver::time_limit);
-    let judgement = interruptibly(answer.py(), |cancel| solver.cancelled_by(cancel).check(input, output))?
-        .map_err(error)?;
-    JUDGEMENT.of(answer.py(), (judgement.is_accepted(), judgement.to_string()))
+    let judgement =
+        interruptibly(py, |cancel| solver.cancelled_by(cancel).check(input, output))?.map_err(error)?;
+    JUDGEMENT.of(py, (judgement.is_accepted(), judgement.to_string()))
+}
+
+/// The judgement on a list of moves, which is accepted if it wins or is rightly empty.
+pub fn of_score(py: Python<'_>, score: Score) -> PyResult<Bound<'_, PyAny>> {
+    JUDGEMENT.of(py, (matches!(score.status, Status::Optimal | Status::Longer), score.message))
 }

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyType};
 use throughway::traffic::{self, Format, Undecided};
-use throughway::{Diagnostic, Error, Limits, Metric, Scenario, Solver};
+use throughway::{Diagnostic, Error, Limits, Metric, Scenario, Solver, Status};
 
 pyo3::import_exception!(throughway._records, InputError);
 pyo3::import_exception!(throughway._records, UndecidedError);
@@ -65,16 +65,22 @@ pub fn parse(text: &Bound<'_, PyString>, solver: Solver) -> PyResult<Scenario> {
     scenario.map_err(error)
 }
 
-/// One of the named tuples of `_records.py`.
-pub struct Record(&'static str, PyOnceLock<Py<PyType>>);
+/// One of the classes of `_records.py`.
+pub struct Class(&'static str, PyOnceLock<Py<PyType>>);
 
-pub static SCORE: Record = Record("Score", PyOnceLock::new());
-pub static VEHICLE: Record = Record("Vehicle", PyOnceLock::new());
-pub static JUDGEMENT: Record = Record("Judgement", PyOnceLock::new());
+pub static SCORE: Class = Class("Score", PyOnceLock::new());
+pub static VEHICLE: Class = Class("Vehicle", PyOnceLock::new());
+pub static JUDGEMENT: Class = Class("Judgement", PyOnceLock::new());
 
-impl Record {
+static MOVE: Class = Class("Move", PyOnceLock::new());
+
+impl Class {
+    fn class<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyType>> {
+        self.1.import(py, "throughway._records", self.0)
+    }
+
     pub fn of<'py>(&self, py: Python<'py>, fields: impl PyCallArgs<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.1.import(py, "throughway._records", self.0)?.call1(fields)
+        self.class(py)?.call1(fields)
     }
 }
 
@@ -82,17 +88,17 @@ pub fn score(py: Python<'_>, it: traffic::Score) -> PyResult<Bound<'_, PyAny>> {
     SCORE.of(py, (it.status.name(), it.cost, it.optimum, it.legal_moves, it.distance_left, it.message))
 }
 
-/// Any text, with U+FFFD for a lone surrogate. A list of moves stands for their words.
-pub fn answer_text(answer: &Bound<'_, PyAny>) -> PyResult<String> {
-    if let Ok(text) = answer.cast::<PyString>() {
-        return Ok(text.to_string_lossy().into());
-    }
-    // A move's own text keeps the direction that it was given with.
-    let text = |step: Bound<'_, PyAny>| {
-        step.getattr("_text").unwrap_or(step).str().map(|it| it.to_string_lossy().into_owned())
-    };
-    let words = answer.try_iter()?.map(|step| text(step?));
-    Ok(format!("[{}]", words.collect::<PyResult<Vec<_>>>()?.join(" ")))
+/// `Score.credit`.
+#[pyfunction]
+pub fn credit(status: &str, cost: u32, optimum: Option<u32>, distance_left: Option<u32>) -> PyResult<f64> {
+    Ok(named(status, Status::ALL.iter().map(|&it| (it.name(), it)))?.credit(cost, optimum, distance_left))
+}
+
+/// Each as a `Move`. Its constructor would read the text again.
+pub fn moves(py: Python<'_>, moves: Vec<traffic::Move>) -> PyResult<Vec<Bound<'_, PyAny>>> {
+    let class = MOVE.class(py)?;
+    let new_text = py.get_type::<PyString>().getattr(pyo3::intern!(py, "__new__"))?;
+    moves.iter().map(|step| new_text.call1((class, step.to_string()))).collect()
 }
 
 /// The one of these values that has the name.

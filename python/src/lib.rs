@@ -1,5 +1,6 @@
 //! The extension module of the Python package. It only converts values: the work is the library's.
 
+mod answers;
 mod batch;
 mod board;
 mod check;
@@ -18,15 +19,17 @@ mod _native {
     use std::ffi::OsString;
 
     #[pymodule_export]
-    use super::batch::{score_all, solve_all};
+    use super::batch::{record_all, score_all, solve_all};
     #[pymodule_export]
-    use super::board::{Board, Move};
+    use super::board::{Board, read_move};
+    #[pymodule_export]
+    use super::convert::credit;
     #[pymodule_export]
     use super::maze::Maze;
     #[pymodule_export]
     use super::room::Room;
     #[pymodule_export]
-    use super::stream::{Stream, generate, read_file};
+    use super::stream::{Stream, generate, parse_any, read_file};
 
     #[pyo3::pyfunction]
     fn main(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {

@@ -1,12 +1,15 @@
 //! `Room`.
 
-use pyo3::prelude::*;
-use pyo3::types::PyString;
-use throughway::mari::{self, Solution};
-use throughway::{PuzzleKind, Scenario, Solver};
+use std::fmt;
 
-use crate::check::check;
-use crate::convert::{self, undecided};
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyTuple};
+use throughway::mari::{RoomInPlay, Solution};
+use throughway::{PuzzleKind, Scenario, Score, Solver};
+
+use crate::answers::{answer_text, move_text};
+use crate::check::{check, of_score};
+use crate::convert::{self, error};
 use crate::waiting::solve_one;
 
 /// The sets of a solution, each as the judge prints it.
@@ -14,49 +17,153 @@ pub fn sets(solution: &Solution) -> Vec<String> {
     solution.sets().iter().map(|set| set.join(" ")).collect()
 }
 
-/// A room of M.A.R.I. and the crazy factory, from the judge's text.
-#[pyclass(frozen, eq, hash, str = "{0}", module = "throughway")]
+/// A room of M.A.R.I. and the crazy factory, from the judge's text. It never changes: `play` gives a new one.
+///
+/// Its text is that of the room before the first set.
+#[pyclass(frozen, eq, hash, str, module = "throughway")]
 #[derive(PartialEq, Eq, Hash)]
-pub struct Room(pub mari::Room);
+pub struct Room(pub RoomInPlay);
+
+impl fmt::Display for Room {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.room().fmt(f)
+    }
+}
+
+impl Room {
+    fn judge(&self, answer: &Bound<'_, PyAny>, time_limit: Option<f64>) -> PyResult<Score> {
+        let text = answer_text(answer)?;
+        solve_one(answer.py(), time_limit, |limits| self.0.score(&text, limits))
+    }
+}
 
 #[pymethods]
 impl Room {
     #[new]
-    fn new(text: &Bound<'_, PyString>) -> PyResult<Self> {
-        match convert::parse(text, Solver::new().puzzle(PuzzleKind::Mari))? {
-            Scenario::Mari(room) => Ok(Self(room)),
-            _ => unreachable!("the puzzle was given"),
-        }
+    #[pyo3(signature = (text, played = Vec::new()))]
+    fn new(text: &Bound<'_, PyString>, played: Vec<String>) -> PyResult<Self> {
+        let Scenario::Mari(room) = convert::parse(text, Solver::new().puzzle(PuzzleKind::Mari))? else {
+            unreachable!("the puzzle was given")
+        };
+        played.iter().try_fold(RoomInPlay::from(room), |room, set| room.play(set)).map(Self).map_err(error)
     }
 
     /// Reads one room.
     #[staticmethod]
     fn parse(text: &Bound<'_, PyString>) -> PyResult<Self> {
-        Self::new(text)
+        Self::new(text, Vec::new())
     }
 
-    /// The sets of the judge's answer, or `None` if the room has no solution.
+    /// The instructions on offer, in their order.
+    #[getter]
+    fn instructions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.room().instructions().iter().map(|instruction| instruction.name()))
+    }
+
+    /// Whether the first instruction is in the set from the start.
+    #[getter]
+    fn is_preloaded(&self) -> bool {
+        self.0.room().is_preloaded()
+    }
+
+    /// The seven rows as they are now.
+    #[getter]
+    fn grid<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.rows())
+    }
+
+    /// The sets so far.
+    #[getter]
+    fn played<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.played())
+    }
+
+    /// The instructions that can still be inserted.
+    #[getter]
+    fn unused<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.unused())
+    }
+
+    /// Whether the last set has won.
+    #[getter]
+    fn is_solved(&self) -> bool {
+        self.0.is_solved()
+    }
+
+    /// What a split of a dataset must keep together. It is the same in every release.
+    #[getter]
+    fn group(&self) -> String {
+        self.0.room().group()
+    }
+
+    /// Every set that can be played next.
+    fn moves(&self) -> Vec<String> {
+        self.0.moves()
+    }
+
+    /// The room after one more set. Raises `ValueError` if that is illegal.
+    #[pyo3(signature = (set, /))]
+    fn play(&self, set: &Bound<'_, PyAny>) -> PyResult<Self> {
+        self.0.play(&move_text(set)?).map(Self).map_err(error)
+    }
+
+    /// The fewest further sets that win, or `None` if none do.
     #[pyo3(signature = (*, time_limit = None))]
-    fn solution(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<Option<Vec<String>>> {
-        let solution = solve_one(py, convert::duration(time_limit)?, |limits| self.0.solution(limits))?;
-        Ok(solution.map_err(undecided)?.as_ref().map(sets))
+    fn distance(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<Option<u32>> {
+        solve_one(py, time_limit, |limits| self.0.distance(limits))
     }
 
-    /// Judges an answer, a set on each line. Any legal one that wins is accepted.
+    /// The sets of the judge's answer. There are none if the room has no solution.
+    #[pyo3(signature = (*, time_limit = None))]
+    fn solution(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<Vec<String>> {
+        Ok(solve_one(py, time_limit, |limits| self.0.solution(limits))?
+            .as_ref()
+            .map(sets)
+            .unwrap_or_default())
+    }
+
+    /// Every set that starts a solution with the fewest sets.
+    #[pyo3(signature = (*, time_limit = None))]
+    fn best_moves(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<Vec<String>> {
+        solve_one(py, time_limit, |limits| self.0.best_moves(limits))
+    }
+
+    /// Judges the final answer of a reply, or a list of sets. No text makes it raise.
     #[pyo3(signature = (answer, *, time_limit = None))]
-    fn check<'py>(
-        &self,
-        answer: &Bound<'py, PyString>,
-        time_limit: Option<f64>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        check(PuzzleKind::Mari, self.0.to_string(), answer, time_limit)
+    fn score<'py>(&self, answer: &Bound<'py, PyAny>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+        convert::score(answer.py(), self.judge(answer, time_limit)?)
+    }
+
+    /// Judges a program's output, or a list of sets. Any legal answer that wins is accepted.
+    #[pyo3(signature = (answer, *, time_limit = None))]
+    fn check<'py>(&self, answer: &Bound<'py, PyAny>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+        // The judge knows only rooms before their first set.
+        if answer.is_instance_of::<PyString>() && self.0.played().is_empty() {
+            return check(PuzzleKind::Mari, self.to_string(), answer.py(), answer_text(answer)?, time_limit);
+        }
+        of_score(answer.py(), self.judge(answer, time_limit)?)
+    }
+
+    /// The rules, the room and the form of the answer.
+    fn prompt(&self) -> String {
+        self.0.prompt()
+    }
+
+    /// A picture of the room as it is now, as an SVG document.
+    fn svg(&self) -> String {
+        self.0.to_svg()
+    }
+
+    fn _repr_svg_(&self) -> String {
+        self.svg()
     }
 
     fn __repr__(&self) -> String {
-        format!("Room.parse({:?})", self.0.to_string())
+        let plays: String = self.0.played().iter().map(|set| format!(".play({set:?})")).collect();
+        format!("Room.parse({:?}){plays}", self.to_string())
     }
 
-    fn __getnewargs__(&self) -> (String,) {
-        (self.0.to_string(),)
+    fn __getnewargs__(&self) -> (String, Vec<String>) {
+        (self.to_string(), self.0.played())
     }
 }

@@ -8,6 +8,7 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use throughway::{
     Answer, Cancel, Corpus, Diagnostic, Error, Input, Profile, PuzzleKind, Scenario, Size, Solver,
 };
@@ -34,14 +35,19 @@ pub struct Stream {
     items: Receiver<Item>,
     cancel: Cancel,
     process: u32,
+    /// The number, from 1, that its first scenario has in the whole corpus.
+    #[pyo3(get)]
+    first_number: u64,
 }
 
 impl Stream {
     fn start(
         solver: Solver,
+        first_number: u64,
         work: impl FnOnce(&Solver, &Sender<Item>) -> Result<(), Error> + Send + 'static,
     ) -> PyResult<Self> {
-        let ((sender, items), cancel) = (bounded(CAPACITY), Cancel::new());
+        let (sender, items) = bounded(CAPACITY);
+        let cancel = Cancel::new();
         let warnings = sender.clone();
         let solver =
             solver.cancelled_by(&cancel).on_warning(move |it| _ = send(&warnings, Item::Warning(it.into())));
@@ -50,7 +56,7 @@ impl Stream {
             let ending = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&solver, &sender)));
             ending.unwrap_or_else(panicked).map_err(|error| send(&sender, Item::Error(error.into())))
         })?;
-        Ok(Self { items, cancel, process: std::process::id() })
+        Ok(Self { items, cancel, process: std::process::id(), first_number })
     }
 
     fn next_item(&self, py: Python<'_>) -> PyResult<Option<Item>> {
@@ -88,12 +94,7 @@ impl Stream {
             let result = match self.next_item(py)? {
                 None => return Ok(None),
                 Some(Item::Answer(answer)) => crate::batch::answer(py, answer),
-                Some(Item::Scenario(scenario)) => match *scenario {
-                    Scenario::Traffic(board) => Board(board).into_bound_py_any(py),
-                    Scenario::Mari(room) => Room(room).into_bound_py_any(py),
-                    Scenario::Maze(maze) => Maze(maze).into_bound_py_any(py),
-                    _ => Err(PyTypeError::new_err("this puzzle has no binding")),
-                },
+                Some(Item::Scenario(scenario)) => wrapped(py, *scenario),
                 Some(Item::Warning(warning)) => {
                     convert::warn(py, &warning)?;
                     continue;
@@ -103,6 +104,25 @@ impl Stream {
             return result.map(Some);
         }
     }
+}
+
+fn wrapped(py: Python<'_>, scenario: Scenario) -> PyResult<Bound<'_, PyAny>> {
+    match scenario {
+        Scenario::Traffic(board) => Board(board).into_bound_py_any(py),
+        Scenario::Mari(room) => Room(room.into()).into_bound_py_any(py),
+        Scenario::Maze(maze) => Maze(maze).into_bound_py_any(py),
+        _ => Err(PyTypeError::new_err("this puzzle has no binding")),
+    }
+}
+
+/// The one scenario of a text, whatever its puzzle.
+#[pyfunction]
+pub fn parse_any<'py>(
+    text: &Bound<'py, PyString>,
+    own: Option<&str>,
+    size: Option<&Bound<'_, PyAny>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    wrapped(text.py(), convert::parse(text, convert::reader(own, size)?)?)
 }
 
 /// The answers of a file in `metric`, or without one its scenarios.
@@ -121,7 +141,7 @@ pub fn read_file(
     let solver = convert::duration(time_limit)?.into_iter().fold(solver, Solver::time_limit);
     // The file is opened now, since it may be gone later. It is not mapped, since a truncation would end the interpreter.
     let input = py.detach(|| Input::open(path)).map_err(error)?;
-    Stream::start(solver, move |solver, sender| {
+    Stream::start(solver, 1, move |solver, sender| {
         match metric {
             Some(_) => solver.for_each(input, |_, it| send(sender, Item::Answer(it))),
             None => solver.read(input, |_, it| send(sender, Item::Scenario(it.into()))),
@@ -145,6 +165,7 @@ pub struct CorpusOptions<'py> {
     metric: String,
     row: Option<usize>,
     minimal: bool,
+    shard: Option<(u64, u64)>,
     threads: u16,
 }
 
@@ -189,11 +210,17 @@ pub fn generate(options: CorpusOptions<'_>) -> PyResult<Stream> {
             low..=high,
         );
     }
+    if let Some((index, count)) = options.shard {
+        corpus = corpus.shard(index, count).map_err(error)?;
+    }
     let mut reader = Solver::new().threads(1).puzzle(puzzle);
     if let Some((rows, columns)) = convert::size(options.size.as_ref())? {
-        (corpus, reader) = (corpus.board_size(rows, columns), reader.board_size(rows, columns));
+        corpus = corpus.board_size(rows, columns);
+        reader = reader.board_size(rows, columns);
     }
-    Stream::start(Solver::new().threads(options.threads.into()), move |solver, sender| {
-        solver.generate(&corpus, Parser(reader, sender))
-    })
+    Stream::start(
+        Solver::new().threads(options.threads.into()),
+        corpus.first_number(),
+        move |solver, sender| solver.generate(&corpus, Parser(reader, sender)),
+    )
 }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use throughway::{Cancel, Limits};
+use throughway::{Cancel, Limits, Undecided};
 
-use crate::convert::limits;
+use crate::convert::{duration, limits, undecided};
 
 /// How often signals are looked at.
 const POLL: Duration = Duration::from_millis(20);
@@ -38,19 +38,21 @@ pub fn interruptibly<T: Send>(py: Python<'_>, work: impl FnOnce(&Cancel) -> T + 
 }
 
 /// Solves one scenario. Most take less time than starting a thread, so it is first tried on this one.
-pub fn solve_one<T: Send, E: Send>(
+pub fn solve_one<T: Send>(
     py: Python<'_>,
-    time: Option<Duration>,
-    work: impl Fn(&Limits) -> Result<T, E> + Sync,
-) -> PyResult<Result<T, E>> {
+    time_limit: Option<f64>,
+    work: impl Fn(&Limits) -> Result<T, Undecided> + Sync,
+) -> PyResult<T> {
+    let time = duration(time_limit)?;
     if time.is_some_and(|time| time <= POLL) {
-        return Ok(py.detach(|| work(&limits(time))));
+        return py.detach(|| work(&limits(time))).map_err(undecided);
     }
     let started = Instant::now();
-    match py.detach(|| work(&Limits::NONE.time(POLL))) {
+    let result = match py.detach(|| work(&Limits::NONE.time(POLL))) {
         Err(_) if started.elapsed() >= POLL => {
-            interruptibly(py, |cancel| work(&limits(time).cancelled_by(cancel)))
+            interruptibly(py, |cancel| work(&limits(time).cancelled_by(cancel)))?
         }
-        result => Ok(result),
-    }
+        result => result,
+    };
+    result.map_err(undecided)
 }

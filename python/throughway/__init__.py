@@ -5,9 +5,9 @@
 (2, 'optimal')
 """
 
-from ._batch import Answer, generate, read, score, solve
-from ._native import Board, Maze, Move, Room
-from ._records import InputError, Judgement, Score, UndecidedError, Vehicle
+from ._batch import Answer, generate, parse, read, records, score, solve
+from ._native import Board, Maze, Room
+from ._records import InputError, Judgement, Move, Score, UndecidedError, Vehicle
 
 __all__ = [
     "Answer",
@@ -21,7 +21,9 @@ __all__ = [
     "UndecidedError",
     "Vehicle",
     "generate",
+    "parse",
     "read",
+    "records",
     "score",
     "solve",
 ]

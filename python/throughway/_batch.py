@@ -1,16 +1,17 @@
-"""The functions that work on all cores, in order and in bounded memory.
+"""The functions that take scenarios of any puzzle.
 
-Each returns an iterator. They release the GIL, and stop on Ctrl-C. `threads=0` means one for each core.
+Those that return an iterator work on all cores, in order and in bounded memory. They release the GIL, and stop on Ctrl-C. `threads=0` means one for each core.
 """
 
+import json
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any, Literal, TextIO, TypeVar, overload
 
 from . import _native
-from ._native import Board, Maze, Move, Room
+from ._native import Board, Maze, Room
 from ._records import Score, UndecidedError
 
 _Item = TypeVar("_Item")
@@ -20,8 +21,16 @@ Size = int | str | tuple[int, int]
 Span = int | tuple[int, int] | range
 Answer = int | list[str] | bool | None
 """A board's distance, a room's sets, or whether a maze can be travelled. `None` if there is no solution."""
+Scenario = Board | Room | Maze
+Reply = str | Iterable[str | Sequence[int] | Mapping[str, Any]] | None
+"""A text, a list of moves, or a list of chat messages."""
 
 _LARGEST_BATCH = 8192
+
+
+def parse(text: str, *, own: str | None = None, size: Size | None = None) -> Any:
+    """The board, room or maze of a text, such as the `text` of a record."""
+    return _native.parse_any(text, own, size)
 
 
 def read(path: Path, *, own: str | None = None, size: Size | None = None) -> Iterator[Any]:
@@ -30,7 +39,7 @@ def read(path: Path, *, own: str | None = None, size: Size | None = None) -> Ite
 
 
 def solve(
-    source: Path | Iterable[Board | Room | Maze | str],
+    source: Path | Iterable[Scenario | str],
     *,
     metric: Metric = "moves",
     time_limit: float | None = None,
@@ -39,7 +48,7 @@ def solve(
     size: Size | None = None,
     threads: int = 0,
 ) -> Iterator[Any]:
-    """Yields the `Answer` of each scenario of a file or an iterable. A text in an iterable is a board.
+    """Yields the `Answer` of each scenario of a file or an iterable. A text in an iterable is parsed.
 
     `time_limit` is for each scenario, in seconds. With `keep_going`, an `UndecidedError` is yielded in place
     of its answer, and is not raised.
@@ -52,8 +61,8 @@ def solve(
 
 @overload
 def score(
-    boards: Path | Iterable[Board | str],
-    answers: Path | Iterable[str | Iterable[Move]],
+    boards: Path | Iterable[Scenario | str],
+    answers: Path | Iterable[Reply],
     *,
     metric: Metric = ...,
     time_limit: float | None = ...,
@@ -64,8 +73,8 @@ def score(
 ) -> Iterator[Score]: ...
 @overload
 def score(
-    boards: Path | Iterable[Board | str],
-    answers: Path | Iterable[str | Iterable[Move]],
+    boards: Path | Iterable[Scenario | str],
+    answers: Path | Iterable[Reply],
     *,
     metric: Metric = ...,
     time_limit: float | None = ...,
@@ -75,8 +84,8 @@ def score(
     threads: int = ...,
 ) -> Iterator[Score | UndecidedError]: ...
 def score(
-    boards: Path | Iterable[Board | str],
-    answers: Path | Iterable[str | Iterable[Move]],
+    boards: Path | Iterable[Scenario | str],
+    answers: Path | Iterable[Reply],
     *,
     metric: Metric = "moves",
     time_limit: float | None = None,
@@ -85,7 +94,7 @@ def score(
     size: Size | None = None,
     threads: int = 0,
 ) -> Iterator[Score | UndecidedError]:
-    """Yields `board.score(answer)` for each pair. A file of answers has one on each line.
+    """Yields `scenario.score(answer)` for each pair. A file of answers has one on each line.
 
     The options are those of `solve`. Raises `ValueError` if one of the two runs out first.
     """
@@ -94,6 +103,24 @@ def score(
         answers = _lines(open(answers, encoding="utf-8-sig", errors="replace"))
     batches = _batches(zip(scenarios, answers, strict=True))
     return _Results((_native.score_all(it, metric, time_limit, threads) for it in batches), keep_going)
+
+
+def records(
+    source: Path | Iterable[Scenario | str],
+    *,
+    metric: Metric = "moves",
+    time_limit: float | None = None,
+    own: str | None = None,
+    size: Size | None = None,
+    threads: int = 0,
+) -> Iterator[dict[str, Any]]:
+    """Yields the rows of `throughway solve --format dataset`. An undecided scenario has `None` for `solvable`.
+
+    The scenarios of a shard keep their numbers if `source` is the iterator that `generate` gave.
+    """
+    numbered = enumerate(_scenarios(source, own, size), getattr(source, "first_number", 1))
+    batches = (_native.record_all(it, metric, time_limit, threads) for it in _batches(numbered))
+    return map(json.loads, _Results(batches, keep_going=False))
 
 
 def generate(
@@ -108,13 +135,14 @@ def generate(
     metric: Metric = "moves",
     row: int | None = None,
     minimal: bool = False,
+    shard: tuple[int, int] | None = None,
     threads: int = 0,
     **measures: Span,
 ) -> Iterator[Any]:
     """Yields the scenarios that `throughway gen` makes of the same options. Here `row` counts from 0.
 
     The measures are `vehicles`, `walls`, `moves`, `dimensions`, `paths`, `route`, `instructions` and `sets`.
-    Each is a number, a `range`, or a pair with both ends included.
+    Each is a number, a `range`, or a pair with both ends included. `shard=(i, n)` gives part `i` of `n`, from 1.
     """
     ranges = [(name, *_ends(span)) for name, span in measures.items()]
     return _native.generate(dict(locals(), ranges=ranges))
@@ -131,7 +159,7 @@ def _ends(span: Span) -> tuple[int, int]:
 def _scenarios(source: Path | Iterable[Any], own: str | None, size: Size | None) -> Iterator[Any]:
     if isinstance(source, (str, os.PathLike)):
         return read(source, own=own, size=size)
-    return (Board.parse(it, own=own, size=size) if isinstance(it, str) else it for it in source)
+    return (parse(it, own=own, size=size) if isinstance(it, str) else it for it in source)
 
 
 def _lines(file: TextIO) -> Iterator[str]:

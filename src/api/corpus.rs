@@ -71,6 +71,11 @@ impl Corpus {
         Ok(Self { shard: Shard { index, count }, ..self })
     }
 
+    /// The number, from 1, that the shard's first scenario has in the whole corpus.
+    pub fn first_number(&self) -> u64 {
+        self.shard.of(self.count).start + 1
+    }
+
     /// Makes boards of this size, as bare grids, or as exit grids if they are 6 wide.
     #[must_use]
     pub fn board_size(mut self, rows: usize, columns: usize) -> Self {

@@ -6,6 +6,7 @@ mod from_str;
 mod index;
 pub mod internals;
 mod judgement;
+mod record;
 mod registry;
 mod run;
 mod solver;
@@ -23,4 +24,5 @@ pub use solver::Solver;
 
 pub(crate) use crate::engine::Observer;
 pub use crate::engine::Summary;
+pub use crate::tasks::Record;
 pub(crate) use crate::tasks::{Describe, Facts, JsonLines};

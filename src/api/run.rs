@@ -10,7 +10,9 @@ use crate::engine::{Observer, Settings, Summary, Task};
 use crate::error::Error;
 use crate::parallel::{Budget, Pool};
 use crate::puzzle::{Check, Measure, Mismatch, Puzzle, Transcript};
-use crate::tasks::{Answers, Collect, Describe, Expect, Facts, JsonLines, JudgeText, MoveTables, Validate};
+use crate::tasks::{
+    Answers, Collect, Dataset, Describe, Expect, Facts, JsonLines, JudgeText, MoveTables, Validate,
+};
 use crate::traffic::Format;
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::scenario::Scenario as BoardScenario;
@@ -20,6 +22,7 @@ use crate::traffic::scenario::Scenario as BoardScenario;
 pub(crate) enum AnswerFormat {
     Judge,
     Json(JsonLines),
+    Dataset,
     /// The moves of each board, under the header `car,move`.
     MoveTables,
 }
@@ -94,6 +97,7 @@ impl Run<'_> {
                 }
                 with_puzzle!(self.puzzle(), P => self.perform::<P, _>(task, consume))
             }
+            AnswerFormat::Dataset => with_puzzle!(self.puzzle(), P => self.perform::<P, _>(Dataset, consume)),
             AnswerFormat::MoveTables => {
                 self.require_boards("‹format csv›")?;
                 self.perform::<Traffic, _>(MoveTables, consume)

@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     /// The scenario's number; those before it are read but not solved
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     scenario: u64,
-    /// Draw the start alone, and solve nothing
+    /// Draw the start alone, with no caption, and solve nothing
     #[arg(long)]
     start: bool,
     /// Write a picture to OUT, and nothing to the terminal
@@ -57,7 +57,7 @@ impl Arguments {
             .up_to(self.scenario);
         let run = solver.open(open(&self.file)?)?;
         let picture = with_puzzle!(run.puzzle(), P => self.draw::<P>(run, solver.shared_pool()))?;
-        let title = format!("Scenario {}", self.scenario);
+        let title = if self.start { String::new() } else { format!("Scenario {}", self.scenario) };
         match &self.svg {
             Some(_) => target.open()?.write_whole(picture.to_svg(&title).as_bytes())?,
             None => print(&picture.to_text(&title))?,

@@ -45,11 +45,13 @@ impl Explain for Mari {
         let names: Vec<_> = room.instructions.iter().map(|op| op.name()).collect();
         let preloaded = if room.is_preloaded { " (the first is in the set already)" } else { "" };
         let lines = vec![format!("instructions: {}{preloaded}", names.join(" "))];
-        Picture { headline: String::new(), panels: vec![panel("start".into(), &Game::new(room), &[])], lines }
+        Picture { headline: String::new(), panels: vec![panel(String::new(), &Game::new(room), &[])], lines }
     }
 
     fn draw(room: &Room, budget: &mut Budget) -> Result<Picture, SolveError> {
-        let (start, Picture { mut panels, mut lines, .. }) = (Game::new(room), Self::draw_start(room));
+        let start = Game::new(room);
+        let Picture { mut panels, mut lines, .. } = Self::draw_start(room);
+        panels[0].caption = "start".into();
         let Some(solution) = solver::solve(room, budget)? else {
             return Ok(Picture { headline: "no solution".into(), panels, lines });
         };
@@ -65,7 +67,7 @@ impl Explain for Mari {
     }
 }
 
-fn panel(caption: String, game: &Game, route: &[Square]) -> Panel {
+pub(super) fn panel(caption: String, game: &Game, route: &[Square]) -> Panel {
     Panel::new(caption, HEIGHT, WIDTH, |row, column| {
         let tile = game.tiles[row][column];
         let (glyph, shape, role) = match tile {

@@ -1,9 +1,8 @@
 //! Judges an answer by replaying it, and makes rooms smaller.
 
 use super::op::{MAX_INSTRUCTIONS, Op};
+use super::play::RoomInPlay;
 use super::puzzle::Mari;
-use super::reference::Game;
-use super::replay::gaps_that_make;
 use super::room::{NO_SOLUTION, Room, Solution, avoids_house_rules};
 use super::solver::{self, solutions, some_solutions};
 use crate::parallel::{Budget, SolveError};
@@ -124,12 +123,9 @@ impl StressTest for Mari {
 
 /// Accepts any legal, winning answer. Otherwise names the line that fails, from 0, and why.
 fn judge_sets(room: &Room, lines: &[Vec<u8>]) -> Result<(), (usize, String)> {
-    // Twins of `zl` or `zr` print alike in either order, so a text can stand for several games.
-    let mut games = vec![Game::new(room)];
+    let mut game = RoomInPlay::from(room.clone());
     for (index, line) in lines.iter().enumerate() {
         let fail = |reason: String| (index, format!("set {}{reason}", index + 1));
-        games.retain(|game| index == 0 || !game.is_won());
-        let first = games.first().ok_or_else(|| fail(" follows the set that won".into()))?;
         let set = (line.split(|&byte| byte == b' ').enumerate())
             .map(|(at, word)| {
                 let op = Op::from_name(word).filter(|op| op.name().as_bytes() == word);
@@ -138,29 +134,11 @@ fn judge_sets(room: &Room, lines: &[Vec<u8>]) -> Result<(), (usize, String)> {
                 })
             })
             .collect::<Result<Vec<_>, _>>()?;
-        let gaps: Vec<_> = gaps_that_make(first, &set).collect();
-        let turns: Vec<_> =
-            games.iter().flat_map(|game| gaps.iter().map(|&gap| game.turn(gap, set[gap], drop))).collect();
-        games = turns.iter().flatten().cloned().collect();
-        // Ten twins would otherwise make 10! games.
-        games.sort();
-        games.dedup();
-        match turns.first() {
-            None => return Err(fail(" is not the set before it with one instruction inserted".into())),
-            Some(Err(crash)) if games.is_empty() => {
-                return Err(fail(format!(
-                    ", instruction {}: `{}` {}",
-                    crash.index + 1,
-                    set[crash.index].name(),
-                    crash.reason
-                )));
-            }
-            Some(_) => {}
-        }
+        game = game.after(&set).map_err(fail)?;
     }
-    if games.iter().any(Game::is_won) {
+    if game.is_solved() {
         return Ok(());
     }
-    let lack = if games[0].is_on_exit() { "on an exit, but without the key" } else { "short of the exit" };
+    let lack = if game.now().is_on_exit() { "on an exit, but without the key" } else { "short of the exit" };
     Err((lines.len() - 1, format!("set {}, the last, leaves the robot {lack}", lines.len())))
 }

@@ -22,6 +22,8 @@ pub(crate) mod motion;
 pub(crate) mod node;
 pub(crate) mod op;
 pub(crate) mod parse;
+mod play;
+mod pose;
 pub(crate) mod preview;
 pub(crate) mod program;
 pub(crate) mod puzzle;
@@ -40,4 +42,5 @@ pub(crate) mod world;
 
 pub use api::Tile;
 pub use op::Op as Instruction;
+pub use play::RoomInPlay;
 pub use room::{Room, Solution};

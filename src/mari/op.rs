@@ -36,7 +36,8 @@ impl Op {
     pub(crate) const ALL: [Self; 10] =
         [Self::Bk, Self::Nop, Self::P1, Self::P2, Self::Tl, Self::Tr, Self::Uk, Self::X2, Self::Zl, Self::Zr];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// Its name in a room's text.
+    pub fn name(self) -> &'static str {
         ["bk", "nop", "p1", "p2", "tl", "tr", "uk", "x2", "zl", "zr"][self as usize]
     }
 

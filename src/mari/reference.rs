@@ -12,7 +12,7 @@ use super::room::{HEIGHT, Room, WIDTH, row_and_column};
 pub(crate) type Square = (usize, usize);
 
 /// A room in the middle of play.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Game {
     /// The tiles as they are now, with the floor under the robot.
     pub tiles: [[u8; WIDTH]; HEIGHT],
@@ -33,9 +33,11 @@ pub(crate) struct Crash {
 
 impl Game {
     pub fn new(room: &Room) -> Self {
-        let (tiles, robot) = (room.tiles(), row_and_column(room.robot));
+        let tiles = room.tiles();
+        let robot = row_and_column(room.robot);
         let (set, pool) = room.set_and_pool();
-        let (set, pool) = (set.iter().map(|&op| (op, false)).collect(), pool.iter().copied().collect());
+        let set = set.iter().map(|&op| (op, false)).collect();
+        let pool = pool.iter().copied().collect();
         Self { tiles, robot, facing: room.facing.into(), has_key: false, set, pool }
     }
 
@@ -53,8 +55,7 @@ impl Game {
     }
 
     /// Every (gap, instruction) that a turn could try.
-    #[cfg(test)]
-    fn insertions(&self) -> impl Iterator<Item = (usize, Op)> + use<> {
+    pub fn insertions(&self) -> impl Iterator<Item = (usize, Op)> + use<> {
         let (pool, gaps) = (self.pool.clone(), 0..=self.set.len());
         Op::ALL
             .into_iter()

@@ -6,9 +6,8 @@ use super::op::{MAX_INSTRUCTIONS, Op, Ops};
 use super::reference::{Game, Square};
 use super::room::Solution;
 
-/// The gaps at which one insertion turns the game's set into `set`. Twins give several.
-pub(super) fn gaps_that_make<'a>(game: &Game, set: &'a [Op]) -> impl Iterator<Item = usize> + use<'a> {
-    let before = game.set();
+/// The gaps at which one insertion turns the set `before` into `set`. Twins give several.
+pub(super) fn gaps_that_make(before: Ops, set: &[Op]) -> impl Iterator<Item = usize> {
     (0..set.len()).filter(move |&gap| set[..gap].iter().chain(&set[gap + 1..]).eq(&before))
 }
 
@@ -40,7 +39,7 @@ impl Replay {
     fn wins_from(&mut self, game: &Game, sets: &[Ops]) -> bool {
         let Some((set, later)) = sets.split_first() else { return game.is_won() };
         let (squares, games) = (self.squares.len(), self.games.len());
-        gaps_that_make(game, set).any(|gap| {
+        gaps_that_make(game.set(), set).any(|gap| {
             if let Ok(next) = game.turn(gap, set[gap], |square| self.squares.push(square))
                 && (later.is_empty() || !next.is_won())
             {

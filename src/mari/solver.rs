@@ -5,6 +5,7 @@ use std::cell::Cell;
 use super::node::{Node, Rules};
 use super::op::{Op, OpSet, Ops};
 
+use super::replay::gaps_that_make;
 use super::room::{Room, Solution};
 use super::search::{FIRST_ALLOWANCE, Scratch, Search};
 
@@ -39,9 +40,70 @@ pub(super) fn solve_with_allowance(
     budget: &mut Budget,
 ) -> Result<Option<Solution>, SolveError> {
     with_search(room, allowance, budget, |search, root| {
-        let Some(sets) = fewest_sets(search, &root)? else { return Ok(None) };
-        Ok(first_solutions(search, room, root, sets, 1)?.pop())
+        let Some(sets) = fewest_sets(search, &[root], search.rules.max_sets)? else { return Ok(None) };
+        Ok(first_solutions(search, &first_set(room), &[root], sets, 1)?.pop())
     })
+}
+
+fn first_set(room: &Room) -> Ops {
+    room.set_and_pool().0.iter().copied().collect()
+}
+
+/// The positions that legal sets lead to, without those that have won on the way or in the end.
+fn nodes_after(rules: &Rules, room: &Room, root: Node, played: &[Ops]) -> Vec<Node> {
+    let mut nodes = vec![root];
+    let mut before = first_set(room);
+    for set in played {
+        let mut children = Vec::new();
+        for gap in gaps_that_make(std::mem::replace(&mut before, set.clone()), set) {
+            for child in nodes.iter().filter_map(|node| play(rules, node, gap, set[gap])) {
+                if !rules.geometry.is_won(child.world) && !children.contains(&child) {
+                    children.push(child);
+                }
+            }
+        }
+        nodes = children;
+    }
+    nodes
+}
+
+/// The answer for a room in which these legal sets have been played, and have not won.
+pub(super) fn solve_after(
+    room: &Room,
+    played: &[Ops],
+    budget: &mut Budget,
+) -> Result<Option<Solution>, SolveError> {
+    let Some(last) = played.last() else { return solve(room, budget) };
+    with_search(room, FIRST_ALLOWANCE, budget, |search, root| {
+        let nodes = nodes_after(search.rules, room, root, played);
+        let most = search.rules.max_sets.saturating_sub(played.len() as u32);
+        let Some(sets) = fewest_sets(search, &nodes, most)? else { return Ok(None) };
+        Ok(first_solutions(search, last, &nodes, sets, 1)?.pop())
+    })
+}
+
+/// For each list of legal sets that has not won: whether `sets` more can.
+pub(super) fn win_within(
+    room: &Room,
+    games: &[&[Ops]],
+    sets: u32,
+    budget: &mut Budget,
+) -> Result<Vec<bool>, SolveError> {
+    with_search(room, FIRST_ALLOWANCE, budget, |search, root| {
+        games
+            .iter()
+            .map(|played| any_wins(search, &nodes_after(search.rules, room, root, played), sets))
+            .collect()
+    })
+}
+
+fn any_wins(search: &mut Search, nodes: &[Node], sets: u32) -> Result<bool, SolveError> {
+    for node in nodes {
+        if search.wins(node, sets)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The first `wanted` solutions of any length, in the order of their text.
@@ -51,23 +113,23 @@ pub(crate) fn some_solutions(
     budget: &mut Budget,
 ) -> Result<Vec<Solution>, SolveError> {
     with_search(room, FIRST_ALLOWANCE, budget, |search, root| {
-        first_solutions(search, room, root, search.rules.max_sets, wanted)
+        first_solutions(search, &first_set(room), &[root], search.rules.max_sets, wanted)
     })
 }
 
 /// Iterative deepening. Once a further set no longer multiplies the work, the tree is about to run out,
 /// and one search at full depth settles whether going on is any use.
-fn fewest_sets(search: &mut Search, root: &Node) -> Result<Option<u32>, SolveError> {
-    let most = search.rules.max_sets;
-    let (mut is_solvable, mut last_cost) = (false, 0);
+fn fewest_sets(search: &mut Search, nodes: &[Node], most: u32) -> Result<Option<u32>, SolveError> {
+    let mut is_solvable = false;
+    let mut last_cost = 0;
     for sets in 1..=most {
         let before = search.expanded;
-        if is_solvable && sets == most || search.wins(root, sets)? {
+        if is_solvable && sets == most || any_wins(search, nodes, sets)? {
             return Ok(Some(sets));
         }
         let cost = search.expanded - before;
         if !is_solvable && sets + 1 < most && cost < 3 * last_cost {
-            if !search.wins(root, most)? {
+            if !any_wins(search, nodes, most)? {
                 break;
             }
             is_solvable = true;
@@ -79,15 +141,14 @@ fn fewest_sets(search: &mut Search, root: &Node) -> Result<Option<u32>, SolveErr
 
 fn first_solutions(
     search: &mut Search,
-    room: &Room,
-    root: Node,
+    set: &Ops,
+    nodes: &[Node],
     sets: u32,
     wanted: usize,
 ) -> Result<Vec<Solution>, SolveError> {
-    let set = room.set_and_pool().0.iter().copied().collect();
     let mut walk =
         TextOrderWalk { search, played: Vec::with_capacity(sets as usize), found: Vec::new(), wanted };
-    walk.extend(&set, &[root], sets)?;
+    walk.extend(set, nodes, sets)?;
     Ok(walk.found)
 }
 

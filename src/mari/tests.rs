@@ -130,3 +130,43 @@ fn default_rooms_have_one_solution_and_everything_matters_in_a_fair_share() {
         }
     }
 }
+
+/// Walks at random, and compares each position with the list of all the room's solutions.
+#[test]
+fn a_room_in_play_agrees_with_the_reference() {
+    use crate::{Limits, Status};
+    let mut winnable_later = 0;
+    let request = Request { seed: 6, unrestricted: true, ..Request::default() };
+    let built = (0..sample_size(150)).map(|index| Mari::nth(&request, index).unwrap());
+    let free = (0..sample_size(600)).map(|index| any_room(&mut Rng::new(14, index), 5));
+    for (index, room) in (0..).zip(built.chain(free)) {
+        let rng = &mut Rng::new(12, index);
+        let solutions = super::reference::all_solutions(&room);
+        let start = super::RoomInPlay::from(room);
+        let mut game = start.clone();
+        while !game.is_solved() {
+            let played = game.played();
+            let texts = solutions.iter().map(|sets| super::Solution(sets.clone()).lines());
+            let rests: Vec<_> =
+                texts.filter_map(|sets| Some(sets.strip_prefix(&played[..])?.to_vec())).collect();
+            let fewest = rests.iter().map(Vec::len).min();
+            let mut best: Vec<_> =
+                rests.iter().filter(|it| Some(it.len()) == fewest).map(|it| it[0].clone()).collect();
+            best.dedup();
+            assert_eq!(game.best_moves(&Limits::NONE).unwrap(), best, "{game:?}");
+            let distance = fewest.map(|sets| sets as u32);
+            assert_eq!(game.distance(&Limits::NONE), Ok(distance), "{game:?}");
+            if !played.is_empty() {
+                let score = start.score(&played.join("\n"), &Limits::NONE).unwrap();
+                assert_eq!((score.status, score.distance_left), (Status::Unfinished, distance));
+                winnable_later += usize::from(fewest.is_some());
+            }
+            let moves = if rng.percent(50) { best } else { game.moves() };
+            let Some(set) = moves.get(rng.below(moves.len())) else { break };
+            game = game.play(set).unwrap();
+        }
+        let score = start.score(&game.played().join(" / "), &Limits::NONE).unwrap();
+        assert_eq!(game.is_solved(), matches!(score.status, Status::Optimal | Status::Longer));
+    }
+    assert!(winnable_later > 50, "{winnable_later}");
+}

@@ -23,7 +23,8 @@ impl Explain for Mazes {
         if !with_witness {
             return Self::solve(maze, budget).map(|is_solvable| push_solvable(out, is_solvable));
         }
-        let (route, dimensions) = (shortest_route(maze, budget)?, maze.dimensions);
+        let route = shortest_route(maze, budget)?;
+        let dimensions = maze.dimensions;
         budget.states += maze.paths.len() as u64;
         push_solvable(out, route.is_some());
         push_field(out, "witness", route, |out, route| {
@@ -34,7 +35,8 @@ impl Explain for Mazes {
     }
 
     fn draw_start(maze: &Maze) -> Picture {
-        let (name, is_flat) = (|point| name(point, maze), maze.dimensions <= 2);
+        let name = |point| maze.name_of(point);
+        let is_flat = maze.dimensions <= 2;
         let paths = maze
             .paths
             .iter()
@@ -44,14 +46,18 @@ impl Explain for Mazes {
             .chain(paths)
             .collect();
         let panels = is_flat
-            .then(|| map(maze, &Exploration { route: None, reached: Vec::new() }))
+            .then(|| Panel {
+                caption: String::new(),
+                ..map(maze, &Exploration { route: None, reached: Vec::new() })
+            })
             .into_iter()
             .collect();
         Picture { headline: String::new(), panels, lines }
     }
 
     fn draw(maze: &Maze, _: &mut Budget) -> Result<Picture, SolveError> {
-        let (exploration, name) = (explore(maze), |point| name(point, maze));
+        let exploration = explore(maze);
+        let name = |point| maze.name_of(point);
         let (headline, lines) = match &exploration.route {
             Some(route) => (
                 format!("can be travelled in {}", counted(route.len() - 1, "step")),
@@ -81,11 +87,16 @@ impl Explain for Mazes {
     }
 }
 
-fn name(point: Point, maze: &Maze) -> String {
-    format!(
-        "({})",
-        point.coordinates(maze.dimensions).map(|digit| digit.to_string()).collect::<Vec<_>>().join(", ")
-    )
+/// Writes the first coordinate above the points, and the second to their left.
+fn label_axes(panel: &mut Panel) {
+    let label =
+        |place: usize| match char::from_digit(place as u32 / 2, 10).filter(|_| place.is_multiple_of(2)) {
+            Some(glyph) => Cell { glyph, shape: Shape::Label, role: Role::Wall },
+            None => Cell::BLANK,
+        };
+    let top = std::iter::once(Cell::BLANK).chain((0..panel.rows[0].len()).map(label)).collect();
+    panel.rows.iter_mut().enumerate().for_each(|(row, cells)| cells.insert(0, label(row)));
+    panel.rows.insert(0, top);
 }
 
 /// Points are on the even rows and columns, and paths between them. The first axis runs to the right.
@@ -120,6 +131,9 @@ fn map(maze: &Maze, exploration: &Exploration) -> Panel {
     for (point, glyph, role) in [(maze.end, 'E', Role::Goal), (maze.start, 'S', Role::Player)] {
         let (row, column) = place(point);
         panel.rows[row][column] = Cell { glyph, shape: Shape::Token, role };
+    }
+    if maze.dimensions == 2 {
+        label_axes(&mut panel);
     }
     panel
 }

@@ -127,3 +127,42 @@ fn packed_points_keep_their_identity_and_adjacency() {
         assert!(a.compact() < 1 << 34);
     }
 }
+
+#[test]
+fn a_maze_in_play_agrees_with_the_reference() {
+    use crate::puzzle::{Generate, Request, Rng, sample_size};
+    use crate::{Limits, Status};
+    let distance = |maze: &Maze| super::reference::explore(maze).route.map(|route| route.len() as u32 - 1);
+    let wide = |point: &[u8]| point.iter().map(|&it| i64::from(it)).collect::<Vec<_>>();
+    for index in 0..sample_size(150) {
+        let rng = &mut Rng::new(13, index);
+        let start = super::puzzle::Mazes::nth(&Request::default(), index).unwrap();
+        let mut maze = start.clone();
+        let mut route = vec![maze.start()];
+        while rng.percent(90) {
+            let moves = maze.moves();
+            let is_best = |point: &&Vec<u8>| {
+                distance(&maze.play(&wide(point)).unwrap())
+                    .is_some_and(|left| Some(left + 1) == distance(&maze))
+            };
+            let best: Vec<_> = moves.iter().filter(is_best).cloned().collect();
+            assert_eq!(maze.best_moves(&Limits::NONE).unwrap(), best);
+            let choices = if rng.percent(70) { best } else { moves };
+            let Some(point) = choices.get(rng.below(choices.len())) else { break };
+            maze = maze.play(&wide(point)).unwrap();
+            route.push(point.clone());
+        }
+        let cost = route.len() as u32 - 1;
+        let status = match distance(&maze) {
+            Some(0) if distance(&start) == Some(cost) => Status::Optimal,
+            Some(0) => Status::Longer,
+            _ => Status::Unfinished,
+        };
+        let score = start.score(&format!("{route:?}"), &Limits::NONE).unwrap();
+        assert_eq!(
+            (score.status, score.cost, score.distance_left),
+            (status, cost, distance(&maze)),
+            "{start}"
+        );
+    }
+}

@@ -99,6 +99,8 @@ pub(crate) enum Shape {
     Token,
     /// A triangle that points as its glyph does.
     Arrow,
+    /// Its glyph alone.
+    Label,
     Trail,
     Dot,
     /// A line between the centres of the cells on both sides.

@@ -39,7 +39,8 @@ impl Picture {
             .panels
             .first()
             .map_or((0, 0), |panel| ((panel.width() + 1) * CELL, (panel.rows.len() + 2) * CELL));
-        let (mut body, margin) = (Group::new(), if title.is_empty() { 0 } else { 2 * CELL });
+        let mut body = Group::new();
+        let margin = if title.is_empty() { 0 } else { 2 * CELL };
         if !title.is_empty() {
             body.append(text(&title, CELL, 3 * CELL / 2).set("font-size", 17).set("font-weight", "bold"));
         }
@@ -119,6 +120,7 @@ fn draw_cell(group: &mut Group, panel: &Panel, row: usize, column: usize, cell: 
     };
     match cell.shape {
         Shape::Nothing => {}
+        Shape::Label => group.append(label(x, y).set("fill", fill)),
         Shape::EmptyMark => group.append(disc(1.5)),
         Shape::Trail => group.append(disc(3.5).set("opacity", 0.6)),
         Shape::Dot => group.append(disc(4.5)),

@@ -24,11 +24,12 @@ fn style(role: Role) -> Style {
 impl Picture {
     pub fn to_text(&self, title: &str) -> String {
         let bold = Style::new().bold();
-        let mut text = format!("{bold}{}{bold:#}\n", self.title(title));
+        let title = self.title(title);
+        let mut text = if title.is_empty() { title } else { format!("{bold}{title}{bold:#}\n") };
         if let Some(first) = self.panels.first() {
             push_panels(&mut text, first, &self.panels);
         }
-        if !self.lines.is_empty() {
+        if !self.lines.is_empty() && !text.is_empty() {
             text.push('\n');
         }
         self.lines.iter().fold(text, |text, line| text + line + "\n")
@@ -49,8 +50,12 @@ fn push_panels(text: &mut String, first: &Panel, panels: &[Panel]) {
         }
     };
     for band in panels.chunks((PAGE_WIDTH / pitch).max(1)) {
-        text.push('\n');
-        push_line(text, band, |text, panel| _ = write!(text, "{:pitch$}", panel.caption));
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        if !first.caption.is_empty() {
+            push_line(text, band, |text, panel| _ = write!(text, "{:pitch$}", panel.caption));
+        }
         push_exit(text, band, Side::North, "^");
         for row in 0..first.rows.len() {
             push_line(text, band, |text, panel| {

@@ -2,6 +2,7 @@
 
 mod answer;
 mod collect;
+mod dataset;
 mod describe;
 mod json;
 mod judge;
@@ -9,6 +10,8 @@ mod move_table;
 
 pub(crate) use answer::JudgeText;
 pub(crate) use collect::{Answers, Collect};
+pub(crate) use dataset::Dataset;
+pub use dataset::Record;
 pub(crate) use describe::{Describe, Facts};
 pub(crate) use json::JsonLines;
 pub(crate) use judge::{Expect, Validate};

@@ -6,12 +6,13 @@ use super::board::Position;
 
 use super::best_moves::best_moves;
 use super::options::{Format, Metric};
-use super::score::{Replay, Score};
+use super::reply::replay_reply;
 use super::solve;
 use super::vehicle::Move;
 use crate::error::Error;
 use crate::parallel::{Budget, Limits};
 use crate::plan::Undecided;
+use crate::puzzle::Score;
 
 impl Position {
     /// The least cost of a solution, or `None` if the own car is trapped.
@@ -32,9 +33,9 @@ impl Position {
         Budget::within(limits, |budget| best_moves(self, metric, budget))
     }
 
-    /// Judges a list of moves, in any form that `check --moves` reads. No text makes it fail.
-    pub fn score(&self, answer: &str, metric: Metric, limits: &Limits) -> Result<Score, Undecided> {
-        let replay = Replay::new(self, answer.as_bytes(), 0, metric);
+    /// Judges the final answer of a reply, which may be a bare list of moves. No text makes it fail.
+    pub fn score(&self, reply: &str, metric: Metric, limits: &Limits) -> Result<Score, Undecided> {
+        let replay = replay_reply(self, reply, metric);
         Budget::within(limits, |budget| replay.score(solve::distance(self, metric, budget)?, budget))
     }
 

@@ -10,7 +10,7 @@ use super::solve::packed::board::SIDE;
 use super::vehicle::Vehicle;
 use crate::parallel::{Budget, SolveError};
 use crate::picture::Side;
-use crate::puzzle::{Measure, Size};
+use crate::puzzle::{Measure, Size, stable_digest};
 
 impl Measure for Traffic {
     const MAIN_SIZE: Size = Size::Vehicles;
@@ -90,13 +90,7 @@ impl Position {
         let board = self.facing_east();
         let mirror = board.clone().mirrored();
         let lanes = |board: &Self| board.outline(0, |it| [it.is_horizontal.into(), it.lane(), it.length]);
-        // Each byte goes through the finaliser of SplitMix64.
-        let digest = lanes(&board).min(lanes(&mirror)).into_iter().fold(0u64, |hash, byte| {
-            let hash = hash.wrapping_add(0x9E37_79B9_7F4A_7C15) ^ u64::from(byte);
-            let hash = (hash ^ hash >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-            let hash = (hash ^ hash >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-            hash ^ hash >> 31
-        });
+        let digest = stable_digest(lanes(&board).min(lanes(&mirror)));
         format!("{}x{}-{digest:016x}", board.rows, board.columns)
     }
 

@@ -34,9 +34,11 @@ pub(crate) mod measure;
 pub(crate) mod minimal;
 pub(crate) mod options;
 pub(crate) mod play;
+mod pose;
 pub(crate) mod puzzle;
 #[cfg(test)]
 pub(crate) mod reference;
+mod reply;
 pub(crate) mod scenario;
 pub(crate) mod score;
 pub(crate) mod solve;
@@ -45,9 +47,9 @@ mod tests;
 pub(crate) mod traps;
 pub(crate) mod vehicle;
 
+pub use crate::puzzle::{Score, Status};
 pub use board::{Exit, Position};
 pub use options::{Format, Metric, parse_size};
-pub use score::{Score, Status};
 pub use vehicle::{Move, Vehicle};
 
 pub use crate::picture::Side;

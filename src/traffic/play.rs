@@ -40,7 +40,7 @@ impl Position {
 
     /// The index of the vehicle with this name. Where no vehicle has the name exactly, its case may differ, and a letter may
     /// be repeated as the drawing repeats it.
-    fn find(&self, name: &[u8]) -> Result<usize, String> {
+    pub(super) fn find(&self, name: &[u8]) -> Result<usize, String> {
         let only = |name: &[u8], is_match: fn(&[u8], &[u8]) -> bool| {
             let mut matches =
                 (0..self.vehicles.len()).filter(|&it| is_match(self.vehicles[it].name.as_bytes(), name));

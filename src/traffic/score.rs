@@ -6,48 +6,8 @@ use super::options::Metric;
 use super::solve;
 use crate::parallel::{Budget, SolveError};
 use crate::plan::Undecided;
+use crate::puzzle::{NO_ANSWER, Score, Status};
 use crate::text::{Fault, counted, quoted};
-
-/// The verdict on a list of moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Status {
-    /// It wins at the least cost, or rightly says that the board is trapped.
-    Optimal,
-    /// It wins at a higher cost.
-    Longer,
-    /// One of its moves breaks the rules.
-    Illegal,
-    /// Its moves are legal, but the own car does not get out.
-    Unfinished,
-    /// The text is no list of moves.
-    Unreadable,
-}
-
-impl Status {
-    /// Its name in lower case.
-    pub fn name(self) -> &'static str {
-        ["optimal", "longer", "illegal", "unfinished", "unreadable"][self as usize]
-    }
-}
-
-/// What [`Position::score`] finds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Score {
-    /// The verdict.
-    pub status: Status,
-    /// The cost of the legal moves.
-    pub cost: u32,
-    /// The least cost of a solution, or `None` if the own car is trapped.
-    pub optimum: Option<u32>,
-    /// How many moves were played before the first illegal one.
-    pub legal_moves: usize,
-    /// The least cost of finishing after those moves: 0 if they win, and `None` if the own car is trapped.
-    pub distance_left: Option<u32>,
-    /// The verdict in a sentence. Its wording may change between releases.
-    pub message: String,
-}
 
 /// A board's least cost, or `None` if it is trapped, or what is known of it.
 pub(crate) type Optimum = Result<Option<u32>, Undecided>;
@@ -111,6 +71,15 @@ impl Replay {
             _ => None,
         };
         replay
+    }
+
+    /// The replay of an answer that has no moves to play, and fails for this reason.
+    pub fn failing(board: &Position, metric: Metric, status: Status, reason: &str) -> Self {
+        Self { failure: Some((status, reason.into())), has_won: false, ..Self::start(board, metric) }
+    }
+
+    pub fn unreadable(board: &Position, metric: Metric) -> Self {
+        Self::failing(board, metric, Status::Unreadable, NO_ANSWER)
     }
 
     fn start(board: &Position, metric: Metric) -> Self {

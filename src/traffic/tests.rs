@@ -7,7 +7,7 @@ use super::formats::layout::Layout;
 use super::options::{BoardOptions, BoardRequest};
 use super::puzzle::Traffic;
 use super::scenario::Scenario;
-use super::solve::Axis;
+use super::solve::axis::Axis;
 use super::solve::large::solver::Methods;
 use super::solve::{cost, solution_by};
 use super::{Format, Metric, Move, Position, Status, reference};

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -120,18 +121,54 @@ def test_bad_input_has_its_place_and_bad_options_are_named(tmp_path):
         list(throughway.solve(tmp_path / "absent"))
 
 
-def test_an_own_car_with_two_readings_gets_a_warning(tmp_path, recwarn):
+def test_the_own_car_is_found_as_the_command_finds_it(tmp_path, recwarn):
     text = "...B..\n...B..\nAA.B..\n......\nxx....\n......\n"
     (path := tmp_path / "board").write_text(text)
     assert (Board.parse(text, own="A").distance(), list(throughway.solve(path, own="A"))) == (2, [2])
-    assert not recwarn
-    for call in (
-        lambda: Board.parse(text).distance(),
-        lambda: next(throughway.read(path)).distance(),
-        lambda: next(throughway.solve(path)),
-    ):
-        with pytest.warns(UserWarning, match="could be walls"):
-            assert call() == 1
+    assert Board.parse(text).distance() == next(throughway.read(path)).distance() == 2
+    assert list(throughway.solve(path)) == [2] and not recwarn
+
+
+def test_a_message_names_keywords_and_no_flags():
+    with pytest.raises(throughway.InputError, match="pass size=,"):
+        Board.parse("car,orientation,col,row,length\nX,H,1,3,2")
+    with pytest.raises(ValueError, match="^walls= does not apply"):
+        list(throughway.generate("maze", 1, seed=1, walls=2))
+
+
+def test_a_maze_warns_as_its_file_would():
+    with pytest.warns(UserWarning, match="not adjacent"):
+        assert Maze.parse("1\n0 5\n0 5\n-1\n").distance() == 1
+
+
+def test_files_are_opened_by_the_call(tmp_path):
+    (boards := tmp_path / "boards").write_text(str(EASY))
+    (answers := tmp_path / "answers").write_text("a+2 x+7\n")
+    results = throughway.solve(boards), throughway.score(boards, answers)
+    boards.unlink()
+    answers.unlink()
+    assert (list(results[0]), next(results[1]).status) == ([2], "optimal")
+
+
+def test_threads_that_share_an_iterator_each_get_their_own_results():
+    for results in (throughway.solve([EASY] * 5000), throughway.generate("traffic", 5000, seed=1)):
+        with ThreadPoolExecutor(4) as pool:
+            assert sum(map(len, pool.map(list, [results] * 4))) == 5000
+
+
+def test_the_command_ignores_modules_in_the_current_folder_and_a_closed_stderr(tmp_path):
+    (tmp_path / "signal.py").write_text("raise SystemExit(9)")
+    assert " AC " in run(
+        "compare", DATA / "maze.in", "--runs=1", "--cmd", f"cat {DATA}/maze.out", cwd=tmp_path
+    )
+    subprocess.run(f"'{COMMAND}' gen traffic -o boards 2>&-", shell=True, cwd=tmp_path, check=True)
+    assert "seed" not in (tmp_path / "boards").read_text()
+
+
+def test_pickles_of_the_first_format_open():
+    board, room, maze, step, score = pickle.loads((Path(__file__).parent / "values.pickle").read_bytes())
+    assert (board, step, score) == (EASY, Move("a-1"), EASY.score("a+2 x+7"))
+    assert (room, maze) == (next(throughway.read(DATA / "mari.in")), Maze.parse("1\n0 2\n0 1\n2 1\n-1\n"))
 
 
 def test_an_undecided_board_holds_its_bounds(tmp_path):
@@ -196,7 +233,7 @@ def test_results_come_before_an_error_and_from_endless_sources(tmp_path):
     (answers := tmp_path / "answers").write_text("a+2 x+7\n\nx+1\n")
     for results, expected in [
         (throughway.solve(boards), [2, 2]),
-        ((it.status for it in throughway.score(boards, answers)), ["optimal", "unfinished"]),
+        ((it.status for it in throughway.score(boards, answers)), ["optimal", "unreadable"]),
     ]:
         assert [next(results), next(results)] == expected
         with pytest.raises(throughway.InputError):

@@ -12,6 +12,8 @@ pub(super) enum OutputFormat {
     Judge,
     /// One JSON object a scenario
     Jsonl,
+    /// One JSON object a scenario, with its prompt and answer; the same keys for every puzzle
+    Dataset,
     /// The moves of each board, under the header car,move
     Csv,
 }
@@ -45,6 +47,7 @@ impl Job {
         }
         let format = match self.format {
             OutputFormat::Judge => AnswerFormat::Judge,
+            OutputFormat::Dataset => AnswerFormat::Dataset,
             OutputFormat::Csv => AnswerFormat::MoveTables,
             OutputFormat::Jsonl => AnswerFormat::Json(JsonLines {
                 witness: self.witness,

@@ -179,7 +179,7 @@ fn words<'a>(line: &Line<'a>) -> Vec<Word<'a>> {
 }
 
 /// Whether a direction is horizontal, and its sign.
-fn direction(word: &[u8]) -> Option<(bool, isize)> {
+pub(crate) fn direction(word: &[u8]) -> Option<(bool, isize)> {
     const NAMES: [[&str; 4]; 4] = [
         ["r", "e", "right", "east"],
         ["l", "w", "left", "west"],

@@ -1,5 +1,6 @@
 //! Picks the solver for a board, and puts its plan into the board's own names and orientation.
 
+pub(crate) mod axis;
 pub(crate) mod large;
 pub(crate) mod packed;
 
@@ -122,12 +123,4 @@ fn replayed(board: &Position, mut slides: Vec<Slide>, metric: Metric) -> Result<
     } else {
         Err(SolveError::Refused("the solution does not replay, which is a bug".into()))
     }
-}
-
-/// The axis whose vehicles a lane search moves. Those of the other axis are priced.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Axis {
-    #[default]
-    Horizontal,
-    Vertical,
 }

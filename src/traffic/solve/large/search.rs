@@ -8,7 +8,7 @@ use super::lanes::{AxisSearch, Progress, search_along};
 use super::model::Model;
 use crate::parallel::{Allowance, Budget, SolveError};
 use crate::traffic::board::MAX_SIDE;
-use crate::traffic::solve::Axis;
+use crate::traffic::solve::axis::Axis;
 use crate::traffic::vehicle::Slide;
 
 /// One axis can need a hundred times fewer nodes than the other. The one with the higher bound gets this many times the work.

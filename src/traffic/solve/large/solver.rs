@@ -11,7 +11,7 @@ use super::{pairs, subset};
 use crate::parallel::{Allowance, Budget, MemoryCap, SolveError};
 use crate::traffic::board::Position;
 use crate::traffic::options::Metric;
-use crate::traffic::solve::Axis;
+use crate::traffic::solve::axis::Axis;
 
 /// Turns are counted in units. In one, the search stores a child, and SAT does this much work.
 const SAT_WORK: u64 = 120;

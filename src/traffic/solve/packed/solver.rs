@@ -16,7 +16,7 @@ use super::reach::{Reach, blockers_if_all_can_leave};
 use super::strategy::Strategy;
 use crate::parallel::{Budget, SolveError};
 use crate::traffic::options::Metric;
-use crate::traffic::solve::Axis;
+use crate::traffic::solve::axis::Axis;
 use crate::traffic::vehicle::{Move, letter_name};
 
 impl Packed {

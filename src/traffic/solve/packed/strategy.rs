@@ -1,6 +1,6 @@
 //! The settings of the search, which tests and benchmarks vary.
 
-use crate::traffic::solve::Axis;
+use crate::traffic::solve::axis::Axis;
 
 /// When the backward side is opened.
 #[derive(Clone, Copy, Debug)]

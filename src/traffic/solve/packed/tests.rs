@@ -7,7 +7,7 @@ use crate::parallel::Budget;
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 use crate::sys::with_each_instruction_set;
 use crate::traffic::puzzle::Traffic;
-use crate::traffic::solve::Axis;
+use crate::traffic::solve::axis::Axis;
 use crate::traffic::solve::cost;
 use crate::traffic::{Metric, Move, Position, reference};
 

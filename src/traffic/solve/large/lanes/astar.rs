@@ -7,7 +7,7 @@ use super::store::Store;
 use crate::parallel::{Allowance, Budget, SolveError};
 use crate::sys::{prefetch, with_best_instructions};
 use crate::traffic::board::MAX_SIDE;
-use crate::traffic::solve::Axis;
+use crate::traffic::solve::axis::Axis;
 use crate::traffic::solve::large::model::{Model, Plan};
 
 /// Nodes are expanded up to this many at a time, so that their cache misses overlap.

@@ -11,7 +11,7 @@ use super::crossing::Lane;
 use super::node::{Arrival, Node};
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::Metric;
-use crate::traffic::solve::Axis;
+use crate::traffic::solve::axis::Axis;
 use crate::traffic::solve::large::model::Model;
 
 /// A slider, in bytes.

@@ -10,7 +10,7 @@ use super::node::byte;
 use super::search::LaneSearch;
 use super::tables::{Action, Tables};
 use crate::traffic::options::Metric;
-use crate::traffic::solve::Axis;
+use crate::traffic::solve::axis::Axis;
 use crate::traffic::solve::packed::board::{Packed, SIDE};
 use crate::traffic::vehicle::{Move, letter_name};
 

@@ -8,7 +8,7 @@ use super::tables::{NO_GOAL, Tables};
 use crate::parallel::{Budget, SolveError};
 use crate::sys::with_best_instructions;
 use crate::traffic::options::Metric;
-use crate::traffic::solve::Axis;
+use crate::traffic::solve::axis::Axis;
 use crate::traffic::solve::packed::board::{Packed, SIDE};
 
 impl Axis {

@@ -1,0 +1,28 @@
+//! Makes the dataset row of one scenario.
+
+use super::registry::Scenario;
+use crate::mari::puzzle::Mari;
+use crate::maze::puzzle::Mazes;
+use crate::parallel::{Budget, Limits};
+use crate::puzzle::Pose;
+use crate::tasks::Record;
+use crate::traffic::puzzle::Traffic;
+use crate::traffic::{Metric, scenario};
+
+impl Scenario {
+    /// The row that `solve --format dataset` writes for this scenario under this number. The metric is for boards.
+    pub fn record(&self, number: u64, metric: Metric, limits: &Limits) -> Record {
+        fn of<P: Pose>(scenario: &P::Scenario, limits: &Limits) -> Record {
+            Record::new::<P>(
+                scenario,
+                Budget::within(limits, |budget| P::model_answer(scenario, budget)).ok(),
+            )
+        }
+        let record = match self {
+            Self::Traffic(board) => of::<Traffic>(&scenario::Scenario::new(board.clone(), metric), limits),
+            Self::Mari(room) => of::<Mari>(room, limits),
+            Self::Maze(maze) => of::<Mazes>(maze, limits),
+        };
+        record.numbered(number)
+    }
+}
