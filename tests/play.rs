@@ -93,7 +93,7 @@ fn only_the_final_answer_counts() {
         BOARD,
         Status::Illegal,
         &[
-            "a+2 x+5\n\nx+5",
+            "Either\na+2 x+5\n\nx+5",
             "a+2 x+5 or x+5",
             "\\boxed{a+2 x+5}\nAnswer: x+5",
             "1. Move a right 2\n2. Move x right 5",
@@ -185,7 +185,10 @@ fn a_prompt_states_only_the_house_rules_that_can_come_up() {
 fn groups_are_pinned_and_shared_by_mirror_images_and_reorderings() {
     let room = |text: &str| text.parse::<Room>().unwrap().group();
     let maze = |text: &str| text.parse::<Maze>().unwrap().group();
-    assert_eq!([room(ROOM), maze(MAZE), BOARD.parse::<Position>().unwrap().fleet()], ["PINNED"; 3]);
+    assert_eq!(
+        [room(ROOM), maze(MAZE), BOARD.parse::<Position>().unwrap().fleet()],
+        ["room-06879a60d6b877b8", "maze-ff977797bd030b5c", "4x7-5f4463678f34a747"]
+    );
     assert_eq!(room(ROOM), room(" p1 p2 tr\n#####\n#####\n#####\n#####\n#####\n#####\nE...3\n"));
     assert_ne!(room(ROOM), room(&ROOM.replace("1...E", ".1..E")));
     assert_eq!(maze(MAZE), maze("2\n9 0 8 1\n8 0 9 0\n9 1 8 1\n9 0 9 1\n-1\n"));

@@ -150,7 +150,7 @@ fn the_start_alone_gives_no_answer_away() {
     let scratch = Scratch::new();
     for (puzzle, answer) in [("traffic", "move"), ("mari", "set 1"), ("maze", "travelled")] {
         let show = |options| scratch.ok(&format!("throughway show data/{puzzle}.in {options}"));
-        assert!(show("").contains(answer) && show("--start").starts_with("Scenario 1\n"));
+        assert!(show("").contains(answer) && !show("--start").contains("Scenario"));
         assert!(
             !show("--start").contains(answer) && !show("--start --svg -").contains(&format!("{answer}<"))
         );

@@ -7,8 +7,7 @@
 //! clear. In moves it pays 1 for all the room that it has, up to the interval of its next neighbour. That neighbour could have made
 //! more room by moving too, so there is a further child for each number of neighbours that pay along.
 
-use super::node::{Interval, Node};
-use super::space::Member;
+use super::node::{Interval, Member, Node};
 use crate::traffic::options::Metric;
 
 /// The vehicles on one side of the entered square, from the nearest to the farthest. Positions are counted away from the square,

@@ -1,7 +1,7 @@
 //! A lower bound on what is left to pay: the own car's drive, and for each vehicle in its way the shortest slide out of it.
 
-use super::node::{Interval, Node};
-use super::space::{Member, Space};
+use super::node::{Interval, Member, Node};
+use super::space::Space;
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::Metric;
 use crate::traffic::solve::large::model::Model;

@@ -9,6 +9,18 @@
 
 use crate::traffic::options::Metric;
 
+/// A slider, in bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    /// Its index in the model.
+    pub slider: u8,
+    pub lane: u8,
+    pub length: u8,
+    pub start: u8,
+    pub low: u8,
+    pub high: u8,
+}
+
 /// The positions from `low` to `high`. In steps there is only one, since every step has a cost.
 #[derive(Clone, Copy)]
 pub(super) struct Interval {

@@ -3,8 +3,8 @@
 //! It walks back from the goal. During each searched slide, a crossing vehicle stands at the point of its interval that is nearest
 //! to where it is needed next. So it moves only where the search has paid for it.
 
-use super::node::{Interval, Node};
-use super::space::{Member, Space};
+use super::node::{Interval, Member, Node};
+use super::space::Space;
 use crate::traffic::solve::large::model::Plan;
 use crate::traffic::vehicle::Slide;
 

@@ -8,23 +8,11 @@
 //! take one in the highest lane. Had that slept behind some `m`, then `m` would be a last slide in a higher lane still.
 
 use super::crossing::Lane;
-use super::node::{Arrival, Node};
+use super::node::{Arrival, Member, Node};
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::Metric;
 use crate::traffic::solve::axis::Axis;
 use crate::traffic::solve::large::model::Model;
-
-/// A slider, in bytes.
-#[derive(Clone, Copy)]
-pub(super) struct Member {
-    /// Its index in the model.
-    pub slider: u8,
-    pub lane: u8,
-    pub length: u8,
-    pub start: u8,
-    pub low: u8,
-    pub high: u8,
-}
 
 /// A slide that has come this far, and may go on at no cost.
 #[derive(Clone, Copy)]
