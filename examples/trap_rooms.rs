@@ -44,17 +44,18 @@ fn generated(count: u64, instructions: std::ops::RangeInclusive<usize>) -> Vec<R
         .collect()
 }
 
-/// Whether the room is legal, and no house rule can come up in it.
+/// Whether the room is legal, and no house rule decides its answer.
 fn is_fair(room: &Room) -> bool {
-    let (count, tiles) = (|name| room[0].matches(name).count(), room[1..].join(" "));
-    let doubling_is_plain =
-        count("x2") == 1 && !tiles.contains('k') && count("z") + count("bk") + count("nop") == 0;
+    let count = |name| room[0].matches(name).count();
+    let tiles = room[1..].join(" ");
+    let doubling_is_plain = count("x2") == 1 && count("z") + count("bk") + count("nop") == 0;
     let has_door = tiles.contains("ddr") || tiles.contains("rdd");
     room.join("\n").parse::<throughway::mari::Room>().is_ok()
         && (count("x2") == 0 || doubling_is_plain)
         && count("nop") * count("bk") == 0
-        && (count("uk") == 0 || tiles.contains('k'))
         && (has_door || count("uk") == 0 && !tiles.contains('d'))
+        && (count("x2") == 0
+            || search(room, Bug::DoubledIsOne, MAX_RUNS) == search(room, Bug::None, MAX_RUNS))
 }
 
 fn changed(room: &Room, below: &mut impl FnMut(usize) -> usize) -> Room {

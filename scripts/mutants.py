@@ -62,7 +62,50 @@ def memo_without(part: str, forget: str) -> Bug:
     return "mari", f"a memo lacks {part}", [(RUN, code + RUN)]
 
 
+def board_cache(lacks: str, mark: str) -> Bug:
+    """Answers are remembered under the `mark` of each square `at`."""
+    code = f"""static unsigned long long keys[1 << 22]; static int known[1 << 22]; unsigned long long key = 1;
+        for (int at = 0; at < 36; at++) key = (key ^ key >> 29 ^ ({mark})) * 0x9E3779B97F4A7C15ULL;
+        if (keys[key >> 42] != key) known[key >> 42] = fewest_moves(start);
+        keys[key >> 42] = key; int moves = known[key >> 42];"""
+    return "traffic", f"a cache lacks {lacks}", [("int moves = fewest_moves(start);", code)]
+
+
+def maze_cache(lacks: str, is_counted: str) -> Bug:
+    code = f"""static unsigned long long keys[1 << 22]; static int known[1 << 22];
+        unsigned long long key = 16 * count + dimensions;
+        for (int end = 0; end < count; end++)
+            key = (key ^ key >> 29 ^ ({is_counted} ? ends[end] : 0)) * 0x9E3779B97F4A7C15ULL;
+        if (keys[key >> 42] != key) known[key >> 42] = can_be_travelled();
+        keys[key >> 42] = key; maze++;"""
+    return "maze", f"a cache lacks {lacks}", [("maze++;", code), ("can_be_travelled() ?", "known[key >> 42] ?")]
+
+
+def room_for(most: int, name: str, condition: str) -> Bug:
+    code = f"int kind = 0; for (int v = 0; v < vehicles; v++) kind += {condition}; if (kind > {most}) return 1;"
+    return "traffic", f"there is room for {most} {name}", [("scenario++;", code + "scenario++;")]
+
+
+def wrapping_distance(mask: int) -> Bug:
+    counting = ("seen[point] = 1;", "seen[point] = seen[queue[head]] + 1;")
+    return "maze", f"a distance wraps at {mask + 1}", [counting, ("seen[number(1)];", f"seen[number(1)] & {mask};")]
+
+
 KINDS: list[Bug] = [
+    *(board_cache(f"row {row}", f"at / 6 == {row} ? 0 : grid[at]") for row in (0, 5)),
+    *(board_cache(f"column {column}", f"at % 6 == {column} ? 0 : grid[at]") for column in (0, 5)),
+    board_cache("the last square", "at == 35 ? 0 : grid[at]"),
+    board_cache("which vehicle covers a square", "grid[at] == 'x' ? 2 : grid[at] != '.'"),
+    maze_cache("the paths", "end < 2"),
+    maze_cache("the last path", "end < 2 || end < count - 2"),
+    maze_cache("the end", "end != 1"),
+    room_for(9, "trucks", "length[v] == 3"),
+    room_for(9, "horizontal vehicles", "is_horizontal[v]"),
+    room_for(8, "vertical vehicles", "!is_horizontal[v]"),
+    ("traffic", "there is room for 200,000 states", [("tail++;", "if (++tail > 200000) return 1;")]),
+    *(wrapping_distance(mask) for mask in (255, 65535)),
+    ("mari", "uk runs in a room with no key", [("return room_has_key && ", "return ")]),
+    ("mari", "a doubled uk runs once", [("|| !perform(game, index + 1))", "|| game->set[index + 1] != UK && !perform(game, index + 1))")]),
     *(hashed_point(base, modulus) for base in (31, 131, 1_000_003) for modulus in (2**32, 10**9 + 7)),
     never_moved("v > 0 && is_horizontal[v] && lane[v] == lane[0]"),
     never_moved("!is_horizontal[v] && lane[v] < position[0]"),

@@ -160,14 +160,27 @@ impl Search {
             Bug::DoorResets => state.tiles = start.tiles,
             _ => {}
         }
-        let (mut times, mut is_x2_last) = (1, false);
+        let mut times = 1;
+        let mut is_x2_last = false;
         for index in 0..state.size {
             is_x2_last = state.set[index].0 == *b"x2";
             match &state.set[index].0 {
                 b"bk" if bug != Bug::BkIgnored => break,
                 b"x2" => times *= if bug == Bug::X2Ignored { 1 } else { 2 },
                 _ => {
-                    (0..times).try_for_each(|_| self.perform(state, index))?;
+                    let is_uk = |index: usize| state.set[index].0 == *b"uk";
+                    let runs = match bug {
+                        Bug::X2UkOnce if is_uk(index) => 1,
+                        Bug::UkOncePerSet if is_uk(index) && (0..index).any(is_uk) => 0,
+                        _ => times,
+                    };
+                    for run in 1..=runs {
+                        let had_key = state.has_key;
+                        self.perform(state, index)?;
+                        if bug == Bug::X2SkipsKey && runs > 1 || bug == Bug::DoubledIsOne && run < runs {
+                            state.has_key = had_key;
+                        }
+                    }
                     times = if bug == Bug::X2DoublesRest { times } else { 1 };
                 }
             }
@@ -176,7 +189,7 @@ impl Search {
                 return Some(true);
             }
         }
-        state.has_key |= state.tiles[state.robot] == b'k';
+        state.has_key |= state.tiles[state.robot] == b'k' && bug != Bug::X2SkipsKey;
         let is_first_exit = || !state.tiles[..state.robot].contains(&b'E');
         let is_on_exit = state.tiles[state.robot] == b'E' && (bug != Bug::OneExit || is_first_exit());
         let fails =
@@ -198,6 +211,8 @@ impl Search {
                 self.step(state)?;
             }
             b"uk" if !state.has_key && bug != Bug::UkNeedsNoKey => (bug == Bug::UkWaits).then_some(())?,
+            // Such a robot counts as holding the key, since it needs none to win.
+            b"uk" if self.start.has_key && bug != Bug::UkInKeylessRoom => return None,
             b"uk" => self.slide_door(state)?,
             b"tl" | b"tr" | b"zl" | b"zr" => {
                 state.facing = (state.facing + if (name[1] == b'l') != has_swapped { 3 } else { 1 }) % 4;

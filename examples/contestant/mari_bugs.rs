@@ -5,7 +5,9 @@ macro_rules! bugs {
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub enum Bug {
             None,
-            $($bug,)*
+/// The other reading of a house rule: a doubled instruction picks up the key only at its very end.
+DoubledIsOne,
+$($bug,)*
         }
 
         /// Each bug, the name of its trap, and what that trap catches.
@@ -57,7 +59,11 @@ bugs! {
     DoorSpares "door-spares" "a door that may land on the robot",
     RailBlocks "rail-blocks" "a rail that cannot be walked on",
     UkNeedsNoKey "uk-needs-no-key" "a uk that works without the key",
-    UkWaits "uk-waits" "a uk without the key that does no harm",
+    UkInKeylessRoom "uk-in-keyless-room" "a uk that works in a room that has no key",
+UkOncePerSet "uk-once-per-set" "a second uk in a set that does nothing",
+X2UkOnce "x2-uk-once" "a doubled uk that slides the door only once",
+X2SkipsKey "x2-skips-key" "a key that a doubled instruction does not pick up",
+UkWaits "uk-waits" "a uk without the key that does no harm",
     GearIsWall "gear-is-wall" "a gear that cannot be pushed",
     GearLost "gear-lost" "a gear that vanishes when it is pushed",
     GearsReset "gears-reset" "gears that move back between sets",

@@ -11,7 +11,7 @@ typedef struct {
     int row, column, facing, needs_key, size, set[10], swapped[10];
 } Game;
 
-static int unused[10];
+static int unused[10], room_has_key;
 static Game played[11];
 
 static int tile(const Game *game, int row, int column) {
@@ -39,7 +39,7 @@ static int slide_door(Game *game) {
     char first = track[0];
     track[0] = track[2];
     track[2] = first;
-    return !game->needs_key && tile(game, game->row, game->column) != 'd';
+    return room_has_key && !game->needs_key && tile(game, game->row, game->column) != 'd';
 }
 
 static int perform(Game *game, int index) {
@@ -108,7 +108,7 @@ int main(void) {
         for (int column = 0; column < 5; column++) {
             char *here = &game->tiles[row][column];
             scanf(" %c", here);
-            if (*here == 'k') game->needs_key = 1;
+            if (*here == 'k') game->needs_key = room_has_key = 1;
             if (*here >= '0' && *here <= '3') {
                 game->row = row;
                 game->column = column;

@@ -67,7 +67,7 @@ impl Run<'_> {
     }
 
     /// Refuses an input of another puzzle than boards. `option` is what needs boards.
-    fn require_boards(&self, option: &str) -> Result<(), Error> {
+    pub fn require_boards(&self, option: &str) -> Result<(), Error> {
         if self.puzzle() == PuzzleKind::Traffic {
             return Ok(());
         }

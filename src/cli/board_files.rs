@@ -6,12 +6,6 @@ use super::console::say;
 use crate::error::Error;
 use crate::input::display_name;
 use crate::traffic::formats::table::size_in_name;
-use crate::traffic::options::Format;
-
-/// The name of a board's file, with its size where course programs look for it. `number` is padded already.
-pub(super) fn board_file_name((rows, columns): (usize, usize), number: &str, format: Format) -> String {
-    format!("Rushhour{rows}x{columns}_{number}.{}", if format == Format::Csv { "csv" } else { "txt" })
-}
 
 /// The number in a name that `gen` or `filter` could have given: `7.in`, `7.ans` or `Rushhour9x9_7.csv`.
 pub(super) fn number_in_name(name: &str) -> Option<u64> {

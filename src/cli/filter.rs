@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use ahash::AHashSet;
 
-use super::board_files::{board_file_name, check_csv_name, number_in_name};
+use super::board_files::{check_csv_name, number_in_name};
 use super::console::say;
 use super::exit::{ERROR, Outcome, SUCCESS};
 use super::inputs::Inputs;
@@ -16,6 +16,7 @@ use super::output::{Folder, Output, Outputs};
 use crate::api::{Describe, Options, Registered, with_puzzle};
 use crate::error::Error;
 use crate::puzzle::Puzzle;
+use crate::traffic::formats::table::board_file_name;
 use crate::traffic::options::{BoardOptions, Format};
 use crate::traffic::puzzle::Traffic;
 

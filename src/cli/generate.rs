@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::board_files::{board_file_name, check_csv_name, number_in_name};
+use super::board_files::{check_csv_name, number_in_name};
 use super::console::Console;
 use super::exit::{Failure, Outcome, SUCCESS};
 use super::options::{
@@ -15,6 +15,7 @@ use crate::api::{Corpus, Options, PuzzleKind, Selection, Shard, Solver, with_puz
 use crate::error::Error;
 use crate::parallel::Cancel;
 use crate::puzzle::{Profile, Puzzle, Request};
+use crate::traffic::formats::table::board_file_name;
 use crate::traffic::options::{BoardOptions, Format, Metric, parse_size};
 use crate::traffic::solve::packed::board::SIDE;
 

@@ -1,18 +1,21 @@
 //! `throughway show`
 
+use std::io::Read;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::console::{Console, say};
 use super::exit::{Failure, Outcome, SUCCESS};
-use super::options::{Recognition, Threads, duration, open};
+use super::options::{BOARDS, Recognition, Threads, duration, open, refuse_rereading};
 use super::output::{Outputs, print, refuse_other_image};
 use crate::api::{Registered, Run, with_puzzle};
 use crate::error::Error;
 use crate::parallel::{Budget, Pool};
 use crate::picture::Picture;
 use crate::puzzle::Explain;
+use crate::traffic::formats::move_list::MAX_LIST_BYTES;
+use crate::traffic::puzzle::Traffic;
 
 use crate::text::{Diagnostic, Severity, counted};
 
@@ -21,6 +24,7 @@ use crate::text::{Diagnostic, Severity, counted};
 Examples:
   throughway show boards.in --scenario 3
   throughway show rooms.in --svg room.svg
+  throughway show Rushhour9x9_4.csv --moves output.csv
   throughway show boards.in --start --svg worksheet.svg")]
 pub(super) struct Arguments {
     /// The input; - is standard input
@@ -32,6 +36,9 @@ pub(super) struct Arguments {
     /// Draw the start alone, with no caption, and solve nothing
     #[arg(long)]
     start: bool,
+    /// Draw the moves in FILE, up to an illegal one, in place of a solution
+    #[arg(long, value_name = "FILE", conflicts_with = "start", help_heading = BOARDS)]
+    moves: Option<PathBuf>,
     /// Write a picture to OUT, and nothing to the terminal
     #[arg(long, value_name = "OUT")]
     svg: Option<PathBuf>,
@@ -47,7 +54,9 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         refuse_other_image(self.svg.as_deref())?;
-        let target = Outputs::beside([&self.file]).claim(self.svg.as_deref())?;
+        let inputs: Vec<_> = std::iter::once(&self.file).chain(&self.moves).collect();
+        refuse_rereading(&inputs)?;
+        let target = Outputs::beside(inputs).claim(self.svg.as_deref())?;
         // Scenarios are numbered as `solve --keep-going` numbers them, and only this one's faults matter.
         let solver = self
             .threads
@@ -56,7 +65,12 @@ impl Arguments {
             .keep_going(true)
             .up_to(self.scenario);
         let run = solver.open(open(&self.file)?)?;
-        let picture = with_puzzle!(run.puzzle(), P => self.draw::<P>(run, solver.shared_pool()))?;
+        let picture = match &self.moves {
+            Some(path) => self.draw_moves(run, path)?,
+            None => {
+                with_puzzle!(run.puzzle(), P => self.draw::<P>(&self.chosen::<P>(run)?, solver.shared_pool()))?
+            }
+        };
         let title = if self.start { String::new() } else { format!("Scenario {}", self.scenario) };
         match &self.svg {
             Some(_) => target.open()?.write_whole(picture.to_svg(&title).as_bytes())?,
@@ -65,7 +79,33 @@ impl Arguments {
         Ok(SUCCESS)
     }
 
-    fn draw<P: Explain + Registered>(&self, run: Run, pool: &Pool) -> Result<Picture, Failure> {
+    fn draw<P: Explain>(&self, scenario: &P::Scenario, pool: &Pool) -> Result<Picture, Failure> {
+        if self.start {
+            return Ok(P::draw_start(scenario));
+        }
+        let console = Console::with_status();
+        let picture =
+            P::draw(scenario, &mut Budget::new(pool, self.time_limit).showing(Some(&console.status())));
+        console.close();
+        picture.map_err(|error| {
+            Failure::Message(format!("cannot draw the scenario: {}", error.describe(self.time_limit)))
+        })
+    }
+
+    /// The file holds the list for the chosen board alone.
+    fn draw_moves(&self, run: Run, path: &Path) -> Result<Picture, Failure> {
+        run.require_boards("--moves")?;
+        let scenario = self.chosen::<Traffic>(run)?;
+        let (name, reader) = open(path)?.into_reader()?;
+        let mut list = Vec::new();
+        reader
+            .take(MAX_LIST_BYTES as u64 + 1)
+            .read_to_end(&mut list)
+            .map_err(|source| Error::Read { name: name.clone(), source })?;
+        Ok(scenario.board().draw_list(&list, scenario.metric).map_err(|fault| Error::input(&name, *fault))?)
+    }
+
+    fn chosen<P: Registered>(&self, run: Run) -> Result<P::Scenario, Failure> {
         let mut wanted = None;
         let mut fault = None;
         let mut last = 0;
@@ -80,18 +120,7 @@ impl Arguments {
             Ok(ControlFlow::Continue(()))
         })?;
         match (wanted, fault) {
-            (Some((_, scenario)), _) if self.start => Ok(P::draw_start(&scenario)),
-            (Some((_, scenario)), _) => {
-                let console = Console::with_status();
-                let picture = P::draw(
-                    &scenario,
-                    &mut Budget::new(pool, self.time_limit).showing(Some(&console.status())),
-                );
-                console.close();
-                picture.map_err(|error| {
-                    Failure::Message(format!("cannot draw the scenario: {}", error.describe(self.time_limit)))
-                })
-            }
+            (Some((_, scenario)), _) => Ok(scenario),
             (None, Some(fault)) => Err(Error::Input(Box::new(fault)).into()),
             (None, None) => Err(Failure::Message(format!(
                 "there is no scenario {}: the input has {}",

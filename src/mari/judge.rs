@@ -1,12 +1,13 @@
 //! Judges an answer by replaying it, and makes rooms smaller.
 
 use super::op::{MAX_INSTRUCTIONS, Op};
+use super::parse::assemble;
 use super::play::RoomInPlay;
 use super::puzzle::Mari;
-use super::room::{NO_SOLUTION, Room, Solution, avoids_house_rules};
+use super::room::{HEIGHT, NO_SOLUTION, Room, Solution, avoids_house_rules};
 use super::solver::{self, solutions, some_solutions};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Check, Mismatch, Problem, Profile, StressTest, Transcript, Trap};
+use crate::puzzle::{Check, Measure, Mismatch, Problem, Profile, Request, Rng, StressTest, Transcript, Trap};
 use crate::sys::bits;
 use crate::text::quoted;
 
@@ -118,6 +119,29 @@ impl StressTest for Mari {
             Edit::WallUp(square) => (next.floor, next.gears) = (room.floor & !square, room.gears & !square),
         }
         (next != *room && avoids_house_rules(&next) && solutions(&next, 2).len() == 1).then_some(next)
+    }
+
+    fn mutated(room: &Room, request: &Request, rng: &mut Rng) -> Option<Room> {
+        let mut instructions = room.instructions.clone();
+        let mut rows: [_; HEIGHT] = std::array::from_fn(|row| room.row(row));
+        let tiles = rows.as_flattened_mut();
+        for _ in 0..rng.pick(&[1, 1, 2, 3]) {
+            let here = rng.below(tiles.len());
+            let index = rng.below(instructions.len());
+            match rng.below(10) {
+                0 | 1 => instructions[index] = rng.pick(&Op::ALL),
+                2 => _ = instructions.try_push(rng.pick(&Op::ALL)),
+                3..=5 => tiles.swap(here, rng.below(tiles.len())),
+                _ => {
+                    tiles[here] =
+                        rng.pick(if tiles[here].is_ascii_digit() { b"0123" } else { &b"....GG#k"[..] })
+                }
+            }
+        }
+        let next = assemble(instructions, room.is_preloaded, &rows).ok()?;
+        let due = usize::from(request.solvable != Some(false));
+        (Self::has_sizes(request, &next) && avoids_house_rules(&next) && solutions(&next, 2).len() == due)
+            .then_some(next)
     }
 }
 

@@ -4,7 +4,7 @@ use super::model::Maze;
 use super::puzzle::Mazes;
 use super::shrink::{self, Edit};
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Check, Mismatch, Problem, Profile, Puzzle, StressTest, Transcript, Trap};
+use crate::puzzle::{Check, Mismatch, Problem, Profile, Puzzle, Request, Rng, StressTest, Transcript, Trap};
 
 impl Check for Mazes {
     type Expected = bool;
@@ -44,5 +44,9 @@ impl StressTest for Mazes {
 
     fn apply(maze: &Maze, edit: &Edit) -> Option<Maze> {
         shrink::apply(maze, edit)
+    }
+
+    fn mutated(maze: &Maze, request: &Request, rng: &mut Rng) -> Option<Maze> {
+        super::mutation::mutated(maze, request, rng)
     }
 }

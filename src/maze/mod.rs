@@ -18,6 +18,7 @@ pub(crate) mod generate;
 pub(crate) mod judge;
 pub(crate) mod measure;
 pub(crate) mod model;
+mod mutation;
 pub(crate) mod parse;
 mod play;
 pub(crate) mod point;

@@ -128,6 +128,26 @@ fn rule_traps() -> Vec<Trap<Maze>> {
     ]
 }
 
+/// Pairs with different answers that differ in one coordinate of an end, or in one path. Both have as many paths.
+fn one_part_apart() -> Vec<Maze> {
+    let mut mazes = Vec::new();
+    for dimensions in [2, MAX_DIMENSIONS] {
+        let whole = corridor(dimensions, 3, 2);
+        for axis in 0..dimensions {
+            let far = |point: Point| point.with(axis, (point.get(axis) + 5) % 10);
+            mazes.extend([whole.clone(), edited(whole.clone(), |it| it.start = far(it.start))]);
+            mazes.push(edited(whole.clone(), |it| it.end = far(it.end)));
+            mazes.push(edited(whole.clone(), |it| it.paths[1] = it.paths[1].map(far)));
+        }
+    }
+    let long = corridor(3, 0, 40);
+    for index in 0..long.paths.len() {
+        let other = long.paths[(index + 1) % long.paths.len()];
+        mazes.extend([long.clone(), edited(long.clone(), |it| it.paths[index] = other)]);
+    }
+    mazes
+}
+
 /// Bugs that carry something from one scenario into a later one.
 fn state_traps() -> Vec<Trap<Maze>> {
     let mazes = || [1, 2, 5, 10].into_iter().map(|dimensions| corridor(dimensions, 1, 6));
@@ -136,6 +156,11 @@ fn state_traps() -> Vec<Trap<Maze>> {
         [it.clone(), with_gap(&it), other_half, edited(it.clone(), |it| it.paths.clear()), it]
     });
     vec![
+        Trap::new(
+            "one-part-apart",
+            "a cache across scenarios whose key lacks a part of the maze",
+            one_part_apart(),
+        ),
         Trap::new(
             "repeated-maze",
             "visited points that are not cleared between scenarios",
@@ -183,6 +208,11 @@ fn capacity_traps() -> Vec<Trap<Maze>> {
             "too little room for the neighbours of a point",
             stars.chain([crowded(300)]),
         ),
+        Trap::new(
+            "8-bit-route",
+            "a distance of 8 bits, which wraps to its mark for a new point",
+            [254, 255, 256, 257].map(|length| corridor(3, 0, length)),
+        ),
         long("300-paths", "room for 100 points, or point numbers of 8 bits", 10, 300),
         Trap::new(
             "8-bit-counter",
@@ -196,6 +226,11 @@ fn capacity_traps() -> Vec<Trap<Maze>> {
             "16-bit-counter",
             "a counter or a stamp of 16 bits",
             wrapping_input(1 << 16, &pairs, &filler),
+        ),
+        Trap::new(
+            "16-bit-route",
+            "a distance of 16 bits, which wraps to its mark for a new point",
+            [65_535, 65_536].map(|length| corridor(5, 0, length)),
         ),
         Trap::new(
             "full-grid",

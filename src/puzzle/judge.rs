@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::generate::Generate;
-use super::request::Profile;
+use super::request::{Profile, Request};
+use super::rng::Rng;
 use super::solve::Puzzle;
 use super::transcript::{Mismatch, Transcript};
 use super::trap::Trap;
@@ -57,6 +58,13 @@ pub(crate) trait StressTest: Generate + Check {
 
     /// The edited scenario, if it is still within the statement. It must be smaller, so that shrinking ends.
     fn apply(scenario: &Self::Scenario, edit: &Self::Edit) -> Option<Self::Scenario>;
+
+    /// The scenario after a small random change, if that is within the statement. It may be larger.
+    fn mutated(
+        scenario: &Self::Scenario,
+        request: &Request<Self::Options>,
+        rng: &mut Rng,
+    ) -> Option<Self::Scenario>;
 }
 
 /// All of `0..length`, then its halves, its quarters and so on down to single items.

@@ -1,14 +1,17 @@
 //! A board's solution as JSON and as pictures.
 
 use super::board::{Position, Square};
+use super::formats::move_list::read_list;
+use super::options::Metric;
 use super::puzzle::Traffic;
 use super::scenario::Scenario;
+use super::score::Replay;
 use super::solve::cost;
 use super::vehicle::Move;
 use crate::parallel::{Budget, SolveError};
 use crate::picture::{Cell, Panel, Picture, Role};
 use crate::puzzle::Explain;
-use crate::text::{counted, push_array, push_field, push_number, push_solvable};
+use crate::text::{Fault, counted, push_array, push_field, push_number, push_solvable};
 
 impl Explain for Traffic {
     fn write_json(
@@ -36,7 +39,8 @@ impl Explain for Traffic {
     }
 
     fn draw(scenario: &Scenario, budget: &mut Budget) -> Result<Picture, SolveError> {
-        let (mut board, plan) = (scenario.board().into_owned(), scenario.solution(budget)?);
+        let plan = scenario.solution(budget)?;
+        let mut board = scenario.board().into_owned();
         let mut panels = vec![board.panel("start".into(), None)];
         for (number, &step) in (1..).zip(plan.iter().flatten()) {
             board = board
@@ -63,6 +67,37 @@ fn push_move(out: &mut Vec<u8>, step: &Move) {
 impl Position {
     pub(crate) fn picture(&self) -> Picture {
         Picture { headline: String::new(), panels: vec![self.panel(String::new(), None)], lines: Vec::new() }
+    }
+
+    /// The board after each legal move of a list, and the verdict as far as it needs no solving.
+    pub(crate) fn draw_list(&self, text: &[u8], metric: Metric) -> Result<Picture, Fault> {
+        // Of a longer list the last moves are drawn, since a fault shows there.
+        const MAX_DRAWN: usize = 200;
+        let replay = Replay::new(self, text, 0, metric);
+        let mut board = self.clone();
+        let mut panels = vec![board.panel("start".into(), None)];
+        let mut number = 0;
+        read_list(text, 0, &mut |written| {
+            number += 1;
+            if number <= replay.legal_moves
+                && let Ok(slide) = board.slide_of(written.name, written.distance, written.is_horizontal)
+                && board.apply(slide).is_ok()
+                && number + MAX_DRAWN > replay.legal_moves
+            {
+                let step = board.spell(slide);
+                panels.push(board.panel(format!("{number}. {step}"), Some(step)));
+            }
+        })?;
+        let headline = counted(replay.cost as usize, &format!("legal {}", metric.unit()));
+        let verdict = replay
+            .failure
+            .map(|(_, reason)| reason)
+            .or(replay.has_won.then(|| "the own car gets out".into()));
+        Ok(Picture {
+            headline,
+            panels,
+            lines: verdict.into_iter().chain(replay.remark.map(String::from)).collect(),
+        })
     }
 
     fn panel(&self, caption: String, last_move: Option<Move>) -> Panel {

@@ -44,6 +44,7 @@ pub(crate) mod score;
 pub(crate) mod solve;
 #[cfg(test)]
 mod tests;
+mod trap_search;
 pub(crate) mod traps;
 pub(crate) mod vehicle;
 

@@ -215,6 +215,11 @@ fn state_traps() -> Vec<Trap<Scenario>> {
         .flat_map(|path| [path.clone(), path.into_iter().rev().collect()].concat());
     let alternating = solvable.iter().zip(&trapped).flat_map(|(&good, &bad)| [good, bad, small]);
     vec![
+        trap(
+            "one-part-apart",
+            "a cache across scenarios whose key lacks a part of the board",
+            super::trap_search::one_part_apart(),
+        ),
         trap("repeated-board", "visited states that are not cleared between scenarios", repeated.repeat(2)),
         trap(
             "nearby-boards",
@@ -254,6 +259,14 @@ const CENSUS_RECORDS: [[&str; 3]; 4] = [
     ],
 ];
 
+/// The largest trapped clusters that hill-climbing has found among the boards that the census leaves out. They have 259,431,
+/// 72,230 and 27,751 states.
+const LARGEST_UNUSUAL: [&str; 3] = [
+    "oAAoGGoBBooIooDDEIoCCoEoJooHHoJoooFF",
+    "oHHooBFFoooBDIIooBDJJooEAAAoCEoGGoCo",
+    "AAHBDooFHBDGoFoBDGCFIIooCoJJoooooEEo",
+];
+
 fn census_trap(name: &str, catches: &str, column: usize, time_factor: u32) -> Trap<Scenario> {
     Trap { time_factor, ..trap(name, catches, CENSUS_RECORDS.map(|records| board(records[column]))) }
 }
@@ -288,6 +301,11 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
     let varied = chosen(1100, |it| it.vehicle_count() <= 6 || it.fewest_moves() >= Some(6));
     vec![
         trap("ten-vehicles", "arrays or state keys that are too small for 10 vehicles", ten.take(48)),
+        trap(
+            "most-of-a-kind",
+            "too little room for trucks, for the vehicles of one axis, or for those of one lane",
+            super::trap_search::most_of_a_kind(),
+        ),
         trap("deepest-board", &format!("a depth limit below {} moves", depths.len()), [deepest]),
         Trap { time_factor: 4, ..trap("every-depth", "a wrong count at some depth", depths) },
         trap("deep-boards", "searches that lose states or stop early", boards(Profile::Hard, &[]).take(12)),
@@ -299,6 +317,14 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
             2,
             4,
         ),
+        Trap {
+            time_factor: 10,
+            ..trap(
+                "largest-unusual",
+                "a queue or a table too small where the own car is a truck, at the top, or not alone in its row",
+                LARGEST_UNUSUAL.map(board),
+            )
+        },
         Trap {
             time_factor: 4,
             ..trap("after-trapped", "state that survives the search of a large trapped board", after_trapped)

@@ -1,28 +1,26 @@
-//! The options of `stress`, and its course: find, shrink, report.
+//! The options of `stress`.
 
 use std::ffi::OsString;
-
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use ahash::AHashSet;
-
-use super::report;
-use crate::api::{Registered, read_all, with_puzzle};
-use crate::cli::console::{Console, say};
-use crate::cli::exit::{NEGATIVE_VERDICT, Outcome, SUCCESS};
-use crate::cli::options::{Measures, PuzzleName, Threads, duration, open, profile_name, seed_or_fresh};
-use crate::cli::output::{print_verdict, save_numbered};
+use super::course::Course;
+use crate::api::with_puzzle;
+use crate::cli::exit::{Failure, Outcome};
+use crate::cli::options::{
+    BOARDS, Measures, PuzzleName, Threads, duration, one_of, profile_name, seed_or_fresh,
+};
 use crate::cli::programs::MemoryLimits;
+use crate::harness::{
+    Exchange, JudgeExchange, MoveExchange, Program, Rounds, Stress, Tester, Verdict, Workspace,
+};
+use crate::puzzle::{Explain, Generate, Profile, Request, Size, StressTest};
+use crate::traffic::options::{BoardOptions, Format, Metric, parse_size};
+use crate::traffic::puzzle::Traffic;
 
-use crate::error::Error;
-use crate::harness::{Coverage, Find, Program, Replays, Rounds, Stress, Tester, Verdict, Workspace};
-use crate::puzzle::{Explain, Profile, Request, StressTest};
-use crate::text::counted;
-
-/// `--keep-going` stops after this many failures, counting those that shrink to an earlier one.
-const MAX_FAILURES: usize = 12;
+const USUAL_TIME_LIMIT: Duration = Duration::from_secs(2);
+const TIME_LIMIT_FOR_SLOWEST: Duration = Duration::from_secs(10);
+const DURATION_FOR_SLOWEST: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -30,21 +28,22 @@ Examples:
   throughway stress traffic -- ./my-solution
   throughway stress maze --duration 1m --memory-limit 128M -- python3 maze.py
   throughway stress traffic --skip TLE,own-truck --keep-going -- python3 bfs.py
-  throughway stress traffic --from failing.in -- ./my-solution")]
-// The judge's format has no walls.
-#[command(mut_arg("walls", |walls| walls.hide(true)))]
+  throughway stress traffic --from failing.in -- ./my-solution
+  throughway stress traffic --prints-moves --to csv --size 9x9 -- python3 main.py {input}
+  throughway stress mari --slowest --instructions 6 -- ./my-solution")]
+#[command(mut_arg("walls", |walls| walls.requires("prints_moves").help("Walls on a board; needs --prints-moves")))]
 pub(in crate::cli) struct Arguments {
     /// The puzzle that the program solves
     puzzle: PuzzleName,
     /// Decides the random inputs after the traps [default: a fresh one, printed on standard error]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// How long to look for a failure [default: until the traps are done, and at least 10s]
+    /// How long to look [default: until the traps are done, and at least 10s; with --slowest, 60s]
     #[arg(long, value_parser = duration)]
     duration: Option<Duration>,
-    /// The CPU time that one run may take; a large trap gets more
-    #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "2s")]
-    time_limit: Duration,
+    /// The CPU time that one run may take; a large trap gets more [default: 2s, and slowness is reported last; with --slowest, 10s]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    time_limit: Option<Duration>,
     #[command(flatten)]
     memory: MemoryLimits,
     /// Use only random inputs of this profile, and no traps
@@ -61,17 +60,59 @@ pub(in crate::cli) struct Arguments {
     /// Shrink this failing input, and look for no other
     #[arg(long, value_name = "FILE", conflicts_with_all = ["Measures", "profile", "keep_going"])]
     from: Option<PathBuf>,
+    /// Look for the scenarios that take the program the most CPU time, and save them
+    #[arg(long, conflicts_with_all = ["from", "keep_going"])]
+    slowest: bool,
     /// How long to shrink a failing input
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "30s")]
     shrink_time: Duration,
-    /// Where to save a failing case
+    /// Where to save what is found
     #[arg(long, value_name = "DIR", default_value = "throughway-finds")]
     save: PathBuf,
+    #[command(flatten)]
+    moves: MoveOptions,
     #[command(flatten)]
     threads: Threads,
     /// The program and its arguments; no shell is used, and {input} and {output} stand for files
     #[arg(last = true, required = true, value_name = "COMMAND")]
     command: Vec<OsString>,
+}
+
+#[derive(clap::Args)]
+struct MoveOptions {
+    /// The program reads one board, and prints moves as `check --moves` reads them
+    #[arg(long, help_heading = BOARDS)]
+    prints_moves: bool,
+    /// Also reject moves that cost more than the optimum
+    #[arg(long, requires = "prints_moves", help_heading = BOARDS)]
+    optimal: bool,
+    /// The format that the program reads [default: judge, or another that holds the boards]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL, Format::name), requires = "prints_moves", help_heading = BOARDS)]
+    to: Option<Format>,
+    /// Give it boards of this size
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size, requires = "prints_moves", help_heading = BOARDS)]
+    size: Option<(usize, usize)>,
+    /// The own car's row, from 1
+    #[arg(long, value_name = "ROW", value_parser = clap::value_parser!(u8).range(1..), requires = "prints_moves", help_heading = BOARDS)]
+    row: Option<u8>,
+    /// What the cost of its moves counts [default: moves]
+    #[arg(long, value_parser = one_of(Metric::ALL, Metric::name), requires = "prints_moves", help_heading = BOARDS)]
+    metric: Option<Metric>,
+}
+
+impl MoveOptions {
+    fn request(&self, request: &Request) -> Request<BoardOptions> {
+        let options = BoardOptions {
+            size: self.size,
+            metric: self.metric.unwrap_or_default(),
+            own_row: self.row.map(|row| usize::from(row) - 1),
+            format: self.to,
+            ..BoardOptions::default()
+        };
+        // The boards of a course can all be solved, and its programs count on that.
+        let solvable = request.solvable.or((self.to == Some(Format::Csv)).then_some(true));
+        Request { solvable, ..request.with_options(options) }
+    }
 }
 
 fn verdict_named(name: &str) -> Option<Verdict> {
@@ -80,105 +121,56 @@ fn verdict_named(name: &str) -> Option<Verdict> {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        with_puzzle!(self.puzzle.0, P => self.test::<P>())
+        let seed = if self.from.is_some() { 0 } else { seed_or_fresh(self.seed) };
+        let request = Request { seed, ..self.measures.request() };
+        if !self.moves.prints_moves {
+            return with_puzzle!(self.puzzle.0, P => self.test::<P>(request.with_options(Default::default()), Box::new(JudgeExchange)));
+        } else if self.puzzle.0.name() != <Traffic as crate::puzzle::Puzzle>::NAME {
+            return Err(Failure::Message("--prints-moves applies only to traffic".into()));
+        }
+        let request = self.moves.request(&request);
+        let options = Traffic::writing_options(&request);
+        if request.range(Size::Walls).is_some()
+            && matches!(options.format, Some(Format::Judge | Format::Csv | Format::Jams))
+        {
+            return Err(Failure::Message(
+                "that format has no walls; use --to grid, line or exit-grid".into(),
+            ));
+        }
+        self.test::<Traffic>(request, Box::new(MoveExchange { options, needs_optimum: self.moves.optimal }))
     }
 
-    fn test<P: StressTest + Explain + Registered>(&self) -> Outcome {
-        let seed = if self.from.is_some() { 0 } else { seed_or_fresh(self.seed) };
+    fn test<P: StressTest + Explain + crate::api::Registered>(
+        &self,
+        request: Request<P::Options>,
+        exchange: Box<dyn Exchange<P>>,
+    ) -> Outcome {
         let traps: Vec<_> =
             self.skip.iter().map(String::as_str).filter(|name| verdict_named(name).is_none()).collect();
+        let usual_limit = if self.slowest { TIME_LIMIT_FOR_SLOWEST } else { USUAL_TIME_LIMIT };
+        let solver = self.threads.solver().puzzle(self.puzzle.0);
         let stress = Stress::<P> {
+            rounds: Rounds::new(request, self.profile, &traps, &*exchange)?,
             tester: Tester {
+                exchange,
                 program: Program::new(self.command.clone(), &Workspace::current()?),
-                limits: self.memory.with_time(self.time_limit),
+                limits: self.memory.with_time(self.time_limit.unwrap_or(usual_limit)),
             },
-            rounds: Rounds::new(Request { seed, ..self.measures.request() }, self.profile, &traps)?,
             duration: self.duration,
             skipped_verdicts: self.skip.iter().filter_map(|name| verdict_named(name)).collect(),
-            threads: self.threads.solver().shared_pool().threads(),
+            threads: solver.shared_pool().threads(),
         };
+        let course = Course { stress, shrink_time: self.shrink_time, save: &self.save };
         match &self.from {
-            Some(path) => self.shrink_file(&stress, path),
-            None => self.search(&stress, seed),
+            Some(path) => course.shrink_file(
+                path,
+                self.moves
+                    .size
+                    .into_iter()
+                    .fold(solver, |solver, (rows, columns)| solver.board_size(rows, columns)),
+            ),
+            None if self.slowest => course.find_slowest(self.duration.unwrap_or(DURATION_FOR_SLOWEST)),
+            None => course.search(self.keep_going, self.time_limit.is_none()),
         }
-    }
-
-    fn search<P: StressTest + Explain>(&self, stress: &Stress<P>, seed: u64) -> Outcome {
-        let mut coverage = Coverage::default();
-        let mut listed = AHashSet::new();
-        for _ in 0..if self.keep_going { MAX_FAILURES } else { 1 } {
-            let console = Console::with_status();
-            let failed = stress.find_failure(&mut coverage, &|round| {
-                console.set_status(report::round_name(&stress.rounds, round));
-            });
-            console.close();
-            let Some((round, find)) = failed? else { break };
-            say(format_args!(
-                "{} in {}; shrinking",
-                find.run.verdict.code(),
-                report::round_name(&stress.rounds, round)
-            ));
-            let origin = stress.rounds.trap(round).map(|trap| report::trap_line::<P>(trap, &find.batch));
-            let (find, replays) = stress.shrink_and_replay(find, self.shrink_time)?;
-            if listed.insert((find.run.verdict, find.text.input.clone())) {
-                let separator = if listed.len() > 1 { "\n----\n\n" } else { "" };
-                self.show(stress, &find, replays, &format!("{separator}{}", origin.unwrap_or_default()))?;
-            }
-        }
-        match listed.len() {
-            0 => print_verdict(&report::accepted(&stress.rounds, &coverage, seed), SUCCESS),
-            count if self.keep_going => {
-                let text = format!(
-                    "\n{} in {}\n",
-                    counted(count, "different failure"),
-                    counted(coverage.next_round, "run")
-                );
-                print_verdict(&text, NEGATIVE_VERDICT)
-            }
-            _ => Ok(NEGATIVE_VERDICT),
-        }
-    }
-
-    fn shrink_file<P: StressTest + Explain + Registered>(&self, stress: &Stress<P>, path: &Path) -> Outcome {
-        let run = self.threads.solver().puzzle(self.puzzle.0).open(open(path)?)?;
-        let name = run.name().to_owned();
-        let mut scenarios = Vec::new();
-        run.batches::<P>(&mut |batch| {
-            for (number, scenario) in batch {
-                // The program gets the judge's names, so shrinking must start from those.
-                let mut text = Vec::new();
-                P::write(&scenario, &P::Options::default(), &mut text).map_err(|_| {
-                    Error::Invalid(format!("the judge's format cannot hold scenario {number} of {name}"))
-                })?;
-                scenarios.extend(read_all::<P>(&text, &P::Options::default())?);
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        for batch in scenarios.chunks(if P::IS_BATCHED { usize::MAX } else { 1 }) {
-            if let ControlFlow::Break(find) = stress.try_input(batch)? {
-                say(format_args!("{} on {name}; shrinking", find.run.verdict.code()));
-                let (find, replays) = stress.shrink_and_replay(find, self.shrink_time)?;
-                return self.show(stress, &find, replays, "");
-            }
-        }
-        print_verdict(
-            &format!("AC: {} of {name}; there is nothing to shrink\n", counted(scenarios.len(), "scenario")),
-            SUCCESS,
-        )
-    }
-
-    fn show<P: StressTest + Explain>(
-        &self,
-        stress: &Stress<P>,
-        find: &Find<P::Scenario>,
-        replays: Replays,
-        origin: &str,
-    ) -> Outcome {
-        // The case is shown first, so that it is not lost if it cannot be saved.
-        print_verdict(&format!("{origin}{}", report::describe::<P>(find, replays)), NEGATIVE_VERDICT)?;
-        let stem = format!("{}-{}", P::NAME, find.run.verdict.code().to_lowercase());
-        let files = [("in", &find.text.input[..]), ("ans", &find.text.answers), ("out", &find.run.output)];
-        let paths = save_numbered(&self.save, &stem, &files)?;
-        print_verdict(&report::saved(&paths[0], &stress.tester.program, find.limits), NEGATIVE_VERDICT)
     }
 }

@@ -1,6 +1,7 @@
 //! `throughway stress`
 
 mod arguments;
+mod course;
 mod report;
 
 pub(super) use arguments::Arguments;

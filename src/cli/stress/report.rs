@@ -1,17 +1,19 @@
 //! The text that `stress` prints.
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use crate::harness::{
-    Coverage, Find, Program, Replays, RoundResult, Rounds, RunLimits, Verdict, quote_command,
+    Coverage, Examined, Program, RoundResult, Rounds, RunLimits, Slowest, Stop, Verdict, error_excerpt,
+    excerpt, quote_command,
 };
-use crate::parallel::Budget;
-use crate::puzzle::{Explain, StressTest, Trap};
+use crate::puzzle::{StressTest, Trap};
 use crate::sys::join_command;
-use crate::text::{Lines, counted, push_escaped};
+use crate::text::counted;
 
-const SHOWN_LINES: usize = 40;
-const SHOWN_PICTURE_LINES: usize = 120;
+const SHOWN_LINES: usize = 18;
+/// A longer picture goes to a file.
+pub(super) const SHOWN_PICTURE_LINES: usize = 20;
 
 pub(super) fn round_name<P: StressTest>(rounds: &Rounds<P>, round: usize) -> String {
     match rounds.trap(round) {
@@ -27,31 +29,42 @@ fn size_of_batch<P: StressTest>(batch: &[P::Scenario]) -> String {
     format!("{} of {bound}{}", counted(batch.len(), "scenario"), counted(largest, P::MAIN_SIZE.unit()))
 }
 
-pub(super) fn trap_line<P: StressTest>(trap: &Trap<P::Scenario>, batch: &[P::Scenario]) -> String {
-    format!("The trap {} ({}) catches {}.\n", trap.name, size_of_batch::<P>(batch), trap.catches)
+/// Where a find comes from. The trap's kind of bug is named only if it explains the find.
+pub(super) fn trap_line<P: StressTest>(
+    trap: &Trap<P::Scenario>,
+    batch: &[P::Scenario],
+    explains: bool,
+) -> String {
+    let cause = if explains { format!("\nLikely cause: {}.", trap.catches) } else { String::new() };
+    format!("\nFound by the trap {} ({}).{cause}\n", trap.name, size_of_batch::<P>(batch))
 }
 
 /// The verdict AC, with what it covers and what it does not.
-pub(super) fn accepted<P: StressTest>(rounds: &Rounds<P>, coverage: &Coverage, seed: u64) -> String {
-    let passed = || {
-        coverage.results.iter().filter_map(|(&round, result)| match result {
-            RoundResult::Passed(scenarios @ 1..) => Some((round, *scenarios)),
-            _ => None,
-        })
-    };
-    let [scenarios, runs] = [(passed().map(|(_, count)| count).sum(), "scenario"), (passed().count(), "run")]
-        .map(|(count, noun)| counted(count, noun));
+pub(super) fn accepted<P: StressTest>(rounds: &Rounds<P>, covered: &Coverage) -> String {
+    let scenarios = counted(passed(covered).map(|(_, count)| count).sum(), "scenario");
+    let runs = counted(passed(covered).count(), "run");
+    format!("AC: {scenarios} in {runs}, seed {}\n{}", rounds.request.seed, coverage(rounds, covered))
+}
+
+/// Each round that has passed, and its number of scenarios.
+fn passed(coverage: &Coverage) -> impl Iterator<Item = (usize, usize)> {
+    coverage.results.iter().filter_map(|(&round, result)| match result {
+        RoundResult::Passed(scenarios @ 1..) => Some((round, *scenarios)),
+        _ => None,
+    })
+}
+
+pub(super) fn coverage<P: StressTest>(rounds: &Rounds<P>, coverage: &Coverage) -> String {
     let traps = |fits: &dyn Fn(Option<&RoundResult>) -> bool| {
         let inputs = rounds.traps.iter().enumerate().filter(|(round, _)| fits(coverage.results.get(round)));
         let mut names: Vec<_> = inputs.map(|(_, input)| input.trap.name.as_str()).collect();
         names.dedup();
         names
     };
-    let (all, open) =
-        (traps(&|_| true).len(), traps(&|result| !matches!(result, Some(RoundResult::Passed(_)))).len());
-    let random = passed().filter(|&(round, _)| rounds.trap(round).is_none()).count();
-    let mut text = format!("AC: {scenarios} in {runs}, seed {seed}\n");
-    text += &format!(
+    let all = traps(&|_| true).len();
+    let open = traps(&|result| !matches!(result, Some(RoundResult::Passed(_)))).len();
+    let random = passed(coverage).filter(|&(round, _)| rounds.trap(round).is_none()).count();
+    let mut text = format!(
         "covered: {} of {} traps, and {}\n",
         all - open,
         all + rounds.traps_left_out,
@@ -85,66 +98,100 @@ pub(super) fn accepted<P: StressTest>(rounds: &Rounds<P>, coverage: &Coverage, s
     text
 }
 
-pub(super) fn describe<P: StressTest + Explain>(
-    find: &Find<P::Scenario>,
-    Replays { runs, failed }: Replays,
-) -> String {
-    let mut text = format!("{}, shrunk to {}", find.run.verdict.code(), size_of_batch::<P>(&find.batch));
+/// The verdict, the input, and what was expected and found.
+pub(super) fn describe<P: StressTest>(examined: &Examined<P::Scenario>) -> String {
+    let Examined { find, has_shrunk, stop, replays } = examined;
+    let link = if *has_shrunk { ", shrunk to" } else { " on" };
+    let mut text = format!("{}{link} {}", find.run.verdict.code(), size_of_batch::<P>(&find.batch));
     if !find.run.detail.is_empty() {
         text += &format!(": the program {}", find.run.detail);
     }
-    if failed < runs {
+    text += match stop {
+        Stop::Smallest if *has_shrunk => "",
+        Stop::Smallest => "\nNo smaller input that was tried fails in the same way.",
+        Stop::TimeIsUp => "\nShrinking stopped at --shrink-time, so a smaller input may fail too.",
+        Stop::TooManyTimeOuts => "\nShrinking stopped, because each run that times out takes so long.",
+        Stop::ProgramOnlyWaits => "\nIt was not shrunk, because the program only waits.",
+        Stop::Unsteady => "\nThe whole input is kept, because a smaller one failed less often.",
+    };
+    if replays.failed < replays.runs {
         text += &format!(
-            "\nThis failure is unsteady: the input failed in {failed} of {runs} further runs, so a replay may pass."
+            "\nThis failure is unsteady: the input failed in {} of {} further runs, so a replay may pass.",
+            replays.failed, replays.runs
         );
     }
     if find.run.may_write_elsewhere && find.run.verdict == Verdict::WrongAnswer {
         text += "\nIt printed nothing; if it writes a file, put {output} in its command.";
     }
-    text += &format!("\n\ninput:\n{}\n", excerpt(&find.text.input));
-    let shown = find.mismatch.as_ref().map_or(find.batch.len() - 1, |(index, _)| *index);
-    let picture = Budget::unlimited(|budget| P::draw(&find.batch[shown], budget))
-        .to_text(&format!("Scenario {}", shown + 1));
-    text.extend(picture.split_inclusive('\n').take(SHOWN_PICTURE_LINES));
+    text += &format!("\n\ninput:\n{}\n", excerpt(&find.text.input, SHOWN_LINES));
     text += &match &find.mismatch {
-        Some((_, mismatch)) => format!("\n{mismatch}\n"),
-        None => format!("\nexpected:\n{}found:\n{}", excerpt(&find.text.answers), excerpt(&find.run.output)),
+        Some((_, mismatch)) => format!("{mismatch}\n"),
+        None => format!(
+            "expected:\n{}found:\n{}",
+            excerpt(&find.text.answers, SHOWN_LINES / 3),
+            excerpt(&find.run.output, SHOWN_LINES / 3)
+        ),
     };
-    if !find.run.errors.is_empty() {
-        let surplus = Lines::new(&find.run.errors).count().saturating_sub(SHOWN_LINES);
-        let start = Lines::new(&find.run.errors).nth(surplus).map_or(0, |line| line.start);
-        text += &format!("\nthe end of its standard error:\n{}", excerpt(&find.run.errors[start..]));
+    if !find.run.errors.trim_ascii().is_empty() {
+        text += &format!("\nits standard error:\n{}", error_excerpt(&find.run.errors));
     }
     text
 }
 
-/// The saved files, and a command that gives the same verdict until the bug is mended.
-pub(super) fn saved(input: &Path, program: &Program, limits: RunLimits) -> String {
+/// The times of the slowest scenarios, which have been saved at these paths.
+pub(super) fn slowest<P: StressTest>(
+    slowest: &Slowest<P::Scenario>,
+    paths: &[PathBuf],
+    limit: f64,
+) -> String {
+    let milliseconds = |seconds: f64| format!("{:.3} ms", 1e3 * seconds);
+    let median = slowest.random.get(slowest.random.len() / 2).copied();
+    let mut text = format!(
+        "timed {}, in CPU time without a start-up of {}\n",
+        counted(slowest.timed, "scenario"),
+        milliseconds(slowest.start_up)
+    );
+    if let Some((median, &worst)) = median.zip(slowest.random.last()) {
+        text += &format!(
+            "{} random ones: the median takes {}, and the worst {}\n",
+            slowest.random.len(),
+            milliseconds(median),
+            milliseconds(worst)
+        );
+    }
+    for (found, path) in slowest.found.iter().zip(paths) {
+        let time = if found.cost >= limit { "over --time-limit".into() } else { milliseconds(found.cost) };
+        let ratio = median
+            .filter(|&it| it > 0.0 && found.cost < limit)
+            .map(|it| format!(", {:.0} times the median", found.cost / it));
+        text += &format!("{}: {time}{}\n", quote_command(&[path.into()]), ratio.unwrap_or_default());
+    }
+    text
+}
+
+/// The saved files, the input first, and a command that gives the same verdict until the bug is mended.
+pub(super) fn saved(
+    paths: &[PathBuf],
+    program: &Program,
+    limits: RunLimits,
+    options: Vec<OsString>,
+) -> String {
     // A name that starts with a dash would be taken for an option.
-    let input =
-        if input.to_string_lossy().starts_with('-') { Path::new(".").join(input) } else { input.into() };
-    let files = ["in", "ans", "out"].map(|extension| input.with_extension(extension).into());
+    let as_word = |path: &PathBuf| {
+        if path.to_string_lossy().starts_with('-') {
+            Path::new(".").join(path).into()
+        } else {
+            OsString::from(path)
+        }
+    };
+    let files: Vec<_> = paths.iter().map(as_word).collect();
     let own = std::env::args_os().next().unwrap_or("throughway".into());
     let time_limit = humantime::format_duration(limits.cpu).to_string().replace(' ', "");
-    let mut replay = vec![own, "grade".into(), input.into(), "--time-limit".into(), time_limit.into()];
+    let mut replay = vec![own, "grade".into(), files[0].clone(), "--time-limit".into(), time_limit.into()];
+    replay.extend(options);
     for (flag, limit) in [("--memory-limit", limits.memory_bytes), ("--stack-limit", limits.stack_bytes)] {
         replay.extend(limit.into_iter().flat_map(|bytes| [flag.into(), bytes.to_string().into()]));
     }
     replay.extend(["--cmd".into(), join_command(&program.words).into()]);
     format!("\nsaved:  {}\nreplay: {}\n", quote_command(&files), quote_command(&replay))
-}
-
-/// The first lines of a text, safe for a terminal.
-fn excerpt(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    let mut lines = Lines::new(bytes);
-    for line in lines.by_ref().take(SHOWN_LINES) {
-        let is_cut = push_escaped(&mut text, line.text, 160);
-        text += if is_cut { "...\n" } else { "\n" };
-    }
-    match lines.count() {
-        0 if text.is_empty() => "(nothing)\n".into(),
-        0 => text,
-        more => text + &format!("({} more)\n", counted(more, "line")),
-    }
 }

@@ -14,7 +14,8 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 #[derive(Clone, Copy)]
 pub(crate) enum Keep {
     Start,
-    End,
+    /// The first half of the limit, and the last.
+    BothEnds,
 }
 
 /// A thread that drains a pipe, so that the program never blocks on it.
@@ -26,7 +27,8 @@ pub(crate) struct Capture {
 impl Capture {
     /// Keeps `limit` bytes, and discards the rest.
     pub fn start(limit: usize, keep: Keep) -> io::Result<(Self, PipeWriter)> {
-        let ((mut reader, writer), (close, closed)) = (io::pipe()?, bounded(0));
+        let (mut reader, writer) = io::pipe()?;
+        let (close, closed) = bounded(0);
         enlarge_pipe(&reader);
         let bytes = Arc::new(Mutex::new(Vec::new()));
         let kept = Arc::clone(&bytes);
@@ -42,7 +44,8 @@ impl Capture {
                 kept.extend_from_slice(&buffer[..count]);
                 match (keep, kept.len().saturating_sub(limit)) {
                     (Keep::Start, _) => kept.truncate(limit),
-                    (Keep::End, surplus) => drop(kept.drain(..surplus)),
+                    (Keep::BothEnds, 0) => {}
+                    (Keep::BothEnds, surplus) => drop(kept.drain(limit / 2..limit / 2 + surplus)),
                 }
             }
         })?;

@@ -19,7 +19,7 @@ use crate::sys::{
 };
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
-const KEPT_ERROR_BYTES: usize = 2048;
+const KEPT_ERROR_BYTES: usize = 256 << 10;
 
 /// The one kind of failure to run a program that is its own fault.
 #[derive(Debug, thiserror::Error)]
@@ -68,7 +68,7 @@ pub(crate) struct Execution {
     pub detail: String,
     pub usage: Usage,
     pub output: Vec<u8>,
-    /// The end of what it wrote to standard error.
+    /// What it wrote to standard error, without the middle if that is very long.
     pub errors: Vec<u8>,
     /// Whether it printed nothing, and was given no file to write.
     pub may_write_elsewhere: bool,
@@ -121,7 +121,7 @@ impl Program {
         let stdin = given.open_stdin()?;
         let _starting = lock_starting();
         let (output, stdout) = Capture::start(max_output + 1, Keep::Start)?;
-        let (errors, stderr) = Capture::start(KEPT_ERROR_BYTES, Keep::End)?;
+        let (errors, stderr) = Capture::start(KEPT_ERROR_BYTES, Keep::BothEnds)?;
         command.stdin(stdin).stdout(stdout).stderr(stderr);
         let blame = |error| {
             if is_unrunnable(&error) {
@@ -174,10 +174,9 @@ impl Program {
         let has_overflowed = !status.success()
             && looks_like_overflow(status, usage.peak_bytes.max(seen.peak_bytes), &errors, stack);
         usage.cpu = usage.cpu.max(seen.cpu);
+        // A peak that may be our own size is never reported: the samples, which all follow the `exec`, take its place.
         let known_peak = seen.peak_bytes.max(if usage.peak_is_upper_bound { 0 } else { usage.peak_bytes });
-        if known_peak > 0 {
-            usage.peak_bytes = known_peak;
-        }
+        usage.peak_bytes = known_peak;
         if let Some([wall, cpu]) = self.times_itself.then(|| own_times(&errors)).flatten() {
             usage = Usage { wall, cpu, ..usage };
         }
@@ -208,8 +207,35 @@ impl Program {
         } else {
             (Verdict::Accepted, String::new())
         };
+        let detail = match runtime_advice(verdict, &self.words, &errors) {
+            Some(advice) => format!("{detail}; {advice}"),
+            None => detail,
+        };
         let may_write_elsewhere = output.trim_ascii().is_empty() && !mentions(&self.words, OUTPUT);
         Ok(Execution { verdict, detail, usage, output, errors, may_write_elsewhere, has_overflowed })
+    }
+}
+
+/// Some runtimes set their own stack and heap, so our limits do not help. This names the option that does.
+fn runtime_advice(verdict: Verdict, words: &[OsString], errors: &[u8]) -> Option<&'static str> {
+    const JAVA_HEAP: &str = "Java sets its own heap, so try `java -Xmx`";
+    const NODE_HEAP: &str = "Node sets its own heap, so try `node --max-old-space-size`";
+    const SIGNS: [(&str, &str); 5] = [
+        ("java.lang.StackOverflowError", "Java sets its own stack, so try `java -Xss512m`"),
+        ("java.lang.OutOfMemoryError", JAVA_HEAP),
+        ("Maximum call stack size exceeded", "Node sets its own stack, so try `node --stack-size=200000`"),
+        ("JavaScript heap out of memory", NODE_HEAP),
+        ("RecursionError", "Python limits its own recursion, so try `sys.setrecursionlimit`"),
+    ];
+    let runs = |runtime: &str| Path::new(&words[0]).file_stem().is_some_and(|name| name == runtime);
+    match verdict {
+        Verdict::RuntimeError => SIGNS
+            .iter()
+            .find(|(sign, _)| memchr::memmem::find(errors, sign.as_bytes()).is_some())
+            .map(|&(_, advice)| advice),
+        Verdict::MemoryLimit if runs("java") => Some(JAVA_HEAP),
+        Verdict::MemoryLimit if runs("node") => Some(NODE_HEAP),
+        _ => None,
     }
 }
 
@@ -235,7 +261,8 @@ fn watch(child: &mut Child, limits: RunLimits, must_stop: &dyn Fn() -> bool) -> 
     let mut idle = Duration::ZERO;
     let mut last_look = started;
     let mut last_resident = 0;
-    while !child.has_ended(WATCH_INTERVAL) && !must_stop() {
+    // The first looks come sooner, so that a short run has its memory sampled too.
+    while !child.has_ended(started.elapsed().min(WATCH_INTERVAL)) && !must_stop() {
         let now = child.snapshot(limits.memory_bytes.is_some())?;
         let interval = std::mem::replace(&mut last_look, Instant::now()).elapsed();
         if !now.is_runnable {

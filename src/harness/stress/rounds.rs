@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::exchange::Exchange;
 use crate::error::Error;
 use crate::parallel::Budget;
-use crate::puzzle::{Feature, Profile, Request, Size, StressTest, Trap};
+use crate::puzzle::{Feature, Profile, Request, StressTest, Trap};
 use crate::text::quoted;
 
 /// The order of the random rounds. The costly profile comes late, so that plain bugs show before slowness does.
@@ -22,6 +23,9 @@ const ROTATION: [Profile; 7] = [
 /// Each round draws from a range of indices of its own.
 const INDICES_PER_ROUND: u64 = 32;
 
+/// Where a program takes one scenario a run, a trap that was made for one run gives it this many.
+const SINGLES_PER_TRAP: usize = 4;
+
 /// One input of a trap. A trap for a puzzle with one scenario an input has several.
 pub(crate) struct TrapInput<S> {
     pub trap: Arc<Trap<S>>,
@@ -34,10 +38,11 @@ impl<S> TrapInput<S> {
     }
 }
 
-pub(crate) fn trap_inputs<P: StressTest>(traps: Vec<Trap<P::Scenario>>) -> Vec<TrapInput<P::Scenario>> {
+pub(crate) fn trap_inputs<S>(traps: Vec<Trap<S>>, is_batched: bool) -> Vec<TrapInput<S>> {
     let split = |trap: Trap<_>| {
-        let (count, trap) = (trap.scenarios.len(), Arc::new(trap));
-        let step = if P::IS_BATCHED { count.max(1) } else { 1 };
+        let count = trap.scenarios.len();
+        let trap = Arc::new(trap);
+        let step = if is_batched { count.max(1) } else { 1 };
         (0..count)
             .step_by(step)
             .map(move |first| TrapInput { trap: Arc::clone(&trap), scenarios: first..first + step })
@@ -49,18 +54,22 @@ pub(crate) struct Rounds<P: StressTest> {
     pub traps: Vec<TrapInput<P::Scenario>>,
     /// The number of traps that the user's options leave out.
     pub traps_left_out: usize,
-    request: Request<P::Options>,
+    pub request: Request<P::Options>,
+    /// Whether programs get something else than the judge's input.
+    is_unusual: bool,
     profiles: Vec<Profile>,
     unwanted_features: Vec<Feature<P::Scenario>>,
 }
 
 impl<P: StressTest> Rounds<P> {
     /// With a `profile` there are no traps. `skipped` holds names of traps, or `traps` for all of them.
-    pub fn new(request: Request, profile: Option<Profile>, skipped: &[&str]) -> Result<Self, Error> {
-        let request = request.with_options(P::Options::default());
-        if request.range(Size::Walls).is_some() {
-            return Err(Error::Invalid("the judge's format has no walls, so --walls does not apply".into()));
-        }
+    pub fn new(
+        request: Request<P::Options>,
+        profile: Option<Profile>,
+        skipped: &[&str],
+        exchange: &dyn Exchange<P>,
+    ) -> Result<Self, Error> {
+        let is_unusual = exchange.is_batched() != P::IS_BATCHED;
         P::check_request(&Request { profile: profile.unwrap_or_default(), ..request.clone() }, 1)?;
         let mut traps = P::traps();
         if let Some(name) =
@@ -76,10 +85,10 @@ impl<P: StressTest> Rounds<P> {
         let is_skipped = |trap: &Trap<_>| skipped.contains(&&*trap.name);
         let can_be_met = |&profile: &Profile| {
             let request = Request { profile, ..request.clone() };
-            P::check_options(&request).is_ok() && P::nth(&request, 0).is_some()
+            P::check_request(&request, 1).is_ok() && P::nth(&request, 0).is_some()
         };
         let mut profiles = profile.map_or(ROTATION.into(), |profile| vec![profile]);
-        if !request.sizes.is_empty() || request.solvable.is_some() {
+        if !request.sizes.is_empty() || request.solvable.is_some() || is_unusual {
             let possible: Vec<_> =
                 Profile::ALL.into_iter().filter(|it| profiles.contains(it)).filter(can_be_met).collect();
             profiles.retain(|profile| possible.contains(profile));
@@ -89,17 +98,34 @@ impl<P: StressTest> Rounds<P> {
         }
         let unwanted_features =
             traps.iter().filter(|trap| is_skipped(trap)).filter_map(|trap| trap.feature.clone()).collect();
-        let mut rounds =
-            Self { traps: Vec::new(), traps_left_out: traps.len(), request, profiles, unwanted_features };
+        let mut rounds = Self {
+            traps: Vec::new(),
+            traps_left_out: traps.len(),
+            request,
+            is_unusual,
+            profiles,
+            unwanted_features,
+        };
         traps.retain(|trap| profile.is_none() && !skipped.contains(&"traps") && !is_skipped(trap));
-        traps.iter_mut().for_each(|trap| trap.scenarios.retain_mut(|scenario| rounds.allows(scenario)));
+        for trap in &mut traps {
+            if is_unusual {
+                let given =
+                    trap.scenarios.iter().take(100).filter_map(|scenario| exchange.as_given(scenario));
+                trap.scenarios = given
+                    .filter(|scenario| rounds.allows(&mut scenario.clone()))
+                    .take(SINGLES_PER_TRAP)
+                    .collect();
+            } else {
+                trap.scenarios.retain_mut(|scenario| rounds.allows(scenario));
+            }
+        }
         rounds.traps_left_out -= traps.iter().filter(|trap| !trap.scenarios.is_empty()).count();
-        rounds.traps = trap_inputs::<P>(traps);
+        rounds.traps = trap_inputs(traps, exchange.is_batched());
         Ok(rounds)
     }
 
     /// Whether the user's options let a program be given this scenario.
-    fn allows(&self, scenario: &mut P::Scenario) -> bool {
+    pub fn allows(&self, scenario: &mut P::Scenario) -> bool {
         self.has_wanted_features(scenario)
             && Budget::unlimited(|budget| P::meets(&self.request, scenario, budget))
     }
@@ -118,16 +144,22 @@ impl<P: StressTest> Rounds<P> {
         self.profiles[(round - self.traps.len()) % self.profiles.len()]
     }
 
+    /// A scenario as a run needs it, if the program can be given it. The judge's input holds all that is generated for it.
+    pub fn admit(&self, scenario: P::Scenario, exchange: &dyn Exchange<P>) -> Option<P::Scenario> {
+        let scenario = Some(scenario).filter(|scenario| self.has_wanted_features(scenario))?;
+        if self.is_unusual { exchange.as_given(&scenario) } else { Some(scenario) }
+    }
+
     /// The scenarios of a round. A random one may have none.
-    pub fn batch(&self, round: usize) -> Cow<'_, [P::Scenario]> {
+    pub fn batch(&self, round: usize, exchange: &dyn Exchange<P>) -> Cow<'_, [P::Scenario]> {
         if let Some(input) = self.traps.get(round) {
             return input.batch().into();
         }
         let request = Request { profile: self.profile(round), ..self.request.clone() };
         // A program that cannot do anything at all shows it soonest on one scenario.
-        let size = if round == 0 { 1 } else { P::batch_size(request.profile) as usize };
+        let size = if round == 0 || self.is_unusual { 1 } else { P::batch_size(request.profile) as usize };
         let first = (round - self.traps.len()) as u64 * INDICES_PER_ROUND;
         let drawn = (first..first + INDICES_PER_ROUND).filter_map(|index| P::nth(&request, index));
-        drawn.filter(|scenario| self.has_wanted_features(scenario)).take(size).collect()
+        drawn.filter_map(|scenario| self.admit(scenario, exchange)).take(size).collect()
     }
 }

@@ -9,7 +9,6 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::rounds::Rounds;
-use super::shrink::shrink;
 use super::trial::{Allowance, Find, LARGE_BATCH, Tester};
 use crate::harness::run::verdict::Verdict;
 use crate::puzzle::StressTest;
@@ -21,19 +20,12 @@ const MIN_RANDOM_ROUNDS: usize = 14;
 /// With no `--duration`, a large trap is left out if it would take longer than this.
 const MAX_TRAP_TIME: Duration = Duration::from_secs(120);
 
-/// A find is run again this many times, as far as this time allows.
-const REPLAYS: u32 = 20;
-const REPLAY_TIME: Duration = Duration::from_secs(2);
-
-/// How often a find failed when it was run again.
-#[derive(Clone, Copy)]
-pub(crate) struct Replays {
-    pub runs: u32,
-    pub failed: u32,
-}
+/// Once a program has proved slow, its runs get this many times the limit, until time-outs have taken so long in all.
+const PATIENCE: u32 = 5;
+const MAX_TIMED_OUT: Duration = Duration::from_secs(60);
 
 pub(crate) struct Stress<P: StressTest> {
-    pub tester: Tester,
+    pub tester: Tester<P>,
     pub rounds: Rounds<P>,
     pub duration: Option<Duration>,
     pub skipped_verdicts: Vec<Verdict>,
@@ -57,6 +49,8 @@ pub(crate) struct Coverage {
     pub next_round: usize,
     /// The time spent on rounds, which leaves out shrinking.
     elapsed: Duration,
+    /// Whether a time-out has been put aside, to look for worse. Later ones are then passed over.
+    pub is_patient: bool,
 }
 
 /// A round's number, and its failure.
@@ -70,9 +64,13 @@ impl<P: StressTest> Stress<P> {
         coverage: &mut Coverage,
         on_round: &(dyn Fn(usize) + Sync),
     ) -> io::Result<Option<Failed<P::Scenario>>> {
-        let (started, elapsed_before) = (Instant::now(), coverage.elapsed);
-        let (next_round, earliest_failure) =
-            (AtomicUsize::new(coverage.next_round), AtomicUsize::new(usize::MAX));
+        let started = Instant::now();
+        let elapsed_before = coverage.elapsed;
+        let is_patient = coverage.is_patient;
+        let next_round = AtomicUsize::new(coverage.next_round);
+        let earliest_failure = AtomicUsize::new(usize::MAX);
+        let timed_out = Mutex::new(Duration::ZERO);
+        let timed_out = || timed_out.lock().unwrap_or_else(PoisonError::into_inner);
         let results = Mutex::new(&mut coverage.results);
         let play = || loop {
             let time_left =
@@ -83,10 +81,27 @@ impl<P: StressTest> Stress<P> {
                 (round < earliest_failure.load(Relaxed) && (round < required || !time_left.is_zero()))
                     .then_some(round + 1)
             };
+            if *timed_out() >= MAX_TIMED_OUT {
+                return Ok(None);
+            }
             let Ok(round) = next_round.fetch_update(Relaxed, Relaxed, claim) else { return Ok(None) };
             on_round(round);
             let is_unwanted = || earliest_failure.load(Relaxed) < round;
-            let played = self.play(round, self.duration.map_or(MAX_TRAP_TIME, |_| time_left), &is_unwanted);
+            let round_started = Instant::now();
+            let played = self.play(
+                round,
+                self.duration.map_or(MAX_TRAP_TIME, |_| time_left),
+                is_patient,
+                &is_unwanted,
+            );
+            if is_patient
+                && matches!(
+                    played,
+                    Ok(ControlFlow::Continue(RoundResult::SkippedVerdict(Verdict::TimeLimit)))
+                )
+            {
+                *timed_out() += round_started.elapsed();
+            }
             match played {
                 _ if is_unwanted() => return Ok(None),
                 Ok(ControlFlow::Continue(result)) => {
@@ -117,12 +132,14 @@ impl<P: StressTest> Stress<P> {
         &self,
         round: usize,
         max_time: Duration,
+        is_patient: bool,
         is_unwanted: &dyn Fn() -> bool,
     ) -> io::Result<ControlFlow<Find<P::Scenario>, RoundResult>> {
-        let factor = self.rounds.trap(round).map_or(1, |trap| trap.time_factor);
+        let factor = self.rounds.trap(round).map_or(1, |trap| trap.time_factor)
+            + if is_patient { PATIENCE - 1 } else { 0 };
         let allowance =
             Allowance { extra_time: self.tester.limits.cpu.saturating_mul(factor - 1), is_unwanted };
-        self.try_batch(&self.rounds.batch(round), max_time, allowance)
+        self.try_batch(&self.rounds.batch(round, &*self.tester.exchange), max_time, is_patient, allowance)
     }
 
     /// Runs the program on the user's own input.
@@ -130,101 +147,36 @@ impl<P: StressTest> Stress<P> {
         &self,
         batch: &[P::Scenario],
     ) -> io::Result<ControlFlow<Find<P::Scenario>, RoundResult>> {
-        self.try_batch(batch, Duration::MAX, Allowance { extra_time: Duration::ZERO, is_unwanted: &|| false })
+        self.try_batch(batch, Duration::MAX, false, Allowance::NONE)
     }
 
     fn try_batch(
         &self,
         batch: &[P::Scenario],
         max_time: Duration,
+        is_patient: bool,
         mut allowance: Allowance,
     ) -> io::Result<ControlFlow<Find<P::Scenario>, RoundResult>> {
         if batch.is_empty() {
             return Ok(ControlFlow::Continue(RoundResult::Passed(0)));
         }
         if batch.len() > LARGE_BATCH {
-            let estimate = self.tester.estimate::<P>(batch, allowance)?;
+            let estimate = self.tester.estimate(batch, allowance)?;
             if estimate > max_time {
                 return Ok(ControlFlow::Continue(RoundResult::TooLong(estimate)));
             }
             allowance.extra_time += 3 * Duration::from_secs(estimate.as_secs());
         }
-        let mut find = self.tester.run::<P>(batch, allowance)?;
-        if find.run.verdict == Verdict::TimeLimit && !self.skipped_verdicts.contains(&Verdict::TimeLimit) {
-            find = self.tester.confirm_timeout::<P>(find, allowance)?;
+        let mut find = self.tester.run(batch, allowance)?;
+        let is_skipped =
+            |verdict| self.skipped_verdicts.contains(&verdict) || is_patient && verdict == Verdict::TimeLimit;
+        if find.run.verdict == Verdict::TimeLimit && !is_skipped(Verdict::TimeLimit) {
+            find = self.tester.confirm_timeout(find, allowance)?;
         }
         Ok(match find.run.verdict {
             Verdict::Accepted => ControlFlow::Continue(RoundResult::Passed(batch.len())),
-            verdict if self.skipped_verdicts.contains(&verdict) => {
-                ControlFlow::Continue(RoundResult::SkippedVerdict(verdict))
-            }
+            verdict if is_skipped(verdict) => ControlFlow::Continue(RoundResult::SkippedVerdict(verdict)),
             _ => ControlFlow::Break(find),
         })
-    }
-
-    /// Shrinks a find, and runs it again to see how steadily it fails.
-    ///
-    /// Shrinking an unsteady failure can end on an input that hardly ever fails. The whole find is then kept.
-    pub fn shrink_and_replay(
-        &self,
-        find: Find<P::Scenario>,
-        time: Duration,
-    ) -> io::Result<(Find<P::Scenario>, Replays)> {
-        let shrunk = self.shrink(find.clone(), time)?;
-        let replays = self.replay(&shrunk)?;
-        if replays.failed < replays.runs && shrunk.text.input != find.text.input {
-            let whole = self.replay(&find)?;
-            if 2 * whole.failed * replays.runs > 3 * replays.failed * whole.runs {
-                return Ok((find, whole));
-            }
-        }
-        Ok((shrunk, replays))
-    }
-
-    fn replay(&self, find: &Find<P::Scenario>) -> io::Result<Replays> {
-        let (started, mut replays) = (Instant::now(), Replays { runs: 0, failed: 0 });
-        // A slow run is repeated only a few times, unless it has proved unsteady.
-        let time = |replays: &Replays| REPLAY_TIME * if replays.failed < replays.runs { 5 } else { 1 };
-        while replays.runs == 0 || replays.runs < REPLAYS && started.elapsed() < time(&replays) {
-            replays.failed += u32::from(self.tester.replay::<P>(find)? != Verdict::Accepted);
-            replays.runs += 1;
-        }
-        Ok(replays)
-    }
-
-    /// The smallest batch found within `time` that fails in the same way.
-    fn shrink(&self, mut smallest: Find<P::Scenario>, time: Duration) -> io::Result<Find<P::Scenario>> {
-        // A run that times out costs its whole limit, so shrinking stops once such runs have taken this long.
-        const MAX_TIMED_OUT: Duration = Duration::from_secs(8);
-        let is_timeout = smallest.run.verdict == Verdict::TimeLimit;
-        if is_timeout && smallest.batch.len() == 1 && smallest.run.usage.cpu <= smallest.limits.cpu {
-            // The program only waits, so a smaller input would show nothing new.
-            return Ok(smallest);
-        }
-        let (mut batch, suspect) =
-            (smallest.batch.clone(), smallest.mismatch.as_ref().map(|(index, _)| *index));
-        let (started, mut timed_out) = (Instant::now(), Duration::ZERO);
-        let is_over = || started.elapsed() > time;
-        // A smaller batch must not count as too slow only because it gets less time.
-        let extra_time =
-            if is_timeout { smallest.limits.cpu - self.tester.limits.cpu } else { self.tester.limits.cpu };
-        shrink::<P>(&mut batch, suspect, &mut |candidate| {
-            if is_over() || timed_out >= MAX_TIMED_OUT {
-                return Ok(None);
-            }
-            if !candidate.iter().all(|scenario| self.rounds.has_wanted_features(scenario)) {
-                return Ok(Some(false));
-            }
-            let find = self.tester.run::<P>(candidate, Allowance { extra_time, is_unwanted: &is_over })?;
-            if find.run.verdict == Verdict::TimeLimit {
-                timed_out += find.run.usage.wall;
-            }
-            let still_fails = find.run.verdict == smallest.run.verdict && !is_over();
-            if still_fails {
-                smallest = find;
-            }
-            Ok(Some(still_fails))
-        })?;
-        Ok(smallest)
     }
 }

@@ -8,6 +8,8 @@ use crate::puzzle::{StressTest, halving_ranges};
 /// Scenarios are edited only in batches up to this size. A larger one fails because of its length.
 const MAX_EDITED_BATCH: usize = 30;
 
+const MAX_TRIED_ALONE: usize = 8;
+
 /// Whether a candidate still fails, or `None` once the time for shrinking is up.
 pub(super) type StillFails<'a, S> = dyn FnMut(&[S]) -> io::Result<Option<bool>> + 'a;
 
@@ -42,6 +44,15 @@ fn cut_to_length<S: Clone>(
             return Ok(());
         }
     }
+    // A crash may lose the answers before it, and with them the place of the failure.
+    if (2..=MAX_TRIED_ALONE).contains(&batch.len()) {
+        for index in (0..batch.len()).filter(|&index| Some(index) != suspect) {
+            if fails(&batch[index..=index])? {
+                *batch = vec![batch.swap_remove(index)];
+                return Ok(());
+            }
+        }
+    }
     for keeps_start in [true, false] {
         let mut too_short = 0;
         while too_short + 1 < batch.len() {
@@ -73,14 +84,14 @@ fn edit<P: StressTest>(batch: &mut Vec<P::Scenario>, fails: &mut Fails<P::Scenar
                     let smaller = P::apply(&batch[index], edit)?;
                     let is_target = |at: usize| {
                         at == index
-                            || edits_twins && P::judge_text(&batch[at]) == P::judge_text(&batch[index])
+                            || edits_twins && own_text::<P>(&batch[at]) == own_text::<P>(&batch[index])
                     };
                     let targets = (0..batch.len()).filter(|&at| is_target(at)).count();
                     let pick = |at: usize| if is_target(at) { &smaller } else { &batch[at] }.clone();
                     (edits_twins == (targets > 1)).then(|| (0..batch.len()).map(pick).collect())
                 };
-                let text = P::judge_text(&batch[index]);
-                if !edits_twins || batch.iter().filter(|other| P::judge_text(other) == text).count() > 1 {
+                let text = own_text::<P>(&batch[index]);
+                if !edits_twins || batch.iter().filter(|other| own_text::<P>(other) == text).count() > 1 {
                     has_shrunk |= sweep(batch, |batch| P::edits(&batch[index]), edited, fails)?;
                 }
             }
@@ -89,6 +100,12 @@ fn edit<P: StressTest>(batch: &mut Vec<P::Scenario>, fails: &mut Fails<P::Scenar
             return Ok(());
         }
     }
+}
+
+pub(super) fn own_text<P: StressTest>(scenario: &P::Scenario) -> Vec<u8> {
+    let mut text = Vec::new();
+    P::write_own_text(scenario, &mut text);
+    text
 }
 
 /// Goes once through the edits, keeping each that still fails. Returns whether any did.

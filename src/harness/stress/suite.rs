@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use ahash::AHashSet;
 
+use super::exchange::batch_text;
 use super::rounds::trap_inputs;
-use super::trial::batch_text;
 use crate::api::{PuzzleKind, read_all, with_puzzle};
 use crate::puzzle::{Problem, StressTest};
 
@@ -16,7 +16,7 @@ pub(crate) type SuiteFile = (String, Vec<u8>);
 /// no input twice, and a `NAME.desc` for each.
 fn test_files<P: StressTest>(folder: &str, mut packaged: Option<AHashSet<Vec<u8>>>) -> Vec<SuiteFile> {
     let (mut files, describe) = (Vec::new(), packaged.is_some());
-    for (index, input) in trap_inputs::<P>(P::traps()).iter().enumerate() {
+    for (index, input) in trap_inputs(P::traps(), P::IS_BATCHED).iter().enumerate() {
         let (trap, text) = (&input.trap, batch_text::<P>(input.batch()));
         if packaged.as_mut().is_some_and(|inputs| !inputs.insert(text.input.clone())) {
             continue;

@@ -3,12 +3,11 @@
 use std::io;
 use std::time::Duration;
 
-use crate::api::judge_answers;
+use super::exchange::{BatchText, Exchange};
 use crate::harness::run::handover::Given;
 use crate::harness::run::program::{Execution, Program, retrying_alone};
-use crate::harness::run::verdict::{RunLimits, Verdict, max_output_bytes};
-use crate::parallel::Budget;
-use crate::puzzle::{Mismatch, StressTest, Transcript};
+use crate::harness::run::verdict::{RunLimits, Verdict};
+use crate::puzzle::{Mismatch, StressTest};
 
 /// Batches up to this size get the plain time limit. Random rounds are never larger.
 const SMALL_BATCH: usize = 24;
@@ -17,7 +16,8 @@ const BYTES_PER_LIMIT: usize = 500_000;
 /// Beyond this many scenarios, time comes from the program's measured pace; see [`Tester::estimate`].
 pub(super) const LARGE_BATCH: usize = 2000;
 
-pub(crate) struct Tester {
+pub(crate) struct Tester<P: StressTest> {
+    pub exchange: Box<dyn Exchange<P>>,
     pub program: Program,
     pub limits: RunLimits,
 }
@@ -41,51 +41,39 @@ pub(super) struct Allowance<'a> {
     pub is_unwanted: &'a dyn Fn() -> bool,
 }
 
-/// A whole input and its answers.
-#[derive(Clone, Default)]
-pub(crate) struct BatchText {
-    pub input: Vec<u8>,
-    pub answers: Vec<u8>,
+impl Allowance<'_> {
+    pub const NONE: Self = Self { extra_time: Duration::ZERO, is_unwanted: &|| false };
 }
 
-pub(crate) fn batch_text<P: StressTest>(batch: &[P::Scenario]) -> BatchText {
-    let mut input: Vec<_> = batch.iter().flat_map(P::judge_text).collect();
-    input.extend_from_slice(P::terminator(&P::Options::default()));
-    BatchText { input, answers: judge_answers::<P>(batch) }
-}
-
-impl Tester {
+impl<P: StressTest> Tester<P> {
     /// Runs the program once. The verdict is `Accepted` if it passed.
-    pub(super) fn run<P: StressTest>(
-        &self,
-        batch: &[P::Scenario],
-        allowance: Allowance,
-    ) -> io::Result<Find<P::Scenario>> {
-        let text = batch_text::<P>(batch);
+    pub(super) fn run(&self, batch: &[P::Scenario], allowance: Allowance) -> io::Result<Find<P::Scenario>> {
+        let text = self.exchange.text(batch);
         let factor =
             1 + batch.len().min(LARGE_BATCH) / SCENARIOS_PER_LIMIT + text.input.len() / BYTES_PER_LIMIT;
         let cpu = self.limits.cpu.saturating_mul(factor as u32).saturating_add(allowance.extra_time);
-        self.run_within::<P>(batch, text, RunLimits { cpu, ..self.limits }, allowance.is_unwanted)
+        self.run_within(batch, text, RunLimits { cpu, ..self.limits }, allowance.is_unwanted)
     }
 
     /// Runs the program once more on a find, under the same limits.
-    pub(super) fn replay<P: StressTest>(&self, find: &Find<P::Scenario>) -> io::Result<Verdict> {
-        Ok(self.run_within::<P>(&find.batch, find.text.clone(), find.limits, &|| false)?.run.verdict)
+    pub(super) fn replay(&self, find: &Find<P::Scenario>) -> io::Result<Verdict> {
+        Ok(self.run_within(&find.batch, find.text.clone(), find.limits, &|| false)?.run.verdict)
     }
 
-    fn run_within<P: StressTest>(
+    fn run_within(
         &self,
         batch: &[P::Scenario],
         text: BatchText,
         limits: RunLimits,
         is_unwanted: &dyn Fn() -> bool,
     ) -> io::Result<Find<P::Scenario>> {
-        let (name, max_output) = (format!("{}.in", P::NAME), max_output_bytes(text.answers.len()));
+        let name = self.exchange.file_name(batch, "1");
+        let max_output = self.exchange.max_output(&text);
         let given = Given::bytes(&text.input, name.as_ref());
         let mut run = retrying_alone(|| self.program.run(&given, limits, max_output, is_unwanted))?;
         let is_judged =
             matches!(run.verdict, Verdict::Accepted | Verdict::WrongAnswer) && run.output != text.answers;
-        let mismatch = if is_judged { first_mismatch::<P>(batch, &run.output) } else { None };
+        let mismatch = if is_judged { self.exchange.first_mismatch(batch, &run) } else { None };
         if mismatch.is_some() {
             run.verdict = Verdict::WrongAnswer;
         }
@@ -93,30 +81,27 @@ impl Tester {
     }
 
     /// The CPU time that a large batch should take, judging by its first scenarios.
-    pub(super) fn estimate<P: StressTest>(
-        &self,
-        batch: &[P::Scenario],
-        allowance: Allowance,
-    ) -> io::Result<Duration> {
+    pub(super) fn estimate(&self, batch: &[P::Scenario], allowance: Allowance) -> io::Result<Duration> {
         const PARTS: u32 = 32;
-        Ok(self.run::<P>(&batch[..batch.len() / PARTS as usize], allowance)?.run.usage.cpu * PARTS)
+        Ok(self.run(&batch[..batch.len() / PARTS as usize], allowance)?.run.usage.cpu * PARTS)
     }
 
     /// Runs a batch that timed out again. We chose how many scenarios share a run, so if the program is in
     /// time on both halves, it gets three times as long for the whole.
-    pub(super) fn confirm_timeout<P: StressTest>(
+    pub(super) fn confirm_timeout(
         &self,
         mut find: Find<P::Scenario>,
         allowance: Allowance,
     ) -> io::Result<Find<P::Scenario>> {
         if find.batch.len() == 1 {
-            return self.run::<P>(&find.batch, allowance);
+            return self.run(&find.batch, allowance);
         }
         'narrowing: while find.batch.len() <= SMALL_BATCH {
             // The halves overlap, so that no two neighbours are parted.
-            let (length, middle) = (find.batch.len(), find.batch.len() / 2);
+            let length = find.batch.len();
+            let middle = length / 2;
             for half in [0..middle + usize::from(length > 2), middle..length] {
-                let part = self.run::<P>(&find.batch[half], allowance)?;
+                let part = self.run(&find.batch[half], allowance)?;
                 match part.run.verdict {
                     Verdict::Accepted => {}
                     Verdict::TimeLimit if part.batch.len() > 1 => {
@@ -127,19 +112,8 @@ impl Tester {
                 }
             }
             let extra_time = allowance.extra_time.saturating_add(find.limits.cpu.saturating_mul(2));
-            return self.run::<P>(&find.batch, Allowance { extra_time, ..allowance });
+            return self.run(&find.batch, Allowance { extra_time, ..allowance });
         }
-        self.run::<P>(&find.batch, allowance)
+        self.run(&find.batch, allowance)
     }
-}
-
-fn first_mismatch<P: StressTest>(batch: &[P::Scenario], output: &[u8]) -> Option<(usize, Mismatch)> {
-    let mut transcript = Transcript::new(output);
-    for (index, scenario) in batch.iter().enumerate() {
-        let expected = Budget::unlimited(|budget| P::expect(&mut scenario.clone(), budget));
-        if let Err(mismatch) = P::judge(&expected, index as u64 + 1, &mut transcript) {
-            return Some((index, mismatch));
-        }
-    }
-    transcript.expect_end().err().map(|mismatch| (batch.len() - 1, mismatch))
 }

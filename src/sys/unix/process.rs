@@ -86,7 +86,8 @@ impl Child {
             let _ = report.send(Instant::now());
         };
         let watcher = std::thread::Builder::new().spawn(watch);
-        let inherited_bytes = before.max(inherited_peak_bytes());
+        // The child touches some pages before its `exec`, and the kernel's counts of pages lag a little.
+        let inherited_bytes = before.max(inherited_peak_bytes()).saturating_add(2 << 20);
 
         let child = Self { pid, monitor, cleanup_id, inherited_bytes, started, exits, ended: None };
         match watcher {

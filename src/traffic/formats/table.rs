@@ -11,6 +11,7 @@ use crate::picture::Side;
 use crate::text::{Cursor, Fault, Line, WarningKind, Word, quoted};
 use crate::traffic::board::{Exit, MAX_SIDE, Position};
 use crate::traffic::options::BoardOptions;
+use crate::traffic::options::Format;
 use crate::traffic::vehicle::{MAX_NAME, Vehicle, name_from};
 
 const WALL: &[u8] = b"#";
@@ -182,4 +183,9 @@ fn rename_repeats(listed: &mut [(Line, Vehicle)], cursor: &mut Cursor) -> Result
         }
     }
     Ok(())
+}
+
+/// The name of a board's file, with its size where course programs look for it.
+pub(crate) fn board_file_name((rows, columns): (usize, usize), label: &str, format: Format) -> String {
+    format!("Rushhour{rows}x{columns}_{label}.{}", if format == Format::Csv { "csv" } else { "txt" })
 }

@@ -43,7 +43,11 @@ pub(super) fn add_wall(board: &mut Position, rng: &mut Rng) {
 }
 
 /// Changes a few pieces. The number of walls may leave its range, which the caller must check.
-pub(super) fn mutated(mut board: Position, walls: &RangeInclusive<usize>, rng: &mut Rng) -> Position {
+pub(in crate::traffic) fn mutated(
+    mut board: Position,
+    walls: &RangeInclusive<usize>,
+    rng: &mut Rng,
+) -> Position {
     let square = (rng.below(board.rows), rng.below(board.columns));
     let covers = |vehicle: &Vehicle, square| vehicle.squares().any(|it| it == square);
     if *walls.end() > 0 && rng.percent(25) {
