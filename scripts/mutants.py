@@ -29,6 +29,7 @@ MOVES = "for (int step = -1; step <= 1; step += 2) {"
 STAMP = "if (stamp[next] == scenario) continue;\n                    stamp[next] = scenario;"
 TRAPPED = "    return 0;\n}"
 INSERT = "Game *game = &played[turn];"
+DOUBLING = "!perform(game, index + 1)"
 RUN = "            unused[op]--;"
 
 
@@ -78,17 +79,27 @@ def maze_cache(lacks: str, is_counted: str) -> Bug:
             key = (key ^ key >> 29 ^ ({is_counted} ? ends[end] : 0)) * 0x9E3779B97F4A7C15ULL;
         if (keys[key >> 42] != key) known[key >> 42] = can_be_travelled();
         keys[key >> 42] = key; maze++;"""
-    return "maze", f"a cache lacks {lacks}", [("maze++;", code), ("can_be_travelled() ?", "known[key >> 42] ?")]
+    return (
+        "maze",
+        f"a cache lacks {lacks}",
+        [("maze++;", code), ("can_be_travelled() ?", "known[key >> 42] ?")],
+    )
 
 
 def room_for(most: int, name: str, condition: str) -> Bug:
-    code = f"int kind = 0; for (int v = 0; v < vehicles; v++) kind += {condition}; if (kind > {most}) return 1;"
+    code = (
+        f"int kind = 0; for (int v = 0; v < vehicles; v++) kind += {condition}; if (kind > {most}) return 1;"
+    )
     return "traffic", f"there is room for {most} {name}", [("scenario++;", code + "scenario++;")]
 
 
 def wrapping_distance(mask: int) -> Bug:
     counting = ("seen[point] = 1;", "seen[point] = seen[queue[head]] + 1;")
-    return "maze", f"a distance wraps at {mask + 1}", [counting, ("seen[number(1)];", f"seen[number(1)] & {mask};")]
+    return (
+        "maze",
+        f"a distance wraps at {mask + 1}",
+        [counting, ("seen[number(1)];", f"seen[number(1)] & {mask};")],
+    )
 
 
 KINDS: list[Bug] = [
@@ -105,7 +116,7 @@ KINDS: list[Bug] = [
     ("traffic", "there is room for 200,000 states", [("tail++;", "if (++tail > 200000) return 1;")]),
     *(wrapping_distance(mask) for mask in (255, 65535)),
     ("mari", "uk runs in a room with no key", [("return room_has_key && ", "return ")]),
-    ("mari", "a doubled uk runs once", [("|| !perform(game, index + 1))", "|| game->set[index + 1] != UK && !perform(game, index + 1))")]),
+    ("mari", "a doubled uk runs once", [(DOUBLING, "game->set[index + 1] != UK && " + DOUBLING)]),
     *(hashed_point(base, modulus) for base in (31, 131, 1_000_003) for modulus in (2**32, 10**9 + 7)),
     never_moved("v > 0 && is_horizontal[v] && lane[v] == lane[0]"),
     never_moved("!is_horizontal[v] && lane[v] < position[0]"),

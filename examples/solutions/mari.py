@@ -27,7 +27,7 @@ def run(tiles: Tiles, robot: complex, facing: complex, ops: Set) -> tuple[comple
             if effect == "uk":
                 first, _middle, last = (square for square in tiles if tiles[square] in "dr")
                 tiles[first], tiles[last] = tiles[last], tiles[first]
-                if "k" in tiles.values() or tiles[robot] == "d":
+                if "k" in tiles.values() or "k" not in room.values() or tiles[robot] == "d":
                     return None
             if tiles[robot] == "k":
                 tiles[robot] = "."

@@ -1,6 +1,7 @@
 """The functions that take scenarios of any puzzle.
 
-Those that return an iterator work on all cores, in order and in bounded memory. They release the GIL, and stop on Ctrl-C. `threads=0` means one for each core.
+Those that return an iterator work on all cores, in order and in bounded memory. They
+release the GIL, and stop on Ctrl-C. `threads=0` means one for each core.
 """
 
 import json
@@ -8,7 +9,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any, Literal, TextIO, TypeVar, overload
+from typing import Any, Literal, TextIO, TypeAlias, TypeVar, overload
 
 from . import _native
 from ._native import Board, Maze, Room
@@ -21,7 +22,7 @@ Size = int | str | tuple[int, int]
 Span = int | tuple[int, int] | range
 Answer = int | list[str] | bool | None
 """A board's distance, a room's sets, or whether a maze can be travelled. `None` if there is no solution."""
-Scenario = Board | Room | Maze
+Scenario: TypeAlias = Board | Room | Maze
 Reply = str | Iterable[str | Sequence[int] | Mapping[str, Any]] | None
 """A text, a list of moves, or a list of chat messages."""
 
@@ -114,8 +115,9 @@ def records(
     size: Size | None = None,
     threads: int = 0,
 ) -> Iterator[dict[str, Any]]:
-    """Yields the rows of `throughway solve --format dataset`. An undecided scenario has `None` for `solvable`.
+    """Yields the rows of `throughway solve --format dataset`.
 
+    An undecided scenario has `None` for `solvable`.
     The scenarios of a shard keep their numbers if `source` is the iterator that `generate` gave.
     """
     numbered = enumerate(_scenarios(source, own, size), getattr(source, "first_number", 1))
@@ -142,7 +144,8 @@ def generate(
     """Yields the scenarios that `throughway gen` makes of the same options. Here `row` counts from 0.
 
     The measures are `vehicles`, `walls`, `moves`, `dimensions`, `paths`, `route`, `instructions` and `sets`.
-    Each is a number, a `range`, or a pair with both ends included. `shard=(i, n)` gives part `i` of `n`, from 1.
+    Each is a number, a `range`, or a pair with both ends included.
+    `shard=(i, n)` gives part `i` of `n`, from 1.
     """
     ranges = [(name, *_ends(span)) for name, span in measures.items()]
     return _native.generate(dict(locals(), ranges=ranges))

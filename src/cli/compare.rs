@@ -7,14 +7,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::commands::entrant;
 use super::console::{Console, say};
-use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
-use super::options::{Threads, duration, is_stdin, reading_arguments};
+use super::exit::{ERROR, Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
+use super::options::{Threads, duration, is_stdin, one_of, reading_arguments};
 use super::output::{Outputs, print_verdict, refuse_other_image};
-use super::programs::{Exports, MemoryLimits, Programs, entrant, program_files, verdict_code};
+use super::programs::{Exports, MemoryLimits, Programs, program_files, verdict_code};
 use crate::api::{Describe, Registered, with_puzzle};
 use crate::error::Error;
-use crate::harness::{Case, Entrant, Hardness, MIN_ROUNDS, Program, Race, Ranking, Workspace, quote_command};
+use crate::harness::{
+    Abscissa, Case, Clock, Entrant, Hardness, MIN_ROUNDS, Program, Race, Ranking, Workspace, quote_command,
+};
 use crate::input::Input;
 use crate::puzzle::Measure;
 use crate::text::counted;
@@ -43,13 +46,16 @@ pub(super) struct Arguments {
     /// Give every ratio against this program, with a 95% interval; throughway is then not timed
     #[arg(long, value_name = "COMMAND", allow_hyphen_values = true, requires = "commands")]
     reference: Option<String>,
-    /// Exit with 1 if a program is slower than the reference by more than this, beyond the noise, such as 10%
+    /// Exit with 1 if a program is slower than the reference by more than this, such as 10%, and with 2 if that stays open
     #[arg(long, value_name = "PERCENT", value_parser = percentage, requires = "reference", allow_hyphen_values = true)]
     fail_slower: Option<f64>,
+    /// The time that ranks the programs, and that --fail-slower holds to its limit
+    #[arg(long, default_value = "wall", value_parser = one_of(Clock::ALL, Clock::name))]
+    measure: Clock,
     /// List each program's N slowest scenarios
     #[arg(long, value_name = "N", requires = "per_scenario", value_parser = clap::value_parser!(u32).range(1..))]
     slowest: Option<u32>,
-    /// Timed runs of each program [default: 5, or 30 with --reference]
+    /// Timed runs of each program [default: 5, or 30 with --reference; --fail-slower adds more while it cannot tell, up to 480]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     runs: Option<u32>,
     /// Untimed runs after the one that checks the answers
@@ -70,6 +76,9 @@ pub(super) struct Arguments {
     /// Plot time and memory against the size of the inputs, or as bars for one input
     #[arg(long, value_name = "FILE")]
     export_svg: Option<PathBuf>,
+    /// What the plot's horizontal axis shows; depth and size are the means of what `stats` counts [default: bytes]
+    #[arg(long, requires = "export_svg", value_parser = one_of(Abscissa::ALL, Abscissa::name))]
+    axis: Option<Abscissa>,
 }
 
 /// `10%` as the share 0.1. Without the sign, `0.1` could mean either.
@@ -93,8 +102,10 @@ impl Arguments {
         let svg = self.export_svg.as_deref();
         refuse_other_image(svg)?;
         let workspace = Workspace::current()?;
-        let commands = self.reference.iter().chain(&self.programs.commands);
-        let entrants = commands.map(|command| entrant(command, &workspace)).collect::<Result<Vec<_>, _>>()?;
+        let reference =
+            self.reference.as_deref().map(|command| entrant(command, None, &workspace)).transpose()?;
+        let entrants: Vec<_> =
+            reference.into_iter().chain(self.programs.commands.entrants(&workspace)?).collect();
         let mut outputs = Outputs::beside(
             self.files.iter().cloned().chain(entrants.iter().flat_map(|it| program_files(&it.program))),
         );
@@ -105,12 +116,14 @@ impl Arguments {
             outputs.claim(None)?;
         }
         let race = Race {
+            clock: self.measure,
+            gate: self.fail_slower.filter(|_| self.runs.is_none()),
             warmups: self.warmup,
             runs,
             limits: self.memory.with_time(self.time_limit),
             has_reference,
         };
-        let mut ranking = Ranking::new(has_reference, self.export_scenarios);
+        let mut ranking = Ranking::new(has_reference, self.measure, self.export_scenarios);
         for (index, file) in self.files.iter().enumerate() {
             let text = self.race(&race, file, entrants.clone(), &workspace, &mut ranking)?;
             if !is_quiet {
@@ -119,15 +132,21 @@ impl Arguments {
         }
         exports.write(&ranking)?;
         if let Some(chart) = chart {
-            chart.write_whole(ranking.to_svg().as_bytes())?;
+            chart.write_whole(ranking.to_svg(self.axis.unwrap_or(Abscissa::Bytes)).as_bytes())?;
         }
         let too_slow = self.fail_slower.map(|share| ranking.slower_by(share)).unwrap_or_default();
-        let code = if too_slow.is_empty() { verdict_code(ranking.verdict()) } else { NEGATIVE_VERDICT };
+        let open = self.fail_slower.map(|share| ranking.open_at(share)).unwrap_or_default();
+        let code = match verdict_code(ranking.verdict()) {
+            _ if !too_slow.is_empty() => NEGATIVE_VERDICT,
+            SUCCESS if !open.is_empty() => ERROR,
+            code => code,
+        };
+        let findings = too_slow + &open;
         if is_quiet {
-            too_slow.lines().for_each(say);
+            findings.lines().for_each(say);
             return Ok(code);
         }
-        print_verdict(&too_slow, code)
+        print_verdict(&findings, code)
     }
 
     /// Races the programs on one input, and returns the results as text.
@@ -141,7 +160,10 @@ impl Arguments {
     ) -> Result<String, Failure> {
         // Each input gets a new pool, whose threads end and free their tables before the race.
         let case = self.programs.prepare(file, &entrants, &self.threads.solver())?;
-        let hardness = if self.slowest.is_some() || self.export_scenarios {
+        let hardness = if self.slowest.is_some()
+            || self.export_scenarios
+            || matches!(self.axis, Some(Abscissa::Depth | Abscissa::Size))
+        {
             self.hardness(file, &case)?
         } else {
             Vec::new()
@@ -150,7 +172,7 @@ impl Arguments {
             entrants.insert(0, self.own_entrant(&case, workspace)?);
         }
         let console = Console::with_steps(u64::from(race.warmups) + u64::from(race.runs) + 1);
-        let results = race.run(&entrants, &case, &|| console.step());
+        let results = race.run(&entrants, &case, &|planned| console.step_of(planned));
         console.close();
         let table = ranking.add(&case, results?, hardness);
         Ok(table
@@ -170,7 +192,8 @@ impl Arguments {
             .map_or_else(|| std::env::current_exe().map(|path| vec![path.into()]), Ok)?;
         let words = launcher.into_iter().chain(words.map(OsString::from)).collect();
         let program = Program { times_itself: LAUNCHER.get().is_some(), ..Program::new(words, workspace) };
-        Ok(Entrant { label: format!("throughway {arguments}"), program })
+        let command = format!("throughway {arguments}");
+        Ok(Entrant { name: command.clone(), command, program })
     }
 
     fn hardness(&self, file: &Path, case: &Case) -> Result<Vec<Hardness>, Error> {

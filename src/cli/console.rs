@@ -61,6 +61,12 @@ impl Console {
         self.bar.iter().for_each(|bar| bar.inc(1));
     }
 
+    /// A step toward a total that may have grown.
+    pub fn step_of(&self, total: u64) {
+        self.bar.iter().for_each(|bar| bar.set_length(total));
+        self.step();
+    }
+
     pub fn set_steps(&self, done: u64) {
         self.bar.iter().for_each(|bar| bar.set_position(done));
     }

@@ -7,6 +7,7 @@ mod census;
 mod check;
 mod check_moves;
 mod command;
+mod commands;
 mod compare;
 mod console;
 mod exit;

@@ -1,20 +1,17 @@
 //! The options that `stress`, `compare` and `grade` share.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
+use super::commands::Commands;
 use super::console::say;
 use super::exit::{Failure, exit_code};
 use super::options::{Recognition, byte_size, is_stdin};
 use super::output::{Output, Outputs};
 use crate::api::Solver;
 use crate::error::Error;
-use crate::harness::{Case, Delivery, Entrant, Export, Program, RunLimits, Terms, Verdict, Workspace};
+use crate::harness::{Case, Delivery, Entrant, Export, Program, RunLimits, Terms, Verdict};
 use crate::input::display_name;
-
-use crate::sys::split_command;
 
 #[derive(clap::Args)]
 pub(super) struct MemoryLimits {
@@ -34,12 +31,8 @@ impl MemoryLimits {
 
 #[derive(clap::Args)]
 pub(super) struct Programs {
-    /// A program with its arguments, split as a shell would split it, but run without one
-    ///
-    /// {input} stands for the input in its own format and under its own name, and {output} for a file to write.
-    /// Without them, standard input and output serve.
-    #[arg(long = "cmd", value_name = "COMMAND", allow_hyphen_values = true)]
-    pub commands: Vec<String>,
+    #[command(flatten)]
+    pub commands: Commands,
     /// Start one process for each scenario, as a program for one M.A.R.I. room needs
     #[arg(long)]
     pub per_scenario: bool,
@@ -76,21 +69,7 @@ pub(super) fn program_files(program: &Program) -> Vec<PathBuf> {
     files
 }
 
-pub(super) fn entrant(command: &String, workspace: &Arc<Workspace>) -> Result<Entrant, Failure> {
-    match split_command(command) {
-        Some(words) if !words.is_empty() => Ok(Entrant {
-            label: command.clone(),
-            program: Program::new(words.into_iter().map(OsString::from).collect(), workspace),
-        }),
-        _ => Err(Failure::Message(format!("the command {command:?} is empty or has an open quote"))),
-    }
-}
-
 impl Programs {
-    pub fn entrants(&self, workspace: &Arc<Workspace>) -> Result<Vec<Entrant>, Failure> {
-        self.commands.iter().map(|command| entrant(command, workspace)).collect()
-    }
-
     pub fn prepare(&self, path: &Path, entrants: &[Entrant], solver: &Solver) -> Result<Case, Failure> {
         let delivery = match (self.per_scenario, self.as_is || self.moves) {
             (true, _) => Delivery::PerScenario,

@@ -132,9 +132,9 @@ fn rule_traps() -> Vec<Trap<Maze>> {
 fn one_part_apart() -> Vec<Maze> {
     let mut mazes = Vec::new();
     for dimensions in [2, MAX_DIMENSIONS] {
-        let whole = corridor(dimensions, 3, 2);
+        let whole = corridor(dimensions, 0, 2);
         for axis in 0..dimensions {
-            let far = |point: Point| point.with(axis, (point.get(axis) + 5) % 10);
+            let far = |point: Point| point.with(axis, point.get(axis) + 5);
             mazes.extend([whole.clone(), edited(whole.clone(), |it| it.start = far(it.start))]);
             mazes.push(edited(whole.clone(), |it| it.end = far(it.end)));
             mazes.push(edited(whole.clone(), |it| it.paths[1] = it.paths[1].map(far)));

@@ -10,6 +10,8 @@ mod capacity;
 mod cleanup;
 mod cpu;
 mod files;
+#[cfg(feature = "cli")]
+mod machine;
 mod mapping;
 mod memory;
 #[cfg(all(feature = "cli", not(target_os = "linux")))]
@@ -38,6 +40,8 @@ pub(crate) use cleanup::{TempFolder, TempName};
 pub(crate) use cpu::with_each_instruction_set;
 pub(crate) use cpu::{Cpu, with_best_instructions, with_widest_vectors};
 pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdin_has_text, stdout_file};
+#[cfg(feature = "cli")]
+pub(crate) use machine::Machine;
 pub(crate) use mapping::{Mapping, survive_truncation, truncated};
 pub(crate) use memory::{
     Pages, has_memory_for, is_address_space_limited, keep_freed_memory, prefer_huge_pages, prefetch,

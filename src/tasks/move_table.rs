@@ -15,9 +15,12 @@ impl Task<Traffic> for MoveTables {
 
     fn run(&self, scenario: &mut Scenario, budget: &mut Budget) -> Result<Vec<u8>, SolveError> {
         let mut moves = scenario.solution(budget)?.unwrap_or_default();
-        // In a table the own car stops at the edge.
-        if let Some(last) = moves.last_mut().filter(|_| scenario.metric == Metric::Moves) {
-            last.distance -= last.distance.signum() * scenario.board().own_car().length as i32;
+        // In a table the own car stops at the edge. One that starts there must drive off, since no rows would mean trapped.
+        let board = scenario.board();
+        if let Some(last) =
+            moves.last_mut().filter(|_| scenario.metric == Metric::Moves && !board.is_solved())
+        {
+            last.distance -= last.distance.signum() * board.own_car().length as i32;
         }
         moves.retain(|step| step.distance != 0);
         Ok(write_move_table(&moves))

@@ -29,9 +29,7 @@ fn only_right_programs_are_ranked() {
     );
     let wall = |name: &str| rows[1]["wall_seconds"][name].as_f64().unwrap();
     assert!(
-        wall("min") <= wall("median")
-            && wall("median") <= wall("max")
-            && rows[1]["peak_memory_bytes"].as_u64() > Some(0)
+        wall("min") <= wall("median") && wall("median") <= wall("max") && rows[1]["peak_memory_bytes"] != 0
     );
 }
 
@@ -133,4 +131,28 @@ fn a_slower_program_fails_the_gate_and_a_faster_one_passes() {
     let (quick, waiting) = ("cat data/maze.out", "sh -c \"sleep 0.5; cat data/maze.out\"");
     gate(quick, waiting).exits(1).shows("too slow");
     gate(waiting, quick).exits(0);
+}
+
+#[test]
+fn a_study_has_its_samples_its_machine_and_an_axis_of_its_choice() {
+    let scratch = Scratch::new();
+    scratch.ok("for moves in 5 15; do throughway gen traffic --seed 1 --count 20 --moves $moves --vehicles 9 -o $moves.in; done");
+    let study =
+        "throughway compare 5.in 15.in --runs 2 --measure cpu --export-json race.json --export-svg race.svg";
+    scratch.ok(study);
+    assert!(!scratch.read("race.svg").contains("<polyline"));
+    scratch.ok(&format!("{study} --axis depth"));
+    assert!(
+        ["<polyline", "mean depth", "CPU time", "exponent: time none"]
+            .iter()
+            .all(|part| scratch.read("race.svg").contains(part))
+    );
+    let json: serde_json::Value = serde_json::from_str(&scratch.read("race.json")).unwrap();
+    assert!(
+        json["machine"]["cores"].as_u64() > Some(0)
+            && json["machine"]["version"] == env!("CARGO_PKG_VERSION")
+    );
+    let result = &json["results"][0];
+    let samples: Vec<_> = result["samples"].as_array().unwrap().iter().map(|it| &it["cpu_seconds"]).collect();
+    assert!(samples.len() == 2 && samples.contains(&&result["cpu_seconds"]["max"]));
 }

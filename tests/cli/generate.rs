@@ -208,5 +208,5 @@ fn help_groups_the_options_by_puzzle_and_hides_those_that_do_not_apply() {
         .shows("Traffic Jam:")
         .shows("Mazes:")
         .shows("M.A.R.I.:");
-    assert!(!scratch.run("throughway stress --help").exits(0).stdout.contains("--walls"));
+    assert!(!scratch.run("throughway validate --help").exits(0).stdout.contains("--metric"));
 }

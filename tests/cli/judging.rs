@@ -184,3 +184,26 @@ fn validate_takes_many_files_and_check_refuses_endless_blank_lines() {
         .exits(1)
         .shows("blank lines");
 }
+
+#[test]
+fn a_suite_gains_seeded_tests_and_the_setters_own() {
+    let scratch = Scratch::new();
+    scratch.ok(
+        "sed 's/$/\\r/' data/traffic.in > own.in; throughway gen traffic --seed 1 --vehicles 12 -o large.in",
+    );
+    let suite = |options: &str| scratch.run(&format!("throughway suite traffic {options}"));
+    suite("--seed 1 --add own.in --out-dir one").exits(0);
+    suite("--seed 2 --kattis=2025-09 --time-limit 1500ms --out-dir two").exits(0);
+    scratch.ok("throughway validate one/*.in; cmp one/added-1.ans data/traffic.out");
+    scratch.run("cmp one/random-1.in two/data/secret/*-random-1.in").exits(1);
+    assert!(scratch.read("two/problem.yaml").contains("time_limit: 1.5\n"));
+    suite("--add large.in --out-dir three").exits(2).says("not within the statement");
+    assert!(!scratch.path("three").exists());
+    for puzzle in ["traffic", "mari", "maze"] {
+        scratch.ok(&format!("throughway suite {puzzle} --kattis --force --out-dir two"));
+        assert!(
+            !scratch.read("two/problem.txt").contains(['\\', '$', '{'])
+                && !scratch.path("two/statement/problem.en.tex").exists()
+        );
+    }
+}

@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod boards;
+mod class;
 mod compare;
 mod corpora;
 mod docs;

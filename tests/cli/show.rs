@@ -158,3 +158,18 @@ fn the_start_alone_gives_no_answer_away() {
     scratch.run("throughway show data/traffic.in --svg board.png").exits(2).says(".svg");
     assert!(scratch.listing().is_empty());
 }
+
+#[test]
+fn a_users_moves_are_drawn_up_to_the_illegal_one() {
+    let scratch = Scratch::new();
+    scratch.write("board", "...a...\nxx.a...\n.......\n.......\n");
+    let text = scratch.ok("echo x+1 a+1 x+1 a+1 | throughway show board --moves -");
+    assert!(
+        text.contains("2. a+1")
+            && !text.contains("3. x+1")
+            && text.contains("move 3, `x+1` on line 1, is illegal"),
+        "{text}"
+    );
+    scratch.run("echo what | throughway show board --moves -").exits(2).says("<stdin>:1:1");
+    scratch.run("throughway show data/maze.in --moves board").exits(2).says("only to traffic");
+}

@@ -190,7 +190,7 @@ fn assert_all_ended(scratch: &Scratch) {
 fn a_time_out_and_a_normal_end_both_end_the_whole_process_group() {
     let scratch = Scratch::new();
     let script = "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! >> $SCRATCH/pids; wait'";
-    scratch.run(script).exits(1).shows("TLE, shrunk to 1 scenario");
+    scratch.run(script).exits(1).shows("TLE on 1 scenario");
     let script = "throughway stress maze --seed 1 --duration 200ms --time-limit 1m -- sh -c 'sleep 999 & echo $! >> $SCRATCH/pids; throughway solve'";
     scratch.ok(script);
     assert_all_ended(&scratch);
@@ -218,4 +218,98 @@ fn an_interrupt_ends_the_program_too() {
     scratch.ok(&format!("kill -INT {}", child.id()));
     assert!(!finish(child).status.success());
     assert_all_ended(&scratch);
+}
+
+#[test]
+fn a_cause_is_named_only_if_the_program_is_right_without_it() {
+    let stress = |program: &str| {
+        Scratch::new().run(&format!("throughway stress traffic {PATIENT} -- {program}")).exits(1).stdout
+    };
+    assert!(
+        stress("contestant traffic third-row")
+            .contains("Likely cause: an own car taken to be in the third row")
+    );
+    let other = stress("contestant traffic counts-squares");
+    assert!(other.starts_with("WA, shrunk to") && !other.contains("cause"), "{other}");
+}
+
+#[test]
+fn a_crash_shows_both_ends_of_its_errors_and_saves_them_all() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "crash",
+        "echo java.lang.StackOverflowError; yes '\tat Main.walk' | head -n 1000; echo last; exit 1",
+    );
+    let ran = scratch.run(&format!("throughway stress maze {PATIENT} -- sh -c 'sh crash >&2'")).exits(1);
+    let ran = ran.shows("StackOverflowError\n at Main.walk\n(999 lines repeated)\nlast").shows("-Xss");
+    assert!(ran.stdout.lines().count() < 50);
+    assert_eq!(scratch.read("finds/maze-re-1.err").lines().count(), 1002);
+}
+
+#[test]
+fn slowness_hides_no_wrong_answer_unless_a_limit_is_given() {
+    let scratch = Scratch::new();
+    // It answers the first room, waits on its next two runs, and is wrong from then on.
+    scratch.write(
+        "slow",
+        "echo >> $SCRATCH/runs; case $(wc -l < $SCRATCH/runs) in 1) throughway solve;; 2|3) sleep 999;; esac",
+    );
+    let stress = |options: &str| {
+        let options = format!("--seed 1 -j 1 --shrink-time 1ms {options}");
+        scratch.run(&format!("rm -f runs; throughway stress mari {options} -- sh slow")).exits(1)
+    };
+    stress("").says("looking on").shows("WA").shows("also too slow");
+    assert!(stress("--time-limit 300ms").stdout.starts_with("TLE"));
+}
+
+#[test]
+fn programs_that_print_moves_get_their_own_format_and_a_find_replays() {
+    let scratch = Scratch::new();
+    let stress = |options: &str, program: &str| {
+        scratch.run(&format!(
+            "throughway stress traffic --prints-moves --seed 1 --time-limit 1m {options} -- {program}"
+        ))
+    };
+    let right = "throughway solve --format csv {input}";
+    for options in [
+        "--to csv",
+        "--to csv --size 9x9",
+        "--size 5x7 --walls 1..3 --row 1",
+        "--to jams",
+        "--to line --walls 2",
+        "--to exit-grid",
+        "",
+    ] {
+        stress(&format!("--duration 500ms --optimal {options}"), right).exits(0).shows("AC: ");
+    }
+    let longer = "throughway solve --format csv --metric steps {input}";
+    stress("--duration 300ms --to csv --size 7x7", longer).exits(0);
+    let ran = stress("--duration 10m --optimal --to csv --size 7x7", longer)
+        .exits(1)
+        .shows("WA, shrunk")
+        .shows("too long");
+    assert!(
+        scratch
+            .read("throughway-finds/Rushhour7x7_wa-1.csv")
+            .lines()
+            .any(|line| line.starts_with("X,H,") && line.ends_with(",4,2"))
+    );
+    scratch.run(ran.stdout.split_once("replay: ").unwrap().1).exits(1).shows("too long");
+    scratch.run("throughway stress maze --prints-moves -- true").exits(2).says("only to traffic");
+}
+
+#[test]
+fn the_slowest_inputs_are_saved_and_a_wrong_answer_is_still_reported() {
+    let scratch = Scratch::new();
+    for (puzzle, size) in
+        [("traffic", "--vehicles 3..5"), ("maze", "--paths 5..30"), ("mari", "--instructions 3..4")]
+    {
+        let script = format!(
+            "throughway stress {puzzle} --slowest --seed 1 --duration 1s {size} -- contestant {puzzle}"
+        );
+        scratch.run(&script).exits(0).shows("the median takes");
+        let name = format!("throughway-finds/{puzzle}-slow-1");
+        scratch.ok(&format!("throughway validate {name}.in; throughway filter {size} {name}.in | throughway solve | cmp - {name}.ans"));
+    }
+    scratch.run("throughway stress traffic --slowest --seed 1 --duration 10m -- contestant traffic counts-squares").exits(1).shows("WA");
 }

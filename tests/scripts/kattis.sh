@@ -1,11 +1,19 @@
 #!/usr/bin/env bash
-# Kattis's own verifier must accept the package of each puzzle.
+# problemtools must accept the legacy package of each puzzle, and BAPCtools the current one.
 set -euo pipefail
-binary=$(realpath -- "${1:?usage: $0 THROUGHWAY VERIFYPROBLEM}")
+binary=$(realpath -- "${1:?usage: $0 THROUGHWAY TOOLS}")
+tools=$(realpath -- "${2:?usage: $0 THROUGHWAY TOOLS}")
+data=$(realpath -- "$(dirname -- "${BASH_SOURCE[0]}")/../../data")
 scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
-PATH=$(dirname -- "$binary"):$PATH
+
 for puzzle in traffic mari maze; do
-    "$binary" suite "$puzzle" --kattis --out-dir "$scratch/$puzzle"
-    "${2:-verifyproblem}" "$scratch/$puzzle"
+    "$binary" suite "$puzzle" --kattis --seed 1 --out-dir "$scratch/legacy/$puzzle"
+    "$tools/verifyproblem" "$scratch/legacy/$puzzle"
+
+    "$binary" filter "$data/$puzzle.in" --scenario 2 -o "$scratch/$puzzle.in"
+    "$binary" suite "$puzzle" --kattis=2025-09 --seed 1 --add "$scratch/$puzzle.in" --time-limit 3s --out-dir "$scratch/current/$puzzle"
+    for job in validate run; do
+        (cd "$scratch/current/$puzzle" && "$tools/bt" "$job" --no-bar)
+    done
 done

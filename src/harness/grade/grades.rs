@@ -1,13 +1,16 @@
 //! Runs each program once on each input, and tabulates the verdicts.
 
 use std::io;
-use std::ops::Range;
+
 use std::path::Path;
 use std::sync::OnceLock;
 
 use serde::Serialize;
 use serde_json::json;
 
+use super::failures::{Finding, different_failures};
+use super::feedback::page;
+use crate::error::Error;
 use crate::harness::race::rounds::Entrant;
 use crate::harness::report::table::{Export, Table, json_document};
 use crate::harness::run::attempt::Attempt;
@@ -15,10 +18,10 @@ use crate::harness::run::case::Case;
 use crate::harness::run::program::is_programs_fault;
 use crate::harness::run::verdict::{RunLimits, Verdict};
 use crate::parallel::Pool;
-use crate::sys::release_freed_memory;
-use crate::text::printable;
+use crate::sys::{Machine, release_freed_memory};
+use crate::text::{counted, printable};
 
-/// Tests that do not fit in this many columns continue in a further table.
+/// The table has a column for each test only if it then fits in this width.
 const PAGE_WIDTH: usize = 100;
 
 pub(crate) struct Grades<'a> {
@@ -43,6 +46,7 @@ struct Row<'a> {
     /// Only if programs print moves.
     #[serde(flatten)]
     costs: Option<Costs>,
+    name: &'a str,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -55,7 +59,7 @@ struct Costs {
 
 impl<'a> Row<'a> {
     /// `attempt` covers all the `cases`.
-    fn new(command: &'a str, file: &'a str, cases: &[Case], attempt: &Attempt) -> Self {
+    fn new(entrant: &'a Entrant, file: &'a str, cases: &[Case], attempt: &Attempt) -> Self {
         let scenarios: u64 = cases.iter().map(|case| case.scenarios).sum();
         let spending = attempt.spending;
         let costs = cases[0].has_moves().then(|| Costs {
@@ -64,7 +68,8 @@ impl<'a> Row<'a> {
             credit: (!spending.has_unknown_credit).then(|| spending.credit / scenarios.max(1) as f64),
         });
         Self {
-            command,
+            command: &entrant.command,
+            name: &entrant.name,
             file,
             verdict: attempt.verdict,
             detail: attempt.detail.clone(),
@@ -139,7 +144,7 @@ impl<'a> Grades<'a> {
         self.by_entrant().filter_map(|(entrant, attempts)| {
             let (remark, case) =
                 attempts.iter().zip(self.cases).find_map(|(it, case)| Some((it.remark?, case)))?;
-            Some(format!("{} on {}: {remark}", printable(&entrant.label), case.name))
+            Some(format!("{} on {}: {remark}", printable(&entrant.name), case.name))
         })
     }
 
@@ -149,9 +154,10 @@ impl<'a> Grades<'a> {
 
     fn results(&self) -> impl Iterator<Item = Row<'_>> {
         self.by_entrant().flat_map(|(entrant, attempts)| {
-            self.cases.iter().zip(attempts).map(|(case, attempt)| {
-                Row::new(&entrant.label, &case.name, std::slice::from_ref(case), attempt)
-            })
+            self.cases
+                .iter()
+                .zip(attempts)
+                .map(|(case, attempt)| Row::new(entrant, &case.name, std::slice::from_ref(case), attempt))
         })
     }
 
@@ -167,7 +173,7 @@ impl<'a> Grades<'a> {
                 total.usage.wall = total.usage.wall.max(usage.wall);
                 total.usage.peak_bytes = total.usage.peak_bytes.max(usage.peak_bytes);
             }
-            Row::new(&entrant.label, "", self.cases, &total)
+            Row::new(entrant, "", self.cases, &total)
         })
     }
 
@@ -177,7 +183,7 @@ impl<'a> Grades<'a> {
         let row = |(total, results): (Row, &[Row])| {
             let passed = results.iter().filter(|it| it.verdict == Verdict::Accepted).count();
             let mut cells = vec![
-                total.command.into(),
+                total.name.into(),
                 format!("{passed}/{}", results.len()),
                 percent(total.scenarios_right, total.scenarios),
             ];
@@ -208,37 +214,51 @@ impl<'a> Grades<'a> {
             .collect()
     }
 
-    /// The table, and each program's first failure.
+    fn totals(&self, grid: &Table) -> Table {
+        grid.select(|column, _| column < grid.headings.len() - self.cases.len())
+    }
+
+    /// The table, and each program's different failures.
     pub fn to_text(&self) -> String {
         let grid = self.grid();
-        let band = |columns: Range<usize>| {
-            grid.select(|column, _| column == 0 || columns.contains(&column)).to_text()
-        };
-        let mut text = String::new();
-        let mut first = 1;
-        while first < grid.headings.len() {
-            let fits = |&end: &usize| band(first..end).lines().all(|line| line.chars().count() <= PAGE_WIDTH);
-            let shortest = grid.headings.len().min(first + 3);
-            let end = (shortest..=grid.headings.len()).take_while(fits).last().unwrap_or(shortest);
-            text = text + if first > 1 { "\n" } else { "" } + &band(first..end);
-            first = end;
-        }
-        let failures = self.by_entrant().filter_map(|(entrant, attempts)| {
-            let (attempt, case) =
-                attempts.iter().zip(self.cases).find(|(it, _)| it.verdict != Verdict::Accepted)?;
-            Some(format!(
-                "{} {} on {}: {}\n",
-                attempt.verdict.code(),
-                printable(&entrant.label),
-                case.name,
-                attempt.detail
-            ))
-        });
-        if self.has_moves() {
+        let mut text = grid.to_text();
+        if text.lines().any(|line| line.chars().count() > PAGE_WIDTH) {
+            text = self.totals(&grid).to_text();
+        } else if self.has_moves() {
             text += "\nA cell gives the verdict, the optimum over the cost, and the credit.\n";
         }
-        let failures: String = failures.collect();
+        let mut failures = String::new();
+        for (entrant, attempts) in self.by_entrant() {
+            for Finding { case, attempt, alike } in different_failures(self.cases, attempts) {
+                let others =
+                    if alike > 0 { format!(" and {}", counted(alike, "more input")) } else { String::new() };
+                failures += &format!(
+                    "{} {} on {}{others}: {}\n",
+                    attempt.verdict.code(),
+                    printable(&entrant.name),
+                    case.name,
+                    attempt.detail
+                );
+            }
+        }
         if failures.is_empty() { text } else { format!("{text}\n{failures}") }
+    }
+
+    /// A Markdown page for each program.
+    pub fn feedback(&self) -> Result<Vec<String>, Error> {
+        let totals = self.totals(&self.grid()).select(|column, _| column > 0);
+        let results: Vec<_> = self.results().collect();
+        let mut pages = Vec::new();
+        for (index, ((entrant, attempts), rows)) in
+            self.by_entrant().zip(results.chunks(self.cases.len())).enumerate()
+        {
+            let totals = Table { headings: totals.headings.clone(), rows: vec![totals.rows[index].clone()] };
+            let heading = if self.has_moves() { "verdict, optimum/cost, credit" } else { "verdict" };
+            let lines = self.short_names().into_iter().zip(rows).map(|(name, row)| vec![name, row.cell()]);
+            let results = Table::of_texts(vec!["input".into(), heading.into()], lines);
+            pages.push(page(&entrant.name, &totals, &results, &different_failures(self.cases, attempts))?);
+        }
+        Ok(pages)
     }
 }
 
@@ -246,7 +266,7 @@ impl Export for Grades<'_> {
     fn to_json(&self) -> String {
         let results: Vec<_> = self.results().collect();
         let programs: Vec<_> = self.summaries().collect();
-        json_document(json!({ "results": results, "programs": programs }))
+        json_document(json!({ "machine": Machine::this(), "results": results, "programs": programs }))
     }
 
     fn to_csv(&self) -> String {

@@ -3,6 +3,7 @@
 use svg::node::element::{Circle, Group, Line, Polyline, Rectangle, Text};
 use svg::{Document, Node};
 
+use super::rounds::Clock;
 use super::standing::Standing;
 use super::statistics::{Spread, exponent};
 use crate::text::printable;
@@ -19,16 +20,44 @@ const COLOURS: [&str; 8] =
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c8200"];
 
 /// What one plot shows.
+#[derive(Clone, Copy)]
 struct Quantity {
     title: &'static str,
     of: fn(&Standing) -> Option<Spread>,
     spell: fn(f64) -> String,
 }
 
-const QUANTITIES: [Quantity; 2] = [
-    Quantity { title: "wall time", of: |row| row.wall, spell: seconds },
-    Quantity { title: "peak memory", of: |row| row.peak_bytes.filter(|it| it.min > 0.0), spell: bytes },
-];
+fn quantities(clock: Clock) -> [Quantity; 2] {
+    let time = match clock {
+        Clock::Wall => Quantity { title: "wall time", of: |row| row.wall, spell: seconds },
+        Clock::Cpu => {
+            Quantity { title: "CPU time", of: |row| row.cpu.filter(|it| it.min > 0.0), spell: seconds }
+        }
+    };
+    [time, Quantity { title: "peak memory", of: |row| row.peak_bytes, spell: bytes }]
+}
+
+/// What places an input along the horizontal axis.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Abscissa {
+    Bytes,
+    Scenarios,
+    Depth,
+    Size,
+}
+
+impl Abscissa {
+    pub const ALL: &[Self] = &[Self::Bytes, Self::Scenarios, Self::Depth, Self::Size];
+
+    pub fn name(self) -> &'static str {
+        ["bytes", "scenarios", "depth", "size"][self as usize]
+    }
+
+    fn title(self) -> &'static str {
+        ["size of the input", "scenarios", "mean depth of the solvable scenarios", "mean size of a scenario"]
+            [self as usize]
+    }
+}
 
 /// Three significant digits at most.
 fn short(value: f64) -> String {
@@ -98,6 +127,7 @@ impl Axis {
 struct Page {
     body: Group,
     y: f64,
+    quantities: [Quantity; 2],
 }
 
 impl Page {
@@ -120,7 +150,7 @@ impl Page {
 
     fn key(&mut self, row: &Standing) {
         self.body.append(rectangle(20.0, self.y + 7.0, 12.0, 12.0, colour(row.entrant)));
-        self.label(&row.command, 40.0);
+        self.label(&row.name, 40.0);
     }
 
     fn bars(&mut self, rows: &[Standing]) {
@@ -128,7 +158,7 @@ impl Page {
         self.label(&format!("{}: median, and the range of the runs", rows[0].file), 20.0);
         self.y += 24.0;
         let left = [40.0, 490.0];
-        for (quantity, left) in QUANTITIES.iter().zip(left) {
+        for (quantity, left) in self.quantities.into_iter().zip(left) {
             self.body.append(text(quantity.title, left, self.y).set("font-weight", "bold"));
         }
         for row in rows {
@@ -141,7 +171,7 @@ impl Page {
                         .set("fill", "#666"),
                 );
             }
-            for (quantity, left) in QUANTITIES.iter().zip(left) {
+            for (quantity, left) in self.quantities.into_iter().zip(left) {
                 let Some(Spread { median, min, max }) = (quantity.of)(row) else { continue };
                 let longest = rows.iter().filter_map(quantity.of).map(|it| it.max).fold(0.0, f64::max);
                 let (x, y) = (|value: f64| left + 320.0 * value / longest, self.y + 7.0);
@@ -159,17 +189,20 @@ impl Page {
         }
     }
 
-    fn curves(&mut self, tables: &[&[Standing]]) {
-        let mut rows: Vec<_> = tables.iter().copied().flatten().collect();
-        rows.sort_by_key(|row| (row.entrant, row.input_bytes));
-        let programs: Vec<_> = rows.chunk_by(|a, b| a.entrant == b.entrant).collect();
-        let (sizes, top) = (Axis::covering(rows.iter().map(|row| row.input_bytes as f64)), 40.0);
-        let points = |program: &[&Standing], quantity: &Quantity| -> Vec<_> {
-            program.iter().filter_map(|row| Some((row.input_bytes as f64, (quantity.of)(row)?))).collect()
+    fn curves(&mut self, inputs: &[(f64, &[Standing])], axis: Abscissa) {
+        let mut rows: Vec<_> =
+            inputs.iter().flat_map(|&(place, rows)| rows.iter().map(move |row| (place, row))).collect();
+        rows.sort_by(|a, b| a.1.entrant.cmp(&b.1.entrant).then(a.0.total_cmp(&b.0)));
+        let programs: Vec<_> = rows.chunk_by(|a, b| a.1.entrant == b.1.entrant).collect();
+        let sizes = Axis::covering(inputs.iter().map(|&(place, _)| place));
+        let spell_size = if axis == Abscissa::Bytes { bytes } else { short };
+        let top = 40.0;
+        let points = |program: &[(f64, &Standing)], quantity: &Quantity| -> Vec<_> {
+            program.iter().filter_map(|&(place, row)| Some((place, (quantity.of)(row)?))).collect()
         };
-        for (quantity, left) in QUANTITIES.iter().zip(LEFT) {
+        for (quantity, left) in self.quantities.into_iter().zip(LEFT) {
             let values = Axis::covering(
-                rows.iter().filter_map(|row| (quantity.of)(row)).flat_map(|it| [it.min, it.max]),
+                rows.iter().filter_map(|(_, row)| (quantity.of)(row)).flat_map(|it| [it.min, it.max]),
             );
             let (x, y) = (
                 |size| left + PLOT.0 * sizes.share(size),
@@ -178,13 +211,13 @@ impl Page {
             self.body.append(text(quantity.title, left, top - 12.0).set("font-weight", "bold"));
             self.body.append(rectangle(left, top, PLOT.0, PLOT.1, "none").set("stroke", "#888"));
             self.body.append(
-                text("size of the input", left + PLOT.0 / 2.0, top + PLOT.1 + 38.0)
-                    .set("text-anchor", "middle"),
+                text(axis.title(), left + PLOT.0 / 2.0, top + PLOT.1 + 38.0).set("text-anchor", "middle"),
             );
             for &tick in &sizes.ticks {
                 self.body.append(line((x(tick), top), (x(tick), top + PLOT.1), "#ddd"));
-                self.body
-                    .append(text(bytes(tick), x(tick), top + PLOT.1 + 18.0).set("text-anchor", "middle"));
+                self.body.append(
+                    text(spell_size(tick), x(tick), top + PLOT.1 + 18.0).set("text-anchor", "middle"),
+                );
             }
             for &tick in &values.ticks {
                 self.body.append(line((left, y(tick)), (left + PLOT.0, y(tick)), "#ddd"));
@@ -193,7 +226,8 @@ impl Page {
                 );
             }
             for program in &programs {
-                let (points, colour) = (points(program, quantity), colour(program[0].entrant));
+                let points = points(program, &quantity);
+                let colour = colour(program[0].1.entrant);
                 let path: Vec<_> = points
                     .iter()
                     .map(|&(size, it)| format!("{},{}", at(x(size)), at(y(it.median))))
@@ -222,33 +256,36 @@ impl Page {
             let fit = |quantity: &Quantity| {
                 let medians: Vec<_> =
                     points(program, quantity).into_iter().map(|(size, it)| (size, it.median)).collect();
-                exponent(&medians).map_or("none".into(), |exponent| {
-                    format!("{:.2}", (exponent * 100.0).round() / 100.0 + 0.0)
-                })
+                exponent(&medians).map_or("none".into(), |exponent| format!("{exponent:.2}"))
             };
-            let failed = program.iter().filter(|row| row.wall.is_none()).count();
+            let failed = program.iter().filter(|(_, row)| row.wall.is_none()).count();
             let remark =
                 if failed > 0 { format!("; not AC on {failed} of the inputs") } else { String::new() };
-            self.key(program[0]);
+            self.key(program[0].1);
             self.y += LINE_HEIGHT;
-            let fits =
-                format!("exponent: time {}, memory {}{remark}", fit(&QUANTITIES[0]), fit(&QUANTITIES[1]));
+            let fits = format!(
+                "exponent: time {}, memory {}{remark}",
+                fit(&self.quantities[0]),
+                fit(&self.quantities[1])
+            );
             self.body.append(text(fits, 40.0, self.y).set("fill", "#555"));
             self.y += 5.0;
         }
     }
 }
 
-/// `tables` has the results on each input.
-pub(super) fn chart(tables: &[&[Standing]]) -> String {
-    let mut page = Page { body: Group::new(), y: 0.0 };
-    // A slope through nearly equal sizes would show only noise.
-    let sizes = Spread::of(tables.iter().map(|rows| rows[0].input_bytes as f64));
-    if sizes.is_some_and(|it| it.min > 0.0 && it.max >= 1.5 * it.min) {
-        page.curves(tables);
+/// Each input has its place on the axis, and its results.
+pub(super) fn chart(inputs: &[(f64, &[Standing])], axis: Abscissa, clock: Clock) -> String {
+    let mut page = Page { body: Group::new(), y: 0.0, quantities: quantities(clock) };
+    // A logarithmic axis has no place for 0, and a curve through nearly equal places would show only noise.
+    let (placed, mut others): (Vec<_>, Vec<_>) = inputs.iter().copied().partition(|&(place, _)| place > 0.0);
+    let least_span = if axis == Abscissa::Bytes { 1.5 } else { 1.05 };
+    if Spread::of(placed.iter().map(|&(place, _)| place)).is_some_and(|it| it.max >= least_span * it.min) {
+        page.curves(&placed, axis);
     } else {
-        tables.iter().for_each(|rows| page.bars(rows));
+        others = inputs.into();
     }
+    others.iter().for_each(|(_, rows)| page.bars(rows));
     let height = at(page.y + 20.0);
     let body =
         page.body.set("font-family", "DejaVu Sans Mono, Menlo, Consolas, monospace").set("font-size", 12.5);

@@ -1,6 +1,6 @@
 //! `compare`: timed runs, and their statistics.
 
-mod chart;
+pub(super) mod chart;
 pub(super) mod ranking;
 pub(super) mod rounds;
 mod standing;

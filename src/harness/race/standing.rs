@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::rounds::RaceResult;
+use super::rounds::{Clock, RaceResult};
 use super::statistics::{Ratio, Spread};
 use crate::harness::run::attempt::Attempt;
 use crate::harness::run::case::Case;
@@ -10,10 +10,11 @@ use crate::harness::run::verdict::Verdict;
 use crate::text::printable;
 
 pub(super) const HEADINGS: [&str; 8] =
-    ["rank", "command", "verdict", "wall s", "cpu s", "peak MiB", "scenarios/s", "ratio"];
+    ["rank", "program", "verdict", "wall s", "cpu s", "peak MiB", "scenarios/s", "ratio"];
 
 pub(super) struct Standing {
     pub file: String,
+    pub name: String,
     pub command: String,
     /// Its place among the commands, as they were given.
     pub entrant: usize,
@@ -22,8 +23,9 @@ pub(super) struct Standing {
     pub rank: Option<usize>,
     pub scenarios: u64,
     pub input_bytes: u64,
-    /// The wall seconds of each round. A program that is not AC has none.
-    pub walls: Vec<f64>,
+    /// The seconds of each round, by the clock that ranks. A program that is not AC has none.
+    pub times: Vec<f64>,
+    samples: Vec<Sample>,
     pub wall: Option<Spread>,
     pub cpu: Option<Spread>,
     pub peak_bytes: Option<Spread>,
@@ -35,6 +37,14 @@ pub(super) struct Standing {
     pub parts: Vec<(Verdict, f64)>,
     /// What its moves cost, and the optimum.
     costs: Option<(u64, u64)>,
+}
+
+/// One timed run.
+#[derive(Serialize)]
+struct Sample {
+    wall_seconds: f64,
+    cpu_seconds: f64,
+    peak_memory_bytes: Option<u64>,
 }
 
 /// A standing as it is exported.
@@ -59,11 +69,13 @@ pub(super) struct Row<'a> {
     input_bytes: u64,
     pub cost: Option<u64>,
     optimum: Option<u64>,
+    name: &'a str,
+    samples: &'a [Sample],
 }
 
 impl Standing {
-    pub fn new(case: &Case, entrant: usize, result: RaceResult) -> Self {
-        let RaceResult { label, attempt, samples } = result;
+    pub fn new(case: &Case, entrant: usize, result: RaceResult, clock: Clock) -> Self {
+        let RaceResult { name, command, attempt, samples } = result;
         let samples = if attempt.verdict == Verdict::Accepted { &samples[..] } else { &[] };
         let spread = |measure: &dyn Fn(&Attempt) -> f64| Spread::of(samples.iter().map(measure));
         let part = |(index, &(verdict, time)): (usize, &(Verdict, std::time::Duration))| {
@@ -74,16 +86,27 @@ impl Standing {
         };
         Self {
             file: case.name.clone(),
-            command: label,
+            name,
+            command,
             entrant,
             verdict: attempt.verdict,
             rank: None,
             scenarios: case.scenarios,
             input_bytes: case.bytes,
-            walls: samples.iter().map(|it| it.usage.wall.as_secs_f64()).collect(),
+            times: clock.times(samples),
+            samples: samples
+                .iter()
+                .map(|Attempt { usage, .. }| Sample {
+                    wall_seconds: usage.wall.as_secs_f64(),
+                    cpu_seconds: usage.cpu.as_secs_f64(),
+                    peak_memory_bytes: Some(usage.peak_bytes).filter(|&it| it > 0),
+                })
+                .collect(),
             wall: spread(&|it| it.usage.wall.as_secs_f64()),
             cpu: spread(&|it| it.usage.cpu.as_secs_f64()),
-            peak_bytes: spread(&|it| it.usage.peak_bytes as f64),
+            peak_bytes: Spread::of(
+                samples.iter().map(|it| it.usage.peak_bytes as f64).filter(|&it| it > 0.0),
+            ),
             ratio: None,
             interval: None,
             is_reference: false,
@@ -96,8 +119,8 @@ impl Standing {
         }
     }
 
-    pub fn median_wall(&self) -> f64 {
-        self.wall.map_or(f64::INFINITY, |wall| wall.median)
+    pub fn median_time(&self) -> f64 {
+        Spread::of(self.times.iter().copied()).map_or(f64::INFINITY, |time| time.median)
     }
 
     fn scenarios_per_second(&self) -> Option<f64> {
@@ -111,7 +134,7 @@ impl Standing {
         let costs = self.costs.map(|(cost, optimum)| format!(" {optimum}/{cost}")).unwrap_or_default();
         let cells = [
             self.rank.map(|rank| rank.to_string()),
-            Some(self.command.clone()),
+            Some(self.name.clone()),
             Some(format!("{}{costs}", self.verdict.code())),
             self.wall.map(time),
             self.cpu.map(time),
@@ -131,7 +154,7 @@ impl Standing {
             false if estimate < 1.0 => "faster than the reference",
             false => "slower than the reference",
         };
-        let command = printable(&self.command);
+        let command = printable(&self.name);
         let [estimate, low, high] = [estimate, low, high].map(percent);
         Some(format!("{command}: {finding}: {estimate} time (95% interval: {low} to {high})\n"))
     }
@@ -144,7 +167,9 @@ impl Standing {
             detail: &self.detail,
             rank: self.rank,
             scenarios: self.scenarios,
-            runs: self.walls.len(),
+            runs: self.times.len(),
+            name: &self.name,
+            samples: &self.samples,
             wall_seconds: self.wall,
             cpu_seconds: self.cpu,
             peak_memory_bytes: self.peak_bytes.map(|it| it.max as u64),

@@ -55,6 +55,22 @@ impl Ratio {
     pub fn is_slower_by(self, share: f64) -> bool {
         self.low > 1.0 + share
     }
+
+    /// Whether the interval holds `1 + share`, so that the program may be on either side of that limit.
+    pub fn straddles(self, share: f64) -> bool {
+        (self.low..self.high).contains(&(1.0 + share))
+    }
+}
+
+pub(crate) const MAX_GATE_ROUNDS: usize = 480;
+
+/// The number of rounds to go on to, if the gate is still open for some program.
+///
+/// Each look at the times is a further chance of a false verdict, so the rounds double and the looks are few.
+pub(super) fn more_rounds(programs: &[Vec<f64>], reference: &[f64], share: f64) -> Option<usize> {
+    let is_open =
+        programs.iter().filter_map(|times| Ratio::paired(times, reference)).any(|it| it.straddles(share));
+    (is_open && reference.len() < MAX_GATE_ROUNDS).then(|| (2 * reference.len()).min(MAX_GATE_ROUNDS))
 }
 
 fn mean(values: &[f64]) -> f64 {
@@ -68,13 +84,39 @@ fn student_quantile(freedom: usize) -> f64 {
     TABLE.get(freedom - 1).copied().unwrap_or_else(|| series(1.0 / freedom as f64))
 }
 
-/// The least-squares slope through (size, value) points on logarithmic axes. `None` unless the sizes differ.
+/// The root mean square of the relative errors, for the best `constant + factor × size^power` with neither below 0.
+fn misfit(points: &[(f64, f64)], power: f64) -> f64 {
+    let largest = points.iter().map(|point| point.0).fold(0.0, f64::max);
+    // Dividing by the value makes the errors relative. Each point then asks that `constant × u + factor × v` be 1.
+    let terms: Vec<_> =
+        points.iter().map(|&(size, value)| (1.0 / value, (size / largest).powf(power) / value)).collect();
+    let sum = |term: &dyn Fn(f64, f64) -> f64| terms.iter().map(|&(u, v)| term(u, v)).sum::<f64>();
+    let [u, v, uu, uv, vv] =
+        [sum(&|u, _| u), sum(&|_, v| v), sum(&|u, _| u * u), sum(&|u, v| u * v), sum(&|_, v| v * v)];
+    let determinant = uu * vv - uv * uv;
+    let fits =
+        [((u * vv - v * uv) / determinant, (v * uu - u * uv) / determinant), (0.0, v / vv), (u / uu, 0.0)];
+    let error = |(constant, factor): (f64, f64)| {
+        (sum(&|u, v| (constant * u + factor * v - 1.0).powi(2)) / terms.len() as f64).sqrt()
+    };
+    fits.into_iter().filter(|fit| fit.0 >= 0.0 && fit.1 >= 0.0).map(error).fold(f64::INFINITY, f64::min)
+}
+
+/// The power in `value = constant + factor × size^power`, for (size, value) points. The constant is a program's start-up.
+///
+/// `None` if the points cannot support one: if no such curve fits them, or if quite different powers fit about as well.
 pub(super) fn exponent(points: &[(f64, f64)]) -> Option<f64> {
-    let (xs, ys): (Vec<_>, Vec<_>) = points.iter().map(|(size, value)| (size.ln(), value.ln())).unzip();
-    let products =
-        |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(x, y)| (x - mean(a)) * (y - mean(b))).sum::<f64>();
-    Some(products(&xs, &ys) / products(&xs, &xs))
-        .filter(|slope| slope.is_finite() && xs.iter().any(|&x| x != xs[0]))
+    const WORST_FIT: f64 = 0.15;
+    /// Errors this much above the best one are within the noise of timing.
+    const NOISE: f64 = 0.02;
+    const WIDEST_RANGE: f64 = 0.6;
+    let fits: Vec<_> = (10..=600)
+        .map(|hundredths| f64::from(hundredths) / 100.0)
+        .map(|power| (power, misfit(points, power)))
+        .collect();
+    let &(power, least) = fits.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let close = Spread::of(fits.iter().filter(|fit| fit.1 <= least + NOISE).map(|fit| fit.0))?;
+    (points.len() >= 3 && least <= WORST_FIT && close.max - close.min <= WIDEST_RANGE).then_some(power)
 }
 
 #[cfg(test)]
@@ -111,6 +153,49 @@ mod tests {
         let mut times = || (0..20).map(|_| time()).collect::<Vec<_>>();
         let held = (0..2000).filter(|_| Ratio::paired(&times(), &times()).unwrap().is_within_noise()).count();
         assert!((1870..1960).contains(&held), "{held}");
+    }
+
+    /// How often the gate at 10% fails, passes and stays open in 200 trials, where a third of the runs take up to twice as long.
+    fn gate_outcomes(slowdown: f64) -> [usize; 3] {
+        let mut rng = Rng::new(2, 0);
+        let mut time = || {
+            1.0 + rng.below(200) as f64 / 1000.0
+                + if rng.percent(33) { rng.below(1000) as f64 / 1000.0 } else { 0.0 }
+        };
+        let mut outcomes = [0; 3];
+        for _ in 0..200 {
+            let (mut reference, mut program) = (Vec::new(), [Vec::new()]);
+            let mut planned = Some(30);
+            while let Some(rounds) = planned {
+                reference.resize_with(rounds, &mut time);
+                program[0].resize_with(rounds, || slowdown * time());
+                planned = more_rounds(&program, &reference, 0.1);
+            }
+            let ratio = Ratio::paired(&program[0], &reference).unwrap();
+            outcomes[if ratio.is_slower_by(0.1) { 0 } else { 1 + usize::from(ratio.straddles(0.1)) }] += 1;
+        }
+        outcomes
+    }
+
+    #[test]
+    fn the_gate_goes_on_until_it_can_tell() {
+        assert_eq!(gate_outcomes(1.3), [200, 0, 0]);
+        assert!(matches!(gate_outcomes(1.0), [0..=1, _, 0]));
+        assert!(gate_outcomes(1.1)[2] > 140);
+    }
+
+    #[test]
+    fn start_up_does_not_flatten_an_exponent_and_too_little_growth_gives_none() {
+        let curve = |constant: f64, power: f64| {
+            [1.0, 3.0, 10.0, 30.0].map(|size: f64| (1000.0 * size, constant + size.powf(power)))
+        };
+        assert_eq!(
+            [curve(10.0, 1.0), curve(100.0, 2.0)].map(|points| exponent(&points)),
+            [Some(1.0), Some(2.0)]
+        );
+        assert_eq!(exponent(&curve(500.0, 1.0)), None);
+        assert_eq!(exponent(&curve(0.0, 1.0)[..2]), None);
+        assert_eq!(exponent(&[(1.0, 1.0), (10.0, 9.0), (100.0, 2.0), (1000.0, 30.0)]), None);
     }
 
     #[test]

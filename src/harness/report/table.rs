@@ -87,20 +87,26 @@ impl Table {
         for row in std::iter::once(self.headings.clone()).chain(rows) {
             writer.write_record(row).expect("rows of one length, written to memory");
         }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        let text = String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned();
+        // Excel takes a file for UTF-8 only if it has a byte-order mark. Plain ASCII needs none, and some readers keep it.
+        if text.is_ascii() { text } else { format!("\u{FEFF}{text}") }
     }
 
     pub fn to_markdown(&self) -> String {
-        let escape = |it: char| "\\`*_[]<>|&~$!#@:".contains(it).then_some('\\').into_iter().chain([it]);
         let line = |cells: &Vec<String>| {
-            let cells: Vec<String> =
-                cells.iter().map(|cell| cell.chars().flat_map(escape).collect()).collect();
+            let cells: Vec<String> = cells.iter().map(|cell| markdown_text(cell)).collect();
             format!("| {} |\n", cells.join(" | "))
         };
         let mut lines: Vec<_> = self.lines().iter().map(line).collect();
         lines.insert(1, format!("|{}\n", "---|".repeat(self.headings.len())));
         lines.concat()
     }
+}
+
+/// A line of printable text, with its markup escaped.
+pub(crate) fn markdown_text(text: &str) -> String {
+    let escape = |it: char| "\\`*_[]<>|&~$!#@:".contains(it).then_some('\\').into_iter().chain([it]);
+    text.chars().flat_map(escape).collect()
 }
 
 /// The rows in aligned columns. The cells must be printable.

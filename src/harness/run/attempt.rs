@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::program::Execution;
 use super::verdict::Verdict;
+use crate::harness::report::excerpt::{error_excerpt, excerpt};
 use crate::sys::Usage;
 use crate::text::{Lines, push_escaped};
 
@@ -26,8 +27,25 @@ impl Spending {
     }
 }
 
+/// What a failed run has left, as far as its author may see it.
+#[derive(Clone, Default)]
+pub(crate) struct Evidence {
+    /// What is wrong, without the right answer.
+    pub fault: String,
+    /// The number of the scenario at fault, if that is known.
+    pub scenario: Option<u64>,
+    /// Excerpts of the two streams.
+    pub output: String,
+    pub errors: String,
+}
+
+impl Evidence {
+    pub const SHOWN_LINES: usize = 40;
+}
+
 #[derive(Clone)]
 pub(crate) struct Attempt {
+    pub evidence: Option<Box<Evidence>>,
     pub verdict: Verdict,
     pub detail: String,
     /// A warning about an output that passes.
@@ -45,6 +63,7 @@ impl Attempt {
         Self {
             verdict,
             detail,
+            evidence: None,
             remark: None,
             usage: Usage::default(),
             right: 0,
@@ -64,7 +83,13 @@ impl Attempt {
             (Verdict::RuntimeError, _) => (run.verdict, run.detail.clone() + &last_errors(&run.errors)),
             _ => (run.verdict, run.detail.clone()),
         };
-        Self { usage: run.usage, right, ..Self::new(verdict, detail) }
+        let evidence = verdict.is_failure().then(|| {
+            let fault =
+                if verdict == run.verdict { format!("the program {}", run.detail) } else { detail.clone() };
+            let output = excerpt(&run.output, Evidence::SHOWN_LINES);
+            Box::new(Evidence { fault, scenario: None, output, errors: error_excerpt(&run.errors) })
+        });
+        Self { usage: run.usage, right, evidence, ..Self::new(verdict, detail) }
     }
 
     /// Adds the run on the next scenario.
@@ -78,17 +103,26 @@ impl Attempt {
         self.right += u64::from(part.verdict == Verdict::Accepted);
         if self.verdict.and(part.verdict) != self.verdict {
             self.verdict = part.verdict;
+            self.evidence =
+                part.evidence.map(|it| Box::new(Evidence { scenario: Some(self.parts.len() as u64), ..*it }));
             self.detail = format!("scenario {}, run alone: {}", self.parts.len(), part.detail);
         }
     }
 }
 
-/// The last lines of a program's standard error, on one line.
+/// The lines of a program's standard error that most likely name the error, on one line.
 fn last_errors(errors: &[u8]) -> String {
-    let (lines, mut text): (Vec<_>, _) = (Lines::new(errors).non_blank().collect(), String::new());
+    // Java and Node end with a trace of frames.
+    let is_frame = |line: &&[u8]| line.starts_with(b"at ") || line.starts_with(b"... ");
+    let lines: Vec<_> = Lines::new(errors)
+        .non_blank()
+        .map(|line| line.text.trim_ascii())
+        .filter(|it| !is_frame(it))
+        .collect();
+    let mut text = String::new();
     for line in &lines[lines.len().saturating_sub(3)..] {
         text += if text.is_empty() { "; its standard error ends: " } else { " / " };
-        push_escaped(&mut text, line.text.trim_ascii(), 160);
+        push_escaped(&mut text, line, 160);
     }
     text
 }

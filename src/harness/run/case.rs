@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -18,7 +18,7 @@ use super::verdict::{RunLimits, Verdict, max_output_bytes};
 use crate::api::{AnswerFormat, Reading, Registered, Run, Solver, with_puzzle};
 use crate::error::Error;
 use crate::input::Input;
-use crate::puzzle::Transcript;
+use crate::puzzle::{Puzzle, Transcript};
 use crate::sys::TempName;
 use crate::traffic::Format;
 use crate::traffic::formats::move_lists::max_text_bytes;
@@ -269,6 +269,47 @@ impl Case {
         let judgement = opened
             .and_then(|it| it.check("output".into(), &mut transcript, true))
             .map_err(io::Error::other)?;
-        Ok(Attempt::of(run, judgement.right, (!judgement.is_accepted()).then(|| judgement.on_one_line())))
+        let mut attempt =
+            Attempt::of(run, judgement.right, (!judgement.is_accepted()).then(|| judgement.on_one_line()));
+        if let Some((evidence, (scenario, mismatch))) = attempt.evidence.as_mut().zip(judgement.mismatch) {
+            evidence.scenario = scenario;
+            if run.verdict == Verdict::Accepted {
+                let reason =
+                    if mismatch.reason.is_empty() { String::new() } else { format!(": {}", mismatch.reason) };
+                evidence.fault = format!(
+                    "line {} of the output is wrong; found {}{reason}",
+                    mismatch.line, mismatch.found
+                );
+            }
+        }
+        Ok(attempt)
+    }
+
+    /// The text that programs get, or of several scenarios the one with this number.
+    pub fn text_of(&self, scenario: Option<u64>) -> Result<Vec<u8>, Error> {
+        const MOST_BYTES: u64 = 1 << 20;
+        if let Some(part) = scenario.and_then(|number| self.parts.get(number as usize - 1)) {
+            return Ok(part.clone());
+        }
+        let mut text = Vec::new();
+        let Some(wanted) = scenario.filter(|_| self.scenarios > 1) else {
+            Input::open(self.text.path())?
+                .into_reader()?
+                .1
+                .take(MOST_BYTES)
+                .read_to_end(&mut text)
+                .map_err(Error::Write)?;
+            return Ok(text);
+        };
+        let run = Solver::new()
+            .threads(1)
+            .reading_as(self.reading.clone())
+            .up_to(wanted)
+            .open(Input::open(self.text.path())?)?;
+        with_puzzle!(run.puzzle(), P => run.batches::<P>(&mut |batch| {
+        batch.iter().filter(|(number, _)| *number == wanted).for_each(|(_, it)| P::write_own_text(it, &mut text));
+        Ok(ControlFlow::Continue(()))
+        }))?;
+        Ok(text)
     }
 }

@@ -63,6 +63,7 @@ impl MoveKey {
         let layout = ListLayout::of(decoded()?, boards.len() as u64)?;
         let mut fault = layout.mismatch(boards.len() as u64);
         let mut open_question = None;
+        let mut first_wrong = None;
         let mut remark = None;
         let mut right = 0;
         let mut spending = Spending::default();
@@ -85,11 +86,17 @@ impl MoveKey {
                     right += 1;
                     remark = remark.or(replay.remark);
                 }
-                Some(false) => _ = fault.get_or_insert_with(describe),
+                Some(false) => {
+                    first_wrong.get_or_insert(number);
+                    fault.get_or_insert_with(describe);
+                }
                 None => _ = open_question.get_or_insert_with(describe),
             }
         }
-        let attempt = Attempt { spending, remark, ..Attempt::of(run, right, fault) };
+        let mut attempt = Attempt { spending, remark, ..Attempt::of(run, right, fault) };
+        if let Some(evidence) = &mut attempt.evidence {
+            evidence.scenario = first_wrong;
+        }
         Ok(match open_question.filter(|_| attempt.verdict == Verdict::Accepted) {
             Some(detail) => Attempt { verdict: Verdict::Undecided, detail, ..attempt },
             None => attempt,

@@ -80,6 +80,11 @@ impl Workspace {
         Self::new(&std::env::current_dir()?, MAX_ENTRIES, MAX_BYTES)
     }
 
+    /// A folder that holds one program, and so is copied nearly whole.
+    pub fn of_submission(folder: &Path) -> io::Result<Arc<Self>> {
+        Self::new(folder, 20 * MAX_ENTRIES, 8 * MAX_BYTES)
+    }
+
     fn new(folder: &Path, mut entries_left: usize, mut bytes_left: u64) -> io::Result<Arc<Self>> {
         let original = std::path::absolute(folder)?;
         let mut entries = BTreeMap::new();

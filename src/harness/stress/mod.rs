@@ -3,6 +3,7 @@
 mod climb;
 pub(super) mod examine;
 pub(super) mod exchange;
+pub(super) mod package;
 pub(super) mod rounds;
 pub(super) mod search;
 mod shrink;

@@ -1,0 +1,90 @@
+//! `--cmd`, and the `--name` that may follow each.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+
+use clap::error::ErrorKind;
+use clap::{ArgMatches, Args, FromArgMatches};
+
+use super::exit::Failure;
+use crate::harness::{Entrant, Program, Workspace};
+use crate::sys::split_command;
+
+#[derive(Args)]
+struct Words {
+    /// A program with its arguments, split as a shell would split it, but run without one
+    ///
+    /// {input} stands for the input in its own format and under its own name, and {output} for a file to write.
+    /// Without them, standard input and output serve.
+    #[arg(long = "cmd", value_name = "COMMAND", allow_hyphen_values = true)]
+    commands: Vec<String>,
+    /// Show the --cmd before it under this name
+    #[arg(long = "name", value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    names: Vec<String>,
+}
+
+pub(super) struct NamedCommand {
+    pub command: String,
+    pub name: Option<String>,
+}
+
+/// Pairing needs the places of the options, which a derived parser drops.
+pub(super) struct Commands(pub Vec<NamedCommand>);
+
+impl Args for Commands {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        Words::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Words::augment_args_for_update(command)
+    }
+}
+
+impl FromArgMatches for Commands {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let words = Words::from_arg_matches(matches)?;
+        let places = |id| matches.indices_of(id).into_iter().flatten();
+        let refuse =
+            |message: &str| Err(clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")));
+        let mut all: Vec<_> =
+            words.commands.into_iter().map(|command| NamedCommand { command, name: None }).collect();
+        for (name, place) in words.names.into_iter().zip(places("names")) {
+            if all.iter().any(|other| other.name.as_ref() == Some(&name)) {
+                return refuse("two programs cannot have one --name");
+            }
+            let before = places("commands").filter(|&other| other < place).count();
+            match all[..before].last_mut() {
+                Some(NamedCommand { name: free @ None, .. }) => *free = Some(name),
+                _ => return refuse("each --name must follow a --cmd of its own"),
+            }
+        }
+        Ok(Self(all))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|new| *self = new)
+    }
+}
+
+/// A program that is listed under `name`, or else under its command.
+pub(super) fn entrant(
+    command: &str,
+    name: Option<&str>,
+    workspace: &Arc<Workspace>,
+) -> Result<Entrant, Failure> {
+    match split_command(command) {
+        Some(words) if !words.is_empty() => Ok(Entrant {
+            name: name.unwrap_or(command).into(),
+            command: command.into(),
+            program: Program::new(words.into_iter().map(OsString::from).collect(), workspace),
+        }),
+        _ => Err(Failure::Message(format!("the command {command:?} is empty or has an open quote"))),
+    }
+}
+
+impl Commands {
+    pub fn entrants(&self, workspace: &Arc<Workspace>) -> Result<Vec<Entrant>, Failure> {
+        self.0.iter().map(|it| entrant(&it.command, it.name.as_deref(), workspace)).collect()
+    }
+}

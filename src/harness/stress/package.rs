@@ -1,0 +1,179 @@
+//! A suite as a problem package for Kattis, DOMjudge and their tools.
+
+use std::time::Duration;
+
+use ahash::AHashSet;
+
+use super::exchange::{BatchText, batch_text};
+use super::suite::{Suite, SuiteFile, is_test_name};
+use crate::api::{PuzzleKind, read_all};
+use crate::puzzle::{Problem, StressTest};
+
+/// The version of the problem package format. problemtools reads only the first, and BAPCtools only the second.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PackageFormat {
+    Legacy,
+    Current,
+}
+
+impl PackageFormat {
+    pub const ALL: &[Self] = &[Self::Legacy, Self::Current];
+
+    pub fn name(self) -> &'static str {
+        ["legacy", "2025-09"][self as usize]
+    }
+
+    fn statement(self) -> &'static str {
+        ["problem_statement/problem.en.tex", "statement/problem.en.tex"][self as usize]
+    }
+
+    fn output_validator(self) -> &'static str {
+        ["output_validators/lines/compare_lines.py", "output_validator/compare_lines.py"][self as usize]
+    }
+}
+
+const INPUT_VALIDATOR: &str = "input_validators/validate.py";
+/// DOMjudge shows teams no LaTeX.
+const PLAIN_STATEMENT: &str = "problem.txt";
+const LEGACY_LIMIT: &str = "domjudge-problem.ini";
+const TEST_GROUPS: [&str; 2] = ["data/sample/test_group.yaml", "data/secret/test_group.yaml"];
+
+/// A statement as plain text. This knows only the LaTeX that our statements use.
+fn plain_statement(problem: &Problem, sample: &BatchText) -> String {
+    const SPELLINGS: [(&str, &str); 12] = [
+        ("\\begin{itemize}", ""),
+        ("\\end{itemize}", ""),
+        ("\\item", "-"),
+        ("\\section*{", ""),
+        ("\\texttt{", ""),
+        ("\\emph{", ""),
+        ("\\times", "x"),
+        ("\\,", ","),
+        ("\\#", "#"),
+        ("}", ""),
+        ("$", ""),
+        ("\n\n\n", "\n\n"),
+    ];
+    let body = SPELLINGS
+        .iter()
+        .fold(problem.statement.to_owned(), |text, (latex, plain)| text.replace(latex, plain));
+    let [input, output] = [&sample.input, &sample.answers].map(|text| String::from_utf8_lossy(text));
+    format!("{}\n\n{body}\nSample input\n\n{input}\nSample output\n\n{output}", problem.title)
+}
+
+/// The files that say what the problem is, and how it is judged.
+fn settings<P: StressTest>(format: PackageFormat, time_limit: Duration) -> Vec<(&'static str, String)> {
+    let number = P::NAME.bytes().fold(0u64, |number, byte| number << 6 ^ u64::from(byte)) & 0xFFFF_FFFF_FFFF;
+    let common = format!(
+        "name: \"{}\"\nuuid: 7d1c52e0-9b3a-8f64-a5d7-{number:012x}\nlicense: permission\nrights_owner: The throughway developers\n",
+        P::PROBLEM.title
+    );
+    let seconds = time_limit.as_secs_f64();
+    // The default output validator cannot tell where the lines of a room's answer end, so rooms have their own.
+    match format {
+        PackageFormat::Legacy => {
+            let validation =
+                if P::IS_BATCHED { "validator_flags: case_sensitive" } else { "validation: custom" };
+            vec![
+                ("problem.yaml", format!("{common}{validation}\n")),
+                (LEGACY_LIMIT, format!("timelimit = {seconds}\n")),
+            ]
+        }
+        PackageFormat::Current => {
+            // A limit must be a multiple of the resolution, which is a second unless it is given.
+            let resolution = if seconds.fract() == 0.0 {
+                String::new()
+            } else {
+                format!("  time_resolution: {seconds:?}\n")
+            };
+            let problem = format!(
+                "problem_format_version: 2025-09\ntype: pass-fail\n{common}limits:\n  time_limit: {seconds:?}\n{resolution}"
+            );
+            let flags =
+                if P::IS_BATCHED { "case_sensitive" } else { "case_sensitive, space_change_sensitive" };
+            let groups = TEST_GROUPS.map(|path| (path, format!("output_validator_args: [{flags}]\n")));
+            std::iter::once(("problem.yaml", problem)).chain(groups).collect()
+        }
+    }
+}
+
+pub(crate) fn package<P: StressTest>(
+    suite: Suite,
+    format: PackageFormat,
+    time_limit: Duration,
+) -> Vec<SuiteFile> {
+    let problem = P::PROBLEM;
+    let mut sample =
+        read_all::<P>(problem.sample.as_bytes(), &P::Options::default()).expect("a tested sample");
+    sample.truncate(if P::IS_BATCHED { usize::MAX } else { 1 });
+    let sample = batch_text::<P>(&sample);
+
+    let mut texts = settings::<P>(format, time_limit);
+    texts.push((format.statement(), format!("\\problemname{{{}}}\n\n{}", problem.title, problem.statement)));
+    texts.push((PLAIN_STATEMENT, plain_statement(&problem, &sample)));
+    texts.push((
+        INPUT_VALIDATOR,
+        format!("{}\n\nmain(read_{})\n", include_str!("../../../data/kattis/validate.py"), P::NAME),
+    ));
+    if !P::IS_BATCHED {
+        texts.push((format.output_validator(), include_str!("../../../data/kattis/compare_lines.py").into()));
+    }
+    let mut files: Vec<SuiteFile> =
+        texts.into_iter().map(|(path, text)| (path.into(), text.into())).collect();
+
+    let variant = |[old, new]: [&str; 2]| problem.solution.replace(old, new);
+    let submissions = [
+        ("accepted", problem.solution.into()),
+        ("wrong_answer", variant(problem.wrong)),
+        ("time_limit_exceeded", variant(problem.slow)),
+    ];
+    files.extend(
+        submissions.map(|(kind, source)| (format!("submissions/{kind}/{}.c", P::NAME), source.into())),
+    );
+
+    let mut inputs = AHashSet::from([sample.input.clone()]);
+    files.extend([("data/sample/1.in".into(), sample.input), ("data/sample/1.ans".into(), sample.answers)]);
+    // Tests run in the order of their names, and no input may come twice.
+    for (order, test) in (1..).zip(suite.tests).filter(|(_, test)| inputs.insert(test.text.input.clone())) {
+        let stem = format!("data/secret/{order:03}-{}", test.name);
+        files.push(match format {
+            PackageFormat::Legacy => (format!("{stem}.desc"), format!("{}\n", test.description).into()),
+            PackageFormat::Current => {
+                (format!("{stem}.yaml"), format!("description: {:?}\n", test.description).into())
+            }
+        });
+        files.extend([(format!("{stem}.in"), test.text.input), (format!("{stem}.ans"), test.text.answers)]);
+    }
+    files
+}
+
+/// Whether a path within a folder is one that a package has, of any puzzle and in either format.
+pub(crate) fn is_package_file(path: &str) -> bool {
+    const FIXED: [&str; 6] = [
+        "problem.yaml",
+        PLAIN_STATEMENT,
+        INPUT_VALIDATOR,
+        LEGACY_LIMIT,
+        "data/sample/1.in",
+        "data/sample/1.ans",
+    ];
+    let is_of_format =
+        |format: &PackageFormat| [format.statement(), format.output_validator()].contains(&path);
+    let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
+    match (&stem.split('/').collect::<Vec<_>>()[..], extension) {
+        _ if FIXED.contains(&path)
+            || TEST_GROUPS.contains(&path)
+            || PackageFormat::ALL.iter().any(is_of_format) =>
+        {
+            true
+        }
+        (["submissions", "accepted" | "wrong_answer" | "time_limit_exceeded", name], "c") => {
+            PuzzleKind::ALL.iter().any(|kind| kind.name() == *name)
+        }
+        (["data", "secret", stem], "in" | "ans" | "desc" | "yaml") => stem
+            .split_once('-')
+            .is_some_and(|(order, name)| order.parse::<u32>().is_ok() && is_test_name(name)),
+        // BAPCtools writes this one, and it would overrule a new limit.
+        _ => path == ".timelimit",
+    }
+}
