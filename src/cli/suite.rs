@@ -79,7 +79,7 @@ impl Arguments {
             .try_for_each(|it| P::write(it, &P::Options::default(), &mut text))
             .map_err(|_| refusal())?;
         text.extend_from_slice(P::terminator(&P::Options::default()));
-        let summary = solver.open(Input::from_bytes(&display_name(path), text))?.validate(None)?;
+        let summary = solver.open(Input::from_bytes(display_name(path), text))?.validate(None)?;
         if summary.failed() > 0 || summary.warnings() > 0 || scenarios.is_empty() {
             Err(refusal())
         } else {

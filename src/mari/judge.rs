@@ -134,7 +134,7 @@ impl StressTest for Mari {
                 3..=5 => tiles.swap(here, rng.below(tiles.len())),
                 _ => {
                     tiles[here] =
-                        rng.pick(if tiles[here].is_ascii_digit() { b"0123" } else { &b"....GG#k"[..] })
+                        rng.pick(if tiles[here].is_ascii_digit() { b"0123" } else { &b"....GG#k"[..] });
                 }
             }
         }

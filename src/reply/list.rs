@@ -151,7 +151,7 @@ fn read_enclosed<N: Notation>(text: &str, notation: &N) -> Option<Statement<N::M
             Line::Prose { leading, trailing, has_colon }
                 if index == 0 && leading.is_empty() && (has_colon || !trailing.is_empty()) =>
             {
-                all = trailing
+                all = trailing;
             }
             _ => return read_claim::<N>(line).filter(|_| all.is_empty()),
         }

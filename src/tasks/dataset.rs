@@ -57,7 +57,7 @@ impl Record {
         push_field(out, "text", Some(&*self.text), push_string);
         push_field(out, "prompt", Some(&*self.prompt), push_string);
         push_field(out, "solvable", self.solvable, |out, is_solvable| {
-            out.extend(is_solvable.to_string().bytes())
+            out.extend(is_solvable.to_string().bytes());
         });
         push_field(out, "depth", self.depth.map(u64::from), push_number);
         push_field(out, "answer", self.answer.as_deref(), push_string);

@@ -19,6 +19,10 @@ const SUBCOMMANDS: [&str; 14] = [
     "man",
 ];
 
+fn visible_lines(text: &str) -> Vec<&str> {
+    text.trim_end().lines().map(str::trim_end).collect()
+}
+
 /// Each `$ command` of a `console` block must print the lines below it, on either stream.
 #[test]
 fn console_examples_print_what_they_show() {
@@ -32,11 +36,8 @@ fn console_examples_print_what_they_show() {
         for block in text.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0) {
             for example in block.split("\n$ ").skip(1) {
                 let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-                assert_eq!(
-                    scratch.run(&format!("exec 2>&1; {command}")).stdout.trim_end(),
-                    expected.trim_end(),
-                    "{page:?}: {command}"
-                );
+                let printed = scratch.run(&format!("exec 2>&1; {command}")).stdout;
+                assert_eq!(visible_lines(&printed), visible_lines(expected), "{page:?}: {command}");
                 examples += 1;
             }
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::course::Course;
-use crate::api::with_puzzle;
+use crate::api::{Registered, with_puzzle};
 use crate::cli::exit::{Failure, Outcome};
 use crate::cli::options::{
     BOARDS, Measures, PuzzleName, Threads, duration, one_of, profile_name, seed_or_fresh,
@@ -14,7 +14,7 @@ use crate::cli::programs::MemoryLimits;
 use crate::harness::{
     Exchange, JudgeExchange, MoveExchange, Program, Rounds, Stress, Tester, Verdict, Workspace,
 };
-use crate::puzzle::{Explain, Generate, Profile, Request, Size, StressTest};
+use crate::puzzle::{Explain, Generate, Profile, Puzzle, Request, Size, StressTest};
 use crate::traffic::options::{BoardOptions, Format, Metric, parse_size};
 use crate::traffic::puzzle::Traffic;
 
@@ -124,8 +124,8 @@ impl Arguments {
         let seed = if self.from.is_some() { 0 } else { seed_or_fresh(self.seed) };
         let request = Request { seed, ..self.measures.request() };
         if !self.moves.prints_moves {
-            return with_puzzle!(self.puzzle.0, P => self.test::<P>(request.with_options(Default::default()), Box::new(JudgeExchange)));
-        } else if self.puzzle.0.name() != <Traffic as crate::puzzle::Puzzle>::NAME {
+            return with_puzzle!(self.puzzle.0, P => self.test_answers::<P>(&request));
+        } else if self.puzzle.0.name() != Traffic::NAME {
             return Err(Failure::Message("--prints-moves applies only to traffic".into()));
         }
         let request = self.moves.request(&request);
@@ -140,7 +140,12 @@ impl Arguments {
         self.test::<Traffic>(request, Box::new(MoveExchange { options, needs_optimum: self.moves.optimal }))
     }
 
-    fn test<P: StressTest + Explain + crate::api::Registered>(
+    /// Tests a program that reads and answers as the statement says.
+    fn test_answers<P: StressTest + Explain + Registered>(&self, request: &Request<()>) -> Outcome {
+        self.test::<P>(request.with_options(P::Options::default()), Box::new(JudgeExchange))
+    }
+
+    fn test<P: StressTest + Explain + Registered>(
         &self,
         request: Request<P::Options>,
         exchange: Box<dyn Exchange<P>>,

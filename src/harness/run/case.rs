@@ -115,11 +115,11 @@ impl Case {
         let needs_own_format = terms.moves || !case.has_judge_text;
         match terms.delivery {
             Delivery::PerScenario if needs_own_format => {
-                case.split_in_own_format(path, own_format, &quiet)?
+                case.split_in_own_format(path, own_format, &quiet)?;
             }
             Delivery::PerScenario => {}
             Delivery::JudgeText if !needs_own_format => {
-                case.own_text = terms.names_input.then(|| decoded_copy(path)).transpose()?
+                case.own_text = terms.names_input.then(|| decoded_copy(path)).transpose()?;
             }
             Delivery::JudgeText | Delivery::AsIs => {
                 case.text = decoded_copy(path)?;

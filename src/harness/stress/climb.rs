@@ -81,7 +81,7 @@ mod tests {
                 P::mutated(&parent.scenario, &request, rng).filter(|it| P::has_sizes(&request, it))
             });
             child.into_iter().for_each(|scenario| {
-                climb.offer(Costed { cost: depth(&scenario), scenario, ..parent.clone() })
+                climb.offer(Costed { cost: depth(&scenario), scenario, ..parent.clone() });
             });
         }
         for found in &climb.best {

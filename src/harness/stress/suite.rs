@@ -31,7 +31,7 @@ impl Suite {
     pub fn new<P: StressTest>(seed: Option<u64>, added: &[Vec<P::Scenario>]) -> Self {
         let mut tests = Vec::new();
         let mut push = |name, description, batch: &[P::Scenario]| {
-            tests.push(Test { name, description, text: batch_text::<P>(batch) })
+            tests.push(Test { name, description, text: batch_text::<P>(batch) });
         };
         for input in trap_inputs(P::traps(), P::IS_BATCHED) {
             let room = if P::IS_BATCHED { String::new() } else { format!("-{}", input.scenarios.end) };
