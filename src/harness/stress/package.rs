@@ -33,10 +33,14 @@ impl PackageFormat {
 }
 
 const INPUT_VALIDATOR: &str = "input_validators/validate.py";
+/// BAPCtools fails a package that has none.
+const ANSWER_VALIDATOR: &str = "answer_validators/validate_answer.py";
 /// DOMjudge shows teams no LaTeX.
 const PLAIN_STATEMENT: &str = "problem.txt";
 const LEGACY_LIMIT: &str = "domjudge-problem.ini";
-const TEST_GROUPS: [&str; 2] = ["data/sample/test_group.yaml", "data/secret/test_group.yaml"];
+/// BAPCtools takes the flags for the outputs that it makes up from the first.
+const TEST_GROUPS: [&str; 3] =
+    ["data/test_group.yaml", "data/sample/test_group.yaml", "data/secret/test_group.yaml"];
 
 /// A statement as plain text. This knows only the LaTeX that our statements use.
 fn plain_statement(problem: &Problem, sample: &BatchText) -> String {
@@ -97,6 +101,11 @@ fn settings<P: StressTest>(format: PackageFormat, time_limit: Duration) -> Vec<(
     }
 }
 
+/// A program that runs `read_{reader}` on its standard input.
+fn validator(reader: &str) -> String {
+    format!("{}\n\nmain(read_{reader})\n", include_str!("../../../data/kattis/validate.py"))
+}
+
 pub(crate) fn package<P: StressTest>(
     suite: Suite,
     format: PackageFormat,
@@ -111,10 +120,10 @@ pub(crate) fn package<P: StressTest>(
     let mut texts = settings::<P>(format, time_limit);
     texts.push((format.statement(), format!("\\problemname{{{}}}\n\n{}", problem.title, problem.statement)));
     texts.push((PLAIN_STATEMENT, plain_statement(&problem, &sample)));
-    texts.push((
-        INPUT_VALIDATOR,
-        format!("{}\n\nmain(read_{})\n", include_str!("../../../data/kattis/validate.py"), P::NAME),
-    ));
+    texts.push((INPUT_VALIDATOR, validator(P::NAME)));
+    if format == PackageFormat::Current {
+        texts.push((ANSWER_VALIDATOR, validator(&format!("{}_answer", P::NAME))));
+    }
     if !P::IS_BATCHED {
         texts.push((format.output_validator(), include_str!("../../../data/kattis/compare_lines.py").into()));
     }
@@ -149,10 +158,11 @@ pub(crate) fn package<P: StressTest>(
 
 /// Whether a path within a folder is one that a package has, of any puzzle and in either format.
 pub(crate) fn is_package_file(path: &str) -> bool {
-    const FIXED: [&str; 6] = [
+    const FIXED: [&str; 7] = [
         "problem.yaml",
         PLAIN_STATEMENT,
         INPUT_VALIDATOR,
+        ANSWER_VALIDATOR,
         LEGACY_LIMIT,
         "data/sample/1.in",
         "data/sample/1.ans",
