@@ -67,9 +67,7 @@ def whole_replies() -> None:
 
     bare, *others = race(scoring("{}"), *map(scoring, forms.values()))
     for name, seconds in zip(forms, others, strict=True):
-        print(
-            f"a {name} reply of 2,000 characters: {seconds / bare:.2f} times a bare list's {bare * 1e3:.1f} µs"
-        )
+        print(f"a long {name} reply: {seconds / bare:.2f} times a bare list's {bare * 1e3:.1f} µs")
 
 
 def batch(path: Path, options: str) -> None:

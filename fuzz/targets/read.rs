@@ -14,17 +14,22 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     }
     // Prefixes help the fuzzer into the formats of larger boards, which a word or a line of numbers opens.
-    let openings: [&[u8]; 5] =
-        [b"", b"car,orientation,col,row,length,size,exit\n", b"4 4\n1\n", b"Jam\n4\n0 0 h 2\n", b"xx.....\n.......\n"];
+    let openings: [&[u8]; 5] = [
+        b"",
+        b"car,orientation,col,row,length,size,exit\n",
+        b"4 4\n1\n",
+        b"Jam\n4\n0 0 h 2\n",
+        b"xx.....\n.......\n",
+    ];
     let text = &[openings.get(usize::from(*opening)).unwrap_or(&openings[0]), text].concat()[..];
     let [whole, cut] = [1 << 20, 1 + usize::from(options >> 2)].map(|bytes| {
         let solver =
             with_chunks(Solver::new().threads(1).keep_going(options & 1 == 1), bytes, options & 2 == 2);
         let (sender, received) = std::sync::mpsc::channel();
-let mut output = Vec::new();
-let solver = solver.on_warning(move |it| sender.send(it.to_string()).unwrap());
-let ending = solver.solve(Input::from_bytes("in", text), &mut output);
-let said: Vec<_> = received.try_iter().collect();
+        let mut output = Vec::new();
+        let solver = solver.on_warning(move |it| sender.send(it.to_string()).unwrap());
+        let ending = solver.solve(Input::from_bytes("in", text), &mut output);
+        let said: Vec<_> = received.try_iter().collect();
         assert!(!matches!(ending, Err(Error::Worker(_))));
         (output, said, ending.map(|summary| summary.scenarios()).map_err(|error| error.to_string()))
     });
