@@ -103,12 +103,12 @@ fn only_the_final_answer_counts() {
         BOARD,
         Status::Unreadable,
         &[
-            "",
             "<think>Answer: a+2 x+5</think>",
             "<answer>a+2\nwho knows\nx+5</answer>",
             "a+2 x+5 <answer></answer>",
         ],
     );
+    assert_statuses("xx.#...\n.......", Status::Unfinished, &["", " \n"]);
     assert_statuses(
         "xx.#...\n.......",
         Status::Unreadable,

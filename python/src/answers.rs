@@ -45,6 +45,9 @@ pub fn move_text(step: &Bound<'_, PyAny>) -> PyResult<String> {
     Ok(items(step)?.iter().map(part).collect::<PyResult<Vec<_>>>()?.join(" "))
 }
 
+/// The text of an answer that is missing. It is unreadable, where a blank text is a list of no moves.
+const MISSING: &str = "None";
+
 /// The text of the last assistant message. Its content may be a list of parts.
 fn last_reply(messages: &[Bound<'_, PyAny>]) -> PyResult<String> {
     for message in messages.iter().rev() {
@@ -60,15 +63,15 @@ fn last_reply(messages: &[Bound<'_, PyAny>]) -> PyResult<String> {
             .filter_map(|part| part.get_item("text").ok()?.cast_into::<PyString>().ok());
         return Ok(texts.map(|text| text.to_string_lossy().into_owned()).collect());
     }
-    Ok(String::new())
+    Ok(MISSING.into())
 }
 
-/// A lone surrogate becomes U+FFFD, and `None` the empty text.
+/// A lone surrogate becomes U+FFFD.
 pub fn answer_text(answer: &Bound<'_, PyAny>) -> PyResult<String> {
     if answer.is_instance_of::<PyString>() {
         return move_text(answer);
     } else if answer.is_none() {
-        return Ok(String::new());
+        return Ok(MISSING.into());
     }
     let items = items(answer)?;
     match items.first() {

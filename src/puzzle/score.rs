@@ -94,7 +94,7 @@ impl Attempt {
         let (status, message) = match (statement, fault, optimum) {
             (None, ..) => (Status::Unreadable, NO_ANSWER.into()),
             (_, Some(fault), _) => (Status::Illegal, fault),
-            (Some(Statement::Solvable), ..) => (Status::Unfinished, format!("the answer lists no {unit}s")),
+            (Some(Statement::NoMoves), ..) => (Status::Unfinished, format!("the answer lists no {unit}s")),
             (_, _, None) if denies => (Status::Optimal, "there is no solution".into()),
             _ if denies => (Status::Unfinished, "there is a solution".into()),
             (_, _, Some(least)) if has_won && cost == least => {

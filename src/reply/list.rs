@@ -22,8 +22,8 @@ pub(crate) trait Notation {
 pub(crate) enum Statement<M> {
     Moves(Vec<M>),
     NoSolution,
-    /// That there is a solution, but not which.
-    Solvable,
+    /// Nothing at all, or that there is a solution, but not which.
+    NoMoves,
 }
 
 const DENIALS: &[&[&str]] = &[
@@ -132,7 +132,7 @@ fn read_claim<N: Notation>(line: &str) -> Option<Statement<N::Move>> {
         } else if DENIALS.iter().chain(N::DENIALS).any(says) {
             Some(Statement::NoSolution)
         } else {
-            AFFIRMATIONS.iter().any(says).then_some(Statement::Solvable)
+            AFFIRMATIONS.iter().any(says).then_some(Statement::NoMoves)
         }
     })
 }
@@ -204,6 +204,7 @@ pub(crate) fn final_answer<N: Notation>(region: Region, notation: &N) -> Option<
     match (json::as_lines(region.text()), region) {
         (Some(lines), _) if lines == "[]" => Some(Statement::Moves(Vec::new())),
         (Some(lines), _) => read_enclosed(&lines, notation),
+        (None, Region::Blank) => Some(Statement::NoMoves),
         (None, Region::Enclosed(text)) => read_enclosed(text, notation),
         (None, Region::Announced(text)) => read_announced(text, notation),
         (None, Region::Unmarked(text)) => read_ending(text, notation),

@@ -9,6 +9,8 @@ pub(crate) enum Region<'a> {
     Announced(&'a str),
     /// Nothing marks the answer, so it must end this text.
     Unmarked(&'a str),
+    /// The whole reply is white space.
+    Blank,
 }
 
 const FENCE: &str = "```";
@@ -99,6 +101,9 @@ fn last_announcement(text: &str) -> Option<(usize, Region<'_>)> {
 impl<'a> Region<'a> {
     /// The marker that starts last decides, so of two nested ones it is the inner.
     pub fn of(reply: &'a str) -> Self {
+        if reply.trim_start().is_empty() {
+            return Self::Blank;
+        }
         let parts = spoken_parts(reply);
         let marked = |text: &&'a str| {
             let markers = [last_tag(text), last_box(text), last_fence(text), last_announcement(text)];
@@ -109,7 +114,9 @@ impl<'a> Region<'a> {
     }
 
     pub fn text(self) -> &'a str {
-        let (Self::Enclosed(text) | Self::Announced(text) | Self::Unmarked(text)) = self;
-        text
+        match self {
+            Self::Enclosed(text) | Self::Announced(text) | Self::Unmarked(text) => text,
+            Self::Blank => "",
+        }
     }
 }

@@ -105,7 +105,7 @@ pub(super) fn replay_reply(board: &Position, reply: &str, metric: Metric) -> Rep
             replay(&format!("[{}]", moves.iter().map(|step| format!("{step:#} ")).collect::<String>()))
         }
         Some(Statement::NoSolution) => replay("trapped"),
-        Some(Statement::Solvable) => {
+        Some(Statement::NoMoves) => {
             Replay::failing(board, metric, Status::Unfinished, "the answer lists no moves")
         }
         None => Replay::unreadable(board, metric),

@@ -30,6 +30,7 @@ def test_a_solution_survives_json_and_scores_one():
         assert scenario.score(solution).credit == scenario.score(json.dumps(solution)).credit == 1
         assert isinstance(scenario, Board) or scenario.check(solution)
         assert scenario.score(None).status == "unreadable"
+        assert scenario.score(" \n").status == "unfinished"
         assert "<svg" in scenario.svg()
 
 

@@ -233,7 +233,7 @@ def test_results_come_before_an_error_and_from_endless_sources(tmp_path):
     (answers := tmp_path / "answers").write_text("a+2 x+7\n\nx+1\n")
     for results, expected in [
         (throughway.solve(boards), [2, 2]),
-        ((it.status for it in throughway.score(boards, answers)), ["optimal", "unreadable"]),
+        ((it.status for it in throughway.score(boards, answers)), ["optimal", "unfinished"]),
     ]:
         assert [next(results), next(results)] == expected
         with pytest.raises(throughway.InputError):

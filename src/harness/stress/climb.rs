@@ -1,51 +1,88 @@
 //! Climbs toward the scenarios of the highest cost, whatever measures that.
+//!
+//! A scenario competes only with those of about its depth, as in MAP-Elites. Otherwise the large searches, which are slow for every
+//! program, would crowd out a shallow scenario that is on its way to something much slower for this one.
 
 use crate::puzzle::Rng;
 
-/// The most scenarios that are climbed from. Several keep the search from one low hill.
-const KEPT: usize = 8;
+/// A niche keeps this many families, since one alone may be stuck on a low hill.
+const FAMILIES_PER_NICHE: usize = 3;
+/// The most scenarios that are climbed from.
+const WIDEST: usize = 32;
+/// At each of these shares of the climb, that number is halved.
+const HALVINGS: [f64; 5] = [0.3, 0.4, 0.5, 0.7, 0.9];
 /// A cost must be this many times another to count as higher than it, beyond the noise.
 const MARGIN: f64 = 1.03;
+
+/// The scenarios whose depths are within a factor of about √2, or those with no solution.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Niche(Option<u32>);
+
+impl Niche {
+    pub fn of(depth: Option<usize>) -> Self {
+        Self(depth.map(|depth| (depth as u64 + 1).pow(2).ilog2()))
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Costed<S> {
     pub scenario: S,
     pub cost: f64,
+    pub niche: Niche,
     /// The number of the starting scenario that it comes from.
     pub family: usize,
 }
 
-/// The costliest scenario of each of the best families, the costliest first.
 pub(super) struct Climb<S> {
+    /// The costliest scenario of each of a niche's best families, the costliest first.
     pub best: Vec<Costed<S>>,
+    /// Measuring a scenario takes its cost, but at least this.
+    least_effort: f64,
 }
 
 impl<S: Clone> Climb<S> {
-    pub fn new() -> Self {
-        Self { best: Vec::new() }
+    pub fn new(least_effort: f64) -> Self {
+        Self { best: Vec::new(), least_effort }
     }
 
-    /// A scenario to change. As `progress` goes from 0 to 1, the choice narrows to the very best.
+    /// A scenario to change. As `progress` goes from 0 to 1, the choice narrows to the very best. A cheap one is chosen more
+    /// often, so that all get about the same time.
     pub fn parent(&self, progress: f64, rng: &mut Rng) -> Option<Costed<S>> {
-        let candidates = (KEPT as f64 * (1.0 - progress).powi(2)).ceil() as usize;
-        self.best.get(rng.below(candidates.clamp(1, KEPT).min(self.best.len()))).cloned()
+        let halvings = HALVINGS.iter().filter(|&&share| share <= progress).count();
+        let candidates = &self.best[..self.best.len().min(WIDEST >> halvings)];
+        let weight = |it: &Costed<S>| 1.0 / it.cost.max(self.least_effort);
+        let mut left = candidates.iter().map(weight).sum::<f64>() * rng.below(1000) as f64 / 1000.0;
+        let chosen = candidates.iter().find(|it| {
+            left -= weight(it);
+            left < 0.0
+        });
+        chosen.cloned()
     }
 
-    /// Whether a cost would be a record of its family, and so must be measured again before it is believed.
-    pub fn is_record(&self, family: usize, cost: f64) -> bool {
-        let rival = self.best.iter().find(|it| it.family == family).or(self.best.get(KEPT - 1));
-        rival.is_none_or(|rival| cost > rival.cost * MARGIN)
+    /// The place of the scenario that this one must beat: its family's in its niche, or else the last of a full niche.
+    fn rival(&self, found: &Costed<S>) -> Option<usize> {
+        let mut places = (0..self.best.len()).filter(|&place| self.best[place].niche == found.niche);
+        let relative = places.clone().find(|&place| self.best[place].family == found.family);
+        relative.or_else(|| places.nth(FAMILIES_PER_NICHE - 1))
+    }
+
+    /// A record must be measured again before it is believed.
+    pub fn is_record(&self, found: &Costed<S>) -> bool {
+        self.rival(found).is_none_or(|place| found.cost > self.best[place].cost * MARGIN)
     }
 
     /// Keeps a record. A scenario that is about as costly as its family's best takes that one's place, which lets the climb cross
     /// level ground. It inherits the cost to beat, so that many small losses do not add up.
     pub fn offer(&mut self, found: Costed<S>) {
-        if self.is_record(found.family, found.cost) {
-            self.best.retain(|it| it.family != found.family);
+        let rival = self.rival(&found);
+        if self.is_record(&found) {
+            if let Some(place) = rival {
+                self.best.remove(place);
+            }
             self.best.insert(self.best.partition_point(|it| it.cost >= found.cost), found);
-            self.best.truncate(KEPT);
-        } else if let Some(held) =
-            self.best.iter_mut().find(|it| it.family == found.family && found.cost * MARGIN >= it.cost)
+        } else if let Some(held) = rival.map(|place| &mut self.best[place])
+            && held.family == found.family
+            && found.cost * MARGIN >= held.cost
         {
             held.scenario = found.scenario;
         }
@@ -66,13 +103,14 @@ mod tests {
     /// The depth that a climb reaches, and the greatest among as many random scenarios. What it finds must be valid.
     fn depths<P: StressTest + Registered>(size: Size, most: usize, steps: u64) -> [f64; 2] {
         let request = Request { seed: 1, sizes: vec![(size, most..=most)], ..Request::default() };
-        let depth = |scenario: &P::Scenario| {
-            Budget::unlimited(|budget| P::depth(&mut scenario.clone(), budget)).unwrap_or(0) as f64
+        let costed = |scenario: P::Scenario, family| {
+            let depth = Budget::unlimited(|budget| P::depth(&mut scenario.clone(), budget));
+            Costed { scenario, cost: depth.unwrap_or(0) as f64, niche: Niche::of(depth), family }
         };
         let random: Vec<_> = (0..steps).filter_map(|index| P::nth(&request, index)).collect();
-        let mut climb = Climb::new();
+        let mut climb = Climb::new(100.0);
         for (family, scenario) in random.iter().enumerate().take(20) {
-            climb.offer(Costed { scenario: scenario.clone(), cost: depth(scenario), family });
+            climb.offer(costed(scenario.clone(), family));
         }
         let rng = &mut Rng::new(2, 0);
         for step in 0..steps {
@@ -80,9 +118,9 @@ mod tests {
             let child = (0..100).find_map(|_| {
                 P::mutated(&parent.scenario, &request, rng).filter(|it| P::has_sizes(&request, it))
             });
-            child.into_iter().for_each(|scenario| {
-                climb.offer(Costed { cost: depth(&scenario), scenario, ..parent.clone() });
-            });
+            if let Some(child) = child {
+                climb.offer(costed(child, parent.family));
+            }
         }
         for found in &climb.best {
             let input = crate::input::Input::from_bytes(
@@ -92,7 +130,7 @@ mod tests {
             let solver = Solver::new().on_warning(|finding| panic!("{finding}"));
             solver.open(input).unwrap().validate(None).unwrap();
         }
-        [climb.best[0].cost, random.iter().map(depth).fold(0.0, f64::max)]
+        [climb.best[0].cost, random.into_iter().map(|it| costed(it, 0).cost).fold(0.0, f64::max)]
     }
 
     #[test]
@@ -105,10 +143,34 @@ mod tests {
     }
 
     #[test]
+    fn a_cheap_start_on_a_high_hill_overtakes_many_on_a_low_one() {
+        // The places from 100 are deep, and level ground. Below them each step up doubles the cost.
+        let costed = |place: usize, family| {
+            let cost = if place >= 100 { 100.0 } else { f64::from(1 << place.min(12)) };
+            Costed {
+                scenario: place,
+                cost,
+                family,
+                niche: Niche::of(Some(if place >= 100 { 30 } else { 1 })),
+            }
+        };
+        let mut climb = Climb::new(1.0);
+        for place in (100..140).chain([0]) {
+            climb.offer(costed(place, place));
+        }
+        let rng = &mut Rng::new(1, 0);
+        for step in 0..100 {
+            let parent = climb.parent(f64::from(step) / 100.0, rng).unwrap();
+            climb.offer(costed(parent.scenario + rng.below(2), parent.family));
+        }
+        assert!(climb.best[0].cost > 200.0);
+    }
+
+    #[test]
     fn noise_within_the_margin_neither_raises_nor_lowers_the_cost_to_beat() {
-        let mut climb = Climb::new();
+        let mut climb = Climb::new(1.0);
         for (scenario, cost) in [('a', 100.0), ('b', 102.0), ('c', 98.0), ('d', 96.0)] {
-            climb.offer(Costed { scenario, cost, family: 0 });
+            climb.offer(Costed { scenario, cost, niche: Niche::of(None), family: 0 });
         }
         assert_eq!((climb.best[0].scenario, climb.best[0].cost), ('c', 100.0));
     }

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::climb::{Climb, Costed};
+use super::climb::{Climb, Costed, Niche};
 use super::search::Stress;
 use super::trial::{Allowance, Find};
 use crate::harness::run::verdict::Verdict;
+use crate::parallel::Budget;
 use crate::puzzle::{Rng, StressTest};
 
 /// This share of the time goes to traps and random scenarios, and the rest to climbing.
@@ -19,6 +20,7 @@ const STARTS_PER_TRAP: usize = 4;
 const LEAST_SECONDS: f64 = 0.01;
 const MAX_COPIES: usize = 2_000;
 const MAX_REPEATED_BYTES: usize = 1 << 20;
+const START_UP_RUNS: usize = 12;
 const SAVED: usize = 3;
 
 pub(crate) struct Slowest<S> {
@@ -77,7 +79,7 @@ impl<P: StressTest> Stress<P> {
         let trap_starts = self.rounds.traps.iter().rev().flat_map(|input| spread(input.batch())).collect();
         let easy = (0..).take(64).find_map(|round| self.rounds.batch(round, exchange).first().cloned());
         let mut start_up = f64::INFINITY;
-        for scenario in easy.iter().cycle().take(5) {
+        for scenario in easy.iter().cycle().take(START_UP_RUNS) {
             start_up = start_up.min(self.time_of(std::slice::from_ref(scenario))?.unwrap_or(0.0));
         }
         let hunt = Hunt {
@@ -86,7 +88,7 @@ impl<P: StressTest> Stress<P> {
             duration,
             start_up: if start_up.is_finite() { start_up } else { 0.0 },
             trap_starts,
-            climb: Mutex::new(Climb::new()),
+            climb: Mutex::new(Climb::new(LEAST_SECONDS)),
             random: Mutex::default(),
             next_step: AtomicUsize::new(0),
             is_over: AtomicBool::new(false),
@@ -113,8 +115,9 @@ impl<P: StressTest> Hunt<'_, P> {
                 return Ok(());
             }
             let rng = &mut Rng::new(self.stress.rounds.request.seed, u64::MAX - step as u64);
-            let parent = locked(&self.climb).parent((progress - SURVEY_SHARE) / (1.0 - SURVEY_SHARE), rng);
-            let ending = match parent.filter(|_| progress > SURVEY_SHARE) {
+            let climbed = (progress - SURVEY_SHARE) / (1.0 - SURVEY_SHARE);
+            let parent = (climbed > 0.0).then(|| locked(&self.climb).parent(climbed, rng)).flatten();
+            let ending = match parent {
                 Some(parent) => self.climb_from(&parent, rng),
                 None => self.survey(step, rng),
             };
@@ -147,11 +150,14 @@ impl<P: StressTest> Hunt<'_, P> {
 
     /// Times a scenario, and offers it to the climb. A record is the lower of two times.
     fn try_scenario(&self, scenario: &P::Scenario, family: usize, guess: f64) -> Measured<f64, P::Scenario> {
-        let mut cost = self.cost_of(scenario, guess)?;
-        if locked(&self.climb).is_record(family, cost) {
-            cost = cost.min(self.cost_of(scenario, cost)?);
+        let niche = Niche::of(Budget::unlimited(|budget| P::depth(&mut scenario.clone(), budget)));
+        let mut found =
+            Costed { scenario: scenario.clone(), cost: self.cost_of(scenario, guess)?, niche, family };
+        if locked(&self.climb).is_record(&found) {
+            found.cost = found.cost.min(self.cost_of(scenario, found.cost)?);
         }
-        locked(&self.climb).offer(Costed { scenario: scenario.clone(), cost, family });
+        let cost = found.cost;
+        locked(&self.climb).offer(found);
         self.is_over.fetch_or(cost >= self.limit(), Relaxed);
         Ok(cost)
     }
