@@ -94,27 +94,30 @@ mod tests {
     use super::*;
     use crate::api::{Registered, Solver};
     use crate::harness::stress::exchange::batch_text;
+    use crate::input::Input;
     use crate::mari::puzzle::Mari;
     use crate::maze::puzzle::Mazes;
     use crate::parallel::Budget;
     use crate::puzzle::{Request, Size, StressTest};
     use crate::traffic::puzzle::Traffic;
 
-    /// The depth that a climb reaches, and the greatest among as many random scenarios. What it finds must be valid.
-    fn depths<P: StressTest + Registered>(size: Size, most: usize, steps: u64) -> [f64; 2] {
-        let request = Request { seed: 1, sizes: vec![(size, most..=most)], ..Request::default() };
+    /// The depth that a survey and a climb reach, and the greatest among as many random scenarios. What it finds must be valid.
+    fn depths<P: StressTest + Registered>(size: Size, most: usize, steps: u64, seed: u64) -> [f64; 2] {
+        let request = Request { seed, sizes: vec![(size, most..=most)], ..Request::default() };
         let costed = |scenario: P::Scenario, family| {
             let depth = Budget::unlimited(|budget| P::depth(&mut scenario.clone(), budget));
             Costed { scenario, cost: depth.unwrap_or(0) as f64, niche: Niche::of(depth), family }
         };
         let random: Vec<_> = (0..steps).filter_map(|index| P::nth(&request, index)).collect();
         let mut climb = Climb::new(100.0);
-        for (family, scenario) in random.iter().enumerate().take(20) {
+        let surveyed = steps / 4;
+        for (family, scenario) in random.iter().enumerate().take(surveyed as usize) {
             climb.offer(costed(scenario.clone(), family));
         }
-        let rng = &mut Rng::new(2, 0);
-        for step in 0..steps {
-            let parent = climb.parent(step as f64 / steps as f64, rng).unwrap();
+        let rng = &mut Rng::new(seed, u64::MAX);
+        let left = steps - surveyed;
+        for step in 0..left {
+            let parent = climb.parent(step as f64 / left as f64, rng).unwrap();
             let child = (0..100).find_map(|_| {
                 P::mutated(&parent.scenario, &request, rng).filter(|it| P::has_sizes(&request, it))
             });
@@ -123,10 +126,8 @@ mod tests {
             }
         }
         for found in &climb.best {
-            let input = crate::input::Input::from_bytes(
-                "found",
-                batch_text::<P>(std::slice::from_ref(&found.scenario)).input,
-            );
+            let input =
+                Input::from_bytes("found", batch_text::<P>(std::slice::from_ref(&found.scenario)).input);
             let solver = Solver::new().on_warning(|finding| panic!("{finding}"));
             solver.open(input).unwrap().validate(None).unwrap();
         }
@@ -135,11 +136,13 @@ mod tests {
 
     #[test]
     fn climbing_beats_chance_and_stays_within_the_statement() {
-        let [climbed, drawn] = depths::<Traffic>(Size::Vehicles, 10, 6_000);
-        assert!(climbed > drawn, "{climbed} moves against {drawn}");
-        let [climbed, drawn] = depths::<Mazes>(Size::Paths, 60, 3_000);
-        assert!(climbed > drawn, "{climbed} paths against {drawn}");
-        assert_eq!(depths::<Mari>(Size::Instructions, 4, 100)[0], 4.0);
+        for seed in 1..=3 {
+            let [climbed, drawn] = depths::<Traffic>(Size::Vehicles, 10, 6_000, seed);
+            assert!(climbed > drawn, "{climbed} moves against {drawn}");
+            let [climbed, drawn] = depths::<Mazes>(Size::Paths, 60, 3_000, seed);
+            assert!(climbed > drawn, "{climbed} paths against {drawn}");
+        }
+        assert_eq!(depths::<Mari>(Size::Instructions, 4, 100, 1)[0], 4.0);
     }
 
     #[test]
