@@ -46,7 +46,7 @@ pub fn move_text(step: &Bound<'_, PyAny>) -> PyResult<String> {
 }
 
 /// The text of an answer that is missing. It is unreadable, where a blank text is a list of no moves.
-const MISSING: &str = "None";
+const MISSING: &str = "?";
 
 /// The text of the last assistant message. Its content may be a list of parts.
 fn last_reply(messages: &[Bound<'_, PyAny>]) -> PyResult<String> {
