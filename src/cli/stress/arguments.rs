@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::course::Course;
-use crate::api::{Registered, with_puzzle};
+use crate::api::{PuzzleKind, Registered, with_puzzle};
 use crate::cli::exit::{Failure, Outcome};
 use crate::cli::options::{
     BOARDS, Measures, PuzzleName, Threads, duration, one_of, profile_name, seed_or_fresh,
@@ -14,7 +14,7 @@ use crate::cli::programs::MemoryLimits;
 use crate::harness::{
     Exchange, JudgeExchange, MoveExchange, Program, Rounds, Stress, Tester, Verdict, Workspace,
 };
-use crate::puzzle::{Explain, Generate, Profile, Puzzle, Request, Size, StressTest};
+use crate::puzzle::{Explain, Generate, Profile, Request, Size, StressTest};
 use crate::traffic::options::{BoardOptions, Format, Metric, parse_size};
 use crate::traffic::puzzle::Traffic;
 
@@ -125,7 +125,7 @@ impl Arguments {
         let request = Request { seed, ..self.measures.request() };
         if !self.moves.prints_moves {
             return with_puzzle!(self.puzzle.0, P => self.test_answers::<P>(&request));
-        } else if self.puzzle.0.name() != Traffic::NAME {
+        } else if self.puzzle.0 != PuzzleKind::Traffic {
             return Err(Failure::Message("--prints-moves applies only to traffic".into()));
         }
         let request = self.moves.request(&request);

@@ -41,11 +41,15 @@ pub(super) fn different_failures<'a>(cases: &'a [Case], attempts: &'a [Attempt])
     failed.sort_by_key(|(case, _)| {
         (case.own_reading.options.traffic.size.map(|(rows, columns)| rows * columns), case.bytes)
     });
+    let mut kinds = Vec::new();
     let mut findings = Vec::<Finding>::new();
     for (case, attempt) in failed {
-        match findings.iter_mut().find(|earlier| kind(earlier.attempt) == kind(attempt)) {
-            Some(earlier) => earlier.alike += 1,
-            None => findings.push(Finding { case, attempt, alike: 0 }),
+        let kind = kind(attempt);
+        if let Some(earlier) = kinds.iter().position(|earlier| *earlier == kind) {
+            findings[earlier].alike += 1;
+        } else {
+            kinds.push(kind);
+            findings.push(Finding { case, attempt, alike: 0 });
         }
     }
     findings

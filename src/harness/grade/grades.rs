@@ -248,13 +248,14 @@ impl<'a> Grades<'a> {
     pub fn feedback(&self) -> Result<Vec<String>, Error> {
         let totals = self.totals(&self.grid()).select(|column, _| column > 0);
         let results: Vec<_> = self.results().collect();
+        let names = self.short_names();
+        let heading = if self.has_moves() { "verdict, optimum/cost, credit" } else { "verdict" };
         let mut pages = Vec::new();
         for (index, ((entrant, attempts), rows)) in
             self.by_entrant().zip(results.chunks(self.cases.len())).enumerate()
         {
             let totals = Table { headings: totals.headings.clone(), rows: vec![totals.rows[index].clone()] };
-            let heading = if self.has_moves() { "verdict, optimum/cost, credit" } else { "verdict" };
-            let lines = self.short_names().into_iter().zip(rows).map(|(name, row)| vec![name, row.cell()]);
+            let lines = names.iter().zip(rows).map(|(name, row)| vec![name.clone(), row.cell()]);
             let results = Table::of_texts(vec!["input".into(), heading.into()], lines);
             pages.push(page(&entrant.name, &totals, &results, &different_failures(self.cases, attempts))?);
         }
