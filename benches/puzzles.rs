@@ -108,6 +108,20 @@ fn pipeline<const THREADS: usize>(bencher: Bencher, workload: &Workload) {
     workload.bench_file(bencher, |input| solver.solve(input, std::io::sink()).unwrap());
 }
 
+/// The boards of `gen --size 16x16`, nearly all of which the plan search settles in its first turn.
+#[divan::bench(consts = [false, true], sample_count = 10)]
+fn wide_boards<const IN_STEPS: bool>(bencher: Bencher) {
+    const COUNT: u64 = 10_000;
+    let solver = Solver::new().threads(1).metric(Metric::ALL[usize::from(IN_STEPS)]);
+    let mut text = Vec::new();
+    Solver::new()
+        .generate(&Corpus::new(PuzzleKind::Traffic, 1, COUNT).board_size(16, 16), &mut text)
+        .unwrap();
+    bencher
+        .counter(ItemsCount::new(COUNT))
+        .bench_local(|| solver.solve(Input::from_bytes("16x16", &*text), std::io::sink()).unwrap());
+}
+
 /// Boards past 6×6: crowded random ones, whose few hard ones are most of the cost, and annealed deep ones.
 #[divan::bench(args = ["8x8", "9x9", "12x12", "16x16", "deep-9x9"], consts = [false, true], sample_count = 3)]
 fn large_boards<const IN_STEPS: bool>(bencher: Bencher, name: &str) {

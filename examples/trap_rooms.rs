@@ -13,7 +13,7 @@ mod mari;
 #[path = "contestant/mari_bugs.rs"]
 mod mari_bugs;
 
-use mari::Search;
+use mari::{Search, Travel};
 use mari_bugs::{BUGS, Bug};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -85,6 +85,44 @@ fn score(right: &str, wrong: &[String]) -> usize {
     }
 }
 
+/// For each way to measure how far a play goes, the rooms that hill-climbing takes furthest: two with an x2, and two without.
+fn far_travel(steps: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<Room> {
+    let measures: [fn(&[Travel]) -> usize; 4] = [
+        |sets| sets.last().map_or(0, |set| set.distance),
+        |sets| sets.last().map_or(0, |set| set.steps),
+        |sets| sets.iter().rev().take(2).map(|set| set.distance).sum(),
+        |sets| sets.iter().map(|set| set.steps).sum(),
+    ];
+    let mut rooms = Vec::new();
+    for (measure, has_x2) in measures.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        // A bound is tightest in a play that uses every instruction.
+        let height = |room: &Room| {
+            let search = (room[0].contains("x2") == has_x2 && is_fair(room)).then(|| {
+                Search::of(&room.iter().map(String::as_str).collect::<Vec<_>>(), Bug::None, MAX_RUNS)
+            })?;
+            let turns = room[0].split(' ').count() - 1;
+            (search.runs <= MAX_RUNS && search.solutions.len() == 1 && search.travel.len() == turns)
+                .then(|| measure(&search.travel))
+        };
+        let mut climbs: Vec<_> = generated(3000, 4..=7)
+            .into_iter()
+            .filter_map(|room| Some((height(&room)?, room)))
+            .take(40)
+            .collect();
+        for step in 0..steps {
+            let index = step % climbs.len();
+            let room = changed(&climbs[index].1, below);
+            if let Some(reached) = height(&room).filter(|&it| it >= climbs[index].0) {
+                climbs[index] = (reached, room);
+            }
+        }
+        climbs.sort_by_key(|it| std::cmp::Reverse(it.0));
+        eprintln!("far-travel: {} and {}", climbs[0].0, climbs[1].0);
+        rooms.extend(climbs.into_iter().take(2).map(|it| it.1));
+    }
+    rooms
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let steps: usize = std::env::args().nth(1).ok_or("usage: trap_rooms STEPS [BUG]...")?.parse()?;
     let wanted: Vec<_> = std::env::args().skip(2).collect();
@@ -128,6 +166,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("= {name}: {catches}");
         eprintln!("{name}: scores {:?}", best.iter().map(|it| it.0).collect::<Vec<_>>());
         best.iter().for_each(|it| println!("{}", it.2.join("\n")));
+    }
+    if wanted.is_empty() || wanted.iter().any(|name| name == "far-travel") {
+        println!("= far-travel: a bound on how far a set or a play can go that is too tight");
+        far_travel(steps / 4, &mut below).iter().for_each(|room| println!("{}", room.join("\n")));
     }
     if !wanted.is_empty() {
         return Ok(());

@@ -30,6 +30,7 @@ STAMP = "if (stamp[next] == scenario) continue;\n                    stamp[next]
 TRAPPED = "    return 0;\n}"
 INSERT = "Game *game = &played[turn];"
 DOUBLING = "!perform(game, index + 1)"
+PUSH = "'G';\n        game->tiles[game->row][game->column] = '.';"
 RUN = "            unused[op]--;"
 
 
@@ -102,7 +103,113 @@ def wrapping_distance(mask: int) -> Bug:
     )
 
 
+MIX = """static unsigned long long mix(unsigned long long key) {
+    key *= 0x9E3779B97F4A7C15ULL; return (key ^ key >> 29) * 0xBF58476D1CE4E5B9ULL;
+}"""
+
+
+def board_cache_of_lanes(lanes: str, at: str) -> Bug:
+    """Answers are remembered under the sum of the hashes of the lanes, where `at` is square `k` of `lane`."""
+    code = f"""static unsigned long long keys[1 << 22]; static int known[1 << 22]; unsigned long long key = 0;
+        for (int lane = 0; lane < 6; lane++) {{
+            unsigned long long one = 1;
+            for (int k = 0; k < 6; k++) one = mix(one ^ grid[{at}]);
+            key += mix(one);
+        }}
+        if (keys[key >> 42] != key) known[key >> 42] = fewest_moves(start);
+        keys[key >> 42] = key; int moves = known[key >> 42];"""
+    edits = [("int moves = fewest_moves(start);", code), ("int main", MIX + "int main")]
+    return "traffic", f"a cache forgets the order of the {lanes}", edits
+
+
+def maze_cache_of_sum(parts: str, term: str) -> Bug:
+    code = f"""static unsigned long long keys[1 << 22]; static int known[1 << 22];
+        unsigned long long key = mix(dimensions);
+        for (int end = 0; end < count; end++) key += {term};
+        if (keys[key >> 42] != key) known[key >> 42] = can_be_travelled();
+        keys[key >> 42] = key; maze++;"""
+    edits = [
+        ("maze++;", code),
+        ("can_be_travelled() ?", "known[key >> 42] ?"),
+        ("int main", MIX + "int main"),
+    ]
+    return "maze", f"a cache forgets the order of the {parts}", edits
+
+
+def shallow_union_find(weight: str, growth: str, depth: int) -> Bug:
+    """Union by `weight`, whose search for a root gives up after `depth` steps."""
+    code = f"""static int *parent, *weight;
+        static int root(int at) {{ for (int k = 0; k < {depth}; k++) at = parent[at]; return at; }}
+        static int joins(void) {{
+            parent = realloc(parent, 2 * count * sizeof *parent); weight = parent + count;
+            for (int at = 0; at < count; at++) parent[at] = at, weight[at] = 1;
+            for (int end = 2; end < count; end += 2) {{
+                int a = root(number(end)), b = root(number(end + 1));
+                if (weight[a] < weight[b]) {{ int other = a; a = b; b = other; }}
+                if (a != b) parent[b] = a, weight[a] += {growth};
+            }}
+            return root(number(0)) == root(number(1));
+        }}"""
+    edits = [("can_be_travelled() ?", "joins() ?"), ("int main", code + "int main")]
+    return "maze", f"union by {weight} follows {depth} links at most", edits
+
+
+def point_table(places: int, probes: int) -> Bug:
+    """A point is lost if `probes` places in a row are taken."""
+    code = f"""static long long table[{places}]; static int stamp[{places}], lost; lost = 0;
+        for (int end = 0; end < count; end++) {{
+            int at = (mix(ends[end]) >> 20) % {places}, tries = 0;
+            while (stamp[at] == maze + 1 && table[at] != ends[end] && tries++ < {probes})
+                at = (at + 1) % {places};
+            lost |= tries > {probes}; stamp[at] = maze + 1; table[at] = ends[end];
+        }}
+        maze++;"""
+    edits = [("maze++;", code), ("can_be_travelled() ?", "!lost && can_be_travelled() ?")]
+    return (
+        "maze",
+        f"a table of {places} places is probed {probes} times",
+        [*edits, ("int main", MIX + "int main")],
+    )
+
+
+def tile_left_behind(name: str, code: str) -> Bug:
+    """`code` changes the tile `*left` as the robot steps off it."""
+    step = "game->row += DOWN[game->facing];"
+    return "mari", name, [(step, f"char *left = &game->tiles[game->row][game->column]; {code} {step}")]
+
+
+def pruned(name: str, reach: str) -> Bug:
+    """A play ends if the exit is beyond `reach`. All instructions walk `steps`, and `turns` are left."""
+    code = f"""int turns = -1, steps = 0, way = 99, doubling = 2 * unused[X2];
+        for (int k = P1; k <= NOP; k++)
+            turns += unused[k], steps += (unused[k] - (k == op)) * (k <= P2 ? k + 1 : 0);
+        for (int k = 0; k < game->size; k++)
+            steps += game->set[k] <= P2 ? game->set[k] + 1 : 0, doubling += 2 * (game->set[k] == X2);
+        for (int at = 0; at < 35; at++) {{
+            int far = __builtin_abs(at / 5 - game->row) + __builtin_abs(at % 5 - game->column);
+            if (tile(game, at / 5, at % 5) == 'E' && far < way) way = far;
+        }}
+        if (way > {reach}) continue;"""
+    return "mari", f"a bound {name}", [(RUN, code + RUN)]
+
+
 KINDS: list[Bug] = [
+    board_cache_of_lanes("rows", "6 * lane + k"),
+    board_cache_of_lanes("columns", "6 * k + lane"),
+    maze_cache_of_sum("lines", "end % 2 ? 0 : mix(mix(ends[end] + 1) ^ ends[end + 1])"),
+    maze_cache_of_sum("paths' points", "mix(ends[end] + 1) * (end < 2 ? 3 + 2 * end : 1)"),
+    shallow_union_find("size", "weight[b]", 16),
+    shallow_union_find("rank", "weight[a] == weight[b]", 16),
+    *(point_table(places, 1000) for places in (500_009, 1 << 19)),
+    tile_left_behind("an exit is floor once it is left", "if (*left == 'E') *left = '.';"),
+    tile_left_behind("a key is gone once it is passed", "if (*left == 'k') *left = '.';"),
+    tile_left_behind("a rail is floor once it is left", "if (*left == 'r') *left = '.';"),
+    tile_left_behind("floor takes no gear once it is left", "if (*left == '.') *left = ',';"),
+    ("mari", "a gear's square takes no gear again", [(PUSH, PUSH.replace("'.'", "','"))]),
+    pruned("is strict", "turns * (steps + doubling) - 1"),
+    pruned("forgets x2", "turns * steps"),
+    pruned("lets each instruction run once more", "steps + doubling"),
+    pruned("allows 7 squares a set", "7 * turns"),
     *(board_cache(f"row {row}", f"at / 6 == {row} ? 0 : grid[at]") for row in (0, 5)),
     *(board_cache(f"column {column}", f"at % 6 == {column} ? 0 : grid[at]") for column in (0, 5)),
     board_cache("the last square", "at == 35 ? 0 : grid[at]"),
@@ -170,6 +277,8 @@ def mutants() -> Iterator[tuple[str, str, str]]:
     for puzzle, name, edits in KINDS:
         source = (ROOT / "examples" / "solutions" / f"{puzzle}.c").read_text()
         for old, new in edits:
+            if old not in source:
+                sys.exit(f"{puzzle}.c lacks {old!r}")
             source = source.replace(old, new)
         yield puzzle, f"{puzzle}.c: {name}", source
     for puzzle in ("traffic", "maze", "mari"):

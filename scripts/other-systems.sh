@@ -27,7 +27,9 @@ quick=(-Zbuild-std --locked --release --config profile.release.opt-level=1 --con
 check_types() {
     for target in aarch64-apple-darwin x86_64-pc-windows-msvc; do
         # Type checking needs no C library, and there is no C compiler for these targets here.
-        cargo clippy --locked --target "$target" --config "target.$target.zstd.rustc-link-lib=[]" -- --deny warnings
+        local clippy=(cargo clippy --locked --target "$target" --config "target.$target.zstd.rustc-link-lib=[]")
+        "${clippy[@]}" -- --deny warnings
+        "${clippy[@]}" --no-default-features -- --deny warnings
     done
 }
 

@@ -23,9 +23,6 @@
 //! when [asked to](Input::open_mapped). The default feature `cli` holds the command line; turn it off to
 //! leave out its dependencies.
 
-// Without the command line, the parts that only it uses are left unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod api;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -60,6 +57,7 @@ pub use input::Input;
 pub use parallel::{Cancel, Limits};
 pub use plan::Undecided;
 pub use puzzle::{Profile, Score, Size, Status};
+pub use reply::after_reasoning;
 pub use text::{Diagnostic, Severity, respell_options};
 
 pub use traffic::Metric;

@@ -38,7 +38,7 @@ fn read_modules(folder: &Path, parent: &Module, modules: &mut BTreeMap<Module, S
     }
 }
 
-/// The files that a file names by `crate::`, by `super::`, or as its own submodule in a `use`.
+/// The files that a file names by `crate::`, by `super::` or `self::`, or as its own submodule in a `use`.
 fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Module> {
     let code = modules[module]
         .replace("pub(in crate::", "")
@@ -53,11 +53,15 @@ fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Modu
         let (prefix, list) = word.split_once("::{").unwrap_or((word, ""));
         for item in list.split(',').filter(|item| list.is_empty() || !item.is_empty()) {
             let mut path = module.clone();
-            for (index, part) in
-                prefix.split("::").chain([item]).map(|it| it.trim_matches(['{', '}', ','])).enumerate()
+            for (index, part) in prefix
+                .split("::")
+                .chain(item.split("::"))
+                .map(|it| it.trim_matches(['{', '}', ',']))
+                .enumerate()
             {
                 match part {
                     "crate" => path.clear(),
+                    "self" => {}
                     "super" => _ = path.pop(),
                     _ if modules.contains_key(&[&path[..], &[part.into()]].concat()) => {
                         path.push(part.into());
@@ -119,6 +123,25 @@ fn front_ends_reach_the_engine_only_through_the_api() {
             assert_eq!(used.iter().find(is_hidden), None, "in {module:?}");
         }
     }
+}
+
+#[test]
+fn front_ends_judge_and_solve_only_through_the_api() {
+    let mut modules = BTreeMap::new();
+    read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &Vec::new(), &mut modules);
+    let front_ends: Vec<_> =
+        modules.iter().filter(|(module, _)| ["cli", "harness"].contains(&&*module[0])).collect();
+    assert!(front_ends.len() > 40, "files were missed");
+    for (module, code) in front_ends {
+        for word in ["Budget", "Transcript", "final_answer"] {
+            assert!(!code.contains(word), "{module:?} uses {word}");
+        }
+        for path in imports(module, &modules).iter().map(|used| used.join("::")) {
+            let judges = ["::play", "::solve::", "::move_list"].iter().any(|part| path.contains(part));
+            assert!(!judges || path.starts_with("cli"), "{module:?} imports {path}");
+        }
+    }
+    assert!(!include_str!("../python/Cargo.toml").contains("rayon"), "Python has a scheduler of its own");
 }
 
 #[test]

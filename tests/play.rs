@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use throughway::mari::{Room, RoomInPlay};
 use throughway::maze::Maze;
-use throughway::traffic::Position;
-use throughway::{Corpus, Input, Limits, Metric, PuzzleKind, Scenario, Score, Solver, Status};
+use throughway::traffic::{Format, Position};
+use throughway::{Corpus, Input, Limits, Metric, PuzzleKind, Scenario, Score, Size, Solver, Status};
 
 const NONE: &Limits = &Limits::NONE;
 const BOARD: &str = "...a...\nxx.a...\n.......\n.....#.";
@@ -38,22 +38,27 @@ fn a_right_answer_is_found_however_it_is_written() {
         BOARD,
         Status::Optimal,
         &[
-            "I would say a+2 x+5.",
             "**Final Answer:** `a+2`, `x+5`",
             "**Answer**:\n\na+2\nx+5\n\nThis takes 2 moves.",
-            "ANSWER: a+2 x+5 (2 moves)",
-            "Answer: a+2, x+5, which is the shortest.",
+            "Answer: a+2 x+5\nThat is all.",
+            "### Final answer:\n1. a+2\n\n2. x+5",
             "The moves are: a+2\nx+5",
-            "x+5 fails.\n\n1. **a+2** (move a down 2)\n\n2. **x+5** – slide x right 5",
-            "Step 1: Slide car a down two squares to clear the way\nStep 2: Move the red car x 5 spaces to the right",
+            "x+5 alone fails.\na+2 x+5",
+            "**Moves**\n- a+2\n- x+5",
+            "Step 1: Slide car a down two squares\nStep 2: Move the red car x 5 spaces to the right",
             "* aD2\n* xR5",
-            "1) a +2 2) x +5",
+            "a↓2 → x→5",
+            "a: down 2, then x: right 5.",
+            "(a, +2), (x, +5)",
             "$$\\boxed{\\text{a+2} \\rightarrow \\text{x+5}}$$",
+            "\\boxed{a+2}, \\boxed{x+5}",
             "```json\n{\n \"moves\": [\n  {\"distance\": 2, \"car\": \"a\"},\n  {\"distance\": 5, \"car\": \"x\"}\n ]\n}\n```",
             "```csv\ncar,move\na,2\nx,5\n```",
+            "```\na+2 x+5\n```\nIt ends like this:\n```\n. . . . . x x\n. . . a . # .\n```",
             "<answer>\n```\na+2 x+5\n```\n</answer>",
-            "<answer>a+2 x+5",
+            "<answer>a+2 x+5</answer> That is \\boxed{2} moves. <answer>",
             "so <answer>x+5</answer></think>a+2 x+5",
+            "<|channel|>analysis<|message|>x+5<|end|><|start|>assistant<|channel|>final<|message|>a+2 x+5<|return|>",
             "a+2 x+5<think>Answer: x+5",
             "Not x+5.\r\n\r\na+2\r\nx+5\r\n",
         ],
@@ -67,7 +72,7 @@ fn a_right_answer_is_found_however_it_is_written() {
             "[['p1'], ['p2', 'p1']]",
             "['p1', 'p2 p1']",
             "The answer is: p1 -> p1 p2.",
-            "1. [p1]\n2. [p1, p2] (now on the exit)",
+            "```\n1. p1\n2. p1 p2\n```",
         ],
     );
     assert_statuses(
@@ -76,45 +81,142 @@ fn a_right_answer_is_found_however_it_is_written() {
         &[
             "0 0\n0 1\n1 1",
             "1. (0, 0)\n2. (0, 1)\n3. (1, 1)",
-            "Go (0,1) → (1,1)",
-            "{\"route\": [[0,0],[0,1],[1,1]]}",
+            "Route: (0,1) → (1,1)",
+            "(0, 0) - (0, 1) - (1, 1)",
+            "{\"answer\": [[0,0],[0,1],[1,1]]}",
         ],
     );
     assert_statuses(
         "2\n0 0 1 1\n-1\n",
         Status::Optimal,
-        &["It can't be travelled.", "There is no route.", "[]", "Answer: No"],
+        &["There is no route.", "[]", "Nothing joins them.\n**cannot be traveled**", "```\nUnsolvable.\n```"],
     );
 }
 
 #[test]
-fn only_the_final_answer_counts() {
+fn an_answer_is_read_whole_or_not_at_all() {
     assert_statuses(
         BOARD,
         Status::Illegal,
-        &[
-            "Either\na+2 x+5\n\nx+5",
-            "a+2 x+5 or x+5",
-            "\\boxed{a+2 x+5}\nAnswer: x+5",
-            "1. Move a right 2\n2. Move x right 5",
-        ],
+        &["\\boxed{a+2 x+5}\nAnswer: x+5", "1. Move a right 2\n2. Move x right 5", "a↓2 x←5"],
     );
     assert_statuses(
         BOARD,
         Status::Unreadable,
         &[
             "<think>Answer: a+2 x+5</think>",
+            "[THINK]\\boxed{a+2 x+5}",
+            "analysisSo <answer>a+2 x+5</answer>",
             "<answer>a+2\nwho knows\nx+5</answer>",
             "a+2 x+5 <answer></answer>",
+            "<answer>a+2 x+5",
+            "\\boxed{a+2 x+5",
+            "a+2 x+5 or x+5",
+            "Let me try a+2",
+            "Answer: a+2 x+5 in 2 moves",
+            "1. a+1 (a down 1)\n2. x+5",
+            "1. Clear the way\n2. x+5",
+            "| a | +2 |\n| x | +5 |",
+            "<answer>a+2 x+5.5</answer>",
+            "<answer>~~a+2~~ x+5</answer>",
+            "[{\"car\": \"a\", \"distance\": 2, \"legal\": false}]",
         ],
     );
     assert_statuses("xx.#...\n.......", Status::Unfinished, &["", " \n"]);
     assert_statuses(
         "xx.#...\n.......",
         Status::Unreadable,
-        &["It is not trapped.", "Is it trapped?", "I wonder whether it is trapped"],
+        &[
+            "It is not trapped.",
+            "trapped?",
+            "It is not possible for me to say.",
+            "None",
+            "null",
+            "No",
+            "{\"answer\": null}",
+            "[\"\"]",
+            "car,move",
+            "x+1\ntrapped",
+            "Answer: trapped\nx+1",
+        ],
     );
     assert_statuses(MAZE, Status::Illegal, &["(0,0) (-1,0)", "(0,0) (0,0) (0,1) (1,1)", "(0,0) (0,11)"]);
+    assert_statuses(MAZE, Status::Unreadable, &["(0,0) (0,1,1) (1,1)", "0 0 0 1 1", "(0,1) 1 1"]);
+}
+
+#[test]
+fn one_unknown_character_anywhere_makes_an_optimal_answer_unreadable() {
+    for scenario in PuzzleKind::ALL.iter().copied().flat_map(corpus) {
+        let answer = scenario.record(1, Metric::Moves, NONE).answer.unwrap();
+        let mut spellings = vec![answer.clone()];
+        if matches!(scenario, Scenario::Traffic(_)) && answer != "trapped" {
+            spellings.push(answer.replace(' ', "\n"));
+            spellings.push(
+                (1..)
+                    .zip(answer.split(' '))
+                    .map(|(number, step)| format!("{number}. {step}\n\n"))
+                    .collect::<String>()
+                    .trim_end()
+                    .into(),
+            );
+        }
+        for spelling in spellings {
+            for (at, unknown) in (0..=spelling.len().min(120)).zip("÷§?%中é@=&".chars().cycle()) {
+                let damaged = format!("{}{unknown}{}", &spelling[..at], &spelling[at..]);
+                let forms = [
+                    ("<answer>", "</answer>"),
+                    ("\\boxed{", "}"),
+                    ("Answer:\n", ""),
+                    ("So it goes.\n", ""),
+                    ("", ""),
+                ];
+                for (before, after) in forms {
+                    assert_eq!(
+                        score(&scenario, &format!("{before}{spelling}{after}")).status,
+                        Status::Optimal,
+                        "{before}{spelling}"
+                    );
+                    let reply = format!("{before}{damaged}{after}");
+                    assert_eq!(score(&scenario, &reply).status, Status::Unreadable, "{reply}");
+                }
+            }
+        }
+    }
+}
+
+/// Each board is drawn under many letterings, with both marks for space.
+#[test]
+fn a_line_and_a_grid_of_the_same_marks_give_one_answer_or_a_refusal() {
+    let distance = |text: &str| Some(text.parse::<Position>().ok()?.distance(Metric::Moves, NONE).unwrap());
+    let mut compared = 0;
+    for (index, scenario) in corpus(PuzzleKind::Traffic).iter().enumerate() {
+        let Scenario::Traffic(board) = scenario else { unreachable!() };
+        let squares = board.to_text(Format::Grid).unwrap().replace('\n', "");
+        for letters in [
+            "AxBCDEFGHI",
+            "ABxcdefghi",
+            "AbxCDEFGHI",
+            "RxBCDEFGHI",
+            "XBxCDEFGHI",
+            "xABCDEFGHI",
+            "xbAcdefghi",
+            "rxbcdefghi",
+            "aBxCDEFGHI",
+        ] {
+            let space = if index % 2 == 0 { '.' } else { 'o' };
+            let mark =
+                |square| "xabcdefghi".find(square).map_or(space, |at| char::from(letters.as_bytes()[at]));
+            let line: String = squares.chars().map(mark).collect();
+            let grid: String = (0..6).map(|row| format!("{}\n", &line[6 * row..][..6])).collect();
+            if let Some((as_line, as_grid)) = distance(&line).zip(distance(&grid)) {
+                assert_eq!(as_line, as_grid, "{grid}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 150, "{compared}");
+    assert_eq!(distance("bb.......x..AA.x...................."), None);
+    assert_eq!(distance("bboooooooxooAAoxoooooooooooooooooooo"), Some(None));
 }
 
 #[test]
@@ -171,6 +273,40 @@ fn a_record_has_an_answer_that_scores_one_and_a_prompt_that_scores_nothing() {
     }
 }
 
+/// The command writes its rows by a faster way than the library's records take.
+#[test]
+fn the_rows_of_the_command_are_the_records_of_the_library() {
+    let folder = tempfile::tempdir().unwrap();
+    let boards = Corpus::new(PuzzleKind::Traffic, 2, 300);
+    let others = [PuzzleKind::Mari, PuzzleKind::Maze].map(|puzzle| Corpus::new(puzzle, 2, 40));
+    let kinds = [
+        boards.clone().size(Size::Vehicles, 1..=18),
+        boards.clone().size(Size::Walls, 0..=2),
+        boards.board_size(7, 8),
+    ];
+    for corpus in kinds.into_iter().chain(others) {
+        let path = folder.path().join("corpus");
+        Solver::new().generate(&corpus, std::fs::File::create(&path).unwrap()).unwrap();
+        let mut records = Vec::new();
+        let collect = |number, scenario: Scenario| {
+            scenario.record(number, Metric::Moves, NONE).write_json(&mut records);
+            ControlFlow::Continue(())
+        };
+        Solver::new().read(Input::open(&path).unwrap(), collect).unwrap();
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_throughway"));
+        let rows = command.args(["solve", "--format=dataset"]).arg(&path).output().unwrap().stdout;
+        // Two optimal answers may differ.
+        let without_answer = |row: &str| {
+            let mut row: serde_json::Value = serde_json::from_str(row).unwrap();
+            row["answer"].take();
+            row.to_string()
+        };
+        let [rows, records] = [rows, records]
+            .map(|text| String::from_utf8(text).unwrap().lines().map(without_answer).collect::<Vec<_>>());
+        assert!(rows == records && rows.len() >= 40, "{corpus:?}");
+    }
+}
+
 #[test]
 fn a_prompt_states_only_the_house_rules_that_can_come_up() {
     let prompt = |instructions| {
@@ -199,8 +335,25 @@ fn groups_are_pinned_and_shared_by_mirror_images_and_reorderings() {
 fn long_hostile_replies_are_scored() {
     let scenarios = [BOARD, ROOM, MAZE].map(|text| Solver::new().parse(text).unwrap());
     for piece in [
-        "<answer>", "<think>", "\\boxed{", "```", "answer:", "*:", " :", "(", "[", "a ", "1 ", "p1 (", "\n",
-        "é-", "'",
+        "<answer>",
+        "<think>",
+        "\\boxed{",
+        "```",
+        "answer:",
+        "*:",
+        " :",
+        "(",
+        "[",
+        "a ",
+        "1 ",
+        "p1 (",
+        "\n",
+        "é-",
+        "'",
+        "<|",
+        "\\boxed{1} ",
+        "a+1 a-1 x ",
+        "\n\n- ",
     ] {
         let reply = piece.repeat(50_000);
         assert!(scenarios.iter().all(|scenario| score(scenario, &reply).credit() < 1.0), "{piece}");

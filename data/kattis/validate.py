@@ -5,6 +5,8 @@ import sys
 from typing import Callable, Iterator
 
 INSTRUCTION = "(p1|p2|tl|tr|zl|zr|x2|uk|bk|nop)"
+MOST_SCENARIOS = 70_000
+MOST_PATHS = 600_000
 
 
 def require(condition: object) -> None:
@@ -20,7 +22,10 @@ def take(lines: Iterator[str], pattern: str) -> str:
 
 def read_traffic(lines: Iterator[str]) -> None:
     vehicles = int(take(lines, "[1-9]|10"))
+    scenarios = 0
     while vehicles:
+        scenarios += 1
+        require(scenarios <= MOST_SCENARIOS)
         squares = "".join(take(lines, "[.a-ix]{6}") for _ in range(6))
         letters = "xabcdefghi"[:vehicles]
         require(set(squares) == set(letters + "."))
@@ -34,13 +39,17 @@ def read_traffic(lines: Iterator[str]) -> None:
 
 def read_maze(lines: Iterator[str]) -> None:
     dimensions = int(take(lines, "[1-9]|10"))
+    mazes = paths = 0
     while dimensions:
+        mazes += 1
         pair = " ".join(["[0-9]"] * 2 * dimensions)
         take(lines, pair)
         while (line := take(lines, pair + "|-1")) != "-1":
+            paths += 1
             digits = [int(digit) for digit in line[::2]]
             require(sum(abs(a - b) for a, b in zip(digits, digits[dimensions:])) == 1)
         dimensions = int(take(lines, "[0-9]|10"))
+    require(mazes <= MOST_SCENARIOS and paths <= MOST_PATHS)
 
 
 def read_mari(lines: Iterator[str]) -> None:

@@ -17,6 +17,17 @@ struct State {
     /// Each instruction's first two letters, and whether it has swapped.
     set: [([u8; 2], bool); 10],
     size: usize,
+    /// The squares that the robot has left, and the steps that it has taken.
+    trail: u64,
+    steps: usize,
+}
+
+/// How far the robot goes in one set.
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "only the search for trap rooms reads it")]
+pub struct Travel {
+    pub steps: usize,
+    pub distance: usize,
 }
 
 pub struct Search {
@@ -29,6 +40,8 @@ pub struct Search {
     is_reversed: bool,
     /// The text of every solution.
     pub solutions: Vec<String>,
+    /// Each set of the solution that was found last.
+    pub travel: Vec<Travel>,
     /// The sets that were run.
     pub runs: usize,
 }
@@ -55,7 +68,17 @@ impl Search {
         let gears = (0..tiles.len()).filter(|&at| tiles[at] == b'G').fold(0, |all, at| all | 1 << at);
         let has_key = !tiles.contains(&b'k');
         let tiles = tiles.map(|tile| if tile == b'G' { b'.' } else { tile });
-        let mut start = State { tiles, gears, robot, facing, has_key, set: Default::default(), size: 0 };
+        let mut start = State {
+            tiles,
+            gears,
+            robot,
+            facing,
+            has_key,
+            set: Default::default(),
+            size: 0,
+            trail: 0,
+            steps: 0,
+        };
         let mut pool: Vec<_> =
             room[0].split_whitespace().map(|name| [name.as_bytes()[0], name.as_bytes()[1]]).collect();
         if bug == Bug::AlwaysPreloaded || !room[0].starts_with(' ') && bug != Bug::NeverPreloaded {
@@ -72,8 +95,17 @@ impl Search {
         if is_reversed {
             pool.reverse();
         }
-        let mut search =
-            Self { start, bug, pool, played: Vec::new(), memo, is_reversed, solutions: Vec::new(), runs: 0 };
+        let mut search = Self {
+            start,
+            bug,
+            pool,
+            played: Vec::new(),
+            memo,
+            is_reversed,
+            solutions: Vec::new(),
+            travel: Vec::new(),
+            runs: 0,
+        };
         if bug != Bug::PreloadedRuns || search.run(&mut start).is_some() {
             search.explore(&start, max_runs);
         }
@@ -85,6 +117,7 @@ impl Search {
     /// Whether the memo, if there is one, has not met this state before.
     fn is_new(&mut self, mut state: State) -> bool {
         let Some((part, seen)) = &mut self.memo else { return true };
+        (state.trail, state.steps) = (0, 0);
         match *part {
             "row" => state.robot %= 6,
             "column" => state.robot /= 6,
@@ -99,8 +132,37 @@ impl Search {
         seen.insert(state)
     }
 
+    /// Whether a bound that is too tight takes the exit to be out of reach.
+    fn is_pruned(&self, state: &State) -> bool {
+        if ![Bug::BoundIsStrict, Bug::BoundLacksX2, Bug::BoundOfOneSet].contains(&self.bug) {
+            return false;
+        }
+        let names = state.set[..state.size].iter().map(|op| &op.0).chain(&self.pool);
+        let steps = |name: &[u8; 2]| match name {
+            b"p1" => 1,
+            b"p2" => 2,
+            b"x2" if self.bug != Bug::BoundLacksX2 => 2,
+            _ => 0,
+        };
+        let sets = if self.bug == Bug::BoundOfOneSet { 1 } else { self.pool.len() };
+        let reach = sets * names.map(steps).sum::<usize>();
+        let exits = (0..state.tiles.len()).filter(|&at| state.tiles[at] == b'E');
+        exits
+            .map(|exit| distance(state.robot, exit))
+            .all(|way| way + usize::from(self.bug == Bug::BoundIsStrict) > reach)
+    }
+
+    fn played_travel(&self) -> Vec<Travel> {
+        let before = std::iter::once(&self.start).chain(&self.played);
+        let travel = |(from, to): (&State, &State)| Travel {
+            steps: to.steps - from.steps,
+            distance: distance(from.robot, to.robot),
+        };
+        before.zip(&self.played).map(travel).collect()
+    }
+
     fn explore(&mut self, state: &State, max_runs: usize) {
-        if !self.is_new(*state) {
+        if !self.is_new(*state) || self.is_pruned(state) {
             return;
         }
         let bk = state.set[..state.size].iter().position(|op| op.0 == *b"bk");
@@ -120,6 +182,7 @@ impl Search {
                 self.played.push(next);
                 if has_won && (self.bug != Bug::UsesAll || self.pool.is_empty()) {
                     self.solutions.push(self.played.iter().map(|state| self.line(state)).collect());
+                    self.travel = self.played_travel();
                 } else if self.bug != Bug::NopEndsPlay || name != *b"no" {
                     self.explore(&next, max_runs);
                 }
@@ -235,6 +298,7 @@ impl Search {
     fn slide_door(&self, state: &mut State) -> Option<()> {
         let first = state.tiles.iter().position(|tile| b"dr".contains(tile))?;
         match self.bug {
+            Bug::RailLost if state.trail >> first & 0b101 != 0 => return None,
             Bug::DoorVanishes => state.tiles[first..first + 3].fill(b'r'),
             Bug::DoorSlidesOnce if state.tiles != self.start.tiles => {}
             _ => state.tiles.swap(first, first + 2),
@@ -250,6 +314,7 @@ impl Search {
         }
         match state.tiles[next] {
             _ if bug == Bug::ExitBlocks && state.tiles[state.robot] == b'E' && state.has_key => return None,
+            _ if bug == Bug::StartStays && next == self.start.robot => return None,
             b'#' => return (bug == Bug::WallStops).then_some(()),
             b'!' => return (bug == Bug::EdgeStops).then_some(()),
             b'd' if bug != Bug::DoorOpen => return (bug == Bug::DoorStops).then_some(()),
@@ -272,14 +337,26 @@ impl Search {
             }
             state.gears = state.gears & !(1 << next) | u64::from(bug != Bug::GearLost) << beyond;
         }
+        self.leave_square(state);
         state.robot = next;
         Some(())
+    }
+
+    fn leave_square(&self, state: &mut State) {
+        state.trail |= 1 << state.robot;
+        state.steps += 1;
+        match (self.bug, state.tiles[state.robot]) {
+            (Bug::ExitErased, b'E') | (Bug::KeyErased, b'k') => state.tiles[state.robot] = b'.',
+            (Bug::GearReturns, _) => state.gears |= self.start.gears & 1 << state.robot,
+            _ => {}
+        }
     }
 
     fn takes_gear(&self, state: &State, square: usize) -> bool {
         let bug = self.bug;
         match state.tiles[square] {
             _ if state.gears >> square & 1 == 1 => bug == Bug::GearOnGear,
+            _ if bug == Bug::GearSquareBlocks && self.start.gears >> square & 1 == 1 => false,
             b'#' => bug == Bug::GearOnWall,
             b'!' => bug == Bug::GearOffEdge,
             b'E' => bug == Bug::GearOnExit,
@@ -295,4 +372,8 @@ impl Search {
 
 fn ahead(square: usize, facing: usize) -> Option<usize> {
     square.checked_add_signed([-6, 1, 6, -1][facing])
+}
+
+fn distance(a: usize, b: usize) -> usize {
+    (a / 6).abs_diff(b / 6) + (a % 6).abs_diff(b % 6)
 }

@@ -5,9 +5,9 @@ macro_rules! bugs {
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub enum Bug {
             None,
-/// The other reading of a house rule: a doubled instruction picks up the key only at its very end.
-DoubledIsOne,
-$($bug,)*
+            /// The other reading of a house rule: a doubled instruction picks up the key only at its very end.
+            DoubledIsOne,
+            $($bug,)*
         }
 
         /// Each bug, the name of its trap, and what that trap catches.
@@ -60,10 +60,10 @@ bugs! {
     RailBlocks "rail-blocks" "a rail that cannot be walked on",
     UkNeedsNoKey "uk-needs-no-key" "a uk that works without the key",
     UkInKeylessRoom "uk-in-keyless-room" "a uk that works in a room that has no key",
-UkOncePerSet "uk-once-per-set" "a second uk in a set that does nothing",
-X2UkOnce "x2-uk-once" "a doubled uk that slides the door only once",
-X2SkipsKey "x2-skips-key" "a key that a doubled instruction does not pick up",
-UkWaits "uk-waits" "a uk without the key that does no harm",
+    UkOncePerSet "uk-once-per-set" "a second uk in a set that does nothing",
+    X2UkOnce "x2-uk-once" "a doubled uk that slides the door only once",
+    X2SkipsKey "x2-skips-key" "a key that a doubled instruction does not pick up",
+    UkWaits "uk-waits" "a uk without the key that does no harm",
     GearIsWall "gear-is-wall" "a gear that cannot be pushed",
     GearLost "gear-lost" "a gear that vanishes when it is pushed",
     GearsReset "gears-reset" "gears that move back between sets",
@@ -99,4 +99,13 @@ UkWaits "uk-waits" "a uk without the key that does no harm",
     NothingBehindBk "nothing-behind-bk" "no insertion behind a bk",
     FirstRailBlocks "first-rail-blocks" "a rail that cannot be walked on until the door has moved",
     OpenedRailBlocks "opened-rail-blocks" "a rail that cannot be walked on once the door has left it",
+    ExitErased "exit-erased" "an exit that is floor once the robot has left it",
+    KeyErased "key-erased" "a key that is gone once the robot has passed over it",
+    RailLost "rail-lost" "a door that cannot slide once the robot has walked on its rail",
+    StartStays "start-stays" "a robot that cannot come back to its first square",
+    GearReturns "gear-returns" "a gear that is back on its first square once the robot has left that",
+    GearSquareBlocks "gear-square-blocks" "a gear that cannot be pushed on to a square that a gear has left",
+    BoundIsStrict "bound-is-strict" "a bound on the distance left that prunes a play which needs every step",
+    BoundLacksX2 "bound-lacks-x2" "a bound on the distance left that forgets x2",
+    BoundOfOneSet "bound-of-one-set" "a bound on the distance left that lets each instruction run only once more",
 }

@@ -1,10 +1,9 @@
 //! Solves, scores or records a list of scenarios on all cores. An error takes the place of its result.
 
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use rayon::prelude::*;
-use throughway::{Answer, Limits};
+use throughway::{Answer, Limits, Metric, Solver};
 
 use crate::answers::answer_text;
 use crate::board::Board;
@@ -36,18 +35,12 @@ fn map_all<'py, S: Sync, T: Send>(
     work: impl Fn(&S, &Limits) -> PyResult<T> + Sync,
     convert: impl Fn(Python<'py>, T) -> PyResult<Bound<'py, PyAny>>,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    let time = convert::duration(time_limit)?;
-    let results = interruptibly(py, |cancel| {
-        let limits = convert::limits(time).cancelled_by(cancel);
-        let wanted = |item| (!cancel.is_cancelled()).then(|| work(item, &limits));
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.into())
-            .build_scoped(rayon::ThreadBuilder::run, |pool| {
-                pool.install(|| items.par_iter().with_max_len(4).map(wanted).collect::<Vec<_>>())
-            })
-    })?;
-    let results = results.map_err(|cause| PyRuntimeError::new_err(cause.to_string()))?.into_iter().flatten();
+    let solver = Solver::new().threads(threads.into()).time_limit(convert::duration(time_limit)?);
+    let work = &work;
+    let results =
+        interruptibly(py, |cancel| solver.cancelled_by(cancel).map(items, work))?.map_err(convert::error)?;
     results
+        .into_iter()
         .map(|result| result.map_or_else(|error| error.into_bound_py_any(py), |it| convert(py, it)))
         .collect()
 }
@@ -73,26 +66,28 @@ pub fn solve_all<'py>(
     map_all(py, &scenarios, (time_limit, threads), solve, answer)
 }
 
+/// The score of each answer to its scenario, in its metric.
 #[pyfunction]
 pub fn score_all<'py>(
     py: Python<'py>,
-    pairs: Vec<(Scenario, Bound<'py, PyAny>)>,
-    metric: &str,
+    cases: Vec<(Scenario, Bound<'py, PyAny>, String)>,
+    reasoning_end: Option<&str>,
     time_limit: Option<f64>,
     threads: u16,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    let pairs = pairs.into_iter().map(|(scenario, answer)| Ok((scenario, answer_text(&answer)?)));
-    let pairs = pairs.collect::<PyResult<Vec<_>>>()?;
-    let metric = convert::metric(metric)?;
-    let score = |(scenario, answer): &(Scenario, String), limits: &Limits| {
+    let cases = cases.into_iter().map(|(scenario, answer, metric)| {
+        Ok((scenario, answer_text(&answer, reasoning_end)?, convert::metric(&metric)?))
+    });
+    let cases = cases.collect::<PyResult<Vec<_>>>()?;
+    let score = |(scenario, answer, metric): &(Scenario, String, Metric), limits: &Limits| {
         let score = match scenario {
-            Scenario::Board(board) => board.get().0.score(answer, metric, limits),
+            Scenario::Board(board) => board.get().0.score(answer, *metric, limits),
             Scenario::Room(room) => room.get().0.score(answer, limits),
             Scenario::Maze(maze) => maze.get().0.score(answer, limits),
         };
         score.map_err(undecided)
     };
-    map_all(py, &pairs, (time_limit, threads), score, convert::score)
+    map_all(py, &cases, (time_limit, threads), score, convert::score)
 }
 
 /// The JSON line of each numbered scenario.

@@ -166,8 +166,11 @@ impl Board {
         py: Python<'py>,
         metric: &str,
         time_limit: Option<f64>,
-    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        moves(py, self.solve(py, metric, time_limit, Position::solution)?.unwrap_or_default())
+    ) -> PyResult<Bound<'py, PyAny>> {
+        convert::solution(
+            py,
+            moves(py, self.solve(py, metric, time_limit, Position::solution)?.unwrap_or_default())?,
+        )
     }
 
     /// Every move that starts an optimal solution.
@@ -188,15 +191,16 @@ impl Board {
     }
 
     /// Judges the final answer of a reply, or a list of moves. No text makes it raise.
-    #[pyo3(signature = (answer, *, metric = "moves", time_limit = None))]
+    #[pyo3(signature = (answer, *, metric = "moves", time_limit = None, reasoning_end = None))]
     fn score<'py>(
         &self,
         answer: &Bound<'py, PyAny>,
         metric: &str,
         time_limit: Option<f64>,
+        reasoning_end: Option<&str>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let py = answer.py();
-        let text = answer_text(answer)?;
+        let text = answer_text(answer, reasoning_end)?;
         convert::score(
             py,
             self.solve(py, metric, time_limit, |board, metric, limits| board.score(&text, metric, limits))?,

@@ -53,8 +53,14 @@ pub fn undecided(bounds: Undecided) -> PyErr {
 
 /// A solver that reads boards with these options.
 pub fn reader(own: Option<&str>, board_size: Option<&Bound<'_, PyAny>>) -> PyResult<Solver> {
-    let solver = letter(own)?.into_iter().fold(Solver::new(), Solver::own_car);
-    Ok(size(board_size)?.into_iter().fold(solver, |solver, (rows, columns)| solver.board_size(rows, columns)))
+    let mut solver = Solver::new();
+    if let Some(letter) = letter(own)? {
+        solver = solver.own_car(letter);
+    }
+    if let Some((rows, columns)) = size(board_size)? {
+        solver = solver.board_size(rows, columns);
+    }
+    Ok(solver)
 }
 
 /// Reads one scenario, and passes the warnings about it on.
@@ -71,12 +77,17 @@ pub struct Class(&'static str, PyOnceLock<Py<PyType>>);
 pub static SCORE: Class = Class("Score", PyOnceLock::new());
 pub static VEHICLE: Class = Class("Vehicle", PyOnceLock::new());
 pub static JUDGEMENT: Class = Class("Judgement", PyOnceLock::new());
+pub static EMPTY_SOLUTION: Class = Class("EmptySolution", PyOnceLock::new());
 
 static MOVE: Class = Class("Move", PyOnceLock::new());
 
 impl Class {
     fn class<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyType>> {
         self.1.import(py, "throughway._records", self.0)
+    }
+
+    pub fn has_instance(&self, value: &Bound<'_, PyAny>) -> PyResult<bool> {
+        value.is_instance(self.class(value.py())?)
     }
 
     pub fn of<'py>(&self, py: Python<'py>, fields: impl PyCallArgs<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -86,6 +97,11 @@ impl Class {
 
 pub fn score(py: Python<'_>, it: traffic::Score) -> PyResult<Bound<'_, PyAny>> {
     SCORE.of(py, (it.status.name(), it.cost, it.optimum, it.legal_moves, it.distance_left, it.message))
+}
+
+/// The moves of a solution as a list. An empty one is marked as an answer, since a plain `[]` is a missing one.
+pub fn solution<'py>(py: Python<'py>, moves: Vec<impl IntoPyObject<'py>>) -> PyResult<Bound<'py, PyAny>> {
+    if moves.is_empty() { EMPTY_SOLUTION.of(py, ()) } else { moves.into_pyobject(py) }
 }
 
 /// `Score.credit`.

@@ -31,6 +31,9 @@ mod _native {
     #[pymodule_export]
     use super::stream::{Stream, generate, parse_any, read_file};
 
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
     #[pyo3::pyfunction]
     fn main(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
         throughway::cli::main_in_host(launcher, arguments)

@@ -19,8 +19,13 @@ fn tuples(py: Python<'_>, points: Vec<Vec<u8>>) -> PyResult<Vec<Bound<'_, PyTupl
 }
 
 impl Maze {
-    fn judge(&self, answer: &Bound<'_, PyAny>, time_limit: Option<f64>) -> PyResult<Score> {
-        let text = answer_text(answer)?;
+    fn judge(
+        &self,
+        answer: &Bound<'_, PyAny>,
+        time_limit: Option<f64>,
+        reasoning_end: Option<&str>,
+    ) -> PyResult<Score> {
+        let text = answer_text(answer, reasoning_end)?;
         solve_one(answer.py(), time_limit, |limits| self.0.score(&text, limits))
     }
 }
@@ -97,8 +102,9 @@ impl Maze {
 
     /// The points of a shortest route, with the start. There are none if the maze cannot be travelled.
     #[pyo3(signature = (*, time_limit = None))]
-    fn solution<'py>(&self, py: Python<'py>, time_limit: Option<f64>) -> PyResult<Vec<Bound<'py, PyTuple>>> {
-        tuples(py, solve_one(py, time_limit, |limits| self.0.solution(limits))?.unwrap_or_default())
+    fn solution<'py>(&self, py: Python<'py>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+        let route = solve_one(py, time_limit, |limits| self.0.solution(limits))?;
+        convert::solution(py, tuples(py, route.unwrap_or_default())?)
     }
 
     /// Every move that starts a shortest route.
@@ -112,9 +118,14 @@ impl Maze {
     }
 
     /// Judges the final answer of a reply, or a list of points. No text makes it raise.
-    #[pyo3(signature = (answer, *, time_limit = None))]
-    fn score<'py>(&self, answer: &Bound<'py, PyAny>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
-        convert::score(answer.py(), self.judge(answer, time_limit)?)
+    #[pyo3(signature = (answer, *, time_limit = None, reasoning_end = None))]
+    fn score<'py>(
+        &self,
+        answer: &Bound<'py, PyAny>,
+        time_limit: Option<f64>,
+        reasoning_end: Option<&str>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        convert::score(answer.py(), self.judge(answer, time_limit, reasoning_end)?)
     }
 
     /// Judges the sentence that a program prints for this maze as its first, or a list of points.
@@ -125,11 +136,11 @@ impl Maze {
                 PuzzleKind::Maze,
                 self.0.to_string(),
                 answer.py(),
-                answer_text(answer)?,
+                answer_text(answer, None)?,
                 time_limit,
             );
         }
-        of_score(answer.py(), self.judge(answer, time_limit)?)
+        of_score(answer.py(), self.judge(answer, time_limit, None)?)
     }
 
     /// The rules, the maze and the form of the answer.

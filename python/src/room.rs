@@ -31,8 +31,13 @@ impl fmt::Display for Room {
 }
 
 impl Room {
-    fn judge(&self, answer: &Bound<'_, PyAny>, time_limit: Option<f64>) -> PyResult<Score> {
-        let text = answer_text(answer)?;
+    fn judge(
+        &self,
+        answer: &Bound<'_, PyAny>,
+        time_limit: Option<f64>,
+        reasoning_end: Option<&str>,
+    ) -> PyResult<Score> {
+        let text = answer_text(answer, reasoning_end)?;
         solve_one(answer.py(), time_limit, |limits| self.0.score(&text, limits))
     }
 }
@@ -115,11 +120,9 @@ impl Room {
 
     /// The sets of the judge's answer. There are none if the room has no solution.
     #[pyo3(signature = (*, time_limit = None))]
-    fn solution(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<Vec<String>> {
-        Ok(solve_one(py, time_limit, |limits| self.0.solution(limits))?
-            .as_ref()
-            .map(sets)
-            .unwrap_or_default())
+    fn solution<'py>(&self, py: Python<'py>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+        let solution = solve_one(py, time_limit, |limits| self.0.solution(limits))?;
+        convert::solution(py, solution.as_ref().map(sets).unwrap_or_default())
     }
 
     /// Every set that starts a solution with the fewest sets.
@@ -129,9 +132,14 @@ impl Room {
     }
 
     /// Judges the final answer of a reply, or a list of sets. No text makes it raise.
-    #[pyo3(signature = (answer, *, time_limit = None))]
-    fn score<'py>(&self, answer: &Bound<'py, PyAny>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
-        convert::score(answer.py(), self.judge(answer, time_limit)?)
+    #[pyo3(signature = (answer, *, time_limit = None, reasoning_end = None))]
+    fn score<'py>(
+        &self,
+        answer: &Bound<'py, PyAny>,
+        time_limit: Option<f64>,
+        reasoning_end: Option<&str>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        convert::score(answer.py(), self.judge(answer, time_limit, reasoning_end)?)
     }
 
     /// Judges a program's output, or a list of sets. Any legal answer that wins is accepted.
@@ -139,9 +147,15 @@ impl Room {
     fn check<'py>(&self, answer: &Bound<'py, PyAny>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
         // The judge knows only rooms before their first set.
         if answer.is_instance_of::<PyString>() && self.0.played().is_empty() {
-            return check(PuzzleKind::Mari, self.to_string(), answer.py(), answer_text(answer)?, time_limit);
+            return check(
+                PuzzleKind::Mari,
+                self.to_string(),
+                answer.py(),
+                answer_text(answer, None)?,
+                time_limit,
+            );
         }
-        of_score(answer.py(), self.judge(answer, time_limit)?)
+        of_score(answer.py(), self.judge(answer, time_limit, None)?)
     }
 
     /// The rules, the room and the form of the answer.

@@ -10,7 +10,8 @@ use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use throughway::{
-    Answer, Cancel, Corpus, Diagnostic, Error, Input, Profile, PuzzleKind, Scenario, Size, Solver,
+    Answer, Cancel, Corpus, Diagnostic, Error, Input, Profile, PuzzleKind, Scenario, Severity, Size, Solver,
+    Undecided,
 };
 
 use crate::board::Board;
@@ -25,6 +26,7 @@ const CAPACITY: usize = 4096;
 enum Item {
     Answer(Answer),
     Scenario(Box<Scenario>),
+    Undecided(Box<Undecided>),
     Warning(Box<Diagnostic>),
     Error(Box<Error>),
 }
@@ -95,6 +97,9 @@ impl Stream {
                 None => return Ok(None),
                 Some(Item::Answer(answer)) => crate::batch::answer(py, answer),
                 Some(Item::Scenario(scenario)) => wrapped(py, *scenario),
+                Some(Item::Undecided(bounds)) => convert::undecided(*bounds).into_bound_py_any(py),
+                // The only errors that do not end a run are those that were yielded as undecided.
+                Some(Item::Warning(message)) if message.severity() == Severity::Error => continue,
                 Some(Item::Warning(warning)) => {
                     convert::warn(py, &warning)?;
                     continue;
@@ -125,24 +130,42 @@ pub fn parse_any<'py>(
     wrapped(text.py(), convert::parse(text, convert::reader(own, size)?)?)
 }
 
-/// The answers of a file in `metric`, or without one its scenarios.
+/// The options of `throughway.solve`, for a file.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Solving {
+    metric: String,
+    time_limit: Option<f64>,
+    keep_going: bool,
+    threads: u16,
+}
+
+/// The answers of a file, or with no options for solving its scenarios.
 #[pyfunction]
 pub fn read_file(
     py: Python<'_>,
     path: PathBuf,
     own: Option<&str>,
     size: Option<&Bound<'_, PyAny>>,
-    metric: Option<&str>,
-    time_limit: Option<f64>,
-    threads: u16,
+    solving: Option<Solving>,
 ) -> PyResult<Stream> {
-    let metric = metric.map(convert::metric).transpose()?;
-    let solver = metric.into_iter().fold(convert::reader(own, size)?.threads(threads.into()), Solver::metric);
-    let solver = convert::duration(time_limit)?.into_iter().fold(solver, Solver::time_limit);
+    let mut solver = convert::reader(own, size)?;
+    if let Some(Solving { metric, time_limit, threads, .. }) = &solving {
+        solver = solver
+            .threads(usize::from(*threads))
+            .metric(convert::metric(metric)?)
+            .time_limit(convert::duration(*time_limit)?);
+    }
     // The file is opened now, since it may be gone later. It is not mapped, since a truncation would end the interpreter.
     let input = py.detach(|| Input::open(path)).map_err(error)?;
     Stream::start(solver, 1, move |solver, sender| {
-        match metric {
+        let item = |result: Result<Answer, Undecided>| {
+            result.map_or_else(|it| Item::Undecided(it.into()), Item::Answer)
+        };
+        match solving {
+            Some(Solving { keep_going: true, .. }) => {
+                solver.for_each_result(input, |_, it| send(sender, item(it)))
+            }
             Some(_) => solver.for_each(input, |_, it| send(sender, Item::Answer(it))),
             None => solver.read(input, |_, it| send(sender, Item::Scenario(it.into()))),
         }
@@ -161,6 +184,7 @@ pub struct CorpusOptions<'py> {
     ranges: Vec<(String, usize, usize)>,
     solvable: Option<bool>,
     distinct: bool,
+    one_per_group: bool,
     size: Option<Bound<'py, PyAny>>,
     metric: String,
     row: Option<usize>,
@@ -186,29 +210,20 @@ impl Write for Parser<'_> {
 
 #[pyfunction]
 pub fn generate(options: CorpusOptions<'_>) -> PyResult<Stream> {
-    use {Profile::*, Size::*};
-    let puzzle = named(
-        &options.puzzle,
-        [PuzzleKind::Traffic, PuzzleKind::Mari, PuzzleKind::Maze].map(|it| (it.name(), it)),
-    )?;
-    let profile = named(
-        &options.profile,
-        [("random", Random), ("hard", Hard), ("edge", Edge), ("adversarial", Adversarial)],
-    )?;
+    let puzzle = named(&options.puzzle, PuzzleKind::ALL.iter().map(|&it| (it.name(), it)))?;
+    let profile = named(&options.profile, Profile::ALL.iter().map(|&it| (it.name(), it)))?;
     let mut corpus =
         Corpus::new(puzzle, options.seed, options.count).profile(profile).distinct(options.distinct);
     corpus = corpus.metric(convert::metric(&options.metric)?).minimal(options.minimal);
-    corpus = options.solvable.into_iter().fold(corpus, Corpus::solvable);
-    corpus = options.row.into_iter().fold(corpus, Corpus::own_row);
+    corpus = corpus.one_per_group(options.one_per_group);
+    if let Some(solvable) = options.solvable {
+        corpus = corpus.solvable(solvable);
+    }
+    if let Some(row) = options.row {
+        corpus = corpus.own_row(row);
+    }
     for (name, low, high) in options.ranges {
-        let names = ["vehicles", "walls", "moves", "dimensions", "paths", "route", "instructions", "sets"];
-        corpus = corpus.size(
-            named(
-                &name,
-                names.into_iter().zip([Vehicles, Walls, Moves, Dimensions, Paths, Route, Instructions, Sets]),
-            )?,
-            low..=high,
-        );
+        corpus = corpus.size(named(&name, Size::ALL.iter().map(|&it| (it.name(), it)))?, low..=high);
     }
     if let Some((index, count)) = options.shard {
         corpus = corpus.shard(index, count).map_err(error)?;

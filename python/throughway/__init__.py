@@ -6,9 +6,11 @@
 """
 
 from ._batch import Answer, generate, parse, read, records, score, solve
+from ._native import VERSION as _VERSION
 from ._native import Board, Maze, Room
 from ._records import InputError, Judgement, Move, Score, UndecidedError, Vehicle
 
+__version__ = _VERSION
 __all__ = [
     "Answer",
     "Board",

@@ -9,7 +9,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any, Literal, TextIO, TypeAlias, TypeVar, overload
+from typing import Any, Literal, Protocol, TextIO, TypeAlias, TypeVar, overload
 
 from . import _native
 from ._native import Board, Maze, Room
@@ -23,7 +23,18 @@ Span = int | tuple[int, int] | range
 Answer = int | list[str] | bool | None
 """A board's distance, a room's sets, or whether a maze can be travelled. `None` if there is no solution."""
 Scenario: TypeAlias = Board | Room | Maze
-Reply = str | Iterable[str | Sequence[int] | Mapping[str, Any]] | None
+
+
+class Message(Protocol):
+    """A chat message that is no mapping."""
+
+    @property
+    def role(self) -> Any: ...
+    @property
+    def content(self) -> Any: ...
+
+
+Reply = str | Message | Iterable[str | Sequence[int] | Mapping[str, Any] | Message] | None
 """A text, a list of moves, or a list of chat messages."""
 
 _LARGEST_BATCH = 8192
@@ -36,7 +47,7 @@ def parse(text: str, *, own: str | None = None, size: Size | None = None) -> Any
 
 def read(path: Path, *, own: str | None = None, size: Size | None = None) -> Iterator[Any]:
     """Yields the boards, rooms or mazes of a file, in any format that the command reads."""
-    return _native.read_file(path, own, size, None, None, 0)
+    return _native.read_file(path, own, size, None)
 
 
 def solve(
@@ -54,8 +65,9 @@ def solve(
     `time_limit` is for each scenario, in seconds. With `keep_going`, an `UndecidedError` is yielded in place
     of its answer, and is not raised.
     """
-    if isinstance(source, (str, os.PathLike)) and not keep_going:
-        return _native.read_file(source, own, size, metric, time_limit, threads)
+    if isinstance(source, (str, os.PathLike)):
+        solving = {"metric": metric, "time_limit": time_limit, "keep_going": keep_going, "threads": threads}
+        return _native.read_file(source, own, size, solving)
     batches = _batches(_scenarios(source, own, size))
     return _Results((_native.solve_all(it, metric, time_limit, threads) for it in batches), keep_going)
 
@@ -65,7 +77,8 @@ def score(
     boards: Path | Iterable[Scenario | str],
     answers: Path | Iterable[Reply],
     *,
-    metric: Metric = ...,
+    metric: Metric | Iterable[Metric] = ...,
+    reasoning_end: str | None = ...,
     time_limit: float | None = ...,
     keep_going: Literal[False] = ...,
     own: str | None = ...,
@@ -77,7 +90,8 @@ def score(
     boards: Path | Iterable[Scenario | str],
     answers: Path | Iterable[Reply],
     *,
-    metric: Metric = ...,
+    metric: Metric | Iterable[Metric] = ...,
+    reasoning_end: str | None = ...,
     time_limit: float | None = ...,
     keep_going: bool,
     own: str | None = ...,
@@ -88,7 +102,8 @@ def score(
     boards: Path | Iterable[Scenario | str],
     answers: Path | Iterable[Reply],
     *,
-    metric: Metric = "moves",
+    metric: Metric | Iterable[Metric] = "moves",
+    reasoning_end: str | None = None,
     time_limit: float | None = None,
     keep_going: bool = False,
     own: str | None = None,
@@ -97,13 +112,19 @@ def score(
 ) -> Iterator[Score | UndecidedError]:
     """Yields `scenario.score(answer)` for each pair. A file of answers has one on each line.
 
-    The options are those of `solve`. Raises `ValueError` if one of the two runs out first.
+    `metric` may be a dataset's column. With `reasoning_end`, a reply that lacks that text has no answer.
+    The other options are those of `solve`. Raises `ValueError` if one of the columns runs out first.
     """
     scenarios = _scenarios(boards, own, size)
     if isinstance(answers, (str, os.PathLike)):
         answers = _lines(open(answers, encoding="utf-8-sig", errors="replace"))
-    batches = _batches(zip(scenarios, answers, strict=True))
-    return _Results((_native.score_all(it, metric, time_limit, threads) for it in batches), keep_going)
+    cases: Iterator[tuple[Any, Reply, str]]
+    if isinstance(metric, str):
+        cases = ((*pair, metric) for pair in zip(scenarios, answers, strict=True))
+    else:
+        cases = zip(scenarios, answers, metric, strict=True)
+    batches = (_native.score_all(it, reasoning_end, time_limit, threads) for it in _batches(cases))
+    return _Results(batches, keep_going)
 
 
 def records(
@@ -133,6 +154,7 @@ def generate(
     profile: Literal["random", "hard", "edge", "adversarial"] = "random",
     solvable: bool | None = None,
     distinct: bool = False,
+    one_per_group: bool = False,
     size: Size | None = None,
     metric: Metric = "moves",
     row: int | None = None,

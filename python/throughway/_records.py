@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, NoReturn
+from typing import Any, Literal, NamedTuple, NoReturn
 
 from . import _native
 
@@ -42,8 +42,12 @@ class Move(str):
         return f"Move({self._spelled or str(self)!r})"
 
 
+class EmptySolution(list[Any]):
+    """What `solution` gives when it has no moves. It equals `[]`, but unlike that it is an answer."""
+
+
 class Score(NamedTuple):
-    """The verdict on an answer.
+    """How good one answer is.
 
     `cost` is that of the `legal_moves` before the first illegal one, and `distance_left` is the least cost of
     finishing after them. That and `optimum` are `None` if nothing wins.
@@ -73,7 +77,7 @@ class Vehicle(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    """The verdict on the answer for a room or a maze. It is true if the answer is accepted."""
+    """Whether an output for a room or a maze is right. It is true if the output is accepted."""
 
     is_accepted: bool
     message: str

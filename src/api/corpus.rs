@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use ahash::AHashSet;
 
-use super::index::Shard;
 use super::registry::{Options, PuzzleKind, Registered, with_puzzle};
+use super::shard::Shard;
 use crate::engine::Task;
 use crate::error::Error;
 use crate::parallel::{Cancel, JOBS_PER_THREAD, Pool, SolveError, map_in_order};
@@ -58,6 +58,13 @@ impl Corpus {
     #[must_use]
     pub fn distinct(mut self, is_distinct: bool) -> Self {
         self.request.is_distinct = is_distinct;
+        self
+    }
+
+    /// Makes no two scenarios of one [group](crate::Record::group).
+    #[must_use]
+    pub fn one_per_group(mut self, is_one_per_group: bool) -> Self {
+        self.request.is_one_per_group = is_one_per_group;
         self
     }
 
@@ -117,6 +124,11 @@ impl Corpus {
         with_puzzle!(self.kind, P => P::check_request(&self.request_for::<P>(), self.count))
     }
 
+    /// How the whole corpus will fall short of its options, which must have passed [`Corpus::check`].
+    pub(super) fn shortfall(&self) -> Option<String> {
+        with_puzzle!(self.kind, P => P::shortfall(&self.request_for::<P>(), self.count))
+    }
+
     pub(crate) fn terminator(&self) -> &'static [u8] {
         with_puzzle!(self.kind, P => P::terminator(&P::writing_options(&self.request_for::<P>())))
     }
@@ -133,7 +145,6 @@ impl Corpus {
         pool: &Arc<Pool>,
         sink: &mut TextSink,
     ) -> Result<(), Error> {
-        self.check()?;
         if selection.indices.is_empty() {
             return Ok(());
         }
@@ -206,7 +217,8 @@ fn make<P: Generate>(
     job(&mut |scenario| {
         made.push(scenario.map(|mut scenario| {
             let refusal = P::write(&scenario, &options, &mut text).err();
-            let identity = drops_repeats.then(|| P::identity(&scenario));
+            let identity =
+                request.likeness().filter(|_| drops_repeats).map(|likeness| P::identity(&scenario, likeness));
             let answer = with_answers.then(|| P::solve(&mut scenario, &mut request.budget()));
             Made { text_end: text.len(), refusal, identity, answer }
         }));
@@ -237,7 +249,10 @@ impl<P: Generate> Delivery<'_, '_, P> {
             let text_end = made.as_ref().map_or(0, |made| made.text_end);
             let is_wanted = match self.admit(made, &mut answers) {
                 Ok(is_wanted) => is_wanted,
-                Err(error) => return (self.sink)(&text[piece], &answers, false).and(Err(error)),
+                Err(error) => {
+                    self.report_progress();
+                    return (self.sink)(&text[piece], &answers, false).and(Err(error));
+                }
             };
             if is_wanted {
                 piece.end = text_end;
@@ -253,8 +268,12 @@ impl<P: Generate> Delivery<'_, '_, P> {
         if !piece.is_empty() {
             (self.sink)(&text[piece], &answers, false)?;
         }
-        (self.selection.progress)(self.index.saturating_sub(self.selection.indices.start));
+        self.report_progress();
         Ok(())
+    }
+
+    fn report_progress(&self) {
+        (self.selection.progress)(self.index.saturating_sub(self.selection.indices.start));
     }
 
     /// Counts a scenario. If it is one of those selected, appends its answer and returns true.
@@ -295,7 +314,7 @@ fn stream<P: Generate>(
     let end = selection.indices.end;
     let mut planned = P::planned_jobs(request, selection.indices.clone());
     // Which scenarios are repeats depends on all earlier ones, so then even a shard starts at the beginning.
-    let drops_repeats = request.is_distinct && planned.is_none();
+    let drops_repeats = request.likeness().is_some() && planned.is_none();
     let first = if drops_repeats { 0 } else { selection.indices.start };
     // A job of one scenario may be a very large one, so few of those are held at once.
     let jobs_per_thread = if P::job_size(request) == 1 { 2 } else { JOBS_PER_THREAD };
@@ -331,7 +350,8 @@ fn not_found<P: Generate>(request: &Request<P::Options>, index: u64, is_repeat: 
         return SolveError::Cancelled.undecided(None).into();
     }
     Error::Invalid(if is_repeat {
-        format!("found no more than {index} distinct scenarios with these options")
+        let kind = if request.is_one_per_group { "groups" } else { "distinct scenarios" };
+        format!("found no more than {index} {kind} with these options")
     } else {
         let advice = P::advice(request)
             .unwrap_or("they may rule each other out, so try other sizes or another profile");

@@ -1,16 +1,20 @@
 //! Tells the puzzle, its layout and any heading from the first lines of an input.
 
+#[cfg(feature = "cli")]
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::engine::{MAX_SPAN, Observer, Settings, Started, Summary, Task};
 use crate::error::Error;
-use crate::input::{Input, Source, unpadded};
+use crate::input::{Input, Source, Workers, unpadded};
 use crate::parallel::Pool;
 use crate::puzzle::Puzzle;
 use crate::text::{Diagnostic, Fault, Line, Lines, MAX_LINE, Severity, WarningKind, Warnings};
+#[cfg(feature = "cli")]
 use crate::traffic::Format;
+#[cfg(feature = "cli")]
 use crate::traffic::puzzle::Traffic;
 
 /// Lines looked at below the heading: a scenario of any puzzle and the start of the next.
@@ -121,18 +125,24 @@ pub(super) struct Detected {
 
 impl Detected {
     /// The format of an input of boards.
+    #[cfg(feature = "cli")]
     pub fn board_format(&self) -> Option<Format> {
         let sample = Sample::of(Lines::new(visible(&self.source)).non_blank());
         (self.kind == PuzzleKind::Traffic).then(|| sample.split::<Traffic>(&self.options.traffic).1.format)
     }
 
     /// Options under which a copy of this input, with another name, is read in the same way.
+    #[cfg(feature = "cli")]
     pub fn reading(&self) -> Reading {
         Reading { puzzle: Some(self.kind), options: self.options.clone() }
     }
 
-    pub fn new(input: Input, reading: &Reading) -> Result<Self, Error> {
-        let (name, mut source) = input.start()?;
+    pub fn new(
+        input: Input,
+        reading: &Reading,
+        workers: &dyn Fn() -> Option<Workers>,
+    ) -> Result<Self, Error> {
+        let (name, mut source) = input.start(workers)?;
         // Waiting for a full sample makes a pipe and a file decide alike.
         let has_sample = |source: &Source| Sample::of(Lines::new(visible(source)).complete()).is_full();
         while !source.is_exhausted() && source.window().len() <= MAX_SPAN && !has_sample(&source) {
@@ -160,6 +170,21 @@ impl Detected {
         let detected = Self { kind, name, source, is_guess: known.is_none(), options };
         detected.options.check_for(kind).map_err(|reason| detected.conflict(&reason))?;
         Ok(detected)
+    }
+
+    /// Writes the whole decoded text.
+    #[cfg(feature = "cli")]
+    pub fn copy_text(mut self, copy: &mut dyn Write) -> Result<(), Error> {
+        loop {
+            copy.write_all(&self.source.take(self.source.window().len())).map_err(Error::Write)?;
+            if self.source.is_exhausted() {
+                return self
+                    .source
+                    .take_failure()
+                    .map_or(Ok(()), |source| Err(Error::Read { name: self.name, source }));
+            }
+            self.source.grow(1 << 20, false);
+        }
     }
 
     /// The error for an option that does not fit this input. It is the input's fault, so other inputs can still be read.

@@ -1,9 +1,31 @@
-//! The verdict on a program's output.
+//! Whether a program's whole output is right.
 
 use std::fmt;
 
+use crate::error::Error;
 use crate::puzzle::Mismatch;
 use crate::text::counted;
+
+/// How an output is read.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Checking {
+    /// Whether to go on after a wrong answer, to count the right ones.
+    pub counts_all: bool,
+    pub refuses_byte_order_mark: bool,
+}
+
+/// Why there is no judgement. To a judge, only the second is the contestant's fault.
+pub(crate) enum CheckError {
+    Input(Error),
+    Output(Error),
+}
+
+impl From<CheckError> for Error {
+    fn from(error: CheckError) -> Self {
+        let (CheckError::Input(cause) | CheckError::Output(cause)) = error;
+        cause
+    }
+}
 
 /// What [`Solver::check`](crate::Solver::check) found.
 ///
@@ -23,9 +45,9 @@ impl Judgement {
         Self { output_name, judged: 0, right: 0, mismatch: None }
     }
 
-    pub(super) fn record(&mut self, number: u64, verdict: Result<(), Mismatch>) {
+    pub(super) fn record(&mut self, number: u64, result: Result<(), Mismatch>) {
         self.judged += 1;
-        match verdict {
+        match result {
             Ok(()) => self.right += 1,
             Err(mismatch) => _ = self.mismatch.get_or_insert((Some(number), mismatch)),
         }
@@ -36,6 +58,7 @@ impl Judgement {
         self.mismatch.is_none()
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn on_one_line(&self) -> String {
         self.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
     }

@@ -1,28 +1,55 @@
 //! The one way in. The command line, the harness and the Python package reach the engine only through this module.
+//!
+//! Judging has three words, and each names one thing.
+//!
+//! - A [`Score`](crate::Score) says how good one answer is: a reply, or a list of moves. The puzzle plays the answer into a `Replay`,
+//!   and one ladder holds that against the optimum to find its [`Status`](crate::Status).
+//! - A [`Judgement`] says whether a program's whole output is right, and if not, where its first `Mismatch` is.
+//! - A `Verdict`, such as AC or TLE, says how a run of a program ended. The harness gives it, from the limits and one of the above.
 
 mod corpus;
 mod detect;
 mod from_str;
+#[cfg(feature = "cli")]
 mod index;
 pub mod internals;
 mod judgement;
+#[cfg(feature = "cli")]
+mod moves;
 mod record;
 mod registry;
 mod run;
+mod shard;
+#[cfg(feature = "cli")]
+mod single;
 mod solver;
+#[cfg(feature = "cli")]
+mod subcommands;
 
 pub use corpus::Corpus;
-pub(crate) use corpus::Selection;
-pub(crate) use detect::Reading;
-pub(crate) use from_str::read_all;
-pub(crate) use index::{Shard, Start};
 pub use judgement::Judgement;
 pub use registry::{Answer, PuzzleKind, Scenario};
-pub(crate) use registry::{Options, Registered, with_puzzle};
-pub(crate) use run::{AnswerFormat, Run, judge_answers};
 pub use solver::Solver;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    corpus::Selection,
+    detect::Reading,
+    from_str::read_all,
+    index::Start,
+    judgement::{CheckError, Checking},
+    moves::{ListScore, MoveLists, Question, Standard, draw_list},
+    registry::{Options, Registered, with_puzzle},
+    run::Run,
+    shard::Shard,
+    single::{depth_of, is_decided_within, judge_answers, meets, model_answer},
+    subcommands::AnswerFormat,
+};
+#[cfg(feature = "cli")]
 pub(crate) use crate::engine::Observer;
 pub use crate::engine::Summary;
 pub use crate::tasks::Record;
+#[cfg(feature = "cli")]
 pub(crate) use crate::tasks::{Describe, Facts, JsonLines};
+#[cfg(feature = "cli")]
+pub(crate) use crate::traffic::formats::move_lists::{max_text_bytes, without_stray_lines};

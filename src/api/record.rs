@@ -12,17 +12,19 @@ use crate::traffic::{Metric, scenario};
 impl Scenario {
     /// The row that `solve --format dataset` writes for this scenario under this number. The metric is for boards.
     pub fn record(&self, number: u64, metric: Metric, limits: &Limits) -> Record {
-        fn of<P: Pose>(scenario: &P::Scenario, limits: &Limits) -> Record {
+        fn of<P: Pose>(scenario: &P::Scenario, number: u64, limits: &Limits) -> Record {
             Record::new::<P>(
                 scenario,
+                number,
                 Budget::within(limits, |budget| P::model_answer(scenario, budget)).ok(),
             )
         }
-        let record = match self {
-            Self::Traffic(board) => of::<Traffic>(&scenario::Scenario::new(board.clone(), metric), limits),
-            Self::Mari(room) => of::<Mari>(room, limits),
-            Self::Maze(maze) => of::<Mazes>(maze, limits),
-        };
-        record.numbered(number)
+        match self {
+            Self::Traffic(board) => {
+                of::<Traffic>(&scenario::Scenario::new(board.clone(), metric), number, limits)
+            }
+            Self::Mari(room) => of::<Mari>(room, number, limits),
+            Self::Maze(maze) => of::<Mazes>(maze, number, limits),
+        }
     }
 }

@@ -19,10 +19,14 @@ macro_rules! puzzles {
         }
 
         impl PuzzleKind {
-            pub(crate) const ALL: &[Self] = &[$(Self::$kind),*];
+            /// Every puzzle.
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
         }
 
         $(impl Registered for $puzzle {
+            #[cfg(feature = "cli")]
+            const KIND: PuzzleKind = PuzzleKind::$kind;
+
             fn public_answer(answer: Self::Answer) -> Answer {
                 Answer::$kind(answer.into())
             }
@@ -90,6 +94,9 @@ pub enum Answer {
 
 /// A puzzle of the list above.
 pub(crate) trait Registered: Puzzle {
+    #[cfg(feature = "cli")]
+    const KIND: PuzzleKind;
+
     fn public_answer(answer: Self::Answer) -> Answer;
     fn public_scenario(scenario: Self::Scenario) -> Scenario;
     fn options(all: &Options) -> &Self::Options;
@@ -110,6 +117,7 @@ impl Options {
     }
 
     /// The options that still apply once the scenarios have been written as judge text.
+    #[cfg(feature = "cli")]
     pub fn for_judge_text(&self) -> Self {
         Self { traffic: self.traffic.for_judge_text(), ..*self }
     }

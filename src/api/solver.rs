@@ -12,15 +12,17 @@ use rayon::ThreadPool;
 use super::corpus::{Corpus, Selection};
 use super::detect::{Detected, Reading};
 use super::from_str::read_one;
-use super::judgement::Judgement;
+use super::judgement::{Checking, Judgement};
 use super::registry::{Answer, PuzzleKind, Registered, Scenario, with_puzzle};
-use super::run::{AnswerFormat, Run};
+use super::run::Run;
 use crate::engine::{Settings, Summary};
 use crate::error::Error;
 use crate::input::Input;
-use crate::parallel::{Cancel, Pool, Status};
-use crate::puzzle::Transcript;
-use crate::text::Diagnostic;
+#[cfg(feature = "cli")]
+use crate::parallel::{Budget, StatusLine};
+use crate::parallel::{Cancel, Limits, Pool, SolveError};
+use crate::plan::Undecided;
+use crate::text::{Diagnostic, Severity};
 use crate::traffic::Metric;
 
 /// Solves whole inputs in parallel, and writes what the judge would print.
@@ -118,10 +120,10 @@ impl Solver {
         self
     }
 
-    /// Makes a scenario that takes longer than this an error.
+    /// Makes a scenario that takes longer than this an error. `None` lifts the limit.
     #[must_use]
-    pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.settings.time_limit = Some(limit);
+    pub fn time_limit(mut self, limit: impl Into<Option<Duration>>) -> Self {
+        self.settings.time_limit = limit.into();
         self
     }
 
@@ -142,9 +144,9 @@ impl Solver {
 
     /// Writes the answers to `output` in input order.
     pub fn solve(&self, input: Input, mut output: impl Write) -> Result<Summary, Error> {
-        let summary = self
-            .open(input)?
-            .write_answers(AnswerFormat::Judge, &mut |text| output.write_all(text).map_err(Error::Write));
+        let summary = self.open(input)?.write_sentences(&mut |text| {
+            output.write_all(&text).map(ControlFlow::Continue).map_err(Error::Write)
+        });
         let flushed = output.flush().map_err(Error::Write);
         summary.and_then(|summary| flushed.map(|()| summary))
     }
@@ -168,7 +170,43 @@ impl Solver {
         input: Input,
         mut visit: impl FnMut(u64, Answer) -> ControlFlow<()>,
     ) -> Result<Summary, Error> {
-        self.open(input)?.answers(&mut visit)
+        self.open(input)?.answers(&mut |number, result| {
+            result.map_or(ControlFlow::Continue(()), |answer| visit(number, answer))
+        })
+    }
+
+    /// Like [`Solver::for_each`], but a scenario that reaches a limit does not end the run: `visit` gets its bounds.
+    pub fn for_each_result(
+        &self,
+        input: Input,
+        mut visit: impl FnMut(u64, Result<Answer, Undecided>) -> ControlFlow<()>,
+    ) -> Result<Summary, Error> {
+        let mut run = self.open(input)?;
+        run.settings.passes_undecided = true;
+        run.answers(&mut visit)
+    }
+
+    /// Calls `work` on each item, on the solver's threads and with its limits, and returns the results in order.
+    ///
+    /// It fails only if the solver is cancelled.
+    ///
+    /// ```
+    /// use throughway::{Metric, Solver, traffic::Position};
+    ///
+    /// let boards: [Position; 2] = ["xx.a...\n...a...\n.......\n.......".parse()?, "xx.#...\n.......".parse()?];
+    /// let distances = Solver::new().map(&boards, |board, limits| board.distance(Metric::Moves, limits))?;
+    /// assert_eq!(distances, [Ok(Some(2)), Ok(None)]);
+    /// # Ok::<(), throughway::Error>(())
+    /// ```
+    pub fn map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T, &Limits) -> R + Sync,
+    ) -> Result<Vec<R>, Error> {
+        let cancel = &self.settings.cancel;
+        let limits = Limits { time: self.settings.time_limit, cancel: Some(cancel.clone()) };
+        let results = self.pool.map(items, |item| (!cancel.is_cancelled()).then(|| work(item, &limits)));
+        results.into_iter().collect::<Option<_>>().ok_or_else(|| SolveError::Cancelled.undecided(None).into())
     }
 
     /// Calls `visit` with each scenario and its number, in input order, until it breaks. Nothing is solved.
@@ -209,11 +247,7 @@ impl Solver {
     /// # Ok::<(), throughway::Error>(())
     /// ```
     pub fn check(&self, input: Input, output: Input) -> Result<Judgement, Error> {
-        let run = self.open(input)?;
-        let (name, reader) = output.into_reader()?;
-        let mut transcript = Transcript::new(reader);
-        let judgement = run.check(name.clone(), &mut transcript, false)?;
-        transcript.failure.map_or(Ok(judgement), |source| Err(Error::Read { name, source }))
+        Ok(self.open(input)?.check(output, Checking::default())?)
     }
 
     /// Writes a corpus as `throughway gen` does. Each call of `write_all` holds whole scenarios, or the final 0.
@@ -241,18 +275,21 @@ impl Solver {
 
 /// What only this crate's own front ends need.
 impl Solver {
+    #[cfg(feature = "cli")]
     pub(crate) fn reading_as(self, reading: Reading) -> Self {
         Self { reading, ..self }
     }
 
     /// Lets a run end once the scenario with this number has been delivered.
+    #[cfg(feature = "cli")]
     pub(crate) fn up_to(mut self, number: u64) -> Self {
         self.settings.last_wanted = number;
         self
     }
 
-    /// Lets a long solve show its bounds.
-    pub(crate) fn showing(mut self, status: Status) -> Self {
+    /// Sends the bounds that a long solve has proved so far to a status line.
+    #[cfg(feature = "cli")]
+    pub(crate) fn showing(mut self, status: StatusLine) -> Self {
         self.settings.status = Some(status);
         self
     }
@@ -262,7 +299,25 @@ impl Solver {
         self
     }
 
+    /// A budget for one scenario, with the solver's threads and limits.
+    #[cfg(feature = "cli")]
+    pub(super) fn budget(&self) -> Budget<'_> {
+        let Settings { time_limit, cancel, status, .. } = &self.settings;
+        Budget::new(&self.pool, *time_limit).cancelled_by([&*cancel.0; 2]).showing(status.as_ref())
+    }
+
+    /// Calls `work` on each item with a budget of its own, and returns the results in order.
+    #[cfg(feature = "cli")]
+    pub(super) fn map_budgeted<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T, &mut Budget) -> R + Sync,
+    ) -> Vec<R> {
+        self.pool.map(items, |item| work(item, &mut self.budget()))
+    }
+
     /// The threads, for work that is not a run over an input.
+    #[cfg(feature = "cli")]
     pub(crate) fn shared_pool(&self) -> &Arc<Pool> {
         &self.pool
     }
@@ -271,7 +326,7 @@ impl Solver {
     pub(crate) fn open(&self, input: Input) -> Result<Run<'static>, Error> {
         let receive = Arc::clone(&self.receiver.0);
         Ok(Run {
-            input: Detected::new(input, &self.reading)?,
+            input: Detected::new(input, &self.reading, &|| self.pool.workers())?,
             pool: Arc::clone(&self.pool),
             settings: self.settings.clone(),
             observer: Box::new(move |message| receive(message)),
@@ -285,6 +340,12 @@ impl Solver {
         selection: Selection,
         sink: &mut super::corpus::TextSink,
     ) -> Result<(), Error> {
+        corpus.check()?;
+        if let Some(message) = corpus.shortfall() {
+            let mut warning = Diagnostic::general(Severity::Warning, message);
+            warning.source = "throughway".into();
+            (self.receiver.0)(warning);
+        }
         let mut corpus = corpus.clone();
         corpus.request.cancel[0] = self.settings.cancel.clone();
         corpus.stream(selection, &self.pool, sink)

@@ -48,7 +48,8 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         Traffic::check_sizes(&[(Size::Vehicles, self.vehicles.clone())], SIZES_OF_SIX)?;
-        let mut outputs = Outputs::beside(None::<PathBuf>);
+        let solver = self.threads.solver();
+        let mut outputs = Outputs::beside(None::<PathBuf>).compressing_with(&solver);
         let mut output = outputs.open(self.output.as_deref())?;
         let mut other_deep = outputs.open_optional(self.other_deep.as_deref())?;
         let parts = self.shard.unwrap_or(Shard::WHOLE).of(ROW_FLEETS);
@@ -66,7 +67,7 @@ impl Arguments {
         };
         // Parts differ a lot in cost, so many wait behind a slow one.
         let failure = map_in_order(
-            self.threads.solver().shared_pool(),
+            solver.shared_pool(),
             8 * JOBS_PER_THREAD,
             parts,
             move |part| survey(&scope, part, &thresholds),

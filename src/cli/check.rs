@@ -11,9 +11,9 @@ use super::options::{Recognition, Threads, refuse_rereading};
 use super::output::{Outputs, print_verdict};
 use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR};
 
+use crate::api::{CheckError, Checking};
 use crate::error::Error;
-use crate::input::{Input, display_name};
-use crate::puzzle::Transcript;
+use crate::input::display_name;
 
 #[derive(clap::Args)]
 #[command(
@@ -140,19 +140,15 @@ impl Arguments {
         // testlib's caller reads standard error as the verdict.
         let solver = if self.protocol.testlib { solver.on_warning(drop) } else { solver };
         let run = solver.open(self.protocol.open(input)?)?;
-        let (name, reader) = match self.protocol.open(output).and_then(Input::into_reader) {
-            Ok(opened) => opened,
-            Err(error) => return Ok(Finding::Unreadable(error)),
-        };
-        let mut transcript = Transcript::new(reader);
         // testlib skips a byte-order mark in the output, and Kattis does not.
-        transcript.allows_mark = !self.protocol.kattis;
-        let judgement = run.check(name.clone(), &mut transcript, false)?;
-        Ok(match transcript.failure {
-            Some(source) => Finding::Unreadable(Error::Read { name, source }),
-            None if judgement.is_accepted() => Finding::Right(judgement.to_string()),
-            None => Finding::Wrong(judgement.to_string()),
-        })
+        let checking = Checking { refuses_byte_order_mark: self.protocol.kattis, ..Checking::default() };
+        let output = self.protocol.open(output).map_err(CheckError::Output);
+        match output.and_then(|output| run.check(output, checking)) {
+            Ok(judgement) if judgement.is_accepted() => Ok(Finding::Right(judgement.to_string())),
+            Ok(judgement) => Ok(Finding::Wrong(judgement.to_string())),
+            Err(CheckError::Output(error)) => Ok(Finding::Unreadable(error)),
+            Err(CheckError::Input(error)) => Err(error.into()),
+        }
     }
 }
 

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -12,15 +11,10 @@ use super::console::{Console, say};
 use super::exit::{NEGATIVE_VERDICT, Outcome, exit_code};
 use super::options::{duration, is_stdin, open};
 use super::output::{print_unless_closed, print_verdict};
-use crate::api::Solver;
+use crate::api::{ListScore, MoveLists, Question, Solver, Standard, max_text_bytes};
 use crate::error::Error;
 use crate::input::Input;
-use crate::parallel::{Budget, Pool};
 use crate::sys::TempName;
-use crate::text::Fault;
-use crate::traffic::formats::move_lists::{ListLayout, ListText, max_text_bytes};
-use crate::traffic::scenario::Scenario;
-use crate::traffic::score::Replay;
 
 /// Warnings and notes past this many are only counted.
 const MAX_REMARKS: usize = 5;
@@ -84,11 +78,11 @@ impl<'a> Rereadable<'a> {
 
 /// One line of `--format jsonl`.
 #[derive(Serialize)]
-struct Row {
+struct Row<'a> {
     cost: u32,
     distance_left: Option<u32>,
     legal_moves: usize,
-    message: String,
+    message: &'a str,
     metric: &'static str,
     ok: bool,
     optimum: Option<u32>,
@@ -96,22 +90,13 @@ struct Row {
     status: &'static str,
 }
 
-/// What is to be said about one board's list.
-struct Finding {
-    passes: Option<bool>,
-    line: String,
-    remark: Option<&'static str>,
-    fault: Option<Fault>,
-}
-
 impl MoveCheck {
     pub fn run(&self, solver: &Solver, boards: &Path, moves: &Path) -> Outcome {
         let boards = Rereadable::new(boards, u64::MAX)?;
         let count = solver.open(boards.open()?)?.boards(&mut |_| Ok(()))?.scenarios();
         let moves = Rereadable::new(moves, max_text_bytes(count) + 1)?;
-        let layout = ListLayout::of(moves.open()?.into_reader()?.1, count);
-        let layout = layout.map_err(|source| Error::Read { name: moves.name.clone(), source })?;
-        if let Some(mismatch) = layout.mismatch(count) {
+        let mut lists = MoveLists::read(&|| moves.open(), count)?;
+        if let Some(mismatch) = &lists.mismatch {
             let message = format!("{}: {mismatch}", moves.name);
             if self.format == Some(Report::Jsonl) {
                 say(message);
@@ -121,9 +106,12 @@ impl MoveCheck {
         }
 
         let console = Console::with_status();
-        let mut lists = layout.lists(moves.open()?.into_reader()?.1);
+        let is_json = self.format == Some(Report::Jsonl);
+        let standard = Standard { needs_optimum: self.optimal, is_detailed: is_json };
+        let scorer = solver.clone().time_limit(self.time_limit).showing(console.status());
         let mut tally = Tally {
             name: &moves.name,
+            is_json,
             keep_going: self.keep_going,
             has_failure: false,
             has_open: false,
@@ -132,9 +120,10 @@ impl MoveCheck {
         // The first reading has given the warnings. Reading is quick, so the threads are left free for solving.
         let reader = solver.clone().threads(1).on_warning(drop);
         let ending = reader.open(boards.open()?)?.boards(&mut |batch| {
-            let pairs: Vec<_> = batch.into_iter().zip(lists.by_ref()).collect();
-            let findings = self.judge_all(&pairs, solver.shared_pool(), &console);
-            console.clear_for(|| tally.report(pairs.iter().map(|((number, _), _)| *number).zip(findings)))
+            let (numbers, questions): (Vec<_>, Vec<_>) =
+                batch.into_iter().map(|(number, board)| (number, Question::new(board))).unzip();
+            let scores = scorer.score_lists(&questions, &mut lists, standard);
+            console.clear_for(|| tally.report(numbers.into_iter().zip(scores)))
         });
         console.close();
         ending?;
@@ -143,58 +132,12 @@ impl MoveCheck {
         }
         Ok(exit_code(tally.has_failure, tally.has_open))
     }
-
-    fn judge_all(
-        &self,
-        pairs: &[((u64, Scenario), ListText)],
-        pool: &Pool,
-        console: &Console,
-    ) -> Vec<Finding> {
-        let findings: Vec<_> = pairs.iter().map(|_| OnceLock::new()).collect();
-        let status = console.status();
-        if pairs.len() > 1 {
-            pool.start();
-        }
-        pool.for_each(pairs.len(), &|index| {
-            let ((number, board), list) = &pairs[index];
-            let mut budget = Budget::new(pool, self.time_limit).showing(Some(&status));
-            findings[index].get_or_init(|| self.judge(*number, board, list, &mut budget));
-        });
-        findings.into_iter().filter_map(OnceLock::into_inner).collect()
-    }
-
-    fn judge(&self, number: u64, board: &Scenario, list: &ListText, budget: &mut Budget) -> Finding {
-        let replay = Replay::new(&board.board(), &list.text, list.lines_before, board.metric);
-        let is_json = self.format == Some(Report::Jsonl);
-        // A sentence about a list that has failed needs no optimum.
-        let optimum = if replay.failure.is_some() && !is_json { Ok(None) } else { board.distance(budget) };
-        let optimum = optimum.map_err(|error| error.undecided(self.time_limit));
-        let ruling = replay.rule(&optimum, self.optimal);
-        let ok = ruling.passes == Some(true);
-        let line = if is_json {
-            let optimum = optimum.ok().flatten();
-            let row = Row {
-                cost: replay.cost,
-                distance_left: replay.distance_left(optimum, budget).ok().flatten(),
-                legal_moves: replay.legal_moves,
-                message: ruling.message,
-                metric: board.metric.name(),
-                ok,
-                optimum,
-                scenario: number,
-                status: ruling.status.map_or("undecided", |status| status.name()),
-            };
-            serde_json::to_string(&row).expect("a plain struct")
-        } else {
-            format!("Scenario #{number}: {}{}", if ok { "ok: " } else { "" }, ruling.message)
-        };
-        Finding { passes: ruling.passes, line, remark: replay.remark, fault: replay.fault }
-    }
 }
 
-/// Prints the findings in order, and keeps what decides the exit code.
+/// Prints the scores in order, and keeps what decides the exit code.
 struct Tally<'a> {
     name: &'a str,
+    is_json: bool,
     keep_going: bool,
     has_failure: bool,
     has_open: bool,
@@ -202,20 +145,39 @@ struct Tally<'a> {
 }
 
 impl Tally<'_> {
-    fn report(&mut self, findings: impl Iterator<Item = (u64, Finding)>) -> Result<(), Error> {
+    fn report(&mut self, scores: impl Iterator<Item = (u64, ListScore)>) -> Result<(), Error> {
         let mut text = String::new();
-        for (number, finding) in findings {
-            if let Some(fault) = finding.fault.filter(|_| !self.keep_going) {
+        for (number, mut score) in scores {
+            if let Some(fault) = score.fault.take().filter(|_| !self.keep_going) {
                 return print_unless_closed(&text).and(Err(Error::input(self.name, *fault)));
             }
-            self.remarks += usize::from(finding.remark.is_some());
-            if let Some(remark) = finding.remark.filter(|_| self.remarks <= MAX_REMARKS) {
+            self.remarks += usize::from(score.remark.is_some());
+            if let Some(remark) = score.remark.filter(|_| self.remarks <= MAX_REMARKS) {
                 say(format_args!("{}: scenario {number}: {remark}", self.name));
             }
-            self.has_failure |= finding.passes == Some(false);
-            self.has_open |= finding.passes.is_none();
-            text.extend([&finding.line, "\n"]);
+            self.has_failure |= score.passes == Some(false);
+            self.has_open |= score.passes.is_none();
+            text.extend([&self.line(number, &score), "\n"]);
         }
         print_unless_closed(&text)
+    }
+
+    fn line(&self, number: u64, score: &ListScore) -> String {
+        let ok = score.passes == Some(true);
+        if !self.is_json {
+            return format!("Scenario #{number}: {}{}", if ok { "ok: " } else { "" }, score.message);
+        }
+        let row = Row {
+            cost: score.cost,
+            distance_left: score.distance_left,
+            legal_moves: score.legal_moves,
+            message: &score.message,
+            metric: score.metric,
+            ok,
+            optimum: score.optimum,
+            scenario: number,
+            status: score.status.map_or("undecided", |status| status.name()),
+        };
+        serde_json::to_string(&row).expect("a plain struct")
     }
 }

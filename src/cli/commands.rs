@@ -1,14 +1,14 @@
 //! `--cmd`, and the `--name` that may follow each.
 
 use std::ffi::OsString;
-use std::sync::Arc;
 
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, FromArgMatches};
 
+use super::console::say;
 use super::exit::Failure;
-use crate::harness::{Entrant, Program, Workspace};
-use crate::sys::split_command;
+use crate::harness::{Entrant, Program};
+use crate::sys::{shell_syntax_in, split_command};
 
 #[derive(Args)]
 struct Words {
@@ -67,24 +67,29 @@ impl FromArgMatches for Commands {
     }
 }
 
-/// A program that is listed under `name`, or else under its command.
-pub(super) fn entrant(
-    command: &str,
-    name: Option<&str>,
-    workspace: &Arc<Workspace>,
-) -> Result<Entrant, Failure> {
-    match split_command(command) {
-        Some(words) if !words.is_empty() => Ok(Entrant {
-            name: name.unwrap_or(command).into(),
-            command: command.into(),
-            program: Program::new(words.into_iter().map(OsString::from).collect(), workspace),
-        }),
-        _ => Err(Failure::Message(format!("the command {command:?} is empty or has an open quote"))),
+/// The words of a command that is run without a shell.
+pub(super) fn words_of(command: &str) -> Result<Vec<OsString>, Failure> {
+    let Some(words) = split_command(command).filter(|words| !words.is_empty()) else {
+        return Err(Failure::Message(format!("the command {command:?} is empty or has an open quote")));
+    };
+    if let Some(syntax) = shell_syntax_in(command) {
+        let shell = if cfg!(windows) { "cmd /c" } else { "sh -c" };
+        return Err(Failure::Message(format!(
+            "the command {command:?} is run without a shell, so {syntax:?} would be a plain word; quote it, or give the command to `{shell}`"
+        )));
     }
+    Ok(words.into_iter().map(OsString::from).collect())
+}
+
+/// A program that is listed under `name`, or else under its command.
+pub(super) fn entrant(command: &str, name: Option<&str>) -> Result<Entrant, Failure> {
+    let name = name.unwrap_or(command);
+    let program = Program::new(words_of(command)?, name, say);
+    Ok(Entrant { name: name.into(), command: command.into(), program, build: Vec::new(), failure: None })
 }
 
 impl Commands {
-    pub fn entrants(&self, workspace: &Arc<Workspace>) -> Result<Vec<Entrant>, Failure> {
-        self.0.iter().map(|it| entrant(&it.command, it.name.as_deref(), workspace)).collect()
+    pub fn entrants(&self) -> Result<Vec<Entrant>, Failure> {
+        self.0.iter().map(|it| entrant(&it.command, it.name.as_deref())).collect()
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::api::Observer;
-use crate::parallel::Status;
+use crate::parallel::StatusLine;
 use crate::text::{Diagnostic, respell_options};
 
 /// A run that ends sooner never shows a bar.
@@ -58,27 +58,35 @@ impl Console {
     }
 
     pub fn step(&self) {
-        self.bar.iter().for_each(|bar| bar.inc(1));
+        if let Some(bar) = &self.bar {
+            bar.inc(1);
+        }
     }
 
     /// A step toward a total that may have grown.
     pub fn step_of(&self, total: u64) {
-        self.bar.iter().for_each(|bar| bar.set_length(total));
+        if let Some(bar) = &self.bar {
+            bar.set_length(total);
+        }
         self.step();
     }
 
     pub fn set_steps(&self, done: u64) {
-        self.bar.iter().for_each(|bar| bar.set_position(done));
+        if let Some(bar) = &self.bar {
+            bar.set_position(done);
+        }
     }
 
     pub fn set_status(&self, status: impl Display) {
-        self.bar.iter().for_each(|bar| bar.set_message(status.to_string()));
+        if let Some(bar) = &self.bar {
+            bar.set_message(status.to_string());
+        }
     }
 
     /// Lets a long solve show its bounds.
-    pub fn status(&self) -> Status {
+    pub fn status(&self) -> StatusLine {
         let console = self.clone();
-        Status(Arc::new(move |bounds| console.set_status(bounds)))
+        StatusLine(Arc::new(move |bounds| console.set_status(bounds)))
     }
 
     fn with_template(total: Option<u64>, template: &str) -> Self {
@@ -112,7 +120,9 @@ impl Console {
     }
 
     pub fn close(&self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
     }
 }
 

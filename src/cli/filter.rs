@@ -3,20 +3,21 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use ahash::AHashSet;
+use ahash::{AHashMap, AHashSet};
 
-use super::board_files::{check_csv_name, number_in_name};
 use super::console::say;
 use super::exit::{ERROR, Outcome, SUCCESS};
+use super::folder::{Folder, names_in};
 use super::inputs::Inputs;
+use super::numbered_files::{check_csv_name, digits_in_name, unbroken_series};
 use super::options::{BOARDS, Measures, one_of, size_range};
-use super::output::{Folder, Output, Outputs};
+use super::output::{Output, Outputs};
 use crate::api::{Describe, Options, Registered, with_puzzle};
 use crate::error::Error;
-use crate::puzzle::Puzzle;
-use crate::traffic::formats::table::board_file_name;
+use crate::puzzle::{Puzzle, Request};
+use crate::traffic::formats::table::{board_file_name, size_in_name};
 use crate::traffic::options::{BoardOptions, Format};
 use crate::traffic::puzzle::Traffic;
 
@@ -44,9 +45,9 @@ pub(super) struct Arguments {
     /// Replace the files that an earlier run left in DIR
     #[arg(long, requires = "out_dir")]
     force: bool,
-    /// The format to write; all but judge are for boards
-    #[arg(long, value_name = "FORMAT", default_value = "judge", value_parser = one_of(Format::ALL, Format::name), help_heading = BOARDS)]
-    to: Format,
+    /// The format to write [default: judge, or the first input's own if judge text cannot hold its boards]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL, Format::name), help_heading = BOARDS)]
+    to: Option<Format>,
     /// Scenarios by their number in each file: K or LOW..HIGH, parted by commas
     #[arg(long, value_name = "RANGES", value_delimiter = ',', value_parser = size_range)]
     scenario: Vec<RangeInclusive<usize>>,
@@ -55,6 +56,9 @@ pub(super) struct Arguments {
     /// Drop a scenario that is like an earlier one, even under other letters or in another order
     #[arg(long)]
     distinct: bool,
+    /// Drop a scenario of the same group as an earlier one, such as a board of the same fleet
+    #[arg(long)]
+    one_per_group: bool,
     /// Only boards whose cost falls if any other vehicle, or any wall, is taken off
     #[arg(long, conflicts_with = "unsolvable", help_heading = BOARDS)]
     minimal: bool,
@@ -68,38 +72,49 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let mut outputs = Outputs::beside(&self.inputs.files);
-        let is_ours = |name: &str| number_in_name(name).is_some();
+        let last_wanted = self.scenario.iter().map(|range| *range.end() as u64).max().unwrap_or(u64::MAX);
+        let opened = self.inputs.open_first(last_wanted)?;
+        let (format, opened) = match self.to {
+            Some(format) => (format, opened),
+            None => self.inputs.plainest_format(opened)?,
+        };
+        let mut outputs = Outputs::beside(&self.inputs.files).compressing_with(&opened.solver);
         let mut kept = Kept {
-            arguments: &self,
+            format,
+            path: self.output.as_deref(),
             output: outputs.open(self.output.as_deref())?,
             folder: self
                 .out_dir
-                .as_ref()
-                .map(|path| outputs.folder(path, self.force, 1, &is_ours))
+                .as_deref()
+                .map(|path| self.claim_folder(outputs, path, format))
                 .transpose()?,
             pending: Vec::new(),
             count: 0,
             has_warned: false,
         };
         let traffic =
-            BoardOptions { format: Some(self.to), is_minimal: self.minimal, ..BoardOptions::default() };
+            BoardOptions { format: Some(format), is_minimal: self.minimal, ..BoardOptions::default() };
+        let repeats = Request::<()> {
+            is_distinct: self.distinct,
+            is_one_per_group: self.one_per_group,
+            ..Request::default()
+        };
         let task = Describe {
             conditions: self.measures.request().with_options(Options { traffic, ..Options::default() }),
             text: true,
-            identity: self.distinct,
+            identity: repeats.likeness(),
             depth: self.sort,
             cost: self.costliest.is_some(),
             fleet: false,
         };
-        let last_wanted = self.scenario.iter().map(|range| *range.end() as u64).max().unwrap_or(u64::MAX);
+
         let mut seen = AHashSet::new();
         let mut held = BinaryHeap::new();
         let mut place = 0u64;
-        let (puzzle, summary) = self.inputs.describe(&task, last_wanted, &mut |name, number, facts| {
+        let (puzzle, summary) = self.inputs.describe(opened, &task, &mut |name, number, facts| {
             let is_chosen = self.scenario.is_empty()
                 || self.scenario.iter().any(|range| range.contains(&(number as usize)));
-            if !is_chosen || self.distinct && !seen.insert(facts.identity) {
+            if !is_chosen || task.identity.is_some() && !seen.insert(facts.identity) {
                 return Ok(());
             }
             let unwritable =
@@ -123,8 +138,8 @@ impl Arguments {
         if kept.count == 0 {
             say("warning: no scenario meets the conditions");
         }
-        if let Some(folder) = &mut kept.folder {
-            folder.clear()?;
+        if let Some(folder) = kept.folder {
+            folder.commit()?;
         } else {
             kept.pending
                 .extend(with_puzzle!(puzzle, P => P::terminator(P::options(&task.conditions.options))));
@@ -133,11 +148,27 @@ impl Arguments {
         kept.output.commit(true)?;
         Ok(if summary.failed() > 0 { ERROR } else { SUCCESS })
     }
+
+    /// An earlier run's files are in this run's format, and may have any sizes.
+    fn claim_folder(&self, outputs: Outputs, path: &Path, format: Format) -> Result<Folder, Error> {
+        let listing = names_in(path, 1)?;
+        let mut by_number = AHashMap::<_, Vec<String>>::new();
+        for name in &listing {
+            if let Some((size, digits)) = size_in_name(name).zip(digits_in_name(name))
+                && board_file_name(size, digits, format) == *name
+            {
+                by_number.entry(digits).or_default().push(name.clone());
+            }
+        }
+        let earlier = unbroken_series(&listing, |digits| by_number.get(digits).cloned());
+        Folder::claim(outputs, path, self.force, &earlier)
+    }
 }
 
 /// Where the scenarios that meet the conditions go.
 struct Kept<'a> {
-    arguments: &'a Arguments,
+    format: Format,
+    path: Option<&'a Path>,
     output: Output,
     folder: Option<Folder>,
     pending: Vec<u8>,
@@ -147,15 +178,17 @@ struct Kept<'a> {
 
 impl Kept<'_> {
     fn write(&mut self, mut text: Vec<u8>, size: Option<(usize, usize)>) -> Result<(), Error> {
-        let Arguments { to, output, .. } = self.arguments;
         self.count += 1;
         if let Some(folder) = &mut self.folder {
             let size = size.ok_or(Error::Invalid("--out-dir applies only to traffic".into()))?;
-            text.extend(Traffic::terminator(&BoardOptions { format: Some(*to), ..BoardOptions::default() }));
-            return folder.write(&board_file_name(size, &self.count.to_string(), *to), &text);
+            text.extend(Traffic::terminator(&BoardOptions {
+                format: Some(self.format),
+                ..BoardOptions::default()
+            }));
+            return folder.write(&board_file_name(size, &self.count.to_string(), self.format), &text);
         }
-        if let Some(size) = size.filter(|_| *to == Format::Csv) {
-            check_csv_name(size, output.as_deref(), &mut self.has_warned)?;
+        if let Some(size) = size.filter(|_| self.format == Format::Csv) {
+            check_csv_name(size, self.path, &mut self.has_warned)?;
         }
         self.pending.extend(text);
         if self.pending.len() >= PIECE {

@@ -1,23 +1,24 @@
 //! `throughway gen`
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::board_files::{check_csv_name, number_in_name};
 use super::console::Console;
 use super::exit::{Failure, Outcome, SUCCESS};
+use super::folder::{Folder, names_in};
+use super::numbered_files::{check_csv_name, digits_in_name, unbroken_series};
 use super::options::{
     BOARDS, Measures, PuzzleName, ROOMS, Threads, duration, one_of, profile_name, seed_or_fresh,
 };
-use super::output::{Folder, Output, Outputs};
+use super::output::{Output, Outputs};
 use crate::api::{Corpus, Options, PuzzleKind, Selection, Shard, Solver, with_puzzle};
 use crate::error::Error;
 use crate::parallel::Cancel;
 use crate::puzzle::{Profile, Puzzle, Request};
 use crate::traffic::formats::table::board_file_name;
-use crate::traffic::options::{BoardOptions, Format, Metric, parse_size};
-use crate::traffic::solve::packed::board::SIDE;
+use crate::traffic::options::{BoardOptions, Format, Metric, USUAL_SIZE, parse_size};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -78,6 +79,9 @@ pub(super) struct Arguments {
     /// Make no two scenarios alike, even under other letters or in another order
     #[arg(long)]
     distinct: bool,
+    /// Make no two scenarios of one group, such as two boards of one fleet
+    #[arg(long)]
+    one_per_group: bool,
     /// Allow rooms with several solutions, and rooms that depend on house rules
     #[arg(long, help_heading = ROOMS)]
     unrestricted: bool,
@@ -99,17 +103,18 @@ impl Arguments {
             ));
         }
         let traffic = BoardOptions {
-            own_car: None,
             size: self.size,
             metric: self.metric,
             own_row: self.row.map(|row| usize::from(row) - 1),
             is_minimal: self.minimal,
             format: self.to,
+            ..BoardOptions::default()
         };
         let request = Request {
             profile: self.profile,
             unrestricted: self.unrestricted,
             is_distinct: self.distinct,
+            is_one_per_group: self.one_per_group,
             ..self.measures.request().with_options(Options { traffic, ..Options::default() })
         };
         let shard = self.shard.unwrap_or(Shard::WHOLE);
@@ -117,13 +122,18 @@ impl Arguments {
             Corpus { kind: self.puzzle.0, count: self.count.saturating_mul(self.files), request, shard };
         corpus.check()?;
         let (indices, per_file) = self.selected(&corpus);
-        let mut destination = self.destination(&corpus, &indices, per_file)?;
+        let solver = self.threads.solver();
+        let mut destination = self.destination(&corpus, &indices, per_file, &solver)?;
         corpus.request.seed = seed_or_fresh(self.seed);
 
         let cancel = self.cancel_at_time_limit()?;
-        let solver = self.threads.solver().cancelled_by(&cancel);
+        let solver = solver.cancelled_by(&cancel);
         let console = Console::with_steps(indices.end - indices.start);
-        let progress = &|count| console.set_steps(count);
+        let made = Cell::new(0);
+        let progress = &|count| {
+            made.set(count);
+            console.set_steps(count);
+        };
         let with_answers = self.answers.is_some() || self.out_dir.is_some() && self.board_format().is_none();
         let selection = Selection { indices, with_answers, per_file, progress };
         let ending = match &mut destination {
@@ -133,10 +143,15 @@ impl Arguments {
         console.close();
 
         let is_cut_short = cancel.is_cancelled() && matches!(ending, Err(Error::Unsolved(_)));
-        if let Destination::Streams(outputs) = destination
-            && (ending.is_ok() || is_cut_short)
-        {
-            outputs.into_iter().try_for_each(|output| output.commit(true))?;
+        // A run that has made nothing must not take the place of an earlier one.
+        let least_kept = if self.out_dir.is_some() { per_file } else { 1 };
+        if ending.is_ok() || is_cut_short && made.get() >= least_kept {
+            match destination {
+                Destination::Folder(folder) => folder.commit()?,
+                Destination::Streams(outputs) => {
+                    outputs.into_iter().try_for_each(|output| output.commit(true))?;
+                }
+            }
         }
         match self.time_limit.filter(|_| is_cut_short).map(humantime::format_duration) {
             Some(limit) => {
@@ -161,19 +176,29 @@ impl Arguments {
         corpus: &Corpus,
         indices: &Range<u64>,
         per_file: u64,
+        solver: &Solver,
     ) -> Result<Destination, Error> {
-        let mut outputs = Outputs::beside(None::<&Path>);
+        let mut outputs = Outputs::beside(None::<&Path>).compressing_with(solver);
         if let Some(path) = &self.out_dir {
             let files = corpus.count / per_file;
-            // The other shards of this run may have written their files already.
-            let is_of_other_shard = |name: &str, number: u64| {
-                (1..=files).contains(&number)
-                    && !indices.contains(&((number - 1) * per_file))
-                    && self.file_names(number, files).iter().any(|due| due == name)
+            let listing = names_in(path, 1)?;
+            let mut names = unbroken_series(&listing, |digits| {
+                Some(self.file_names(digits))
+                    .filter(|all| all.iter().all(|it| listing.binary_search(it).is_ok()))
+            });
+            // The index of the first scenario in a file that this run or another of its shards writes.
+            let first_index = |name: &String| {
+                let number = digits_in_name(name)?.parse().ok().filter(|it| (1..=files).contains(it))?;
+                self.file_names(&padded(number, files)).contains(name).then(|| (number - 1) * per_file)
             };
-            let is_ours =
-                |name: &str| number_in_name(name).is_some_and(|number| !is_of_other_shard(name, number));
-            return outputs.folder(path, self.force, 1, &is_ours).map(Destination::Folder);
+            names.retain(|name| first_index(name).is_none());
+            names.extend(
+                listing
+                    .iter()
+                    .filter(|name| first_index(name).is_some_and(|it| indices.contains(&it)))
+                    .cloned(),
+            );
+            return Folder::claim(outputs, path, self.force, &names).map(|it| Destination::Folder(it.into()));
         }
         if self.to == Some(Format::Csv) {
             check_csv_name(self.board_size(), self.output.as_deref(), &mut false)?;
@@ -201,14 +226,13 @@ impl Arguments {
     }
 
     fn board_size(&self) -> (usize, usize) {
-        self.size.unwrap_or((SIDE, SIDE))
+        self.size.unwrap_or(USUAL_SIZE)
     }
 
-    /// The names of the input with this number among `files`, and of its answers if it has a file of them.
-    fn file_names(&self, number: u64, files: u64) -> Vec<String> {
-        let number = format!("{number:0digits$}", digits = files.to_string().len());
+    /// The names of the input with this number, and of its answers if it has a file of them.
+    fn file_names(&self, number: &str) -> Vec<String> {
         match self.board_format() {
-            Some(format) => vec![board_file_name(self.board_size(), &number, format)],
+            Some(format) => vec![board_file_name(self.board_size(), number, format)],
             None => vec![format!("{number}.in"), format!("{number}.ans")],
         }
     }
@@ -226,7 +250,7 @@ impl Arguments {
         solver.stream(corpus, selection, &mut |text, answers, ends_file| {
             if open.is_empty() && !text.is_empty() {
                 open = self
-                    .file_names(number, files)
+                    .file_names(&padded(number, files))
                     .iter()
                     .map(|name| folder.open(name))
                     .collect::<Result<_, _>>()?;
@@ -242,8 +266,13 @@ impl Arguments {
     }
 }
 
+/// A file's number, with as many digits as the last of `files` has.
+fn padded(number: u64, files: u64) -> String {
+    format!("{number:0digits$}", digits = files.to_string().len())
+}
+
 enum Destination {
-    Folder(Folder),
+    Folder(Box<Folder>),
     /// The input, and then its answers if they are wanted.
     Streams(Vec<Output>),
 }

@@ -1,29 +1,33 @@
 //! `throughway grade`
 
 use std::io;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::commands::{NamedCommand, entrant};
+use super::class::submissions_in;
+use super::commands::{NamedCommand, words_of};
 use super::console::{Console, say};
 use super::exit::{Failure, Outcome};
+use super::folder::Folder;
 use super::options::{Threads, duration};
 use super::output::{Outputs, print_verdict};
 use super::programs::{Exports, MemoryLimits, Programs, program_files, verdict_code};
-use crate::api::{PuzzleKind, Reading, Solver};
+use crate::api::{PuzzleKind, Reading, Solver, with_puzzle};
 use crate::error::Error;
-use crate::harness::{Entrant, Grades, Workspace, page_names};
-use crate::input::{Input, display_name};
+use crate::harness::{Case, Entrant, Grades, Recipe, build_all, page_names};
+use crate::input::{Input, display_name, without_archive_ending};
 
 #[derive(clap::Args)]
 #[command(
-    mut_arg("commands", |argument| argument.required(true)),
+    mut_arg("commands", |argument| argument.required_unless_present("submissions")),
     after_help = "\
 Examples:
   throughway grade tests --cmd ./first --cmd 'python3 second.py' --export-csv grades.csv
   throughway grade rooms.in --per-scenario --time-limit 1s --cmd ./one-room
-  throughway grade --moves boards --cmd 'python3 main.py {input} {output}'
-  throughway grade --moves boards --submissions class --cmd 'python3 main.py {input}' --feedback pages"
+  throughway grade tests --submissions class --feedback pages
+  throughway grade tests --submissions class --build make --cmd ./solver
+  throughway grade --moves boards --submissions class --cmd 'python3 main.py {input}' --output-file output.csv"
 )]
 pub(super) struct Arguments {
     /// Inputs, or folders that are searched for .in files, or with --moves for all boards
@@ -31,9 +35,12 @@ pub(super) struct Arguments {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     programs: Programs,
-    /// Take each folder in DIR as a program with that name, and run the one --cmd in a private copy of it
+    /// Take each folder in DIR as a program with that name, and run it by its language or by the one --cmd
     #[arg(long, value_name = "DIR", conflicts_with = "names")]
     submissions: Option<PathBuf>,
+    /// Run this once in a copy of each submission, before --cmd
+    #[arg(long, value_name = "COMMAND", requires_all = ["submissions", "commands"], allow_hyphen_values = true)]
+    build: Option<String>,
     /// Write a Markdown page for each program's author to DIR
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
@@ -53,33 +60,36 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let entrants = match &self.submissions {
+        let mut entrants = self.programs.with_output_file(match &self.submissions {
             Some(folder) => self.submissions_in(folder)?,
-            None => self.programs.commands.entrants(&Workspace::current()?)?,
-        };
+            None => self.programs.commands.entrants()?,
+        });
         let solver = self.threads.solver();
         let mut files = Vec::new();
         for path in &self.paths {
             files.extend(if path.is_dir() { self.inputs_in(path)? } else { vec![path.clone()] });
         }
         let mut outputs = Outputs::beside(
-            files.iter().cloned().chain(entrants.iter().flat_map(|it| program_files(&it.program))),
+            files
+                .iter()
+                .flat_map(|file| [file.clone(), answers_path(file)])
+                .chain(entrants.iter().flat_map(|it| program_files(&it.program))),
         );
         let exports = self.exports.open(&mut outputs)?;
         if !self.exports.take_stdout() {
             outputs.claim(None)?;
         }
         let page_names = page_names(entrants.iter().map(|entrant| entrant.name.as_str()));
-        let is_page = |name: &str| page_names.iter().any(|page| page == name);
-        let pages = self
-            .feedback
-            .as_deref()
-            .map(|folder| outputs.folder(folder, self.force, 1, &is_page))
-            .transpose()?;
+        let claim = |folder| Folder::claim(outputs, folder, self.force, &page_names);
+        let pages = self.feedback.as_deref().map(claim).transpose()?;
         let cases = files
             .iter()
             .map(|file| self.programs.prepare(file, &entrants, &solver))
             .collect::<Result<Vec<_>, _>>()?;
+        if !self.programs.moves {
+            files.iter().zip(&cases).try_for_each(|(file, case)| check_answers(file, case, &solver))?;
+        }
+        build_all(&mut entrants, solver.shared_pool())?;
         let console = Console::with_steps((entrants.len() * cases.len()) as u64);
         let grades = Grades::collect(
             &entrants,
@@ -98,41 +108,37 @@ impl Arguments {
                 .iter()
                 .zip(grades.feedback()?)
                 .try_for_each(|(name, page)| folder.write(name, page.as_bytes()))?;
+            folder.commit()?;
         }
         grades.remarks().for_each(say);
         let code = verdict_code(grades.verdict());
         if self.exports.take_stdout() { Ok(code) } else { print_verdict(&grades.to_text(), code) }
     }
 
-    /// Hidden folders are left out, and so are the folder of the pages and the one that macOS adds to an archive.
     fn submissions_in(&self, folder: &Path) -> Result<Vec<Entrant>, Failure> {
-        let [NamedCommand { command, .. }] = &self.programs.commands.0[..] else {
-            return Err(Failure::Message("--submissions needs exactly one --cmd".into()));
-        };
-        let pages = self.feedback.as_ref().and_then(|path| path.canonicalize().ok());
-        let entries = folder.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let mut entrants = Vec::new();
-        for entry in entries.map_err(|source| Error::Read { name: display_name(folder), source })? {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if name.starts_with('.')
-                || name == "__MACOSX"
-                || pages.is_some() && entry.path().canonicalize().ok() == pages
-            {
-                continue;
-            } else if entry.path().is_dir() {
-                entrants.push(entrant(command, Some(&name), &Workspace::of_submission(&entry.path())?)?);
-            } else {
-                say(format_args!(
-                    "{}: warning: it is left out, as it is no folder",
-                    display_name(&entry.path())
-                ));
+        let exports = self.exports.wanted().map(|(path, _)| path);
+        let own: Vec<_> = exports.chain(self.feedback.as_deref()).collect();
+        match &self.programs.commands.0[..] {
+            [] => submissions_in(folder, None, &own),
+            [NamedCommand { command, .. }] => {
+                let build = self.build.as_deref().map(words_of).transpose()?.unwrap_or_default();
+                let mut entrants =
+                    submissions_in(folder, Some(&Recipe { build, run: words_of(command)? }), &own)?;
+                entrants.iter_mut().for_each(|entrant| entrant.command.clone_from(command));
+                Ok(entrants)
             }
+            _ => Err(Failure::Message("--submissions takes at most one --cmd".into())),
         }
-        if entrants.is_empty() {
-            return Err(Failure::Message(format!("{} holds no folder", display_name(folder))));
-        }
-        entrants.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(entrants)
+    }
+
+    /// Whether a file reads as another puzzle than `--puzzle`. A damaged one does not, so that it is refused later.
+    fn is_of_other_puzzle(&self, path: &Path) -> bool {
+        let Some(wanted) = self.programs.recognition.reading().puzzle else { return false };
+        let Ok(run) = Input::open(path).and_then(|input| Solver::new().threads(1).open(input)) else {
+            return false;
+        };
+        run.puzzle() != wanted
+            && with_puzzle!(run.puzzle(), P => run.batches::<P>(&mut |_| Ok(ControlFlow::Continue(()))).is_ok())
     }
 
     fn inputs_in(&self, folder: &Path) -> Result<Vec<PathBuf>, Failure> {
@@ -146,11 +152,19 @@ impl Arguments {
         } else {
             files.retain(|path| {
                 path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+                    && !self.is_of_other_puzzle(path)
             });
         }
         if files.is_empty() {
             let kind = if self.programs.moves { "board" } else { ".in" };
-            return Err(Failure::Message(format!("{} holds no {kind} file", display_name(folder))));
+            let puzzle = self
+                .programs
+                .recognition
+                .reading()
+                .puzzle
+                .map(|it| format!(" of {}", it.name()))
+                .unwrap_or_default();
+            return Err(Failure::Message(format!("{} holds no {kind} file{puzzle}", display_name(folder))));
         }
         Ok(files)
     }
@@ -175,6 +189,28 @@ impl Arguments {
         ));
         false
     }
+}
+
+/// `NAME.ans` for `NAME.in` and `NAME.in.gz`.
+fn answers_path(input: &Path) -> PathBuf {
+    without_archive_ending(input).with_extension("ans")
+}
+
+/// Programs are judged by our answers. So a file of other answers beside an input is a fault of the test.
+fn check_answers(input: &Path, case: &Case, solver: &Solver) -> Result<(), Failure> {
+    let answers = answers_path(input);
+    if !answers.exists() || answers == input {
+        return Ok(());
+    }
+    let solver = solver.clone().on_warning(drop).reading_as(case.own_reading.clone());
+    let judgement = solver.check(Input::open(input)?, Input::open(&answers)?)?;
+    if judgement.is_accepted() {
+        return Ok(());
+    }
+    Err(Failure::Message(format!(
+        "the answers beside {} are not right; mend or remove them\n{judgement}",
+        case.name
+    )))
 }
 
 /// The files of a folder and its subfolders, sorted by path. Links to folders are not followed.

@@ -2,22 +2,26 @@
 //!
 //! This module is public only so that the binary and the Python package can call it. It is not part of the library's interface.
 
-mod board_files;
+mod archive;
 mod census;
 mod check;
 mod check_moves;
+mod class;
 mod command;
 mod commands;
 mod compare;
 mod console;
 mod exit;
 mod filter;
+mod folder;
 mod generate;
 mod grade;
 mod inputs;
 mod manual;
+mod numbered_files;
 mod options;
 mod output;
+mod partial;
 mod programs;
 mod protocol;
 mod show;

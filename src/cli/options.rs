@@ -47,9 +47,9 @@ pub(super) fn profile_name() -> impl TypedValueParser<Value = Profile> {
         "Colliding keys, very many paths, the largest state spaces, repeated scenarios",
     ];
     let values =
-        Profile::ALL.into_iter().zip(help).map(|(it, help)| PossibleValue::new(it.name()).help(help));
+        Profile::ALL.iter().copied().zip(help).map(|(it, help)| PossibleValue::new(it.name()).help(help));
     PossibleValuesParser::new(values)
-        .map(|name| Profile::ALL.into_iter().find(|it| it.name() == name).unwrap_or_default())
+        .map(|name| Profile::ALL.iter().copied().find(|it| it.name() == name).unwrap_or_default())
 }
 
 #[derive(clap::Args)]

@@ -3,13 +3,17 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ahash::AHashSet;
 
+use super::archive::Archiver;
 use super::exit::Outcome;
 use super::options::is_stdin;
+use crate::api::Solver;
 use crate::error::Error;
-use crate::input::display_name;
+use crate::input::{Compression, display_name};
+use crate::parallel::Pool;
 use crate::sys::{AtomicFile, FileIdentity, final_target, stdin_file, stdout_file};
 
 /// Where a path leads, under any of its names.
@@ -52,28 +56,51 @@ impl Place {
 pub(super) struct Outputs {
     inputs: AHashSet<Place>,
     claimed: AHashSet<Place>,
+    /// The threads that compress.
+    pool: Arc<Pool>,
 }
 
 impl Outputs {
     /// `-` among the inputs is standard input.
     pub fn beside(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let inputs = inputs.into_iter().filter_map(|path| Place::of_input(path.as_ref())).collect();
-        Self { inputs, claimed: AHashSet::new() }
+        Self { inputs, claimed: AHashSet::new(), pool: Arc::clone(Pool::serial()) }
     }
 
-    /// Refuses an output that is an input or another output. `None` and `-` mean standard output.
-    pub fn claim(&mut self, path: Option<&Path>) -> Result<Target, Error> {
-        let path = path.filter(|path| !is_stdin(path));
+    /// Compresses archives on a solver's threads, and not on the calling one.
+    pub fn compressing_with(self, solver: &Solver) -> Self {
+        Self { pool: Arc::clone(solver.shared_pool()), ..self }
+    }
+
+    /// Refuses an output that is an input or another output, and returns its place.
+    fn check(&self, path: Option<&Path>) -> Result<Option<Place>, Error> {
         let name = || path.map_or("standard output".into(), display_name);
         match Place::of_output(path) {
             Some(place) if self.inputs.contains(&place) => {
                 Err(Error::Invalid(format!("{} is an input too, so it is not overwritten", name())))
             }
-            Some(place) if !self.claimed.insert(place.clone()) => {
-                Err(Error::Invalid(format!("{} is given for two outputs", name())))
+            Some(place) if self.claimed.contains(&place) => {
+                Err(Error::Invalid(format!("{} would be written by two outputs", name())))
             }
-            _ => Ok(Target(path.map(PathBuf::from))),
+            place => Ok(place),
         }
+    }
+
+    /// Refuses a file that must be free for this run to write or to remove.
+    pub fn check_free(&self, path: &Path) -> Result<(), Error> {
+        self.check(Some(path)).map(drop)
+    }
+
+    /// Reserves an output. `None` and `-` mean standard output.
+    pub fn claim(&mut self, path: Option<&Path>) -> Result<Target, Error> {
+        let path = path.filter(|path| !is_stdin(path));
+        self.claimed.extend(self.check(path)?);
+        Ok(self.target(path.map(PathBuf::from)))
+    }
+
+    /// An output whose place the caller has checked.
+    pub fn target(&self, path: Option<PathBuf>) -> Target {
+        Target { path, pool: Arc::clone(&self.pool) }
     }
 
     pub fn open(&mut self, path: Option<&Path>) -> Result<Output, Error> {
@@ -84,93 +111,24 @@ impl Outputs {
     pub fn open_optional(&mut self, path: Option<&Path>) -> Result<Option<Output>, Error> {
         path.map(|path| self.open(Some(path))).transpose()
     }
-
-    /// Claims a folder for files whose names we choose. `is_ours` tells such a name, as a path within the folder of at most
-    /// `depth` parts. Files that have one are from an earlier run, and only `force` lets them be replaced.
-    pub fn folder(
-        &self,
-        path: &Path,
-        force: bool,
-        depth: usize,
-        is_ours: &dyn Fn(&str) -> bool,
-    ) -> Result<Folder, Error> {
-        let names = if path.is_dir() { names_in(path, depth)? } else { Vec::new() };
-        let earlier: Vec<_> = names.iter().filter(|name| is_ours(name)).map(|name| path.join(name)).collect();
-        let is_in_use = |place: Place| self.inputs.contains(&place) || self.claimed.contains(&place);
-        if let Some(file) = earlier.iter().find(|file| Place::of_input(file).is_some_and(is_in_use)) {
-            return Err(Error::Invalid(format!(
-                "{} is a file of this run, so choose another folder",
-                display_name(file)
-            )));
-        }
-        if let Some(file) = earlier.first().filter(|_| !force) {
-            return Err(Error::Invalid(format!(
-                "{} holds files of an earlier run, such as {}; choose another folder, or replace them with --force",
-                display_name(path),
-                display_name(file)
-            )));
-        }
-        Ok(Folder { path: path.into(), earlier })
-    }
-}
-
-/// The paths within a folder of all that is no folder, sorted, with `/` between their parts. Links are not followed.
-pub(super) fn names_in(folder: &Path, depth: usize) -> Result<Vec<String>, Error> {
-    let entries = folder.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
-    let mut names = Vec::new();
-    for entry in entries.map_err(|source| Error::Read { name: display_name(folder), source })? {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            names.push(name);
-        } else if depth > 1 {
-            names.extend(names_in(&entry.path(), depth - 1)?.iter().map(|inner| format!("{name}/{inner}")));
-        }
-    }
-    names.sort();
-    Ok(names)
 }
 
 /// An output that has been claimed, and can be opened later.
 #[derive(Clone)]
-pub(super) struct Target(Option<PathBuf>);
+pub(super) struct Target {
+    path: Option<PathBuf>,
+    pool: Arc<Pool>,
+}
 
 impl Target {
     pub fn open(&self) -> Result<Output, Error> {
-        let (name, sink) = match &self.0 {
+        let (name, sink) = match &self.path {
             Some(path) => (display_name(path), AtomicFile::create(path).map(Sink::File)),
             None => ("<stdout>".into(), stdout_file().map(Sink::Stdout)),
         };
-        Ok(Output { sink: sink.map_err(|error| named(&name, error))?, name })
-    }
-}
-
-/// A folder that has been claimed.
-pub(super) struct Folder {
-    path: PathBuf,
-    /// The files of an earlier run. They go only when this run has something to write, or has ended well.
-    earlier: Vec<PathBuf>,
-}
-
-impl Folder {
-    pub fn open(&mut self, name: &str) -> Result<Output, Error> {
-        self.clear()?;
-        let path = self.path.join(name);
-        create_folder(path.parent().unwrap_or(&self.path))?;
-        Target(Some(path)).open()
-    }
-
-    /// Many small files would spend all their time waiting for the disk, so this does not wait.
-    pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        let mut output = self.open(name)?;
-        output.write(bytes)?;
-        output.commit(false)
-    }
-
-    /// Removes the files of the earlier run.
-    pub fn clear(&mut self) -> Result<(), Error> {
-        self.earlier
-            .drain(..)
-            .try_for_each(|path| fs::remove_file(&path).map_err(|error| named(&display_name(&path), error)))
+        let compression = self.path.as_deref().and_then(Compression::of_name);
+        let archiver = compression.map(|compression| Archiver::new(compression, Arc::clone(&self.pool)));
+        Ok(Output { archiver, sink: sink.map_err(|error| named(&name, error))?, name })
     }
 }
 
@@ -178,6 +136,8 @@ impl Folder {
 pub(super) struct Output {
     name: String,
     sink: Sink,
+    /// Present if the file's name is that of an archive.
+    archiver: Option<Archiver>,
 }
 
 enum Sink {
@@ -186,17 +146,34 @@ enum Sink {
     File(AtomicFile),
 }
 
+impl Sink {
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Stdout(stream) => stream,
+            Self::File(file) => file,
+        }
+    }
+}
+
 impl Output {
+    /// The same output, called `name` in messages.
+    pub fn shown_as(self, name: String) -> Self {
+        Self { name, ..self }
+    }
+
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        match &mut self.sink {
-            Sink::Stdout(stream) => stream.write_all(bytes),
-            Sink::File(file) => file.write_all(bytes),
+        match &mut self.archiver {
+            Some(archiver) => archiver.write(bytes, self.sink.writer()),
+            None => self.sink.writer().write_all(bytes),
         }
         .map_err(|error| named(&self.name, error))
     }
 
     /// Puts a file in place; see [`AtomicFile::commit`].
-    pub fn commit(self, durably: bool) -> Result<(), Error> {
+    pub fn commit(mut self, durably: bool) -> Result<(), Error> {
+        if let Some(archiver) = self.archiver {
+            archiver.finish(self.sink.writer()).map_err(|error| named(&self.name, error))?;
+        }
         match self.sink {
             Sink::Stdout(_) => Ok(()),
             Sink::File(file) => file.commit(durably).map_err(|error| named(&self.name, error)),
@@ -248,7 +225,7 @@ pub(super) fn save_numbered(
     })
 }
 
-fn named(name: &str, error: io::Error) -> Error {
+pub(super) fn named(name: &str, error: io::Error) -> Error {
     Error::Write(io::Error::new(error.kind(), format!("{name}: {error}")))
 }
 

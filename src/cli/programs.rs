@@ -1,6 +1,7 @@
 //! The options that `stress`, `compare` and `grade` share.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use super::commands::Commands;
@@ -30,9 +31,28 @@ impl MemoryLimits {
 }
 
 #[derive(clap::Args)]
+pub(super) struct OutputFile {
+    /// Judge the file of this name that a run writes in its folder, in place of what it prints
+    #[arg(long = "output-file", id = "output_file", value_name = "NAME", value_parser = name_within_folder)]
+    pub name: Option<PathBuf>,
+}
+
+fn name_within_folder(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    if stays_inside && path.file_name().is_some() {
+        Ok(path)
+    } else {
+        Err("it must name a file within the program's folder")
+    }
+}
+
+#[derive(clap::Args)]
 pub(super) struct Programs {
     #[command(flatten)]
     pub commands: Commands,
+    #[command(flatten)]
+    pub output_file: OutputFile,
     /// Start one process for each scenario, as a program for one M.A.R.I. room needs
     #[arg(long)]
     pub per_scenario: bool,
@@ -54,22 +74,37 @@ pub(super) fn verdict_code(verdict: Verdict) -> u8 {
     exit_code(verdict.is_failure(), verdict == Verdict::Undecided)
 }
 
-/// The paths that a program's command may name. No output may replace one of them.
+/// The paths that a command may name. A word may be an option with its value, or a whole command for a shell.
+pub(super) fn named_paths(words: &[OsString]) -> impl Iterator<Item = PathBuf> {
+    let is_separator = |it: char| it.is_whitespace() || "=;<|&'\"".contains(it);
+    let parts = move |word: &OsString| {
+        word.to_string_lossy().split(is_separator).map(PathBuf::from).collect::<Vec<_>>()
+    };
+    words.iter().map(PathBuf::from).chain(words.iter().flat_map(parts))
+}
+
+/// The files that a program may need. No output may replace one of them.
 pub(super) fn program_files(program: &Program) -> Vec<PathBuf> {
-    let folder = program.workspace.original();
     let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let mut files: Vec<_> =
-        std::env::split_paths(&search_path).map(|it| it.join(&program.words[0])).collect();
-    for word in &program.words {
-        files.push(folder.join(word));
-        // A word may be an option with its value, or a whole command for a shell.
-        let is_separator = |it: char| it.is_whitespace() || "=;<|&'\"".contains(it);
-        files.extend(word.to_string_lossy().split(is_separator).map(|part| folder.join(part)));
+    let tools = std::env::split_paths(&search_path).filter_map(|it| Some(it.join(program.words.first()?)));
+    match &program.submission {
+        Some(submission) => tools
+            .chain(
+                named_paths(&program.words)
+                    .chain(submission.files().map(PathBuf::from))
+                    .map(|path| submission.root().join(path)),
+            )
+            .collect(),
+        None => tools.chain(named_paths(&program.words)).collect(),
     }
-    files
 }
 
 impl Programs {
+    pub fn with_output_file(&self, mut entrants: Vec<Entrant>) -> Vec<Entrant> {
+        entrants.iter_mut().for_each(|it| it.program.output_file.clone_from(&self.output_file.name));
+        entrants
+    }
+
     pub fn prepare(&self, path: &Path, entrants: &[Entrant], solver: &Solver) -> Result<Case, Failure> {
         let delivery = match (self.per_scenario, self.as_is || self.moves) {
             (true, _) => Delivery::PerScenario,
@@ -105,33 +140,35 @@ pub(super) struct Exports {
     export_markdown: Option<PathBuf>,
 }
 
-/// The exports' files, in the order of the options.
-pub(super) struct OpenExports([Option<Output>; 3]);
+/// A kind of export, as the way to write it.
+pub(super) type ExportFormat = fn(&dyn Export) -> String;
+
+pub(super) struct OpenExports(Vec<(Output, ExportFormat)>);
 
 impl Exports {
-    fn paths(&self) -> [Option<&Path>; 3] {
-        [&self.export_json, &self.export_csv, &self.export_markdown].map(Option::as_deref)
+    pub fn wanted(&self) -> impl Iterator<Item = (&Path, ExportFormat)> {
+        let all: [(_, ExportFormat); 3] = [
+            (&self.export_json, |results| results.to_json()),
+            (&self.export_csv, |results| results.to_csv()),
+            (&self.export_markdown, |results| results.to_markdown()),
+        ];
+        all.into_iter().filter_map(|(path, format)| Some((path.as_deref()?, format)))
     }
 
     /// Whether an export takes standard output, so that the table must not.
     pub fn take_stdout(&self) -> bool {
-        self.paths().into_iter().flatten().any(is_stdin)
+        self.wanted().any(|(path, _)| is_stdin(path))
     }
 
     /// Call this before the runs, so that a bad path does not waste them.
-    pub fn open(&self, outputs: &mut Outputs) -> Result<OpenExports, Failure> {
-        let [json, csv, markdown] = self.paths().map(|path| outputs.open_optional(path));
-        Ok(OpenExports([json?, csv?, markdown?]))
+    pub fn open(&self, outputs: &mut Outputs) -> Result<OpenExports, Error> {
+        let opened = self.wanted().map(|(path, format)| Ok((outputs.open(Some(path))?, format)));
+        opened.collect::<Result<_, _>>().map(OpenExports)
     }
 }
 
 impl OpenExports {
     pub fn write(self, results: &dyn Export) -> Result<(), Error> {
-        for (output, text) in
-            self.0.into_iter().zip([results.to_json(), results.to_csv(), results.to_markdown()])
-        {
-            output.map_or(Ok(()), |output| output.write_whole(text.as_bytes()))?;
-        }
-        Ok(())
+        self.0.into_iter().try_for_each(|(output, format)| output.write_whole(format(results).as_bytes()))
     }
 }

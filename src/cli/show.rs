@@ -1,6 +1,5 @@
 //! `throughway show`
 
-use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,12 +8,10 @@ use super::console::{Console, say};
 use super::exit::{Failure, Outcome, SUCCESS};
 use super::options::{BOARDS, Recognition, Threads, duration, open, refuse_rereading};
 use super::output::{Outputs, print, refuse_other_image};
-use crate::api::{Registered, Run, with_puzzle};
+use crate::api::{Registered, Run, Solver, draw_list, with_puzzle};
 use crate::error::Error;
-use crate::parallel::{Budget, Pool};
 use crate::picture::Picture;
 use crate::puzzle::Explain;
-use crate::traffic::formats::move_list::MAX_LIST_BYTES;
 use crate::traffic::puzzle::Traffic;
 
 use crate::text::{Diagnostic, Severity, counted};
@@ -67,9 +64,7 @@ impl Arguments {
         let run = solver.open(open(&self.file)?)?;
         let picture = match &self.moves {
             Some(path) => self.draw_moves(run, path)?,
-            None => {
-                with_puzzle!(run.puzzle(), P => self.draw::<P>(&self.chosen::<P>(run)?, solver.shared_pool()))?
-            }
+            None => with_puzzle!(run.puzzle(), P => self.draw::<P>(&self.chosen::<P>(run)?, &solver))?,
         };
         let title = if self.start { String::new() } else { format!("Scenario {}", self.scenario) };
         match &self.svg {
@@ -79,30 +74,22 @@ impl Arguments {
         Ok(SUCCESS)
     }
 
-    fn draw<P: Explain>(&self, scenario: &P::Scenario, pool: &Pool) -> Result<Picture, Failure> {
+    fn draw<P: Explain>(&self, scenario: &P::Scenario, solver: &Solver) -> Result<Picture, Failure> {
         if self.start {
             return Ok(P::draw_start(scenario));
         }
         let console = Console::with_status();
         let picture =
-            P::draw(scenario, &mut Budget::new(pool, self.time_limit).showing(Some(&console.status())));
+            solver.clone().time_limit(self.time_limit).showing(console.status()).draw::<P>(scenario);
         console.close();
-        picture.map_err(|error| {
-            Failure::Message(format!("cannot draw the scenario: {}", error.describe(self.time_limit)))
-        })
+        picture.map_err(|error| Failure::Message(format!("cannot draw the scenario: {error}")))
     }
 
     /// The file holds the list for the chosen board alone.
     fn draw_moves(&self, run: Run, path: &Path) -> Result<Picture, Failure> {
         run.require_boards("--moves")?;
         let scenario = self.chosen::<Traffic>(run)?;
-        let (name, reader) = open(path)?.into_reader()?;
-        let mut list = Vec::new();
-        reader
-            .take(MAX_LIST_BYTES as u64 + 1)
-            .read_to_end(&mut list)
-            .map_err(|source| Error::Read { name: name.clone(), source })?;
-        Ok(scenario.board().draw_list(&list, scenario.metric).map_err(|fault| Error::input(&name, *fault))?)
+        Ok(draw_list(&scenario, open(path)?)?)
     }
 
     fn chosen<P: Registered>(&self, run: Run) -> Result<P::Scenario, Failure> {

@@ -1,6 +1,7 @@
 //! `throughway stats`
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 
 use ahash::AHashSet;
 use serde_json::json;
@@ -9,7 +10,7 @@ use super::exit::{ERROR, Outcome, SUCCESS};
 use super::inputs::Inputs;
 use super::output::print;
 use crate::api::{Describe, Registered, with_puzzle};
-use crate::puzzle::Measure;
+use crate::puzzle::{Likeness, Measure, Select};
 
 /// A histogram with more values than this groups them.
 const MAX_BARS: usize = 60;
@@ -37,25 +38,50 @@ pub(super) struct Arguments {
 /// How many scenarios have each value.
 type Histogram = BTreeMap<usize, u64>;
 
+/// Counts different values. They enter the set in bursts, so that the cache misses of a large set overlap.
+#[derive(Default)]
+struct Distinct<T> {
+    set: AHashSet<T>,
+    waiting: Vec<T>,
+}
+
+impl<T: Eq + Hash> Distinct<T> {
+    fn insert(&mut self, value: T) {
+        self.waiting.push(value);
+        if self.waiting.len() == 1024 {
+            self.set.extend(self.waiting.drain(..));
+        }
+    }
+
+    fn count(mut self) -> u64 {
+        self.set.extend(self.waiting);
+        self.set.len() as u64
+    }
+}
+
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let mut seen = AHashSet::new();
+        let mut seen = Distinct::default();
         let mut depths = Histogram::new();
         let mut sizes = Histogram::new();
-        let task = Describe { identity: true, depth: true, fleet: true, ..Describe::default() };
-        let mut fleets = AHashSet::new();
-        let (puzzle, summary) = self.inputs.describe(&task, u64::MAX, &mut |_, _, facts| {
-            seen.insert(facts.identity);
-            fleets.extend(facts.fleet);
-            *sizes.entry(facts.size).or_default() += 1;
-            if let Some(depth) = facts.depth {
-                *depths.entry(depth).or_default() += 1;
-            }
-            Ok(())
-        })?;
+        let task =
+            Describe { identity: Some(Likeness::Same), depth: true, fleet: true, ..Describe::default() };
+        let mut fleets = Distinct::default();
+        let (puzzle, summary) =
+            self.inputs.describe(self.inputs.open_first(u64::MAX)?, &task, &mut |_, _, facts| {
+                seen.insert(facts.identity);
+                if let Some(fleet) = facts.fleet {
+                    fleets.insert(fleet);
+                }
+                *sizes.entry(facts.size).or_default() += 1;
+                if let Some(depth) = facts.depth {
+                    *depths.entry(depth).or_default() += 1;
+                }
+                Ok(())
+            })?;
         let total: u64 = sizes.values().sum();
         let solvable: u64 = depths.values().sum();
-        let distinct = seen.len() as u64;
+        let distinct = seen.count();
         let mut counts = vec![
             ("scenarios", total),
             ("solvable", solvable),
@@ -63,7 +89,9 @@ impl Arguments {
             ("distinct", distinct),
             ("duplicates", total - distinct),
         ];
-        counts.extend((!fleets.is_empty()).then_some(("fleets", fleets.len() as u64)));
+        if let count @ 1.. = fleets.count() {
+            counts.push(("fleets", count));
+        }
         let options = self.inputs.recognition.reading().options;
         let depth = with_puzzle!(puzzle, P => P::depth_name(P::options(&options)));
         let size = with_puzzle!(puzzle, P => P::MAIN_SIZE.name());

@@ -1,15 +1,18 @@
 //! `throughway suite`
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::exit::{Failure, Outcome, SUCCESS};
+use super::folder::{Folder, names_in};
 use super::options::{PuzzleName, duration, one_of};
 use super::output::Outputs;
 use crate::api::{Registered, Solver, with_puzzle};
 use crate::cli::console::say;
-use crate::harness::{PackageFormat, Suite, is_package_file, is_test_file, package};
+use crate::harness::{
+    PackageFormat, Suite, breach_of_statement, earlier_test_files, excess_over_package, is_package_file,
+    package, scenarios_of,
+};
 use crate::input::{Input, display_name};
 use crate::puzzle::StressTest;
 
@@ -30,8 +33,8 @@ pub(super) struct Arguments {
     /// Add random tests, which this seed decides
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Add an input of your own, which must pass `validate`
-    #[arg(long, value_name = "FILE")]
+    /// Add inputs of your own, which must pass `validate`
+    #[arg(long, value_name = "FILE", num_args = 1..)]
     add: Vec<PathBuf>,
     /// Write a problem package in this format; name DIR with lower-case letters and digits only
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "legacy")]
@@ -53,37 +56,49 @@ impl Arguments {
     fn write<P: StressTest + Registered>(&self) -> Outcome {
         let added =
             self.add.iter().map(|path| self.valid_scenarios::<P>(path)).collect::<Result<Vec<_>, _>>()?;
-        let is_ours = |path: &str| is_test_file(path) || is_package_file(path);
-        let mut folder = Outputs::beside(&self.add).folder(&self.out_dir, self.force, 3, &is_ours)?;
         let suite = Suite::new::<P>(self.seed, &added);
         let files = match self.kattis {
             Some(format) => package::<P>(suite, format, self.time_limit.unwrap_or(USUAL_TIME_LIMIT)),
             None => suite.into_files(),
         };
+        let listing = names_in(&self.out_dir, 3)?;
+        let mut names = match self.kattis {
+            Some(_) => listing.into_iter().filter(|name| is_package_file(name)).collect(),
+            None => earlier_test_files(&listing),
+        };
+        names.extend(files.iter().map(|(name, _)| name.clone()));
+        let mut folder = Folder::claim(Outputs::beside(&self.add), &self.out_dir, self.force, &names)?;
         files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
+        folder.commit()?;
+        if self.kattis.is_some() {
+            warn_of_forbidden_name(&self.out_dir);
+        }
         Ok(SUCCESS)
     }
 
     /// The file may be saved in any way, since it is written anew. Its scenarios must be within the statement.
     fn valid_scenarios<P: StressTest + Registered>(&self, path: &Path) -> Result<Vec<P::Scenario>, Failure> {
         let solver = Solver::new().puzzle(self.puzzle.0).on_warning(say);
-        let refusal = || Failure::Message(format!("{} is not within the statement", display_name(path)));
-        let mut scenarios = Vec::new();
-        solver.open(Input::open(path)?)?.batches::<P>(&mut |batch| {
-            scenarios.extend(batch.into_iter().map(|(_, scenario)| scenario));
-            Ok(ControlFlow::Continue(()))
-        })?;
-        let mut text = Vec::new();
-        scenarios
-            .iter()
-            .try_for_each(|it| P::write(it, &P::Options::default(), &mut text))
-            .map_err(|_| refusal())?;
-        text.extend_from_slice(P::terminator(&P::Options::default()));
-        let summary = solver.open(Input::from_bytes(display_name(path), text))?.validate(None)?;
-        if summary.failed() > 0 || summary.warnings() > 0 || scenarios.is_empty() {
-            Err(refusal())
-        } else {
-            Ok(scenarios)
+        let (name, scenarios) = (display_name(path), scenarios_of::<P>(&solver, Input::open(path)?)?);
+        if let Some(excess) = excess_over_package::<P>(&scenarios).filter(|_| self.kattis.is_some()) {
+            return Err(Failure::Message(format!("{name} has {excess}")));
         }
+        match breach_of_statement::<P>(&name, &scenarios)? {
+            Some(breach) => Err(Failure::Message(format!("{name} is not within the statement: {breach}"))),
+            None => Ok(scenarios),
+        }
+    }
+}
+
+/// The package format takes a problem's short name from its folder.
+fn warn_of_forbidden_name(folder: &Path) {
+    let Some(name) = folder.canonicalize().ok().and_then(|path| Some(path.file_name()?.to_owned())) else {
+        return;
+    };
+    if !name.as_encoded_bytes().iter().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit()) {
+        say(format_args!(
+            "warning: the format allows only lower-case letters and digits in a package's name, so rename {}",
+            display_name(Path::new(&name))
+        ));
     }
 }

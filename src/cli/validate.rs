@@ -53,11 +53,10 @@ fn tell(mut finding: Diagnostic) {
 impl Arguments {
     pub fn run(self) -> Outcome {
         refuse_rereading(&self.files)?;
-        let solver = self
-            .puzzle
-            .into_iter()
-            .fold(self.threads.solver(), |solver, name| solver.puzzle(name.0))
-            .on_warning(tell);
+        let mut solver = self.threads.solver().on_warning(tell);
+        if let Some(name) = self.puzzle {
+            solver = solver.puzzle(name.0);
+        }
         let mut worst = SUCCESS;
         for path in &self.files {
             worst = worst.max(self.validate(path, &solver).unwrap_or_else(|failure| failure.report()));

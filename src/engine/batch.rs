@@ -8,10 +8,10 @@ use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Cut, Item, Puzzle};
 use crate::text::{Cursor, Fault};
 
-/// A [`Task::Batch`].
+/// The outputs of one chunk: a [`Task::Batch`] whose type is hidden.
 pub(super) type Emitted = Box<dyn Any + Send>;
 
-/// A puzzle in one of its layouts, with a task.
+/// A runner is all that the engine knows about one run's puzzle, its layout and its task.
 pub(super) trait Runner: Send + Sync {
     fn next_cut(&self, text: &[u8], from: usize) -> Option<Cut>;
     fn new_scenarios(self: Arc<Self>) -> Box<dyn Scenarios>;
@@ -38,6 +38,8 @@ pub(super) trait Scenarios: Any + Send + Sync {
     fn try_shared(&self, slot: usize, budget: &mut Budget) -> bool;
     /// Emits the slot's output. Returns false if it has none.
     fn emit(&mut self, slot: usize, number: u64, follows_an_answer: bool, out: &mut Emitted) -> bool;
+    /// See [`Task::complete`].
+    fn complete(&self, out: &mut Emitted);
 }
 
 pub(super) struct Typed<P: Puzzle, T> {
@@ -157,5 +159,9 @@ impl<P: Puzzle, T: Task<P>> Scenarios for Slots<P, T> {
         let out = out.downcast_mut().expect("a batch from the same run");
         self.runner.task.emit(output, number, follows_an_answer, out);
         true
+    }
+
+    fn complete(&self, out: &mut Emitted) {
+        self.runner.task.complete(out.downcast_mut().expect("a batch from the same run"));
     }
 }

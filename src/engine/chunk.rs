@@ -74,7 +74,7 @@ pub(super) struct SolvedChunk {
     pub faults: Vec<Diagnostic>,
     pub warnings: Warnings,
     pub stop: Option<Stop>,
-    /// Its start, in case an earlier chunk had the final 0.
+    /// The chunk's first lines, seen as text after a final 0. They are used only if an earlier chunk had that 0.
     pub as_trailer: Trailer,
     /// The last line of the input's last chunk, unless that line is part of a fault.
     pub last_line: Option<Diagnostic>,
@@ -139,7 +139,8 @@ impl Context {
 
         let (mut deferred, mut lines_read) = (Vec::new(), 0);
         let mut ends_in_fault = matches!(solved.continuation, Some(Continuation { part: Err(_), .. }));
-        while (!ends_in_fault && solved.faults.is_empty() || self.settings.keep_going)
+        while (self.settings.keep_going
+            || !ends_in_fault && !solved.faults.last().is_some_and(|it| self.settings.ends_run(it)))
             && cursor.skip_blank_lines(self.allows_blank_lines)
         {
             let offset = chunk.offset + cursor.offset() as u64;

@@ -36,10 +36,8 @@ impl Formatter {
             let has_output = scenario.emit(0, chunk.first_number - 1, chunk.follows_an_answer, &mut emitted);
             answered += u64::from(has_output && result.is_ok());
         }
-        let first_unwanted = match chunk.report.faults.first() {
-            Some(fault) if !context.settings.keep_going => fault.scenario.unwrap_or(0),
-            _ => u64::MAX,
-        };
+        let last_fault = chunk.report.faults.iter().find(|fault| context.settings.ends_run(fault));
+        let first_unwanted = last_fault.map_or(u64::MAX, |fault| fault.scenario.unwrap_or(0));
         if !chunk.pending.is_empty() {
             for (_, outcome) in (chunk.first_number..first_unwanted).zip(&chunk.outcomes) {
                 if let &Outcome::Pending(index) = outcome {
@@ -58,8 +56,14 @@ impl Formatter {
         self.chunk.first_number + self.next as u64
     }
 
-    /// Emits the outputs before the next pending scenario, and returns the index of that one.
+    /// Completes a batch with the outputs before the next pending scenario, and returns the index of that one.
     pub fn emit_ready(&mut self) -> Option<usize> {
+        let pending = self.emit_until_pending();
+        self.chunk.scenarios.complete(&mut self.emitted);
+        pending
+    }
+
+    fn emit_until_pending(&mut self) -> Option<usize> {
         while let (Some(&outcome), number) = (self.chunk.outcomes.get(self.next), self.number())
             && number <= self.first_unwanted
         {
@@ -97,10 +101,11 @@ impl Formatter {
                 Ok(None)
             }
             Err(error) => {
-                if !context.settings.keep_going {
+                let fault = context.explain(&error, self.chunk.pending[index].place.clone());
+                if context.settings.ends_run(&fault) {
                     self.first_unwanted = number;
                 }
-                Ok(Some(context.explain(&error, self.chunk.pending[index].place.clone())))
+                Ok(Some(fault))
             }
         }
     }

@@ -19,7 +19,9 @@ mod writer;
 
 pub(crate) use cutter::MAX_SPAN;
 pub(crate) use run::Started;
-pub(crate) use settings::{Checkpoint, Settings};
+#[cfg(feature = "cli")]
+pub(crate) use settings::Checkpoint;
+pub(crate) use settings::Settings;
 pub use summary::Summary;
 pub(crate) use task::Task;
 pub(crate) use trailer::{JOINED, Trailer};

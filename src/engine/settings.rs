@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::batch::Runner;
-use crate::parallel::{Budget, Cancel, Pool, SolveError, Status};
+use crate::parallel::{Budget, Cancel, Pool, SolveError, StatusLine};
 use crate::puzzle::Cost;
 use crate::text::{Diagnostic, Line};
 
@@ -21,6 +21,8 @@ pub(crate) struct Checkpoint {
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub keep_going: bool,
+    /// Whether to go on after a scenario that reached a limit, though not after a bad one.
+    pub passes_undecided: bool,
     /// Whether to warn about everything that the statement does not allow.
     pub strict: bool,
     pub time_limit: Option<Duration>,
@@ -32,7 +34,7 @@ pub(crate) struct Settings {
     pub start: Checkpoint,
     /// The run may end once the scenario with this number has been delivered.
     pub last_wanted: u64,
-    pub status: Option<Status>,
+    pub status: Option<StatusLine>,
     pub cancel: Cancel,
 }
 
@@ -40,6 +42,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             keep_going: false,
+            passes_undecided: false,
             strict: false,
             time_limit: None,
             chunk_bytes: None,
@@ -49,6 +52,12 @@ impl Default for Settings {
             status: None,
             cancel: Cancel::new(),
         }
+    }
+}
+
+impl Settings {
+    pub(super) fn ends_run(&self, fault: &Diagnostic) -> bool {
+        !(self.keep_going || self.passes_undecided && fault.bounds.is_some())
     }
 }
 

@@ -23,4 +23,7 @@ pub(crate) trait Task<P: Puzzle>: Send + Sync + 'static {
     }
 
     fn emit(&self, output: Self::Output, number: u64, follows_an_answer: bool, batch: &mut Self::Batch);
+
+    /// Does what is quicker for many outputs together. It runs at least once between the last `emit` and the batch's delivery.
+    fn complete(&self, _: &mut Self::Batch) {}
 }

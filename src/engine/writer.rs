@@ -107,7 +107,7 @@ impl Writer<'_> {
                     &format!(". So the format is not recognised; the nearest guess was {guess}");
             }
             if message.severity == Severity::Error {
-                if !self.context.settings.keep_going {
+                if self.context.settings.ends_run(&message) {
                     return Err(Error::input(&self.name, message));
                 }
                 self.summary.failed += 1;

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-type Reader = Box<dyn Read + Send>;
+use super::frames::{Frames, Reader, Workers, streamed};
 
 /// An archive may hold an archive, but not without end.
 const MAX_LAYERS: usize = 4;
@@ -13,6 +13,7 @@ const MAX_LAYERS: usize = 4;
 pub(super) struct Decoded {
     pub reader: Reader,
     /// Whether the stored bytes are the text itself.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
     pub is_plain: bool,
     /// Whether only reading to the very end shows that the text is whole.
     pub has_checksum: bool,
@@ -53,7 +54,8 @@ pub(super) fn is_plain(start: &[u8]) -> bool {
     matches!(wrapping(start), Wrapping::None)
 }
 
-pub(super) fn decode(mut reader: Reader) -> io::Result<Decoded> {
+/// `workers` is asked for threads only if the outer layer is zstd.
+pub(super) fn decode(mut reader: Reader, workers: &dyn Fn() -> Option<Workers>) -> io::Result<Decoded> {
     for layer in 0..=MAX_LAYERS {
         let mut start = Vec::with_capacity(4);
         reader.by_ref().take(4).read_to_end(&mut start)?;
@@ -84,9 +86,10 @@ pub(super) fn decode(mut reader: Reader) -> io::Result<Decoded> {
                 Box::new(Archive { format: "gzip", decoder: GzipMembers(Some(member)) })
             }
             Wrapping::Zstd => {
-                let mut decoder = zstd::Decoder::new(whole)?;
-                // `zstd --long=31` makes windows that a decoder refuses by default.
-                decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
+                let decoder = match (layer == 0).then(workers).flatten() {
+                    Some(workers) => Box::new(Frames::new(Box::new(whole), workers)),
+                    None => streamed(whole)?,
+                };
                 Box::new(Archive { format: "zstd", decoder })
             }
             Wrapping::Unsupported(what) => {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::decode::{self, Decoded};
+use super::frames::Workers;
 use super::source::{Blocking, ReadStats, SMALL_FILE, Source};
 use crate::error::Error;
 use crate::sys::{Mapping, enlarge_pipe, is_address_space_limited, regular_file_length, truncated};
@@ -73,6 +74,7 @@ impl Input {
     }
 
     /// Lets a thread read a pipe ahead of the results; see [`Blocking::ReadAhead`].
+    #[cfg(feature = "cli")]
     pub(crate) fn reading_ahead(mut self) -> Self {
         if let Origin::File { if_pipe, .. } = &mut self.origin {
             *if_pipe = Blocking::ReadAhead;
@@ -80,6 +82,7 @@ impl Input {
         self
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn never_mapped(mut self) -> Self {
         if let Origin::File { map, .. } = &mut self.origin {
             *map = false;
@@ -88,16 +91,18 @@ impl Input {
     }
 
     /// If `is_verbatim`, archives and UTF-16 are not decoded.
+    #[cfg(feature = "cli")]
     pub(crate) fn verbatim(self, is_verbatim: bool) -> Self {
         Self { is_verbatim, ..self }
     }
 
     /// The length of the text once it is decoded. That takes a pass over a compressed or UTF-16 file.
+    #[cfg(feature = "cli")]
     pub(crate) fn text_length(self) -> Result<u64, Error> {
         let measure = || match self.origin {
             Origin::File { file, .. } if file.metadata()?.is_file() => {
                 let length = file.metadata()?.len();
-                let mut decoded = decode::decode(Box::new(file))?;
+                let mut decoded = decode::decode(Box::new(file), &|| None)?;
                 if decoded.is_plain { Ok(length) } else { io::copy(&mut decoded.reader, &mut io::sink()) }
             }
             _ => Err(io::Error::other("it must be a regular file, because its length is needed")),
@@ -111,16 +116,17 @@ impl Input {
             Origin::File { file, .. } => Box::new(file),
             Origin::Reader(reader, _) => reader,
         };
-        match decoded(raw, self.is_verbatim) {
+        match decoded(raw, self.is_verbatim, &|| None) {
             Ok(decoded) => Ok((self.name, decoded.reader)),
             Err(source) => Err(Error::Read { name: self.name, source }),
         }
     }
 
-    pub(crate) fn start(self) -> Result<(String, Source), Error> {
+    /// `workers` gives the threads that may decode an archive.
+    pub(crate) fn start(self, workers: &dyn Fn() -> Option<Workers>) -> Result<(String, Source), Error> {
         let source = match self.origin {
-            Origin::File { file, map, if_pipe } => file_source(file, map, if_pipe, self.is_verbatim),
-            Origin::Reader(reader, blocking) => stream_source(reader, blocking, self.is_verbatim),
+            Origin::File { file, map, if_pipe } => file_source(file, map, if_pipe, self.is_verbatim, workers),
+            Origin::Reader(reader, blocking) => stream_source(reader, blocking, self.is_verbatim, workers),
         };
         match source {
             Ok(source) => Ok((self.name, source)),
@@ -141,21 +147,32 @@ pub(crate) fn display_name(path: &Path) -> String {
 }
 
 /// Whether a regular file is neither an archive nor UTF-16.
+#[cfg(feature = "cli")]
 pub(crate) fn is_plain_file(path: &Path) -> bool {
     let mut start = Vec::new();
     File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).is_ok() && decode::is_plain(&start)
 }
 
-fn decoded(raw: Box<dyn Read + Send>, is_verbatim: bool) -> io::Result<Decoded> {
-    if is_verbatim { Ok(Decoded::verbatim(raw)) } else { decode::decode(raw) }
+fn decoded(
+    raw: Box<dyn Read + Send>,
+    is_verbatim: bool,
+    workers: &dyn Fn() -> Option<Workers>,
+) -> io::Result<Decoded> {
+    if is_verbatim { Ok(Decoded::verbatim(raw)) } else { decode::decode(raw, workers) }
 }
 
-fn file_source(mut file: File, map: bool, if_pipe: Blocking, is_verbatim: bool) -> io::Result<Source> {
+fn file_source(
+    mut file: File,
+    map: bool,
+    if_pipe: Blocking,
+    is_verbatim: bool,
+    workers: &dyn Fn() -> Option<Workers>,
+) -> io::Result<Source> {
     let Some(length) = regular_file_length(&file) else {
         if if_pipe == Blocking::ReadAhead {
             enlarge_pipe(&file);
         }
-        return stream_source(Box::new(file), if_pipe, is_verbatim);
+        return stream_source(Box::new(file), if_pipe, is_verbatim, workers);
     };
     // Inherited standard input may have been read in part already.
     if map
@@ -168,7 +185,12 @@ fn file_source(mut file: File, map: bool, if_pipe: Blocking, is_verbatim: bool) 
         return Ok(Source::mapped(mapping));
     }
     let unread = length.saturating_sub(file.stream_position()?);
-    stream_source(Box::new(RegularFile { file, length, unread }), Blocking::Never(length), is_verbatim)
+    stream_source(
+        Box::new(RegularFile { file, length, unread }),
+        Blocking::Never(length),
+        is_verbatim,
+        workers,
+    )
 }
 
 /// Turns the early end of a truncated file into an error.
@@ -190,9 +212,18 @@ impl Read for RegularFile {
     }
 }
 
-fn stream_source(raw: Box<dyn Read + Send>, blocking: Blocking, is_verbatim: bool) -> io::Result<Source> {
+fn stream_source(
+    raw: Box<dyn Read + Send>,
+    blocking: Blocking,
+    is_verbatim: bool,
+    workers: &dyn Fn() -> Option<Workers>,
+) -> io::Result<Source> {
     let stats = Arc::new(ReadStats::default());
-    let decoded = decoded(Box::new(CountingReader { raw, stats: Arc::clone(&stats) }), is_verbatim)?;
+    // Frames are read ahead, so the input must never block. A small one is not worth starting threads for.
+    let workers =
+        || matches!(blocking, Blocking::Never(length) if length > SMALL_FILE).then(workers).flatten();
+    let decoded =
+        decoded(Box::new(CountingReader { raw, stats: Arc::clone(&stats) }), is_verbatim, &workers)?;
     Ok(Source::streamed(decoded, blocking, stats))
 }
 

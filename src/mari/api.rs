@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use super::formats::{Flaw, TILES, assemble};
 use super::op::{MAX_INSTRUCTIONS, Op, Ops};
-use super::parse::{Flaw, TILES, assemble};
 use super::room::{Room, Solution};
-use super::solver;
+use super::solve::solver;
 use crate::error::Error;
 use crate::parallel::{Budget, Limits};
 use crate::plan::Undecided;

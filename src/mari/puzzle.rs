@@ -1,8 +1,9 @@
 //! How the engine reads, solves and answers rooms.
 
+use super::formats;
 use super::op::{Op, write_ops};
 use super::room::{NO_SOLUTION, Room, Solution, WIDTH};
-use super::{parse, solver};
+use super::solve::solver;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Line};
@@ -22,7 +23,7 @@ impl Puzzle for Mari {
 
     fn is_own_line(line: &Line) -> bool {
         let known = line.words().filter(|word| Op::from_name(word.text).is_some()).count();
-        let is_whole_row = || parse::is_row(line) && line.squares().count() == WIDTH;
+        let is_whole_row = || formats::is_row(line) && line.squares().count() == WIDTH;
         2 * known >= line.words().count()
             || is_whole_row() && line.squares().any(|(_, tile)| matches!(tile, b'#' | b'.'))
     }
@@ -34,7 +35,7 @@ impl Puzzle for Mari {
     }
 
     fn starts_scenario(head: &[Line], (): &()) -> bool {
-        head.first().is_some_and(|line| parse::lists_instructions(line) && Self::is_own_line(line))
+        head.first().is_some_and(|line| formats::lists_instructions(line) && Self::is_own_line(line))
     }
 
     fn is_terminated((): ()) -> bool {
@@ -42,11 +43,11 @@ impl Puzzle for Mari {
     }
 
     fn next_cut((): (), text: &[u8], from: usize) -> Option<Cut> {
-        parse::BLOCK.next_start(text, from).map(Cut::between)
+        formats::BLOCK.next_start(text, from).map(Cut::between)
     }
 
     fn read((): (), cursor: &mut Cursor) -> Item<Room> {
-        parse::read(cursor)
+        formats::read(cursor)
     }
 
     fn solve(room: &mut Room, budget: &mut Budget) -> Result<Option<Solution>, SolveError> {
@@ -64,6 +65,8 @@ impl Puzzle for Mari {
     }
 
     const IS_BATCHED: bool = false;
+    #[cfg(feature = "cli")]
+    const EASIEST_INPUT: &str = " p1\n1E###\n#####\n#####\n#####\n#####\n#####\n#####\n";
 
     fn write(room: &Room, (): &(), out: &mut Vec<u8>) -> Result<(), String> {
         room.write(out);

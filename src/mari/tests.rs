@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 
 use super::op::Op;
 use super::puzzle::Mari;
-use super::reference;
 use super::room::{INSIDE, Room, avoids_house_rules};
-use super::solver::{self, solutions};
+use super::solve::reference;
+use super::solve::solver::{self, solutions};
 use crate::parallel::{Budget, Pool};
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 use crate::sys::{bits, with_each_instruction_set};
@@ -141,7 +141,7 @@ fn a_room_in_play_agrees_with_the_reference() {
     let free = (0..sample_size(600)).map(|index| any_room(&mut Rng::new(14, index), 5));
     for (index, room) in (0..).zip(built.chain(free)) {
         let rng = &mut Rng::new(12, index);
-        let solutions = super::reference::all_solutions(&room);
+        let solutions = super::solve::reference::all_solutions(&room);
         let start = super::RoomInPlay::from(room);
         let mut game = start.clone();
         while !game.is_solved() {

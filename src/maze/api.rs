@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use super::formats::write::write_maze;
 use super::model::Maze;
 use super::point::{MAX_DIMENSIONS, Point};
-use super::route::shortest_route;
-use super::write::write_maze;
+use super::solve::route::shortest_route;
 use crate::error::Error;
 use crate::parallel::{Budget, Limits, SolveError};
 use crate::plan::Undecided;

@@ -8,29 +8,20 @@
 //! # Ok::<(), throughway::Error>(())
 //! ```
 
-pub(crate) mod api;
-pub(crate) mod chains;
-pub(crate) mod clean;
-pub(crate) mod components;
-pub(crate) mod explain;
-pub(crate) mod flood;
-pub(crate) mod generate;
-pub(crate) mod judge;
-pub(crate) mod measure;
-pub(crate) mod model;
-mod mutation;
-pub(crate) mod parse;
+mod api;
+mod formats;
+mod generate;
+mod measure;
+mod model;
 mod play;
-pub(crate) mod point;
-mod pose;
+mod point;
 pub(crate) mod puzzle;
-pub(crate) mod reference;
-pub(crate) mod route;
-pub(crate) mod shrink;
-pub(crate) mod solver;
+#[cfg(feature = "cli")]
+mod select;
+mod solve;
+#[cfg(feature = "cli")]
+mod stress;
 #[cfg(test)]
 mod tests;
-pub(crate) mod traps;
-pub(crate) mod write;
 
 pub use model::Maze;

@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::components::{Components, PATHS_PER_ROUND};
 use super::point::{Path, Point};
+use super::solve::components::{Components, PATHS_PER_ROUND};
 use crate::parallel::{Budget, SolveError};
 
 /// An N-Credible maze of 1 to 10 dimensions.

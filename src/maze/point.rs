@@ -41,6 +41,20 @@ impl Point {
         (difference & difference.wrapping_sub(1) == 0) & (difference & 0x1111_1111_1111_1111 != 0)
     }
 
+    /// The steps between two points if every path were there.
+    #[inline]
+    pub(super) fn steps_to(self, other: Self) -> u8 {
+        // With a digit in each byte, this is one vector instruction.
+        let digits = |point: Self| {
+            bytemuck::cast::<_, [u8; 16]>([point.0, point.0 >> 4].map(|it| it & 0x0F0F_0F0F_0F0F_0F0F))
+        };
+        digits(self)
+            .into_iter()
+            .zip(digits(other))
+            .map(|(one, other)| u32::from(one.abs_diff(other)))
+            .sum::<u32>() as u8
+    }
+
     /// The point in 34 bits: each lane's digits as a decimal number.
     #[inline]
     pub(super) fn compact(self) -> u64 {

@@ -1,8 +1,8 @@
 //! How the engine reads, solves and answers mazes.
 
+use super::formats::parse;
+use super::formats::write::write_maze;
 use super::model::Maze;
-use super::parse;
-use super::write::write_maze;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Cost, Cut, Item, Puzzle};
 use crate::text::{Cursor, Fault, Line, push_number};
@@ -74,6 +74,8 @@ impl Puzzle for Mazes {
     }
 
     const IS_BATCHED: bool = true;
+    #[cfg(feature = "cli")]
+    const EASIEST_INPUT: &str = "1\n0 1\n0 1\n-1\n0\n";
 
     fn write(maze: &Maze, (): &(), out: &mut Vec<u8>) -> Result<(), String> {
         write_maze(maze, out);

@@ -1,12 +1,13 @@
 //! Both fast solvers against the reference.
 
-use super::chains::MAX_PATHS;
-use super::components::Components;
 use super::model::Maze;
 use super::point::Point;
 use super::puzzle::Mazes;
-use super::route::shortest_route;
-use super::{flood, reference};
+use super::solve::chains::MAX_PATHS;
+use super::solve::components::Components;
+use super::solve::flood;
+use super::solve::reference;
+use super::solve::route::shortest_route;
 use crate::parallel::{Budget, Pool};
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 use crate::sys::with_each_instruction_set;
@@ -132,7 +133,8 @@ fn packed_points_keep_their_identity_and_adjacency() {
 fn a_maze_in_play_agrees_with_the_reference() {
     use crate::puzzle::{Generate, Request, Rng, sample_size};
     use crate::{Limits, Status};
-    let distance = |maze: &Maze| super::reference::explore(maze).route.map(|route| route.len() as u32 - 1);
+    let distance =
+        |maze: &Maze| super::solve::reference::explore(maze).route.map(|route| route.len() as u32 - 1);
     let wide = |point: &[u8]| point.iter().map(|&it| i64::from(it)).collect::<Vec<_>>();
     for index in 0..sample_size(150) {
         let rng = &mut Rng::new(13, index);

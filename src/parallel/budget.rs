@@ -25,11 +25,11 @@ pub(crate) enum SolveError {
 
 /// Shows how a long solve is getting on.
 #[derive(Clone)]
-pub(crate) struct Status(pub Arc<dyn Fn(String) + Send + Sync>);
+pub(crate) struct StatusLine(pub Arc<dyn Fn(String) + Send + Sync>);
 
-impl fmt::Debug for Status {
+impl fmt::Debug for StatusLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Status")
+        f.write_str("StatusLine")
     }
 }
 
@@ -47,7 +47,7 @@ pub(crate) struct Budget<'a> {
     deadline: Option<Instant>,
     /// The end of a first try. Unlike the deadline, it is never moved.
     slice_end: Option<&'a Instant>,
-    status: Option<&'a Status>,
+    status: Option<&'a StatusLine>,
 }
 
 impl<'a> Budget<'a> {
@@ -67,7 +67,7 @@ impl<'a> Budget<'a> {
     }
 
     #[inline]
-    pub fn showing(self, status: Option<&'a Status>) -> Self {
+    pub fn showing(self, status: Option<&'a StatusLine>) -> Self {
         Self { status, ..self }
     }
 
@@ -77,12 +77,13 @@ impl<'a> Budget<'a> {
     }
 
     pub fn show(&self, describe: impl FnOnce() -> String) {
-        if let Some(Status(show)) = self.status {
+        if let Some(StatusLine(show)) = self.status {
             show(describe());
         }
     }
 
     /// A fresh count of work with no helpers, so that the count does not depend on the threads.
+    #[cfg(feature = "cli")]
     pub fn on_one_thread(&self) -> Self {
         Self { states: 0, is_measuring: true, pool: Pool::serial(), ..*self }
     }

@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::input::Workers;
+
 /// The most solving threads that are started.
 pub(crate) const MAX_THREADS: usize = 1024;
 
@@ -54,6 +56,14 @@ impl Pool {
             builder.thread_name(|index| format!("solver-{index}")).build().ok().map(Arc::new)
         };
         self.rayon.get_or_init(|| if self.threads() > 1 { build() } else { None }).as_deref()
+    }
+
+    /// The threads, for a caller that will wait for its jobs. There are none if it is one of them, or if there is only one.
+    pub fn workers(self: &Arc<Self>) -> Option<Workers> {
+        let pool = Arc::clone(self);
+        let spawn = move |job: Box<dyn FnOnce() + Send>| pool.spawn(job);
+        (!self.is_current() && self.start().is_some())
+            .then(|| Workers { count: self.threads(), spawn: Arc::new(spawn) })
     }
 
     pub fn is_running(&self) -> bool {
@@ -106,6 +116,20 @@ impl Pool {
             record_end();
         });
         last_end.into_inner().unwrap_or_else(PoisonError::into_inner).elapsed()
+    }
+
+    /// Calls `work` on each item, and returns the results in order.
+    pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        // The first item may take any time, so the threads must not wait to be started until it is done.
+        if items.len() > 1 {
+            self.start();
+        }
+        let results: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
+        self.for_each(items.len(), &|index| {
+            let result = work(&items[index]);
+            *results[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+        });
+        results.into_iter().filter_map(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()
     }
 
     /// Calls `work` once for each index below `count`. Returns the delay, as [`Pool::share`] does.

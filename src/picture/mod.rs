@@ -2,6 +2,7 @@
 
 mod model;
 mod svg;
+#[cfg(feature = "cli")]
 mod terminal;
 
 pub use model::Side;

@@ -35,8 +35,13 @@ pub(crate) trait Generate: Measure {
     }
 
     /// The jobs for these indices, if the request is met by a plan and not by [`Generate::nth`]. A plan honours
-    /// [`Request::is_distinct`] by itself.
+    /// [`Request::likeness`] by itself.
     fn planned_jobs(_: &Request<Self::Options>, _indices: Range<u64>) -> Option<Jobs<Self::Scenario>> {
+        None
+    }
+
+    /// How a corpus of `count` scenarios will fall short of the request, if that is known without generating.
+    fn shortfall(_: &Request<Self::Options>, _count: u64) -> Option<String> {
         None
     }
 

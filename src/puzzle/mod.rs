@@ -1,30 +1,47 @@
 //! The traits that every puzzle implements, and the types that they share.
 
 mod chacha;
+mod check;
+mod digest;
+#[cfg(feature = "cli")]
 mod explain;
 mod generate;
-mod judge;
 mod measure;
 mod pose;
+mod replay;
 mod request;
 mod rng;
 mod score;
+#[cfg(feature = "cli")]
+mod select;
 mod solve;
+#[cfg(feature = "cli")]
+mod stress;
 mod transcript;
+#[cfg(feature = "cli")]
 mod trap;
 
-pub(crate) use explain::Explain;
+pub(crate) use check::Check;
+pub(crate) use digest::stable_digest;
 pub(crate) use generate::{Generate, Job, Jobs, Sink};
-pub(crate) use judge::{Check, Problem, StressTest, halving_ranges};
 pub(crate) use measure::{Identity, Measure};
-pub(crate) use pose::{ModelAnswer, Pose, stable_digest};
-pub(crate) use request::Request;
+pub(crate) use pose::{ModelAnswer, Pose};
+pub(crate) use replay::{Ending, Replay, Wording};
+pub(crate) use request::{Likeness, Request};
 pub use request::{Profile, Size};
 pub(crate) use rng::Rng;
 #[cfg(test)]
 pub(crate) use rng::sample_size;
-pub(crate) use score::{Attempt, NO_ANSWER};
 pub use score::{Score, Status};
 pub(crate) use solve::{Cost, Cut, Item, Puzzle};
 pub(crate) use transcript::{Mismatch, Transcript};
-pub(crate) use trap::{Feature, Trap, samples, wrapping_input};
+
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    digest::stable_digests,
+    explain::Explain,
+    replay::Optimum,
+    select::Select,
+    stress::{Problem, StressTest, halving_ranges},
+    trap::{Feature, Trap, samples, wrapping_input},
+};

@@ -21,9 +21,11 @@ pub enum Profile {
 }
 
 impl Profile {
-    pub(crate) const ALL: [Self; 4] = [Self::Random, Self::Hard, Self::Edge, Self::Adversarial];
+    /// Every profile.
+    pub const ALL: &[Self] = &[Self::Random, Self::Hard, Self::Edge, Self::Adversarial];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// Its name for `--profile`.
+    pub fn name(self) -> &'static str {
         ["random", "hard", "edge", "adversarial"][self as usize]
     }
 }
@@ -51,12 +53,26 @@ pub enum Size {
 }
 
 impl Size {
+    /// Every measure.
+    pub const ALL: &[Self] = &[
+        Self::Vehicles,
+        Self::Dimensions,
+        Self::Paths,
+        Self::Instructions,
+        Self::Moves,
+        Self::Route,
+        Self::Sets,
+        Self::Walls,
+    ];
+
     /// What it counts, in the singular.
+    #[cfg(feature = "cli")]
     pub(crate) fn unit(self) -> &'static str {
         ["vehicle", "dimension", "path", "instruction", "move", "step", "set", "wall"][self as usize]
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// The name of its option.
+    pub fn name(self) -> &'static str {
         ["vehicles", "dimensions", "paths", "instructions", "moves", "route", "sets", "walls"][self as usize]
     }
 
@@ -64,6 +80,15 @@ impl Size {
     pub(crate) fn option(self) -> String {
         format!("‹{}›", self.name())
     }
+}
+
+/// When one scenario repeats another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Likeness {
+    /// They differ only in names or in order.
+    Same,
+    /// They are of one group.
+    Group,
 }
 
 /// Everything that decides the scenarios of a corpus.
@@ -77,6 +102,7 @@ pub(crate) struct Request<O = ()> {
     pub unrestricted: bool,
     /// Whether no two scenarios may be alike.
     pub is_distinct: bool,
+    pub is_one_per_group: bool,
     /// The puzzle's own options.
     pub options: O,
     /// The switches of the caller and of the run. Once either is set, no scenario need be finished.
@@ -85,7 +111,7 @@ pub(crate) struct Request<O = ()> {
 
 impl<O> Request<O> {
     pub fn with_options<T>(&self, options: T) -> Request<T> {
-        let &Self { seed, profile, solvable, unrestricted, is_distinct, .. } = self;
+        let &Self { seed, profile, solvable, unrestricted, is_distinct, is_one_per_group, .. } = self;
         Request {
             seed,
             profile,
@@ -93,9 +119,15 @@ impl<O> Request<O> {
             solvable,
             unrestricted,
             is_distinct,
+            is_one_per_group,
             options,
             cancel: self.cancel.clone(),
         }
+    }
+
+    /// What counts as a repeat, if none may be made.
+    pub fn likeness(&self) -> Option<Likeness> {
+        if self.is_one_per_group { Some(Likeness::Group) } else { self.is_distinct.then_some(Likeness::Same) }
     }
 
     /// The random stream of the scenario with this index.

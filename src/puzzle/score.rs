@@ -1,7 +1,4 @@
-//! The verdict on an answer, for every puzzle.
-
-use crate::reply::Statement;
-use crate::text::counted;
+//! How good one answer is, for every puzzle.
 
 /// How an answer fares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,7 +12,7 @@ pub enum Status {
     Illegal,
     /// Its moves are legal, but do not win. So it is with a wrong claim, and with one that lacks its moves.
     Unfinished,
-    /// The text holds no answer.
+    /// The text holds no answer that can be read whole.
     Unreadable,
 }
 
@@ -44,11 +41,11 @@ impl Status {
     }
 }
 
-/// The verdict on an answer. A board's cost is in its metric, a room's in sets, and a maze's in paths walked.
+/// How good one answer is. A board's cost is in its metric, a room's in sets, and a maze's in paths walked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Score {
-    /// The verdict.
+    /// How it fares.
     pub status: Status,
     /// The cost of the legal moves.
     pub cost: u32,
@@ -58,7 +55,7 @@ pub struct Score {
     pub legal_moves: usize,
     /// The least cost of finishing after those moves: 0 if they win, and `None` if nothing can.
     pub distance_left: Option<u32>,
-    /// The verdict in a sentence, which names no move of a solution. Its wording may change between releases.
+    /// The status in a sentence, which names no move of a solution. Its wording may change between releases.
     pub message: String,
 }
 
@@ -67,42 +64,5 @@ impl Score {
     /// and 0 for anything else.
     pub fn credit(&self) -> f64 {
         self.status.credit(self.cost, self.optimum, self.distance_left)
-    }
-}
-
-pub(crate) const NO_ANSWER: &str = "found no final answer";
-
-/// What the moves of an answer did, in a puzzle where each costs 1.
-pub(crate) struct Attempt {
-    pub legal_moves: usize,
-    /// Why the move after those is illegal.
-    pub fault: Option<String>,
-    pub distance_left: Option<u32>,
-}
-
-impl Attempt {
-    /// `unit` names a move, and `statement` is what the reply said.
-    pub fn score<M>(self, statement: Option<&Statement<M>>, optimum: Option<u32>, unit: &str) -> Score {
-        let Self { legal_moves, fault, distance_left } = self;
-        let spent = counted(legal_moves, unit);
-        let cost = legal_moves as u32;
-        let has_won = distance_left == Some(0);
-        let denies = match statement {
-            Some(Statement::Moves(moves)) => moves.is_empty() && !has_won,
-            other => matches!(other, Some(Statement::NoSolution)),
-        };
-        let (status, message) = match (statement, fault, optimum) {
-            (None, ..) => (Status::Unreadable, NO_ANSWER.into()),
-            (_, Some(fault), _) => (Status::Illegal, fault),
-            (Some(Statement::NoMoves), ..) => (Status::Unfinished, format!("the answer lists no {unit}s")),
-            (_, _, None) if denies => (Status::Optimal, "there is no solution".into()),
-            _ if denies => (Status::Unfinished, "there is a solution".into()),
-            (_, _, Some(least)) if has_won && cost == least => {
-                (Status::Optimal, format!("{spent}, which is optimal"))
-            }
-            (_, _, Some(least)) if has_won => (Status::Longer, format!("{spent}; the optimum is {least}")),
-            _ => (Status::Unfinished, format!("the goal is not reached after {spent}")),
-        };
-        Score { status, cost, optimum, legal_moves, distance_left, message }
     }
 }

@@ -9,7 +9,12 @@ use super::request::{Profile, Request, Size};
 /// The seed of the scenarios that traps take from the generators.
 const TRAP_SEED: u64 = 0x7472_6170;
 
-pub(crate) type Feature<S> = Arc<dyn Fn(&S) -> bool + Send + Sync>;
+/// What makes a scenario one of a trap's kind.
+pub(crate) struct Feature<S> {
+    /// Such as "an own car that is a truck".
+    pub name: &'static str,
+    pub is_in: Box<dyn Fn(&S) -> bool + Send + Sync>,
+}
 
 pub(crate) struct Trap<S> {
     pub name: String,
@@ -17,8 +22,8 @@ pub(crate) struct Trap<S> {
     pub catches: String,
     /// One input or, where an input holds one scenario, one input each.
     pub scenarios: Vec<S>,
-    /// What makes a scenario one of this trap's kind. A user who skips the trap gets no such scenario at all.
-    pub feature: Option<Feature<S>>,
+    /// A user who skips the trap gets no scenario with this at all.
+    pub feature: Option<Arc<Feature<S>>>,
     /// How many times the usual time limit a plain search needs, beyond what the input's size explains.
     pub time_factor: u32,
 }
@@ -33,8 +38,12 @@ impl<S: 'static> Trap<S> {
         Self { name: name.into(), catches: catches.into(), scenarios, feature: None, time_factor: 1 }
     }
 
-    pub fn with_feature(self, feature: impl Fn(&S) -> bool + Send + Sync + 'static) -> Self {
-        Self { feature: Some(Arc::new(feature)), ..self }
+    pub fn with_feature(
+        self,
+        name: &'static str,
+        is_in: impl Fn(&S) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self { feature: Some(Arc::new(Feature { name, is_in: Box::new(is_in) })), ..self }
     }
 }
 

@@ -1,61 +1,52 @@
 //! Writes a JSON answer as a plain list, with one move on each line.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-/// The fields that may hold the whole answer.
-const LISTS: [&str; 7] = ["final_answer", "answer", "solution", "moves", "sets", "route", "path"];
+/// The fields that may hold the whole answer. The first one that an object has decides.
+const ANSWERS: [&str; 2] = ["answer", "moves"];
 /// The fields of a move, in the order in which a sentence has them.
-const PARTS: [&str; 14] = [
-    "name",
-    "car",
-    "vehicle",
-    "piece",
-    "id",
-    "direction",
-    "dir",
-    "distance",
-    "steps",
-    "squares",
-    "spaces",
-    "move",
-    "set",
-    "point",
-];
+const PARTS: [&str; 10] =
+    ["name", "car", "vehicle", "piece", "direction", "distance", "steps", "move", "set", "point"];
+/// This field numbers the moves.
+const NUMBER: &str = "step";
 
 /// `None` if the text is no JSON array or object.
-pub(super) fn as_lines(text: &str) -> Option<String> {
-    let text = Some(text.trim()).filter(|text| text.starts_with(['[', '{']))?;
-    let mut value: Value = serde_json::from_str(text).ok()?;
-    while let Some(field) = LISTS.into_iter().find(|field| value.get(field).is_some()) {
-        value = value[field].take();
-    }
-    Some(match &value {
-        Value::Array(moves) if moves.is_empty() => "[]".into(),
-        Value::Array(moves) if !moves.iter().any(Value::is_number) => {
-            moves.iter().map(|it| on_one_line(it) + "\n").collect()
-        }
-        other => on_one_line(other),
-    })
+pub(super) fn parse(text: &str) -> Option<Value> {
+    let text = text.trim();
+    if text.starts_with(['[', '{']) { serde_json::from_str(text).ok() } else { None }
 }
 
-fn on_one_line(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => format!("[{}]", items.iter().map(on_one_line).collect::<Vec<_>>().join(" ")),
-        Value::Object(fields) => {
-            // Beside a name, `move` may just number the moves.
-            let has_distance = PARTS[7..11].iter().any(|field| fields.contains_key(*field));
-            let is_wanted = |field: &&str| {
-                !(has_distance && *field == "move" && fields.get("move").is_some_and(Value::is_number))
-            };
-            let parts: Vec<_> = PARTS
-                .into_iter()
-                .filter(is_wanted)
-                .filter_map(|field| fields.get(field))
-                .map(on_one_line)
-                .collect();
-            if parts.is_empty() { value.to_string() } else { parts.join(" ") }
-        }
-        other => other.to_string(),
+/// `None` if the answer is missing, or has a part that is no move.
+pub(super) fn as_lines(mut value: Value) -> Option<String> {
+    while let Some(field) = ANSWERS.into_iter().find(|field| value.get(field).is_some()) {
+        value = value[field].take();
     }
+    match value {
+        Value::Array(moves) if moves.is_empty() => Some("[]".into()),
+        Value::Array(moves) if !moves.iter().any(Value::is_number) => {
+            moves.iter().map(|it| Some(on_one_line(it)? + "\n")).collect()
+        }
+        Value::Array(_) | Value::String(_) => on_one_line(&value),
+        _ => None,
+    }
+}
+
+fn on_one_line(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => text.contains(char::is_alphanumeric).then(|| text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Array(items) if !items.is_empty() => {
+            Some(format!("[{}]", items.iter().map(on_one_line).collect::<Option<Vec<_>>>()?.join(" ")))
+        }
+        Value::Object(fields) => move_of(fields),
+        _ => None,
+    }
+}
+
+fn move_of(fields: &Map<String, Value>) -> Option<String> {
+    let parts: Vec<_> =
+        PARTS.iter().filter_map(|&field| fields.get(field)).map(on_one_line).collect::<Option<_>>()?;
+    let is_whole =
+        parts.len() + usize::from(fields.get(NUMBER).is_some_and(Value::is_number)) == fields.len();
+    (is_whole && !parts.is_empty()).then(|| parts.join(" "))
 }

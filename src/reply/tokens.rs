@@ -1,21 +1,32 @@
-//! Splits a line of a reply into words, numbers and the punctuation that matters. Markdown and LaTeX are dropped.
+//! Splits a line of a reply into tokens. Only spaces, commas and the markup of Markdown and LaTeX leave none.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arrow {
+    Up,
+    Down,
+    Left,
+    /// It also stands between moves.
+    Right,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Token<'a> {
     Word(&'a str),
     /// A larger one counts as the largest.
-    Number(u32),
+    Number(i32),
     /// 1 or -1.
-    Sign(i8),
+    Sign(i32),
+    Arrow(Arrow),
     Open(char),
     Close,
-    /// An arrow, a slash, a bar or a semicolon.
+    /// A slash, a bar, a semicolon or LaTeX's line break.
     Break,
     Quote,
-    /// A full stop.
+    /// The end of a sentence.
     Stop,
     Colon,
-    Question,
+    Hash,
+    Unknown,
 }
 
 impl Token<'_> {
@@ -24,46 +35,84 @@ impl Token<'_> {
         matches!(self, Self::Word(word) if words.iter().any(|it| it.eq_ignore_ascii_case(word)))
     }
 
-    pub(super) fn is_content(self) -> bool {
-        matches!(self, Self::Word(_) | Self::Number(_))
+    /// Whether it can only group or part other tokens.
+    pub fn is_punctuation(self) -> bool {
+        matches!(self, Self::Open(_) | Self::Close | Self::Break | Self::Quote | Self::Stop)
     }
 }
+
+/// The LaTeX commands that change only how a text looks.
+const STYLES: [&str; 13] = [
+    "boxed",
+    "displaystyle",
+    "left",
+    "mathbf",
+    "mathrm",
+    "mathtt",
+    "qquad",
+    "quad",
+    "right",
+    "text",
+    "textbf",
+    "textrm",
+    "texttt",
+];
 
 fn run_length(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|character| !belongs(character)).unwrap_or(text.len())
 }
 
-/// The token that a text starts with, if it is not one that is dropped, and its length.
+/// The token of the LaTeX command that follows a backslash, and the command's length.
+fn command(text: &str) -> (Option<Token<'_>>, usize) {
+    let name = &text[..run_length(text, |it| it.is_ascii_alphabetic())];
+    let token = match (name, text.chars().next()) {
+        ("", Some('\\')) => return (Some(Token::Break), 1),
+        ("", Some(' ' | ',' | ';' | ':' | '!' | '(' | ')' | '[' | ']' | '{' | '}')) => return (None, 1),
+        _ if STYLES.contains(&name) => return (None, name.len()),
+        ("uparrow", _) => Token::Arrow(Arrow::Up),
+        ("downarrow", _) => Token::Arrow(Arrow::Down),
+        ("leftarrow", _) => Token::Arrow(Arrow::Left),
+        ("to" | "rightarrow" | "Rightarrow" | "longrightarrow", _) => Token::Arrow(Arrow::Right),
+        _ => Token::Unknown,
+    };
+    (Some(token), name.len())
+}
+
+/// The token that a text starts with, unless that is a space or markup, and its length.
 fn first_token(text: &str, first: char) -> (Option<Token<'_>>, usize) {
     if first.is_alphanumeric() {
         let word = text[..run_length(text, |it| it.is_alphanumeric() || it == '_')].trim_end_matches('_');
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
         let token =
-            if is_number { Token::Number(word.parse().unwrap_or(u32::MAX)) } else { Token::Word(word) };
+            if is_number { Token::Number(word.parse().unwrap_or(i32::MAX)) } else { Token::Word(word) };
         return (Some(token), word.len());
-    } else if let Some(arrow) = ["-->", "->", "=>", "\\\\"].into_iter().find(|arrow| text.starts_with(arrow))
-    {
-        return (Some(Token::Break), arrow.len());
+    } else if let Some(arrow) = ["-->", "->", "=>"].into_iter().find(|arrow| text.starts_with(arrow)) {
+        return (Some(Token::Arrow(Arrow::Right)), arrow.len());
     } else if let Some(rest) = text.strip_prefix('\\') {
-        let command = &rest[..run_length(rest, |it| it.is_ascii_alphabetic())];
-        return (
-            (command == "to" || command.ends_with("rightarrow")).then_some(Token::Break),
-            1 + command.len(),
-        );
+        let (token, length) = command(rest);
+        return (token, 1 + length);
     }
     let token = match first {
-        '+' => Some(Token::Sign(1)),
-        '-' | '\u{2010}'..='\u{2014}' | '\u{2212}' => Some(Token::Sign(-1)),
-        '(' | '[' => Some(Token::Open(first)),
-        ')' | ']' => Some(Token::Close),
-        '/' | '|' | ';' | '→' | '⇒' | '⟶' => Some(Token::Break),
-        '"' | '\'' | '‘' | '’' | '“' | '”' => Some(Token::Quote),
-        '.' => Some(Token::Stop),
-        ':' => Some(Token::Colon),
-        '?' => Some(Token::Question),
-        _ => None,
+        ',' | '*' | '_' | '`' | '$' | '{' | '}' | '\u{200B}' | '\u{FEFF}' => return (None, first.len_utf8()),
+        _ if first.is_whitespace() => return (None, first.len_utf8()),
+        '+' => Token::Sign(1),
+        '-' | '\u{2010}'..='\u{2014}' | '\u{2212}' => Token::Sign(-1),
+        '↑' => Token::Arrow(Arrow::Up),
+        '↓' => Token::Arrow(Arrow::Down),
+        '←' => Token::Arrow(Arrow::Left),
+        '→' | '⇒' | '⟶' => Token::Arrow(Arrow::Right),
+        '(' | '[' => Token::Open(first),
+        ')' | ']' => Token::Close,
+        '/' | '|' | ';' => Token::Break,
+        '"' | '\'' | '‘' | '’' | '“' | '”' => Token::Quote,
+        // A fraction or an ellipsis is no full stop.
+        '.' if !text[1..].starts_with(|next: char| next.is_ascii_digit() || next == '.') => Token::Stop,
+        '!' => Token::Stop,
+        ':' => Token::Colon,
+        '#' => Token::Hash,
+        _ => Token::Unknown,
     };
-    (token, first.len_utf8())
+    (Some(token), first.len_utf8())
 }
 
 pub(super) fn tokens(mut line: &str) -> Vec<Token<'_>> {

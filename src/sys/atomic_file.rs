@@ -1,7 +1,7 @@
 //! An output file that appears whole or not at all, wherever the file system allows that.
 
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::cleanup::{Cleanup, TempName};
@@ -137,9 +137,7 @@ impl AtomicFile {
             }
             Staging::CopyInto(mut target) => {
                 let _no_interrupt = Cleanup::lock();
-                self.file.rewind()?;
-                let length = io::copy(&mut self.file, &mut target)?;
-                target.set_len(length)
+                overwrite(&mut target, &mut self.file)
             }
             #[cfg(target_os = "linux")]
             Staging::Unnamed => {
@@ -161,6 +159,23 @@ impl AtomicFile {
     }
 }
 
+/// Copies new contents into an old file. The part past its end goes first, because only that needs room on the disk.
+/// If there is none, the old contents are still whole.
+fn overwrite(old: &mut File, new: &mut (impl Read + Seek)) -> io::Result<()> {
+    let old_length = old.seek(SeekFrom::End(0))?;
+    let new_length = new.seek(SeekFrom::End(0))?;
+    if new_length > old_length {
+        new.seek(SeekFrom::Start(old_length))?;
+        if let Err(error) = io::copy(new, old).and_then(|_| old.sync_data()) {
+            return old.set_len(old_length).and(Err(error));
+        }
+    }
+    old.rewind()?;
+    new.rewind()?;
+    io::copy(&mut new.take(old_length), old)?;
+    old.set_len(new_length)
+}
+
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write(bytes)
@@ -174,6 +189,36 @@ impl Write for AtomicFile {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// A text that fails past its first 8 bytes, as a copy to a full disk does.
+    struct Failing(io::Cursor<&'static [u8]>);
+
+    impl Read for Failing {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            if self.0.position() >= 8 {
+                Err(io::ErrorKind::StorageFull.into())
+            } else {
+                self.0.read(&mut buffer[..1])
+            }
+        }
+    }
+
+    impl Seek for Failing {
+        fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
+            self.0.seek(place)
+        }
+    }
+
+    #[test]
+    fn a_copy_that_runs_out_of_room_leaves_the_old_contents() {
+        let mut old = tempfile::NamedTempFile::new().unwrap();
+        for text in ["a longer text", "old"] {
+            overwrite(old.as_file_mut(), &mut io::Cursor::new(text)).unwrap();
+            assert_eq!(fs::read_to_string(&old).unwrap(), text);
+        }
+        assert!(overwrite(old.as_file_mut(), &mut Failing(io::Cursor::new(b"far too much text"))).is_err());
+        assert_eq!(fs::read_to_string(&old).unwrap(), "old");
+    }
 
     /// The way taken where unnamed files do not exist, as on NFS.
     #[test]

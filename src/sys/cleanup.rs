@@ -53,8 +53,30 @@ impl Cleanup {
         CLEANUP.try_lock().iter().for_each(|cleanup| cleanup.run());
     }
 
+    /// The latest first, so that a program is ended before the files that it writes are tidied.
     fn run(&self) {
-        self.actions.values().for_each(|action| action());
+        self.actions.values().rev().for_each(|action| action());
+    }
+}
+
+/// Does some work to its end, even if an interrupt comes. It must make and drop no temporary file.
+pub(crate) fn without_interrupt<T>(work: impl FnOnce() -> T) -> T {
+    let _held = Cleanup::lock();
+    work()
+}
+
+/// Work to do on an interrupt, until this is dropped. It must make and drop no temporary file.
+pub(crate) struct OnInterrupt(u64);
+
+impl OnInterrupt {
+    pub fn new(action: impl Fn() + Send + 'static) -> Self {
+        Self(Cleanup::lock().add(action))
+    }
+}
+
+impl Drop for OnInterrupt {
+    fn drop(&mut self) {
+        Cleanup::lock().remove(self.0);
     }
 }
 
@@ -104,20 +126,23 @@ pub(crate) struct TempFolder {
 }
 
 impl TempFolder {
-    /// Whether this could be the name of such a folder.
-    pub fn is_name(name: &str) -> bool {
-        name.strip_prefix("throughway-")
-            .is_some_and(|rest| rest.len() == 16 && rest.bytes().all(|byte| (b'a'..=b'p').contains(&byte)))
+    /// A new folder in the system's temporary folder.
+    pub fn create() -> io::Result<Self> {
+        Self::create_in(&std::env::temp_dir(), "throughway-")
     }
 
-    pub fn create() -> io::Result<Self> {
+    /// A new folder that only its owner can read.
+    pub fn create_in(parent: &Path, prefix: &str) -> io::Result<Self> {
         let mut cleanup = Cleanup::lock();
         // Course programs look for a size such as `6x6` in the whole path, so the name has no digits.
         let number = ahash::RandomState::new().hash_one(cleanup.next_id);
         let letters: String =
             (0..16).map(|nibble| char::from(b'a' + (number >> (4 * nibble) & 15) as u8)).collect();
-        let folder =
-            tempfile::Builder::new().prefix(&format!("throughway-{letters}")).rand_bytes(0).tempdir()?;
+        let name = format!("{prefix}{letters}");
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(&name).rand_bytes(0).tempdir_in(parent)?;
         let copy = folder.path().to_path_buf();
         Ok(Self { folder, id: cleanup.add(move || _ = std::fs::remove_dir_all(&copy)) })
     }

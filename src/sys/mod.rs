@@ -16,6 +16,8 @@ mod mapping;
 mod memory;
 #[cfg(all(feature = "cli", not(target_os = "linux")))]
 mod monitor;
+#[cfg(feature = "cli")]
+mod streams;
 #[cfg(all(feature = "cli", unix))]
 mod unix;
 #[cfg(feature = "cli")]
@@ -30,27 +32,26 @@ use windows as system;
 
 #[cfg(feature = "cli")]
 pub use allocator::ExitOnFailure;
-#[cfg(feature = "cli")]
-pub(crate) use atomic_file::{AtomicFile, FileIdentity, final_target};
 pub(crate) use bits::bits;
 pub(crate) use capacity::usable_memory;
-#[cfg(feature = "cli")]
-pub(crate) use cleanup::{TempFolder, TempName};
 #[cfg(test)]
 pub(crate) use cpu::with_each_instruction_set;
 pub(crate) use cpu::{Cpu, with_best_instructions, with_widest_vectors};
-pub(crate) use files::{enlarge_pipe, regular_file_length, stdin_file, stdin_has_text, stdout_file};
+pub(crate) use files::{enlarge_pipe, regular_file_length};
+pub(crate) use mapping::{Mapping, truncated};
+pub(crate) use memory::{Pages, has_memory_for, is_address_space_limited, prefer_huge_pages, prefetch};
+
 #[cfg(feature = "cli")]
-pub(crate) use machine::Machine;
-pub(crate) use mapping::{Mapping, survive_truncation, truncated};
-pub(crate) use memory::{
-    Pages, has_memory_for, is_address_space_limited, keep_freed_memory, prefer_huge_pages, prefetch,
-    release_freed_memory,
+pub(crate) use self::{
+    atomic_file::{AtomicFile, FileIdentity, final_target},
+    cleanup::{OnInterrupt, TempFolder, TempName, without_interrupt},
+    machine::Machine,
+    mapping::survive_truncation,
+    memory::{keep_freed_memory, release_freed_memory},
+    streams::{stdin_file, stdin_has_text, stdout_file},
+    system::{
+        Child, arguments, inherited_cause, is_unrunnable, join_command, link_to, may_be_overflow, quote_word,
+        report_oversized_files, shell_syntax_in, split_command, stack_bytes,
+    },
+    usage::{Stack, Usage},
 };
-#[cfg(feature = "cli")]
-pub(crate) use system::{
-    Child, arguments, inherited_cause, is_unrunnable, join_command, link_to, may_be_overflow, quote_word,
-    report_oversized_files, split_command, stack_bytes,
-};
-#[cfg(feature = "cli")]
-pub(crate) use usage::{Stack, Usage};

@@ -1,7 +1,10 @@
 //! Hands scenarios or answers over as values.
 
+use std::time::Duration;
+
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
+use crate::plan::Undecided;
 use crate::puzzle::Puzzle;
 
 /// Gives each scenario with its number, unsolved.
@@ -24,18 +27,24 @@ impl<P: Puzzle> Task<P> for Collect {
     }
 }
 
-/// Gives each answer with its number.
-pub(crate) struct Answers;
+/// Gives each answer with its number, or the bounds of a scenario that reached a limit.
+pub(crate) struct Answers {
+    pub time_limit: Option<Duration>,
+}
 
 impl<P: Puzzle> Task<P> for Answers {
-    type Output = P::Answer;
-    type Batch = Vec<(u64, P::Answer)>;
+    type Output = Result<P::Answer, Box<Undecided>>;
+    type Batch = Vec<(u64, Self::Output)>;
 
-    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<P::Answer, SolveError> {
-        P::solve(scenario, budget)
+    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Self::Output, SolveError> {
+        P::solve(scenario, budget).map(Ok)
     }
 
-    fn emit(&self, answer: P::Answer, number: u64, _: bool, batch: &mut Self::Batch) {
+    fn partial_output(&self, _: &P::Scenario, error: &SolveError) -> Option<Self::Output> {
+        (*error != SolveError::Cancelled).then(|| Err(error.undecided(self.time_limit).into()))
+    }
+
+    fn emit(&self, answer: Self::Output, number: u64, _: bool, batch: &mut Self::Batch) {
         batch.push((number, answer));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Cost, Identity, Measure, Request};
+use crate::puzzle::{Cost, Identity, Likeness, Request, Select};
 
 /// Says which facts are wanted. The others are left at their defaults.
 #[derive(Clone, Default)]
@@ -11,7 +11,7 @@ pub(crate) struct Describe<O> {
     pub conditions: Request<O>,
     /// The text is written under the options of the conditions.
     pub text: bool,
-    pub identity: bool,
+    pub identity: Option<Likeness>,
     pub depth: bool,
     pub cost: bool,
     pub fleet: bool,
@@ -21,7 +21,8 @@ pub(crate) struct Facts {
     /// The text, or why the format cannot hold the scenario.
     pub text: Result<Vec<u8>, String>,
     pub identity: Identity,
-    pub fleet: Option<String>,
+    /// The digest of a board's fleet.
+    pub fleet: Option<u64>,
     pub grid_size: Option<(usize, usize)>,
     pub size: usize,
     pub depth: Option<usize>,
@@ -36,7 +37,7 @@ impl<O> Describe<O> {
     }
 }
 
-impl<P: Measure> Task<P> for Describe<P::Options> {
+impl<P: Select> Task<P> for Describe<P::Options> {
     type Output = Option<Facts>;
     type Batch = Vec<(u64, Facts)>;
 
@@ -53,11 +54,12 @@ impl<P: Measure> Task<P> for Describe<P::Options> {
         let mut text = Vec::new();
         let written = if self.text { P::write(scenario, &conditions.options, &mut text) } else { Ok(()) };
         let size = P::measure(scenario, P::MAIN_SIZE).unwrap_or(0);
+        let grid_size = P::grid_size(scenario);
         let mut facts = Facts {
             text: written.map(|()| text),
-            identity: if self.identity { P::identity(scenario) } else { Identity::default() },
-            fleet: if self.fleet { P::fleet(scenario) } else { None },
-            grid_size: P::grid_size(scenario),
+            identity: self.identity.map(|likeness| P::identity(scenario, likeness)).unwrap_or_default(),
+            fleet: (self.fleet && grid_size.is_some()).then(|| P::group(scenario)),
+            grid_size,
             size,
             depth: None,
             cost: size as u64,

@@ -2,7 +2,7 @@
 
 use crate::engine::Task;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Explain, Measure};
+use crate::puzzle::{Explain, Select};
 use crate::text::{push_array, push_field, push_number, push_string};
 
 #[derive(Clone, Default)]
@@ -15,7 +15,7 @@ pub(crate) struct JsonLines {
 }
 
 impl JsonLines {
-    fn push_source<P: Measure>(&self, scenario: &P::Scenario, fields: &mut Vec<u8>) {
+    fn push_source<P: Select>(&self, scenario: &P::Scenario, fields: &mut Vec<u8>) {
         if let Some(name) = &self.file {
             push_field(fields, "file", Some(name.as_str()), push_string);
         }
@@ -30,7 +30,7 @@ impl JsonLines {
     }
 }
 
-impl<P: Explain + Measure> Task<P> for JsonLines {
+impl<P: Explain + Select> Task<P> for JsonLines {
     type Output = Vec<u8>;
     type Batch = Vec<u8>;
 

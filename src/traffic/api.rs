@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::board::Position;
 
-use super::best_moves::best_moves;
 use super::options::{Format, Metric};
-use super::reply::replay_reply;
+use super::play::best_moves::best_moves;
+use super::play::replay::PlayedList;
 use super::solve;
 use super::vehicle::Move;
 use crate::error::Error;
@@ -35,8 +35,11 @@ impl Position {
 
     /// Judges the final answer of a reply, which may be a bare list of moves. No text makes it fail.
     pub fn score(&self, reply: &str, metric: Metric, limits: &Limits) -> Result<Score, Undecided> {
-        let replay = replay_reply(self, reply, metric);
-        Budget::within(limits, |budget| replay.score(solve::distance(self, metric, budget)?, budget))
+        let played = PlayedList::of_reply(self, reply, metric);
+        Budget::within(limits, |budget| {
+            let optimum = solve::distance(self, metric, budget)?;
+            played.replay.score(optimum, played.distance_left(optimum, budget)?)
+        })
     }
 
     /// The board in a format, or [`Error::Invalid`] with what that format lacks.

@@ -35,6 +35,7 @@ impl Position {
     }
 
     /// Whether taking off any piece lowers this cost, which must be the board's own.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_minimal(&self, cost: (u32, Metric), budget: &mut Budget) -> Result<bool, SolveError> {
         let spare = self.pieces().find_map(|piece| self.without_spare(piece, cost, budget).transpose());
         Ok(spare.transpose()?.is_none())

@@ -22,30 +22,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod api;
-mod best_moves;
+mod api;
 pub(crate) mod board;
+#[cfg(feature = "cli")]
 pub(crate) mod census;
-pub(crate) mod explain;
+mod fleet;
 pub(crate) mod formats;
 pub(crate) mod generate;
-pub(crate) mod judge;
-pub(crate) mod measure;
-pub(crate) mod minimal;
+mod measure;
+mod minimal;
 pub(crate) mod options;
 pub(crate) mod play;
-mod pose;
 pub(crate) mod puzzle;
-#[cfg(test)]
-pub(crate) mod reference;
-mod reply;
 pub(crate) mod scenario;
-pub(crate) mod score;
+#[cfg(feature = "cli")]
+mod select;
 pub(crate) mod solve;
+#[cfg(feature = "cli")]
+mod stress;
 #[cfg(test)]
 mod tests;
-mod trap_search;
-pub(crate) mod traps;
 pub(crate) mod vehicle;
 
 pub use crate::puzzle::{Score, Status};

@@ -3,6 +3,10 @@
 use super::board::MAX_SIDE;
 use crate::error::Error;
 
+/// The size of the statement's boards.
+#[cfg(feature = "cli")]
+pub(crate) const USUAL_SIZE: (usize, usize) = (6, 6);
+
 /// Reads the rows and the columns of a board from `9x12`, or from `9` for a square.
 pub fn parse_size(text: &str) -> Result<(usize, usize), Error> {
     let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
@@ -39,6 +43,25 @@ impl Metric {
     /// The cost of slides of these distances.
     pub(crate) fn cost(self, distances: impl Iterator<Item = isize>) -> usize {
         distances.map(|distance| if self == Self::Moves { 1 } else { distance.unsigned_abs() }).sum()
+    }
+}
+
+/// How a 6×6 board is searched. Each way gives the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line names a search"))]
+pub(crate) enum Search {
+    #[default]
+    Auto,
+    Bfs,
+    Bidirectional,
+}
+
+impl Search {
+    #[cfg(feature = "cli")]
+    pub const ALL: &[Self] = &[Self::Auto, Self::Bfs, Self::Bidirectional];
+
+    pub fn name(self) -> &'static str {
+        ["auto", "bfs", "bidirectional"][self as usize]
     }
 }
 
@@ -79,6 +102,7 @@ pub(crate) struct BoardOptions {
     /// The rows and the columns of every board.
     pub size: Option<(usize, usize)>,
     pub metric: Metric,
+    pub search: Search,
     /// The row of the own car on a generated board, from 0.
     pub own_row: Option<usize>,
     /// Whether a board must need all its vehicles and walls.
@@ -94,6 +118,7 @@ impl BoardOptions {
             (self.own_car.is_some(), "‹own›"),
             (self.size.is_some(), "‹size›"),
             (self.metric != Metric::Moves, "‹metric›"),
+            (self.search != Search::Auto, "‹search›"),
             (self.own_row.is_some(), "‹row›"),
             (self.is_minimal, "‹minimal›"),
             (self.format.is_some_and(|format| format != Format::Judge), "‹to›"),
@@ -101,6 +126,7 @@ impl BoardOptions {
         options.into_iter().find_map(|(is_set, option)| is_set.then_some(option))
     }
 
+    #[cfg(feature = "cli")]
     pub fn for_judge_text(&self) -> Self {
         Self { metric: self.metric, ..Self::default() }
     }

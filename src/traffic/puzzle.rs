@@ -105,6 +105,8 @@ impl Puzzle for Traffic {
     }
 
     const IS_BATCHED: bool = true;
+    #[cfg(feature = "cli")]
+    const EASIEST_INPUT: &str = "1\n......\n......\nxx....\n......\n......\n......\n0\n";
 
     #[inline]
     fn write(scenario: &Scenario, options: &BoardOptions, out: &mut Vec<u8>) -> Result<(), String> {
@@ -121,6 +123,7 @@ impl Puzzle for Traffic {
         if options.format.is_none_or(|format| format == Format::Judge) { b"0\n" } else { b"" }
     }
 
+    #[cfg(feature = "cli")]
     fn write_own_text(scenario: &Scenario, out: &mut Vec<u8>) {
         match &scenario.stored {
             Stored::Packed(board) if judge::keeps_letters(board) => judge::write(board, out),

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::board::Position;
-use super::options::Metric;
+use super::fleet::Fleet;
+use super::options::{Metric, Search};
 use super::solve;
 use super::solve::packed::board::Packed;
 use super::vehicle::Move;
@@ -36,12 +37,13 @@ impl Stored {
 pub(crate) struct Scenario {
     pub stored: Stored,
     pub metric: Metric,
+    pub search: Search,
 }
 
 impl From<Packed> for Scenario {
     #[inline]
     fn from(board: Packed) -> Self {
-        Self { stored: Stored::Packed(board), metric: Metric::Moves }
+        Self { stored: Stored::Packed(board), metric: Metric::Moves, search: Search::Auto }
     }
 }
 
@@ -53,7 +55,7 @@ impl From<Scenario> for Position {
 
 impl Scenario {
     pub fn new(board: Position, metric: Metric) -> Self {
-        Self { stored: board.into(), metric }
+        Self { stored: board.into(), metric, search: Search::Auto }
     }
 
     pub fn board(&self) -> Cow<'_, Position> {
@@ -76,12 +78,22 @@ impl Scenario {
         }
     }
 
+    pub(super) fn fleet(&self) -> Fleet {
+        match &self.stored {
+            Stored::Packed(board) => Fleet::of_packed(board),
+            Stored::Boxed(board) => Fleet::of(board),
+        }
+    }
+
     /// The least cost, or `None` if the own car is trapped.
     #[inline]
     pub fn distance(&self, budget: &mut Budget) -> Result<Option<u32>, SolveError> {
         match &self.stored {
-            Stored::Packed(board) => solve::packed_distance(board, self.metric, budget),
-            Stored::Boxed(board) => solve::distance(board, self.metric, budget),
+            Stored::Packed(board) => solve::packed_distance(board, self.metric, self.search, budget),
+            Stored::Boxed(board) if self.search == Search::Auto => {
+                solve::distance(board, self.metric, budget)
+            }
+            Stored::Boxed(_) => Ok(self.solution(budget)?.map(|moves| solve::cost(&moves, self.metric))),
         }
     }
 
@@ -89,8 +101,8 @@ impl Scenario {
     #[inline]
     pub fn solution(&self, budget: &mut Budget) -> Result<Option<Vec<Move>>, SolveError> {
         match &self.stored {
-            Stored::Packed(board) => solve::packed_solution(board, self.metric, budget),
-            Stored::Boxed(board) => solve::solution(board, self.metric, budget),
+            Stored::Packed(board) => solve::packed_solution(board, self.metric, self.search, budget),
+            Stored::Boxed(board) => solve::searched_solution(board, self.metric, self.search, budget),
         }
     }
 }

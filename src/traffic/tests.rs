@@ -8,11 +8,12 @@ use super::options::{BoardOptions, BoardRequest};
 use super::puzzle::Traffic;
 use super::scenario::Scenario;
 use super::solve::axis::Axis;
-use super::solve::large::solver::Methods;
-use super::solve::{cost, solution_by};
-use super::{Format, Metric, Move, Position, Status, reference};
+use super::solve::large::lane_search_of_all;
+use super::solve::large::methods::Methods;
+use super::solve::{cost, reference, solution_by};
+use super::{Exit, Format, Metric, Move, Position, Status, Vehicle};
 use crate::parallel::{Budget, Cancel, Limits, MemoryCap, SolveError};
-use crate::puzzle::{Generate, Item, Measure, Profile, Rng, Size, sample_size};
+use crate::puzzle::{Generate, Item, Likeness, Measure, Profile, Rng, Size, sample_size};
 use crate::sys::with_each_instruction_set;
 use crate::text::Cursor;
 
@@ -52,7 +53,7 @@ fn solve_by(methods: Methods, board: &Position, metric: Metric) -> Result<Option
 
 #[test]
 fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
-    let none = Methods { axes: &[], pairs: false, sat: false, ..Methods::ALL };
+    let none = Methods::NONE;
     let (mut deep, mut trapped) = (0, 0);
     for (board, &metric) in
         small_boards(500).flat_map(|board| Metric::ALL.iter().map(move |metric| (board.clone(), metric)))
@@ -64,8 +65,19 @@ fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
         for axes in [&[Axis::Horizontal], &[Axis::Vertical]] {
             with_each_instruction_set(|| check("lanes", Methods { axes, ..none }));
         }
-        check("turns", Methods { first_turn: 1, ..Methods::ALL });
-        check("subsets", Methods { first_turn: 1, subset_rounds: 2, pairs: false, ..Methods::ALL });
+        with_each_instruction_set(|| check("plain", Methods { plain: true, ..none }));
+        check("turns", Methods { first_turn: 1, plain: false, ..Methods::ALL });
+        check(
+            "subsets",
+            Methods {
+                first_turn: 1,
+                subset_rounds: 2,
+                pairs: false,
+                plain: false,
+                plans: false,
+                ..Methods::ALL
+            },
+        );
         assert_eq!(board.distance(metric, &Limits::NONE), Ok(expected), "{metric:?}\n{board}");
         // SAT cannot prove a board trapped.
         if expected.is_some() {
@@ -78,8 +90,131 @@ fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
 }
 
 #[test]
+fn the_plan_search_agrees_with_the_reference_or_stops_below_it() {
+    let solve = |board: &Position, metric, max_states| {
+        let methods = Methods { plans: true, first_turn: 6, max_states, ..Methods::NONE };
+        solution_by(methods, board, metric, &mut Budget::of(&Limits::NONE))
+    };
+    let mut deep = 0;
+    let mut trapped = 0;
+    let mut stopped = 0;
+    for (index, mut board) in (0..).zip(small_boards(1_500)) {
+        // The generator keeps other vehicles out of the own car's lane, so some boards get another own car.
+        let rng = &mut Rng::new(5, index);
+        if rng.percent(30) {
+            let other = rng.below(board.vehicles.len());
+            board.vehicles.swap(0, other);
+            board.exit = Exit::ahead_of(board.vehicles[0]);
+        }
+        for &metric in Metric::ALL {
+            let Ok(expected) = reference::fewest(&board, metric, 3_000) else { continue };
+            let mut plans = Vec::new();
+            with_each_instruction_set(|| plans.push(solve(&board, metric, 3_000)));
+            assert!(plans.iter().all(|plan| *plan == plans[0]), "{metric:?}\n{board}");
+            for result in [plans.remove(0), solve(&board, metric, 1 + index % 20)] {
+                match result {
+                    Ok(plan) => assert_eq!(plan.map(|it| cost(&it, metric)), expected, "{metric:?}\n{board}"),
+                    Err(error) => {
+                        let at_least = error.undecided(None).at_least;
+                        assert!(expected.is_none_or(|it| at_least <= it), "{at_least} {metric:?}\n{board}");
+                        stopped += usize::from(expected == Some(at_least));
+                    }
+                }
+            }
+            let is_decided = plans[0].is_ok();
+            let is_obvious = solve_by(Methods::NONE, &board, metric).is_ok();
+            deep += usize::from(is_decided && metric == Metric::Moves && expected >= Some(6));
+            trapped += usize::from(expected.is_none() && !is_obvious);
+        }
+    }
+    assert!(deep > 50 && trapped > 10 && stopped > 20, "{deep} deep, {trapped} trapped, {stopped} stopped");
+}
+
+/// A 4×5 board in the north-east corner of a 16×16 one, behind a wall, with this many further cars of one axis.
+fn walled_in(small: &Position, cars: usize, is_horizontal: bool) -> Position {
+    let mut board = Position { rows: 16, columns: 16, ..small.clone() };
+    board.vehicles.iter_mut().for_each(|vehicle| vehicle.column += 11);
+    board.walls.iter_mut().for_each(|wall| wall.1 += 11);
+    board.walls.extend((0..4).map(|row| (row, 10)).chain((11..16).map(|column| (4, column))));
+    for square in 0..256 {
+        let car = Vehicle { is_horizontal, ..Vehicle::horizontal(square / 16, square % 16, 2) };
+        let grid = board.grid();
+        // Each lane keeps a square free, so that its cars can move.
+        let is_free = |(row, column): (usize, usize)| {
+            car.position() > usize::from(!is_horizontal && column > 10) * 5
+                && row.max(column) < 16
+                && (row > 4 || column < 10)
+                && grid[row][column] == Square::Empty
+        };
+        if board.vehicles.len() < small.vehicles.len() + cars && car.squares().all(is_free) {
+            board.vehicles.push(car);
+        }
+    }
+    assert_eq!(board.vehicles.len(), small.vehicles.len() + cars);
+    board.name_in_sequence();
+    board
+}
+
+#[test]
+fn every_method_and_width_of_node_keeps_a_small_boards_answer_among_many_vehicles() {
+    let mut deep = 0;
+    for index in 0..sample_size(40) {
+        let sizes = vec![(Size::Vehicles, 4..=6), (Size::Moves, 3..=4)];
+        let options = BoardOptions { size: Some((4, 5)), ..BoardOptions::default() };
+        let small = Traffic::nth(&BoardRequest { options, sizes, ..BoardRequest::default() }, index)
+            .unwrap()
+            .into_board();
+        let board = walled_in(&small, [17, 33, 65, 80][index as usize % 4], index % 8 < 4);
+        for &metric in Metric::ALL {
+            let expected = reference::fewest(&small, metric, usize::MAX).unwrap();
+            let none = Methods::NONE;
+            for methods in [
+                Methods::ALL,
+                Methods { plans: true, ..none },
+                Methods { sat: true, ..none },
+                Methods { plain: true, ..none },
+            ] {
+                assert_eq!(solve_by(methods, &board, metric), Ok(expected), "{metric:?}\n{board}");
+            }
+            // Each idle car multiplies the states at every unit of cost that the estimate lacks, so in steps they are only priced.
+            let is_priced = |axis: &Axis| (*axis == Axis::Horizontal) != (index % 8 < 4);
+            for axis in [Axis::Horizontal, Axis::Vertical]
+                .into_iter()
+                .filter(|it| metric == Metric::Moves || is_priced(it))
+            {
+                assert_eq!(
+                    lane_search_of_all(&board, metric, axis),
+                    expected,
+                    "{axis:?} {metric:?}\n{board}"
+                );
+            }
+            deep += usize::from(metric == Metric::Moves && expected > Some(3));
+        }
+    }
+    assert!(deep > 5, "{deep} deep");
+}
+
+#[test]
+fn a_tight_trapped_board_takes_little_work() {
+    let mut tight = 0;
+    for index in 0..sample_size(600) {
+        let Some(board) = board((7, 8), vec![(Size::Vehicles, 21..=23)], &mut Rng::new(6, index)) else {
+            continue;
+        };
+        if solve_by(Methods::NONE, &board, Metric::Moves).is_err()
+            && reference::fewest(&board, Metric::Moves, 2_000) == Ok(None)
+        {
+            let methods = Methods { max_states: 5_000, pairs: false, sat: false, axes: &[], ..Methods::ALL };
+            assert_eq!(solve_by(methods, &board, Metric::Moves), Ok(None), "{board}");
+            tight += 1;
+        }
+    }
+    assert!(tight > 3, "{tight} tight");
+}
+
+#[test]
 fn pairs_prove_most_trapped_boards_and_accuse_no_other() {
-    let none = Methods { axes: &[], pairs: false, sat: false, ..Methods::ALL };
+    let none = Methods::NONE;
     let (mut proved, mut missed) = (0, 0);
     for board in (0..sample_size(2000))
         .filter_map(|index| board((6, 7), vec![(Size::Vehicles, 13..=15)], &mut Rng::new(8, index)))
@@ -114,7 +249,8 @@ fn a_board_that_passes_a_limit_is_undecided_within_its_bounds() {
     let line = include_str!("../../data/hard-boards.txt").lines().next().unwrap();
     let (optimum, board): (usize, Position) =
         (line[..2].parse().unwrap(), line.rsplit(' ').next().unwrap().parse().unwrap());
-    let error = solve_by(Methods { memory: Some(&CAP), ..Methods::ALL }, &board, Metric::Moves).unwrap_err();
+    let error = solve_by(Methods { memory: Some(&CAP), plans: false, ..Methods::ALL }, &board, Metric::Moves)
+        .unwrap_err();
     assert!(
         error.describe(None).contains("limits on memory")
             && (2..=optimum).contains(&(error.undecided(None).at_least as usize))
@@ -226,7 +362,7 @@ fn boards_of_every_size_read_back_from_every_format_that_holds_them() {
     for (index, size) in (0..).zip(sizes.clone().chain(sizes).chain(squares)) {
         let rng = &mut Rng::new(3, index);
         let Some(board) = board(size, vec![(Size::Walls, 0..=2 * rng.below(2))], rng) else { continue };
-        let expected = Traffic::identity(&Scenario::new(board.clone(), Metric::Moves));
+        let expected = Traffic::identity(&Scenario::new(board.clone(), Metric::Moves), Likeness::Same);
         for &format in Format::ALL {
             let Ok(text) = board.to_text(format).map(|text| text.repeat(2)) else { continue };
             let size = (format == Format::Csv).then(|| board.facing_east().size());
@@ -238,7 +374,7 @@ fn boards_of_every_size_read_back_from_every_format_that_holds_them() {
             for _ in 0..2 {
                 assert!(cursor.skip_blank_lines(true), "{text}");
                 assert!(
-                    matches!(layout.read(&mut cursor), Item::Scenario(it) if Traffic::identity(&it) == expected),
+                    matches!(layout.read(&mut cursor), Item::Scenario(it) if Traffic::identity(&it, Likeness::Same) == expected),
                     "{text}"
                 );
             }
@@ -251,7 +387,7 @@ fn boards_of_every_size_read_back_from_every_format_that_holds_them() {
 
 #[test]
 fn sat_alone_agrees_with_the_reference_past_seven_by_seven() {
-    let sat = Methods { axes: &[], pairs: false, ..Methods::ALL };
+    let sat = Methods { sat: true, ..Methods::NONE };
     let mut deep = 0;
     for index in 0..sample_size(60) {
         let rng = &mut Rng::new(9, index);

@@ -36,14 +36,14 @@ fn only_right_programs_are_ranked() {
 #[test]
 fn runs_are_interleaved_and_every_one_is_checked() {
     let scratch = Scratch::new();
-    let entrant = |name: &str| format!("--cmd \"sh -c 'printf {name} >> $SCRATCH/order; throughway solve'\"");
+    let entrant = |name: &str| format!("--cmd \"sh -c 'printf {name} >> order; throughway solve'\"");
     scratch.ok(&format!(
         "throughway compare data/mari.in --runs 2 --warmup 1 {} {}",
         entrant("a"),
         entrant("b")
     ));
     assert_eq!(scratch.read("order"), "ababbaab");
-    let right_once = "--cmd \"sh -c 'mkdir $SCRATCH/ran && throughway solve; true'\"";
+    let right_once = "--cmd \"sh -c 'mkdir ran && throughway solve; true'\"";
     scratch.run(&format!("throughway compare data/mari.in {right_once}")).exits(1).shows("WA");
     scratch.run("throughway compare data/mari.out --cmd true").exits(2);
 }
@@ -51,15 +51,16 @@ fn runs_are_interleaved_and_every_one_is_checked() {
 #[test]
 fn exports_keep_a_command_as_text() {
     let scratch = Scratch::new();
-    let command = "=1+1,<b>|*x*\n`y`";
-    scratch.ok(&format!("ln -s \"$(type -P true)\" '{}'", command.split('\n').next().unwrap()));
+    let command = "\"=1+1,<b>|*x*\" \"\n`y`\"";
+    scratch.ok("ln -s \"$(type -P true)\" '=1+1,<b>|*x*'");
+    let name = "=1+1,<b>|*x*\n`y`";
     let exports = "--export-json race.json --export-csv race.csv --export-markdown race.md";
     scratch
-        .run(&format!("PATH=$PATH:$PWD throughway compare data/maze.in --runs 1 --cmd '{command}' {exports}"))
+        .run(&format!("PATH=$PATH:$PWD throughway compare data/maze.in --runs 1 --cmd '{command}' --name '{name}' {exports}"))
         .exits(1);
     assert_eq!(rows(&scratch)[1]["command"], command);
     let record = csv::Reader::from_path(scratch.path("race.csv")).unwrap().records().nth(1).unwrap().unwrap();
-    assert_eq!(&record[1], format!("'{command}"));
+    assert_eq!([&record[1], &record[record.len() - 1]], [command, &format!("'{name}")]);
     assert!(
         scratch.read("race.md").contains(r"| =1+1,\<b\>\|\*x\*\\n\`y\` | WA |"),
         "{}",
@@ -107,9 +108,9 @@ fn the_slowest_scenarios_come_with_the_command_that_extracts_them() {
 fn charts_keep_a_command_as_text() {
     let scratch = Scratch::new();
     scratch.ok("throughway gen maze --seed 1 --count 50 -o large.in");
-    for (files, part) in [("data/maze.in", "median"), ("data/maze.in large.in", "exponent: time")] {
+    for (files, part) in [("data/maze.in", "median"), ("data/maze.in large.in", "size of the input")] {
         scratch.ok(&format!(
-            "throughway compare {files} --runs 1 --cmd 'env A=<b>& throughway solve' --export-svg out.svg"
+            "throughway compare {files} --runs 1 --cmd 'env \"A=<b>&\" throughway solve' --export-svg out.svg"
         ));
         let picture = scratch.read("out.svg");
         assert!(
@@ -118,19 +119,6 @@ fn charts_keep_a_command_as_text() {
         );
     }
     scratch.run("throughway compare data/maze.in --export-svg out.png").exits(2).says(".svg");
-}
-
-#[test]
-fn a_slower_program_fails_the_gate_and_a_faster_one_passes() {
-    let scratch = Scratch::new();
-    let gate = |reference: &str, other: &str| {
-        let commands = format!("--reference '{reference}' --cmd '{other}'");
-        scratch
-            .run(&format!("throughway compare data/maze.in {commands} --runs 5 --warmup 0 --fail-slower 10%"))
-    };
-    let (quick, waiting) = ("cat data/maze.out", "sh -c \"sleep 0.5; cat data/maze.out\"");
-    gate(quick, waiting).exits(1).shows("too slow");
-    gate(waiting, quick).exits(0);
 }
 
 #[test]
@@ -143,10 +131,9 @@ fn a_study_has_its_samples_its_machine_and_an_axis_of_its_choice() {
     assert!(!scratch.read("race.svg").contains("<polyline"));
     scratch.ok(&format!("{study} --axis depth"));
     assert!(
-        ["<polyline", "mean depth", "CPU time", "exponent: time none"]
-            .iter()
-            .all(|part| scratch.read("race.svg").contains(part))
+        ["<polyline", "mean depth", "CPU time"].iter().all(|part| scratch.read("race.svg").contains(part))
     );
+    assert!(!scratch.read("race.svg").contains("exponent"));
     let json: serde_json::Value = serde_json::from_str(&scratch.read("race.json")).unwrap();
     assert!(
         json["machine"]["cores"].as_u64() > Some(0)

@@ -122,7 +122,7 @@ fn conversions_keep_the_answers() {
         );
     }
     scratch
-        .run("throughway gen traffic --seed 1 --walls 1 | throughway filter")
+        .run("throughway gen traffic --seed 1 --walls 1 | throughway filter --to judge")
         .exits(2)
         .says("the judge format has no way to write walls")
         .says("--to line");
@@ -191,4 +191,52 @@ fn a_fleet_ignores_letters_moves_and_mirroring() {
     );
     assert!(scratch.ok("throughway stats in").contains("fleets      2\n"));
     scratch.run("throughway solve --format jsonl --with-fleet data/maze.in").exits(2).says("only to traffic");
+}
+
+#[test]
+fn one_per_group_keeps_one_scenario_of_each_group() {
+    let scratch = Scratch::new();
+    let groups = |command: &str| {
+        let rows = scratch.run(&format!("{command} | throughway solve --format dataset")).exits(0).stdout;
+        let group = |row: &str| serde_json::from_str::<serde_json::Value>(row).unwrap()["group"].to_string();
+        let all: Vec<_> = rows.lines().map(group).collect();
+        (all.len(), all.iter().collect::<std::collections::BTreeSet<_>>().len())
+    };
+    assert_eq!(
+        groups("throughway gen traffic --seed 1 --count 289 --moves 37..40 --vehicles 1..18 --one-per-group"),
+        (289, 289)
+    );
+    assert_eq!(groups("throughway gen traffic --seed 1 --count 60 --vehicles 2 --one-per-group"), (60, 60));
+    assert_eq!(
+        groups("throughway gen maze --seed 1 --count 30 --dimensions 2 --paths 1 --one-per-group"),
+        (30, 30)
+    );
+    let many = "throughway gen traffic --seed 1 --count 900 --moves 37..40 --vehicles 1..18";
+    let (_, distinct) = groups(many);
+    assert_eq!(groups(&format!("{many} | throughway filter --one-per-group")), (distinct, distinct));
+    scratch
+        .run("throughway gen traffic --seed 1 --count 290 --moves 37..40 --vehicles 1..18 --one-per-group")
+        .exits(2)
+        .says("the most is 289");
+    scratch
+        .run("throughway gen traffic --seed 1 --count 99 --vehicles 1 --one-per-group")
+        .exits(2)
+        .says("no more than 6 groups");
+}
+
+#[test]
+fn depths_that_run_short_are_named() {
+    let ran = Scratch::new()
+        .run("throughway gen traffic --seed 1 --count 3000 --moves 45..47 --vehicles 1..18 --distinct")
+        .exits(0);
+    ran.says("warning: some depths ran short").says("654 of 47");
+}
+
+#[test]
+fn filter_writes_the_inputs_own_format_if_judge_text_cannot_hold_it() {
+    let scratch = Scratch::new();
+    scratch.ok("throughway gen traffic --seed 1 --count 50 --to line -o plain; throughway gen traffic --seed 1 --count 9 --walls 1 -o walled");
+    scratch.ok("cat plain walled > both; throughway filter both | cmp - both; cat both | throughway filter | cmp - both");
+    scratch.ok("throughway filter --sort walled | sort | cmp - <(sort walled)");
+    assert!(scratch.ok("cat plain | throughway filter").ends_with("\n0\n"));
 }

@@ -15,7 +15,11 @@ fn the_same_arguments_give_the_same_bytes_in_every_release() {
         let (checksum, arguments) = line.split_once(": ").unwrap();
         for threads in [1, 3] {
             assert_eq!(
-                scratch.ok(&format!("throughway gen {arguments} -j {threads} | cksum")).trim(),
+                scratch
+                    .run(&format!("throughway gen {arguments} -j {threads} | cksum"))
+                    .exits(0)
+                    .stdout
+                    .trim(),
                 checksum,
                 "{arguments}"
             );

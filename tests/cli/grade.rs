@@ -40,9 +40,7 @@ fn programs_get_clean_judge_text_whatever_the_file_is() {
         scratch.run(&format!("throughway compare {file} --runs 1 --warmup 0 {strict}")).exits(0);
     }
     scratch.run("throughway compare walls --runs 1 --cmd 'throughway solve'").exits(0).says("as it is");
-    scratch.ok(
-        "throughway grade lines --as-is --cmd \"sh -c 'tee $SCRATCH/got | throughway solve'\"; cmp got lines",
-    );
+    scratch.ok("throughway grade lines --as-is --cmd \"sh -c 'tee got | throughway solve'\"; cmp got lines");
 }
 
 #[test]
@@ -191,7 +189,7 @@ fn our_own_trouble_is_never_a_programs_verdict() {
 #[test]
 fn orphans_count_against_the_limits_and_are_ended() {
     let scratch = Scratch::new();
-    scratch.write("burn", "echo $$ >> $SCRATCH/pids; while :; do :; done");
+    scratch.write("burn", "echo $$ >> pids; while :; do :; done");
     scratch.write("hold", "$big = 'x'; $big x= 200e6; sleep 999");
     let grade = |options: &str| scratch.run(&format!("throughway grade data/maze.in {options}"));
     for start in ["sh burn", "setsid sh burn"] {
@@ -206,10 +204,7 @@ fn orphans_count_against_the_limits_and_are_ended() {
 #[test]
 fn an_unsteady_failure_is_called_so() {
     let scratch = Scratch::new();
-    scratch.write(
-        "flaky",
-        "echo >> $SCRATCH/runs; [ $(($(wc -l < $SCRATCH/runs) % 4)) != 0 ] && throughway solve",
-    );
+    scratch.write("flaky", "echo >> runs; [ $(($(wc -l < runs) % 4)) != 0 ] && throughway solve");
     scratch
         .run("throughway stress maze --seed 1 -j 1 -- sh flaky")
         .exits(1)

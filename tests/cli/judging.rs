@@ -207,3 +207,18 @@ fn a_suite_gains_seeded_tests_and_the_setters_own() {
         );
     }
 }
+
+#[test]
+fn a_package_keeps_the_limits_of_its_statement() {
+    let scratch = Scratch::new();
+    scratch.write("many.in", "1\n0 0\n-1\n".repeat(70_001) + "0\n");
+    scratch.write("long.in", format!("1\n0 0\n{}-1\n0\n", "0 1\n".repeat(600_001)));
+    scratch.ok("throughway suite maze --kattis --out-dir package");
+    for file in ["many.in", "long.in"] {
+        scratch
+            .run(&format!("throughway suite maze --kattis --add {file} --out-dir p"))
+            .exits(2)
+            .says("at most");
+        scratch.run(&format!("python3 package/input_validators/validate.py < {file}")).exits(43);
+    }
+}

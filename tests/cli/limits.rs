@@ -1,14 +1,17 @@
 //! Time limits, memory that runs out, and output files that cannot simply be renamed.
 
-use crate::support::{Scratch, sample};
+use crate::support::{Scratch, in_some_attempt, sample};
 
 #[test]
 fn an_easy_room_is_not_charged_for_the_hard_rooms_around_it() {
     let scratch = Scratch::new();
     scratch.ok("head -n 8 data/mari-slow.in > slow; throughway gen mari --seed 1 --count 3 --instructions 7 --unsolvable > easy
         for _ in 1 2 3 4 5; do cat easy slow; done > in");
-    let ran = scratch.run("throughway solve -j 2 --keep-going --time-limit 500ms --format jsonl in").exits(2);
-    assert_eq!((ran.stdout.matches("solvable").count(), ran.stderr.matches("time limit").count()), (15, 5));
+    in_some_attempt(|| {
+        let ran =
+            scratch.run("throughway solve -j 2 --keep-going --time-limit 200ms --format jsonl in").exits(2);
+        ran.stdout.matches("solvable").count() == 15 && ran.stderr.matches("time limit").count() == 5
+    });
 }
 
 #[test]

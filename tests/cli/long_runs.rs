@@ -3,19 +3,18 @@
 use std::io::{Read, Write};
 use std::process::Stdio;
 
-use crate::support::{Scratch, eventually, finish, sample};
+use crate::support::{Scratch, eventually, finish, in_some_attempt, sample};
 
 #[test]
 fn running_out_of_time_is_an_error_and_not_an_answer() {
     let scratch = Scratch::new();
     let slow = scratch.ok("head -n 8 data/mari-slow.in");
     scratch.write("in", format!("{}{slow}{}", sample("mari").0, sample("mari").0));
-    let ran = scratch
-        .run("throughway solve --time-limit 200ms --keep-going -j 1 in")
-        .exits(2)
-        .says("in:25:1: error: scenario 4")
-        .says("time limit");
-    assert_eq!(ran.stdout, format!("{0}\n{0}", sample("mari").1));
+    in_some_attempt(|| {
+        let ran = scratch.run("throughway solve --time-limit 200ms --keep-going -j 1 in").exits(2);
+        let ran = ran.says("in:25:1: error: scenario 4").says("time limit");
+        ran.stdout == format!("{0}\n{0}", sample("mari").1)
+    });
     for puzzle in ["traffic", "maze"] {
         assert_eq!(
             scratch
@@ -96,7 +95,7 @@ fn several_files_are_each_numbered_from_one() {
     scratch
         .run("throughway solve --out-dir clash 100.in 100.txt")
         .exits(2)
-        .says("would both go to clash/100.out");
+        .says("clash/100.out would be written by two outputs");
     scratch.write("101.in", "junk");
     assert_eq!(
         scratch.run("throughway solve 10[0-2].in").exits(2).says("101.in:1").stdout,

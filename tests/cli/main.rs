@@ -2,12 +2,14 @@
 
 #![cfg(unix)]
 
+mod archives;
 mod boards;
 mod class;
 mod compare;
 mod corpora;
 mod docs;
 mod faults;
+mod folders;
 mod forms;
 mod generate;
 mod grade;
@@ -17,8 +19,11 @@ mod long_runs;
 mod misreads;
 mod moves;
 mod outputs;
+mod own_inputs;
 mod shards;
 mod show;
 mod solve;
 mod stress;
+mod study;
+mod submissions;
 mod support;

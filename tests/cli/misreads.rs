@@ -213,3 +213,25 @@ fn what_gen_and_filter_write_reads_back_with_no_option() {
     }
     assert!(compared > 60, "{compared}");
 }
+
+#[test]
+fn a_tables_size_and_exit_are_read_or_refused() {
+    let scratch = Scratch::new();
+    let solve = |first: &str, second: &str, options: &str| {
+        scratch.write(
+            "t",
+            format!("car,orientation,col,row,length,size,exit\nB,V,1,1,2,{first}\nX,H,3,2,2,{second}\n"),
+        );
+        scratch.run(&format!("throughway solve t {options}"))
+    };
+    for (first, second) in [("4x4,West 2", "4X4,west 2"), (",", "4x4,west  2")] {
+        solve(first, second, "--own X").exits(0).shows("requires 2 moves");
+        solve(first, second, "").exits(2).says("--own");
+    }
+    for cells in ["4x4,west", "4x4,west 9", "4x4,left 2"] {
+        solve(cells, cells, "--own X").exits(2).says("an exit such as `west 2`");
+    }
+    solve("4x4,west 2", "4x4,east 2", "--own X").exits(2).says("rows above");
+    solve("4,west 2", "4,west 2", "--own X --size 6x6").exits(2).says("ROWSxCOLUMNS");
+    solve("4x4,west 1", "4x4,west 1", "--own X").exits(0).shows("trapped").says("not in the own car's line");
+}

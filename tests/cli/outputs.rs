@@ -30,7 +30,7 @@ fn a_folder_with_an_earlier_runs_files_needs_force_which_spares_all_others() {
     let scratch = Scratch::new();
     for (index, [first, second]) in [
         ["gen maze --seed 1 --files 12", "gen maze --seed 2 --files 2"],
-        ["gen traffic --seed 1 --count 5 --to csv", "filter data/traffic.in --to grid"],
+        ["gen traffic --seed 1 --count 5 --to csv", "filter data/traffic.in --to csv"],
         ["suite mari", "suite traffic"],
         ["suite mari --kattis", "suite traffic --kattis"],
     ]
@@ -48,7 +48,7 @@ fn a_folder_with_an_earlier_runs_files_needs_force_which_spares_all_others() {
         scratch.ok(&format!("throughway {second} --out-dir {fresh}; find {used} -type d -empty -delete; diff -r {used} {fresh}"));
     }
     scratch
-        .run("throughway filter fresh1/* --to grid --out-dir fresh1 --force")
+        .run("throughway filter fresh1/* --to csv --out-dir fresh1 --force")
         .exits(2)
         .says("another folder");
     scratch.ok("for part in 2 1; do throughway gen maze --seed 2 --files 2 --shard $part/2 --out-dir parts; done; diff -r parts fresh0");
@@ -75,14 +75,38 @@ fn every_scenario_gets_a_json_line_and_its_moves_fit_its_text() {
 }
 
 #[test]
-fn no_run_sees_or_leaves_a_file() {
+fn a_failed_run_with_force_leaves_the_old_files() {
     let scratch = Scratch::new();
-    scratch.ok("mkdir -p work/results; cd work; echo old > output.csv; cp ../data/maze.in ../outside.in; echo 'throughway solve' > ../right");
-    let program = "test ! -e new -a ! -e results/new && grep -qx old output.csv && touch new results/new && echo x > output.csv && sh $1";
-    scratch.write("work/program", program);
-    scratch.ok("cd work; throughway grade ../outside.in ../data/maze.in ../data/traffic.in -j 2 --cmd 'sh program ../right'");
-    assert_eq!(
-        scratch.ok("cd work; find . -type f | sort; cat output.csv"),
-        "./output.csv\n./program\nold\n"
+    scratch.ok(
+        "throughway gen traffic --seed 1 --count 3 --to csv --out-dir d; throughway suite maze --out-dir d
+        throughway gen traffic --seed 1 --files 3 --out-dir d; cp -r d old; head -n 10 data/traffic.in > bad",
     );
+    for command in [
+        "ulimit -f 1; throughway gen traffic --seed 2 --count 500 --files 3",
+        "ulimit -f 9; throughway suite traffic",
+        "throughway filter bad --to csv",
+        "throughway gen traffic --seed 2 --size 16x16 --profile hard --moves 45 --time-limit 1ns",
+    ] {
+        scratch.run(&format!("{command} --out-dir d --force")).exits(2);
+        scratch.ok("diff -r d old");
+    }
+}
+
+#[test]
+fn force_removes_only_an_unbroken_series_of_the_commands_own_names() {
+    let scratch = Scratch::new();
+    let mine = "2024.in 2024.ans 4.in Rushhour9x9_1.csv problem.yaml added-2.in added-2.ans";
+    scratch.ok(&format!("throughway gen traffic --seed 1 --files 3 --out-dir d; cd d; touch {mine}"));
+    scratch.ok("throughway gen traffic --seed 1 --count 2 --to csv --out-dir d --force; ls d/3.ans");
+    scratch.ok("throughway gen traffic --seed 2 --out-dir d --force; test ! -e d/2.in -a ! -e d/3.ans");
+    scratch.ok(&format!("throughway suite traffic --out-dir d --force; cd d; ls {mine}"));
+    scratch.ok("mkdir e; echo mine > e/Rushhour6x6_2.csv");
+    scratch.run("throughway filter data/traffic.in --to csv --out-dir e").exits(2).says("--force");
+    assert_eq!(scratch.read("e/Rushhour6x6_2.csv"), "mine\n");
+}
+
+#[test]
+fn a_page_and_an_export_never_share_a_file() {
+    let script = "mkdir pages; throughway grade data/maze.in --cmd true --name ann --feedback pages --export-csv pages/ann.md";
+    Scratch::new().run(script).exits(2).says("two outputs");
 }

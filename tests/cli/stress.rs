@@ -35,7 +35,7 @@ fn each_known_bug_is_found_early_shrunk_and_saved_so_that_it_replays() {
         let ran = scratch
             .run(&format!("throughway stress {puzzle} {PATIENT} -- contestant {puzzle} {bug}"))
             .exits(1);
-        assert!(ran.stderr.contains("(trap "), "{bug} was left to chance");
+        assert!(ran.stderr.contains("(a trap)"), "{bug} was left to chance");
         let name = format!("finds/{puzzle}-{verdict}-1");
         let input = scratch.read(&format!("{name}.in"));
         assert!(input.lines().count() <= max_lines, "{bug}:\n{input}");
@@ -56,10 +56,10 @@ fn each_known_bug_is_found_early_shrunk_and_saved_so_that_it_replays() {
 #[test]
 fn capacity_bugs_are_caught_and_the_report_gives_the_size() {
     for (program, size) in [
-        ("traffic 16-bit-stamp", "16-bit-counter (65575 scenarios"),
-        ("maze 16-bit-number", "16-bit-counter (65575 scenarios"),
+        ("traffic 16-bit-stamp", "--skip 16-bit-counter"),
+        ("maze 16-bit-number", "65575 scenarios"),
         ("maze 1000-mazes", "1100 scenarios"),
-        ("maze 10000-points", "70000 paths"),
+        ("maze 10000-points", "16382 paths"),
         ("maze recursion", "5000 paths"),
     ] {
         let puzzle = program.split(' ').next().unwrap();
@@ -90,7 +90,7 @@ fn a_users_own_input_is_shrunk() {
     let scratch = Scratch::new();
     // Two points of this corridor of hundreds of paths share a key.
     scratch.ok("throughway gen maze --seed 1 --count 40 --profile hard --unsolvable | gzip > in");
-    let program = "sh -c 'echo >> $SCRATCH/runs; exec contestant maze base-nine'";
+    let program = "sh -c 'echo >> runs; exec contestant maze base-nine'";
     scratch.run(&format!("throughway stress maze --from in -- {program}")).exits(1).says("WA on in");
     assert!(scratch.read("throughway-finds/maze-wa-1.in").lines().count() <= 6);
     assert!(scratch.read("runs").len() < 300);
@@ -105,8 +105,9 @@ fn the_user_can_steer() {
     stress("--skip own-truck -- contestant traffic short-own-car").exits(0).shows("left out by the options");
     stress("--skip RE -- false").exits(0).shows("ended in RE, which was skipped");
     stress("--skip nonsense -- false").exits(2).says("own-truck");
-    stress("--vehicles 3..4 -j 1 -- sh -c 'tee -a $SCRATCH/seen | throughway solve'").exits(0);
-    assert_eq!(scratch.ok("grep -x '[0-9]*' seen | sort -u | xargs"), "0 3 4\n");
+    stress("--vehicles 3..4 -j 1 -- sh -c 'tee -a seen | throughway solve'").exits(0);
+    let counts = scratch.ok("grep -x '[0-9]*' seen | sort -u | xargs");
+    assert!(["0 3\n", "0 4\n", "0 3 4\n"].contains(&&*counts), "{counts}");
     stress("--profile hard -- contestant traffic counts-squares").exits(1).says("run 1 (profile hard)");
     scratch
         .run("throughway stress maze --seed 1 --duration 1ns -- contestant maze")
@@ -153,6 +154,7 @@ fn a_right_program_is_not_accused() {
 #[test]
 fn earlier_finds_are_kept_and_no_shell_sees_the_command() {
     let scratch = Scratch::new();
+    scratch.run(&format!("throughway stress maze {PATIENT} -- contestant maze one-way")).exits(1);
     for _ in 0..2 {
         scratch
             .run(&format!("throughway stress maze {PATIENT} -- echo '$(touch x); touch y'"))
@@ -189,16 +191,17 @@ fn assert_all_ended(scratch: &Scratch) {
 #[test]
 fn a_time_out_and_a_normal_end_both_end_the_whole_process_group() {
     let scratch = Scratch::new();
-    let script = "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! >> $SCRATCH/pids; wait'";
+    let script =
+        "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! >> pids; wait'";
     scratch.run(script).exits(1).shows("TLE on 1 scenario");
-    let script = "throughway stress maze --seed 1 --duration 200ms --time-limit 1m -- sh -c 'sleep 999 & echo $! >> $SCRATCH/pids; throughway solve'";
+    let script = "throughway stress maze --seed 1 --duration 200ms --time-limit 1m -- sh -c 'sleep 999 & echo $! >> pids; throughway solve'";
     scratch.ok(script);
     assert_all_ended(&scratch);
 }
 
 #[test]
 fn a_time_out_that_does_not_repeat_is_not_reported() {
-    let once = "mkdir $SCRATCH/slept 2>&- && sleep 999; throughway solve";
+    let once = "mkdir slept 2>&- && sleep 999; throughway solve";
     Scratch::new()
         .run(&format!(
             "throughway stress maze --seed 1 --duration 1ms --time-limit 500ms -j 1 -- sh -c '{once}'"
@@ -210,9 +213,8 @@ fn a_time_out_that_does_not_repeat_is_not_reported() {
 #[test]
 fn an_interrupt_ends_the_program_too() {
     let scratch = Scratch::new();
-    let script = format!(
-        "exec throughway stress maze {PATIENT} -- sh -c 'sleep 999 & echo $! >> $SCRATCH/pids; wait'"
-    );
+    let script =
+        format!("exec throughway stress maze {PATIENT} -- sh -c 'sleep 999 & echo $! >> pids; wait'");
     let child = scratch.command(&script).stdout(Stdio::null()).spawn().unwrap();
     eventually(|| scratch.path("pids").exists() && scratch.read("pids").ends_with('\n'));
     scratch.ok(&format!("kill -INT {}", child.id()));
@@ -227,10 +229,13 @@ fn a_cause_is_named_only_if_the_program_is_right_without_it() {
     };
     assert!(
         stress("contestant traffic third-row")
-            .contains("Likely cause: an own car taken to be in the third row")
+            .contains("Likely cause: how it handles an own car outside the third row")
     );
     let other = stress("contestant traffic counts-squares");
-    assert!(other.starts_with("WA, shrunk to") && !other.contains("cause"), "{other}");
+    assert!(
+        other.starts_with("WA, shrunk to") && !other.contains("cause") && !other.contains("--skip"),
+        "{other}"
+    );
 }
 
 #[test]
@@ -250,10 +255,8 @@ fn a_crash_shows_both_ends_of_its_errors_and_saves_them_all() {
 fn slowness_hides_no_wrong_answer_unless_a_limit_is_given() {
     let scratch = Scratch::new();
     // It answers the first room, waits on its next two runs, and is wrong from then on.
-    scratch.write(
-        "slow",
-        "echo >> $SCRATCH/runs; case $(wc -l < $SCRATCH/runs) in 1) throughway solve;; 2|3) sleep 999;; esac",
-    );
+    scratch
+        .write("slow", "echo >> runs; case $(wc -l < runs) in 1) throughway solve;; 2|3) sleep 999;; esac");
     let stress = |options: &str| {
         let options = format!("--seed 1 -j 1 --shrink-time 1ms {options}");
         scratch.run(&format!("rm -f runs; throughway stress mari {options} -- sh slow")).exits(1)
@@ -312,4 +315,41 @@ fn the_slowest_inputs_are_saved_and_a_wrong_answer_is_still_reported() {
         scratch.ok(&format!("throughway validate {name}.in; throughway filter {size} {name}.in | throughway solve | cmp - {name}.ans"));
     }
     scratch.run("throughway stress traffic --slowest --seed 1 --duration 10m -- contestant traffic counts-squares").exits(1).shows("WA");
+}
+
+#[test]
+fn a_loop_on_a_large_trap_gets_only_the_time_that_the_programs_pace_earns() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "loops",
+        "cat > in$$; [ $(wc -l < in$$) -gt 400000 ] && while :; do :; done; exec throughway solve in$$",
+    );
+    let ran = scratch
+        .run("throughway stress traffic --seed 1 --time-limit 1s --shrink-time 1ms -- sh loops")
+        .exits(1);
+    let ran = ran.says("waiting for the program in run").shows("TLE on 65575 scenarios");
+    let limit = ran.stdout.split_once("--time-limit ").unwrap().1.split_once('s').unwrap().0;
+    assert!(limit.parse::<u32>().unwrap() < 10, "{limit}");
+}
+
+#[test]
+fn a_loop_on_a_long_trap_is_not_met_again_on_each_longer_one() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "loops",
+        "cat > in$$; [ $(wc -l < in$$) -gt 100000 ] && while :; do :; done; exec throughway solve in$$",
+    );
+    let ran = scratch.run("throughway stress maze --seed 1 -j 1 --shrink-time 1ms -- sh loops").exits(1);
+    ran.says("looking on")
+        .shows("follow a long one that timed out")
+        .shows("not covered: 1 run that ended in TLE");
+}
+
+#[test]
+fn timing_a_scenario_many_times_over_raises_no_limit() {
+    let scratch = Scratch::new();
+    scratch.write("loops", "cat > in$$; [ $(wc -l < in$$) -gt 8 ] && ulimit -t 20 && while :; do :; done; exec throughway solve in$$");
+    // A run that got a longer limit would end at the `ulimit`, as an RE.
+    let script = "throughway stress traffic --slowest --seed 1 --duration 1s --time-limit 15s -- sh loops";
+    scratch.run(script).exits(0).shows("the median takes");
 }

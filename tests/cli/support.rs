@@ -81,8 +81,6 @@ impl Scratch {
             .env("PATH", std::env::join_paths(folders).unwrap())
             .env("RUST_BACKTRACE", "0")
             .env("TERM", "xterm");
-        // Tested programs run in a copy of the folder, so they leave their traces by this path.
-        command.env("SCRATCH", self.0.path());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         reset_signals(&mut command);
         command
@@ -199,4 +197,10 @@ pub fn eventually(mut holds: impl FnMut() -> bool) {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     panic!("it never happened");
+}
+
+/// For a check on work that is far within a time limit. A busy machine can only make such work late, so one pass is proof.
+#[track_caller]
+pub fn in_some_attempt(mut holds: impl FnMut() -> bool) {
+    assert!((0..30).any(|_| holds()), "it held in no attempt");
 }

@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import throughway
@@ -26,8 +27,10 @@ def scenarios():
 
 def test_a_solution_survives_json_and_scores_one():
     for scenario in scenarios():
-        solution = json.loads(json.dumps(scenario.solution()))
+        solution = pickle.loads(pickle.dumps(scenario.solution()))
         assert scenario.score(solution).credit == scenario.score(json.dumps(solution)).credit == 1
+        assert (solution == []) == (scenario.distance() is None)
+        assert {scenario.score(it).status for it in ([], (), [""], [[]])} == {"unreadable"}
         assert isinstance(scenario, Board) or scenario.check(solution)
         assert scenario.score(None).status == "unreadable"
         assert scenario.score(" \n").status == "unfinished"
@@ -59,6 +62,37 @@ def test_chats_stand_for_their_last_assistant_message_and_other_types_are_refuse
     for answer in (b"a+2 x+5", 2, {"a": 2}, [b"a+2"], [None], float("nan")):
         with pytest.raises(TypeError):
             BOARD.score(answer)
+
+
+def test_a_message_is_any_object_with_a_role_and_content():
+    parts = [
+        SimpleNamespace(type="reasoning", text="Answer: x+5"),
+        SimpleNamespace(type="text", text="a+2 x+5"),
+    ]
+    message = SimpleNamespace(role="assistant", content=parts)
+    assert (
+        BOARD.score([SimpleNamespace(role="user", content="?"), message]).credit
+        == BOARD.score(message).credit
+        == 1
+    )
+
+
+def test_a_reply_that_never_ends_its_reasoning_has_no_answer():
+    replies = ["Perhaps <answer>a+2 x+5</answer>", "x+5? No.<end>a+2 x+5", "a+2 x+5<end>", ["a+2", "x+5"]]
+    assert [it.credit for it in throughway.score([BOARD] * 4, replies, reasoning_end="<end>")] == [0, 1, 0, 1]
+    assert MAZE.score("(1) (2)", reasoning_end="<end>").status == "unreadable"
+
+
+def test_rows_in_either_metric_score_their_own_answers():
+    boards = list(throughway.generate("traffic", 200, seed=1))
+    rows = [*throughway.records(boards, metric="steps"), *throughway.records([*boards, ROOM, MAZE])]
+    text, answer, metric = ([row[key] for row in rows] for key in ("text", "answer", "metric"))
+    assert {it.credit for it in throughway.score(text, answer, metric=metric)} == {1}
+
+
+def test_one_per_group_gives_each_group_once():
+    groups = [it.group for it in throughway.generate("traffic", 20, seed=1, moves=38, one_per_group=True)]
+    assert len(set(groups)) == 20
 
 
 def test_the_batch_takes_any_puzzle_and_any_text():
@@ -120,7 +154,7 @@ def test_one_file_of_all_puzzles_loads_as_one_table(tmp_path, monkeypatch):
     (path := tmp_path / "all.jsonl").write_text("".join(parts) + dataset(HARD, "--time-limit=1us"))
     assert path.stat().st_size > 11 << 20
     table = pyarrow.json.read_json(path)
-    assert [str(it) for it in table.schema.types] == ["string"] * 4 + ["bool", "int64", "string", "string"]
+    assert [str(it) for it in table.schema.types] == ["string"] * 4 + ["bool", "int64"] + ["string"] * 3
     assert table.num_rows == len(pandas.read_json(path, lines=True)) == 15_041
     loaded = datasets.Dataset.from_json(str(path), cache_dir=str(tmp_path / "cache"))
     assert loaded[-1] == table.to_pylist()[-1] and loaded[-1]["solvable"] is None

@@ -186,6 +186,17 @@ def test_an_undecided_board_holds_its_bounds(tmp_path):
     assert [type(it) for it in results] == [throughway.UndecidedError] * len(HARD)
 
 
+def test_keep_going_reads_a_file_in_the_same_way(tmp_path):
+    (path := tmp_path / "boards").write_text("".join(it.text("line") for it in HARD[:2]) + "AA?\n")
+    results = throughway.solve(path, metric="steps", time_limit=1e-6, keep_going=True)
+    assert [type(next(results)), type(next(results))] == [throughway.UndecidedError] * 2
+    with pytest.raises(throughway.InputError):
+        next(results)
+    for keep_going in (False, True):
+        with pytest.raises(throughway.InputError, match="applies only to traffic"):
+            list(throughway.solve(DATA / "maze.in", metric="steps", keep_going=keep_going))
+
+
 def test_values_are_immutable_hashable_and_picklable():
     west = Board.parse("2 3\n0\nK.PP\n ...")
     scenarios = [next(throughway.read(DATA / f"{name}.in")) for name in ("traffic", "mari", "maze")]
@@ -274,3 +285,11 @@ def test_the_command_has_its_exit_codes_and_can_start_itself():
     assert run("solve", input=(DATA / "maze.in").read_text()) == (DATA / "maze.out").read_text()
     assert subprocess.run([COMMAND, "solve"], input=b"?", capture_output=True).returncode == 2
     assert run("compare", DATA / "maze.in", "--runs=1", "--cmd", f"{COMMAND} solve -j 1").count(" AC ") == 2
+
+
+def test_the_version_is_that_of_the_distribution():
+    from importlib.metadata import version
+
+    import throughway
+
+    assert throughway.__version__ == version("throughway")

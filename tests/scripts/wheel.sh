@@ -13,6 +13,7 @@ environment/bin/pip install --quiet throughway-*-abi3-*.whl 'pytest==9.*' 'mypy=
 environment/bin/python -B -m pytest --quiet -p no:cacheprovider "$root/tests/python"
 if [[ -f $root/../shared/accept.py ]]; then
     python3 -B "$root/../shared/accept.py" environment/bin/python replies
+    python3 -B "$root/../shared/accept.py" environment/bin/python replies replies-strict
 fi
 # The stubs must describe the module that was built.
 environment/bin/python -m mypy.stubtest throughway._native

@@ -8,11 +8,12 @@ use super::files::{Entry, Session};
 
 use super::job::{Job, OutputFormat};
 use super::stats;
-use crate::api::{Shard, Solver, Start};
+use crate::api::{Shard, Start};
 use crate::cli::console::{Console, say};
 use crate::cli::exit::{ERROR, Failure, Outcome, SUCCESS};
-use crate::cli::options::{Recognition, Threads, duration, is_stdin, open};
+use crate::cli::options::{BOARDS, Recognition, Threads, duration, is_stdin, one_of, open};
 use crate::cli::output::{Outputs, create_folder};
+use crate::traffic::options::Search;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -52,6 +53,9 @@ pub(in crate::cli) struct Arguments {
     /// Add a name for what no move changes to each board's JSON object
     #[arg(long)]
     with_fleet: bool,
+    /// Answer 6x6 boards by one textbook search alone
+    #[arg(long, default_value = "auto", value_parser = one_of(Search::ALL, Search::name), help_heading = BOARDS)]
+    search: Search,
     /// Report bad scenarios and go on; the exit code is still 2
     #[arg(long)]
     keep_going: bool,
@@ -85,10 +89,12 @@ impl Arguments {
     pub fn run(self) -> Outcome {
         let started = Instant::now();
         self.check_combination()?;
-        let mut outputs = Outputs::beside(&self.files);
+        let mut reading = self.recognition.reading();
+        reading.options.traffic.search = self.search;
+        let solver = self.threads.solver().reading_as(reading);
+        let mut outputs = Outputs::beside(&self.files).compressing_with(&solver);
         let shared_output = outputs.claim(self.output.as_deref())?;
         let entries = Entry::list(&self.files, self.out_dir.as_deref(), &mut outputs)?;
-        let solver = self.threads.solver().reading_as(self.recognition.reading());
         if let Some(shards) = self.index {
             let length = open(&self.files[0])?.text_length()?;
             let lines = solver.open(open(&self.files[0])?)?.index(shards, length)?;
@@ -107,7 +113,7 @@ impl Arguments {
         let solver =
             solver.keep_going(self.keep_going).chunk_bytes(self.chunk_bytes).showing(console.status());
         let job = Arc::new(Job {
-            solver: self.time_limit.into_iter().fold(solver, Solver::time_limit),
+            solver: solver.time_limit(self.time_limit),
             keep_going: self.keep_going,
             format: self.format,
             witness: self.witness,
@@ -118,7 +124,7 @@ impl Arguments {
             start: self.start,
             no_mmap: self.no_mmap,
         });
-        // Threads that wind down on their own only hold up the exit.
+        // The pool is leaked on purpose. Dropping it would wake every thread to end it, which delays the exit of the process.
         std::mem::forget(Arc::clone(job.solver.shared_pool()));
         let mut session = Session::new(job, output, console.clone());
         let ending = session.solve_all(entries);

@@ -13,7 +13,7 @@ use crate::cli::exit::Failure;
 use crate::cli::options::is_stdin;
 use crate::cli::output::{Output, Outputs, Target};
 use crate::error::Error;
-use crate::input::{display_name, is_plain_file};
+use crate::input::{is_plain_file, without_archive_ending};
 use crate::parallel::{JOBS_PER_THREAD, map_in_order};
 use crate::sys::{regular_file_length, stdin_file};
 use crate::text::Diagnostic;
@@ -37,17 +37,8 @@ impl Entry {
         out_dir: Option<&Path>,
         outputs: &mut Outputs,
     ) -> Result<Vec<Self>, Failure> {
-        let mut owners = ahash::AHashMap::new();
-        let entry = |path| {
+        let entry = |path: &Path| {
             let output = out_dir.map(|folder| folder.join(output_name(path)));
-            if let Some(output) = &output
-                && let Some(earlier) = owners.insert(output.clone(), path)
-            {
-                let [earlier, path, output] = [earlier, path, output].map(display_name);
-                return Err(Failure::Message(format!(
-                    "the answers to {earlier} and {path} would both go to {output}"
-                )));
-            }
             let size = if is_stdin(path) {
                 stdin_file().ok().as_ref().and_then(regular_file_length)
             } else {
@@ -66,11 +57,7 @@ impl Entry {
 
 /// `NAME.out` for `NAME`, `NAME.in` and `NAME.in.gz`.
 fn output_name(input: &Path) -> PathBuf {
-    let mut name = PathBuf::from(input.file_name().unwrap_or(input.as_os_str()));
-    if name.extension().is_some_and(|extension| extension == "gz" || extension == "zst") {
-        name.set_extension("");
-    }
-    name.with_extension("out")
+    without_archive_ending(Path::new(input.file_name().unwrap_or(input.as_os_str()))).with_extension("out")
 }
 
 /// The results of a small file, kept until its turn to be written.

@@ -9,14 +9,15 @@ pub(super) fn describe(summary: &Summary, elapsed: Duration) -> String {
     let [cutting, sequencing, writing] =
         [summary.costs.cutting, summary.costs.sequencing, summary.costs.writing]
             .map(|time| 100.0 * time.as_secs_f64() / seconds);
+    let states = summary.states_expanded();
     format!(
         "scenarios: {} in {seconds:.3} s, {:.0} scenarios/s\n\
          input: {megabytes:.1} MB, {:.1} MB/s\n\
-         states expanded: {}\n\
-         serial share of the time: cutter {cutting:.2}%, sequencer {sequencing:.2}%, writer {writing:.2}%",
+         states expanded: {states}\n\
+         serial share of the time: cutter {cutting:.2}%, sequencer {sequencing:.2}%, writer {writing:.2}%\n\
+         counters: states={states}",
         summary.scenarios(),
         summary.scenarios() as f64 / seconds,
         megabytes / seconds,
-        summary.states_expanded(),
     )
 }

@@ -5,14 +5,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::course::Course;
+use super::finds::saved_failures;
 use crate::api::{PuzzleKind, Registered, with_puzzle};
+use crate::cli::commands::words_of;
+use crate::cli::console::say;
 use crate::cli::exit::{Failure, Outcome};
 use crate::cli::options::{
     BOARDS, Measures, PuzzleName, Threads, duration, one_of, profile_name, seed_or_fresh,
 };
-use crate::cli::programs::MemoryLimits;
+use crate::cli::programs::{MemoryLimits, OutputFile};
 use crate::harness::{
-    Exchange, JudgeExchange, MoveExchange, Program, Rounds, Stress, Tester, Verdict, Workspace,
+    Exchange, Generator, JudgeExchange, MoveExchange, Program, Rounds, Stress, Tester, Verdict,
 };
 use crate::puzzle::{Explain, Generate, Profile, Request, Size, StressTest};
 use crate::traffic::options::{BoardOptions, Format, Metric, parse_size};
@@ -28,6 +31,7 @@ Examples:
   throughway stress traffic -- ./my-solution
   throughway stress maze --duration 1m --memory-limit 128M -- python3 maze.py
   throughway stress traffic --skip TLE,own-truck --keep-going -- python3 bfs.py
+  throughway stress maze --gen 'python3 gen.py {seed}' -- ./my-solution
   throughway stress traffic --from failing.in -- ./my-solution
   throughway stress traffic --prints-moves --to csv --size 9x9 -- python3 main.py {input}
   throughway stress mari --slowest --instructions 6 -- ./my-solution")]
@@ -51,6 +55,9 @@ pub(in crate::cli) struct Arguments {
     profile: Option<Profile>,
     #[command(flatten)]
     measures: Measures,
+    /// Take the inputs after the traps from this command, which has {seed} in it
+    #[arg(long = "gen", value_name = "COMMAND", conflicts_with_all = ["Measures", "profile", "from", "slowest"])]
+    generator: Option<String>,
     /// Pass over a verdict such as TLE, a trap such as own-truck, or all `traps`
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     skip: Vec<String>,
@@ -66,9 +73,11 @@ pub(in crate::cli) struct Arguments {
     /// How long to shrink a failing input
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "30s")]
     shrink_time: Duration,
-    /// Where to save what is found
+    /// Where to save what is found; the failures that are there are replayed first
     #[arg(long, value_name = "DIR", default_value = "throughway-finds")]
     save: PathBuf,
+    #[command(flatten)]
+    output_file: OutputFile,
     #[command(flatten)]
     moves: MoveOptions,
     #[command(flatten)]
@@ -154,11 +163,27 @@ impl Arguments {
             self.skip.iter().map(String::as_str).filter(|name| verdict_named(name).is_none()).collect();
         let usual_limit = if self.slowest { TIME_LIMIT_FOR_SLOWEST } else { USUAL_TIME_LIMIT };
         let solver = self.threads.solver().puzzle(self.puzzle.0);
+        let sized = self
+            .moves
+            .size
+            .map_or(solver.clone(), |(rows, columns)| solver.clone().board_size(rows, columns));
+        let mut rounds = Rounds::new(request, self.profile, &traps, &*exchange)?;
+        if self.from.is_none() && !self.slowest {
+            let finds = saved_failures::<P>(&self.save, &*exchange, &sized.clone().on_warning(drop));
+            rounds.replay_first(finds, exchange.is_batched());
+        }
+        if let Some(command) = &self.generator {
+            rounds.generator =
+                Some(Generator::new(words_of(command)?, sized.clone(), !self.moves.prints_moves)?);
+        }
         let stress = Stress::<P> {
-            rounds: Rounds::new(request, self.profile, &traps, &*exchange)?,
+            rounds,
             tester: Tester {
                 exchange,
-                program: Program::new(self.command.clone(), &Workspace::current()?),
+                program: Program {
+                    output_file: self.output_file.name.clone(),
+                    ..Program::new(self.command.clone(), "the program", say)
+                },
                 limits: self.memory.with_time(self.time_limit.unwrap_or(usual_limit)),
             },
             duration: self.duration,
@@ -167,13 +192,7 @@ impl Arguments {
         };
         let course = Course { stress, shrink_time: self.shrink_time, save: &self.save };
         match &self.from {
-            Some(path) => course.shrink_file(
-                path,
-                self.moves
-                    .size
-                    .into_iter()
-                    .fold(solver, |solver, (rows, columns)| solver.board_size(rows, columns)),
-            ),
+            Some(path) => course.shrink_file(path, sized),
             None if self.slowest => course.find_slowest(self.duration.unwrap_or(DURATION_FOR_SLOWEST)),
             None => course.search(self.keep_going, self.time_limit.is_none()),
         }

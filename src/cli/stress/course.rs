@@ -6,15 +6,14 @@ use std::time::Duration;
 
 use ahash::AHashSet;
 
-use super::report;
+use super::{finds, report};
 use crate::api::{Registered, Solver};
 use crate::cli::console::{Console, say};
 use crate::cli::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use crate::cli::options::open;
-use crate::cli::output::{print_verdict, save_numbered};
+use crate::cli::output::print_verdict;
 use crate::error::Error;
-use crate::harness::{Coverage, Examined, Find, Interruption, Stress, Verdict};
-use crate::parallel::Budget;
+use crate::harness::{Coverage, Examined, Find, Interruption, Origin, Progress, Stress, Verdict};
 use crate::puzzle::{Explain, StressTest};
 use crate::text::counted;
 
@@ -40,19 +39,24 @@ impl<P: StressTest + Explain + Registered> Course<'_, P> {
         let mut failures_left = if keeps_going { MAX_FAILURES } else { 1 };
         while failures_left > 0 {
             let console = Console::with_status();
-            let failed = self
-                .stress
-                .find_failure(&mut coverage, &|round| console.set_status(report::round_name(rounds, round)));
+            let failed = self.stress.find_failure(&mut coverage, &|round, progress| {
+                let name = report::round_name(rounds, round, true);
+                match progress {
+                    Progress::Started => console.set_status(name),
+                    Progress::Waiting => {
+                        console.clear_for(|| say(format_args!("waiting for the program in {name}")));
+                    }
+                }
+            });
             console.close();
             let Some((round, find)) = failed? else { break };
             // A program that cannot answer the very first input has nothing more to show.
-            if defers_slowness && find.run.verdict == Verdict::TimeLimit && round > 0 {
+            if defers_slowness && find.run.verdict == Verdict::TimeLimit && round != rounds.saved {
                 say(format_args!(
                     "TLE in {}; looking on for wrong answers",
-                    report::round_name(rounds, round)
+                    report::round_name(rounds, round, true)
                 ));
-                coverage.is_patient = true;
-                coverage.next_round = round;
+                self.stress.put_aside(round, &find, &mut coverage);
                 deferred = Some((round, find));
             } else {
                 self.report_round(round, find, &mut listed)?;
@@ -61,7 +65,8 @@ impl<P: StressTest + Explain + Registered> Course<'_, P> {
         }
         match deferred {
             Some((round, _)) if !keeps_going && !listed.is_empty() => {
-                let text = format!("\nIt was also too slow in {}.\n", report::round_name(rounds, round));
+                let text =
+                    format!("\nIt was also too slow in {}.\n", report::round_name(rounds, round, true));
                 return print_verdict(&text, NEGATIVE_VERDICT);
             }
             Some((round, find)) => {
@@ -97,20 +102,25 @@ impl<P: StressTest + Explain + Registered> Course<'_, P> {
         listed: &mut Listed,
     ) -> Result<(), Failure> {
         let rounds = &self.stress.rounds;
-        say(format_args!("{} in {}; shrinking", find.run.verdict.code(), report::round_name(rounds, round)));
+        let verdict = find.run.verdict;
+        say(format_args!(
+            "{} in {}; shrinking",
+            verdict.code(),
+            report::round_name(rounds, round, verdict.is_over_limit())
+        ));
         let examined = self.stress.examine(find, self.shrink_time)?;
         if !listed.insert((examined.find.run.verdict, examined.find.text.input.clone())) {
             return Ok(());
         } else if listed.len() > 1 {
             print_verdict("\n----\n\n", NEGATIVE_VERDICT)?;
         }
-        let origin = match rounds.traps.get(round) {
-            Some(input) => report::trap_line::<P>(
-                &input.trap,
-                input.batch(),
-                self.stress.is_explained_by(&input.trap, &examined.find)?,
-            ),
-            None => String::new(),
+        let origin = match rounds.origin(round) {
+            Origin::Saved(path) => format!("\nThe saved find {path} still fails.\n"),
+            Origin::Trap(trap) => {
+                report::trap_line(trap, &examined.find, self.stress.cause(trap, &examined.find)?)
+            }
+            Origin::Generator(seed) => format!("\nThe generator made it with seed {seed}.\n"),
+            Origin::Profile(_) => String::new(),
         };
         self.show(&examined, &origin).map(drop)
     }
@@ -174,15 +184,13 @@ impl<P: StressTest + Explain + Registered> Course<'_, P> {
         input: &[u8],
         others: &[(&str, &[u8])],
     ) -> Result<Vec<PathBuf>, Error> {
-        let name = self.stress.tester.exchange.file_name(batch, label);
-        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, "in"));
-        save_numbered(self.save, stem, &[&[(extension, input)], others].concat())
+        finds::save(self.save, &self.stress.tester.exchange.file_name(batch, label), input, others)
     }
 
     fn show(&self, examined: &Examined<P::Scenario>, origin: &str) -> Outcome {
         let find = &examined.find;
         let index = self.stress.suspect(find).unwrap_or(find.batch.len() - 1);
-        let picture = Budget::unlimited(|budget| P::draw(&find.batch[index], budget));
+        let picture = Solver::new().threads(1).draw::<P>(&find.batch[index]).map_err(Error::from)?;
         let title = format!("Scenario {}", index + 1);
         let drawing = picture.to_text(&title);
         let is_long = drawing.lines().count() > report::SHOWN_PICTURE_LINES;

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod course;
+mod finds;
 mod report;
 
 pub(super) use arguments::Arguments;

@@ -4,22 +4,28 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::harness::{
-    Coverage, Examined, Program, RoundResult, Rounds, RunLimits, Slowest, Stop, Verdict, error_excerpt,
-    excerpt, quote_command,
+    Coverage, Examined, Find, Origin, Program, RoundResult, Rounds, RunLimits, Slowest, Stop, Verdict,
+    error_excerpt, excerpt, quote_command,
 };
 use crate::puzzle::{StressTest, Trap};
 use crate::sys::join_command;
-use crate::text::counted;
+use crate::text::{Lines, counted};
 
 const SHOWN_LINES: usize = 18;
+const LARGE_INPUT_LINES: usize = 40;
 /// A longer picture goes to a file.
 pub(super) const SHOWN_PICTURE_LINES: usize = 20;
 
-pub(super) fn round_name<P: StressTest>(rounds: &Rounds<P>, round: usize) -> String {
-    match rounds.trap(round) {
-        Some(trap) => format!("run {} (trap {})", round + 1, trap.name),
-        None => format!("run {} (profile {})", round + 1, rounds.profile(round).name()),
-    }
+/// A trap is named only with `names_trap`, since its name suggests a cause.
+pub(super) fn round_name<P: StressTest>(rounds: &Rounds<P>, round: usize, names_trap: bool) -> String {
+    let origin = match rounds.origin(round) {
+        Origin::Saved(path) => format!("saved find {path}"),
+        Origin::Trap(trap) if names_trap => format!("trap {}", trap.name),
+        Origin::Trap(_) => "a trap".into(),
+        Origin::Profile(profile) => format!("profile {}", profile.name()),
+        Origin::Generator(seed) => format!("the generator's seed {seed}"),
+    };
+    format!("run {} ({origin})", round + 1)
 }
 
 /// Such as `3 scenarios of up to 70000 paths`.
@@ -29,14 +35,18 @@ fn size_of_batch<P: StressTest>(batch: &[P::Scenario]) -> String {
     format!("{} of {bound}{}", counted(batch.len(), "scenario"), counted(largest, P::MAIN_SIZE.unit()))
 }
 
-/// Where a find comes from. The trap's kind of bug is named only if it explains the find.
-pub(super) fn trap_line<P: StressTest>(
-    trap: &Trap<P::Scenario>,
-    batch: &[P::Scenario],
-    explains: bool,
-) -> String {
-    let cause = if explains { format!("\nLikely cause: {}.", trap.catches) } else { String::new() };
-    format!("\nFound by the trap {} ({}).{cause}\n", trap.name, size_of_batch::<P>(batch))
+/// Names the trap of a find if its `cause` is shown, or if the find is one of size, which a user may want to skip.
+pub(super) fn trap_line<S>(trap: &Trap<S>, find: &Find<S>, cause: Option<&str>) -> String {
+    let is_large =
+        find.run.verdict.is_over_limit() || Lines::new(&find.text.input).count() > LARGE_INPUT_LINES;
+    match cause {
+        Some(cause) => format!(
+            "\nLikely cause: how it handles {cause}, as it is right on other scenarios.\nTo test without such scenarios, give --skip {}.\n",
+            trap.name
+        ),
+        None if is_large => format!("\nTo test without this input, give --skip {}.\n", trap.name),
+        None => String::new(),
+    }
 }
 
 /// The verdict AC, with what it covers and what it does not.
@@ -56,19 +66,26 @@ fn passed(coverage: &Coverage) -> impl Iterator<Item = (usize, usize)> {
 
 pub(super) fn coverage<P: StressTest>(rounds: &Rounds<P>, coverage: &Coverage) -> String {
     let traps = |fits: &dyn Fn(Option<&RoundResult>) -> bool| {
-        let inputs = rounds.traps.iter().enumerate().filter(|(round, _)| fits(coverage.results.get(round)));
+        let inputs = rounds
+            .traps
+            .iter()
+            .enumerate()
+            .skip(rounds.saved)
+            .filter(|(round, _)| fits(coverage.results.get(round)));
         let mut names: Vec<_> = inputs.map(|(_, input)| input.trap.name.as_str()).collect();
         names.dedup();
         names
     };
     let all = traps(&|_| true).len();
     let open = traps(&|result| !matches!(result, Some(RoundResult::Passed(_)))).len();
+    let replayed = passed(coverage).filter(|&(round, _)| round < rounds.saved).count();
     let random = passed(coverage).filter(|&(round, _)| rounds.trap(round).is_none()).count();
     let mut text = format!(
-        "covered: {} of {} traps, and {}\n",
+        "covered: {}{} of {} traps, and {}\n",
+        if replayed > 0 { counted(replayed, "saved find") + ", " } else { String::new() },
         all - open,
         all + rounds.traps_left_out,
-        counted(random, "random run")
+        counted(random, if rounds.generator.is_some() { "generated input" } else { "random run" })
     );
     if rounds.traps_left_out > 0 {
         text +=
@@ -76,10 +93,12 @@ pub(super) fn coverage<P: StressTest>(rounds: &Rounds<P>, coverage: &Coverage) -
     }
     let unplayed = traps(&|result| matches!(result, None | Some(RoundResult::TooLong(_))));
     if !unplayed.is_empty() {
-        text += &format!(
-            "not covered: time ran out before these traps, so give a longer --duration: {}\n",
-            unplayed.join(", ")
-        );
+        let reason = if coverage.has_left_long_traps {
+            "these traps follow a long one that timed out, so give --skip TLE"
+        } else {
+            "time ran out before these traps, so give a longer --duration"
+        };
+        text += &format!("not covered: {reason}: {}\n", unplayed.join(", "));
     }
     for verdict in Verdict::FAILURES {
         let count = coverage
@@ -120,8 +139,8 @@ pub(super) fn describe<P: StressTest>(examined: &Examined<P::Scenario>) -> Strin
             replays.failed, replays.runs
         );
     }
-    if find.run.may_write_elsewhere && find.run.verdict == Verdict::WrongAnswer {
-        text += "\nIt printed nothing; if it writes a file, put {output} in its command.";
+    if let Some(silence) = find.run.silence.as_ref().filter(|_| find.run.verdict == Verdict::WrongAnswer) {
+        text += &format!("\n{silence}.");
     }
     text += &format!("\n\ninput:\n{}\n", excerpt(&find.text.input, SHOWN_LINES));
     text += &match &find.mismatch {
@@ -192,6 +211,7 @@ pub(super) fn saved(
     for (flag, limit) in [("--memory-limit", limits.memory_bytes), ("--stack-limit", limits.stack_bytes)] {
         replay.extend(limit.into_iter().flat_map(|bytes| [flag.into(), bytes.to_string().into()]));
     }
+    replay.extend(program.output_file.iter().flat_map(|name| ["--output-file".into(), as_word(name)]));
     replay.extend(["--cmd".into(), join_command(&program.words).into()]);
     format!("\nsaved:  {}\nreplay: {}\n", quote_command(&files), quote_command(&replay))
 }

@@ -27,7 +27,9 @@ fn kind(attempt: &Attempt) -> (Verdict, Vec<&str>) {
             let name = error.and_then(|line| line.split(':').next()).unwrap_or_default();
             [wording(&evidence.fault), wording(name)].concat()
         }
-        Some(evidence) if attempt.verdict == Verdict::WrongAnswer => wording(&evidence.fault),
+        Some(evidence) if attempt.verdict == Verdict::WrongAnswer => {
+            wording(&evidence.fault).into_iter().chain(evidence.near_miss).collect()
+        }
         _ => Vec::new(),
     };
     (attempt.verdict, words)

@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::harness::report::excerpt::excerpt;
 use crate::harness::report::table::{Table, markdown_text};
 use crate::harness::run::attempt::Evidence;
+use crate::harness::run::entrant::Entrant;
 use crate::text::{counted, printable};
 
 /// Enough for the largest board as a CSV.
@@ -41,17 +42,28 @@ pub(crate) fn page_names<'a>(programs: impl Iterator<Item = &'a str>) -> Vec<Str
 }
 
 pub(super) fn page(
-    name: &str,
+    entrant: &Entrant,
     totals: &Table,
     results: &Table,
     findings: &[Finding],
 ) -> Result<String, Error> {
     let mut page = format!(
         "# {}\n\n{}\n{}",
-        markdown_text(&printable(name)),
+        markdown_text(&printable(&entrant.name)),
         totals.to_markdown(),
         results.to_markdown()
     );
+    if !entrant.omissions().is_empty() {
+        page += &fenced("Left out of the folder:", &(entrant.omissions().join("\n") + "\n"));
+    }
+    if let Some(failure) = &entrant.failure {
+        let _ = writeln!(page, "\n## {}", failure.verdict.code());
+        let fault = failure.evidence.as_ref().map_or(&failure.detail, |evidence| &evidence.fault);
+        page += &fenced("What is wrong:", &format!("{fault}\n"));
+        let message = failure.evidence.iter().map(|it| &it.errors).filter(|it| !it.is_empty());
+        page.extend(message.map(|message| fenced("The compiler's message:", message)));
+        return Ok(page);
+    }
     for Finding { case, attempt, alike } in findings.iter().filter(|it| it.attempt.verdict.is_failure()) {
         let unrun =
             Evidence { fault: attempt.detail.clone(), output: excerpt(b"", 0), ..Evidence::default() };
@@ -61,6 +73,7 @@ pub(super) fn page(
             let _ = writeln!(page, "\nIt fails in the same way on {}.", counted(*alike, "more input"));
         }
         page += &fenced("What is wrong:", &(printable(&evidence.fault) + "\n"));
+        page.extend(evidence.near_miss.map(|sentence| format!("\n{sentence}\n")));
         let scenario = evidence.scenario.filter(|_| case.scenarios > 1);
         let heading =
             scenario.map_or("The input:".into(), |number| format!("Scenario {number} of the input:"));

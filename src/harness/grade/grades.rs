@@ -1,7 +1,6 @@
 //! Runs each program once on each input, and tabulates the verdicts.
 
 use std::io;
-
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -11,11 +10,11 @@ use serde_json::json;
 use super::failures::{Finding, different_failures};
 use super::feedback::page;
 use crate::error::Error;
-use crate::harness::race::rounds::Entrant;
 use crate::harness::report::table::{Export, Table, json_document};
 use crate::harness::run::attempt::Attempt;
 use crate::harness::run::case::Case;
-use crate::harness::run::program::is_programs_fault;
+use crate::harness::run::entrant::Entrant;
+use crate::harness::run::turns::is_programs_fault;
 use crate::harness::run::verdict::{RunLimits, Verdict};
 use crate::parallel::Pool;
 use crate::sys::{Machine, release_freed_memory};
@@ -101,6 +100,16 @@ fn percent(right: u64, all: u64) -> String {
     format!("{}%", (100 * right).checked_div(all).unwrap_or(100))
 }
 
+fn attempt(entrant: &Entrant, case: &Case, limits: RunLimits) -> io::Result<Attempt> {
+    if let Some(failure) = &entrant.failure {
+        return Ok(failure.clone());
+    }
+    match case.run(&entrant.program, limits) {
+        Err(error) if is_programs_fault(&error) => Ok(Attempt::new(Verdict::RuntimeError, error.to_string())),
+        result => result,
+    }
+}
+
 impl<'a> Grades<'a> {
     /// `on_run` is called after each run. An error is trouble of our own, and then no program gets a verdict.
     pub fn collect(
@@ -114,18 +123,21 @@ impl<'a> Grades<'a> {
         let trouble = OnceLock::new();
         release_freed_memory();
         pool.start();
-        pool.for_each(attempts.len(), &|index| {
-            if trouble.get().is_none() {
-                match cases[index % cases.len()].run(&entrants[index / cases.len()].program, limits) {
-                    Ok(attempt) => _ = attempts[index].set(attempt),
-                    Err(error) if is_programs_fault(&error) => {
-                        _ = attempts[index].set(Attempt::new(Verdict::RuntimeError, error.to_string()));
+        let mut done = 0;
+        // Two commands in one folder could print each other's answers, so only submissions run side by side.
+        for group in entrants.chunk_by(|_, next| next.program.submission.is_some() || next.failure.is_some())
+        {
+            pool.for_each(group.len() * cases.len(), &|index| {
+                if trouble.get().is_none() {
+                    match attempt(&group[index / cases.len()], &cases[index % cases.len()], limits) {
+                        Ok(attempt) => _ = attempts[done + index].set(attempt),
+                        Err(error) => _ = trouble.set(error),
                     }
-                    Err(error) => _ = trouble.set(error),
+                    on_run();
                 }
-                on_run();
-            }
-        });
+            });
+            done += group.len() * cases.len();
+        }
         let attempts = attempts.into_iter().filter_map(OnceLock::into_inner).collect();
         trouble.into_inner().map_or(Ok(Self { entrants, cases, attempts }), Err)
     }
@@ -229,6 +241,13 @@ impl<'a> Grades<'a> {
         }
         let mut failures = String::new();
         for (entrant, attempts) in self.by_entrant() {
+            for omission in entrant.omissions() {
+                failures += &format!("note on {}: {omission}\n", printable(&entrant.name));
+            }
+            if let Some(Attempt { verdict, detail, .. }) = &entrant.failure {
+                failures += &format!("{} {}: {detail}\n", verdict.code(), printable(&entrant.name));
+                continue;
+            }
             for Finding { case, attempt, alike } in different_failures(self.cases, attempts) {
                 let others =
                     if alike > 0 { format!(" and {}", counted(alike, "more input")) } else { String::new() };
@@ -257,7 +276,7 @@ impl<'a> Grades<'a> {
             let totals = Table { headings: totals.headings.clone(), rows: vec![totals.rows[index].clone()] };
             let lines = names.iter().zip(rows).map(|(name, row)| vec![name.clone(), row.cell()]);
             let results = Table::of_texts(vec!["input".into(), heading.into()], lines);
-            pages.push(page(&entrant.name, &totals, &results, &different_failures(self.cases, attempts))?);
+            pages.push(page(entrant, &totals, &results, &different_failures(self.cases, attempts))?);
         }
         Ok(pages)
     }
@@ -271,7 +290,7 @@ impl Export for Grades<'_> {
     }
 
     fn to_csv(&self) -> String {
-        Table::of(self.results().chain(self.summaries().filter(|_| self.has_moves()))).to_csv()
+        Table::of(self.results().chain(self.summaries())).to_csv()
     }
 
     fn to_markdown(&self) -> String {

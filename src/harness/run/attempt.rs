@@ -1,7 +1,6 @@
 //! How a program did on one input.
 
-use std::time::Duration;
-
+use super::counters::Counts;
 use super::program::Execution;
 use super::verdict::Verdict;
 use crate::harness::report::excerpt::{error_excerpt, excerpt};
@@ -32,6 +31,8 @@ impl Spending {
 pub(crate) struct Evidence {
     /// What is wrong, without the right answer.
     pub fault: String,
+    /// A sentence on what alone spoils the output, if its answers are right.
+    pub near_miss: Option<&'static str>,
     /// The number of the scenario at fault, if that is known.
     pub scenario: Option<u64>,
     /// Excerpts of the two streams.
@@ -54,8 +55,9 @@ pub(crate) struct Attempt {
     /// The scenarios that it answered correctly.
     pub right: u64,
     pub spending: Spending,
-    /// The verdict and the wall time of each scenario, if each had a process.
-    pub parts: Vec<(Verdict, Duration)>,
+    pub counts: Counts,
+    /// The attempt at each scenario, without its evidence, if each had a process.
+    pub parts: Vec<Attempt>,
 }
 
 impl Attempt {
@@ -68,6 +70,7 @@ impl Attempt {
             usage: Usage::default(),
             right: 0,
             spending: Spending::default(),
+            counts: Counts::new(),
             parts: Vec::new(),
         }
     }
@@ -75,11 +78,10 @@ impl Attempt {
     /// `fault` is what is wrong with the run's output, if anything is.
     pub(crate) fn of(run: &Execution, right: u64, fault: Option<String>) -> Self {
         let (verdict, detail) = match (run.verdict, fault) {
-            (Verdict::Accepted, Some(fault)) if run.may_write_elsewhere => (
+            (Verdict::Accepted, Some(fault)) => (
                 Verdict::WrongAnswer,
-                fault + ". It printed nothing; if it writes a file, put {output} in its command",
+                std::iter::once(fault).chain(run.silence.clone()).collect::<Vec<_>>().join(". "),
             ),
-            (Verdict::Accepted, Some(fault)) => (Verdict::WrongAnswer, fault),
             (Verdict::RuntimeError, _) => (run.verdict, run.detail.clone() + &last_errors(&run.errors)),
             _ => (run.verdict, run.detail.clone()),
         };
@@ -87,14 +89,15 @@ impl Attempt {
             let fault =
                 if verdict == run.verdict { format!("the program {}", run.detail) } else { detail.clone() };
             let output = excerpt(&run.output, Evidence::SHOWN_LINES);
-            Box::new(Evidence { fault, scenario: None, output, errors: error_excerpt(&run.errors) })
+            Box::new(Evidence { fault, output, errors: error_excerpt(&run.errors), ..Evidence::default() })
         });
-        Self { usage: run.usage, right, evidence, ..Self::new(verdict, detail) }
+        Self { usage: run.usage, counts: run.counts.clone(), right, evidence, ..Self::new(verdict, detail) }
     }
 
     /// Adds the run on the next scenario.
-    pub(crate) fn add(&mut self, part: Self) {
-        self.parts.push((part.verdict, part.usage.wall));
+    pub(crate) fn add(&mut self, mut part: Self) {
+        let number = self.parts.len() as u64 + 1;
+        let evidence = part.evidence.take();
         self.usage.wall += part.usage.wall;
         self.usage.cpu += part.usage.cpu;
         self.usage.peak_bytes = self.usage.peak_bytes.max(part.usage.peak_bytes);
@@ -103,15 +106,15 @@ impl Attempt {
         self.right += u64::from(part.verdict == Verdict::Accepted);
         if self.verdict.and(part.verdict) != self.verdict {
             self.verdict = part.verdict;
-            self.evidence =
-                part.evidence.map(|it| Box::new(Evidence { scenario: Some(self.parts.len() as u64), ..*it }));
-            self.detail = format!("scenario {}, run alone: {}", self.parts.len(), part.detail);
+            self.evidence = evidence.map(|it| Box::new(Evidence { scenario: Some(number), ..*it }));
+            self.detail = format!("scenario {number}, run alone: {}", part.detail);
         }
+        self.parts.push(part);
     }
 }
 
 /// The lines of a program's standard error that most likely name the error, on one line.
-fn last_errors(errors: &[u8]) -> String {
+pub(crate) fn last_errors(errors: &[u8]) -> String {
     // Java and Node end with a trace of frames.
     let is_frame = |line: &&[u8]| line.starts_with(b"at ") || line.starts_with(b"... ");
     let lines: Vec<_> = Lines::new(errors)

@@ -1,7 +1,6 @@
 //! One input of `compare` or `grade`: prepares it for programs, runs a program on it, and judges the run.
 
 use std::ffi::OsString;
-
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufWriter, Read, Write};
 use std::ops::ControlFlow;
@@ -13,15 +12,15 @@ use ahash::AHashSet;
 use super::attempt::Attempt;
 use super::handover::{Given, Text};
 use super::moves::MoveKey;
-use super::program::{Execution, Program, retrying_alone};
+use super::near_miss::near_miss;
+use super::program::{Execution, Program};
 use super::verdict::{RunLimits, Verdict, max_output_bytes};
-use crate::api::{AnswerFormat, Reading, Registered, Run, Solver, with_puzzle};
+use crate::api::{AnswerFormat, Reading, Registered, Run, Solver, max_text_bytes, with_puzzle};
 use crate::error::Error;
-use crate::input::Input;
-use crate::puzzle::{Puzzle, Transcript};
+use crate::input::{Input, without_archive_ending};
+use crate::puzzle::Puzzle;
 use crate::sys::TempName;
 use crate::traffic::Format;
-use crate::traffic::formats::move_lists::max_text_bytes;
 
 /// What programs get on their standard input.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,6 +55,8 @@ pub(crate) struct Case {
     pub scenarios: u64,
     /// The length of the text that programs get.
     pub bytes: u64,
+    /// The CRC-32 of that text, in hexadecimal. Exports store it.
+    pub digest: String,
     /// It differs from what was asked for if the input has no judge text.
     pub delivery: Delivery,
     /// How to read the text that programs get, and how to read the file itself.
@@ -91,19 +92,18 @@ impl Case {
         let run = solver.open(Input::open(path)?)?;
         let (file, text) = TempName::create().map_err(Error::Write)?;
         let own_reading = run.reading();
-        let is_archive = path.extension().is_some_and(|ending| ending == "gz" || ending == "zst");
-        let file_name = if is_archive { path.file_stem() } else { path.file_name() };
         let mut case = Self {
             name: run.name().into(),
             scenarios: 0,
             bytes: 0,
+            digest: String::new(),
             delivery: terms.delivery,
             reading: Reading { puzzle: Some(run.puzzle()), options: own_reading.options.for_judge_text() },
             own_reading,
             has_judge_text: true,
             text,
             own_text: None,
-            file_name: file_name.unwrap_or_default().into(),
+            file_name: without_archive_ending(path).file_name().unwrap_or_default().into(),
             parts: Vec::new(),
             max_output: 0,
             key: Key::Answers(Mutex::default()),
@@ -127,7 +127,7 @@ impl Case {
                 case.reading = case.own_reading.clone();
             }
         }
-        case.bytes = case.text.path().metadata().map_err(Error::Write)?.len();
+        case.measure_text().map_err(Error::Write)?;
         let quiet = quiet.reading_as(case.reading.clone());
         if terms.moves {
             case.solve_boards(path, terms.optimal, &quiet)?;
@@ -135,6 +135,17 @@ impl Case {
             case.solve(&quiet)?;
         }
         Ok(case)
+    }
+
+    fn measure_text(&mut self) -> io::Result<()> {
+        let mut text = flate2::CrcReader::new(std::fs::File::open(self.text.path())?);
+        self.bytes = io::copy(&mut text, &mut io::sink())?;
+        // The judge's text holds nothing of a board that has no such text.
+        let mut crc = flate2::Crc::new();
+        crc.combine(text.crc());
+        self.parts.iter().filter(|_| !self.has_judge_text).for_each(|part| crc.update(part));
+        self.digest = format!("{:08x}", crc.sum());
+        Ok(())
     }
 
     /// Writes the input as judge text, as far as that can hold it.
@@ -210,7 +221,7 @@ impl Case {
             })?;
         }
         self.max_output = max_text_bytes(self.scenarios) as usize;
-        self.key = Key::Moves(MoveKey::new(boards, optimal, solver.shared_pool()));
+        self.key = Key::Moves(MoveKey::new(boards, optimal, solver));
         Ok(())
     }
 
@@ -226,24 +237,51 @@ impl Case {
 
     /// Runs a program and judges it. An error means that it could not be run at all.
     pub fn run(&self, program: &Program, limits: RunLimits) -> io::Result<Attempt> {
+        self.run_after(&Attempt::new(Verdict::Accepted, String::new()), program, limits)
+    }
+
+    /// Like [`Case::run`], but a scenario that was over a limit in an earlier attempt keeps that result, and is not run again.
+    pub fn run_after(&self, earlier: &Attempt, program: &Program, limits: RunLimits) -> io::Result<Attempt> {
+        let verdict_of = |attempt: &Attempt| Some(attempt.verdict);
         if self.delivery != Delivery::PerScenario {
-            return retrying_alone(|| self.run_whole(program, limits));
+            return program.turns.take(|| self.run_whole(program, limits), verdict_of);
         }
         let mut total = Attempt::new(Verdict::Accepted, String::new());
-        for (index, part) in self.parts.iter().enumerate() {
-            total.add(retrying_alone(|| {
-                let run = |max_output| {
-                    program.run(&Given::bytes(part, &self.file_name), limits, max_output, &|| false)
-                };
-                match &self.key {
-                    Key::Moves(key) => Ok(key.judge(index..index + 1, &run(max_text_bytes(1) as usize)?)),
-                    Key::Answers(_) => {
-                        self.judge(Input::from_bytes(&self.name, &part[..]), &run(max_output_bytes(0))?)
-                    }
-                }
-            })?);
+        for index in 0..self.parts.len() {
+            total.add(match earlier.parts.get(index).filter(|part| part.verdict.is_over_limit()) {
+                Some(part) => part.clone(),
+                None => program.turns.take(|| self.run_part(index, program, limits), verdict_of)?,
+            });
         }
         Ok(total)
+    }
+
+    /// The least wall seconds of three runs on a scenario that takes no search, if each scenario gets a process and judge text.
+    pub fn start_up(&self, program: &Program, limits: RunLimits) -> io::Result<Option<f64>> {
+        let is_measured = self.delivery == Delivery::PerScenario && self.has_judge_text && !self.has_moves();
+        let Some(puzzle) = self.reading.puzzle.filter(|_| is_measured) else { return Ok(None) };
+        let given = Given::bytes(with_puzzle!(puzzle, P => P::EASIEST_INPUT).as_bytes(), &self.file_name);
+        let mut least = f64::INFINITY;
+        for _ in 0..3 {
+            let run = program.run(&given, limits, max_output_bytes(0), &|| false)?;
+            if run.verdict != Verdict::Accepted {
+                return Ok(None);
+            }
+            least = least.min(run.usage.wall.as_secs_f64());
+        }
+        Ok(Some(least))
+    }
+
+    fn run_part(&self, index: usize, program: &Program, limits: RunLimits) -> io::Result<Attempt> {
+        let part = &self.parts[index][..];
+        let run =
+            |max_output| program.run(&Given::bytes(part, &self.file_name), limits, max_output, &|| false);
+        match &self.key {
+            Key::Moves(key) => Ok(key.judge(index..index + 1, &run(max_text_bytes(1) as usize)?)),
+            Key::Answers(_) => {
+                self.judge(&|| Ok(Input::from_bytes(&self.name, part)), &run(max_output_bytes(0))?)
+            }
+        }
     }
 
     fn run_whole(&self, program: &Program, limits: RunLimits) -> io::Result<Attempt> {
@@ -258,17 +296,13 @@ impl Case {
         if accepted().contains(&digest) {
             return Ok(Attempt::of(&run, self.scenarios, None));
         }
-        let attempt = self.judge(Input::open(self.text.path()).map_err(io::Error::other)?, &run)?;
+        let attempt = self.judge(&|| Input::open(self.text.path()), &run)?;
         accepted().extend((attempt.verdict == Verdict::Accepted).then_some(digest));
         Ok(attempt)
     }
 
-    fn judge(&self, input: Input, run: &Execution) -> io::Result<Attempt> {
-        let mut transcript = Transcript::new(&run.output[..]);
-        let opened = Solver::new().threads(1).reading_as(self.reading.clone()).open(input);
-        let judgement = opened
-            .and_then(|it| it.check("output".into(), &mut transcript, true))
-            .map_err(io::Error::other)?;
+    fn judge(&self, input: &dyn Fn() -> Result<Input, Error>, run: &Execution) -> io::Result<Attempt> {
+        let judgement = run.judgement(input().map_err(io::Error::other)?, self.reading.clone())?;
         let mut attempt =
             Attempt::of(run, judgement.right, (!judgement.is_accepted()).then(|| judgement.on_one_line()));
         if let Some((evidence, (scenario, mismatch))) = attempt.evidence.as_mut().zip(judgement.mismatch) {
@@ -280,9 +314,22 @@ impl Case {
                     "line {} of the output is wrong; found {}{reason}",
                     mismatch.line, mismatch.found
                 );
+                evidence.fault.extend(run.silence.iter().map(|silence| format!(". {silence}")));
+                evidence.near_miss =
+                    input().and_then(|input| self.near_miss(input, run)).map_err(io::Error::other)?;
             }
         }
         Ok(attempt)
+    }
+
+    fn near_miss(&self, input: Input, run: &Execution) -> Result<Option<&'static str>, Error> {
+        let solving = Solver::new().threads(1).reading_as(self.reading.clone()).open(input)?;
+        let (puzzle, mut answers) = (solving.puzzle(), Vec::new());
+        solving.write_answers(AnswerFormat::Judge, &mut |text| {
+            answers.extend_from_slice(text);
+            Ok(())
+        })?;
+        Ok(near_miss(puzzle, &String::from_utf8_lossy(&answers), &String::from_utf8_lossy(&run.output)))
     }
 
     /// The text that programs get, or of several scenarios the one with this number.

@@ -54,10 +54,11 @@ pub(crate) struct Handover {
 }
 
 impl Handover {
-    pub fn new(words: &[OsString], given: &Given) -> io::Result<Self> {
+    /// `output_file` is where the program writes if its command has no `{output}`.
+    pub fn new(words: &[OsString], given: &Given, output_file: Option<PathBuf>) -> io::Result<Self> {
         let [has_input, has_output] = [INPUT, OUTPUT].map(|placeholder| mentions(words, placeholder));
         if !has_input && !has_output {
-            return Ok(Self { words: words.into(), output: None, _folder: None });
+            return Ok(Self { words: words.into(), output: output_file, _folder: None });
         }
         let folder = TempFolder::create()?;
         let (boards, output) = (folder.path().join("input"), folder.path().join("output.txt"));
@@ -78,17 +79,17 @@ impl Handover {
         };
         Ok(Self {
             words: words.iter().map(fill).collect(),
-            output: has_output.then_some(output),
+            output: has_output.then_some(output).or(output_file),
             _folder: Some(folder),
         })
     }
 
-    /// The length of the output file, if the command names one. Anything but a regular file counts as empty.
+    /// The length of the output file, if there is one to judge. Anything but a regular file counts as empty.
     pub fn output_length(&self) -> Option<u64> {
         Some(self.output.as_ref()?.metadata().ok().filter(fs::Metadata::is_file).map_or(0, |it| it.len()))
     }
 
-    /// The first `limit` bytes of the output file, if the command names one.
+    /// The first `limit` bytes of the output file, if there is one to judge.
     pub fn read_output(&self, limit: usize) -> io::Result<Option<Vec<u8>>> {
         let (Some(path), mut bytes) = (&self.output, Vec::new()) else { return Ok(None) };
         if self.output_length() > Some(0) {

@@ -4,56 +4,44 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
-use std::sync::{Arc, RwLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::capture::{Capture, Keep};
+use super::counters::{Counts, last_count};
 use super::handover::{Given, Handover, INPUT, OUTPUT, mentions};
+use super::output_file::{Reservation, clear};
+use super::submission::{Submission, WorkingCopy};
+use super::turns::{Turns, Unrunnable, lock_starting};
 use super::verdict::{RunLimits, Verdict};
-use super::workspace::{Workspace, lock_starting};
+use crate::api::{Checking, Judgement, Reading, Solver};
+use crate::error::Error;
+use crate::input::{Input, display_name};
 use crate::sys::{
     Child, Stack, Usage, inherited_cause, is_address_space_limited, is_unrunnable, may_be_overflow,
     quote_word, stack_bytes,
 };
+use crate::text::printable;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 const KEPT_ERROR_BYTES: usize = 256 << 10;
-
-/// The one kind of failure to run a program that is its own fault.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot run {0}: {1}")]
-struct Unrunnable(String, io::Error);
-
-pub(crate) fn is_programs_fault(error: &io::Error) -> bool {
-    matches!(error.get_ref(), Some(inner) if inner.is::<Unrunnable>())
-}
-
-/// Does some work with programs. If we fail at it, as for lack of file descriptors, it is tried again with no other
-/// work beside it.
-pub(crate) fn retrying_alone<T>(work: impl Fn() -> io::Result<T>) -> io::Result<T> {
-    static TURNS: RwLock<()> = RwLock::new(());
-    let shared = TURNS.read();
-    match work() {
-        Err(error) if !is_programs_fault(&error) => drop(shared),
-        result => return result,
-    }
-    let _alone = TURNS.write();
-    work().map_err(|error| {
-        io::Error::new(error.kind(), format!("cannot test the program, so there is no verdict: {error}"))
-    })
-}
 
 /// A command and its arguments. No shell ever sees them.
 #[derive(Clone)]
 pub(crate) struct Program {
     pub words: Vec<OsString>,
-    /// The folder that it starts in.
-    pub workspace: Arc<Workspace>,
+    /// The folder that each run gets a copy of. With none, it runs in the current folder, as it does by hand.
+    pub submission: Option<Arc<Submission>>,
+    pub turns: Arc<Turns>,
     /// Whether it ends by printing its own wall and CPU seconds on standard error. throughway does that under Python, so
     /// that the interpreter's start does not count.
     pub times_itself: bool,
+    /// The names of the counters to read from its standard error.
+    pub counters: Vec<String>,
+    /// The file that it writes in the folder where it runs, in place of printing.
+    pub output_file: Option<PathBuf>,
 }
 
 /// The command as a shell would need it.
@@ -70,9 +58,20 @@ pub(crate) struct Execution {
     pub output: Vec<u8>,
     /// What it wrote to standard error, without the middle if that is very long.
     pub errors: Vec<u8>,
-    /// Whether it printed nothing, and was given no file to write.
-    pub may_write_elsewhere: bool,
+    /// A sentence on where we looked, if it gave no output and may have put it elsewhere.
+    pub silence: Option<String>,
     pub has_overflowed: bool,
+    pub counts: Counts,
+}
+
+impl Execution {
+    /// Judges its output as the answers to `input`, and counts the right ones.
+    pub fn judgement(&self, input: Input, reading: Reading) -> io::Result<Judgement> {
+        let run = Solver::new().threads(1).reading_as(reading).open(input).map_err(io::Error::other)?;
+        let output = Input::from_bytes("output", &self.output[..]).verbatim(true);
+        let checking = Checking { counts_all: true, ..Checking::default() };
+        run.check(output, checking).map_err(|error| io::Error::other(Error::from(error)))
+    }
 }
 
 /// What was seen of a program while it ran.
@@ -84,31 +83,18 @@ struct Observed {
 }
 
 impl Program {
-    pub fn new(words: Vec<OsString>, workspace: &Arc<Workspace>) -> Self {
-        Self { words, workspace: Arc::clone(workspace), times_itself: false }
+    /// `warn` is told if its runs turn out to disturb each other.
+    pub fn new(words: Vec<OsString>, name: &str, warn: fn(String)) -> Self {
+        let warning = format!(
+            "warning: {} failed beside another run and not alone, so it now gets one input at a time",
+            printable(name)
+        );
+        let turns = Arc::new(Turns::new(move || warn(warning.clone())));
+        Self { words, submission: None, turns, times_itself: false, counters: Vec::new(), output_file: None }
     }
 
     pub fn names_input(&self) -> bool {
         mentions(&self.words, INPUT)
-    }
-
-    /// The command for a run in `folder`.
-    fn command(&self, words: &[OsString], folder: &Path) -> Command {
-        // A path that leads out of the copy, as `../solve` does, must still find its file.
-        let resolve = |word: &OsString| {
-            let original = self.workspace.original().join(word);
-            let is_missing = !word.is_empty()
-                && original.exists()
-                && (Path::new(word).starts_with("..") || !folder.join(word).exists());
-            if is_missing { original.into() } else { word.clone() }
-        };
-        let name = Path::new(&words[0]);
-        // Windows's shell looks in the current folder first, and the standard library does not.
-        let is_local = name.components().count() > 1
-            || cfg!(windows) && folder.join(name).with_extension("exe").is_file();
-        let mut command = Command::new(if is_local { folder.join(resolve(&words[0])) } else { name.into() });
-        command.args(words[1..].iter().map(resolve)).current_dir(folder).env("PWD", folder);
-        command
     }
 
     fn start(
@@ -158,15 +144,34 @@ impl Program {
         max_output: usize,
         is_unwanted: &dyn Fn() -> bool,
     ) -> io::Result<Execution> {
-        let handover = Handover::new(&self.words, given)?;
-        let copy = self.workspace.acquire()?;
+        let copy = self.submission.as_deref().map(Submission::copy).transpose()?;
+        self.run_in(copy.as_ref(), given, limits, stack, max_output, is_unwanted)
+    }
+
+    /// Runs it in a copy of a submission, or else in the current folder.
+    pub fn run_in(
+        &self,
+        copy: Option<&WorkingCopy>,
+        given: &Given,
+        limits: RunLimits,
+        stack: Stack,
+        max_output: usize,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> io::Result<Execution> {
+        let output_file =
+            self.output_file.as_ref().map(|name| copy.map_or(name.clone(), |it| it.path().join(name)));
+        let _reservation = match &output_file {
+            Some(path) if copy.is_some() => clear(path).map(|()| None)?,
+            Some(path) => Some(Reservation::new(path)?),
+            None => None,
+        };
+        let handover = Handover::new(&self.words, given, output_file)?;
         let (mut child, [stdout, errors]) =
-            self.start(self.command(&handover.words, copy.path()), given, stack, max_output)?;
+            self.start(command(&handover.words, copy), given, stack, max_output)?;
         let length = || handover.output_length().unwrap_or_else(|| stdout.length() as u64);
         let seen = watch(&mut child, limits, &|| length() > max_output as u64 || is_unwanted());
         let (status, mut usage) = child.finish()?;
         let seen = seen?;
-        self.workspace.release(copy);
         let stdout = stdout.finish();
         let errors = errors.finish();
         let output = handover.read_output(max_output + 1)?.unwrap_or(stdout);
@@ -211,9 +216,38 @@ impl Program {
             Some(advice) => format!("{detail}; {advice}"),
             None => detail,
         };
-        let may_write_elsewhere = output.trim_ascii().is_empty() && !mentions(&self.words, OUTPUT);
-        Ok(Execution { verdict, detail, usage, output, errors, may_write_elsewhere, has_overflowed })
+        let silence = (output.trim_ascii().is_empty() && !mentions(&self.words, OUTPUT)).then(|| match &self
+            .output_file
+        {
+            Some(name) => format!("It wrote nothing to {}", display_name(name)),
+            None => {
+                "It printed nothing; if it writes a file, put {output} in its command or give --output-file"
+                    .into()
+            }
+        });
+        let counts =
+            self.counters.iter().map(|name| last_count(&String::from_utf8_lossy(&errors), name)).collect();
+        Ok(Execution { counts, verdict, detail, usage, output, errors, silence, has_overflowed })
     }
+}
+
+/// The command for a run in a copy, or else in the current folder.
+fn command(words: &[OsString], copy: Option<&WorkingCopy>) -> Command {
+    let folder = copy.map_or(Path::new(""), WorkingCopy::path);
+    let name = Path::new(&words[0]);
+    let mut command = if name.components().count() > 1 {
+        Command::new(folder.join(name))
+    } else if cfg!(windows) && folder.join(name).with_extension("exe").is_file() {
+        // Windows's shell looks in the current folder first, and the standard library does not.
+        Command::new(Path::new(".").join(folder).join(name))
+    } else {
+        Command::new(name)
+    };
+    command.args(&words[1..]);
+    if copy.is_some() {
+        command.current_dir(folder).env("PWD", folder);
+    }
+    command
 }
 
 /// Some runtimes set their own stack and heap, so our limits do not help. This names the option that does.

@@ -13,18 +13,27 @@ pub(crate) enum Verdict {
     MemoryLimit,
     /// Judging needs an optimum that we could not prove. That is no fault of the program.
     Undecided,
+    /// The submission was not run at all.
+    Refused,
+    /// The submission could not be built.
+    CompileError,
 }
 
 impl Verdict {
+    /// The ways in which a run can fail.
     pub const FAILURES: [Self; 4] =
         [Self::WrongAnswer, Self::TimeLimit, Self::RuntimeError, Self::MemoryLimit];
 
     pub fn code(self) -> &'static str {
-        ["AC", "WA", "TLE", "RE", "MLE", "undecided"][self as usize]
+        ["AC", "WA", "TLE", "RE", "MLE", "undecided", "refused", "CE"][self as usize]
     }
 
     pub fn is_failure(self) -> bool {
-        Self::FAILURES.contains(&self)
+        !matches!(self, Self::Accepted | Self::Undecided)
+    }
+
+    pub fn is_over_limit(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::MemoryLimit)
     }
 
     /// Of two verdicts on parts of a test, the one for the whole: the first failure, or else one that is undecided.

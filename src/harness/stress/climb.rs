@@ -92,12 +92,12 @@ impl<S: Clone> Climb<S> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::api::depth_of;
     use crate::api::{Registered, Solver};
     use crate::harness::stress::exchange::batch_text;
     use crate::input::Input;
     use crate::mari::puzzle::Mari;
     use crate::maze::puzzle::Mazes;
-    use crate::parallel::Budget;
     use crate::puzzle::{Request, Size, StressTest};
     use crate::traffic::puzzle::Traffic;
 
@@ -105,7 +105,7 @@ mod tests {
     fn depths<P: StressTest + Registered>(size: Size, most: usize, steps: u64, seed: u64) -> [f64; 2] {
         let request = Request { seed, sizes: vec![(size, most..=most)], ..Request::default() };
         let costed = |scenario: P::Scenario, family| {
-            let depth = Budget::unlimited(|budget| P::depth(&mut scenario.clone(), budget));
+            let depth = depth_of::<P>(&scenario);
             Costed { scenario, cost: depth.unwrap_or(0) as f64, niche: Niche::of(depth), family }
         };
         let random: Vec<_> = (0..steps).filter_map(|index| P::nth(&request, index)).collect();

@@ -13,7 +13,7 @@ use crate::puzzle::{Profile, Request, StressTest, Trap};
 const REPLAYS: u32 = 20;
 const REPLAY_TIME: Duration = Duration::from_secs(2);
 /// A run that times out costs its whole limit, so shrinking stops once such runs have taken this long.
-const MAX_TIMED_OUT: Duration = Duration::from_secs(8);
+const MAX_TIMED_OUT: Duration = Duration::from_secs(4);
 
 /// How often a find failed when it was run again.
 #[derive(Clone, Copy)]
@@ -56,13 +56,17 @@ impl<P: StressTest> Stress<P> {
         Ok(Examined { find: shrunk, has_shrunk, stop, replays })
     }
 
-    /// Whether a trap's own kind of bug explains a find: the input still has the trap's feature, and the program is right on
-    /// scenarios that lack it. Shrinking alone cannot tell, since no edit takes away a feature such as the own car's row.
-    pub fn is_explained_by(&self, trap: &Trap<P::Scenario>, find: &Find<P::Scenario>) -> io::Result<bool> {
+    /// The trap's feature, if it explains a find: the input still has it, and the program is right on scenarios that lack
+    /// it. Shrinking alone cannot tell, since no edit takes away a feature such as the own car's row.
+    pub fn cause(
+        &self,
+        trap: &Trap<P::Scenario>,
+        find: &Find<P::Scenario>,
+    ) -> io::Result<Option<&'static str>> {
         const BATCHED_CONTROLS: usize = 120;
         const SINGLE_CONTROLS: usize = 24;
-        let Some(has_feature) = trap.feature.as_ref().filter(|has| find.batch.iter().any(&***has)) else {
-            return Ok(false);
+        let Some(feature) = trap.feature.as_ref().filter(|it| find.batch.iter().any(&it.is_in)) else {
+            return Ok(None);
         };
         let exchange = &*self.tester.exchange;
         let drawn = (0..4 * BATCHED_CONTROLS as u64).filter_map(|index| {
@@ -71,13 +75,13 @@ impl<P: StressTest> Stress<P> {
                 .admit(P::nth(&Request { profile, seed: 0, ..self.rounds.request.clone() }, index)?, exchange)
         });
         let count = if exchange.is_batched() { BATCHED_CONTROLS } else { SINGLE_CONTROLS };
-        let controls: Vec<_> = drawn.filter(|scenario| !has_feature(scenario)).take(count).collect();
+        let controls: Vec<_> = drawn.filter(|scenario| !(feature.is_in)(scenario)).take(count).collect();
         for batch in controls.chunks(if exchange.is_batched() { count } else { 1 }) {
             if self.tester.run(batch, Allowance::NONE)?.run.verdict != Verdict::Accepted {
-                return Ok(false);
+                return Ok(None);
             }
         }
-        Ok(!controls.is_empty())
+        Ok((!controls.is_empty()).then_some(feature.name))
     }
 
     /// The index of the scenario at which a program failed, as far as its output shows.

@@ -2,15 +2,16 @@
 
 use std::ffi::OsString;
 
-use crate::api::{Registered, judge_answers, read_all};
+use crate::api::{
+    Reading, Registered, Solver, is_decided_within, judge_answers, max_text_bytes, model_answer, read_all,
+};
 use crate::harness::run::moves::MoveKey;
 use crate::harness::run::program::Execution;
 use crate::harness::run::verdict::{Verdict, max_output_bytes};
-use crate::parallel::{Budget, Pool};
-use crate::puzzle::{Mismatch, Pose, Puzzle, StressTest, Transcript};
+use crate::input::Input;
+use crate::puzzle::{Mismatch, Puzzle, StressTest};
 use crate::text::quoted;
 use crate::traffic::Format;
-use crate::traffic::formats::move_lists::max_text_bytes;
 use crate::traffic::formats::table::board_file_name;
 use crate::traffic::options::BoardOptions;
 use crate::traffic::puzzle::Traffic;
@@ -23,10 +24,14 @@ pub(crate) struct BatchText {
     pub answers: Vec<u8>,
 }
 
-pub(crate) fn batch_text<P: StressTest>(batch: &[P::Scenario]) -> BatchText {
+fn judge_input<P: StressTest>(batch: &[P::Scenario]) -> Vec<u8> {
     let mut input: Vec<_> = batch.iter().flat_map(P::judge_text).collect();
     input.extend_from_slice(P::terminator(&P::Options::default()));
-    BatchText { input, answers: judge_answers::<P>(batch) }
+    input
+}
+
+pub(crate) fn batch_text<P: StressTest>(batch: &[P::Scenario]) -> BatchText {
+    BatchText { input: judge_input::<P>(batch), answers: judge_answers::<P>(batch) }
 }
 
 pub(crate) trait Exchange<P: StressTest>: Sync {
@@ -80,14 +85,10 @@ impl<P: StressTest + Registered> Exchange<P> for JudgeExchange {
     }
 
     fn first_mismatch(&self, batch: &[P::Scenario], run: &Execution) -> Option<(usize, Mismatch)> {
-        let mut transcript = Transcript::new(&run.output[..]);
-        for (index, scenario) in batch.iter().enumerate() {
-            let expected = Budget::unlimited(|budget| P::expect(&mut scenario.clone(), budget));
-            if let Err(mismatch) = P::judge(&expected, index as u64 + 1, &mut transcript) {
-                return Some((index, mismatch));
-            }
-        }
-        transcript.expect_end().err().map(|mismatch| (batch.len() - 1, mismatch))
+        let reading = Reading { puzzle: Some(P::KIND), ..Reading::default() };
+        let judgement = run.judgement(Input::from_bytes("input", judge_input::<P>(batch)), reading);
+        let (number, mismatch) = judgement.expect("an input that we have written and solved").mismatch?;
+        Some((number.map_or(batch.len(), |number| number as usize) - 1, mismatch))
     }
 }
 
@@ -134,13 +135,13 @@ impl Exchange<Traffic> for MoveExchange {
             due_row.is_none_or(|row| own.row == row) && !(is_course && (own.length > 2 || board.is_solved()));
         let has_size = self.options.size.is_none_or(|size| size == board.size());
         let given = self.read_back(scenario).filter(|_| is_usual && has_size)?;
-        given.distance(&mut Budget::new(Pool::serial(), Some(Self::SOLVING_TIME))).is_ok().then_some(given)
+        is_decided_within::<Traffic>(&given, Self::SOLVING_TIME).then_some(given)
     }
 
     fn text(&self, batch: &[Scenario]) -> BatchText {
         let given = self.read_back(&batch[0]).expect("a board that can be given");
-        let answer = Budget::unlimited(|budget| Traffic::model_answer(&given, budget));
-        BatchText { input: self.input(&batch[0]).unwrap_or_default(), answers: (answer.text + "\n").into() }
+        let answer = model_answer::<Traffic>(&given);
+        BatchText { input: self.input(&batch[0]).unwrap_or_default(), answers: [&answer[..], b"\n"].concat() }
     }
 
     fn file_name(&self, batch: &[Scenario], label: &str) -> String {
@@ -152,7 +153,8 @@ impl Exchange<Traffic> for MoveExchange {
     }
 
     fn first_mismatch(&self, batch: &[Scenario], run: &Execution) -> Option<(usize, Mismatch)> {
-        let key = MoveKey::new(vec![self.read_back(&batch[0])?], self.needs_optimum, Pool::serial());
+        let key =
+            MoveKey::new(vec![self.read_back(&batch[0])?], self.needs_optimum, &Solver::new().threads(1));
         let attempt = key.judge(0..1, run);
         let on_one_line = |text: &[u8]| {
             quoted(String::from_utf8_lossy(text).split_whitespace().collect::<Vec<_>>().join(" ").as_bytes())

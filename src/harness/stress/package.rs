@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use ahash::AHashSet;
+use uuid::Uuid;
 
 use super::exchange::{BatchText, batch_text};
 use super::suite::{Suite, SuiteFile, is_test_name};
 use crate::api::{PuzzleKind, read_all};
-use crate::puzzle::{Problem, StressTest};
+use crate::puzzle::{Problem, Size, StressTest};
+use crate::text::counted;
 
 /// The version of the problem package format. problemtools reads only the first, and BAPCtools only the second.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,11 +67,18 @@ fn plain_statement(problem: &Problem, sample: &BatchText) -> String {
     format!("{}\n\n{body}\nSample input\n\n{input}\nSample output\n\n{output}", problem.title)
 }
 
+/// The UUID that the first test of every package is hashed with.
+const NAMESPACE: Uuid = Uuid::from_u128(0x7d1c_52e0_9b3a_8f64_a5d7_0000_0000_0000);
+
 /// The files that say what the problem is, and how it is judged.
-fn settings<P: StressTest>(format: PackageFormat, time_limit: Duration) -> Vec<(&'static str, String)> {
-    let number = P::NAME.bytes().fold(0u64, |number, byte| number << 6 ^ u64::from(byte)) & 0xFFFF_FFFF_FFFF;
+fn settings<P: StressTest>(
+    suite: &Suite,
+    format: PackageFormat,
+    time_limit: Duration,
+) -> Vec<(&'static str, String)> {
+    let uuid = suite.tests.iter().fold(NAMESPACE, |so_far, test| Uuid::new_v5(&so_far, &test.text.input));
     let common = format!(
-        "name: \"{}\"\nuuid: 7d1c52e0-9b3a-8f64-a5d7-{number:012x}\nlicense: permission\nrights_owner: The throughway developers\n",
+        "name: \"{}\"\nuuid: {uuid}\nlicense: permission\nrights_owner: The setters of this problem\n",
         P::PROBLEM.title
     );
     let seconds = time_limit.as_secs_f64();
@@ -101,6 +110,17 @@ fn settings<P: StressTest>(format: PackageFormat, time_limit: Duration) -> Vec<(
     }
 }
 
+/// What an input has more of than a package's statement promises, in words.
+pub(crate) fn excess_over_package<P: StressTest>(input: &[P::Scenario]) -> Option<String> {
+    const MOST_SCENARIOS: usize = 70_000;
+    const MOST_PATHS: usize = 600_000;
+    let paths = input.iter().filter_map(|scenario| P::measure(scenario, Size::Paths)).sum();
+    let scenarios = if P::IS_BATCHED { input.len() } else { 1 };
+    let counts = [(scenarios, MOST_SCENARIOS, "scenario"), (paths, MOST_PATHS, "path")];
+    let (count, most, unit) = counts.into_iter().find(|(count, most, _)| count > most)?;
+    Some(format!("{}, but the package's statement promises at most {most}", counted(count, unit)))
+}
+
 /// A program that runs `read_{reader}` on its standard input.
 fn validator(reader: &str) -> String {
     format!("{}\n\nmain(read_{reader})\n", include_str!("../../../data/kattis/validate.py"))
@@ -117,7 +137,7 @@ pub(crate) fn package<P: StressTest>(
     sample.truncate(if P::IS_BATCHED { usize::MAX } else { 1 });
     let sample = batch_text::<P>(&sample);
 
-    let mut texts = settings::<P>(format, time_limit);
+    let mut texts = settings::<P>(&suite, format, time_limit);
     texts.push((format.statement(), format!("\\problemname{{{}}}\n\n{}", problem.title, problem.statement)));
     texts.push((PLAIN_STATEMENT, plain_statement(&problem, &sample)));
     texts.push((INPUT_VALIDATOR, validator(P::NAME)));

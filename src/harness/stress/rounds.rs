@@ -1,12 +1,16 @@
-//! The inputs of a stress test, in order: the traps, and then random batches without end.
+//! The inputs of a stress test, in order: the saved finds, the traps, and then random batches without end.
 
 use std::borrow::Cow;
+use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
+use ahash::AHashMap;
+
 use super::exchange::Exchange;
+use super::generator::{Generator, blame, nth_seed};
+use crate::api::meets;
 use crate::error::Error;
-use crate::parallel::Budget;
 use crate::puzzle::{Feature, Profile, Request, StressTest, Trap};
 use crate::text::quoted;
 
@@ -50,15 +54,36 @@ pub(crate) fn trap_inputs<S>(traps: Vec<Trap<S>>, is_batched: bool) -> Vec<TrapI
     traps.into_iter().flat_map(split).collect()
 }
 
+fn own_text<P: StressTest>(scenario: &P::Scenario) -> Vec<u8> {
+    let mut text = Vec::new();
+    P::write_own_text(scenario, &mut text);
+    text
+}
+
+/// Where the input of a round comes from.
+pub(crate) enum Origin<'a, S> {
+    /// A saved find, by its path.
+    Saved(&'a str),
+    Trap(&'a Trap<S>),
+    Profile(Profile),
+    /// The user's generator, with this seed.
+    Generator(u64),
+}
+
 pub(crate) struct Rounds<P: StressTest> {
+    /// The saved finds, and then the traps proper.
     pub traps: Vec<TrapInput<P::Scenario>>,
+    /// How many of those are saved finds.
+    pub saved: usize,
+    /// It takes the place of the profiles.
+    pub generator: Option<Generator<P>>,
     /// The number of traps that the user's options leave out.
     pub traps_left_out: usize,
     pub request: Request<P::Options>,
     /// Whether programs get something else than the judge's input.
     is_unusual: bool,
     profiles: Vec<Profile>,
-    unwanted_features: Vec<Feature<P::Scenario>>,
+    unwanted_features: Vec<Arc<Feature<P::Scenario>>>,
 }
 
 impl<P: StressTest> Rounds<P> {
@@ -90,7 +115,7 @@ impl<P: StressTest> Rounds<P> {
         let mut profiles = profile.map_or(ROTATION.into(), |profile| vec![profile]);
         if !request.sizes.is_empty() || request.solvable.is_some() || is_unusual {
             let possible: Vec<_> =
-                Profile::ALL.into_iter().filter(|it| profiles.contains(it)).filter(can_be_met).collect();
+                Profile::ALL.iter().copied().filter(|it| profiles.contains(it)).filter(can_be_met).collect();
             profiles.retain(|profile| possible.contains(profile));
         }
         if profiles.is_empty() {
@@ -100,6 +125,8 @@ impl<P: StressTest> Rounds<P> {
             traps.iter().filter(|trap| is_skipped(trap)).filter_map(|trap| trap.feature.clone()).collect();
         let mut rounds = Self {
             traps: Vec::new(),
+            saved: 0,
+            generator: None,
             traps_left_out: traps.len(),
             request,
             is_unusual,
@@ -124,24 +151,51 @@ impl<P: StressTest> Rounds<P> {
         Ok(rounds)
     }
 
+    /// Puts saved finds before the traps, as far as the user's options allow their scenarios.
+    pub fn replay_first(&mut self, mut finds: Vec<Trap<P::Scenario>>, is_batched: bool) {
+        let slow_traps = self.traps.iter().filter(|it| it.trap.time_factor > 1 && !finds.is_empty());
+        let factors: AHashMap<_, _> = slow_traps
+            .flat_map(|it| it.batch().iter().map(|scenario| (own_text::<P>(scenario), it.trap.time_factor)))
+            .collect();
+        for find in &mut finds {
+            find.scenarios.retain_mut(|scenario| self.allows(scenario));
+            // A scenario that shrinking has left as it was needs the time that its trap gets.
+            find.time_factor = find
+                .scenarios
+                .iter()
+                .filter_map(|it| factors.get(&own_text::<P>(it)))
+                .copied()
+                .max()
+                .unwrap_or(1);
+        }
+        let inputs = trap_inputs(finds, is_batched);
+        self.saved = inputs.len();
+        self.traps.splice(..0, inputs);
+    }
+
     /// Whether the user's options let a program be given this scenario.
     pub fn allows(&self, scenario: &mut P::Scenario) -> bool {
-        self.has_wanted_features(scenario)
-            && Budget::unlimited(|budget| P::meets(&self.request, scenario, budget))
+        self.has_wanted_features(scenario) && meets::<P>(&self.request, scenario)
     }
 
     /// Whether the scenario is free of the features of skipped traps.
     pub fn has_wanted_features(&self, scenario: &P::Scenario) -> bool {
-        !self.unwanted_features.iter().any(|has| has(scenario))
+        !self.unwanted_features.iter().any(|feature| (feature.is_in)(scenario))
     }
 
     pub fn trap(&self, round: usize) -> Option<&Trap<P::Scenario>> {
         self.traps.get(round).map(|input| &*input.trap)
     }
 
-    /// The profile of a round that is no trap.
-    pub fn profile(&self, round: usize) -> Profile {
-        self.profiles[(round - self.traps.len()) % self.profiles.len()]
+    pub fn origin(&self, round: usize) -> Origin<'_, P::Scenario> {
+        match (self.trap(round), round.saturating_sub(self.traps.len())) {
+            (Some(find), _) if round < self.saved => Origin::Saved(&find.name),
+            (Some(trap), _) => Origin::Trap(trap),
+            (None, index) if self.generator.is_some() => {
+                Origin::Generator(nth_seed(self.request.seed, index))
+            }
+            (None, index) => Origin::Profile(self.profiles[index % self.profiles.len()]),
+        }
     }
 
     /// A scenario as a run needs it, if the program can be given it. The judge's input holds all that is generated for it.
@@ -151,15 +205,36 @@ impl<P: StressTest> Rounds<P> {
     }
 
     /// The scenarios of a round. A random one may have none.
-    pub fn batch(&self, round: usize, exchange: &dyn Exchange<P>) -> Cow<'_, [P::Scenario]> {
-        if let Some(input) = self.traps.get(round) {
-            return input.batch().into();
-        }
-        let request = Request { profile: self.profile(round), ..self.request.clone() };
+    pub fn batch(&self, round: usize, exchange: &dyn Exchange<P>) -> io::Result<Cow<'_, [P::Scenario]>> {
+        Ok(match self.origin(round) {
+            Origin::Saved(_) | Origin::Trap(_) => self.traps[round].batch().into(),
+            Origin::Profile(profile) => self.random_batch(round, profile, exchange).into(),
+            Origin::Generator(seed) => self.generated_batch(seed, exchange)?.into(),
+        })
+    }
+
+    fn random_batch(&self, round: usize, profile: Profile, exchange: &dyn Exchange<P>) -> Vec<P::Scenario> {
+        let request = Request { profile, ..self.request.clone() };
         // A program that cannot do anything at all shows it soonest on one scenario.
-        let size = if round == 0 || self.is_unusual { 1 } else { P::batch_size(request.profile) as usize };
+        let size = if round == self.saved || self.is_unusual { 1 } else { P::batch_size(profile) as usize };
         let first = (round - self.traps.len()) as u64 * INDICES_PER_ROUND;
         let drawn = (first..first + INDICES_PER_ROUND).filter_map(|index| P::nth(&request, index));
         drawn.filter_map(|scenario| self.admit(scenario, exchange)).take(size).collect()
+    }
+
+    fn generated_batch(&self, seed: u64, exchange: &dyn Exchange<P>) -> io::Result<Vec<P::Scenario>> {
+        let scenarios = self.generator.as_ref().map_or(Ok(Vec::new()), |generator| generator.run(seed))?;
+        if scenarios.len() > 1 && !exchange.is_batched() {
+            return Err(blame(
+                seed,
+                &format!("its output has {} scenarios, and the program reads one", scenarios.len()),
+            ));
+        }
+        let given = |scenario| {
+            exchange
+                .as_given(scenario)
+                .ok_or_else(|| blame(seed, "its output does not fit the program's format and the options"))
+        };
+        scenarios.iter().filter(|it| self.has_wanted_features(it)).map(given).collect()
     }
 }

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use super::climb::{Climb, Costed, Niche};
 use super::search::Stress;
-use super::trial::{Allowance, Find};
-use crate::harness::run::verdict::Verdict;
-use crate::parallel::Budget;
+use super::trial::Find;
+use crate::api::depth_of;
+use crate::harness::run::verdict::{RunLimits, Verdict};
 use crate::puzzle::{Rng, StressTest};
 
 /// This share of the time goes to traps and random scenarios, and the rest to climbing.
@@ -18,6 +18,8 @@ const SURVEY_SHARE: f64 = 0.3;
 const STARTS_PER_TRAP: usize = 4;
 /// A fast scenario is repeated within one run, until it takes about this many seconds beyond the start-up.
 const LEAST_SECONDS: f64 = 0.01;
+/// A repeated scenario that takes this many times as long as that was misjudged, and is timed alone.
+const MISJUDGED: f64 = 20.0;
 const MAX_COPIES: usize = 2_000;
 const MAX_REPEATED_BYTES: usize = 1 << 20;
 const START_UP_RUNS: usize = 12;
@@ -57,9 +59,11 @@ struct Hunt<'a, P: StressTest> {
 }
 
 impl<P: StressTest> Stress<P> {
-    /// The CPU seconds of one run, or `None` if it reaches the time limit.
-    fn time_of(&self, batch: &[P::Scenario]) -> Measured<Option<f64>, P::Scenario> {
-        let find = self.tester.run(batch, Allowance::NONE).map_err(Interruption::Trouble)?;
+    /// The CPU seconds of one run, or `None` if it reaches `limit`, which does not grow with the batch.
+    fn time_of(&self, batch: &[P::Scenario], limit: Duration) -> Measured<Option<f64>, P::Scenario> {
+        let limits = RunLimits { cpu: limit.min(self.tester.limits.cpu), ..self.tester.limits };
+        let text = self.tester.exchange.text(batch);
+        let find = self.tester.run_within(batch, text, limits, &|| false).map_err(Interruption::Trouble)?;
         match find.run.verdict {
             Verdict::Accepted => Ok(Some(find.run.usage.cpu.as_secs_f64())),
             Verdict::TimeLimit => Ok(None),
@@ -77,10 +81,14 @@ impl<P: StressTest> Stress<P> {
             batch.iter().step_by(batch.len().div_ceil(STARTS_PER_TRAP)).cloned().collect::<Vec<_>>()
         };
         let trap_starts = self.rounds.traps.iter().rev().flat_map(|input| spread(input.batch())).collect();
-        let easy = (0..).take(64).find_map(|round| self.rounds.batch(round, exchange).first().cloned());
+        let easy = (0..).take(64).find_map(|round| self.rounds.batch(round, exchange).ok()?.first().cloned());
         let mut start_up = f64::INFINITY;
         for scenario in easy.iter().cycle().take(START_UP_RUNS) {
-            start_up = start_up.min(self.time_of(std::slice::from_ref(scenario))?.unwrap_or(0.0));
+            start_up =
+                start_up.min(self.time_of(std::slice::from_ref(scenario), Duration::MAX)?.unwrap_or(0.0));
+            if started.elapsed() > duration.mul_f64(SURVEY_SHARE) {
+                break;
+            }
         }
         let hunt = Hunt {
             stress: self,
@@ -131,7 +139,9 @@ impl<P: StressTest> Hunt<'_, P> {
             return self.try_scenario(scenario, step, f64::INFINITY).map(drop);
         }
         let rounds = &self.stress.rounds;
-        let batch = rounds.batch(rounds.traps.len() + step, &*self.stress.tester.exchange);
+        let batch = rounds
+            .batch(rounds.traps.len() + step, &*self.stress.tester.exchange)
+            .map_err(Interruption::Trouble)?;
         if let Some(scenario) = batch.get(rng.below(batch.len())) {
             let cost = self.try_scenario(scenario, step, f64::INFINITY)?;
             locked(&self.random).push(cost);
@@ -150,10 +160,11 @@ impl<P: StressTest> Hunt<'_, P> {
 
     /// Times a scenario, and offers it to the climb. A record is the lower of two times.
     fn try_scenario(&self, scenario: &P::Scenario, family: usize, guess: f64) -> Measured<f64, P::Scenario> {
-        let niche = Niche::of(Budget::unlimited(|budget| P::depth(&mut scenario.clone(), budget)));
+        let niche = Niche::of(depth_of::<P>(scenario));
         let mut found =
             Costed { scenario: scenario.clone(), cost: self.cost_of(scenario, guess)?, niche, family };
-        if locked(&self.climb).is_record(&found) {
+        let has_time = self.started.elapsed() < self.duration && found.cost < self.limit();
+        if has_time && locked(&self.climb).is_record(&found) {
             found.cost = found.cost.min(self.cost_of(scenario, found.cost)?);
         }
         let cost = found.cost;
@@ -167,15 +178,18 @@ impl<P: StressTest> Hunt<'_, P> {
         let exchange = &self.stress.tester.exchange;
         let wanted = LEAST_SECONDS.max(self.start_up);
         let bytes = exchange.text(std::slice::from_ref(scenario)).input.len();
-        let most = if exchange.is_batched() { (MAX_REPEATED_BYTES / bytes).clamp(1, MAX_COPIES) } else { 1 };
+        let mut most =
+            if exchange.is_batched() { (MAX_REPEATED_BYTES / bytes).clamp(1, MAX_COPIES) } else { 1 };
         let mut copies = ((wanted / guess) as usize).clamp(1, most);
         loop {
-            let Some(seconds) = self.stress.time_of(&vec![scenario.clone(); copies])? else {
-                return if copies == 1 {
-                    Ok(self.limit())
-                } else {
-                    self.stress.time_of(std::slice::from_ref(scenario)).map(|it| it.unwrap_or(self.limit()))
-                };
+            let limit = if copies == 1 { Duration::MAX } else { Duration::from_secs_f64(MISJUDGED * wanted) };
+            let Some(seconds) = self.stress.time_of(&vec![scenario.clone(); copies], limit)? else {
+                if copies == 1 {
+                    return Ok(self.limit());
+                }
+                copies = 1;
+                most = 1;
+                continue;
             };
             let seconds = (seconds - self.start_up).max(0.0);
             // A child that is far faster than its parent is of no interest, so a rough time will do.
@@ -191,7 +205,9 @@ impl<P: StressTest> Hunt<'_, P> {
         let mut found = std::mem::take(&mut locked(&self.climb).best);
         found.truncate(SAVED);
         for it in found.iter_mut().filter(|it| it.cost < self.limit()) {
-            it.cost = self.cost_of(&it.scenario, it.cost)?;
+            if self.started.elapsed() < self.duration.saturating_add(self.stress.tester.limits.cpu) {
+                it.cost = self.cost_of(&it.scenario, it.cost)?;
+            }
         }
         found.sort_by(|a, b| b.cost.total_cmp(&a.cost));
         let mut random = std::mem::take(&mut *locked(&self.random));

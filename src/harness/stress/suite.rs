@@ -85,6 +85,17 @@ pub(super) fn is_test_name(name: &str) -> bool {
     is_numbered || STEMS.contains(name) && !["random", "added"].contains(&name)
 }
 
-pub(crate) fn is_test_file(path: &str) -> bool {
-    matches!(path.rsplit_once('.'), Some((name, "in" | "ans")) if is_test_name(name))
+/// The tests of an earlier suite among the sorted names of a folder. Those that are numbered must run from 1 with no gap.
+pub(crate) fn earlier_test_files(listing: &[String]) -> Vec<String> {
+    let has_test =
+        |name: &str| ["in", "ans"].iter().all(|end| listing.binary_search(&format!("{name}.{end}")).is_ok());
+    let is_in_series =
+        |name: &str| match name.rsplit_once('-').map(|(stem, number)| (stem, number.parse::<u32>())) {
+            Some((stem, Ok(number))) if is_test_name(&format!("{stem}-1")) => {
+                number > 0 && (1..=number).all(|earlier| has_test(&format!("{stem}-{earlier}")))
+            }
+            _ => has_test(name),
+        };
+    let is_ours = |file: &&String| matches!(file.rsplit_once('.'), Some((name, "in" | "ans")) if is_test_name(name) && is_in_series(name));
+    listing.iter().filter(is_ours).cloned().collect()
 }

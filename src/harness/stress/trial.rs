@@ -1,20 +1,18 @@
-//! Runs a program on one batch of scenarios, under a time limit that grows with the batch.
+//! Runs a program on one batch of scenarios, under a time limit that grows with its text.
 
 use std::io;
 use std::time::Duration;
 
 use super::exchange::{BatchText, Exchange};
 use crate::harness::run::handover::Given;
-use crate::harness::run::program::{Execution, Program, retrying_alone};
+use crate::harness::run::program::{Execution, Program};
 use crate::harness::run::verdict::{RunLimits, Verdict};
 use crate::puzzle::{Mismatch, StressTest};
 
 /// Batches up to this size get the plain time limit. Random rounds are never larger.
 const SMALL_BATCH: usize = 24;
-const SCENARIOS_PER_LIMIT: usize = 100;
-const BYTES_PER_LIMIT: usize = 500_000;
-/// Beyond this many scenarios, time comes from the program's measured pace; see [`Tester::estimate`].
-pub(super) const LARGE_BATCH: usize = 2000;
+/// A run gets the time limit once more for each such mean length of its scenarios.
+const BYTES_PER_LIMIT: usize = 2_000_000;
 
 pub(crate) struct Tester<P: StressTest> {
     pub exchange: Box<dyn Exchange<P>>,
@@ -49,8 +47,7 @@ impl<P: StressTest> Tester<P> {
     /// Runs the program once. The verdict is `Accepted` if it passed.
     pub(super) fn run(&self, batch: &[P::Scenario], allowance: Allowance) -> io::Result<Find<P::Scenario>> {
         let text = self.exchange.text(batch);
-        let factor =
-            1 + batch.len().min(LARGE_BATCH) / SCENARIOS_PER_LIMIT + text.input.len() / BYTES_PER_LIMIT;
+        let factor = 1 + text.input.len() / batch.len().max(1) / BYTES_PER_LIMIT;
         let cpu = self.limits.cpu.saturating_mul(factor as u32).saturating_add(allowance.extra_time);
         self.run_within(batch, text, RunLimits { cpu, ..self.limits }, allowance.is_unwanted)
     }
@@ -60,7 +57,7 @@ impl<P: StressTest> Tester<P> {
         Ok(self.run_within(&find.batch, find.text.clone(), find.limits, &|| false)?.run.verdict)
     }
 
-    fn run_within(
+    pub(super) fn run_within(
         &self,
         batch: &[P::Scenario],
         text: BatchText,
@@ -70,20 +67,20 @@ impl<P: StressTest> Tester<P> {
         let name = self.exchange.file_name(batch, "1");
         let max_output = self.exchange.max_output(&text);
         let given = Given::bytes(&text.input, name.as_ref());
-        let mut run = retrying_alone(|| self.program.run(&given, limits, max_output, is_unwanted))?;
-        let is_judged =
-            matches!(run.verdict, Verdict::Accepted | Verdict::WrongAnswer) && run.output != text.answers;
-        let mismatch = if is_judged { self.exchange.first_mismatch(batch, &run) } else { None };
-        if mismatch.is_some() {
-            run.verdict = Verdict::WrongAnswer;
-        }
+        let run_and_judge = || {
+            let mut run = self.program.run(&given, limits, max_output, is_unwanted)?;
+            let is_judged =
+                matches!(run.verdict, Verdict::Accepted | Verdict::WrongAnswer) && run.output != text.answers;
+            let mismatch = if is_judged { self.exchange.first_mismatch(batch, &run) } else { None };
+            if mismatch.is_some() {
+                run.verdict = Verdict::WrongAnswer;
+            }
+            Ok((run, mismatch))
+        };
+        // A run that we have stopped shows nothing about the program.
+        let (run, mismatch) =
+            self.program.turns.take(run_and_judge, |(run, _)| (!is_unwanted()).then_some(run.verdict))?;
         Ok(Find { batch: batch.to_vec(), text, run, limits, mismatch })
-    }
-
-    /// The CPU time that a large batch should take, judging by its first scenarios.
-    pub(super) fn estimate(&self, batch: &[P::Scenario], allowance: Allowance) -> io::Result<Duration> {
-        const PARTS: u32 = 32;
-        Ok(self.run(&batch[..batch.len() / PARTS as usize], allowance)?.run.usage.cpu * PARTS)
     }
 
     /// Runs a batch that timed out again. We chose how many scenarios share a run, so if the program is in

@@ -67,7 +67,8 @@ pub(crate) fn may_be_overflow(status: ExitStatus) -> bool {
 pub(crate) fn inherited_cause(status: ExitStatus, cpu: Duration) -> Option<&'static str> {
     let most_seconds = getrlimit(Resource::Cpu).current.map_or(f64::INFINITY, |seconds| seconds as f64);
     match status.signal().or(status.code().map(|code| code - 128))? {
-        libc::SIGXCPU | libc::SIGKILL if cpu.as_secs_f64() > 0.9 * most_seconds => Some("ulimit -t"),
+        // The kernel holds a program to the limit by clock ticks, which on a busy machine count far more than it used.
+        libc::SIGXCPU | libc::SIGKILL if cpu.as_secs_f64() > 0.5 * most_seconds => Some("ulimit -t"),
         libc::SIGXFSZ if getrlimit(Resource::Fsize).current.is_some() => Some("ulimit -f"),
         _ => None,
     }

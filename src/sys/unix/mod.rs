@@ -12,7 +12,7 @@ pub(super) mod signals;
 
 pub(crate) use limits::{inherited_cause, is_unrunnable, may_be_overflow, stack_bytes};
 pub(crate) use process::Child;
-pub(crate) use quoting::{join_command, quote_word, split_command};
+pub(crate) use quoting::{join_command, quote_word, shell_syntax_in, split_command};
 
 pub(crate) use signals::report_oversized_files;
 

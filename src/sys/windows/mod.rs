@@ -11,7 +11,7 @@ pub(super) mod signals;
 #[cfg(windows)]
 pub(crate) use {
     process::{Child, inherited_cause, is_unrunnable, may_be_overflow, stack_bytes},
-    quoting::{join_command, quote_word, split_command},
+    quoting::{join_command, quote_word, shell_syntax_in, split_command},
     signals::report_oversized_files,
 };
 

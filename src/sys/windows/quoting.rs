@@ -52,6 +52,11 @@ pub(crate) fn join_command(words: &[OsString]) -> String {
     quoted.collect::<Vec<_>>().join(" ")
 }
 
+/// The first unquoted operator of `cmd.exe` in a command.
+pub(crate) fn shell_syntax_in(command: &str) -> Option<&str> {
+    command.split('"').step_by(2).find_map(|unquoted| unquoted.matches(['<', '>', '|', '&']).next())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -61,6 +66,7 @@ mod tests {
         let words = split_command(r#"C:\bin\a.exe "C:\My Files\\" \\host\share a\"b"#).unwrap();
         assert_eq!(words, [r"C:\bin\a.exe", r"C:\My Files\", r"\\host\share", "a\"b"]);
         assert_eq!(split_command("\"open"), None);
+        assert_eq!(["a < b", "a \"<\" b;c"].map(shell_syntax_in), [Some("<"), None]);
         assert_eq!(
             [r"C:\bin\a.exe", "a&b", "50% off"].map(quote_word),
             [r"C:\bin\a.exe", "\"a&b\"", r#""50"^%" off""#]

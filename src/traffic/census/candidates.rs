@@ -9,7 +9,7 @@ use crate::traffic::solve::packed::board::Packed;
 use crate::traffic::solve::packed::cluster::Explorer;
 use crate::traffic::solve::packed::frontier::Frontier;
 use crate::traffic::solve::packed::placements::Placements;
-use crate::traffic::solve::packed::seen::{Seen, Visit};
+use crate::traffic::solve::packed::seen::Seen;
 
 const NO_GROUP: u32 = u32::MAX;
 

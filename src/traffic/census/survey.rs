@@ -17,7 +17,7 @@ use super::reference;
 use crate::sys::bits;
 use crate::traffic::solve::packed::board::{EAST, Packed, SOUTH};
 use crate::traffic::solve::packed::cluster::Explorer;
-use crate::traffic::solve::packed::seen::{Seen, Visit};
+use crate::traffic::solve::packed::seen::Seen;
 use crate::traffic::vehicle::Vehicle;
 
 /// Which part of the game a census covers.

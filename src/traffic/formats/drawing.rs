@@ -9,8 +9,9 @@ use crate::traffic::vehicle::{Vehicle, letter_name};
 
 pub(super) const MARK: &str = "a letter, a digit, `.` or `#`";
 
+#[inline]
 pub(super) fn is_mark(byte: u8) -> bool {
-    byte == b'.' || byte == b'#' || byte.is_ascii_alphanumeric()
+    (byte == b'.') | (byte == b'#') | byte.is_ascii_digit() | (byte | 0x20).is_ascii_lowercase()
 }
 
 /// Refuses a size past the limit, or one that the user's `--size` contradicts.
@@ -52,11 +53,13 @@ pub(super) struct Drawing {
     columns: usize,
     /// The most squares that a vehicle may have.
     pub longest: usize,
+    pub had_o_for_space: bool,
 }
 
 impl Drawing {
     pub fn new(columns: usize, marks: impl IntoIterator<Item = u8>) -> Self {
-        let mut drawing = Self { squares: [0; _], count: 0, columns, longest: MAX_SIDE };
+        let mut drawing =
+            Self { squares: [0; _], count: 0, columns, longest: MAX_SIDE, had_o_for_space: false };
         marks.into_iter().for_each(|mark| drawing.push(mark));
         drawing
     }
@@ -92,6 +95,12 @@ impl Drawing {
         }
     }
 
+    /// The row must fit.
+    pub fn push_row(&mut self, marks: &[u8]) {
+        self.squares[self.count..][..marks.len()].copy_from_slice(marks);
+        self.count += marks.len();
+    }
+
     pub fn marks(&self) -> &[u8] {
         &self.squares[..self.count]
     }
@@ -116,6 +125,12 @@ impl Drawing {
 
     pub fn replace(&mut self, old: u8, new: u8) {
         self.squares[..self.count].iter_mut().for_each(|mark| *mark = if *mark == old { new } else { *mark });
+    }
+
+    /// Takes the squares with this mark as empty.
+    pub fn clear(&mut self, space: u8) {
+        self.had_o_for_space = space.eq_ignore_ascii_case(&b'o') && self.has(space);
+        self.replace(space, b'.');
     }
 
     /// Spells a letter everywhere as it is first spelled.
@@ -173,16 +188,51 @@ impl Drawing {
         matches!(self.vehicle(mark), Some(Ok(_)))
     }
 
-    /// The board, with its exit ahead of the own car. `a` and `A` are two vehicles if both are legal, or else one.
-    pub fn assemble(mut self, own_letter: u8) -> Result<Position, Flaw> {
+    /// All vehicles in the order of their marks, if each is legal as it is drawn. This takes one pass over the squares.
+    fn legal_vehicles(&self) -> Option<Vec<Vehicle>> {
+        // For each mark, the first square that has it and the number that do.
+        let mut firsts = [0u8; 256];
+        let mut counts = [0u16; 256];
+        for (at, &mark) in self.marks().iter().enumerate().rev() {
+            firsts[usize::from(mark)] = at as u8;
+            counts[usize::from(mark)] += 1;
+        }
+        let empty = usize::from(counts[usize::from(b'.')]);
+        let mut vehicles = Vec::with_capacity((self.count - empty) / 2);
+        for mark in (b'0'..=b'z').filter(|&mark| counts[usize::from(mark)] > 0) {
+            let first = firsts[usize::from(mark)];
+            let length = usize::from(counts[usize::from(mark)]);
+            let row = usize::from(first / self.columns as u8);
+            let column = usize::from(first % self.columns as u8);
+            let has_mark_at = |offset: usize| self.marks().get(usize::from(first) + offset) == Some(&mark);
+            let is_horizontal = (column + length <= self.columns) & has_mark_at(1);
+            let step = if is_horizontal { 1 } else { self.columns };
+            let is_legal =
+                (2..=self.longest).contains(&length) && (1..length).all(|index| has_mark_at(index * step));
+            if !is_legal || !mark.is_ascii_alphanumeric() {
+                return None;
+            }
+            vehicles.push(Vehicle { name: letter_name(mark), row, column, length, is_horizontal });
+        }
+        Some(vehicles)
+    }
+
+    fn vehicles_with_cases_folded(&mut self) -> Result<Vec<Vehicle>, Flaw> {
         for letter in b'a'..=b'z' {
             let cases = [letter, letter.to_ascii_uppercase()];
             if cases.iter().all(|&mark| self.has(mark)) && !cases.iter().all(|&mark| self.is_vehicle(mark)) {
                 self.fold_case(letter);
             }
         }
-        let marks = (b'0'..=b'z').filter(u8::is_ascii_alphanumeric);
-        let mut vehicles = marks.filter_map(|mark| self.vehicle(mark)).collect::<Result<Vec<_>, _>>()?;
+        (b'0'..=b'z').filter(u8::is_ascii_alphanumeric).filter_map(|mark| self.vehicle(mark)).collect()
+    }
+
+    /// The board, with its exit ahead of the own car. `a` and `A` are two vehicles if both are legal, or else one.
+    pub fn assemble(mut self, own_letter: u8) -> Result<Position, Flaw> {
+        let mut vehicles = match self.legal_vehicles() {
+            Some(vehicles) => vehicles,
+            None => self.vehicles_with_cases_folded()?,
+        };
         let own = self.spelling(own_letter);
         let Some(own) = vehicles.iter().position(|vehicle| vehicle.letter() == own) else {
             let expected = format!("a vehicle `{}`", char::from(own_letter));
@@ -210,14 +260,6 @@ impl Drawing {
             found: "the own car standing vertically".into(),
             expected: "a horizontal one".into(),
         })
-    }
-
-    /// Like [`Self::assemble_facing_east`]. If the own car has another letter, `x` is a wall where it may be one.
-    pub fn assemble_grid(mut self, own_letter: u8) -> Result<Stored, Flaw> {
-        if !own_letter.eq_ignore_ascii_case(&b'x') && self.may_have_x_walls() {
-            self.replace(b'x', b'#');
-        }
-        self.assemble_facing_east(own_letter)
     }
 
     /// The fast path, for a legal 6×6 board of lettered cars and trucks.

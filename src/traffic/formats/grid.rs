@@ -2,9 +2,10 @@
 //!
 //! Blank lines part the boards. But with no `--size`, rows that are 6 wide are taken six at a time.
 
+use super::clean_grid::CleanGrid;
 use super::drawing::{Drawing, Flaw, MARK, check_size, is_mark};
 use super::judge::{count_of, is_row};
-use super::own_car::{Signs, Source};
+use super::own_car::{CANDIDATES, Source, board_of, is_legal_grid};
 use crate::puzzle::Item;
 use crate::text::{Cursor, Fault, Line, Lines, ParseError, too_few_rows};
 use crate::traffic::board::MAX_SIDE;
@@ -76,11 +77,11 @@ fn has_other_width<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
         && rows.iter().any(is_no_word)
 }
 
-/// Whether these first lines of an input could be nothing but a grid that is not 6 wide.
+/// Whether an input that starts with these lines is certainly a bare grid of another width than 6, and so no room and no maze.
 pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
     const ROOM_WIDTH: usize = 5;
     let is_own =
-        |byte: u8| options.own_car.map_or(b"xXARr".contains(&byte), |own| byte.eq_ignore_ascii_case(&own));
+        |byte: u8| options.own_car.map_or(CANDIDATES.contains(&byte), |own| byte.eq_ignore_ascii_case(&own));
     let has_own_car = |row: &Line| {
         let is_own = row.squares().map(|(_, byte)| is_own(byte));
         is_own.clone().zip(is_own.skip(1)).any(|(first, second)| first && second)
@@ -100,13 +101,8 @@ pub(super) fn starts_with_six_rows(lines: &[Line], options: &BoardOptions) -> bo
 
 /// Whether these rows of six squares are a legal board, whichever of its candidates the own car is.
 fn is_board(rows: &[Line], options: &BoardOptions) -> bool {
-    drawing(rows, SIDE, options).is_ok_and(|(drawing, source)| {
-        let signs = Signs::of(&drawing, source);
-        let is_legal = |own: u8| drawing.clone().assemble_grid(own).is_ok();
-        options
-            .own_car
-            .map_or_else(|| b"xXARr".iter().any(|&own| signs.has_candidate(own) && is_legal(own)), is_legal)
-    })
+    drawing(rows, SIDE, options)
+        .is_ok_and(|(drawing, source)| is_legal_grid(&drawing, source, options.own_car))
 }
 
 /// The drawing of the file's first grid, if these first lines hold all of it.
@@ -123,7 +119,7 @@ fn drawing(rows: &[Line], columns: usize, options: &BoardOptions) -> Result<(Dra
     let mut drawing = Drawing::of_rows(&bare, columns, if has_dots { is_mark } else { is_grid_mark }, MARK)?;
     check_size(&rows[0], (rows.len(), columns), options)?;
     if !has_dots && let Some(space) = space_mark(&drawing).map_err(|flaw| flaw.in_rows(rows))? {
-        drawing.replace(space, b'.');
+        drawing.clear(space);
     }
 
     let mut marked = (0..bare.len()).filter(|&row| bare[row].text.len() != rows[row].text.len());
@@ -167,12 +163,8 @@ fn read_rows(
     own_of_file: Option<u8>,
 ) -> Result<Stored, Fault> {
     let (drawing, source) = drawing(rows, columns, options)?;
-    let own = options.own_car.map_or_else(|| Signs::of(&drawing, source).own_letter(own_of_file), Ok);
-    let own = own.map_err(|flaw| flaw.in_rows(rows))?;
-    // A vehicle `x` beside `R` is an ordinary one. Only Fogleman's boards have walls of that letter.
-    let keeps_x = options.own_car.is_none() && own != b'A' && drawing.is_vehicle(b'x');
-    let stored = if keeps_x { drawing.assemble_facing_east(own) } else { drawing.assemble_grid(own) };
-    let stored = stored.map_err(|flaw| flaw.in_rows(rows))?;
+    let stored =
+        board_of(drawing, source, options.own_car, own_of_file).map_err(|flaw| flaw.in_rows(rows))?;
     match source {
         Source::Grid { exit_row: Some(row) } if row != stored.board().own_car().row => Err(rows[row].fault(
             without_arrow(&rows[row]).text.len(),
@@ -184,7 +176,15 @@ fn read_rows(
 }
 
 pub(super) fn read(options: &BoardOptions, own_of_file: Option<u8>, cursor: &mut Cursor) -> Item<Stored> {
-    let extent = next_grid(cursor.ahead(), std::mem::take(&mut cursor.follows_blank), options);
+    let follows_blank = std::mem::take(&mut cursor.follows_blank);
+    if let Some(grid) = CleanGrid::at(cursor.rest(), options)
+        && let Ok(stored) =
+            board_of(grid.drawing(), Source::Grid { exit_row: None }, options.own_car, own_of_file)
+    {
+        cursor.advance(grid.text.len(), grid.rows);
+        return Item::Scenario(stored);
+    }
+    let extent = next_grid(cursor.ahead(), follows_blank, options);
     let rows: Vec<_> = cursor.ahead().take(extent.rows).collect();
     let last = rows[rows.len() - 1];
     cursor.skip_past(&last);
@@ -274,6 +274,15 @@ pub(super) fn next_start(text: &[u8], from: usize, options: &BoardOptions) -> Op
     // A cut must not hide lines that an earlier grid looks ahead at.
     let mut rows_in_use = 0usize;
     loop {
+        let start = lines.clone().next()?.start;
+        if let Some(grid) = CleanGrid::at(&text[start..], options).filter(|_| rows_in_use == 0) {
+            lines = Lines::starting_from(text, start + grid.text.len()).complete();
+            follows_blank = true;
+            match lines.clone().next()? {
+                next if next.start >= from => return Some(next.start),
+                _ => continue,
+            }
+        }
         let grid = next_grid(lines.clone(), follows_blank, options);
         let last = lines.nth(grid.rows - 1)?;
         rows_in_use = if grid.has_looked_ahead { (LOOKAHEAD + 1) * SIDE } else { rows_in_use }

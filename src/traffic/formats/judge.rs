@@ -1,6 +1,7 @@
 //! The judge's format: a count of the vehicles above six rows, and a 0 at the end.
 
 use super::drawing::Drawing;
+use super::own_car::{Source, board_of};
 use crate::puzzle::Item;
 use crate::text::{BlockShape, Cursor, Fault, Line, WarningKind, counted, push_number};
 use crate::traffic::scenario::Stored;
@@ -69,10 +70,14 @@ pub(super) fn read_clean(cursor: &mut Cursor) -> Option<Packed> {
     let count_end = length + 1 + usize::from(text[length + 1].is_ascii_digit());
     let is_closed = text[length].is_ascii_digit() & (mismatch(word(count_end)) == 0);
     let (board, vehicles) = Packed::from_drawing(drawing, b'x', 0)?;
-    (ragged == 0 && is_closed && text[digits - 1].is_ascii_digit() && vehicles == count).then(|| {
-        cursor.advance(length, 1 + SIDE);
-        board
-    })
+    let is_allowed =
+        !cursor.strict || width == 1 && vehicles <= CONTEST_VEHICLES && board.has_judge_letters();
+    (ragged == 0 && is_closed && is_allowed && text[digits - 1].is_ascii_digit() && vehicles == count).then(
+        || {
+            cursor.advance(length, 1 + SIDE);
+            board
+        },
+    )
 }
 
 pub(super) fn read(own_car: Option<u8>, cursor: &mut Cursor) -> Item<Stored> {
@@ -92,7 +97,8 @@ fn read_block(
     let read = Drawing::of_rows(rows, SIDE, is_square, SQUARE).and_then(|mut drawing| {
         drawing.longest = 3;
         drawing.fold_case(own_letter);
-        drawing.assemble_grid(own_letter).map_err(|flaw| flaw.in_rows(rows))
+        board_of(drawing, Source::Grid { exit_row: None }, Some(own_letter), None)
+            .map_err(|flaw| flaw.in_rows(rows))
     });
     let stored = read.inspect_err(|_| cursor.skip_past(&rows[SIDE - 1]))?;
     let (count, board) = (count_of(header).unwrap_or(0), stored.board());
@@ -128,6 +134,7 @@ fn check_limits(cursor: &mut Cursor, vehicles: &[Vehicle], header: &Line, rows: 
 }
 
 /// Whether the format can hold the board under its own letters.
+#[cfg(feature = "cli")]
 pub(crate) fn keeps_letters(board: &Packed) -> bool {
     board.walls == 0 && board.own_letter().eq_ignore_ascii_case(&b'x')
 }

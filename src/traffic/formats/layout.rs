@@ -7,7 +7,7 @@ use super::own_car::{self, Source};
 use super::{exit_grid, grid, jams, judge, one_line, table};
 use crate::puzzle::Item;
 use crate::text::{Cursor, Line, Lines, WarningKind};
-use crate::traffic::options::{BoardOptions, Format};
+use crate::traffic::options::{BoardOptions, Format, Search};
 use crate::traffic::scenario::{Scenario, Stored};
 use crate::traffic::solve::packed::board::SIDE;
 
@@ -107,14 +107,24 @@ impl Layout {
 
     #[inline]
     pub fn read(&self, cursor: &mut Cursor) -> Item<Scenario> {
-        let metric = self.options.metric;
+        let BoardOptions { metric, search, .. } = self.options;
         if self.has_fast_path
-            && !cursor.strict
             && let Some(board) = judge::read_clean(cursor)
         {
-            return Item::Scenario(Scenario { stored: Stored::Packed(board), metric });
+            return Item::Scenario(Scenario { stored: Stored::Packed(board), metric, search });
         }
-        self.read_by_lines(cursor).map(|stored| Scenario { stored, metric })
+        let first = if search == Search::Auto { None } else { cursor.ahead().next() };
+        match (self.read_by_lines(cursor).map(|stored| Scenario { stored, metric, search }), first) {
+            (Item::Scenario(board), Some(first)) if board.packed().is_none() => Err(first.error(
+                0,
+                format!(
+                    "‹search {}› takes only 6x6 boards of cars and trucks, with the exit in line",
+                    search.name()
+                ),
+            ))
+            .into(),
+            (item, _) => item,
+        }
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! The text formats of boards and of lists of moves.
 
 mod cells;
+mod clean_grid;
 mod drawing;
 mod exit_grid;
 mod grid;
@@ -9,6 +10,7 @@ pub(crate) mod judge;
 pub(crate) mod layout;
 mod listed;
 pub(crate) mod move_list;
+#[cfg(feature = "cli")]
 pub(crate) mod move_lists;
 pub(crate) mod one_line;
 mod own_car;

@@ -1,5 +1,6 @@
 //! Reads and writes one list of moves: lines like `a-1 x+6`, `XR5` or `M Down 1;`, or a `car,move` table.
 
+#[cfg(feature = "cli")]
 use std::io::Write;
 use std::str::FromStr;
 
@@ -14,11 +15,26 @@ pub(crate) const MAX_LIST_BYTES: usize = 64 << 20;
 /// A move as it is written.
 #[derive(Clone, Copy)]
 pub(crate) struct Written<'a> {
-    pub line: u64,
+    /// A reply's moves have no line.
+    pub line: Option<u64>,
     pub name: &'a [u8],
     pub distance: isize,
     /// The axis, if the move names a direction.
     pub is_horizontal: Option<bool>,
+    /// Whether it is a name and a number, with no sign and no direction.
+    pub is_bare: bool,
+}
+
+impl<'a> Written<'a> {
+    pub fn of(step: &'a Move) -> Self {
+        Self {
+            line: None,
+            name: step.name.as_bytes(),
+            distance: step.distance as isize,
+            is_horizontal: step.is_horizontal,
+            is_bare: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,7 +137,13 @@ impl Columns {
         let parts =
             cell(self.name).zip(cell(self.distance).and_then(|it| integer(it.text))).filter(|_| !has_slipped);
         let (name, distance) = parts.ok_or_else(|| line.unexpected("a car and its distance"))?;
-        let written = Written { line: line.number, name: name.text, distance, is_horizontal: None };
+        let written = Written {
+            line: Some(line.number),
+            name: name.text,
+            distance,
+            is_horizontal: None,
+            is_bare: false,
+        };
 
         let is_word = |cell: &&Word| direction(cell.text).is_some();
         let way =
@@ -234,11 +256,26 @@ fn read_lines<'a>(
 /// The move that these words start with, and how many of them it takes.
 fn next_move<'a>(line: u64, words: &[Word<'a>]) -> Option<(Written<'a>, usize)> {
     let text = |index: usize| words.get(index).map(|word| word.text);
-    let signed = |name, number| Some(Written { line, name, distance: integer(number)?, is_horizontal: None });
+    let line = Some(line);
+    let signed = |name, number: &[u8]| {
+        Some(Written {
+            line,
+            name,
+            distance: integer(number)?,
+            is_horizontal: None,
+            is_bare: number[0].is_ascii_digit(),
+        })
+    };
     let directed = |name, way, number: &[u8]| {
         let ((is_horizontal, sign), squares) =
             (direction(way)?, integer(number).filter(|_| number[0].is_ascii_digit())?);
-        Some(Written { line, name, distance: sign * squares, is_horizontal: Some(is_horizontal) })
+        Some(Written {
+            line,
+            name,
+            distance: sign * squares,
+            is_horizontal: Some(is_horizontal),
+            is_bare: false,
+        })
     };
     let first = text(0)?;
     let digits = first.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1);
@@ -284,6 +321,7 @@ impl FromStr for Move {
 }
 
 /// A `car,move` table. A trapped board has only the header.
+#[cfg(feature = "cli")]
 pub(crate) fn write_move_table(moves: &[Move]) -> Vec<u8> {
     let mut table = b"car,move\n".to_vec();
     moves.iter().for_each(|step| _ = writeln!(table, "{},{}", step.name, step.distance));

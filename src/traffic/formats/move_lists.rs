@@ -5,7 +5,7 @@
 
 use std::io::{self, Read};
 
-use super::move_list::{MAX_LIST_BYTES, is_content, is_header};
+use super::move_list::{MAX_LIST_BYTES, is_content, is_header, read_list};
 use crate::input::unpadded;
 use crate::puzzle::Transcript;
 use crate::text::{Line, counted};
@@ -72,12 +72,16 @@ impl ListLayout {
         if text.limit() == 0 {
             return Err(io::Error::other(format!("the moves take more than {} MiB, the limit", limit >> 20)));
         }
-        Ok(match () {
-            () if tables > 0 => Self { cutting: Cutting::Tables, lists: tables },
-            () if boards == 1 => Self { cutting: Cutting::Whole, lists: 1 },
-            () if has_line_for_each => Self { cutting: Cutting::EveryLine, lists: boards },
-            () => Self { cutting: Cutting::FilledLines, lists: filled },
-        })
+        let (cutting, lists) = if tables > 0 {
+            (Cutting::Tables, tables)
+        } else if boards == 1 {
+            (Cutting::Whole, 1)
+        } else if has_line_for_each {
+            (Cutting::EveryLine, boards)
+        } else {
+            (Cutting::FilledLines, filled)
+        };
+        Ok(Self { cutting, lists })
     }
 
     /// A sentence, unless there is one list for each board.
@@ -116,4 +120,10 @@ impl ListLayout {
         };
         std::iter::from_fn(next_list).take(self.lists as usize)
     }
+}
+
+/// The lines of a text that could be part of a list.
+pub(crate) fn without_stray_lines(text: &[u8]) -> Vec<u8> {
+    let is_readable = |line: &&[u8]| read_list(line, 0, &mut drop).is_ok();
+    text.split_inclusive(|&byte| byte == b'\n').filter(is_readable).flatten().copied().collect()
 }

@@ -2,7 +2,7 @@
 
 use super::drawing::{Drawing, Flaw, check_size, is_mark};
 use super::judge::{SQUARE, is_square};
-use super::own_car::{Signs, Source};
+use super::own_car::{CANDIDATES, Signs, Source, board_of};
 use crate::text::{Fault, Line, Lines, MAX_LINE, Word, quoted};
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::BoardOptions;
@@ -62,7 +62,7 @@ pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
         let is_one_grid = rows.clone().count() == 2 && spellings().filter(|&it| it).count() == 1;
         is_board_with(first, own) && !is_one_grid && rows.clone().all(|row| is_board_with(row, own))
     };
-    options.own_car.map_or_else(|| b"AXR".iter().any(|&own| has_own_car(own)), has_own_car)
+    options.own_car.map_or_else(|| CANDIDATES.iter().any(|&own| has_own_car(own)), has_own_car)
 }
 
 /// The board of a line, with `.` for its empty squares, and the word that it came from.
@@ -90,7 +90,7 @@ pub(super) fn drawing<'a>(line: &Line<'a>, options: &BoardOptions) -> Result<(Dr
     if options.own_car.is_none() {
         check_one_meaning(&drawing, is_upper_cased).map_err(|flaw| fault(line, word, flaw))?;
     }
-    drawing.replace(if is_upper_cased { b'O' } else { b'o' }, b'.');
+    drawing.clear(if is_upper_cased { b'O' } else { b'o' });
     if is_upper_cased && !options.own_car.is_some_and(|own| own.eq_ignore_ascii_case(&b'x')) {
         drawing.replace(b'X', b'#');
     }
@@ -104,21 +104,8 @@ fn fault(line: &Line, board: Word, flaw: Flaw) -> Fault {
 
 /// `own_of_file` is the own letter that the file's first boards agree on.
 pub(super) fn read(line: &Line, options: &BoardOptions, own_of_file: Option<u8>) -> Result<Stored, Fault> {
-    let (mut drawing, word) = drawing(line, options)?;
-    let own = match options.own_car {
-        Some(letter) => drawing.spelling(letter),
-        None => Signs::of(&drawing, Source::Line)
-            .own_letter(own_of_file)
-            .map_err(|flaw| fault(line, word, flaw))?,
-    };
-    let x_is_vehicle = own == b'x' || own == b'r' && !drawing.has_capitals() && drawing.is_vehicle(b'x');
-    if !x_is_vehicle {
-        drawing.replace(b'x', b'#');
-    }
-    if own != b'X' && !drawing.is_vehicle(b'X') {
-        drawing.replace(b'X', b'#');
-    }
-    drawing.assemble_facing_east(own).map_err(|flaw| fault(line, word, flaw))
+    let (drawing, word) = drawing(line, options)?;
+    board_of(drawing, Source::Line, options.own_car, own_of_file).map_err(|flaw| fault(line, word, flaw))
 }
 
 /// Refuses a line that has been put in one case, if its walls or its spaces could be a vehicle.

@@ -1,4 +1,4 @@
-//! Tells which vehicle of a grid or a line is the own car. A wrong choice gives a wrong answer, so this never guesses.
+//! Tells which vehicle of a grid or a line is the own car, and whether `x` is a wall. A wrong choice gives a wrong answer, so this never guesses.
 //!
 //! The candidates are the horizontal vehicles `x`, `X` and `A`, and `R` and `r` in the middle row. Three signs choose
 //! among them: the middle row, where published sets keep the own car; the other letters, which follow a known pattern in
@@ -7,6 +7,10 @@
 use arrayvec::ArrayVec;
 
 use super::drawing::{Drawing, Flaw};
+use crate::traffic::scenario::Stored;
+
+/// The letters that an own car may have unless the user names one.
+pub(super) const CANDIDATES: &[u8] = b"xXARr";
 
 /// With this many boards, a letter that is in the middle row of each outweighs the pattern of the letters.
 const TELLING_BOARDS: usize = 4;
@@ -51,14 +55,21 @@ impl<'a> Signs<'a> {
                 is_in_middle,
             })
         };
-        let mut signs = Self { drawing, source, candidates: b"xXARr".iter().filter_map(candidate).collect() };
+        let mut signs =
+            Self { drawing, source, candidates: CANDIDATES.iter().filter_map(candidate).collect() };
 
         // A line may have been put in lower case, which turns its `A` into `a`.
         if source == Source::Line && !drawing.has_capitals() {
             let has_no_rival = signs.candidates.iter().all(|it| !it.is_in_middle);
             signs.candidates.extend(candidate(&b'a').filter(|it| it.is_in_middle || has_no_rival));
         }
-        if signs.x_is_wall() {
+        // A row of walls is no candidate, where another one that is drawn would make them walls.
+        let makes_walls = |it: &Candidate| {
+            let outranks_x =
+                if source == Source::Line { it.letter.is_ascii_uppercase() } else { it.is_in_middle };
+            outranks_x && x_is_wall(drawing, source, it.letter, false)
+        };
+        if signs.has_candidate(b'x') && signs.candidates.iter().any(makes_walls) {
             signs.candidates.retain(|it| it.letter != b'x');
         }
         signs
@@ -70,15 +81,6 @@ impl<'a> Signs<'a> {
 
     pub fn has_candidate(&self, letter: u8) -> bool {
         self.find(letter).is_some()
-    }
-
-    fn x_is_wall(&self) -> bool {
-        match self.source {
-            Source::Line => self.candidates.iter().any(|it| it.letter.is_ascii_uppercase()),
-            Source::Grid { .. } => {
-                self.find(b'A').is_some_and(|it| it.is_in_middle) && self.drawing.may_have_x_walls()
-            }
-        }
     }
 
     /// Whether the marks that `counts` picks come from the start of `sequence`, with no gap. `x` and `X` never count.
@@ -138,7 +140,7 @@ impl<'a> Signs<'a> {
 
     /// The own car, given the letter that the file's first boards agree on. With no candidate the result is the letter
     /// that was expected, so that assembling the board says what is wrong with it.
-    pub fn own_letter(&self, of_file: Option<u8>) -> Result<u8, Flaw> {
+    fn own_letter(&self, of_file: Option<u8>) -> Result<u8, Flaw> {
         let usual = if self.source == Source::Line { b'A' } else { b'x' };
         let Some(&first) = self.candidates.first() else { return Ok(of_file.unwrap_or(usual)) };
         let verdict = self.verdict();
@@ -172,10 +174,109 @@ impl<'a> Signs<'a> {
     }
 }
 
+/// Whether the squares marked `x` are walls, beside the own car with this letter. `is_named` says that the user chose that car.
+///
+/// In Fogleman's lines `x` is the wall. In a grid it is an ordinary letter, unless the grid is lettered like those lines.
+fn x_is_wall(drawing: &Drawing, source: Source, own: u8, is_named: bool) -> bool {
+    match source {
+        _ if own == b'x' => false,
+        Source::Line => !(own == b'r' && !drawing.has_capitals() && drawing.is_vehicle(b'x')),
+        Source::Grid { .. } => {
+            own != b'X'
+                && drawing.may_have_x_walls()
+                && (is_named || own == b'A' || !drawing.is_vehicle(b'x'))
+        }
+    }
+}
+
+/// The meaning of a drawing's letters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Roles {
+    own: u8,
+    has_x_walls: bool,
+}
+
+impl Roles {
+    fn of(drawing: &Drawing, source: Source, named: Option<u8>, of_file: Option<u8>) -> Result<Self, Flaw> {
+        let own = match named {
+            Some(letter) if source == Source::Line => drawing.spelling(letter),
+            Some(letter) => letter,
+            None => Signs::of(drawing, source).own_letter(of_file)?,
+        };
+        Ok(Self { own, has_x_walls: x_is_wall(drawing, source, own, named.is_some()) && drawing.has(b'x') })
+    }
+
+    fn assemble(self, mut drawing: Drawing, source: Source) -> Result<Stored, Flaw> {
+        if self.has_x_walls {
+            drawing.replace(b'x', b'#');
+        }
+        if source == Source::Line && self.own != b'X' && !drawing.is_vehicle(b'X') {
+            drawing.replace(b'X', b'#');
+        }
+        drawing.assemble_facing_east(self.own)
+    }
+}
+
+/// The board of a grid or a line. `named` is the own letter that the user gives, and `of_file` the one that the first boards settle.
+///
+/// A line with `.` for space, or a grid with `o`, mixes two conventions. It is refused if they make two different boards of it.
+pub(super) fn board_of(
+    drawing: Drawing,
+    source: Source,
+    named: Option<u8>,
+    of_file: Option<u8>,
+) -> Result<Stored, Flaw> {
+    let roles = Roles::of(&drawing, source, named, of_file)?;
+    let (other, is_mixed) = match source {
+        Source::Line => (Source::Grid { exit_row: None }, !drawing.had_o_for_space),
+        Source::Grid { exit_row } => (Source::Line, drawing.had_o_for_space && exit_row.is_none()),
+    };
+    if is_mixed
+        && let Ok(rival) = Roles::of(&drawing, other, named, None)
+        && (drawing.spelling(rival.own), rival.has_x_walls)
+            != (drawing.spelling(roles.own), roles.has_x_walls)
+        && drawing.has(b'.')
+        && rival.assemble(drawing.clone(), other).is_ok()
+        && roles.assemble(drawing.clone(), source).is_ok()
+    {
+        let doubtful = if rival.own == roles.own { b'x' } else { rival.own };
+        let (row, column) = drawing.first_square(doubtful);
+        let (found, expected) = if rival.own == roles.own {
+            (
+                "`x`, which could be a vehicle or walls".into(),
+                "a line with `o` for space if they are walls, or else a grid with `.`",
+            )
+        } else {
+            (
+                format!(
+                    "a board whose own car could be `{}` or `{}`",
+                    char::from(roles.own),
+                    char::from(rival.own)
+                ),
+                "one own car; name it with ‹own›",
+            )
+        };
+        return Err(Flaw { row, column, found, expected: expected.into() });
+    }
+    roles.assemble(drawing, source)
+}
+
+/// Whether a grid is a legal board with the own car that the user names, or else with any of its candidates.
+pub(super) fn is_legal_grid(drawing: &Drawing, source: Source, named: Option<u8>) -> bool {
+    let is_legal = |own| {
+        Roles::of(drawing, source, Some(own), None)
+            .is_ok_and(|roles| roles.assemble(drawing.clone(), source).is_ok())
+    };
+    match named {
+        Some(own) => is_legal(own),
+        None => Signs::of(drawing, source).candidates.iter().any(|it| is_legal(it.letter)),
+    }
+}
+
 /// The own letter that the first boards of a file settle between them, if they do.
 pub(super) fn settle(boards: &[(Drawing, Source)]) -> Option<u8> {
     let mut agreeing: Vec<Signs> = Vec::new();
-    let mut letters = b"xXARra".to_vec();
+    let mut letters = [CANDIDATES, b"a"].concat();
     for signs in boards.iter().map(|(drawing, source)| Signs::of(drawing, *source)) {
         // A board that shares no letter with those above it gets its own error later.
         if letters.iter().any(|&letter| signs.has_candidate(letter)) {

@@ -11,6 +11,7 @@ use crate::picture::Side;
 use crate::text::{Cursor, Fault, Line, WarningKind, Word, quoted};
 use crate::traffic::board::{Exit, MAX_SIDE, Position};
 use crate::traffic::options::BoardOptions;
+#[cfg(feature = "cli")]
 use crate::traffic::options::Format;
 use crate::traffic::vehicle::{MAX_NAME, Vehicle, name_from};
 
@@ -54,12 +55,50 @@ pub(crate) fn lacks_size(line: &Line) -> bool {
     is_header(line) && column(&cells(line), &["size"]).is_none()
 }
 
+/// `7x9`.
+fn read_size(line: &Line, cell: Word) -> Result<(usize, usize), Fault> {
+    let text = String::from_utf8_lossy(cell.text).replace(['X', '×'], "x");
+    let size = text
+        .split_once('x')
+        .and_then(|(rows, columns)| rows.trim().parse().ok().zip(columns.trim().parse().ok()));
+    size.ok_or_else(|| {
+        line.fault(cell.offset, quoted(cell.text), "the board's size as ROWSxCOLUMNS, such as `6x6`")
+    })
+}
+
 /// `east 3`, where lanes count from 1.
-fn read_exit(text: &[u8], (rows, columns): (usize, usize)) -> Option<Exit> {
-    let (side, lane) = str::from_utf8(text).ok()?.split_once(' ')?;
-    let side = Side::ALL.into_iter().find(|it| it.name() == side)?;
-    let lanes = if matches!(side, Side::East | Side::West) { rows } else { columns };
-    Some(Exit { side, lane: lane.parse::<usize>().ok()?.checked_sub(1).filter(|&lane| lane < lanes)? })
+fn read_exit(line: &Line, cell: Word, (rows, columns): (usize, usize)) -> Result<Exit, Fault> {
+    let words: Vec<_> = Line { text: cell.text, ..*line }.words().collect();
+    let exit = || {
+        let [side, lane] = words[..] else { return None };
+        let side = Side::ALL.into_iter().find(|it| side.text.eq_ignore_ascii_case(it.name().as_bytes()))?;
+        let lanes = if matches!(side, Side::East | Side::West) { rows } else { columns };
+        let lane = (lane.number()? as usize).checked_sub(1).filter(|&lane| lane < lanes)?;
+        Some(Exit { side, lane })
+    };
+    exit().ok_or_else(|| {
+        let expected = format!("an exit such as `west 2`: `east` or `west` and a row from 1 to {rows}, or `north` or `south` and a column from 1 to {columns}");
+        line.fault(cell.offset, quoted(cell.text), expected)
+    })
+}
+
+/// The value in a column that describes the whole board. Any rows may leave it empty, but the others must agree.
+fn shared_value<T: PartialEq>(
+    rows: &[(Line, Vehicle)],
+    place: Option<usize>,
+    read: impl Fn(&Line, Word) -> Result<T, Fault>,
+) -> Result<Option<T>, Fault> {
+    let Some(place) = place else { return Ok(None) };
+    let mut shared = None;
+    for (line, _) in rows {
+        let Some(&cell) = cells(line).get(place).filter(|cell| !cell.text.is_empty()) else { continue };
+        let value = read(line, cell)?;
+        if shared.as_ref().is_some_and(|earlier| *earlier != value) {
+            return Err(line.fault(cell.offset, quoted(cell.text), "the same as in the rows above"));
+        }
+        shared = Some(value);
+    }
+    Ok(shared)
 }
 
 /// Where a header has each of [`COLUMNS`].
@@ -83,6 +122,16 @@ impl Header {
         }
         let most_cells = if places.contains(&(cells.len() - 1)) { cells.len() } else { usize::MAX };
         let [size, exit] = ["size", "exit"].map(|name| column(&cells, &[name]));
+        let is_used =
+            |cell: &&Word| column(&[**cell], &[&COLUMNS[..], &POINT, &["size", "exit"]].concat()).is_some();
+        let is_repeated = |cell: &&Word| {
+            cells.iter().any(|it| it.offset < cell.offset && it.text.eq_ignore_ascii_case(cell.text))
+        };
+        if let Some(cell) = cells.iter().filter(is_used).find(is_repeated) {
+            return Err(line.fault(cell.offset, format!("a second column {}", quoted(cell.text)), "one"));
+        } else if point.is_some() && exit.is_some() {
+            return Err(line.fault(0, "a column `exit` beside `x,y`", "`col` and `row` with it"));
+        }
         Ok(Self { places, has_point: point.is_some(), size, exit, most_cells })
     }
 
@@ -100,6 +149,9 @@ impl Header {
             [column, row] = [x, y].map(|word| Word { offset: row.offset + word.offset, ..word });
         }
         if car.text == WALL && self.exit.is_some() {
+            if integer(length.text) != Some(1) {
+                return Err(line.fault(length.offset, quoted(length.text), "1, since a wall is one square"));
+            }
             let place = |word: Word| usize::try_from(integer(word.text)?).ok()?.checked_sub(1);
             let (row, column) =
                 place(row).zip(place(column)).ok_or_else(|| line.unexpected("a wall's column and row"))?;
@@ -124,19 +176,20 @@ pub(super) fn read(lines: &[Line], options: &BoardOptions, cursor: &mut Cursor) 
     let rows =
         rows.take(MAX_SIDE * MAX_SIDE).map(|(line, cells)| Ok((*line, header.read_vehicle(line, &cells)?)));
     let mut listed = rows.collect::<Result<Vec<_>, Fault>>()?;
-    // The further columns are filled in on the first row.
-    let first_row = listed.first().map(|(line, _)| (*line, cells(line))).unwrap_or_default();
-    let cell = |place: Option<usize>| first_row.1.get(place?).copied();
-    let own_size = cell(header.size).and_then(|it| sizes_in(str::from_utf8(it.text).ok()?).pop());
+    let own_size = shared_value(&listed, header.size, read_size)?;
     let size = own_size.or(options.size).ok_or_else(|| {
         first.error(0, "a CSV does not hold its board's size; pass ‹size›, or put one size such as 6x6 in the file's name")
     })?;
     check_size(first, size, options)?;
-    let exit = cell(header.exit).and_then(|it| read_exit(it.text, size));
+    let exit = shared_value(&listed, header.exit, |line, cell| read_exit(line, cell, size))?;
 
     let walls: Vec<_> = listed.extract_if(.., |(_, it)| it.length == 1).collect();
-    if exit.is_none() || listed.is_empty() {
+    if exit.is_none() || listed.is_empty() || options.own_car.is_some() {
         put_own_car_first(&mut listed, options.own_car.unwrap_or(b'X'), first)?;
+    }
+    let (own_line, own) = &listed[0];
+    if exit.is_none() && !own.is_horizontal {
+        return Err(own_line.fault(0, "the own car standing vertically", "a horizontal one"));
     }
     rename_repeats(&mut listed, cursor)?;
     let vehicle_count = listed.len();
@@ -144,6 +197,18 @@ pub(super) fn read(lines: &[Line], options: &BoardOptions, cursor: &mut Cursor) 
     board.walls = board.vehicles.drain(vehicle_count..).map(|wall| (wall.row, wall.column)).collect();
     board.walls.sort_unstable();
     board.exit = exit.unwrap_or(board.exit);
+    if !board.has_exit_in_line() {
+        let faces_exit = |it: &Vehicle| Position { vehicles: vec![*it], ..board.clone() }.has_exit_in_line();
+        if options.own_car.is_none()
+            && board.vehicles.iter().any(|it| it.name.eq_ignore_ascii_case("x") && faces_exit(it))
+        {
+            let found = "an exit in line with `X`, and not with the first vehicle";
+            return Err(first.fault(0, found, "the own car in the first row, or named by ‹own›"));
+        }
+        cursor.warn(WarningKind::Board, first, 0, || {
+            "the exit is not in the own car's line, so the car is trapped".into()
+        });
+    }
     Ok(if header.has_point { board.mirrored() } else { board })
 }
 
@@ -154,12 +219,7 @@ fn put_own_car_first(listed: &mut [(Line, Vehicle)], letter: u8, header: &Line) 
         header.fault(0, "a board with no own car", format!("a vehicle `{}`", char::from(letter)))
     })?;
     listed[..=own].rotate_right(1);
-    let (line, own) = &listed[0];
-    if own.is_horizontal {
-        Ok(())
-    } else {
-        Err(line.fault(0, "the own car standing vertically", "a horizontal one"))
-    }
+    Ok(())
 }
 
 /// Gives a vehicle whose name an earlier one has a number after that name.
@@ -186,6 +246,7 @@ fn rename_repeats(listed: &mut [(Line, Vehicle)], cursor: &mut Cursor) -> Result
 }
 
 /// The name of a board's file, with its size where course programs look for it.
+#[cfg(feature = "cli")]
 pub(crate) fn board_file_name((rows, columns): (usize, usize), label: &str, format: Format) -> String {
     format!("Rushhour{rows}x{columns}_{label}.{}", if format == Format::Csv { "csv" } else { "txt" })
 }

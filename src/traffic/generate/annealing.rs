@@ -9,6 +9,7 @@
 use std::ops::RangeInclusive;
 
 use super::catalogue::CATALOGUE;
+use super::cluster::Cluster;
 use super::mutation::{add_vehicle, add_wall, mutated};
 use super::sized::{USUAL_VEHICLES, board_size_of, own_row};
 use crate::parallel::{Budget, SolveError};
@@ -17,7 +18,6 @@ use crate::traffic::board::{MAX_SIDE, Position};
 use crate::traffic::formats::judge::CONTEST_VEHICLES;
 use crate::traffic::minimal::Piece;
 use crate::traffic::options::{BoardRequest, Format, Metric};
-use crate::traffic::solve::large::cluster::Cluster;
 use crate::traffic::solve::packed::board::SIDE;
 use crate::traffic::vehicle::Vehicle;
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod annealing;
 pub(crate) mod catalogue;
+mod cluster;
 pub(crate) mod mutation;
 pub(crate) mod planner;
 pub(crate) mod profiles;

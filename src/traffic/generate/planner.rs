@@ -7,12 +7,13 @@
 use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
 use super::catalogue::{CATALOGUE, Entry};
 use super::profiles::lettered;
 use crate::error::Error;
-use crate::puzzle::{Job, Rng, Sink, Size};
+use crate::puzzle::{Job, Likeness, Rng, Sink, Size};
+use crate::traffic::fleet::Fleet;
 use crate::traffic::formats::judge::CONTEST_VEHICLES;
 use crate::traffic::options::BoardRequest;
 use crate::traffic::solve::packed::board::Packed;
@@ -40,6 +41,12 @@ pub(crate) fn eligible(
         .filter(move |it| vehicles.contains(&it.board().vehicle_count()))
 }
 
+/// The deepest of the eligible clusters of each fleet.
+fn one_of_each_fleet(request: &BoardRequest, depth: usize) -> impl Iterator<Item = &'static Entry> + use<> {
+    let mut seen = AHashSet::new();
+    eligible(request, depth).filter(move |entry| seen.insert(Fleet::of_packed(&entry.board()).digest))
+}
+
 /// Refuses depths that the catalogue does not have, and more distinct boards than it has.
 pub(crate) fn check_depths(
     request: &BoardRequest,
@@ -57,16 +64,21 @@ pub(crate) fn check_depths(
             vehicles.end()
         )));
     }
-    // Each cluster has a mirror image.
-    let capacity = || {
-        eligible(request, *moves.start())
-            .flat_map(|it| moves.clone().map(|depth| 2 * u64::from(it.count_at(depth))))
-            .sum()
+    let (capacity, kind) = match request.likeness().filter(|_| request.range(Size::Walls).is_none()) {
+        None => return Ok(()),
+        Some(Likeness::Group) => {
+            (one_of_each_fleet(request, *moves.start()).count() as u64, "boards of different groups")
+        }
+        Some(Likeness::Same) => {
+            let positions = eligible(request, *moves.start())
+                .flat_map(|it| moves.clone().map(|depth| u64::from(it.count_at(depth))));
+            // Each cluster has a mirror image.
+            (2 * positions.sum::<u64>(), "distinct boards")
+        }
     };
-    if request.is_distinct && request.range(Size::Walls).is_none() && count > capacity() {
+    if count > capacity {
         return Err(Error::Invalid(format!(
-            "we cannot give {count} distinct boards with these options; the most is {}",
-            capacity()
+            "we cannot give {count} {kind} with these options; the most is {capacity}"
         )));
     }
     Ok(())
@@ -106,14 +118,24 @@ pub(crate) struct Planner {
     given: AHashMap<(u32, usize), u32>,
     /// The cluster being visited, and how many boards it has given on this visit.
     visit: (u32, u64),
-    is_distinct: bool,
+    /// What counts as a repeat, if none may be made.
+    likeness: Option<Likeness>,
 }
 
 impl Planner {
     pub fn new(request: &BoardRequest, moves: RangeInclusive<usize>) -> Self {
         let both_ways = |entry| [false, true].map(|is_mirrored| Source { entry, is_mirrored, visits: 0 });
-        let mut sources: Vec<_> = eligible(request, *moves.start()).flat_map(both_ways).collect();
+        let mut sources: Vec<_> = if request.is_one_per_group {
+            one_of_each_fleet(request, *moves.start()).flat_map(both_ways).collect()
+        } else {
+            eligible(request, *moves.start()).flat_map(both_ways).collect()
+        };
         Rng::new(request.seed, ORDER_STREAM).shuffle(&mut sources);
+        if request.is_one_per_group {
+            // A cluster and its mirror image are of one group, so only the one that the shuffle put first stays.
+            let mut seen = AHashSet::new();
+            sources.retain(|it| seen.insert(std::ptr::from_ref(it.entry)));
+        }
         // A cluster that is far deeper than needed costs more to explore, and varies less near its goals.
         sources.sort_by_key(|it| it.entry.depth() > moves.end() + 4);
         let (queues, given) = Default::default();
@@ -124,7 +146,7 @@ impl Planner {
             queues,
             given,
             visit: (0, u64::MAX),
-            is_distinct: request.is_distinct,
+            likeness: request.likeness(),
         };
         planner.queues = planner.moves.clone().rev().map(|depth| planner.full_queue(depth)).collect();
         planner
@@ -140,11 +162,12 @@ impl Planner {
     }
 
     fn has_left(&self, source: u32, depth: usize) -> bool {
-        self.given.get(&(source, depth)).copied().unwrap_or(0)
-            < self.sources[source as usize].entry.count_at(depth)
+        let Source { entry, visits, .. } = self.sources[source as usize];
+        let is_used_up = self.likeness == Some(Likeness::Group) && visits > 0;
+        !is_used_up && self.given.get(&(source, depth)).copied().unwrap_or(0) < entry.count_at(depth)
     }
 
-    /// The next cluster to visit for a depth, unless the depth has no positions left.
+    /// Picks the cluster that gives the next board of a queue's depth. Returns `None` once no cluster has such a position left.
     fn next_source(&mut self, queue: &mut Queue) -> Option<u32> {
         loop {
             let Some(&source) = queue.sources.get(queue.next) else {
@@ -168,7 +191,7 @@ impl Planner {
         if self.visit.1 >= boards_per_visit(index) || !self.has_left(self.visit.0, depth) {
             let Some(source) = self.next_source(&mut queue) else {
                 // A depth that has run out drops out of a distinct corpus, and starts over in any other.
-                if !self.is_distinct && self.given.extract_if(|key, _| key.1 == depth).count() > 0 {
+                if self.likeness.is_none() && self.given.extract_if(|key, _| key.1 == depth).count() > 0 {
                     self.queues.push_front(self.full_queue(depth));
                 }
                 return self.pick(index);
@@ -181,6 +204,22 @@ impl Planner {
             (&self.sources[self.visit.0 as usize], self.given.entry((self.visit.0, depth)).or_default());
         *given += 1;
         Some(Pick { entry: source.entry, is_mirrored: source.is_mirrored, depth, ordinal: *given - 1 })
+    }
+
+    /// Names the depths that run out of boards before a corpus of `count` is whole, if any do.
+    pub fn shortfall(mut self, count: u64) -> Option<String> {
+        self.likeness?;
+        let mut boards = vec![0u64; self.moves.end() + 1];
+        for pick in (0..count).map_while(|index| self.pick(index)) {
+            boards[pick.depth] += 1;
+        }
+        let most = *boards.iter().max()?;
+        let short: Vec<_> = self
+            .moves
+            .filter(|&depth| boards[depth] + 1 < most)
+            .map(|depth| format!("{} of {depth}", boards[depth]))
+            .collect();
+        (!short.is_empty()).then(|| format!("some depths ran short: the others have up to {most} boards each, but there are only {} moves", short.join(", ")))
     }
 
     /// The jobs that make the boards with these indices. The plan before them is made and dropped.

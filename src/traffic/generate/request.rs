@@ -153,6 +153,11 @@ impl Generate for Traffic {
         }
     }
 
+    fn shortfall(request: &BoardRequest, count: u64) -> Option<String> {
+        let Generator::Catalogue(moves) = Generator::of(request) else { return None };
+        request.likeness().and_then(|_| Planner::new(request, moves).shortfall(count))
+    }
+
     fn planned_jobs(request: &BoardRequest, indices: Range<u64>) -> Option<Jobs<Scenario>> {
         let Generator::Catalogue(moves) = Generator::of(request) else { return None };
         let jobs = Planner::new(request, moves).jobs(indices);

@@ -3,32 +3,37 @@
 pub(crate) mod axis;
 pub(crate) mod large;
 pub(crate) mod packed;
+#[cfg(test)]
+pub(crate) mod reference;
 
-use self::large::solver::Methods;
+use self::large::methods::Methods;
 use self::packed::board::Packed;
 use self::packed::strategy::Strategy;
 use super::board::Position;
-use super::options::Metric;
+use super::options::{Metric, Search};
 use super::vehicle::{Move, Slide};
 use crate::parallel::{Budget, SolveError};
+use crate::picture::Side;
 use crate::plan::Undecided;
 
 #[inline]
 pub(crate) fn packed_distance(
     board: &Packed,
     metric: Metric,
+    search: Search,
     budget: &mut Budget,
 ) -> Result<Option<u32>, SolveError> {
-    packed::solver::distance(board, metric, Strategy::DEFAULT, budget)
+    packed::solver::distance(board, metric, *Strategy::of(search), budget)
 }
 
 #[inline]
 pub(crate) fn packed_solution(
     board: &Packed,
     metric: Metric,
+    search: Search,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Move>>, SolveError> {
-    packed::solver::solution(board, metric, Strategy::DEFAULT, budget)
+    packed::solver::solution(board, metric, *Strategy::of(search), budget)
 }
 
 /// The least cost, or `None` if the own car is trapped.
@@ -38,7 +43,7 @@ pub(crate) fn distance(
     budget: &mut Budget,
 ) -> Result<Option<u32>, SolveError> {
     match board.packed().filter(|_| board.arrival.is_none()) {
-        Some(packed) => packed_distance(&packed, metric, budget),
+        Some(packed) => packed_distance(&packed, metric, Search::Auto, budget),
         None => Ok(solution(board, metric, budget)?.map(|moves| cost(&moves, metric))),
     }
 }
@@ -51,7 +56,7 @@ pub(crate) fn rough_distance(
     budget: &mut Budget,
 ) -> Result<Option<u32>, SolveError> {
     match board.packed() {
-        Some(packed) => packed_distance(&packed, metric, budget),
+        Some(packed) => packed_distance(&packed, metric, Search::Auto, budget),
         None => Ok(solution_by(Methods { good_enough, ..Methods::ALL }, board, metric, budget)?
             .map(|moves| cost(&moves, metric))),
     }
@@ -67,10 +72,20 @@ pub(crate) fn solution(
     metric: Metric,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Move>>, SolveError> {
+    searched_solution(board, metric, Search::Auto, budget)
+}
+
+/// [`solution`], by this search if the board is 6×6.
+pub(crate) fn searched_solution(
+    board: &Position,
+    metric: Metric,
+    search: Search,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Move>>, SolveError> {
     let Some(packed) = board.packed().filter(|_| board.arrival.is_none()) else {
         return solution_by(Methods::ALL, board, metric, budget);
     };
-    let Some(moves) = packed_solution(&packed, metric, budget)? else { return Ok(None) };
+    let Some(moves) = packed_solution(&packed, metric, search, budget)? else { return Ok(None) };
     let index =
         |step: &Move| if &step.name == "x" { 0 } else { step.vehicle() as usize - usize::from(b'a') + 1 };
     let mut slides: Vec<_> =
@@ -95,11 +110,14 @@ pub(crate) fn solution_by(
     } else if !board.has_exit_in_line() {
         return Ok(None);
     }
-    let (bounds, ending) = large::solver::solve(&board.facing_east(), metric, methods, budget);
+    let turned = (board.exit.side != Side::East).then(|| board.facing_east());
+    let (bounds, ending) = large::solver::solve(turned.as_ref().unwrap_or(board), metric, methods, budget);
+    let Err(cause) = ending else {
+        return bounds.best.map(|(plan, _)| replayed(board, plan, metric)).transpose();
+    };
     let message = bounds.describe(metric);
     let at_most = bounds.upper().map(|cost| cost as u32);
     let best = bounds.best.map(|(plan, _)| replayed(board, plan, metric)).transpose()?;
-    let Err(cause) = ending else { return Ok(best) };
     let bounds = Undecided { at_least: bounds.lower as u32, at_most, best, message };
     Err(SolveError::Undecided(Box::new((cause, bounds))))
 }
@@ -109,18 +127,17 @@ pub(crate) fn solution_by(
 /// The last slide takes the own car to the edge, and may be of 0 squares.
 fn replayed(board: &Position, mut slides: Vec<Slide>, metric: Metric) -> Result<Vec<Move>, SolveError> {
     let own = board.own_car();
+    for slide in &mut slides {
+        if board.vehicles[slide.vehicle].is_horizontal == own.is_horizontal {
+            slide.distance *= board.exit.sign();
+        }
+    }
+    if !board.is_solved_by(&slides) {
+        return Err(SolveError::Refused("the solution does not replay, which is a bug".into()));
+    }
     match slides.last_mut() {
-        Some(last) if metric == Metric::Moves => last.distance += own.length as isize,
+        Some(last) if metric == Metric::Moves => last.distance += board.exit.sign() * own.length as isize,
         _ => slides.retain(|slide| slide.distance != 0),
     }
-    for slide in slides.iter_mut().filter(|it| board.vehicles[it.vehicle].is_horizontal == own.is_horizontal)
-    {
-        slide.distance *= board.exit.sign();
-    }
-    let mut end = board.clone();
-    if slides.iter().all(|&slide| end.apply(slide).is_ok()) && end.is_solved() {
-        Ok(slides.into_iter().map(|slide| board.spell(slide)).collect())
-    } else {
-        Err(SolveError::Refused("the solution does not replay, which is a bug".into()))
-    }
+    Ok(slides.into_iter().map(|slide| board.spell(slide)).collect())
 }

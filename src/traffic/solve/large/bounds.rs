@@ -4,6 +4,15 @@ use super::model::Plan;
 use crate::text::counted;
 use crate::traffic::options::Metric;
 
+/// How a search's turn has ended.
+pub(crate) enum Progress {
+    Solved(Plan),
+    Trapped,
+    Paused,
+    /// It has outgrown its memory or its plans, and can do no more.
+    TooLarge,
+}
+
 #[derive(Default)]
 pub(crate) struct Bounds {
     /// No plan costs less.
@@ -27,6 +36,17 @@ impl Bounds {
             self.best = Some((plan, cost));
         }
         cost
+    }
+
+    /// Notes how a turn of an exact search has ended, and returns whether that search can go on.
+    pub(super) fn record(&mut self, progress: Progress, metric: Metric) -> bool {
+        match progress {
+            Progress::Solved(plan) => self.lower = self.offer(plan, metric),
+            Progress::Trapped => self.is_trapped = true,
+            Progress::Paused => {}
+            Progress::TooLarge => return false,
+        }
+        true
     }
 
     pub(super) fn is_decided(&self) -> bool {

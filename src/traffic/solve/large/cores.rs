@@ -160,7 +160,7 @@ impl<'a> Cores<'a> {
                 self.add_core(self.next_number, &core);
             }
             Answer::Satisfiable => {
-                bounds.offer(self.formula.plan(), self.model.metric);
+                bounds.offer(self.model.on_board(self.formula.plan()), self.model.metric);
                 self.relax();
             }
         }

@@ -4,7 +4,8 @@
 //! of states, the board is trapped. If its plan touches none of the others, that is optimal. If it does, those join
 //! the search, and it starts again.
 
-use super::lanes::{AxisSearch, Progress, search_along};
+use super::bounds::Progress;
+use super::lanes::{AxisSearch, search_along};
 use super::model::Model;
 use crate::parallel::{Allowance, Budget, SolveError};
 use crate::traffic::board::MAX_SIDE;
@@ -68,7 +69,7 @@ impl<'a> Search<'a> {
                 Progress::Solved(plan) => {
                     let joining = self.touched_by(&plan);
                     if joining.is_empty() {
-                        return Ok(Progress::Solved(plan));
+                        return Ok(Progress::Solved(self.model.on_board(plan)));
                     }
                     let vehicles = [&self.vehicles[..], &joining].concat();
                     *self = Self::among(self.model, self.axes, vehicles, self.lower_bound);
@@ -108,5 +109,22 @@ impl<'a> Search<'a> {
 
     fn outside(&self) -> impl Iterator<Item = usize> {
         (0..self.model.sliders.len()).filter(|&index| !self.vehicles.contains(&index))
+    }
+}
+
+/// The least cost by one axis, with every vehicle that can move in the search. A solve would leave out those that do not matter.
+#[cfg(test)]
+pub(crate) fn lane_search_of_all(
+    board: &crate::traffic::board::Position,
+    metric: crate::traffic::options::Metric,
+    axis: Axis,
+) -> Option<u32> {
+    let model = Model::whole(board, &super::ranges::movers_of(board)?, metric);
+    let mut search = search_along(axis, &model, &Vec::from_iter(0..model.sliders.len()));
+    let mut memory = Allowance::new(crate::parallel::MemoryCap::shared());
+    let mut work = u64::MAX;
+    match Budget::unlimited(|budget| search.advance(&mut work, &mut memory, budget)) {
+        Progress::Solved(plan) => Some(metric.cost(plan.iter().map(|slide| slide.distance)) as u32),
+        _ => None,
     }
 }

@@ -9,8 +9,7 @@
 use super::frontier::Frontier;
 use super::goals::list_goals;
 use super::placements::Placements;
-use super::ranked::Ranked;
-use super::seen::{Seen, Side, Visit};
+use super::seen::{Seen, Side};
 use super::strategy::Strategy;
 use crate::parallel::{Budget, SolveError};
 use crate::sys::{bits, with_best_instructions};
@@ -19,9 +18,6 @@ use crate::sys::{bits, with_best_instructions};
 pub(crate) struct Search {
     forward: Frontier,
     backward: Frontier,
-    /// Whether the visited states are kept in `ranked`, and not in `seen`.
-    is_ranked: bool,
-    ranked: Ranked,
     seen: Seen,
     goals: Vec<u64>,
     /// The states of the plan found, from the root to a goal.
@@ -69,13 +65,7 @@ impl Search {
         strategy: Strategy,
         budget: &mut Budget,
     ) -> Result<Ending, SolveError> {
-        if self.is_ranked {
-            self.ranked.clear(Side::Forward, self.forward.slots());
-            self.ranked.clear(Side::Backward, self.backward.slots());
-        } else {
-            self.reset_seen(0);
-        }
-        self.is_ranked = strategy.may_rank && self.ranked.load(placements, root);
+        self.reset_seen(0);
         self.forward.clear();
         self.backward.clear();
         self.add_root(placements, Side::Forward, root);
@@ -162,9 +152,7 @@ impl Search {
         placements: &Placements,
         budget: &mut Budget,
     ) -> Result<bool, SolveError> {
-        if !self.is_ranked {
-            self.make_room(self.goals.len());
-        }
+        self.make_room(self.goals.len());
         for index in 0..self.goals.len() {
             self.add_root(placements, Side::Backward, self.goals[index]);
         }
@@ -201,11 +189,7 @@ impl Search {
 
     #[inline(always)]
     fn add_root(&mut self, placements: &Placements, side: Side, state: u64) {
-        let slot = if self.is_ranked {
-            self.ranked.side(side).add_root(state)
-        } else {
-            self.seen.side(side).add_root(state)
-        };
+        let slot = self.seen.side(side).add_root(state);
         self.frontier(side).push_root(placements, state, slot);
     }
 
@@ -219,16 +203,9 @@ impl Search {
         const STATES_PER_TURN: usize = 128;
         self.frontier(side).begin_level();
         loop {
-            if !self.is_ranked {
-                self.make_room(STATES_PER_TURN);
-            }
+            self.make_room(STATES_PER_TURN);
             let frontier = if side == Side::Forward { &mut self.forward } else { &mut self.backward };
-            let meeting = if self.is_ranked {
-                // This set needs no room made, so a turn can be long.
-                frontier.advance::<TWO_SIDED>(placements, self.ranked.side(side), 8 * STATES_PER_TURN)
-            } else {
-                frontier.advance::<TWO_SIDED>(placements, self.seen.side(side), STATES_PER_TURN)
-            };
+            let meeting = frontier.advance::<TWO_SIDED>(placements, self.seen.side(side), STATES_PER_TURN);
             if meeting.is_some() || !frontier.has_pending() {
                 return meeting;
             }

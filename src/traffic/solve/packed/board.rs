@@ -45,7 +45,7 @@ fn squares_where(test: impl Fn(usize) -> u8x16) -> u64 {
 impl Packed {
     /// Reads a drawing of letters and dots, with no branch on its contents but the final one. The own car
     /// is `own_letter` in either case. Returns the board and its number of vehicles, if it is legal.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn from_drawing(drawing: Drawing, own_letter: u8, walls: u64) -> Option<(Self, usize)> {
         let row = |index: usize| drawing.get(index).map_or(0, |&row| u64::from_le_bytes(row));
         let vector = |first: u64, second: u64| bytemuck::cast::<_, u8x16>([first.to_le(), second.to_le()]);

@@ -10,7 +10,7 @@ use super::board::{EAST, Packed, covered};
 use super::frontier::Frontier;
 use super::placements::Placements;
 use super::reach::Reach;
-use super::seen::{Seen, Visit};
+use super::seen::Seen;
 use super::solver::is_walled_in;
 use crate::sys::with_best_instructions;
 
@@ -66,11 +66,13 @@ impl Explorer {
 
     /// Sorts by depth all positions from which one of these goals can be reached. Every goal of those
     /// positions' clusters must be listed.
+    #[cfg(feature = "cli")]
     pub fn search_from_goals(&mut self, goals: &[u64]) {
         self.search(goals, true, 2 * goals.len(), usize::MAX);
     }
 
     /// For each state of the last search, the index of the root that it was reached from.
+    #[cfg(feature = "cli")]
     pub fn list_roots(&self, roots: &mut Vec<u32>) {
         roots.clear();
         roots.extend(0..self.level(0).len() as u32);
@@ -88,6 +90,7 @@ impl Explorer {
     }
 
     /// The states that the last search has met.
+    #[cfg(feature = "cli")]
     pub fn states(&self) -> impl ExactSizeIterator<Item = u64> {
         self.frontier.nodes().iter().map(|node| node.state)
     }

@@ -29,16 +29,19 @@ impl Packed {
         Self::drawn(vehicles, judge_letters())
     }
 
-    /// The same board under the statement's letters, which keep their order.
+    /// Whether the own car is `x`, and the other letters run from `a` with no gap.
     #[inline]
-    pub(crate) fn with_judge_letters(&self) -> Self {
+    pub(crate) fn has_judge_letters(&self) -> bool {
         let letters =
             bits(self.starts() & !self.own).fold(0u64, |all, at| all | 1 << (self.letter_at(at) & 63));
         let in_sequence = ((1 << (self.vehicle_count() - 1)) - 1) << (b'a' & 63);
-        if letters == in_sequence && self.own_letter() == b'x' {
-            return *self;
-        }
-        Position::from(self).packed().expect("the same board")
+        letters == in_sequence && self.own_letter() == b'x'
+    }
+
+    /// The same board under the statement's letters, which keep their order.
+    #[inline]
+    pub(crate) fn with_judge_letters(&self) -> Self {
+        if self.has_judge_letters() { *self } else { Position::from(self).packed().expect("the same board") }
     }
 
     /// The own car, then the others in reading order.

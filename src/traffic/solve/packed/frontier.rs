@@ -13,7 +13,7 @@
 //! steps only the step back does.
 
 use super::placements::{Blocked, Placements};
-use super::seen::{Slots, Visit};
+use super::seen::Slots;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Node {
@@ -35,7 +35,6 @@ struct Pending {
     moves: u64,
     state: u64,
     node: u32,
-    slot: u32,
 }
 
 #[derive(Default)]
@@ -121,8 +120,7 @@ impl Frontier {
             };
             let index = older.len() + offset;
             let awake = node.moves & !sleep_set & allowed;
-            pending[count + 1] =
-                Pending { moves: awake, state: node.state, node: index as u32, slot: node.slot };
+            pending[count + 1] = Pending { moves: awake, state: node.state, node: index as u32 };
             count += usize::from((awake != 0) & is_worth_playing(index, node.state, node.moves));
         }
         self.pending_len = count;
@@ -143,7 +141,7 @@ impl Frontier {
     pub fn advance<const TWO_SIDED: bool>(
         &mut self,
         placements: &Placements,
-        mut seen: impl Visit,
+        mut seen: Slots,
         room: usize,
     ) -> Option<(usize, u64)> {
         grow_to(&mut self.nodes, self.len + room);
@@ -154,10 +152,9 @@ impl Frontier {
         let mut meeting = None;
         // One flat loop over the moves of all nodes: a loop a node would mispredict its every exit.
         while left > 0 && len < nodes.len() {
-            let (Pending { state, node: parent, slot, .. }, moved_to) =
-                (pending[left], moves.trailing_zeros());
+            let (Pending { state, node: parent, .. }, moved_to) = (pending[left], moves.trailing_zeros());
             let (from, state) = (placements.position(state, moved_to), placements.after(state, moved_to));
-            let Some((slot, is_new)) = seen.add::<TWO_SIDED>(state, slot, from, moved_to) else {
+            let Some((slot, is_new)) = seen.add::<TWO_SIDED>(state) else {
                 meeting = Some((parent as usize, state));
                 break;
             };

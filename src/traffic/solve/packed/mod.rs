@@ -8,7 +8,6 @@ pub(crate) mod frontier;
 pub(crate) mod goals;
 pub(crate) mod lanes;
 pub(crate) mod placements;
-pub(crate) mod ranked;
 pub(crate) mod reach;
 pub(crate) mod seen;
 pub(crate) mod solver;

@@ -1,4 +1,4 @@
-//! The states that a search has met, where they are too many for [`ranked`](super::ranked).
+//! The states that a search has met.
 //!
 //! A hand-written table, because the search inserts without a branch on whether the state is new, and
 //! that branch is unpredictable. With an ahash set, deep boards took 1.4 times as long.
@@ -23,22 +23,6 @@ pub(crate) enum Side {
     Backward,
 }
 
-/// A set of visited states, as one side of a search sees it.
-pub(crate) trait Visit {
-    /// Stores a state that the other side does not have, and returns its slot.
-    fn add_root(&mut self, state: u64) -> u32;
-
-    /// Stores a state that is one slide from the state in slot `parent`. Returns its slot and whether it is
-    /// new, or `None` if the other side has it.
-    fn add<const TWO_SIDED: bool>(
-        &mut self,
-        state: u64,
-        parent: u32,
-        from: u32,
-        to: u32,
-    ) -> Option<(u32, bool)>;
-}
-
 #[derive(Default)]
 pub(crate) struct Seen {
     slots: Vec<u64>,
@@ -54,22 +38,22 @@ pub(crate) struct Slots<'a> {
     mark: u64,
 }
 
-impl Visit for Slots<'_> {
+impl Slots<'_> {
+    /// Stores a state that the other side does not have, and returns its slot.
     #[inline]
-    fn add_root(&mut self, state: u64) -> u32 {
+    pub fn add_root(&mut self, state: u64) -> u32 {
         let (mark, (held, slot)) = (self.mark, self.find::<false>(state));
         *held = state ^ mark;
         slot
     }
 
+    /// Stores a state. Returns its slot and whether it is new, or `None` if the other side has it.
     #[inline(always)]
-    fn add<const TWO_SIDED: bool>(&mut self, state: u64, _: u32, _: u32, _: u32) -> Option<(u32, bool)> {
+    pub fn add<const TWO_SIDED: bool>(&mut self, state: u64) -> Option<(u32, bool)> {
         let (marked, (held, slot)) = (state ^ self.mark, self.find::<TWO_SIDED>(state));
         (!TWO_SIDED || *held != !marked).then(|| (slot, std::mem::replace(held, marked) == EMPTY))
     }
-}
 
-impl Slots<'_> {
     /// The slot that holds `state` or `!state`, or else the empty one where they belong. The two directions
     /// of a search share the table: the backward one stores its states inverted.
     #[inline]
@@ -99,6 +83,7 @@ impl Seen {
     }
 
     /// The number of slots in use.
+    #[cfg(feature = "cli")]
     pub fn size(&self) -> usize {
         self.size
     }
@@ -108,6 +93,7 @@ impl Seen {
     }
 
     /// Empties the table, and makes room for `states`.
+    #[cfg(feature = "cli")]
     pub fn clear(&mut self, states: usize) {
         self.slots[..self.size].fill(EMPTY);
         self.reset(std::iter::empty(), states);

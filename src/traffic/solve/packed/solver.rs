@@ -25,6 +25,7 @@ impl Packed {
         Budget::unlimited(|budget| distance(self, Metric::Moves, Strategy::DEFAULT, budget))
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn solution(&self) -> Option<Vec<Move>> {
         Budget::unlimited(|budget| solution(self, Metric::Moves, Strategy::DEFAULT, budget))
     }

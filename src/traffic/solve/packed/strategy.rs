@@ -1,5 +1,6 @@
-//! The settings of the search, which tests and benchmarks vary.
+//! The settings of the search, which `--search`, tests and benchmarks vary.
 
+use crate::traffic::options::Search;
 use crate::traffic::solve::axis::Axis;
 
 /// When the backward side is opened.
@@ -18,8 +19,6 @@ pub(crate) struct Strategy {
     /// All vehicles are put back at once when a plan's length times this reaches the board's legal moves.
     /// A long plan on a tight board means a deep puzzle, where absent vehicles only add states.
     pub restore_factor: u32,
-    /// Without this, even a few vehicles' states go into the hash table.
-    pub may_rank: bool,
     /// The lane search takes over once the breadth-first search has expanded this many states.
     pub hand_over: u64,
     /// Where no plan is wanted, a thread expands this many states before its first hand-over. That takes about as long as building
@@ -33,15 +32,23 @@ impl Strategy {
     pub const DEFAULT: Self = Self {
         backward: Backward { first_try: 100, steps_percent: 15 },
         restore_factor: 2,
-        may_rank: true,
         hand_over: 32,
         warm_up: 60_000,
         axis: None,
     };
 
-    /// For measuring what the lane search gains.
+    /// The bidirectional search alone.
     pub const BREADTH_FIRST: Self = Self { hand_over: u64::MAX, ..Self::DEFAULT };
-    /// For measuring what the backward side gains.
+    /// The same with no backward side.
     pub const FORWARD_ONLY: Self =
         Self { backward: Backward { first_try: usize::MAX, steps_percent: 0 }, ..Self::BREADTH_FIRST };
+
+    #[inline]
+    pub fn of(search: Search) -> &'static Self {
+        match search {
+            Search::Auto => &Self::DEFAULT,
+            Search::Bfs => &Self::FORWARD_ONLY,
+            Search::Bidirectional => &Self::BREADTH_FIRST,
+        }
+    }
 }

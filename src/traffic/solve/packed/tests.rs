@@ -9,25 +9,20 @@ use crate::sys::with_each_instruction_set;
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::solve::axis::Axis;
 use crate::traffic::solve::cost;
-use crate::traffic::{Metric, Move, Position, reference};
+use crate::traffic::solve::reference;
+use crate::traffic::{Metric, Move, Position};
 
 const EAGER: Backward = Backward { first_try: 0, steps_percent: usize::MAX };
 const BREADTH_FIRST: Strategy = Strategy::BREADTH_FIRST;
 const LANES: Strategy = Strategy { hand_over: 0, warm_up: 0, ..Strategy::DEFAULT };
-const STRATEGIES: [Strategy; 12] = [
+const STRATEGIES: [Strategy; 11] = [
     Strategy::DEFAULT,
     BREADTH_FIRST,
     Strategy::FORWARD_ONLY,
     Strategy { restore_factor: 99, ..Strategy::FORWARD_ONLY },
     Strategy { backward: EAGER, restore_factor: 0, ..BREADTH_FIRST },
     Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 99, ..BREADTH_FIRST },
-    Strategy { may_rank: false, ..BREADTH_FIRST },
-    Strategy {
-        backward: Backward { first_try: 20, ..EAGER },
-        restore_factor: 0,
-        may_rank: false,
-        ..BREADTH_FIRST
-    },
+    Strategy { backward: Backward { first_try: 20, ..EAGER }, restore_factor: 0, ..BREADTH_FIRST },
     Strategy { axis: Some(Axis::Horizontal), ..LANES },
     Strategy { axis: Some(Axis::Vertical), ..LANES },
     Strategy { hand_over: 1, ..LANES },
@@ -75,6 +70,17 @@ fn agrees_with_the_reference_on_random_boards_of_every_size() {
 fn agrees_with_the_reference_on_corners_and_deep_boards() {
     boards(Profile::Edge, 1..=14, 150).for_each(|board| _ = assert_agrees(&board));
     assert!(boards(Profile::Hard, 1..=11, 10).all(|board| assert_agrees(&board) >= Some(30)));
+}
+
+#[test]
+fn both_named_searches_agree_with_the_reference_where_the_backward_side_opens() {
+    let states = |board: &Packed, strategy| {
+        Budget::unlimited(|budget| distance(board, Metric::Moves, strategy, budget).map(|_| budget.states))
+    };
+    let opens = |board: &Packed| states(board, BREADTH_FIRST) != states(board, Strategy::FORWARD_ONLY);
+    let answers: Vec<_> =
+        boards(Profile::Random, 12..=14, 6000).filter(opens).map(|it| assert_agrees(&it)).collect();
+    assert!(answers.contains(&None) && answers.iter().any(Option::is_some), "{answers:?}");
 }
 
 #[test]

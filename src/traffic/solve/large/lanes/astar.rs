@@ -8,21 +8,14 @@ use crate::parallel::{Allowance, Budget, SolveError};
 use crate::sys::{prefetch, with_best_instructions};
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::solve::axis::Axis;
-use crate::traffic::solve::large::model::{Model, Plan};
+use crate::traffic::solve::large::bounds::Progress;
+use crate::traffic::solve::large::model::Model;
 
 /// Nodes are expanded up to this many at a time, so that their cache misses overlap.
 const BATCH: usize = 16;
 /// Expanding a node takes about as long as storing this many children.
 const WORK_PER_NODE: u64 = 4;
 const BATCHES_PER_CHECK: u64 = 64;
-
-pub(crate) enum Progress {
-    Solved(Plan),
-    Trapped,
-    Paused,
-    /// The nodes do not fit in the memory allowed.
-    TooLarge,
-}
 
 /// A search along one axis, whatever the size of its nodes.
 pub(crate) trait AxisSearch {

@@ -13,4 +13,4 @@ mod plan;
 mod space;
 mod store;
 
-pub(super) use astar::{AxisSearch, Progress, search_along};
+pub(super) use astar::{AxisSearch, search_along};

@@ -68,7 +68,7 @@ impl<const N: usize> Node<N> {
 
     #[inline(always)]
     pub fn add_to_part(&mut self, crossing: usize, change: i8) {
-        self.key[crossing % N] = self.key[crossing % N].wrapping_add_signed(16 * change);
+        self.key[crossing % N] = self.key[crossing % N].wrapping_add_signed(change << 4);
     }
 
     #[inline(always)]

@@ -1,0 +1,4 @@
+//! Generates rooms. A seed pins all of this.
+
+mod draft;
+mod profiles;

@@ -1,0 +1,10 @@
+//! Moves, replays, prompts and pictures of rooms.
+
+mod check;
+#[cfg(feature = "cli")]
+mod explain;
+pub(super) mod game;
+mod picture;
+mod prompt;
+mod reply;
+pub(super) mod trace;

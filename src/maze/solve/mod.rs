@@ -1,0 +1,9 @@
+//! The fast solvers of mazes, and the reference that they are held to.
+
+pub(super) mod chains;
+pub(super) mod components;
+pub(super) mod flood;
+#[cfg(any(feature = "cli", test))]
+pub(super) mod reference;
+pub(super) mod route;
+mod solver;

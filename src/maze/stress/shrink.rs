@@ -1,0 +1,132 @@
+//! Ways to make a maze smaller.
+//!
+//! Paths are listed in any order, so removing a stretch of the list would cut a corridor in many places.
+//! The edits number the paths in breadth-first order from one end instead, which is called the walk. Paths that
+//! follow each other in the walk lie near each other in the maze.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use ahash::AHashMap;
+
+use crate::maze::model::Maze;
+use crate::maze::point::Point;
+use crate::puzzle::halving_ranges;
+
+/// `end` is 0 for the maze's start, and 1 for its end.
+pub(crate) enum Edit {
+    /// Moves the start or the end forward by `paths` paths of its walk, and deletes those paths.
+    Advance {
+        end: usize,
+        paths: usize,
+    },
+    /// Deletes the paths at these places in the walk from the start.
+    RemovePaths(Range<usize>),
+    /// Removes a path, and moves an end to one of its two points.
+    MoveEnd {
+        path: usize,
+        end: usize,
+        point: usize,
+    },
+    RemoveAxis(usize),
+    /// Moves the whole maze toward 0 along an axis.
+    Lower(usize),
+}
+
+/// In a maze of up to this many paths, an end may move to any path. In a larger one it moves only to a neighbour.
+const FEW_PATHS: usize = 40;
+
+/// A large maze fails because of its size, so trying to remove each of its paths would only waste time.
+const MAX_REMOVALS: usize = 256;
+
+/// A path's index, and the point by which a walk enters it.
+type Step = (usize, Point);
+
+/// Lists the paths that an end reaches, breadth first, and then those of each other component. Also returns how many
+/// the end reaches.
+fn walk(maze: &Maze, end: usize) -> (Vec<Step>, usize) {
+    let mut touching = AHashMap::<Point, Vec<usize>>::new();
+    for (index, path) in maze.paths.iter().enumerate() {
+        path.iter().for_each(|&point| touching.entry(point).or_default().push(index));
+    }
+    let (mut steps, mut is_walked, mut reached) = (Vec::new(), vec![false; maze.paths.len()], None);
+    for root in std::iter::once([maze.start, maze.end][end]).chain(maze.paths.iter().map(|path| path[0])) {
+        let mut queue = VecDeque::from([root]);
+        while let Some(point) = queue.pop_front() {
+            for index in touching.remove(&point).unwrap_or_default() {
+                if !std::mem::replace(&mut is_walked[index], true) {
+                    steps.push((index, point));
+                    queue.extend(maze.paths[index]);
+                }
+            }
+        }
+        reached.get_or_insert(steps.len());
+    }
+    (steps, reached.unwrap_or(0))
+}
+
+pub(super) fn edits(maze: &Maze) -> Vec<Edit> {
+    // Trying every power of two, from the largest down, finds the longest advance as a binary search would.
+    let advances = [0, 1].into_iter().flat_map(|end| {
+        let counts = std::iter::once(walk(maze, end).1).chain((0..19).rev().map(|power| 1 << power));
+        counts.map(move |paths| Edit::Advance { end, paths })
+    });
+    let is_worth_trying = |path: usize, end: usize, point: usize| {
+        maze.paths.len() <= FEW_PATHS || maze.paths[path][1 - point] == [maze.start, maze.end][end]
+    };
+    let moves = (0..4 * maze.paths.len()).map(|index| (index / 4, index / 2 % 2, index % 2));
+    let moves = moves.filter(|&(path, end, point)| is_worth_trying(path, end, point));
+    let axes = (0..maze.dimensions).rev();
+    advances
+        .chain(halving_ranges(maze.paths.len()).take(MAX_REMOVALS).map(Edit::RemovePaths))
+        .chain(moves.map(|(path, end, point)| Edit::MoveEnd { path, end, point }))
+        .chain(axes.clone().map(Edit::RemoveAxis))
+        .chain(axes.map(Edit::Lower))
+        .collect()
+}
+
+pub(super) fn apply(maze: &Maze, edit: &Edit) -> Option<Maze> {
+    let mut maze = maze.clone();
+    let dimensions = maze.dimensions;
+    match *edit {
+        Edit::Advance { end, paths } => {
+            (1..maze.paths.len()).contains(&paths).then_some(())?;
+            let (steps, _) = walk(&maze, end);
+            *[&mut maze.start, &mut maze.end][end] = steps[paths].1;
+            remove(&mut maze, &steps[..paths]);
+        }
+        Edit::RemovePaths(ref range) => {
+            let (steps, _) = walk(&maze, 0);
+            remove(&mut maze, &steps[range.clone()]);
+        }
+        Edit::MoveEnd { path, end, point } => {
+            let point = maze.paths.remove(path)[point];
+            *[&mut maze.start, &mut maze.end][end] = point;
+        }
+        Edit::RemoveAxis(axis) => {
+            maze.dimensions = Some(dimensions - 1).filter(|&left| left > 0)?;
+            let others = (0..dimensions).filter(|&other| other != axis);
+            points(&mut maze).for_each(|point| {
+                *point = Point::from_coordinates(others.clone().map(|other| point.get(other)));
+            });
+            maze.paths.retain(|[from, to]| from != to);
+        }
+        Edit::Lower(axis) => {
+            let lowest = points(&mut maze).map(|point| point.get(axis)).min().filter(|&lowest| lowest > 0)?;
+            points(&mut maze).for_each(|point| *point = point.with(axis, point.get(axis) - lowest));
+        }
+    }
+    Some(maze)
+}
+
+/// The other paths keep their order, which a bug may depend on.
+fn remove(maze: &mut Maze, steps: &[Step]) {
+    let mut is_kept = vec![true; maze.paths.len()];
+    steps.iter().for_each(|&(index, _)| is_kept[index] = false);
+    let mut is_kept = is_kept.into_iter();
+    maze.paths.retain(|_| is_kept.next() == Some(true));
+}
+
+fn points(maze: &mut Maze) -> impl Iterator<Item = &mut Point> {
+    [&mut maze.start, &mut maze.end].into_iter().chain(maze.paths.as_flattened_mut())
+}

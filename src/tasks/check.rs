@@ -1,0 +1,49 @@
+//! The tasks behind `validate` and `check`.
+
+use crate::engine::Task;
+use crate::parallel::{Budget, SolveError};
+use crate::puzzle::Check;
+
+/// Checks each scenario against its statement.
+#[cfg(feature = "cli")]
+pub(crate) struct Validate {
+    /// Whether to give each scenario's text.
+    pub keeps_text: bool,
+}
+
+#[cfg(feature = "cli")]
+impl<P: Check> Task<P> for Validate {
+    type Output = Option<Vec<u8>>;
+    type Batch = Vec<Vec<u8>>;
+
+    fn needs_detail(&self) -> bool {
+        self.keeps_text
+    }
+
+    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Self::Output, SolveError> {
+        P::validate(scenario, budget).map(|()| {
+            let mut text = Vec::new();
+            self.keeps_text.then(|| P::write_own_text(scenario, &mut text)).map(|()| text)
+        })
+    }
+
+    fn emit(&self, text: Self::Output, _: u64, _: bool, batch: &mut Self::Batch) {
+        batch.extend(text);
+    }
+}
+
+/// Works out what is needed to judge an answer to each scenario.
+pub(crate) struct Expect;
+
+impl<P: Check> Task<P> for Expect {
+    type Output = P::Expected;
+    type Batch = Vec<(u64, P::Expected)>;
+
+    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<P::Expected, SolveError> {
+        P::expect(scenario, budget)
+    }
+
+    fn emit(&self, expected: P::Expected, number: u64, _: bool, batch: &mut Self::Batch) {
+        batch.push((number, expected));
+    }
+}

@@ -1,0 +1,11 @@
+//! Moves, replays, prompts and pictures of boards.
+
+pub(crate) mod best_moves;
+mod check;
+#[cfg(feature = "cli")]
+mod explain;
+mod picture;
+mod prompt;
+pub(crate) mod replay;
+mod reply;
+mod rules;
