@@ -15,7 +15,7 @@ use crate::parallel::{Allowance, Budget, MemoryCap, SolveError};
 use crate::traffic::options::Metric;
 
 /// A node of the plan search takes about as long as this many units, and SAT does this much work in one.
-pub(super) const UNITS_PER_NODE: u64 = 6;
+pub(super) const UNITS_PER_NODE: u64 = 10;
 const SAT_WORK: u64 = 120;
 /// A node takes that long again for each so many slides in its plan.
 const SLIDES_PER_NODE: u64 = 10;
@@ -70,6 +70,11 @@ impl<'a> Turns<'a> {
         methods: Methods,
         bounds: &'a mut Bounds,
     ) -> Self {
+        // The lane search would come to these vehicles too, but only by starting again for each few.
+        let is_needed = |&slider: &usize| {
+            slider == 0 || plans.as_ref().is_some_and(|plans| plans.has_moved(model.sliders[slider].index))
+        };
+        let vehicles = (0..model.sliders.len()).filter(is_needed).collect();
         Self {
             model,
             methods,
@@ -77,7 +82,7 @@ impl<'a> Turns<'a> {
             plans,
             plans_bound: bounds.lower,
             bounds,
-            lanes: (!methods.axes.is_empty()).then(|| Search::among(model, methods.axes, vec![0], 0)),
+            lanes: (!methods.axes.is_empty()).then(|| Search::among(model, methods.axes, vehicles, 0)),
             cores: None,
         }
     }

@@ -6,16 +6,17 @@
 //!    targets, and at least one step for each.
 //! 2. So it covers every square between them. A *blocker* is a vehicle with no known slide that starts on such a square. It must slide
 //!    clear, to one side or the other.
-//! 3. On that side it covers the squares up to the nearest clear position, so the vehicles that start there must move too. They
-//!    cost 1 each, unless they have been counted already. Either side may be the true one, so the cheaper is taken, and the
-//!    vehicles of both are marked as counted.
+//! 3. On that side it covers the squares up to the nearest clear position, so the vehicles that start there must slide clear too,
+//!    and they in turn make others move, which cost 1 each. None is counted that has been counted already. Either side may be the
+//!    true one, so the cheaper is taken, and the vehicles of both are marked as counted.
+//!
+//! A further level of blockers saves as much time as it takes.
 
-use super::layout::{Layout, Positions, Stretch, Vehicles, Way, ways_out};
-use super::partial::{MAX_SLIDES, OpenSlide, moved, origin};
+use super::layout::{Layout, Positions, Stretch, Vehicles, Way, members, ways_out};
+use super::partial::{Link, MAX_SLIDES, OpenSlide, moved, origin};
+use super::round::IMPOSSIBLE;
 use crate::traffic::options::Metric;
-
-/// The price of a side that a blocker cannot go to.
-const IMPOSSIBLE: u32 = 1 << 10;
+use crate::traffic::solve::large::ranges::Mover;
 
 #[derive(Clone, Copy)]
 pub(super) struct Blocker {
@@ -32,10 +33,90 @@ pub(super) struct Blocker {
 /// What estimating a plan has shown.
 pub(super) struct Estimate {
     pub cost: u32,
+    /// The cost includes no move of any other vehicle.
+    pub counted: Vehicles,
     /// A slide that cannot start where the one before it ends.
     pub broken_start: Option<usize>,
     /// The one to deal with first.
     pub blocker: Option<Blocker>,
+}
+
+#[inline(always)]
+fn price(from: u8, to: u8, metric: Metric) -> u32 {
+    if metric == Metric::Steps { u32::from(from.abs_diff(to)).max(1) } else { 1 }
+}
+
+/// What a vehicle pays more if it goes from `position` to `stop` before its slide `next`.
+#[inline(always)]
+pub(super) fn detour(plan: &[OpenSlide], position: u8, stop: u8, next: Link, metric: Metric) -> u32 {
+    let onward = |from| next.get().map_or(0, |next| price(from, plan[next].target(), metric));
+    price(position, stop, metric) + onward(stop) - onward(position)
+}
+
+/// The least that some vehicles must pay together.
+#[derive(Clone, Copy)]
+struct Share {
+    cost: u32,
+    vehicles: Vehicles,
+}
+
+/// What it takes to get a vehicle with no known slide out of a mover's way.
+struct Clearing {
+    /// By way.
+    exits: [Positions; 2],
+    prices: [u32; 2],
+    /// The cheaper price, and the other vehicles that it counts on.
+    share: Share,
+}
+
+/// `share_of` prices the vehicles that stand on a stretch of the vehicle's own way out, and have not been counted.
+#[inline(always)]
+fn clearing(
+    layout: &Layout,
+    vehicle: &Mover,
+    exits: [Positions; 2],
+    counted: Vehicles,
+    metric: Metric,
+    share_of: impl Fn(Vehicles, Stretch) -> Share,
+) -> Clearing {
+    let mut prices = [IMPOSSIBLE; 2];
+    let mut least_alone = IMPOSSIBLE;
+    let mut further = 0;
+    for way in Way::BOTH {
+        if exits[way as usize] != 0 {
+            let clear = way.nearest(exits[way as usize]);
+            let stretch = Stretch::between(vehicle, vehicle.start, clear);
+            let alone = price(vehicle.start, clear, metric);
+            let others = share_of(layout.standing_on(vehicle, stretch) & !counted, stretch);
+            prices[way as usize] = (alone + others.cost).min(IMPOSSIBLE);
+            least_alone = least_alone.min(alone);
+            further |= others.vehicles;
+        }
+    }
+    let cost = prices[0].min(prices[1]);
+    Clearing { exits, prices, share: Share { cost, vehicles: if cost > least_alone { further } else { 0 } } }
+}
+
+/// What the vehicles `met` pay to clear a stretch of a blocker's lane, with those that they make move.
+#[inline(always)]
+fn further_share(
+    layout: &Layout,
+    blocker: &Mover,
+    stretch: Stretch,
+    met: Vehicles,
+    counted: Vehicles,
+    metric: Metric,
+) -> Share {
+    let mut total = Share { cost: 0, vehicles: met };
+    for vehicle in members(met) {
+        let vehicle = layout.mover(vehicle);
+        let exits = ways_out(blocker, stretch, vehicle);
+        let one_each = |vehicles: Vehicles, _| Share { cost: vehicles.count_ones(), vehicles };
+        let share = clearing(layout, vehicle, exits, counted | total.vehicles, metric, one_each).share;
+        total.cost += share.cost;
+        total.vehicles |= share.vehicles;
+    }
+    total
 }
 
 /// `None` if no solution refines the plan. This also notes the stretch that each slide covers.
@@ -46,66 +127,57 @@ pub(super) fn estimate(
     metric: Metric,
     stretches: &mut [Stretch; MAX_SLIDES],
 ) -> Option<Estimate> {
-    let price =
-        |from: u8, to: u8| if metric == Metric::Steps { u32::from(from.abs_diff(to)).max(1) } else { 1 };
     let moved = moved(plan);
-    let mut estimate = Estimate { cost: 0, broken_start: None, blocker: None };
+    let mut cost = 0;
+    let mut broken_start = None;
     let mut blockers = 0;
     let mut blocked_slides = 0u64;
     for (index, (slide, stretch)) in plan.iter().zip(&mut *stretches).enumerate() {
         let mover = layout.mover(slide.vehicle);
         let origin = origin(layout, plan, slide);
-        estimate.cost += price(origin, slide.target());
+        cost += price(origin, slide.target(), metric);
         *stretch = Stretch::between(mover, origin, slide.target());
         let in_the_way = layout.standing_on(mover, *stretch) & !moved;
         blockers |= in_the_way;
         blocked_slides |= u64::from(in_the_way != 0) << index;
         if slide.from >> origin & 1 == 0 {
-            estimate.broken_start = Some(index);
+            broken_start = Some(index);
         }
     }
 
-    let mut counted = moved | blockers;
-    let mut highest_urgency = 0;
+    let mut estimate = Estimate { cost, counted: moved | blockers, broken_start, blocker: None };
+    let mut highest_price = 0;
+    // The newest slides come first, which gives a higher bound than the other order.
     while blocked_slides != 0 {
-        let index = blocked_slides.ilog2() as usize;
-        blocked_slides ^= 1 << index;
-        let mover = layout.mover(plan[index].vehicle);
-        let mut unpriced = layout.standing_on(mover, stretches[index]) & blockers;
+        let slide = blocked_slides.ilog2() as usize;
+        blocked_slides ^= 1 << slide;
+        let mover = layout.mover(plan[slide].vehicle);
+        let unpriced = layout.standing_on(mover, stretches[slide]) & blockers;
         blockers &= !unpriced;
-        while unpriced != 0 {
-            let vehicle = unpriced.trailing_zeros() as u8;
-            unpriced &= unpriced - 1;
+        for vehicle in members(unpriced) {
             let blocker = layout.mover(vehicle);
-            let exits = ways_out(mover, stretches[index], blocker);
-            let mut prices = [IMPOSSIBLE; 2];
-            let mut further: Vehicles = 0;
-            let mut least_alone = IMPOSSIBLE;
-            for way in Way::BOTH {
-                if exits[way as usize] != 0 {
-                    let clear = way.nearest(exits[way as usize]);
-                    let met = layout.standing_on(blocker, Stretch::between(blocker, blocker.start, clear))
-                        & !counted;
-                    prices[way as usize] = price(blocker.start, clear) + met.count_ones();
-                    least_alone = least_alone.min(price(blocker.start, clear));
-                    further |= met;
-                }
-            }
-            let least = prices[0].min(prices[1]);
-            if least == IMPOSSIBLE {
+            let counted = estimate.counted;
+            let Clearing { exits, prices, share } = clearing(
+                layout,
+                blocker,
+                ways_out(mover, stretches[slide], blocker),
+                counted,
+                metric,
+                #[inline(always)]
+                |met, stretch| further_share(layout, blocker, stretch, met, counted, metric),
+            );
+            if share.cost == IMPOSSIBLE {
                 return None;
             }
-            estimate.cost += least;
-            if least > least_alone {
-                counted |= further;
-            }
-            // A blocker with one way out needs no branching, and a dear one is the likeliest to raise the bound.
-            let regret = prices[0].abs_diff(prices[1]);
-            let urgency = least + if exits.contains(&0) { IMPOSSIBLE } else { 0 };
-            if urgency > highest_urgency {
-                highest_urgency = urgency;
+            estimate.cost += share.cost;
+            estimate.counted |= share.vehicles;
+            // The blocker with the dearest way goes first: that way is soon cut off, if there is one at all.
+            let dearer_price = prices[0].max(prices[1]);
+            if dearer_price > highest_price {
+                highest_price = dearer_price;
                 let cheaper_way = if prices[1] < prices[0] { Way::Forward } else { Way::Back };
-                estimate.blocker = Some(Blocker { vehicle, slide: index, exits, cheaper_way, regret });
+                let regret = dearer_price - share.cost;
+                estimate.blocker = Some(Blocker { vehicle, slide, exits, cheaper_way, regret });
             }
         }
     }

@@ -1,7 +1,8 @@
 //! What keeps a partial plan from being a solution, and the cases that each flaw splits into.
 //!
 //! Each split is complete: a solution that refines the plan refines one of its children. The argument stands with each split.
-//! Children are pushed in the reverse of the order in which they are tried.
+//! Children are pushed in the reverse of the order in which they are tried. One whose price is known to be past the round's bound is
+//! left out at once.
 //!
 //! In steps, a solution is cut into single steps, and a known slide is matched with the step on to its target. So no slide ever
 //! "ends further on": a new slide covers that case at the same cost. This halves the nodes.
@@ -9,9 +10,10 @@
 //! A plan with no flaw is a solution in every order that keeps its orderings. Each slide starts where its vehicle stands, no vehicle
 //! without a slide is in its way, and every rest of another vehicle on its squares ends before it or begins after it.
 
-use super::estimate::Blocker;
-use super::layout::{Layout, Stretch, Way, below, ways_out};
-use super::partial::{Link, OpenSlide, Rest, Stack};
+use super::estimate::{Blocker, detour};
+use super::layout::{Layout, Way, range_of};
+use super::partial::{Link, OpenSlide, Rest, Stack, origin};
+use super::round::Round;
 use super::threats::Threat;
 use crate::traffic::options::Metric;
 
@@ -38,12 +40,18 @@ pub(super) fn split_broken_start(
     plan: &[OpenSlide],
     index: usize,
     metric: Metric,
+    round: &mut Round,
     stack: &mut Stack,
 ) {
     let slide = plan[index];
-    let rest = Rest { vehicle: slide.vehicle, previous: slide.previous, next: Link::to(index) };
+    let rest = Rest::before(plan, index);
+    let position = origin(layout, plan, &slide);
     for way in [Way::Forward, Way::Back] {
-        stack.push(plan, |child| child.insert(layout, rest, way, slide.from, Link::NONE));
+        let stop = way.nearest(slide.from);
+        let has_room = range_of(layout.mover(slide.vehicle)) & way.before(stop) != 0;
+        if has_room && round.admits(detour(plan, position, stop, rest.next, metric)) {
+            stack.push(plan, |child| child.insert(layout, rest, way, slide.from, Link::NONE));
+        }
     }
     if let Some(previous) = slide.previous.get().filter(|_| metric == Metric::Moves) {
         stack.push(plan, |child| child.end_within(previous, slide.from));
@@ -55,71 +63,59 @@ pub(super) fn split_broken_start(
 /// before has ended there, or a later slide is the first to do so.
 ///
 /// In steps, a vehicle that drives right across the square has a step that leaves it. That step becomes a slide of its own, which
-/// surely covers the square, so there is only one case.
+/// surely covers the square.
 #[inline(always)]
 pub(super) fn split_threat(
     layout: &Layout,
     plan: &[OpenSlide],
-    threat: Threat,
-    metric: Metric,
+    threat: &Threat,
+    round: &mut Round,
     stack: &mut Stack,
 ) {
-    let Threat { slide: index, stretch, rest, position, .. } = threat;
-    let mover = layout.mover(plan[index].vehicle);
-    let other = layout.mover(rest.vehicle);
-    // In a shared lane, the square that takes the most clearing is the one furthest into the other vehicle.
-    let place = if mover.is_horizontal != other.is_horizontal {
-        other.lane
-    } else if other.start > mover.start {
-        stretch.last.min(position + other.length - 1)
-    } else {
-        stretch.first.max(position)
-    };
-    let covering = match plan[index].way {
-        Way::Forward => below(place + 1),
-        Way::Back => !below((place + 1).saturating_sub(mover.length)),
-    };
-    if plan[index].from & !covering != 0 {
-        if metric == Metric::Steps {
-            let own_rest =
-                Rest { vehicle: plan[index].vehicle, previous: plan[index].previous, next: Link::to(index) };
-            return stack
-                .push(plan, |child| child.insert(layout, own_rest, plan[index].way, !covering, Link::NONE));
-        }
+    let Threat { slide: index, rest, covering, exits, .. } = *threat;
+    if round.admits(threat.start_past) {
         stack.push(plan, |child| child.start_within(index, !covering));
     }
-    let slide = Link::to(index);
-    let within_rest = |child: &mut Stack| {
-        child.start_within(index, covering)?;
+    // The slide that covers the square in all the other cases.
+    let slide = Link::to(if threat.needs_step { plan.len() } else { index });
+    let cover_square = |child: &mut Stack| {
+        if threat.needs_step {
+            child.insert(layout, Rest::before(plan, index), plan[index].way, !covering, Link::NONE)
+        } else {
+            child.start_within(index, covering)
+        }
+    };
+    let cover_within_rest = |child: &mut Stack| {
+        cover_square(child)?;
         child.order(rest.previous, slide)?;
         child.order(slide, rest.next)
     };
-    let exits = ways_out(mover, Stretch { first: place, last: place }, other);
     for way in Way::BOTH {
-        let exit = exits[way as usize];
-        if exit != 0 {
+        if round.admits(threat.new_slide[way as usize]) {
             stack.push(plan, |child| {
-                within_rest(child)?;
-                child.insert(layout, rest, way, exit, slide)
+                cover_within_rest(child)?;
+                child.insert(layout, rest, way, exits[way as usize], slide)
             });
         }
     }
-    if let Some(previous) = rest.previous.get().filter(|_| metric == Metric::Moves) {
-        for exit in exits.into_iter().filter(|exit| plan[previous].to & exit != 0) {
+    for way in Way::BOTH {
+        if round.admits(threat.longer_slide[way as usize]) {
             stack.push(plan, |child| {
-                child.end_within(previous, exit)?;
-                within_rest(child)
+                child.end_within(rest.previous.get()?, exits[way as usize])?;
+                cover_within_rest(child)
             });
         }
     }
-    for (first, second) in [(slide, rest.previous), (rest.next, slide)] {
-        if let Some((earlier, later)) = first.get().zip(second.get())
-            && !plan[earlier].follows(later)
-        {
-            stack.push(plan, |child| {
-                child.start_within(index, covering)?;
-                child.order(first, second)
-            });
-        }
+    if threat.may_come_before(plan) {
+        stack.push(plan, |child| {
+            cover_square(child)?;
+            child.order(slide, rest.previous)
+        });
+    }
+    if threat.may_come_after(plan) {
+        stack.push(plan, |child| {
+            cover_square(child)?;
+            child.order(rest.next, slide)
+        });
     }
 }

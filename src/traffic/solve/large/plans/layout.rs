@@ -8,6 +8,15 @@ pub(super) type Vehicles = u128;
 /// A bit for each position in a lane.
 pub(super) type Positions = u16;
 
+#[inline(always)]
+pub(super) fn members(mut vehicles: Vehicles) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let lowest = (vehicles != 0).then(|| vehicles.trailing_zeros() as u8);
+        vehicles &= vehicles.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// The positions below `end`.
 #[inline(always)]
 pub(super) fn below(end: u8) -> Positions {

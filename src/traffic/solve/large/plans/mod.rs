@@ -11,6 +11,7 @@ mod estimate;
 mod flaws;
 mod layout;
 mod partial;
+mod round;
 mod search;
 mod threats;
 

@@ -74,6 +74,12 @@ impl Rest {
     pub fn whole(vehicle: u8) -> Self {
         Self { vehicle, previous: Link::NONE, next: Link::NONE }
     }
+
+    /// That which a slide ends.
+    #[inline(always)]
+    pub fn before(plan: &[OpenSlide], slide: usize) -> Self {
+        Self { vehicle: plan[slide].vehicle, previous: plan[slide].previous, next: Link::to(slide) }
+    }
 }
 
 /// The plans that wait to be looked at, one after another. The methods change the last, and give `None` if no solution can then
@@ -122,17 +128,7 @@ impl Stack {
 
     #[inline(always)]
     pub fn order(&mut self, first: Link, second: Link) -> Option<()> {
-        let (Some(first), Some(second)) = (first.get(), second.get()) else { return Some(()) };
-        let plan = self.plan();
-        if plan[first].follows(second) {
-            return None;
-        }
-        let earlier = plan[first].earlier | 1 << first;
-        for slide in plan.iter_mut() {
-            slide.earlier |= if slide.follows(second) { earlier } else { 0 };
-        }
-        plan[second].earlier |= earlier;
-        Some(())
+        order(self.plan(), first, second)
     }
 
     #[inline(always)]
@@ -178,6 +174,21 @@ impl Stack {
         self.order(new, next)?;
         self.order(new, user)
     }
+}
+
+/// Puts one slide before another, if both exist. `None` if the second comes before the first already.
+#[inline(always)]
+pub(super) fn order(plan: &mut [OpenSlide], first: Link, second: Link) -> Option<()> {
+    let (Some(first), Some(second)) = (first.get(), second.get()) else { return Some(()) };
+    if plan[first].follows(second) {
+        return None;
+    }
+    let earlier = plan[first].earlier | 1 << first;
+    for slide in plan.iter_mut() {
+        slide.earlier |= if slide.follows(second) { earlier } else { 0 };
+    }
+    plan[second].earlier |= earlier;
+    Some(())
 }
 
 /// The vehicles that have a slide.

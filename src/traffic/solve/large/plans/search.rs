@@ -1,28 +1,32 @@
 //! Iterative deepening over partial plans. It can pause after any node.
 
-use super::estimate::{Blocker, estimate};
+use super::estimate::estimate;
 use super::flaws::{split_blocker, split_broken_start, split_threat};
 use super::layout::{Layout, Stretch, Way};
 use super::partial::{Link, MAX_SLIDES, OpenSlide, Rest, Stack, origin};
-use super::threats::{FREE_CASE, narrowest_threat};
+use super::round::{FREE_CASE, Round};
+use super::threats::{Node, Remaining, Threat, add_forced_orderings};
 use crate::sys::with_best_instructions;
 use crate::traffic::options::Metric;
 use crate::traffic::solve::large::bounds::Progress;
 use crate::traffic::solve::large::ranges::Mover;
 use crate::traffic::vehicle::Slide;
 
+/// A child has at most this many slides more than its parent.
+const MAX_NEW_SLIDES: usize = 2;
+
 /// It serves one board after another, so that a board needs no allocation.
 pub(crate) struct PlanSearch {
     layout: Layout,
     metric: Metric,
     stack: Stack,
-    /// The node that is being looked at, and what each of its slides covers.
+    /// The node that is being looked at, what each of its slides covers, and its threats.
     plan: Vec<OpenSlide>,
     stretches: [Stretch; MAX_SLIDES],
-    /// This round leaves out the plans that cost more. No solution costs less.
-    bound: u32,
-    /// The least cost of those left out.
-    next_bound: Option<u32>,
+    threats: Vec<Threat>,
+    round: Round,
+    /// The longest plan that has been split.
+    longest_plan: Vec<OpenSlide>,
 }
 
 impl Default for PlanSearch {
@@ -33,8 +37,9 @@ impl Default for PlanSearch {
             stack: Stack::default(),
             plan: Vec::new(),
             stretches: [Stretch::default(); _],
-            bound: 0,
-            next_bound: None,
+            threats: Vec::new(),
+            round: Round::default(),
+            longest_plan: Vec::new(),
         }
     }
 }
@@ -48,21 +53,26 @@ impl PlanSearch {
         );
         self.metric = metric;
         self.stack.clear();
-        self.bound = 0;
-        self.next_bound = Some(1);
+        self.round = Round { next_bound: Some(1), ..Round::default() };
+        self.longest_plan.clear();
     }
 
     pub fn lower_bound(&self) -> usize {
-        self.bound as usize
+        self.round.bound as usize
+    }
+
+    /// Whether a vehicle of the board slides in the longest plan so far, and so is likely to matter.
+    pub fn has_moved(&self, vehicle: usize) -> bool {
+        self.longest_plan.iter().any(|slide| usize::from(slide.vehicle) == vehicle)
     }
 
     /// Looks at up to `nodes` more nodes, and takes those from `nodes`. `known_bound` is a lower bound that has been proved.
     pub fn advance(&mut self, nodes: &mut u64, known_bound: usize) -> Progress {
         // The rounds below that bound can find nothing.
-        if self.bound < known_bound as u32 {
+        if self.round.bound < known_bound as u32 {
             self.stack.clear();
-            self.bound = known_bound as u32;
-            self.next_bound = Some(self.bound);
+            self.round.bound = known_bound as u32;
+            self.round.next_bound = Some(self.round.bound);
         }
         with_best_instructions(
             #[inline(always)]
@@ -75,8 +85,8 @@ impl PlanSearch {
         while *nodes > 0 {
             if !self.stack.pop_into(&mut self.plan) {
                 // A round that has left nothing out has refuted every case.
-                let Some(bound) = self.next_bound.take() else { return Progress::Trapped };
-                self.bound = bound;
+                let Some(bound) = self.round.next_bound.take() else { return Progress::Trapped };
+                self.round.bound = bound;
                 let edge = 1 << self.layout.mover(0).high;
                 self.stack.push(&[], |root| {
                     root.insert(&self.layout, Rest::whole(0), Way::Forward, edge, Link::NONE)
@@ -91,26 +101,30 @@ impl PlanSearch {
         Progress::Paused
     }
 
-    /// Splits the node by a broken start, or else by the flaw with the fewest cases.
+    /// Splits the node by a broken start, or else by the flaw of the least breadth.
     #[inline(always)]
     fn expand(&mut self) -> Option<Progress> {
-        let Self { layout, plan, stack, stretches, .. } = self;
-        let estimate = estimate(layout, plan, self.metric, stretches)?;
-        if estimate.cost > self.bound {
-            self.next_bound = Some(self.next_bound.map_or(estimate.cost, |least| least.min(estimate.cost)));
+        let metric = self.metric;
+        let Self { layout, plan, stack, stretches, threats, round, longest_plan, .. } = self;
+        let estimate = estimate(layout, plan, metric, stretches)?;
+        round.cost = estimate.cost;
+        if !round.admits(0) {
             return None;
-        } else if plan.len() == MAX_SLIDES {
+        } else if plan.len() + MAX_NEW_SLIDES > MAX_SLIDES {
             return Some(Progress::TooLarge);
         } else if let Some(slide) = estimate.broken_start {
-            split_broken_start(layout, plan, slide, self.metric, stack);
+            split_broken_start(layout, plan, slide, metric, round, stack);
             return None;
         }
-        let slack = self.bound - estimate.cost;
-        let breadth_of =
-            |blocker: Blocker| if blocker.regret > slack { FREE_CASE } else { 2 * FREE_CASE - 1 };
-        match (narrowest_threat(layout, plan, stretches, self.metric, slack), estimate.blocker) {
-            (Some((threat, breadth)), blocker) if blocker.is_none_or(|it| breadth <= breadth_of(it)) => {
-                split_threat(layout, plan, threat, self.metric, stack);
+        if plan.len() > longest_plan.len() {
+            longest_plan.clone_from(plan);
+        }
+        Node { layout, plan, stretches, counted: estimate.counted, metric }.list_threats(threats);
+        let blocker_breadth = estimate.blocker.map_or(u32::MAX, |it| FREE_CASE + round.breadth(it.regret));
+        match (add_forced_orderings(plan, threats, round), estimate.blocker) {
+            (Remaining::Fatal, _) => {}
+            (Remaining::Narrowest { threat, breadth }, _) if breadth <= blocker_breadth => {
+                split_threat(layout, plan, &threat, round, stack);
             }
             (_, Some(blocker)) => split_blocker(layout, plan, blocker, stack),
             (_, None) => return Some(Progress::Solved(self.in_order())),
