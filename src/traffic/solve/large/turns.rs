@@ -113,11 +113,10 @@ impl<'a> Turns<'a> {
         let lanes_bound = self.lanes.as_ref().map(|lanes| lanes.lower_bound);
         let sat_bound = self.cores.as_ref().map(|cores| cores.lower_bound);
         let others_turn = turn >> (self.lead_of_plans() - 2).clamp(0, 3);
-        // Only the lane search proves many boards trapped, so it keeps a fair share until there is a plan.
+        // The lane search keeps a fair share when it is behind. Only it proves many boards trapped, and on a tight board its bound
+        // rises ever faster.
         let (lanes_turn, sat_turn) = if lanes_bound > sat_bound {
             (others_turn, others_turn / 4)
-        } else if self.bounds.best.is_some() {
-            (others_turn / 8, others_turn)
         } else {
             (others_turn / 2, others_turn)
         };
