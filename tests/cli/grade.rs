@@ -173,7 +173,8 @@ fn our_own_trouble_is_never_a_programs_verdict() {
     let grade =
         "exec throughway grade data/maze.in data/traffic.in data/mari.in -j 3 --cmd 'throughway solve'";
     scratch.ok(&format!("trap '' CHLD; {grade}"));
-    scratch.ok(&format!("ulimit -Sn 10; {grade}"));
+    // No run fits in this soft limit, so it must be lifted before the first one.
+    scratch.ok(&format!("ulimit -Sn 8; {grade}"));
     scratch.ok(&format!("ulimit -n 16; {grade}"));
     for limit in 4..16 {
         let ran = scratch.run(&format!("ulimit -n {limit}; {grade}"));

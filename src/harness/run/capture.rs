@@ -21,7 +21,8 @@ pub(crate) enum Keep {
 /// A thread that drains a pipe, so that the program never blocks on it.
 pub(crate) struct Capture {
     bytes: Arc<Mutex<Vec<u8>>>,
-    closed: Receiver<()>,
+    /// Disconnects when the thread has closed the pipe. It is waited for only once.
+    closed: Option<Receiver<()>>,
 }
 
 impl Capture {
@@ -33,7 +34,7 @@ impl Capture {
         let bytes = Arc::new(Mutex::new(Vec::new()));
         let kept = Arc::clone(&bytes);
         std::thread::Builder::new().spawn(move || {
-            let (_close, mut buffer) = (close, vec![0; 64 << 10]);
+            let mut buffer = vec![0; 64 << 10];
             while Arc::strong_count(&kept) > 1 {
                 let count = match reader.read(&mut buffer) {
                     Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
@@ -48,8 +49,10 @@ impl Capture {
                     (Keep::BothEnds, surplus) => drop(kept.drain(limit / 2..limit / 2 + surplus)),
                 }
             }
+            drop(reader);
+            drop(close);
         })?;
-        Ok((Self { bytes, closed }, writer))
+        Ok((Self { bytes, closed: Some(closed) }, writer))
     }
 
     pub fn length(&self) -> usize {
@@ -57,8 +60,21 @@ impl Capture {
     }
 
     /// Call this once the program has ended.
-    pub fn finish(self) -> Vec<u8> {
-        let _ = self.closed.recv_timeout(CLOSE_TIMEOUT);
+    pub fn finish(mut self) -> Vec<u8> {
+        self.wait_until_closed();
         std::mem::take(&mut self.bytes.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn wait_until_closed(&mut self) {
+        if let Some(closed) = self.closed.take() {
+            let _ = closed.recv_timeout(CLOSE_TIMEOUT);
+        }
+    }
+}
+
+/// A run that failed for lack of file descriptors is tried again, so it must have given its own back.
+impl Drop for Capture {
+    fn drop(&mut self) {
+        self.wait_until_closed();
     }
 }

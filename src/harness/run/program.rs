@@ -85,6 +85,7 @@ struct Observed {
 impl Program {
     /// `warn` is told if its runs turn out to disturb each other.
     pub fn new(words: Vec<OsString>, name: &str, warn: fn(String)) -> Self {
+        Child::prepare_parent();
         let warning = format!(
             "warning: {} failed beside another run and not alone, so it now gets one input at a time",
             printable(name)

@@ -4,7 +4,6 @@
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
-use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, bounded};
@@ -38,15 +37,16 @@ pub(crate) struct Child {
 }
 
 impl Child {
+    /// Readies this process to run programs. Call it before opening their files and pipes, which a low soft limit may not allow.
+    pub fn prepare_parent() {
+        lift_own_limits();
+        // While this signal is ignored, the system reaps our children and their status is lost.
+        // SAFETY: restoring a default action runs no code.
+        unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+    }
+
     /// Takes the command, so that our copies of its streams are closed on return.
     pub fn spawn(mut command: Command, stack: Stack) -> io::Result<Self> {
-        static PREPARED: Once = Once::new();
-        PREPARED.call_once(|| {
-            lift_own_limits();
-            // While this signal is ignored, the system reaps our children and their status is lost.
-            // SAFETY: restoring a default action runs no code.
-            unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
-        });
         let stack = stack_limit(stack)?;
         let prepare = move || {
             let _ = rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });

@@ -62,6 +62,9 @@ fn new_job() -> io::Result<OwnedHandle> {
 }
 
 impl Child {
+    /// Windows has no inherited limit or signal to undo.
+    pub fn prepare_parent() {}
+
     /// Takes the command, so that our copies of its streams are closed on return.
     pub fn spawn(mut command: Command, stack: Stack) -> io::Result<Self> {
         if matches!(stack, Stack::Exactly(_)) {
