@@ -49,6 +49,7 @@ impl Capture {
                     (Keep::BothEnds, surplus) => drop(kept.drain(limit / 2..limit / 2 + surplus)),
                 }
             }
+            // The pipe goes first, so that whoever waits finds its descriptor free.
             drop(reader);
             drop(close);
         })?;

@@ -4,6 +4,7 @@
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, bounded};
@@ -39,10 +40,13 @@ pub(crate) struct Child {
 impl Child {
     /// Readies this process to run programs. Call it before opening their files and pipes, which a low soft limit may not allow.
     pub fn prepare_parent() {
-        lift_own_limits();
-        // While this signal is ignored, the system reaps our children and their status is lost.
-        // SAFETY: restoring a default action runs no code.
-        unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+        static PREPARED: Once = Once::new();
+        PREPARED.call_once(|| {
+            lift_own_limits();
+            // While this signal is ignored, the system reaps our children and their status is lost.
+            // SAFETY: restoring a default action runs no code.
+            unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+        });
     }
 
     /// Takes the command, so that our copies of its streams are closed on return.
