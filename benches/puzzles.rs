@@ -59,7 +59,8 @@ impl Workload {
     fn bench_file<T>(&self, bencher: Bencher, run: impl Fn(Input) -> T) {
         let (text, file) = (self.text(), NamedTempFile::new().unwrap());
         std::fs::write(&file, &text).unwrap();
-        let bencher = bencher.counter(BytesCount::of_slice(&text)).counter(ItemsCount::new(self.count));
+        let bencher =
+            bencher.counter(BytesCount::of_slice(&text)).counter(ItemsCount::new(self.count));
         bencher.bench_local(|| run(Input::open_mapped(&file).unwrap()));
     }
 }
@@ -70,7 +71,11 @@ fn rooms(text: &[u8]) -> Vec<Room> {
 }
 
 fn mazes(text: &[u8]) -> Vec<Maze> {
-    str::from_utf8(text).unwrap().split_inclusive("-1\n").filter_map(|maze| maze.parse().ok()).collect()
+    str::from_utf8(text)
+        .unwrap()
+        .split_inclusive("-1\n")
+        .filter_map(|maze| maze.parse().ok())
+        .collect()
 }
 
 #[divan::bench(args = &WORKLOADS, sample_count = 10)]
@@ -145,18 +150,20 @@ fn large_boards<const IN_STEPS: bool>(bencher: Bencher, name: &str) {
 /// What the backward side of the Traffic Jam search gains, on dense trapped boards or on the file `$BOARDS`.
 #[divan::bench(args = [false, true], sample_count = 15)]
 fn backward_side(bencher: Bencher, is_used: bool) {
-    static BOARDS: LazyLock<Vec<PackedBoard>> = LazyLock::new(|| match std::env::var_os("BOARDS") {
-        Some(path) => boards(&std::fs::read(path).unwrap()),
-        None => {
-            let dense = boards(&corpus(PuzzleKind::Traffic, false, Some(14), 60_000));
-            dense
-                .into_iter()
-                .filter(|board| search_board(board, Metric::Moves, Method::Usual).0.is_none())
-                .collect()
-        }
-    });
+    static BOARDS: LazyLock<Vec<PackedBoard>> =
+        LazyLock::new(|| match std::env::var_os("BOARDS") {
+            Some(path) => boards(&std::fs::read(path).unwrap()),
+            None => {
+                let dense = boards(&corpus(PuzzleKind::Traffic, false, Some(14), 60_000));
+                dense
+                    .into_iter()
+                    .filter(|board| search_board(board, Metric::Moves, Method::Usual).0.is_none())
+                    .collect()
+            }
+        });
     let method = if is_used { Method::Bidirectional } else { Method::ForwardOnly };
-    let states = || BOARDS.iter().map(|board| search_board(board, Metric::Moves, method).1).sum::<u64>();
+    let states =
+        || BOARDS.iter().map(|board| search_board(board, Metric::Moves, method).1).sum::<u64>();
     eprintln!("{} states for {} boards", states(), BOARDS.len());
     bencher.bench_local(states);
 }

@@ -20,7 +20,9 @@ fn fleet(board: &str) -> Vec<(usize, usize)> {
     let letters: BTreeSet<_> = board.chars().filter(char::is_ascii_uppercase).collect();
     let ends = letters.into_iter().filter_map(|letter| board.find(letter).zip(board.rfind(letter)));
     let mut lanes: Vec<_> = ends
-        .map(|(first, last)| (if last - first < 6 { first / 6 } else { 6 + first % 6 }, last - first))
+        .map(|(first, last)| {
+            (if last - first < 6 { first / 6 } else { 6 + first % 6 }, last - first)
+        })
         .collect();
     lanes.sort_unstable();
     lanes
@@ -80,5 +82,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         bytes += length * usize::from(entries.insert((Reverse(length), entry)));
     }
     eprintln!("{} clusters in {bytes} bytes", entries.len());
-    Ok(std::io::stdout().write_all(&entries.into_iter().flat_map(|(_, entry)| entry).collect::<Vec<_>>())?)
+    Ok(std::io::stdout()
+        .write_all(&entries.into_iter().flat_map(|(_, entry)| entry).collect::<Vec<_>>())?)
 }

@@ -28,20 +28,31 @@ fn one_line(vehicles: &[Vehicle]) -> Option<String> {
     let mut squares = [b'.'; 36];
     for (vehicle, letter) in vehicles.iter().zip(b'A'..) {
         for along in vehicle.start..vehicle.start + vehicle.length {
-            let index =
-                if vehicle.is_horizontal { 6 * vehicle.lane + along } else { 6 * along + vehicle.lane };
+            let index = if vehicle.is_horizontal {
+                6 * vehicle.lane + along
+            } else {
+                6 * along + vehicle.lane
+            };
             (std::mem::replace(&mut squares[index], letter) == b'.').then_some(())?;
         }
     }
     String::from_utf8(squares.into()).ok()
 }
 
-fn mutated(vehicles: &[Vehicle], most: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<Vehicle> {
+fn mutated(
+    vehicles: &[Vehicle],
+    most: usize,
+    below: &mut impl FnMut(usize) -> usize,
+) -> Vec<Vehicle> {
     let mut next = vehicles.to_vec();
     for _ in 0..=below(2) {
         let (index, length) = (below(next.len()), 2 + usize::from(below(5) < 2));
-        let fresh =
-            Vehicle { is_horizontal: below(2) == 0, lane: below(6), start: below(7 - length), length };
+        let fresh = Vehicle {
+            is_horizontal: below(2) == 0,
+            lane: below(6),
+            start: below(7 - length),
+            length,
+        };
         match below(4) {
             0 if next.len() < most => next.push(fresh),
             0 | 1 if index > 0 => next[index] = fresh,
@@ -52,8 +63,10 @@ fn mutated(vehicles: &[Vehicle], most: usize, below: &mut impl FnMut(usize) -> u
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let numbers =
-        std::env::args().skip(1).map(|argument| argument.parse()).collect::<Result<Vec<u64>, _>>()?;
+    let numbers = std::env::args()
+        .skip(1)
+        .map(|argument| argument.parse())
+        .collect::<Result<Vec<u64>, _>>()?;
     let [seed, seconds, most] = numbers[..] else {
         return Err("usage: deep_boards SEED SECONDS MOST_VEHICLES".into());
     };
@@ -74,7 +87,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for _ in 0..STEPS_A_RUN {
             let next = mutated(&current, most as usize, &mut below);
             let Some(line) = one_line(&next) else { continue };
-            let Some(moves) = line.parse::<Position>()?.distance(Metric::Moves, &Limits::NONE)? else {
+            let Some(moves) = line.parse::<Position>()?.distance(Metric::Moves, &Limits::NONE)?
+            else {
                 continue;
             };
             if moves >= DEEP {

@@ -32,8 +32,10 @@ fn search(room: &Room, bug: Bug, max_runs: usize) -> Option<Vec<String>> {
 }
 
 fn generated(count: u64, instructions: std::ops::RangeInclusive<usize>) -> Vec<Room> {
-    let (corpus, mut text) =
-        (Corpus::new(PuzzleKind::Mari, 1, count).size(Size::Instructions, instructions), Vec::new());
+    let (corpus, mut text) = (
+        Corpus::new(PuzzleKind::Mari, 1, count).size(Size::Instructions, instructions),
+        Vec::new(),
+    );
     Solver::new().generate(&corpus, &mut text).expect("options that can be met");
     String::from_utf8_lossy(&text)
         .lines()
@@ -59,12 +61,14 @@ fn is_fair(room: &Room) -> bool {
 }
 
 fn changed(room: &Room, below: &mut impl FnMut(usize) -> usize) -> Room {
-    let (mut names, mut tiles): (Vec<_>, _) = (room[0].split(' ').collect(), room[1..].concat().into_bytes());
+    let (mut names, mut tiles): (Vec<_>, _) =
+        (room[0].split(' ').collect(), room[1..].concat().into_bytes());
     for _ in 0..=below(3) {
         let (here, there, index) = (below(35), below(35), below(names.len()));
         match below(8) {
             0 => {
-                names[index] = ["p1", "p1", "p2", "tl", "tr", "zl", "zr", "x2", "uk", "bk", "nop"][below(11)];
+                names[index] =
+                    ["p1", "p1", "p2", "tl", "tr", "zl", "zr", "x2", "uk", "bk", "nop"][below(11)];
             }
             1 if names.len() < 7 => names.push(["p1", "p2", "tl", "tr", "zl", "zr"][below(6)]),
             2 | 3 => tiles.swap(here, there),
@@ -98,7 +102,11 @@ fn far_travel(steps: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<Room>
         // A bound is tightest in a play that uses every instruction.
         let height = |room: &Room| {
             let search = (room[0].contains("x2") == has_x2 && is_fair(room)).then(|| {
-                Search::of(&room.iter().map(String::as_str).collect::<Vec<_>>(), Bug::None, MAX_RUNS)
+                Search::of(
+                    &room.iter().map(String::as_str).collect::<Vec<_>>(),
+                    Bug::None,
+                    MAX_RUNS,
+                )
             })?;
             let turns = room[0].split(' ').count() - 1;
             (search.runs <= MAX_RUNS && search.solutions.len() == 1 && search.travel.len() == turns)
@@ -124,10 +132,13 @@ fn far_travel(steps: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<Room>
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let steps: usize = std::env::args().nth(1).ok_or("usage: trap_rooms STEPS [BUG]...")?.parse()?;
+    let steps: usize =
+        std::env::args().nth(1).ok_or("usage: trap_rooms STEPS [BUG]...")?.parse()?;
     let wanted: Vec<_> = std::env::args().skip(2).collect();
-    let bugs: Vec<_> =
-        BUGS.iter().filter(|bug| wanted.is_empty() || wanted.iter().any(|name| name == bug.1)).collect();
+    let bugs: Vec<_> = BUGS
+        .iter()
+        .filter(|bug| wanted.is_empty() || wanted.iter().any(|name| name == bug.1))
+        .collect();
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut below = |bound: usize| rng.next_u32() as usize % bound;
     let mut rooms = generated(3000, 3..=6);
@@ -155,10 +166,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
         }
         // Rooms that have lost their key or door make the rare rules rarer still.
-        if ['k', 'd']
-            .iter()
-            .all(|&tile| room[1..].concat().contains(tile) >= rooms[origin][1..].concat().contains(tile))
-        {
+        if ['k', 'd'].iter().all(|&tile| {
+            room[1..].concat().contains(tile) >= rooms[origin][1..].concat().contains(tile)
+        }) {
             rooms[origin] = room;
         }
     }

@@ -39,7 +39,9 @@ impl Error {
     /// What had been proved, if the error is that a solve stopped at a limit. Only boards have bounds.
     pub fn undecided(&self) -> Option<Undecided> {
         match self {
-            Self::Input(fault) => Some(Undecided { message: self.to_string(), ..*fault.bounds.clone()? }),
+            Self::Input(fault) => {
+                Some(Undecided { message: self.to_string(), ..*fault.bounds.clone()? })
+            }
             Self::Unsolved(undecided) => Some(undecided.clone()),
             _ => None,
         }

@@ -37,8 +37,10 @@ fn a_run_that_ends_early_drops_the_reader_and_never_waits_for_it() {
         let (alive, mut text) = (Arc::new(()), boards(20_000));
         text.truncate(text.len() - 2);
         text.extend(b"1\njunk\n".iter().chain(&boards(tail)));
-        let input =
-            Input::from_reader("in", SilentAfter { text: Cursor::new(text), _alive: Arc::clone(&alive) });
+        let input = Input::from_reader(
+            "in",
+            SilentAfter { text: Cursor::new(text), _alive: Arc::clone(&alive) },
+        );
         assert!(matches!(Solver::new().threads(3).solve(input, io::sink()), Err(Error::Input(_))));
         assert_eq!(Arc::strong_count(&alive), 1);
     }
@@ -60,8 +62,9 @@ fn truncating_an_opened_file_does_not_kill_the_host() {
 
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, boards(50_000)).unwrap();
-    let result =
-        Solver::new().threads(2).solve(Input::open(&file).unwrap(), Truncates(file.reopen().unwrap()));
+    let result = Solver::new()
+        .threads(2)
+        .solve(Input::open(&file).unwrap(), Truncates(file.reopen().unwrap()));
     assert!(matches!(result, Err(Error::Read { .. })), "{result:?}");
 }
 
@@ -74,17 +77,24 @@ fn typed_answers_are_the_printed_ones_from_outside_and_inside_the_callers_pool()
         let mut lines = String::new();
         let visit = |number, answer| {
             lines += &match answer {
-                Answer::Traffic(Some(moves)) => format!("Scenario #{number} requires {moves} moves.\n"),
+                Answer::Traffic(Some(moves)) => {
+                    format!("Scenario #{number} requires {moves} moves.\n")
+                }
                 _ => format!("You are trapped in scenario #{number}.\n"),
             };
             ControlFlow::Continue(())
         };
-        Solver::new().pool(Arc::clone(&pool)).for_each(Input::from_bytes("in", text.clone()), visit).unwrap();
+        Solver::new()
+            .pool(Arc::clone(&pool))
+            .for_each(Input::from_bytes("in", text.clone()), visit)
+            .unwrap();
         lines.into_bytes()
     };
     assert!(sentences() == printed && pool.install(sentences) == printed);
     let check = |output: &[u8]| {
-        Solver::new().check(Input::from_bytes("in", text.clone()), Input::from_bytes("out", output)).unwrap()
+        Solver::new()
+            .check(Input::from_bytes("in", text.clone()), Input::from_bytes("out", output))
+            .unwrap()
     };
     assert!(check(&printed).is_accepted());
     assert_eq!(check(&printed[..printed.len() - 3]).first_wrong_scenario(), Some(5000));
@@ -108,9 +118,11 @@ fn constructed_scenarios_display_as_text_that_parses_back_to_an_equal_value() {
     let maze = Maze::new([0], [1], [([1], [0])]).unwrap();
     assert!(HashSet::from([maze]).contains(&"1\n0 1\n1 0\n-1\n".parse().unwrap()));
 
-    for wrong in
-        [Vehicle::horizontal(2, 1, 2), Vehicle::vertical(5, 5, 2), Vehicle::vertical(0, 5, usize::MAX)]
-    {
+    for wrong in [
+        Vehicle::horizontal(2, 1, 2),
+        Vehicle::vertical(5, 5, 2),
+        Vehicle::vertical(0, 5, usize::MAX),
+    ] {
         assert!(matches!(new(&[vehicles[0], wrong], &[]), Err(Error::Invalid(_))));
     }
     assert!(new(&[], &[]).is_err() && new(&vehicles, &[(2, 0)]).is_err());
@@ -135,14 +147,19 @@ fn an_error_keeps_the_bounds_of_an_undecided_board() {
     let optimum: u32 = line.split(' ').nth(1).unwrap().parse().unwrap();
     let text = line.rsplit(' ').next().unwrap();
     let alone = || -> Result<_, Error> {
-        Ok(text.parse::<Position>()?.solution(Metric::Steps, &Limits::NONE.time(Duration::from_nanos(1)))?)
+        Ok(text
+            .parse::<Position>()?
+            .solution(Metric::Steps, &Limits::NONE.time(Duration::from_nanos(1)))?)
     };
     let solver = Solver::new().metric(Metric::Steps).time_limit(Duration::from_nanos(1));
-    for error in [alone().unwrap_err(), solver.solve(Input::from_bytes("in", text), io::sink()).unwrap_err()]
+    for error in
+        [alone().unwrap_err(), solver.solve(Input::from_bytes("in", text), io::sink()).unwrap_err()]
     {
         let bounds = error.undecided().unwrap();
         assert!(
-            (1..=optimum).contains(&bounds.at_least) && bounds.at_most.is_none() && bounds.best.is_none()
+            (1..=optimum).contains(&bounds.at_least)
+                && bounds.at_most.is_none()
+                && bounds.best.is_none()
         );
         assert!(bounds.to_string().contains("time limit"));
     }

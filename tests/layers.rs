@@ -46,8 +46,9 @@ fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Modu
         .replace(", ", ",")
         .replace("    ", "");
     let mut found = BTreeSet::new();
-    for word in
-        code.split(|it: char| !it.is_alphanumeric() && !"_:{},".contains(it)).filter(|it| it.contains("::"))
+    for word in code
+        .split(|it: char| !it.is_alphanumeric() && !"_:{},".contains(it))
+        .filter(|it| it.contains("::"))
     {
         let word = word.trim_start_matches(['{', ',']);
         let (prefix, list) = word.split_once("::{").unwrap_or((word, ""));
@@ -71,7 +72,10 @@ fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Modu
                 }
             }
             // A macro's text is resolved where the macro is used.
-            if path.is_empty() && word == "crate::PuzzleKind" && module.ends_with(&["registry".into()]) {
+            if path.is_empty()
+                && word == "crate::PuzzleKind"
+                && module.ends_with(&["registry".into()])
+            {
                 continue;
             }
             assert!(!path.is_empty(), "{module:?} imports {word} through lib.rs");
@@ -137,11 +141,15 @@ fn front_ends_judge_and_solve_only_through_the_api() {
             assert!(!code.contains(word), "{module:?} uses {word}");
         }
         for path in imports(module, &modules).iter().map(|used| used.join("::")) {
-            let judges = ["::play", "::solve::", "::move_list"].iter().any(|part| path.contains(part));
+            let judges =
+                ["::play", "::solve::", "::move_list"].iter().any(|part| path.contains(part));
             assert!(!judges || path.starts_with("cli"), "{module:?} imports {path}");
         }
     }
-    assert!(!include_str!("../python/Cargo.toml").contains("rayon"), "Python has a scheduler of its own");
+    assert!(
+        !include_str!("../python/Cargo.toml").contains("rayon"),
+        "Python has a scheduler of its own"
+    );
 }
 
 #[test]
@@ -149,10 +157,12 @@ fn imports_go_down_the_layers_and_never_in_a_circle() {
     let graph = graph_of("src");
     assert!(graph.values().map(BTreeSet::len).sum::<usize>() > 300, "imports were missed");
 
-    let layer =
-        |module: &Module| LAYERS.iter().position(|line| line.split(' ').any(|it| it == module[0])).unwrap();
+    let layer = |module: &Module| {
+        LAYERS.iter().position(|line| line.split(' ').any(|it| it == module[0])).unwrap()
+    };
     for (module, used) in &graph {
-        used.iter().for_each(|used| assert!(layer(used) >= layer(module), "{module:?} imports {used:?}"));
+        used.iter()
+            .for_each(|used| assert!(layer(used) >= layer(module), "{module:?} imports {used:?}"));
     }
     assert_eq!(circles(graph), [[""; 0]; 0], "these import each other");
 }

@@ -6,8 +6,11 @@ use throughway::{Error, Input, Limits, Metric, PuzzleKind, Severity, Solver, mar
 
 #[test]
 fn a_solver_reports_warnings_and_passed_over_errors() {
-    let solver =
-        Solver::default().threads(2).puzzle(PuzzleKind::Maze).keep_going(true).time_limit(Duration::MAX);
+    let solver = Solver::default()
+        .threads(2)
+        .puzzle(PuzzleKind::Maze)
+        .keep_going(true)
+        .time_limit(Duration::MAX);
     let text = "1\n0 5\n0 5\n-1\n1\n0 x\n-1\n0\n";
     let (sender, received) = std::sync::mpsc::channel();
     let mut output = Vec::new();
@@ -19,8 +22,12 @@ fn a_solver_reports_warnings_and_passed_over_errors() {
         (summary.scenarios(), summary.failed(), summary.warnings(), summary.bytes()),
         (1, 1, 1, text.len() as u64)
     );
-    let facts: Vec<_> = said.iter().map(|it| (it.severity(), it.position(), it.scenario())).collect();
-    assert_eq!(facts, [(Severity::Warning, Some((3, 1)), Some(1)), (Severity::Error, Some((6, 3)), Some(2))]);
+    let facts: Vec<_> =
+        said.iter().map(|it| (it.severity(), it.position(), it.scenario())).collect();
+    assert_eq!(
+        facts,
+        [(Severity::Warning, Some((3, 1)), Some(1)), (Severity::Error, Some((6, 3)), Some(2))]
+    );
     assert!(said[1].message().contains("`x`"));
 }
 
@@ -28,12 +35,21 @@ fn a_solver_reports_warnings_and_passed_over_errors() {
 fn each_way_to_fail_has_its_own_error() {
     let solver = Solver::new();
     assert!(matches!(Input::open("no such file"), Err(Error::Read { .. })));
-    assert!(matches!(solver.solve(Input::from_bytes("in", "?!"), Vec::new()), Err(Error::Input(_))));
+    assert!(matches!(
+        solver.solve(Input::from_bytes("in", "?!"), Vec::new()),
+        Err(Error::Input(_))
+    ));
     assert!(matches!(
         solver.solve(Input::open("data/maze.in").unwrap(), &mut [0; 3][..]),
         Err(Error::Write(_))
     ));
-    assert!(solver.solve(Input::open("data/traffic.in").unwrap(), Vec::new()).unwrap().states_expanded() > 0);
+    assert!(
+        solver
+            .solve(Input::open("data/traffic.in").unwrap(), Vec::new())
+            .unwrap()
+            .states_expanded()
+            > 0
+    );
 }
 
 #[test]

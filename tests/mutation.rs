@@ -34,8 +34,10 @@ const FRAGMENTS: [&[u8]; 22] = [
 fn outcome(solver: &Solver, input: Input) -> (String, Vec<String>) {
     let (sender, received) = std::sync::mpsc::channel();
     let mut output = Vec::new();
-    let ending =
-        solver.clone().on_warning(move |it| sender.send(it.to_string()).unwrap()).solve(input, &mut output);
+    let ending = solver
+        .clone()
+        .on_warning(move |it| sender.send(it.to_string()).unwrap())
+        .solve(input, &mut output);
     let mut said: Vec<_> = received.try_iter().collect();
     assert!(!matches!(ending, Err(throughway::Error::Worker(_))), "a panic");
     said.push(ending.map_or_else(
@@ -59,9 +61,13 @@ fn damaged(mut text: Vec<u8>, below: &mut impl FnMut(usize) -> usize) -> Vec<u8>
     for _ in 0..below(5) {
         let at = below(text.len() + 1);
         let line_start = |from: usize| {
-            text[..from.min(text.len())].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
+            text[..from.min(text.len())]
+                .iter()
+                .rposition(|&byte| byte == b'\n')
+                .map_or(0, |end| end + 1)
         };
-        let (bytes, lines) = (at..text.len().min(at + below(3)), line_start(at)..line_start(at + below(30)));
+        let (bytes, lines) =
+            (at..text.len().min(at + below(3)), line_start(at)..line_start(at + below(30)));
         match below(9) {
             0 => text.truncate(at),
             1 | 2 => drop(text.drain(lines)),
@@ -121,14 +127,16 @@ fn every_chunk_size_and_thread_count_gives_the_serial_result() {
         for _ in 0..rounds(250) {
             let (text, keep_going, strict) =
                 (damaged(original.clone(), &mut below), below(2) == 0, below(4) == 0);
-            let cutting =
-                |solver: &Solver, bytes| with_chunks(solver.clone().keep_going(keep_going), bytes, strict);
+            let cutting = |solver: &Solver, bytes| {
+                with_chunks(solver.clone().keep_going(keep_going), bytes, strict)
+            };
             let whole = || {
                 // A random name could look like a size, which a CSV would take.
                 let folder = tempfile::tempdir().unwrap();
                 let file = folder.path().join("in");
                 std::fs::write(&file, &text).unwrap();
-                let (output, said) = outcome(&cutting(&solvers[0], 1 << 20), Input::open(&file).unwrap());
+                let (output, said) =
+                    outcome(&cutting(&solvers[0], 1 << 20), Input::open(&file).unwrap());
                 (
                     output,
                     said.iter()
@@ -137,7 +145,8 @@ fn every_chunk_size_and_thread_count_gives_the_serial_result() {
                 )
             };
             let (serial, shown) = (whole(), text.escape_ascii());
-            for (solver, bytes) in solvers.iter().zip([1, 1 + below(2) * below(60), 1 + below(200)]) {
+            for (solver, bytes) in solvers.iter().zip([1, 1 + below(2) * below(60), 1 + below(200)])
+            {
                 assert_eq!(
                     outcome(&cutting(solver, bytes), Input::from_bytes("in", text.clone())),
                     serial,
@@ -145,7 +154,11 @@ fn every_chunk_size_and_thread_count_gives_the_serial_result() {
                 );
             }
             let trickle = Input::from_reader("in", Trickle(std::io::Cursor::new(text.clone())));
-            assert_eq!(outcome(&cutting(&solvers[0], 1 << 20), trickle), serial, "trickled: {shown}");
+            assert_eq!(
+                outcome(&cutting(&solvers[0], 1 << 20), trickle),
+                serial,
+                "trickled: {shown}"
+            );
         }
     }
 }
@@ -156,12 +169,17 @@ fn a_line_that_nearly_starts_a_scenario_is_read_alike_at_every_chunk_size() {
     let board = "1\n......\n......\nxx....\n......\n......\n......\n";
     let room = "p1\n.....\n.....\n.....\n.....\n.....\n..E..\n..0..\n";
     let solver = Solver::new().threads(1).keep_going(true);
-    for (clean, header, row) in [(board, "1", "......"), (board, "10", "......"), (room, "p1", ".....")] {
+    for (clean, header, row) in
+        [(board, "1", "......"), (board, "10", "......"), (room, "p1", ".....")]
+    {
         for (byte, place) in (0..=u8::MAX).flat_map(|byte| [(byte, 0), (byte, header.len())]) {
             let mut text = format!("{clean}{header}\n{row}\n{clean}{clean}").into_bytes();
             text.insert(clean.len() + place, byte);
             let [whole, cut] = [1 << 20, 1].map(|bytes| {
-                outcome(&with_chunks(solver.clone(), bytes, false), Input::from_bytes("in", text.clone()))
+                outcome(
+                    &with_chunks(solver.clone(), bytes, false),
+                    Input::from_bytes("in", text.clone()),
+                )
             });
             assert_eq!(whole, cut, "{}", text.escape_ascii());
         }
@@ -176,7 +194,8 @@ fn from_str_accepts_exactly_the_texts_in_which_the_engine_finds_one_scenario() {
     for original in [originals(1), large_originals(1)].concat() {
         for round in 0..rounds(300) {
             let heading = ["", "", "Sample input\n", "nop\n", "abc...\n"][round as usize % 5];
-            let text = heading.to_owned() + &String::from_utf8_lossy(&damaged(original.clone(), &mut below));
+            let text = heading.to_owned()
+                + &String::from_utf8_lossy(&damaged(original.clone(), &mut below));
 
             for (kind, parses) in [
                 (PuzzleKind::Traffic, text.parse::<throughway::traffic::Position>().is_ok()),
@@ -187,7 +206,11 @@ fn from_str_accepts_exactly_the_texts_in_which_the_engine_finds_one_scenario() {
                     .threads(1)
                     .puzzle(kind)
                     .solve(Input::from_bytes("in", text.clone()), Vec::new());
-                assert_eq!(parses, solved.is_ok_and(|summary| summary.scenarios() == 1), "{text:?}");
+                assert_eq!(
+                    parses,
+                    solved.is_ok_and(|summary| summary.scenarios() == 1),
+                    "{text:?}"
+                );
                 accepted += usize::from(parses);
             }
         }
@@ -206,7 +229,11 @@ fn a_mapped_file_gives_what_a_stream_does() {
             std::fs::write(&file, &text).unwrap();
             let solver = solver.clone().keep_going(below(2) == 0);
             let streamed = outcome(&solver, Input::from_bytes(file.path().to_str().unwrap(), text));
-            assert!(outcome(&solver, Input::open_mapped(&file).unwrap()) == streamed, "{:?}", streamed.1);
+            assert!(
+                outcome(&solver, Input::open_mapped(&file).unwrap()) == streamed,
+                "{:?}",
+                streamed.1
+            );
         }
     }
 }

@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use throughway::mari::{Room, RoomInPlay};
 use throughway::maze::Maze;
 use throughway::traffic::{Format, Position};
-use throughway::{Corpus, Input, Limits, Metric, PuzzleKind, Scenario, Score, Size, Solver, Status};
+use throughway::{
+    Corpus, Input, Limits, Metric, PuzzleKind, Scenario, Score, Size, Solver, Status,
+};
 
 const NONE: &Limits = &Limits::NONE;
 const BOARD: &str = "...a...\nxx.a...\n.......\n.....#.";
@@ -89,7 +91,12 @@ fn a_right_answer_is_found_however_it_is_written() {
     assert_statuses(
         "2\n0 0 1 1\n-1\n",
         Status::Optimal,
-        &["There is no route.", "[]", "Nothing joins them.\n**cannot be traveled**", "```\nUnsolvable.\n```"],
+        &[
+            "There is no route.",
+            "[]",
+            "Nothing joins them.\n**cannot be traveled**",
+            "```\nUnsolvable.\n```",
+        ],
     );
 }
 
@@ -140,7 +147,11 @@ fn an_answer_is_read_whole_or_not_at_all() {
             "Answer: trapped\nx+1",
         ],
     );
-    assert_statuses(MAZE, Status::Illegal, &["(0,0) (-1,0)", "(0,0) (0,0) (0,1) (1,1)", "(0,0) (0,11)"]);
+    assert_statuses(
+        MAZE,
+        Status::Illegal,
+        &["(0,0) (-1,0)", "(0,0) (0,0) (0,1) (1,1)", "(0,0) (0,11)"],
+    );
     assert_statuses(MAZE, Status::Unreadable, &["(0,0) (0,1,1) (1,1)", "0 0 0 1 1", "(0,1) 1 1"]);
 }
 
@@ -161,7 +172,8 @@ fn one_unknown_character_anywhere_makes_an_optimal_answer_unreadable() {
             );
         }
         for spelling in spellings {
-            for (at, unknown) in (0..=spelling.len().min(120)).zip("÷§?%中é@=&".chars().cycle()) {
+            for (at, unknown) in (0..=spelling.len().min(120)).zip("÷§?%中é@=&".chars().cycle())
+            {
                 let damaged = format!("{}{unknown}{}", &spelling[..at], &spelling[at..]);
                 let forms = [
                     ("<answer>", "</answer>"),
@@ -187,7 +199,8 @@ fn one_unknown_character_anywhere_makes_an_optimal_answer_unreadable() {
 /// Each board is drawn under many letterings, with both marks for space.
 #[test]
 fn a_line_and_a_grid_of_the_same_marks_give_one_answer_or_a_refusal() {
-    let distance = |text: &str| Some(text.parse::<Position>().ok()?.distance(Metric::Moves, NONE).unwrap());
+    let distance =
+        |text: &str| Some(text.parse::<Position>().ok()?.distance(Metric::Moves, NONE).unwrap());
     let mut compared = 0;
     for (index, scenario) in corpus(PuzzleKind::Traffic).iter().enumerate() {
         let Scenario::Traffic(board) = scenario else { unreachable!() };
@@ -204,8 +217,9 @@ fn a_line_and_a_grid_of_the_same_marks_give_one_answer_or_a_refusal() {
             "aBxCDEFGHI",
         ] {
             let space = if index % 2 == 0 { '.' } else { 'o' };
-            let mark =
-                |square| "xabcdefghi".find(square).map_or(space, |at| char::from(letters.as_bytes()[at]));
+            let mark = |square| {
+                "xabcdefghi".find(square).map_or(space, |at| char::from(letters.as_bytes()[at]))
+            };
             let line: String = squares.chars().map(mark).collect();
             let grid: String = (0..6).map(|row| format!("{}\n", &line[6 * row..][..6])).collect();
             if let Some((as_line, as_grid)) = distance(&line).zip(distance(&grid)) {
@@ -231,7 +245,10 @@ fn credit_falls_from_optimal_over_longer_and_progress_to_nothing() {
         "It can be travelled",
         "?",
     ];
-    assert_eq!(replies.map(|reply| score(&maze, reply).credit()), [1.0, 0.75, 0.25, 0.25, 0.0, 0.0, 0.0]);
+    assert_eq!(
+        replies.map(|reply| score(&maze, reply).credit()),
+        [1.0, 0.75, 0.25, 0.25, 0.0, 0.0, 0.0]
+    );
 }
 
 fn corpus(puzzle: PuzzleKind) -> Vec<Scenario> {
@@ -251,12 +268,16 @@ fn corpus(puzzle: PuzzleKind) -> Vec<Scenario> {
 
 #[test]
 fn a_record_has_an_answer_that_scores_one_and_a_prompt_that_scores_nothing() {
-    for scenario in [PuzzleKind::Traffic, PuzzleKind::Mari, PuzzleKind::Maze].into_iter().flat_map(corpus) {
+    for scenario in
+        [PuzzleKind::Traffic, PuzzleKind::Mari, PuzzleKind::Maze].into_iter().flat_map(corpus)
+    {
         let record = scenario.record(1, Metric::Moves, NONE);
         let answer = record.answer.unwrap();
-        for reply in
-            [answer.clone(), format!("Let me see.\n<answer>{answer}</answer>"), format!("Answer: {answer}")]
-        {
+        for reply in [
+            answer.clone(),
+            format!("Let me see.\n<answer>{answer}</answer>"),
+            format!("Answer: {answer}"),
+        ] {
             let found = score(&scenario, &reply);
             assert_eq!(
                 (found.status, found.optimum),
@@ -301,8 +322,9 @@ fn the_rows_of_the_command_are_the_records_of_the_library() {
             row["answer"].take();
             row.to_string()
         };
-        let [rows, records] = [rows, records]
-            .map(|text| String::from_utf8(text).unwrap().lines().map(without_answer).collect::<Vec<_>>());
+        let [rows, records] = [rows, records].map(|text| {
+            String::from_utf8(text).unwrap().lines().map(without_answer).collect::<Vec<_>>()
+        });
         assert!(rows == records && rows.len() >= 40, "{corpus:?}");
     }
 }

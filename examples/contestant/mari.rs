@@ -61,11 +61,14 @@ pub fn answer(input: &str, bug: &str) {
 impl Search {
     /// Finds the solutions, shortest first, unless that takes more than `max_runs` sets.
     pub fn of(room: &[&str], bug: Bug, max_runs: usize) -> Self {
-        let mut tiles: Tiles =
-            format!("!!!!!!{}!!!!!!!!", room[1..].join("!")).into_bytes().try_into().expect("a room");
+        let mut tiles: Tiles = format!("!!!!!!{}!!!!!!!!", room[1..].join("!"))
+            .into_bytes()
+            .try_into()
+            .expect("a room");
         let robot = tiles.iter().position(u8::is_ascii_digit).expect("a robot");
         let facing = usize::from(std::mem::replace(&mut tiles[robot], b'.') - b'0');
-        let gears = (0..tiles.len()).filter(|&at| tiles[at] == b'G').fold(0, |all, at| all | 1 << at);
+        let gears =
+            (0..tiles.len()).filter(|&at| tiles[at] == b'G').fold(0, |all, at| all | 1 << at);
         let has_key = !tiles.contains(&b'k');
         let tiles = tiles.map(|tile| if tile == b'G' { b'.' } else { tile });
         let mut start = State {
@@ -79,8 +82,10 @@ impl Search {
             trail: 0,
             steps: 0,
         };
-        let mut pool: Vec<_> =
-            room[0].split_whitespace().map(|name| [name.as_bytes()[0], name.as_bytes()[1]]).collect();
+        let mut pool: Vec<_> = room[0]
+            .split_whitespace()
+            .map(|name| [name.as_bytes()[0], name.as_bytes()[1]])
+            .collect();
         if bug == Bug::AlwaysPreloaded || !room[0].starts_with(' ') && bug != Bug::NeverPreloaded {
             (start.set[0].0, start.size) = (pool.remove(0), 1);
         }
@@ -89,8 +94,10 @@ impl Search {
             pool.dedup();
         }
         let name = BUGS.iter().find(|known| known.0 == bug).map_or("", |known| known.1);
-        let memo =
-            name.trim_end_matches("-reversed").strip_prefix("memo-lacks-").map(|part| (part, HashSet::new()));
+        let memo = name
+            .trim_end_matches("-reversed")
+            .strip_prefix("memo-lacks-")
+            .map(|part| (part, HashSet::new()));
         let is_reversed = name.ends_with("-reversed");
         if is_reversed {
             pool.reverse();
@@ -214,7 +221,8 @@ impl Search {
         let must_be_last = |name: &[u8; 2]| {
             name == b"no" && bug != Bug::NopAnywhere || name == b"bk" && bug == Bug::BkOnlyLast
         };
-        (!state.set[..state.size.saturating_sub(1)].iter().any(|op| must_be_last(&op.0))).then_some(())?;
+        (!state.set[..state.size.saturating_sub(1)].iter().any(|op| must_be_last(&op.0)))
+            .then_some(())?;
         match bug {
             Bug::PositionResets => state.robot = start.robot,
             Bug::DirectionResets => state.facing = start.facing,
@@ -240,7 +248,9 @@ impl Search {
                     for run in 1..=runs {
                         let had_key = state.has_key;
                         self.perform(state, index)?;
-                        if bug == Bug::X2SkipsKey && runs > 1 || bug == Bug::DoubledIsOne && run < runs {
+                        if bug == Bug::X2SkipsKey && runs > 1
+                            || bug == Bug::DoubledIsOne && run < runs
+                        {
                             state.has_key = had_key;
                         }
                     }
@@ -254,9 +264,10 @@ impl Search {
         }
         state.has_key |= state.tiles[state.robot] == b'k' && bug != Bug::X2SkipsKey;
         let is_first_exit = || !state.tiles[..state.robot].contains(&b'E');
-        let is_on_exit = state.tiles[state.robot] == b'E' && (bug != Bug::OneExit || is_first_exit());
-        let fails =
-            is_x2_last && bug != Bug::X2Last || is_on_exit && !state.has_key && bug == Bug::ExitWithoutKey;
+        let is_on_exit =
+            state.tiles[state.robot] == b'E' && (bug != Bug::OneExit || is_first_exit());
+        let fails = is_x2_last && bug != Bug::X2Last
+            || is_on_exit && !state.has_key && bug == Bug::ExitWithoutKey;
         (!fails).then_some(is_on_exit && (state.has_key || bug == Bug::KeyNotNeeded))
     }
 
@@ -265,7 +276,8 @@ impl Search {
         match &name {
             b"p1" => self.step(state)?,
             b"p2" if bug == Bug::P2Jumps => {
-                state.robot = ahead(state.robot, state.facing).filter(|&at| state.tiles[at] != b'!')?;
+                state.robot =
+                    ahead(state.robot, state.facing).filter(|&at| state.tiles[at] != b'!')?;
                 self.step(state)?;
             }
             b"p2" => {
@@ -273,16 +285,22 @@ impl Search {
                 state.has_key |= bug == Bug::KeyOnPassing && state.tiles[state.robot] == b'k';
                 self.step(state)?;
             }
-            b"uk" if !state.has_key && bug != Bug::UkNeedsNoKey => (bug == Bug::UkWaits).then_some(())?,
+            b"uk" if !state.has_key && bug != Bug::UkNeedsNoKey => {
+                (bug == Bug::UkWaits).then_some(())?
+            }
             // Such a robot counts as holding the key, since it needs none to win.
             b"uk" if self.start.has_key && bug != Bug::UkInKeylessRoom => return None,
             b"uk" => self.slide_door(state)?,
             b"tl" | b"tr" | b"zl" | b"zr" => {
-                state.facing = (state.facing + if (name[1] == b'l') != has_swapped { 3 } else { 1 }) % 4;
-                let is_stuck =
-                    name == *b"zl" && bug == Bug::ZlNeverSwaps || name == *b"zr" && bug == Bug::ZrNeverSwaps;
-                for (at, op) in
-                    state.set.iter_mut().enumerate().filter(|(_, op)| op.0 == name && name[0] == b'z')
+                state.facing =
+                    (state.facing + if (name[1] == b'l') != has_swapped { 3 } else { 1 }) % 4;
+                let is_stuck = name == *b"zl" && bug == Bug::ZlNeverSwaps
+                    || name == *b"zr" && bug == Bug::ZrNeverSwaps;
+                for (at, op) in state
+                    .set
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(_, op)| op.0 == name && name[0] == b'z')
                 {
                     if (at == index || bug == Bug::PhaseShared) && !is_stuck {
                         op.1 = !has_swapped || bug == Bug::SwapsOnce;
@@ -313,7 +331,9 @@ impl Search {
             next = ahead(next, state.facing)?;
         }
         match state.tiles[next] {
-            _ if bug == Bug::ExitBlocks && state.tiles[state.robot] == b'E' && state.has_key => return None,
+            _ if bug == Bug::ExitBlocks && state.tiles[state.robot] == b'E' && state.has_key => {
+                return None;
+            }
             _ if bug == Bug::StartStays && next == self.start.robot => return None,
             b'#' => return (bug == Bug::WallStops).then_some(()),
             b'!' => return (bug == Bug::EdgeStops).then_some(()),
@@ -361,7 +381,9 @@ impl Search {
             b'!' => bug == Bug::GearOffEdge,
             b'E' => bug == Bug::GearOnExit,
             b'd' => bug == Bug::GearOnDoor,
-            b'r' if self.start.tiles[square] == b'd' => bug == Bug::GearOnRail || bug == Bug::GearOnOldDoor,
+            b'r' if self.start.tiles[square] == b'd' => {
+                bug == Bug::GearOnRail || bug == Bug::GearOnOldDoor
+            }
             b'r' => bug == Bug::GearOnRail,
             b'k' if !state.has_key => bug == Bug::GearOnKey,
             b'k' if bug == Bug::KeySquareBlocks => false,

@@ -4,10 +4,13 @@
 use std::collections::{HashMap, HashSet};
 
 pub fn answer(input: &str, bug: &str) {
-    let (base, mask) =
-        (if bug == "base-nine" { 9 } else { 10 }, if bug == "keys-32-bit" { 0xFFFF_FFFF } else { u64::MAX });
+    let (base, mask) = (
+        if bug == "base-nine" { 9 } else { 10 },
+        if bug == "keys-32-bit" { 0xFFFF_FFFF } else { u64::MAX },
+    );
     let key = |digits: &[&str]| {
-        digits.iter().fold(0, |key, digit| key * base + digit.parse::<u64>().expect("a digit")) & mask
+        digits.iter().fold(0, |key, digit| key * base + digit.parse::<u64>().expect("a digit"))
+            & mask
     };
     let pair = |line: &str| {
         let digits: Vec<&str> = line.split(' ').collect();
@@ -32,7 +35,8 @@ pub fn answer(input: &str, bug: &str) {
         }
         while let Some((point, depth)) = pending.pop() {
             assert!(bug != "recursion" || depth < 2500, "stack overflow");
-            let fresh = neighbours.get(&point).into_iter().flatten().filter(|&&next| reached.insert(next));
+            let fresh =
+                neighbours.get(&point).into_iter().flatten().filter(|&&next| reached.insert(next));
             pending.extend(fresh.map(|&next| (next, depth + 1)));
         }
         number = match bug {
@@ -41,6 +45,9 @@ pub fn answer(input: &str, bug: &str) {
             _ => number + 1,
         };
         assert!(bug != "1000-mazes" || number <= 1000, "index out of bounds");
-        println!("Maze #{number} {} be travelled", if reached.contains(&end) { "can" } else { "cannot" });
+        println!(
+            "Maze #{number} {} be travelled",
+            if reached.contains(&end) { "can" } else { "cannot" }
+        );
     }
 }

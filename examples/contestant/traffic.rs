@@ -28,8 +28,11 @@ fn search(start: Grid, is_new: &mut dyn FnMut(Grid) -> bool, bug: &str) -> Optio
     let mut queue = VecDeque::from_iter(is_new(start).then_some((start, 1)));
     while let Some((grid, moves)) = queue.pop_front() {
         let tail = grid.iter().position(|&square| square == b'x')?;
-        let length =
-            if bug == "short-own-car" { 2 } else { grid.iter().filter(|&&square| square == b'x').count() };
+        let length = if bug == "short-own-car" {
+            2
+        } else {
+            grid.iter().filter(|&&square| square == b'x').count()
+        };
         let row = if bug == "third-row" { 2 } else { tail / 6 };
         if (tail % 6 + length..6).all(|column| grid[6 * row + column] == b'.') {
             return Some(if bug == "zero-at-edge" && moves == 1 && tail % 6 + length == 6 {

@@ -23,8 +23,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     ];
     let text = &[openings.get(usize::from(*opening)).unwrap_or(&openings[0]), text].concat()[..];
     let [whole, cut] = [1 << 20, 1 + usize::from(options >> 2)].map(|bytes| {
-        let solver =
-            with_chunks(Solver::new().threads(1).keep_going(options & 1 == 1), bytes, options & 2 == 2);
+        let solver = with_chunks(
+            Solver::new().threads(1).keep_going(options & 1 == 1),
+            bytes,
+            options & 2 == 2,
+        );
         let (sender, received) = std::sync::mpsc::channel();
         let mut output = Vec::new();
         let solver = solver.on_warning(move |it| sender.send(it.to_string()).unwrap());

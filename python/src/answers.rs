@@ -100,7 +100,11 @@ fn list_text(moves: &[Bound<'_, PyAny>]) -> PyResult<String> {
     for step in moves {
         let step = move_text(step)?;
         // An empty move would read as the empty list, which is a claim.
-        text.extend(["[", if step.contains(char::is_alphanumeric) { &step } else { MISSING }, "]\n"]);
+        text.extend([
+            "[",
+            if step.contains(char::is_alphanumeric) { &step } else { MISSING },
+            "]\n",
+        ]);
     }
     Ok(text + "</answer>")
 }
@@ -128,7 +132,9 @@ pub fn answer_text(answer: &Bound<'_, PyAny>, reasoning_end: Option<&str>) -> Py
     };
     Ok(match (reply, reasoning_end) {
         (Some(reply), None) => reply,
-        (Some(reply), Some(end)) => throughway::after_reasoning(&reply, end).unwrap_or(MISSING).into(),
+        (Some(reply), Some(end)) => {
+            throughway::after_reasoning(&reply, end).unwrap_or(MISSING).into()
+        }
         (None, _) => MISSING.into(),
     })
 }

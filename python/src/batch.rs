@@ -37,8 +37,8 @@ fn map_all<'py, S: Sync, T: Send>(
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let solver = Solver::new().threads(threads.into()).time_limit(convert::duration(time_limit)?);
     let work = &work;
-    let results =
-        interruptibly(py, |cancel| solver.cancelled_by(cancel).map(items, work))?.map_err(convert::error)?;
+    let results = interruptibly(py, |cancel| solver.cancelled_by(cancel).map(items, work))?
+        .map_err(convert::error)?;
     results
         .into_iter()
         .map(|result| result.map_or_else(|error| error.into_bound_py_any(py), |it| convert(py, it)))
@@ -59,9 +59,12 @@ pub fn solve_all<'py>(
             board.get().0.distance(metric, limits).map(Answer::Traffic).map_err(undecided)
         }
         Scenario::Room(room) => room.get().0.solution(limits).map(Answer::Mari).map_err(undecided),
-        Scenario::Maze(maze) => {
-            maze.get().0.distance(limits).map(|paths| Answer::Maze(paths.is_some())).map_err(undecided)
-        }
+        Scenario::Maze(maze) => maze
+            .get()
+            .0
+            .distance(limits)
+            .map(|paths| Answer::Maze(paths.is_some()))
+            .map_err(undecided),
     };
     map_all(py, &scenarios, (time_limit, threads), solve, answer)
 }
@@ -100,9 +103,13 @@ pub fn record_all<'py>(
     threads: u16,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let metric = convert::metric(metric)?;
-    if numbered.iter().any(|(_, it)| matches!(it, Scenario::Room(room) if !room.get().0.played().is_empty()))
+    if numbered
+        .iter()
+        .any(|(_, it)| matches!(it, Scenario::Room(room) if !room.get().0.played().is_empty()))
     {
-        return Err(PyValueError::new_err("a room has no text once a set has been played, and so no record"));
+        return Err(PyValueError::new_err(
+            "a room has no text once a set has been played, and so no record",
+        ));
     }
     let record = |(number, scenario): &(u64, Scenario), limits: &Limits| {
         let scenario = match scenario {

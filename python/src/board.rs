@@ -65,12 +65,15 @@ impl Board {
             let make = if is_horizontal { Vehicle::horizontal } else { Vehicle::vertical };
             make(row.into(), column.into(), length.into()).named(&name)
         };
-        let vehicles = vehicles.into_iter().map(vehicle).collect::<Result<Vec<_>, _>>().map_err(error)?;
+        let vehicles =
+            vehicles.into_iter().map(vehicle).collect::<Result<Vec<_>, _>>().map_err(error)?;
         let exit = match exit {
             Some((side, lane)) => {
                 Exit { side: convert::named(&side, Side::ALL.map(|it| (it.name(), it)))?, lane }
             }
-            None => vehicles.first().map_or(Exit { side: Side::East, lane: 0 }, |&own| Exit::ahead_of(own)),
+            None => vehicles
+                .first()
+                .map_or(Exit { side: Side::East, lane: 0 }, |&own| Exit::ahead_of(own)),
         };
         let board = Position::new(size, &vehicles, &walls, exit).map_err(error)?;
         let arrival = arrival.or(has_left.then(|| board.vehicles()[0].length()));
@@ -155,7 +158,12 @@ impl Board {
 
     /// The least cost of a solution, or `None` if the own car is trapped. `time_limit` is in seconds.
     #[pyo3(signature = (*, metric = "moves", time_limit = None))]
-    fn distance(&self, py: Python<'_>, metric: &str, time_limit: Option<f64>) -> PyResult<Option<u32>> {
+    fn distance(
+        &self,
+        py: Python<'_>,
+        metric: &str,
+        time_limit: Option<f64>,
+    ) -> PyResult<Option<u32>> {
         self.solve(py, metric, time_limit, Position::distance)
     }
 
@@ -203,7 +211,9 @@ impl Board {
         let text = answer_text(answer, reasoning_end)?;
         convert::score(
             py,
-            self.solve(py, metric, time_limit, |board, metric, limits| board.score(&text, metric, limits))?,
+            self.solve(py, metric, time_limit, |board, metric, limits| {
+                board.score(&text, metric, limits)
+            })?,
         )
     }
 
@@ -226,7 +236,14 @@ impl Board {
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        (self.size(), self.vehicles(py)?, self.walls(py)?, self.exit(), self.has_left(), self.0.arrival())
+        (
+            self.size(),
+            self.vehicles(py)?,
+            self.walls(py)?,
+            self.exit(),
+            self.has_left(),
+            self.0.arrival(),
+        )
             .into_pyobject(py)
     }
 }

@@ -16,8 +16,8 @@ pub fn check<'py>(
     let input = Input::from_bytes("<text>", input);
     let output = Input::from_bytes("<answer>", answer);
     let solver = Solver::new().threads(1).puzzle(puzzle).time_limit(convert::duration(time_limit)?);
-    let judgement =
-        interruptibly(py, |cancel| solver.cancelled_by(cancel).check(input, output))?.map_err(error)?;
+    let judgement = interruptibly(py, |cancel| solver.cancelled_by(cancel).check(input, output))?
+        .map_err(error)?;
     JUDGEMENT.of(py, (judgement.is_accepted(), judgement.to_string()))
 }
 

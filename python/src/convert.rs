@@ -33,7 +33,9 @@ pub fn error(error: Error) -> PyErr {
         }
         (_, Error::Read { name, source, .. }) => match source.raw_os_error() {
             // Python works `errno` out from a Windows code in the fourth place.
-            Some(code) if cfg!(windows) => PyOSError::new_err((0, source.to_string(), name.clone(), code)),
+            Some(code) if cfg!(windows) => {
+                PyOSError::new_err((0, source.to_string(), name.clone(), code))
+            }
             Some(code) => PyOSError::new_err((code, source.to_string(), name.clone())),
             None => PyOSError::new_err(error.to_string()),
         },
@@ -43,11 +45,17 @@ pub fn error(error: Error) -> PyErr {
 }
 
 pub fn warn(py: Python<'_>, warning: &Diagnostic) -> PyResult<()> {
-    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(with_keywords(&warning.to_string()))?, 1)
+    PyErr::warn(
+        py,
+        &py.get_type::<PyUserWarning>(),
+        &CString::new(with_keywords(&warning.to_string()))?,
+        1,
+    )
 }
 
 pub fn undecided(bounds: Undecided) -> PyErr {
-    let best = bounds.best.as_ref().map(|moves| moves.iter().map(ToString::to_string).collect::<Vec<_>>());
+    let best =
+        bounds.best.as_ref().map(|moves| moves.iter().map(ToString::to_string).collect::<Vec<_>>());
     UndecidedError::new_err((bounds.to_string(), bounds.at_least, bounds.at_most, best))
 }
 
@@ -66,7 +74,8 @@ pub fn reader(own: Option<&str>, board_size: Option<&Bound<'_, PyAny>>) -> PyRes
 /// Reads one scenario, and passes the warnings about it on.
 pub fn parse(text: &Bound<'_, PyString>, solver: Solver) -> PyResult<Scenario> {
     let (sender, warnings) = crossbeam_channel::unbounded();
-    let scenario = solver.on_warning(move |warning| _ = sender.send(warning)).parse(&text.to_string_lossy());
+    let scenario =
+        solver.on_warning(move |warning| _ = sender.send(warning)).parse(&text.to_string_lossy());
     warnings.try_iter().try_for_each(|warning| warn(text.py(), &warning))?;
     scenario.map_err(error)
 }
@@ -90,24 +99,43 @@ impl Class {
         value.is_instance(self.class(value.py())?)
     }
 
-    pub fn of<'py>(&self, py: Python<'py>, fields: impl PyCallArgs<'py>) -> PyResult<Bound<'py, PyAny>> {
+    pub fn of<'py>(
+        &self,
+        py: Python<'py>,
+        fields: impl PyCallArgs<'py>,
+    ) -> PyResult<Bound<'py, PyAny>> {
         self.class(py)?.call1(fields)
     }
 }
 
 pub fn score(py: Python<'_>, it: traffic::Score) -> PyResult<Bound<'_, PyAny>> {
-    SCORE.of(py, (it.status.name(), it.cost, it.optimum, it.legal_moves, it.distance_left, it.message))
+    SCORE.of(
+        py,
+        (it.status.name(), it.cost, it.optimum, it.legal_moves, it.distance_left, it.message),
+    )
 }
 
 /// The moves of a solution as a list. An empty one is marked as an answer, since a plain `[]` is a missing one.
-pub fn solution<'py>(py: Python<'py>, moves: Vec<impl IntoPyObject<'py>>) -> PyResult<Bound<'py, PyAny>> {
+pub fn solution<'py>(
+    py: Python<'py>,
+    moves: Vec<impl IntoPyObject<'py>>,
+) -> PyResult<Bound<'py, PyAny>> {
     if moves.is_empty() { EMPTY_SOLUTION.of(py, ()) } else { moves.into_pyobject(py) }
 }
 
 /// `Score.credit`.
 #[pyfunction]
-pub fn credit(status: &str, cost: u32, optimum: Option<u32>, distance_left: Option<u32>) -> PyResult<f64> {
-    Ok(named(status, Status::ALL.iter().map(|&it| (it.name(), it)))?.credit(cost, optimum, distance_left))
+pub fn credit(
+    status: &str,
+    cost: u32,
+    optimum: Option<u32>,
+    distance_left: Option<u32>,
+) -> PyResult<f64> {
+    Ok(named(status, Status::ALL.iter().map(|&it| (it.name(), it)))?.credit(
+        cost,
+        optimum,
+        distance_left,
+    ))
 }
 
 /// Each as a `Move`. Its constructor would read the text again.
@@ -118,7 +146,10 @@ pub fn moves(py: Python<'_>, moves: Vec<traffic::Move>) -> PyResult<Vec<Bound<'_
 }
 
 /// The one of these values that has the name.
-pub fn named<T: Copy>(name: &str, all: impl IntoIterator<Item = (&'static str, T)> + Clone) -> PyResult<T> {
+pub fn named<T: Copy>(
+    name: &str,
+    all: impl IntoIterator<Item = (&'static str, T)> + Clone,
+) -> PyResult<T> {
     all.clone().into_iter().find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| {
         let names: Vec<_> = all.into_iter().map(|it| it.0).collect();
         PyValueError::new_err(format!("found {name:?}; expected one of {}", names.join(", ")))
@@ -134,9 +165,12 @@ pub fn format(name: &str) -> PyResult<Format> {
 }
 
 pub fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
-    let valid =
-        |seconds: f64| (seconds > 0.0).then(|| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-    seconds.map(|it| valid(it).ok_or_else(|| PyValueError::new_err("time_limit must be above 0"))).transpose()
+    let valid = |seconds: f64| {
+        (seconds > 0.0).then(|| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+    };
+    seconds
+        .map(|it| valid(it).ok_or_else(|| PyValueError::new_err("time_limit must be above 0")))
+        .transpose()
 }
 
 pub fn limits(time: Option<Duration>) -> Limits {

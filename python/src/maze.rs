@@ -102,7 +102,11 @@ impl Maze {
 
     /// The points of a shortest route, with the start. There are none if the maze cannot be travelled.
     #[pyo3(signature = (*, time_limit = None))]
-    fn solution<'py>(&self, py: Python<'py>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+    fn solution<'py>(
+        &self,
+        py: Python<'py>,
+        time_limit: Option<f64>,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let route = solve_one(py, time_limit, |limits| self.0.solution(limits))?;
         convert::solution(py, tuples(py, route.unwrap_or_default())?)
     }
@@ -130,7 +134,11 @@ impl Maze {
 
     /// Judges the sentence that a program prints for this maze as its first, or a list of points.
     #[pyo3(signature = (answer, *, time_limit = None))]
-    fn check<'py>(&self, answer: &Bound<'py, PyAny>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+    fn check<'py>(
+        &self,
+        answer: &Bound<'py, PyAny>,
+        time_limit: Option<f64>,
+    ) -> PyResult<Bound<'py, PyAny>> {
         if answer.is_instance_of::<PyString>() {
             return check(
                 PuzzleKind::Maze,

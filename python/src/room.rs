@@ -47,10 +47,15 @@ impl Room {
     #[new]
     #[pyo3(signature = (text, played = Vec::new()))]
     fn new(text: &Bound<'_, PyString>, played: Vec<String>) -> PyResult<Self> {
-        let Scenario::Mari(room) = convert::parse(text, Solver::new().puzzle(PuzzleKind::Mari))? else {
+        let Scenario::Mari(room) = convert::parse(text, Solver::new().puzzle(PuzzleKind::Mari))?
+        else {
             unreachable!("the puzzle was given")
         };
-        played.iter().try_fold(RoomInPlay::from(room), |room, set| room.play(set)).map(Self).map_err(error)
+        played
+            .iter()
+            .try_fold(RoomInPlay::from(room), |room, set| room.play(set))
+            .map(Self)
+            .map_err(error)
     }
 
     /// Reads one room.
@@ -120,7 +125,11 @@ impl Room {
 
     /// The sets of the judge's answer. There are none if the room has no solution.
     #[pyo3(signature = (*, time_limit = None))]
-    fn solution<'py>(&self, py: Python<'py>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+    fn solution<'py>(
+        &self,
+        py: Python<'py>,
+        time_limit: Option<f64>,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let solution = solve_one(py, time_limit, |limits| self.0.solution(limits))?;
         convert::solution(py, solution.as_ref().map(sets).unwrap_or_default())
     }
@@ -144,7 +153,11 @@ impl Room {
 
     /// Judges a program's output, or a list of sets. Any legal answer that wins is accepted.
     #[pyo3(signature = (answer, *, time_limit = None))]
-    fn check<'py>(&self, answer: &Bound<'py, PyAny>, time_limit: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+    fn check<'py>(
+        &self,
+        answer: &Bound<'py, PyAny>,
+        time_limit: Option<f64>,
+    ) -> PyResult<Bound<'py, PyAny>> {
         // The judge knows only rooms before their first set.
         if answer.is_instance_of::<PyString>() && self.0.played().is_empty() {
             return check(

@@ -10,8 +10,8 @@ use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use throughway::{
-    Answer, Cancel, Corpus, Diagnostic, Error, Input, Profile, PuzzleKind, Scenario, Severity, Size, Solver,
-    Undecided,
+    Answer, Cancel, Corpus, Diagnostic, Error, Input, Profile, PuzzleKind, Scenario, Severity,
+    Size, Solver, Undecided,
 };
 
 use crate::board::Board;
@@ -51,25 +51,34 @@ impl Stream {
         let (sender, items) = bounded(CAPACITY);
         let cancel = Cancel::new();
         let warnings = sender.clone();
-        let solver =
-            solver.cancelled_by(&cancel).on_warning(move |it| _ = send(&warnings, Item::Warning(it.into())));
+        let solver = solver
+            .cancelled_by(&cancel)
+            .on_warning(move |it| _ = send(&warnings, Item::Warning(it.into())));
         std::thread::Builder::new().spawn(move || {
-            let panicked = |_| Err(Error::Worker("a worker panicked, which is a bug in throughway".into()));
-            let ending = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&solver, &sender)));
-            ending.unwrap_or_else(panicked).map_err(|error| send(&sender, Item::Error(error.into())))
+            let panicked =
+                |_| Err(Error::Worker("a worker panicked, which is a bug in throughway".into()));
+            let ending =
+                std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&solver, &sender)));
+            ending
+                .unwrap_or_else(panicked)
+                .map_err(|error| send(&sender, Item::Error(error.into())))
         })?;
         Ok(Self { items, cancel, process: std::process::id(), first_number })
     }
 
     fn next_item(&self, py: Python<'_>) -> PyResult<Option<Item>> {
         // Only waiting needs the producing thread, and asking for the process is slow beside taking an item.
-        if let Ok(item) =
-            py.check_signals().inspect_err(|_| self.cancel.cancel()).map(|()| self.items.try_recv())?
+        if let Ok(item) = py
+            .check_signals()
+            .inspect_err(|_| self.cancel.cancel())
+            .map(|()| self.items.try_recv())?
         {
             return Ok(Some(item));
         }
         if self.process != std::process::id() {
-            return Err(PyRuntimeError::new_err("this iterator was started before the process forked"));
+            return Err(PyRuntimeError::new_err(
+                "this iterator was started before the process forked",
+            ));
         }
         receive(py, &self.items).inspect_err(|_| self.cancel.cancel())
     }
@@ -198,8 +207,9 @@ struct Parser<'a>(Solver, &'a Sender<Item>);
 
 impl Write for Parser<'_> {
     fn write(&mut self, text: &[u8]) -> io::Result<usize> {
-        let read =
-            self.0.read(Input::from_bytes("<corpus>", text), |_, it| send(self.1, Item::Scenario(it.into())));
+        let read = self.0.read(Input::from_bytes("<corpus>", text), |_, it| {
+            send(self.1, Item::Scenario(it.into()))
+        });
         read.map(|_| text.len()).map_err(io::Error::other)
     }
 
@@ -212,8 +222,9 @@ impl Write for Parser<'_> {
 pub fn generate(options: CorpusOptions<'_>) -> PyResult<Stream> {
     let puzzle = named(&options.puzzle, PuzzleKind::ALL.iter().map(|&it| (it.name(), it)))?;
     let profile = named(&options.profile, Profile::ALL.iter().map(|&it| (it.name(), it)))?;
-    let mut corpus =
-        Corpus::new(puzzle, options.seed, options.count).profile(profile).distinct(options.distinct);
+    let mut corpus = Corpus::new(puzzle, options.seed, options.count)
+        .profile(profile)
+        .distinct(options.distinct);
     corpus = corpus.metric(convert::metric(&options.metric)?).minimal(options.minimal);
     corpus = corpus.one_per_group(options.one_per_group);
     if let Some(solvable) = options.solvable {
@@ -223,7 +234,8 @@ pub fn generate(options: CorpusOptions<'_>) -> PyResult<Stream> {
         corpus = corpus.own_row(row);
     }
     for (name, low, high) in options.ranges {
-        corpus = corpus.size(named(&name, Size::ALL.iter().map(|&it| (it.name(), it)))?, low..=high);
+        corpus =
+            corpus.size(named(&name, Size::ALL.iter().map(|&it| (it.name(), it)))?, low..=high);
     }
     if let Some((index, count)) = options.shard {
         corpus = corpus.shard(index, count).map_err(error)?;

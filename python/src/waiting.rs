@@ -26,14 +26,19 @@ pub fn receive<T: Send>(py: Python<'_>, channel: &Receiver<T>) -> PyResult<Optio
 }
 
 /// Runs `work` on a thread of its own, and triggers its switch if a signal handler raises.
-pub fn interruptibly<T: Send>(py: Python<'_>, work: impl FnOnce(&Cancel) -> T + Send) -> PyResult<T> {
+pub fn interruptibly<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Cancel) -> T + Send,
+) -> PyResult<T> {
     let (cancel, (deliver, result)) = (&Cancel::new(), bounded(1));
     std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().spawn_scoped(scope, move || deliver.send(work(cancel)).is_ok())?;
+        let thread = std::thread::Builder::new()
+            .spawn_scoped(scope, move || deliver.send(work(cancel)).is_ok())?;
         let received = receive(py, &result).inspect_err(|_| cancel.cancel());
         let _ = py.detach(|| thread.join());
-        received?.ok_or_else(|| PyRuntimeError::new_err("a worker panicked, which is a bug in throughway"))
+        received?.ok_or_else(|| {
+            PyRuntimeError::new_err("a worker panicked, which is a bug in throughway")
+        })
     })
 }
 

@@ -29,7 +29,12 @@ pub struct Corpus {
 impl Corpus {
     /// `count` scenarios of the random profile.
     pub fn new(puzzle: PuzzleKind, seed: u64, count: u64) -> Self {
-        Self { kind: puzzle, count, request: Request { seed, ..Request::default() }, shard: Shard::WHOLE }
+        Self {
+            kind: puzzle,
+            count,
+            request: Request { seed, ..Request::default() },
+            shard: Shard::WHOLE,
+        }
     }
 
     /// Sets the kind of scenario.
@@ -217,8 +222,10 @@ fn make<P: Generate>(
     job(&mut |scenario| {
         made.push(scenario.map(|mut scenario| {
             let refusal = P::write(&scenario, &options, &mut text).err();
-            let identity =
-                request.likeness().filter(|_| drops_repeats).map(|likeness| P::identity(&scenario, likeness));
+            let identity = request
+                .likeness()
+                .filter(|_| drops_repeats)
+                .map(|likeness| P::identity(&scenario, likeness));
             let answer = with_answers.then(|| P::solve(&mut scenario, &mut request.budget()));
             Made { text_end: text.len(), refusal, identity, answer }
         }));
@@ -277,7 +284,11 @@ impl<P: Generate> Delivery<'_, '_, P> {
     }
 
     /// Counts a scenario. If it is one of those selected, appends its answer and returns true.
-    fn admit(&mut self, made: Option<Made<P::Answer>>, answers: &mut Vec<u8>) -> Result<bool, Error> {
+    fn admit(
+        &mut self,
+        made: Option<Made<P::Answer>>,
+        answers: &mut Vec<u8>,
+    ) -> Result<bool, Error> {
         let is_exhausted = self.repeats_in_a_row >= MAX_REPEATS;
         let made = made.filter(|_| !is_exhausted && !self.request.cancel[0].is_cancelled());
         let made = made.ok_or_else(|| not_found::<P>(self.request, self.index, is_exhausted))?;
@@ -322,21 +333,30 @@ fn stream<P: Generate>(
     let with_answers = selection.with_answers;
     let work = move |job| make::<P>(job, &shared, drops_repeats, with_answers);
 
-    let mut delivery =
-        Delivery::<P> { request, selection, sink, index: first, seen: AHashSet::new(), repeats_in_a_row: 0 };
+    let mut delivery = Delivery::<P> {
+        request,
+        selection,
+        sink,
+        index: first,
+        seen: AHashSet::new(),
+        repeats_in_a_row: 0,
+    };
     let mut drawn = first;
     loop {
         // Each round draws what is missing, and a little more for each repeat so far, so that little work is wasted.
         let surplus = (drawn - delivery.index) / 4;
         let round = drawn..drawn.saturating_add(end - delivery.index).saturating_add(surplus);
         drawn = round.end;
-        let jobs = planned.take().unwrap_or_else(|| independent_jobs::<P>(request, round, pool.threads()));
+        let jobs =
+            planned.take().unwrap_or_else(|| independent_jobs::<P>(request, round, pool.threads()));
         let ending =
-            map_in_order(pool, jobs_per_thread, jobs, work.clone(), |batch| match delivery.deliver(batch) {
-                Ok(()) if delivery.index < end => ControlFlow::Continue(()),
-                ending => {
-                    request.cancel[1].cancel();
-                    ControlFlow::Break(ending)
+            map_in_order(pool, jobs_per_thread, jobs, work.clone(), |batch| {
+                match delivery.deliver(batch) {
+                    Ok(()) if delivery.index < end => ControlFlow::Continue(()),
+                    ending => {
+                        request.cancel[1].cancel();
+                        ControlFlow::Break(ending)
+                    }
                 }
             })?;
         if ending.is_some() || !drops_repeats {

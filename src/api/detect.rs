@@ -35,9 +35,12 @@ fn is_prose(line: &Line) -> bool {
     if text.contains(|character: char| character.is_control() && !character.is_whitespace()) {
         return false;
     }
-    let text = text.trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}');
-    let is_underline = text.len() >= 3 && text.chars().all(|character| "-=*_~`".contains(character));
-    is_underline || text.split(|character: char| !character.is_alphabetic()).any(|word| word.len() >= 3)
+    let text =
+        text.trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}');
+    let is_underline =
+        text.len() >= 3 && text.chars().all(|character| "-=*_~`".contains(character));
+    is_underline
+        || text.split(|character: char| !character.is_alphabetic()).any(|word| word.len() >= 3)
 }
 
 /// The first lines of a text that are not blank.
@@ -69,8 +72,9 @@ impl<'a> Sample<'a> {
     pub fn split<P: Puzzle>(&self, options: &P::Options) -> (&[Line<'a>], P::Layout) {
         // Prose above anything but the start of a scenario is that scenario's damaged first line. The
         // shortest heading wins, because a row of letters can look like a word.
-        let heading =
-            (0..=self.prose).find(|&lines| P::starts_scenario(&self.lines[lines..], options)).unwrap_or(0);
+        let heading = (0..=self.prose)
+            .find(|&lines| P::starts_scenario(&self.lines[lines..], options))
+            .unwrap_or(0);
         (&self.lines[..heading], P::layout(&self.lines[heading..], options))
     }
 
@@ -83,16 +87,21 @@ impl<'a> Sample<'a> {
 
     /// The puzzle that the most lines look like. Ties go to the puzzle listed first.
     fn best_guess(&self, options: &Options) -> Option<PuzzleKind> {
-        let votes =
-            |kind| self.lines.iter().filter(|line| with_puzzle!(kind, P => P::is_own_line(line))).count();
+        let votes = |kind| {
+            self.lines.iter().filter(|line| with_puzzle!(kind, P => P::is_own_line(line))).count()
+        };
         let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(&self.lines[self.prose..], P::options(options)));
-        let is_plausible = |kind: &&PuzzleKind| with_puzzle!(**kind, P => P::is_plausible(&self.lines));
+        let is_plausible =
+            |kind: &&PuzzleKind| with_puzzle!(**kind, P => P::is_plausible(&self.lines));
         let ranked = PuzzleKind::ALL
             .iter()
             .rev()
             .filter(is_plausible)
             .map(|&kind| ((votes(kind), starts(kind)), kind));
-        ranked.max_by_key(|&(rank, _)| rank).filter(|&(rank, _)| rank != (0, false)).map(|(_, kind)| kind)
+        ranked
+            .max_by_key(|&(rank, _)| rank)
+            .filter(|&(rank, _)| rank != (0, false))
+            .map(|(_, kind)| kind)
     }
 }
 
@@ -128,7 +137,8 @@ impl Detected {
     #[cfg(feature = "cli")]
     pub fn board_format(&self) -> Option<Format> {
         let sample = Sample::of(Lines::new(visible(&self.source)).non_blank());
-        (self.kind == PuzzleKind::Traffic).then(|| sample.split::<Traffic>(&self.options.traffic).1.format)
+        (self.kind == PuzzleKind::Traffic)
+            .then(|| sample.split::<Traffic>(&self.options.traffic).1.format)
     }
 
     /// Options under which a copy of this input, with another name, is read in the same way.
@@ -144,7 +154,8 @@ impl Detected {
     ) -> Result<Self, Error> {
         let (name, mut source) = input.start(workers)?;
         // Waiting for a full sample makes a pipe and a file decide alike.
-        let has_sample = |source: &Source| Sample::of(Lines::new(visible(source)).complete()).is_full();
+        let has_sample =
+            |source: &Source| Sample::of(Lines::new(visible(source)).complete()).is_full();
         while !source.is_exhausted() && source.window().len() <= MAX_SPAN && !has_sample(&source) {
             source.grow(16 << 10, false);
         }
@@ -160,7 +171,8 @@ impl Detected {
         };
         let mut options = reading.options.clone();
         let known = reading.puzzle.or_else(|| sample.unmistakable(&options));
-        let guess = || sample.best_guess(&options).or(options.implied_puzzle().map(|(kind, _)| kind));
+        let guess =
+            || sample.best_guess(&options).or(options.implied_puzzle().map(|(kind, _)| kind));
         let Some(kind) = known.or_else(guess) else {
             let mut fault = first.unexpected("Traffic Jam, a M.A.R.I. room or a maze");
             fault.message += ". So the format is not recognised";
@@ -218,11 +230,25 @@ impl Detected {
         }
 
         for line in heading {
-            warn(WarningKind::Heading, line, "found a heading above the first scenario; it is ignored");
+            warn(
+                WarningKind::Heading,
+                line,
+                "found a heading above the first scenario; it is ignored",
+            );
         }
         let (bytes, lines) = heading.last().map_or((0, 0), |line| (line.next, line.number));
         self.source.take(bytes);
         let guess = self.is_guess.then(|| P::describe(layout));
-        (Started { name: self.name, source: self.source, lines, warnings, guess, is_scenario_line }, layout)
+        (
+            Started {
+                name: self.name,
+                source: self.source,
+                lines,
+                warnings,
+                guess,
+                is_scenario_line,
+            },
+            layout,
+        )
     }
 }

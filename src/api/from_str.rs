@@ -21,7 +21,10 @@ use crate::traffic::puzzle::Traffic;
 const NAME: &str = "<text>";
 
 /// Every scenario of a text. Warnings are dropped.
-pub(crate) fn read_all<P: Puzzle>(text: &[u8], options: &P::Options) -> Result<Vec<P::Scenario>, Error> {
+pub(crate) fn read_all<P: Puzzle>(
+    text: &[u8],
+    options: &P::Options,
+) -> Result<Vec<P::Scenario>, Error> {
     read::<P>(text, options, &drop)
 }
 
@@ -45,7 +48,10 @@ fn read<P: Puzzle>(
         match P::read(layout, &mut cursor) {
             Item::Scenario(scenario) => scenarios.push(scenario),
             Item::Error(error) => {
-                return Err(Error::input(NAME, error.into_fault().in_scenario(scenarios.len() as u64 + 1)));
+                return Err(Error::input(
+                    NAME,
+                    error.into_fault().in_scenario(scenarios.len() as u64 + 1),
+                ));
             }
             Item::Comment => {}
             Item::Terminator => {
@@ -74,10 +80,11 @@ pub(super) fn read_one<P: Puzzle>(
     options: &P::Options,
     report: &dyn Fn(Diagnostic),
 ) -> Result<P::Scenario, Error> {
-    let [scenario] = read::<P>(text.as_bytes(), options, report)?.try_into().map_err(|all: Vec<_>| {
-        let message = format!("found {} scenarios; expected 1", all.len());
-        Error::input(NAME, Diagnostic::general(Severity::Error, message))
-    })?;
+    let [scenario] =
+        read::<P>(text.as_bytes(), options, report)?.try_into().map_err(|all: Vec<_>| {
+            let message = format!("found {} scenarios; expected 1", all.len());
+            Error::input(NAME, Diagnostic::general(Severity::Error, message))
+        })?;
     Ok(scenario)
 }
 

@@ -56,10 +56,16 @@ impl Observer for &mut Indexer {
 
 impl Run<'_> {
     /// Keeps the run to one shard of a text of this length.
-    pub fn shard(mut self, shard: Shard, start: Option<Start>, text_length: u64) -> Result<Self, Error> {
+    pub fn shard(
+        mut self,
+        shard: Shard,
+        start: Option<Start>,
+        text_length: u64,
+    ) -> Result<Self, Error> {
         let part = shard.of(text_length);
-        if start.is_some_and(|start| start.text_length != text_length || start.checkpoint.bytes > part.start)
-        {
+        if start.is_some_and(|start| {
+            start.text_length != text_length || start.checkpoint.bytes > part.start
+        }) {
             return Err(Error::Invalid(
                 "‹start› is from the index of another file, or for another shard".into(),
             ));
@@ -71,7 +77,8 @@ impl Run<'_> {
 
     /// One line for each shard of a text of this length.
     pub fn index(mut self, shards: u64, text_length: u64) -> Result<String, Error> {
-        let mut indexer = Indexer { shards, text_length, last: Checkpoint::default(), starts: Vec::new() };
+        let mut indexer =
+            Indexer { shards, text_length, last: Checkpoint::default(), starts: Vec::new() };
         // No scenario is in this shard, so all are read and none is solved.
         self.settings.shard = u64::MAX - 1..u64::MAX;
         self.settings.chunk_bytes = Some(CHECKPOINT_BYTES);

@@ -21,7 +21,8 @@ use crate::traffic::{Metric, Position};
 
 /// A generated corpus. `size` is the vehicles, paths or instructions of every scenario.
 pub fn corpus(kind: PuzzleKind, hard: bool, size: Option<usize>, count: u64) -> Vec<u8> {
-    let mut corpus = Corpus::new(kind, 1, count).profile(if hard { Profile::Hard } else { Profile::Random });
+    let mut corpus =
+        Corpus::new(kind, 1, count).profile(if hard { Profile::Hard } else { Profile::Random });
     corpus.request.unrestricted = true;
     if let Some(size) = size {
         corpus = corpus.size(with_puzzle!(kind, P => P::MAIN_SIZE), size..=size);

@@ -69,7 +69,8 @@ impl MoveLists {
     /// `open` is called twice, since how a text is cut depends on its number of lines.
     pub fn read(open: &dyn Fn() -> Result<Input, Error>, boards: u64) -> Result<Self, Error> {
         let (name, reader) = open()?.into_reader()?;
-        let layout = ListLayout::of(reader, boards).map_err(|source| Error::Read { name, source })?;
+        let layout =
+            ListLayout::of(reader, boards).map_err(|source| Error::Read { name, source })?;
         Ok(Self {
             mismatch: layout.mismatch(boards),
             lists: Box::new(layout.lists(open()?.into_reader()?.1)),
@@ -99,7 +100,10 @@ impl Solver {
     fn optimum_of<'a>(&self, question: &'a Question, budget: &mut Budget) -> &'a Optimum {
         question.optimum.get_or_init(|| {
             Box::new(
-                question.board.distance(budget).map_err(|error| error.undecided(self.settings.time_limit)),
+                question
+                    .board
+                    .distance(budget)
+                    .map_err(|error| error.undecided(self.settings.time_limit)),
             )
         })
     }
@@ -112,7 +116,8 @@ impl Solver {
         budget: &mut Budget,
     ) -> ListScore {
         let metric = question.board.metric;
-        let played = PlayedList::of_text(&question.board.board(), &list.text, list.lines_before, metric);
+        let played =
+            PlayedList::of_text(&question.board.board(), &list.text, list.lines_before, metric);
         let replay = &played.replay;
         let needs_solving = standard.is_detailed || replay.failure().is_none();
         let optimum = if needs_solving { self.optimum_of(question, budget) } else { &Ok(None) };
@@ -123,11 +128,16 @@ impl Solver {
                 Some(false)
             }
             Some(status) => Some(matches!(status, Status::Optimal | Status::Longer)),
-            None => (replay.has_won() && optimum.is_err() && !standard.needs_optimum).then_some(true),
+            None => {
+                (replay.has_won() && optimum.is_err() && !standard.needs_optimum).then_some(true)
+            }
         };
         let optimum = optimum.as_ref().ok().copied().flatten();
-        let distance_left =
-            if standard.is_detailed { played.distance_left(optimum, budget).ok().flatten() } else { None };
+        let distance_left = if standard.is_detailed {
+            played.distance_left(optimum, budget).ok().flatten()
+        } else {
+            None
+        };
         ListScore {
             status,
             passes,

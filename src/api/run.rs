@@ -38,7 +38,10 @@ impl Run<'_> {
     }
 
     /// Solves, and gives the judge's text of the answers in pieces.
-    pub(super) fn write_sentences(self, consume: &mut dyn FnMut(Vec<u8>) -> Flow) -> Result<Summary, Error> {
+    pub(super) fn write_sentences(
+        self,
+        consume: &mut dyn FnMut(Vec<u8>) -> Flow,
+    ) -> Result<Summary, Error> {
         with_puzzle!(self.puzzle(), P => self.perform::<P, _>(JudgeText, consume))
     }
 

@@ -14,9 +14,9 @@ impl Shard {
 
     #[cfg(feature = "cli")]
     pub fn parse(text: &str) -> Result<Self, &'static str> {
-        let parts = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
+        let parts = text.split_once('/').and_then(|(index, count)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        });
         parts
             .filter(|shard| (1..=shard.count).contains(&shard.index))
             .ok_or("expected I/N, with I from 1 to N")
@@ -28,7 +28,8 @@ impl Shard {
 
     /// This shard's part of `0..total`.
     pub fn of(self, total: u64) -> Range<u64> {
-        let border = |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;
+        let border =
+            |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;
         border(self.index - 1)..border(self.index)
     }
 }

@@ -13,13 +13,15 @@ use crate::tasks::JudgeText;
 impl Solver {
     /// A scenario and its solution, within the solver's limits.
     pub(crate) fn draw<P: Explain>(&self, scenario: &P::Scenario) -> Result<Picture, Undecided> {
-        P::draw(scenario, &mut self.budget()).map_err(|error| error.undecided(self.settings.time_limit))
+        P::draw(scenario, &mut self.budget())
+            .map_err(|error| error.undecided(self.settings.time_limit))
     }
 }
 
 /// Whether a scenario can be solved in this time.
 pub(crate) fn is_decided_within<P: Puzzle>(scenario: &P::Scenario, time: Duration) -> bool {
-    Budget::within(&Limits::NONE.time(time), |budget| P::solve(&mut scenario.clone(), budget)).is_ok()
+    Budget::within(&Limits::NONE.time(time), |budget| P::solve(&mut scenario.clone(), budget))
+        .is_ok()
 }
 
 // The functions below set no limit, so their scenarios must be small or known to be decided.

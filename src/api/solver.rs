@@ -205,8 +205,12 @@ impl Solver {
     ) -> Result<Vec<R>, Error> {
         let cancel = &self.settings.cancel;
         let limits = Limits { time: self.settings.time_limit, cancel: Some(cancel.clone()) };
-        let results = self.pool.map(items, |item| (!cancel.is_cancelled()).then(|| work(item, &limits)));
-        results.into_iter().collect::<Option<_>>().ok_or_else(|| SolveError::Cancelled.undecided(None).into())
+        let results =
+            self.pool.map(items, |item| (!cancel.is_cancelled()).then(|| work(item, &limits)));
+        results
+            .into_iter()
+            .collect::<Option<_>>()
+            .ok_or_else(|| SolveError::Cancelled.undecided(None).into())
     }
 
     /// Calls `visit` with each scenario and its number, in input order, until it breaks. Nothing is solved.
@@ -267,7 +271,9 @@ impl Solver {
             per_file: u64::MAX,
             progress: &drop,
         };
-        self.stream(corpus, selection, &mut |text, _, _| output.write_all(text).map_err(Error::Write))?;
+        self.stream(corpus, selection, &mut |text, _, _| {
+            output.write_all(text).map_err(Error::Write)
+        })?;
         let terminator = if corpus.shard.is_last() { corpus.terminator() } else { b"" };
         output.write_all(terminator).and_then(|()| output.flush()).map_err(Error::Write)
     }

@@ -53,7 +53,12 @@ impl Run<'_> {
 
     /// Sends the messages and the progress to `observer`, and not to the solver's receiver.
     pub fn observed_by<'a>(self, observer: impl Observer + 'a) -> Run<'a> {
-        Run { input: self.input, pool: self.pool, settings: self.settings, observer: Box::new(observer) }
+        Run {
+            input: self.input,
+            pool: self.pool,
+            settings: self.settings,
+            observer: Box::new(observer),
+        }
     }
 
     /// Writes the whole decoded text, so that a pipe can be read again.

@@ -17,7 +17,8 @@ const PIECE_BYTES: usize = 1 << 20;
 fn compress(compression: Compression, text: &[u8]) -> io::Result<Vec<u8>> {
     match compression {
         Compression::Gzip => {
-            let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+            let mut encoder =
+                flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
             encoder.write_all(text)?;
             encoder.finish()
         }
@@ -43,7 +44,8 @@ impl Archiver {
     }
 
     pub fn write(&mut self, mut text: &[u8], file: &mut dyn Write) -> io::Result<()> {
-        while let Some((end, rest @ [_, ..])) = text.split_at_checked(PIECE_BYTES - self.text.len()) {
+        while let Some((end, rest @ [_, ..])) = text.split_at_checked(PIECE_BYTES - self.text.len())
+        {
             self.text.extend_from_slice(end);
             text = rest;
             self.send_piece();

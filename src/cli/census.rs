@@ -53,8 +53,11 @@ impl Arguments {
         let mut output = outputs.open(self.output.as_deref())?;
         let mut other_deep = outputs.open_optional(self.other_deep.as_deref())?;
         let parts = self.shard.unwrap_or(Shard::WHOLE).of(ROW_FLEETS);
-        let console =
-            if self.quiet { Console::default() } else { Console::with_steps(parts.end - parts.start) };
+        let console = if self.quiet {
+            Console::default()
+        } else {
+            Console::with_steps(parts.end - parts.start)
+        };
 
         let scope = Scope { own_row: usize::from(self.row) - 1, vehicles: self.vehicles };
         let thresholds = Default::default();
@@ -99,17 +102,21 @@ fn describe(records: &[Records]) -> String {
     };
     let mut text = String::new();
     for (vehicles, it) in records.iter().enumerate().filter(|(_, it)| it.positions > 0) {
-        text += &format!("{}: {}\n", counted(vehicles, "vehicle"), totals(it.positions, it.minimal));
+        text +=
+            &format!("{}: {}\n", counted(vehicles, "vehicle"), totals(it.positions, it.minimal));
         for (name, record) in [
             ("deepest", it.deepest),
             ("largest solvable", it.largest_solvable),
             ("largest trapped", it.largest_trapped),
         ] {
-            text.extend(
-                record.map(|cluster| format!("  {name:17} {}", String::from_utf8_lossy(&lines(&[cluster])))),
-            );
+            text.extend(record.map(|cluster| {
+                format!("  {name:17} {}", String::from_utf8_lossy(&lines(&[cluster])))
+            }));
         }
     }
     text + "in all: "
-        + &totals(records.iter().map(|it| it.positions).sum(), records.iter().map(|it| it.minimal).sum())
+        + &totals(
+            records.iter().map(|it| it.positions).sum(),
+            records.iter().map(|it| it.minimal).sum(),
+        )
 }

@@ -9,7 +9,9 @@ use super::console::{say, with_flags};
 use super::exit::{Failure, NEGATIVE_VERDICT, Outcome, SUCCESS};
 use super::options::{Recognition, Threads, refuse_rereading};
 use super::output::{Outputs, print_verdict};
-use super::protocol::{KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR};
+use super::protocol::{
+    KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR,
+};
 
 use crate::api::{CheckError, Checking};
 use crate::error::Error;
@@ -71,8 +73,8 @@ impl Arguments {
                     Finding::Wrong(message) => (message, KATTIS_REJECT),
                     Finding::Unreadable(error) => (error.to_string(), KATTIS_REJECT),
                 };
-                let report =
-                    Outputs::beside([input, answer]).open(Some(&feedback.join("judgemessage.txt")))?;
+                let report = Outputs::beside([input, answer])
+                    .open(Some(&feedback.join("judgemessage.txt")))?;
                 report.write_whole(format!("{message}\n").as_bytes())?;
                 Ok(code)
             }
@@ -91,14 +93,18 @@ impl Arguments {
     fn run_as_testlib(&self) -> u8 {
         let judge_both = || {
             let ([input, output, answer] | [input, output, answer, _]) = &self.files[..] else {
-                return Err(Failure::Message("expected INPUT OUTPUT ANSWER [REPORT [-appes]]".into()));
+                return Err(Failure::Message(
+                    "expected INPUT OUTPUT ANSWER [REPORT [-appes]]".into(),
+                ));
             };
             // The jury's answer is not needed, but a wrong one is the jury's failure and must not pass unseen.
             if !is_empty(answer)? {
                 match self.judge(input, answer)? {
                     Finding::Right(_) => {}
                     Finding::Wrong(message) => {
-                        return Err(Failure::Message(format!("the jury's answer is wrong: {message}")));
+                        return Err(Failure::Message(format!(
+                            "the jury's answer is wrong: {message}"
+                        )));
                     }
                     Finding::Unreadable(error) => return Err(error.into()),
                 }
@@ -107,10 +113,15 @@ impl Arguments {
         };
         let (code, prefix, outcome, message) = match judge_both() {
             Ok(Finding::Right(message)) => (SUCCESS, "ok", "accepted", message),
-            Ok(Finding::Wrong(message)) => (NEGATIVE_VERDICT, "wrong answer", "wrong-answer", message),
-            Ok(Finding::Unreadable(error)) => {
-                (TESTLIB_PRESENTATION_ERROR, "wrong output format", "presentation-error", error.to_string())
+            Ok(Finding::Wrong(message)) => {
+                (NEGATIVE_VERDICT, "wrong answer", "wrong-answer", message)
             }
+            Ok(Finding::Unreadable(error)) => (
+                TESTLIB_PRESENTATION_ERROR,
+                "wrong output format",
+                "presentation-error",
+                error.to_string(),
+            ),
             Err(failure) => (TESTLIB_FAIL, "FAIL", "fail", with_flags(failure)),
         };
         let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -141,7 +152,8 @@ impl Arguments {
         let solver = if self.protocol.testlib { solver.on_warning(drop) } else { solver };
         let run = solver.open(self.protocol.open(input)?)?;
         // testlib skips a byte-order mark in the output, and Kattis does not.
-        let checking = Checking { refuses_byte_order_mark: self.protocol.kattis, ..Checking::default() };
+        let checking =
+            Checking { refuses_byte_order_mark: self.protocol.kattis, ..Checking::default() };
         let output = self.protocol.open(output).map_err(CheckError::Output);
         match output.and_then(|output| run.check(output, checking)) {
             Ok(judgement) if judgement.is_accepted() => Ok(Finding::Right(judgement.to_string())),

@@ -128,7 +128,11 @@ impl MoveCheck {
         console.close();
         ending?;
         if tally.remarks > MAX_REMARKS {
-            say(format_args!("{}: {} more warnings and notes", moves.name, tally.remarks - MAX_REMARKS));
+            say(format_args!(
+                "{}: {} more warnings and notes",
+                moves.name,
+                tally.remarks - MAX_REMARKS
+            ));
         }
         Ok(exit_code(tally.has_failure, tally.has_open))
     }
@@ -165,7 +169,11 @@ impl Tally<'_> {
     fn line(&self, number: u64, score: &ListScore) -> String {
         let ok = score.passes == Some(true);
         if !self.is_json {
-            return format!("Scenario #{number}: {}{}", if ok { "ok: " } else { "" }, score.message);
+            return format!(
+                "Scenario #{number}: {}{}",
+                if ok { "ok: " } else { "" },
+                score.message
+            );
         }
         let row = Row {
             cost: score.cost,

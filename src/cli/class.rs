@@ -28,8 +28,9 @@ fn visible_entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
 fn innermost(mut folder: PathBuf, given: Option<&Recipe>) -> PathBuf {
     let named: Vec<_> =
         given.iter().flat_map(|it| named_paths(&it.build).chain(named_paths(&it.run))).collect();
-    let is_named =
-        |name: OsString| named.iter().any(|path| path.iter().find(|&part| part != ".") == Some(&name));
+    let is_named = |name: OsString| {
+        named.iter().any(|path| path.iter().find(|&part| part != ".") == Some(&name))
+    };
     while let Ok([only]) = visible_entries(&folder).as_deref()
         && only.file_type().is_ok_and(|kind| kind.is_dir())
         && !is_named(only.file_name())
@@ -66,8 +67,8 @@ pub(super) fn submissions_in(
 ) -> Result<Vec<Entrant>, Failure> {
     let own: Vec<_> = own.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let mut entrants = Vec::new();
-    for entry in
-        visible_entries(folder).map_err(|source| Error::Read { name: display_name(folder), source })?
+    for entry in visible_entries(folder)
+        .map_err(|source| Error::Read { name: display_name(folder), source })?
     {
         if entry.path().canonicalize().is_ok_and(|path| own.contains(&path)) {
             continue;
@@ -75,7 +76,9 @@ pub(super) fn submissions_in(
         let name = entry.file_name().to_string_lossy().into_owned();
         let (submission, recipe, failure) = match open(entry.path(), given) {
             Ok((submission, recipe)) => (Some(Arc::new(submission)), recipe, None),
-            Err((verdict, reason)) => (None, Recipe::default(), Some(Attempt::new(verdict, reason))),
+            Err((verdict, reason)) => {
+                (None, Recipe::default(), Some(Attempt::new(verdict, reason)))
+            }
         };
         require_tool(&recipe.build, &name)?;
         require_tool(&recipe.run, &name)?;

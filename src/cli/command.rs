@@ -7,8 +7,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::{ERROR, SUCCESS};
 use super::{
-    census, check, compare, filter, generate, grade, manual, protocol, show, solve, stats, stress, suite,
-    validate,
+    census, check, compare, filter, generate, grade, manual, protocol, show, solve, stats, stress,
+    suite, validate,
 };
 
 /// Solves Traffic Jam (Rush Hour), M.A.R.I. and N-Credible Mazes in bulk, and tests your solutions to them
@@ -80,12 +80,16 @@ fn grouped_command() -> clap::Command {
     for (heading, names) in GROUPS {
         template += &format!("\n{header}{heading}:{header:#}\n");
         for name in names {
-            let about =
-                command.find_subcommand(name).and_then(clap::Command::get_about).expect("a tested name");
+            let about = command
+                .find_subcommand(name)
+                .and_then(clap::Command::get_about)
+                .expect("a tested name");
             template += &format!("  {literal}{name:<13}{literal:#}{about}\n");
         }
     }
-    command.help_template(template + &format!("\n{header}Options:{header:#}\n{{options}}{{after-help}}"))
+    command.help_template(
+        template + &format!("\n{header}Options:{header:#}\n{{options}}{{after-help}}"),
+    )
 }
 
 /// Runs the command line of this process.

@@ -45,10 +45,14 @@ impl FromArgMatches for Commands {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let words = Words::from_arg_matches(matches)?;
         let places = |id| matches.indices_of(id).into_iter().flatten();
-        let refuse =
-            |message: &str| Err(clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")));
-        let mut all: Vec<_> =
-            words.commands.into_iter().map(|command| NamedCommand { command, name: None }).collect();
+        let refuse = |message: &str| {
+            Err(clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")))
+        };
+        let mut all: Vec<_> = words
+            .commands
+            .into_iter()
+            .map(|command| NamedCommand { command, name: None })
+            .collect();
         for (name, place) in words.names.into_iter().zip(places("names")) {
             if all.iter().any(|other| other.name.as_ref() == Some(&name)) {
                 return refuse("two programs cannot have one --name");
@@ -70,7 +74,9 @@ impl FromArgMatches for Commands {
 /// The words of a command that is run without a shell.
 pub(super) fn words_of(command: &str) -> Result<Vec<OsString>, Failure> {
     let Some(words) = split_command(command).filter(|words| !words.is_empty()) else {
-        return Err(Failure::Message(format!("the command {command:?} is empty or has an open quote")));
+        return Err(Failure::Message(format!(
+            "the command {command:?} is empty or has an open quote"
+        )));
     };
     if let Some(syntax) = shell_syntax_in(command) {
         let shell = if cfg!(windows) { "cmd /c" } else { "sh -c" };
@@ -85,7 +91,13 @@ pub(super) fn words_of(command: &str) -> Result<Vec<OsString>, Failure> {
 pub(super) fn entrant(command: &str, name: Option<&str>) -> Result<Entrant, Failure> {
     let name = name.unwrap_or(command);
     let program = Program::new(words_of(command)?, name, say);
-    Ok(Entrant { name: name.into(), command: command.into(), program, build: Vec::new(), failure: None })
+    Ok(Entrant {
+        name: name.into(),
+        command: command.into(),
+        program,
+        build: Vec::new(),
+        failure: None,
+    })
 }
 
 impl Commands {

@@ -16,7 +16,8 @@ use super::programs::{Exports, MemoryLimits, Programs, program_files, verdict_co
 use crate::api::{Describe, Registered, with_puzzle};
 use crate::error::Error;
 use crate::harness::{
-    Abscissa, Baseline, Case, Entrant, Hardness, MIN_ROUNDS, Measures, Program, Race, Ranking, quote_command,
+    Abscissa, Baseline, Case, Entrant, Hardness, MIN_ROUNDS, Measures, Program, Race, Ranking,
+    quote_command,
 };
 use crate::input::Input;
 use crate::puzzle::{Measure, Select};
@@ -124,12 +125,16 @@ impl Arguments {
         let race = self.race()?;
         let svg = self.export_svg.as_deref();
         refuse_other_image(svg)?;
-        let baseline =
-            self.baseline.as_deref().map(|path| Baseline::read(path, &race.measures)).transpose()?;
-        let reference = self.reference.as_deref().map(|command| entrant(command, None)).transpose()?;
-        let entrants: Vec<_> = self
-            .programs
-            .with_output_file(reference.into_iter().chain(self.programs.commands.entrants()?).collect());
+        let baseline = self
+            .baseline
+            .as_deref()
+            .map(|path| Baseline::read(path, &race.measures))
+            .transpose()?;
+        let reference =
+            self.reference.as_deref().map(|command| entrant(command, None)).transpose()?;
+        let entrants: Vec<_> = self.programs.with_output_file(
+            reference.into_iter().chain(self.programs.commands.entrants()?).collect(),
+        );
         let program_files = entrants.iter().flat_map(|it| program_files(&it.program));
         let mut outputs =
             Outputs::beside(self.files.iter().chain(&self.baseline).cloned().chain(program_files));
@@ -140,8 +145,12 @@ impl Arguments {
             outputs.claim(None)?;
         }
 
-        let ranking =
-            Ranking::new(race.clone(), self.programs.per_scenario, self.export_scenarios, self.files.len());
+        let ranking = Ranking::new(
+            race.clone(),
+            self.programs.per_scenario,
+            self.export_scenarios,
+            self.files.len(),
+        );
         let field = Field { race, entrants, baseline, ranking: Arc::new(Mutex::new(ranking)) };
         self.race_all(&field, is_quiet)?;
         let ranking = locked(&field.ranking);
@@ -167,7 +176,8 @@ impl Arguments {
     fn race(&self) -> Result<Race, Failure> {
         let measures = Measures::new(&self.measure, &self.counters);
         let has_interval = self.reference.is_some() || self.baseline.is_some();
-        let runs = self.runs.unwrap_or(if has_interval { RUNS_WITH_REFERENCE } else { USUAL_RUNS }) as usize;
+        let runs = self.runs.unwrap_or(if has_interval { RUNS_WITH_REFERENCE } else { USUAL_RUNS })
+            as usize;
         if has_interval && runs < MIN_ROUNDS && measures.ranks_by_time() {
             return Err(Failure::Message(format!(
                 "an interval against a reference needs --runs {MIN_ROUNDS} or more"
@@ -221,8 +231,8 @@ impl Arguments {
                 baselines.push(baseline.samples(&case, &entrant.name, &race.measures)?);
             }
         }
-        let needs_hardness =
-            self.programs.per_scenario || matches!(self.axis, Some(Abscissa::Depth | Abscissa::Size));
+        let needs_hardness = self.programs.per_scenario
+            || matches!(self.axis, Some(Abscissa::Depth | Abscissa::Size));
         let hardness = if needs_hardness { self.hardness(file, &case)? } else { Vec::new() };
         locked(ranking).start_input(hardness, baselines);
 
@@ -242,7 +252,8 @@ impl Arguments {
     }
 
     fn own_entrant(&self, case: &Case, measures: &Measures) -> io::Result<Entrant> {
-        let mut arguments = self.threads.threads.map_or("solve".into(), |count| format!("solve -j {count}"));
+        let mut arguments =
+            self.threads.threads.map_or("solve".into(), |count| format!("solve -j {count}"));
         arguments += if self.programs.moves { " --format csv" } else { "" };
         let words = arguments.split(' ').map(String::from).chain(reading_arguments(&case.reading));
         let words = words.chain((!measures.counters.is_empty()).then(|| "--stats".into()));
@@ -252,8 +263,10 @@ impl Arguments {
             .map_or_else(|| std::env::current_exe().map(|path| vec![path.into()]), Ok)?;
         let words = launcher.into_iter().chain(words.map(OsString::from)).collect();
         let command = format!("throughway {arguments}");
-        let program =
-            Program { times_itself: LAUNCHER.get().is_some(), ..Program::new(words, &command, say) };
+        let program = Program {
+            times_itself: LAUNCHER.get().is_some(),
+            ..Program::new(words, &command, say)
+        };
         Ok(Entrant { name: command.clone(), command, program, build: Vec::new(), failure: None })
     }
 
@@ -267,7 +280,8 @@ impl Arguments {
         let (depth_unit, size_unit) = with_puzzle!(run.puzzle(), P => (P::depth_unit(P::options(&case.own_reading.options)), P::MAIN_SIZE.unit()));
         let mut all = Vec::new();
         run.describe(&Describe { depth: true, ..Describe::default() }, &mut |_, facts| {
-            let depth = facts.depth.map_or("no solution".into(), |depth| counted(depth, depth_unit));
+            let depth =
+                facts.depth.map_or("no solution".into(), |depth| counted(depth, depth_unit));
             let words = format!("{depth}, {}", counted(facts.size, size_unit));
             all.push(Hardness { size: facts.size, depth: facts.depth, words });
             Ok(())
@@ -279,16 +293,27 @@ impl Arguments {
 /// The `filter` command that writes these scenarios of a file.
 fn extraction(file: &Path, case: &Case, numbers: &[usize]) -> String {
     // A name that starts with a dash would be taken for an option.
-    let file = if file.to_string_lossy().starts_with('-') { Path::new(".").join(file) } else { file.into() };
+    let file = if file.to_string_lossy().starts_with('-') {
+        Path::new(".").join(file)
+    } else {
+        file.into()
+    };
     let numbers = numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(",");
-    let mut words =
-        vec!["throughway".into(), "filter".into(), file.into(), "--scenario".into(), OsString::from(numbers)];
+    let mut words = vec![
+        "throughway".into(),
+        "filter".into(),
+        file.into(),
+        "--scenario".into(),
+        OsString::from(numbers),
+    ];
     words.extend(
         reading_arguments(&case.own_reading)
             .into_iter()
             .skip(1)
             .flat_map(|it| it.split('=').map(OsString::from).collect::<Vec<_>>()),
     );
-    words.extend(["--to", "exit-grid"].map(OsString::from).into_iter().filter(|_| !case.has_judge_text));
+    words.extend(
+        ["--to", "exit-grid"].map(OsString::from).into_iter().filter(|_| !case.has_judge_text),
+    );
     quote_command(&words)
 }

@@ -33,7 +33,9 @@ impl Failure {
     /// Tells the user, unless the reader of the output has merely gone away. Returns the exit code.
     pub fn report(&self) -> u8 {
         match self {
-            Self::Run(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => return SUCCESS,
+            Self::Run(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return SUCCESS;
+            }
             Self::Run(Error::Input(fault)) => say(fault),
             other => say(format_args!("throughway: error: {other}")),
         }

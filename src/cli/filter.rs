@@ -72,7 +72,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let last_wanted = self.scenario.iter().map(|range| *range.end() as u64).max().unwrap_or(u64::MAX);
+        let last_wanted =
+            self.scenario.iter().map(|range| *range.end() as u64).max().unwrap_or(u64::MAX);
         let opened = self.inputs.open_first(last_wanted)?;
         let (format, opened) = match self.to {
             Some(format) => (format, opened),
@@ -92,15 +93,21 @@ impl Arguments {
             count: 0,
             has_warned: false,
         };
-        let traffic =
-            BoardOptions { format: Some(format), is_minimal: self.minimal, ..BoardOptions::default() };
+        let traffic = BoardOptions {
+            format: Some(format),
+            is_minimal: self.minimal,
+            ..BoardOptions::default()
+        };
         let repeats = Request::<()> {
             is_distinct: self.distinct,
             is_one_per_group: self.one_per_group,
             ..Request::default()
         };
         let task = Describe {
-            conditions: self.measures.request().with_options(Options { traffic, ..Options::default() }),
+            conditions: self
+                .measures
+                .request()
+                .with_options(Options { traffic, ..Options::default() }),
             text: true,
             identity: repeats.likeness(),
             depth: self.sort,
@@ -111,27 +118,29 @@ impl Arguments {
         let mut seen = AHashSet::new();
         let mut held = BinaryHeap::new();
         let mut place = 0u64;
-        let (puzzle, summary) = self.inputs.describe(opened, &task, &mut |name, number, facts| {
-            let is_chosen = self.scenario.is_empty()
-                || self.scenario.iter().any(|range| range.contains(&(number as usize)));
-            if !is_chosen || task.identity.is_some() && !seen.insert(facts.identity) {
-                return Ok(());
-            }
-            let unwritable =
-                |reason| Error::Invalid(format!("{name}: cannot write scenario {number}: {reason}"));
-            let text = facts.text.map_err(unwritable)?;
-            if !self.sort && self.costliest.is_none() {
-                return kept.write(text, facts.grid_size);
-            }
-            place += 1;
-            let depth = if self.sort { facts.depth.unwrap_or(usize::MAX) } else { 0 };
-            // The cheapest is on top, and among equals the latest.
-            held.push((Reverse(facts.cost), place, depth, text, facts.grid_size));
-            if self.costliest.is_some_and(|count| place > count) {
-                held.pop();
-            }
-            Ok(())
-        })?;
+        let (puzzle, summary) =
+            self.inputs.describe(opened, &task, &mut |name, number, facts| {
+                let is_chosen = self.scenario.is_empty()
+                    || self.scenario.iter().any(|range| range.contains(&(number as usize)));
+                if !is_chosen || task.identity.is_some() && !seen.insert(facts.identity) {
+                    return Ok(());
+                }
+                let unwritable = |reason| {
+                    Error::Invalid(format!("{name}: cannot write scenario {number}: {reason}"))
+                };
+                let text = facts.text.map_err(unwritable)?;
+                if !self.sort && self.costliest.is_none() {
+                    return kept.write(text, facts.grid_size);
+                }
+                place += 1;
+                let depth = if self.sort { facts.depth.unwrap_or(usize::MAX) } else { 0 };
+                // The cheapest is on top, and among equals the latest.
+                held.push((Reverse(facts.cost), place, depth, text, facts.grid_size));
+                if self.costliest.is_some_and(|count| place > count) {
+                    held.pop();
+                }
+                Ok(())
+            })?;
         let mut held = held.into_vec();
         held.sort_unstable_by_key(|&(_, place, depth, ..)| (depth, place));
         held.into_iter().try_for_each(|(.., text, size)| kept.write(text, size))?;
@@ -141,8 +150,9 @@ impl Arguments {
         if let Some(folder) = kept.folder {
             folder.commit()?;
         } else {
-            kept.pending
-                .extend(with_puzzle!(puzzle, P => P::terminator(P::options(&task.conditions.options))));
+            kept.pending.extend(
+                with_puzzle!(puzzle, P => P::terminator(P::options(&task.conditions.options))),
+            );
         }
         kept.output.write(&kept.pending)?;
         kept.output.commit(true)?;
@@ -185,7 +195,8 @@ impl Kept<'_> {
                 format: Some(self.format),
                 ..BoardOptions::default()
             }));
-            return folder.write(&board_file_name(size, &self.count.to_string(), self.format), &text);
+            return folder
+                .write(&board_file_name(size, &self.count.to_string(), self.format), &text);
         }
         if let Some(size) = size.filter(|_| self.format == Format::Csv) {
             check_csv_name(size, self.path, &mut self.has_warned)?;

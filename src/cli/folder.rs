@@ -23,7 +23,9 @@ pub(super) fn names_in(folder: &Path, depth: usize) -> Result<Vec<String>, Error
         if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             names.push(name);
         } else if depth > 1 {
-            names.extend(names_in(&entry.path(), depth - 1)?.iter().map(|inner| format!("{name}/{inner}")));
+            names.extend(
+                names_in(&entry.path(), depth - 1)?.iter().map(|inner| format!("{name}/{inner}")),
+            );
         }
     }
     names.sort();
@@ -42,8 +44,14 @@ pub(super) struct Folder {
 
 impl Folder {
     /// `names` are those that this run is known to write or to remove. A file that has one is replaced only with `force`.
-    pub fn claim(outputs: Outputs, path: &Path, force: bool, names: &[String]) -> Result<Self, Error> {
-        let mut folder = Self { path: path.into(), outputs, force, earlier: AHashSet::new(), staging: None };
+    pub fn claim(
+        outputs: Outputs,
+        path: &Path,
+        force: bool,
+        names: &[String],
+    ) -> Result<Self, Error> {
+        let mut folder =
+            Self { path: path.into(), outputs, force, earlier: AHashSet::new(), staging: None };
         for name in names {
             if folder.check(name)? {
                 folder.earlier.insert(name.clone());

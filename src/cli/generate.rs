@@ -97,7 +97,10 @@ impl Arguments {
         if self.unrestricted && self.puzzle.0 != PuzzleKind::Mari {
             return Err(Failure::Message("--unrestricted applies only to mari".into()));
         }
-        if self.out_dir.is_some() && self.count > 1 && !with_puzzle!(self.puzzle.0, P => P::IS_BATCHED) {
+        if self.out_dir.is_some()
+            && self.count > 1
+            && !with_puzzle!(self.puzzle.0, P => P::IS_BATCHED)
+        {
             return Err(Failure::Message(
                 "a judge's file holds one room, so give their number with --files".into(),
             ));
@@ -118,8 +121,12 @@ impl Arguments {
             ..self.measures.request().with_options(Options { traffic, ..Options::default() })
         };
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let mut corpus =
-            Corpus { kind: self.puzzle.0, count: self.count.saturating_mul(self.files), request, shard };
+        let mut corpus = Corpus {
+            kind: self.puzzle.0,
+            count: self.count.saturating_mul(self.files),
+            request,
+            shard,
+        };
         corpus.check()?;
         let (indices, per_file) = self.selected(&corpus);
         let solver = self.threads.solver();
@@ -134,11 +141,14 @@ impl Arguments {
             made.set(count);
             console.set_steps(count);
         };
-        let with_answers = self.answers.is_some() || self.out_dir.is_some() && self.board_format().is_none();
+        let with_answers =
+            self.answers.is_some() || self.out_dir.is_some() && self.board_format().is_none();
         let selection = Selection { indices, with_answers, per_file, progress };
         let ending = match &mut destination {
             Destination::Folder(folder) => self.write_files(&solver, &corpus, selection, folder),
-            Destination::Streams(outputs) => write_streams(&solver, &corpus, selection, outputs, &console),
+            Destination::Streams(outputs) => {
+                write_streams(&solver, &corpus, selection, outputs, &console)
+            }
         };
         console.close();
 
@@ -154,9 +164,9 @@ impl Arguments {
             }
         }
         match self.time_limit.filter(|_| is_cut_short).map(humantime::format_duration) {
-            Some(limit) => {
-                Err(Failure::Message(format!("stopped at the time limit of {limit}; what was made is kept")))
-            }
+            Some(limit) => Err(Failure::Message(format!(
+                "stopped at the time limit of {limit}; what was made is kept"
+            ))),
             None => Ok(ending.map(|()| SUCCESS)?),
         }
     }
@@ -188,8 +198,11 @@ impl Arguments {
             });
             // The index of the first scenario in a file that this run or another of its shards writes.
             let first_index = |name: &String| {
-                let number = digits_in_name(name)?.parse().ok().filter(|it| (1..=files).contains(it))?;
-                self.file_names(&padded(number, files)).contains(name).then(|| (number - 1) * per_file)
+                let number =
+                    digits_in_name(name)?.parse().ok().filter(|it| (1..=files).contains(it))?;
+                self.file_names(&padded(number, files))
+                    .contains(name)
+                    .then(|| (number - 1) * per_file)
             };
             names.retain(|name| first_index(name).is_none());
             names.extend(
@@ -198,7 +211,8 @@ impl Arguments {
                     .filter(|name| first_index(name).is_some_and(|it| indices.contains(&it)))
                     .cloned(),
             );
-            return Folder::claim(outputs, path, self.force, &names).map(|it| Destination::Folder(it.into()));
+            return Folder::claim(outputs, path, self.force, &names)
+                .map(|it| Destination::Folder(it.into()));
         }
         if self.to == Some(Format::Csv) {
             check_csv_name(self.board_size(), self.output.as_deref(), &mut false)?;
@@ -255,7 +269,9 @@ impl Arguments {
                     .map(|name| folder.open(name))
                     .collect::<Result<_, _>>()?;
             }
-            open.iter_mut().zip([text, answers]).try_for_each(|(output, text)| output.write(text))?;
+            open.iter_mut()
+                .zip([text, answers])
+                .try_for_each(|(output, text)| output.write(text))?;
             if ends_file {
                 number += 1;
                 open[0].write(corpus.terminator())?;
@@ -286,7 +302,10 @@ fn write_streams(
 ) -> Result<(), Error> {
     solver.stream(corpus, selection, &mut |text, answers, _| {
         console.clear_for(|| {
-            outputs.iter_mut().zip([text, answers]).try_for_each(|(output, text)| output.write(text))
+            outputs
+                .iter_mut()
+                .zip([text, answers])
+                .try_for_each(|(output, text)| output.write(text))
         })
     })?;
     outputs[0].write(if corpus.shard.is_last() { corpus.terminator() } else { b"" })

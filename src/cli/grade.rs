@@ -87,7 +87,10 @@ impl Arguments {
             .map(|file| self.programs.prepare(file, &entrants, &solver))
             .collect::<Result<Vec<_>, _>>()?;
         if !self.programs.moves {
-            files.iter().zip(&cases).try_for_each(|(file, case)| check_answers(file, case, &solver))?;
+            files
+                .iter()
+                .zip(&cases)
+                .try_for_each(|(file, case)| check_answers(file, case, &solver))?;
         }
         build_all(&mut entrants, solver.shared_pool())?;
         let console = Console::with_steps((entrants.len() * cases.len()) as u64);
@@ -134,7 +137,8 @@ impl Arguments {
     /// Whether a file reads as another puzzle than `--puzzle`. A damaged one does not, so that it is refused later.
     fn is_of_other_puzzle(&self, path: &Path) -> bool {
         let Some(wanted) = self.programs.recognition.reading().puzzle else { return false };
-        let Ok(run) = Input::open(path).and_then(|input| Solver::new().threads(1).open(input)) else {
+        let Ok(run) = Input::open(path).and_then(|input| Solver::new().threads(1).open(input))
+        else {
             return false;
         };
         run.puzzle() != wanted
@@ -164,7 +168,10 @@ impl Arguments {
                 .puzzle
                 .map(|it| format!(" of {}", it.name()))
                 .unwrap_or_default();
-            return Err(Failure::Message(format!("{} holds no {kind} file{puzzle}", display_name(folder))));
+            return Err(Failure::Message(format!(
+                "{} holds no {kind} file{puzzle}",
+                display_name(folder)
+            )));
         }
         Ok(files)
     }
@@ -172,17 +179,22 @@ impl Arguments {
     /// Whether a file is meant as boards. A damaged one is, so that it is refused later and not passed over.
     fn holds_boards(&self, path: &Path) -> bool {
         // Options such as --metric would make any text a guess at boards.
-        let open = |reading: Reading| Solver::new().threads(1).reading_as(reading).open(Input::open(path)?);
-        let looks_like_boards =
-            open(Reading::default()).is_ok_and(|run| run.puzzle() == PuzzleKind::Traffic && !run.is_guess());
-        let cause =
-            match open(self.programs.recognition.reading()).and_then(|run| run.boards(&mut |_| Ok(()))) {
-                Ok(summary) if summary.scenarios() > 0 => return true,
-                Err(Error::Input(fault)) if fault.position().is_none() => String::new(),
-                Err(Error::Input(fault)) if looks_like_boards || fault.scenario() > Some(1) => return true,
-                Err(Error::Input(fault)) => format!(" (line {}: {})", fault.line, fault.message),
-                _ => String::new(),
-            };
+        let open = |reading: Reading| {
+            Solver::new().threads(1).reading_as(reading).open(Input::open(path)?)
+        };
+        let looks_like_boards = open(Reading::default())
+            .is_ok_and(|run| run.puzzle() == PuzzleKind::Traffic && !run.is_guess());
+        let cause = match open(self.programs.recognition.reading())
+            .and_then(|run| run.boards(&mut |_| Ok(())))
+        {
+            Ok(summary) if summary.scenarios() > 0 => return true,
+            Err(Error::Input(fault)) if fault.position().is_none() => String::new(),
+            Err(Error::Input(fault)) if looks_like_boards || fault.scenario() > Some(1) => {
+                return true;
+            }
+            Err(Error::Input(fault)) => format!(" (line {}: {})", fault.line, fault.message),
+            _ => String::new(),
+        };
         say(format_args!(
             "{}: warning: it is left out, as it is not read as boards{cause}",
             display_name(path)

@@ -45,7 +45,8 @@ impl Inputs {
     pub fn open_first(&self, last_wanted: u64) -> Result<Opened, Error> {
         refuse_rereading(&self.files)?;
         let solver = self.threads.solver().reading_as(self.recognition.reading());
-        let solver = solver.keep_going(self.keep_going).time_limit(self.time_limit).up_to(last_wanted);
+        let solver =
+            solver.keep_going(self.keep_going).time_limit(self.time_limit).up_to(last_wanted);
         Ok(Opened { first: solver.open(open(&self.files[0])?)?, solver, _copy: None })
     }
 
@@ -63,9 +64,13 @@ impl Inputs {
             copy = Some(path);
         }
         let path = copy.as_ref().map_or(&*self.files[0], TempName::path);
-        let reopen = |solver: &Solver| solver.open(Input::from_file(name.clone(), File::open(path), true)?);
-        let format =
-            if reopen(&solver.clone().up_to(u64::MAX))?.fits_judge_text()? { Format::Judge } else { own };
+        let reopen =
+            |solver: &Solver| solver.open(Input::from_file(name.clone(), File::open(path), true)?);
+        let format = if reopen(&solver.clone().up_to(u64::MAX))?.fits_judge_text()? {
+            Format::Judge
+        } else {
+            own
+        };
         Ok((format, Opened { first: reopen(&solver)?, solver, _copy: copy }))
     }
 

@@ -49,7 +49,10 @@ impl Man {
             part = part.term_width(72);
             let mut section = Roff::new();
             section.control("SH", [title.to_uppercase().as_str()]).control("nf", []);
-            part.render_long_help().to_string().lines().for_each(|line| _ = section.text([roman(line)]));
+            part.render_long_help()
+                .to_string()
+                .lines()
+                .for_each(|line| _ = section.text([roman(line)]));
             section.control("fi", []).to_writer(&mut page)?;
         }
         Outputs::beside(None::<&str>).open(None)?.write_whole(&page)?;

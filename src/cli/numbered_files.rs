@@ -21,12 +21,15 @@ pub(super) fn unbroken_series(
     listing: &[String],
     files_of: impl Fn(&str) -> Option<Vec<String>>,
 ) -> Vec<String> {
-    let firsts =
-        listing.iter().filter_map(|name| digits_in_name(name)).filter(|digits| digits.parse() == Ok(1));
+    let firsts = listing
+        .iter()
+        .filter_map(|name| digits_in_name(name))
+        .filter(|digits| digits.parse() == Ok(1));
     let widths: BTreeSet<_> = firsts.map(str::len).collect();
     let mut series = Vec::new();
     for width in widths {
-        series.extend((1u64..).map_while(|number| files_of(&format!("{number:0width$}"))).flatten());
+        series
+            .extend((1u64..).map_while(|number| files_of(&format!("{number:0width$}"))).flatten());
     }
     series
 }

@@ -46,8 +46,11 @@ pub(super) fn profile_name() -> impl TypedValueParser<Value = Profile> {
         "The corners of the rules",
         "Colliding keys, very many paths, the largest state spaces, repeated scenarios",
     ];
-    let values =
-        Profile::ALL.iter().copied().zip(help).map(|(it, help)| PossibleValue::new(it.name()).help(help));
+    let values = Profile::ALL
+        .iter()
+        .copied()
+        .zip(help)
+        .map(|(it, help)| PossibleValue::new(it.name()).help(help));
     PossibleValuesParser::new(values)
         .map(|name| Profile::ALL.iter().copied().find(|it| it.name() == name).unwrap_or_default())
 }
@@ -73,7 +76,8 @@ pub(super) fn one_of<T: Copy + Send + Sync>(
     all: &'static [T],
     name_of: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
-    let find = move |name: String| all.iter().copied().find(|&it| name_of(it) == name).unwrap_or(all[0]);
+    let find =
+        move |name: String| all.iter().copied().find(|&it| name_of(it) == name).unwrap_or(all[0]);
     PossibleValuesParser::new(all.iter().map(|&it| name_of(it))).map(find)
 }
 
@@ -92,7 +96,10 @@ impl Recognition {
             metric: self.metric,
             ..BoardOptions::default()
         };
-        Reading { puzzle: self.puzzle.map(|name| name.0), options: Options { traffic, ..Options::default() } }
+        Reading {
+            puzzle: self.puzzle.map(|name| name.0),
+            options: Options { traffic, ..Options::default() },
+        }
     }
 }
 
@@ -156,7 +163,10 @@ impl Measures {
             (Size::Sets, &self.sets),
         ];
         Request {
-            sizes: sizes.into_iter().filter_map(|(size, range)| Some((size, range.clone()?))).collect(),
+            sizes: sizes
+                .into_iter()
+                .filter_map(|(size, range)| Some((size, range.clone()?)))
+                .collect(),
             solvable: (self.solvable || self.unsolvable).then_some(self.solvable),
             ..Request::default()
         }
@@ -222,13 +232,16 @@ pub(super) fn byte_size(text: &str) -> Result<u64, &'static str> {
     let (number, unit) =
         text.split_at(text.find(|character: char| character.is_alphabetic()).unwrap_or(text.len()));
     let unit = unit.to_ascii_lowercase();
-    let names = |prefix: &str| ["", "b", "ib"].iter().any(|suffix| unit == format!("{prefix}{suffix}"));
+    let names =
+        |prefix: &str| ["", "b", "ib"].iter().any(|suffix| unit == format!("{prefix}{suffix}"));
     let power = ["", "k", "m", "g", "t"].into_iter().position(names);
     let bytes = power
         .zip(number.trim().parse::<f64>().ok())
         .map(|(power, number)| (number * 1024f64.powi(power as i32)) as u64);
     // Anything less is a forgotten unit.
-    bytes.filter(|&bytes| bytes >= 1 << 20).ok_or("expected a size of at least 1M, such as 64M or 1.5G")
+    bytes
+        .filter(|&bytes| bytes >= 1 << 20)
+        .ok_or("expected a size of at least 1M, such as 64M or 1.5G")
 }
 
 /// `7`, or `3..7` or `3-7` with both ends included.
@@ -245,10 +258,15 @@ mod tests {
     #[test]
     fn values_are_read_as_people_write_them() {
         assert_eq!(["1.5", "1500ms", "1.5s"].map(duration), [Ok(Duration::from_millis(1500)); 3]);
-        assert_eq!(["64M", "64MiB", "64mb", "65536K", "67108864"].map(byte_size), [Ok(64 << 20); 5]);
+        assert_eq!(
+            ["64M", "64MiB", "64mb", "65536K", "67108864"].map(byte_size),
+            [Ok(64 << 20); 5]
+        );
         assert_eq!(["3..7", "3-7"].map(size_range), [Ok(3..=7), Ok(3..=7)]);
         assert!(["0", "-1", "nan", "soon"].map(duration).iter().all(Result::is_err));
         assert!(["256", "1X", "M"].map(byte_size).iter().all(Result::is_err));
-        assert!(["0/2", "3/2", "1", "1/0"].map(crate::api::Shard::parse).iter().all(Result::is_err));
+        assert!(
+            ["0/2", "3/2", "1", "1/0"].map(crate::api::Shard::parse).iter().all(Result::is_err)
+        );
     }
 }

@@ -40,14 +40,19 @@ impl Place {
     fn of_output(path: Option<&Path>) -> Option<Self> {
         let Some(path) = path else {
             return Some(
-                stdout_file().ok().as_ref().and_then(FileIdentity::of_file).map_or(Self::Stdout, Self::File),
+                stdout_file()
+                    .ok()
+                    .as_ref()
+                    .and_then(FileIdentity::of_file)
+                    .map_or(Self::Stdout, Self::File),
             );
         };
         if path.exists() {
             return FileIdentity::of_path(path).map(Self::File);
         }
         let target = std::path::absolute(final_target(path)).ok()?;
-        let in_real_folder = || Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?));
+        let in_real_folder =
+            || Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?));
         Some(Self::New(in_real_folder().unwrap_or(target)))
     }
 }
@@ -127,7 +132,8 @@ impl Target {
             None => ("<stdout>".into(), stdout_file().map(Sink::Stdout)),
         };
         let compression = self.path.as_deref().and_then(Compression::of_name);
-        let archiver = compression.map(|compression| Archiver::new(compression, Arc::clone(&self.pool)));
+        let archiver =
+            compression.map(|compression| Archiver::new(compression, Arc::clone(&self.pool)));
         Ok(Output { archiver, sink: sink.map_err(|error| named(&name, error))?, name })
     }
 }
@@ -232,7 +238,10 @@ pub(super) fn named(name: &str, error: io::Error) -> Error {
 /// Prints text, with its colours only where they are wanted.
 pub(super) fn print(text: &str) -> Result<(), Error> {
     let mut stdout = anstream::stdout().lock();
-    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| named("<stdout>", error))
+    stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+        .map_err(|error| named("<stdout>", error))
 }
 
 /// Prints a verdict and returns its exit code, which a closed pipe must not turn into success.
@@ -251,7 +260,9 @@ pub(super) fn print_unless_closed(text: &str) -> Result<(), Error> {
 pub(super) fn refuse_other_image(path: Option<&Path>) -> Result<(), Error> {
     let has_ending = |path: &&Path| {
         let ending = path.extension().unwrap_or_default();
-        ["png", "jpg", "jpeg", "gif", "webp", "pdf"].iter().any(|other| ending.eq_ignore_ascii_case(other))
+        ["png", "jpg", "jpeg", "gif", "webp", "pdf"]
+            .iter()
+            .any(|other| ending.eq_ignore_ascii_case(other))
     };
     path.filter(has_ending).map_or(Ok(()), |path| {
         Err(Error::Invalid(format!(

@@ -27,7 +27,8 @@ impl PartialResults {
             let _ = print_unless_closed(&table);
         }
         let exports = self.exports.iter().map(|(path, format)| (path, format(ranking)));
-        for (path, text) in exports.chain(self.chart.iter().map(|(path, axis)| (path, ranking.to_svg(*axis))))
+        for (path, text) in
+            exports.chain(self.chart.iter().map(|(path, axis)| (path, ranking.to_svg(*axis))))
         {
             match save_beside(path, &text) {
                 Ok(saved) => say(format_args!("the partial results are in {saved}")),

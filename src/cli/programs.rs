@@ -39,7 +39,8 @@ pub(super) struct OutputFile {
 
 fn name_within_folder(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    let stays_inside =
+        path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     if stays_inside && path.file_name().is_some() {
         Ok(path)
     } else {
@@ -86,7 +87,8 @@ pub(super) fn named_paths(words: &[OsString]) -> impl Iterator<Item = PathBuf> {
 /// The files that a program may need. No output may replace one of them.
 pub(super) fn program_files(program: &Program) -> Vec<PathBuf> {
     let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let tools = std::env::split_paths(&search_path).filter_map(|it| Some(it.join(program.words.first()?)));
+    let tools =
+        std::env::split_paths(&search_path).filter_map(|it| Some(it.join(program.words.first()?)));
     match &program.submission {
         Some(submission) => tools
             .chain(
@@ -101,11 +103,18 @@ pub(super) fn program_files(program: &Program) -> Vec<PathBuf> {
 
 impl Programs {
     pub fn with_output_file(&self, mut entrants: Vec<Entrant>) -> Vec<Entrant> {
-        entrants.iter_mut().for_each(|it| it.program.output_file.clone_from(&self.output_file.name));
+        entrants
+            .iter_mut()
+            .for_each(|it| it.program.output_file.clone_from(&self.output_file.name));
         entrants
     }
 
-    pub fn prepare(&self, path: &Path, entrants: &[Entrant], solver: &Solver) -> Result<Case, Failure> {
+    pub fn prepare(
+        &self,
+        path: &Path,
+        entrants: &[Entrant],
+        solver: &Solver,
+    ) -> Result<Case, Failure> {
         let delivery = match (self.per_scenario, self.as_is || self.moves) {
             (true, _) => Delivery::PerScenario,
             (_, true) => Delivery::AsIs,
@@ -116,7 +125,8 @@ impl Programs {
         }
         let names_input = entrants.iter().any(|entrant| entrant.program.names_input());
         let terms = Terms { delivery, names_input, moves: self.moves, optimal: self.optimal };
-        let case = Case::prepare(path, &solver.clone().reading_as(self.recognition.reading()), terms)?;
+        let case =
+            Case::prepare(path, &solver.clone().reading_as(self.recognition.reading()), terms)?;
         if case.delivery != delivery {
             say(format_args!(
                 "{}: warning: the judge's format cannot hold these boards, so programs get the file as it is",
@@ -169,6 +179,8 @@ impl Exports {
 
 impl OpenExports {
     pub fn write(self, results: &dyn Export) -> Result<(), Error> {
-        self.0.into_iter().try_for_each(|(output, format)| output.write_whole(format(results).as_bytes()))
+        self.0
+            .into_iter()
+            .try_for_each(|(output, format)| output.write_whole(format(results).as_bytes()))
     }
 }

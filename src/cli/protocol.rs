@@ -51,7 +51,9 @@ pub(super) fn adapt_arguments(mut arguments: Vec<OsString>) -> Vec<OsString> {
             .iter_mut()
             .filter(|word| word.eq_ignore_ascii_case("-appes"))
             .for_each(|word| *word = "--appes".into());
-    } else if has_flag(&arguments, "--kattis") && (arguments[1] == "check" || arguments[1] == "validate") {
+    } else if has_flag(&arguments, "--kattis")
+        && (arguments[1] == "check" || arguments[1] == "validate")
+    {
         return without_validator_flags(arguments);
     }
     arguments
@@ -61,8 +63,9 @@ pub(super) fn adapt_arguments(mut arguments: Vec<OsString>) -> Vec<OsString> {
 fn without_validator_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let is_check = arguments[1] == "check";
     let mut files = 0;
-    let is_own_option =
-        |name: &str, value: &str| is_common_option(name, value) || is_check && is_board_option(name, value);
+    let is_own_option = |name: &str, value: &str| {
+        is_common_option(name, value) || is_check && is_board_option(name, value)
+    };
     // The protocol sends the input, so then a word that names a file is only a flag.
     let is_sent = std::cell::LazyCell::new(stdin_has_text);
     let mut words = arguments.split_off(2).into_iter().peekable();

@@ -64,7 +64,9 @@ impl Arguments {
         let run = solver.open(open(&self.file)?)?;
         let picture = match &self.moves {
             Some(path) => self.draw_moves(run, path)?,
-            None => with_puzzle!(run.puzzle(), P => self.draw::<P>(&self.chosen::<P>(run)?, &solver))?,
+            None => {
+                with_puzzle!(run.puzzle(), P => self.draw::<P>(&self.chosen::<P>(run)?, &solver))?
+            }
         };
         let title = if self.start { String::new() } else { format!("Scenario {}", self.scenario) };
         match &self.svg {
@@ -74,13 +76,20 @@ impl Arguments {
         Ok(SUCCESS)
     }
 
-    fn draw<P: Explain>(&self, scenario: &P::Scenario, solver: &Solver) -> Result<Picture, Failure> {
+    fn draw<P: Explain>(
+        &self,
+        scenario: &P::Scenario,
+        solver: &Solver,
+    ) -> Result<Picture, Failure> {
         if self.start {
             return Ok(P::draw_start(scenario));
         }
         let console = Console::with_status();
-        let picture =
-            solver.clone().time_limit(self.time_limit).showing(console.status()).draw::<P>(scenario);
+        let picture = solver
+            .clone()
+            .time_limit(self.time_limit)
+            .showing(console.status())
+            .draw::<P>(scenario);
         console.close();
         picture.map_err(|error| Failure::Message(format!("cannot draw the scenario: {error}")))
     }
@@ -103,7 +112,8 @@ impl Arguments {
         };
         run.observed_by(listen).batches::<P>(&mut |batch| {
             last = batch.last().map_or(last, |&(number, _)| number);
-            wanted = wanted.take().or(batch.into_iter().find(|&(number, _)| number == self.scenario));
+            wanted =
+                wanted.take().or(batch.into_iter().find(|&(number, _)| number == self.scenario));
             Ok(ControlFlow::Continue(()))
         })?;
         match (wanted, fault) {

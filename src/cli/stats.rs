@@ -64,11 +64,17 @@ impl Arguments {
         let mut seen = Distinct::default();
         let mut depths = Histogram::new();
         let mut sizes = Histogram::new();
-        let task =
-            Describe { identity: Some(Likeness::Same), depth: true, fleet: true, ..Describe::default() };
+        let task = Describe {
+            identity: Some(Likeness::Same),
+            depth: true,
+            fleet: true,
+            ..Describe::default()
+        };
         let mut fleets = Distinct::default();
-        let (puzzle, summary) =
-            self.inputs.describe(self.inputs.open_first(u64::MAX)?, &task, &mut |_, _, facts| {
+        let (puzzle, summary) = self.inputs.describe(
+            self.inputs.open_first(u64::MAX)?,
+            &task,
+            &mut |_, _, facts| {
                 seen.insert(facts.identity);
                 if let Some(fleet) = facts.fleet {
                     fleets.insert(fleet);
@@ -78,7 +84,8 @@ impl Arguments {
                     *depths.entry(depth).or_default() += 1;
                 }
                 Ok(())
-            })?;
+            },
+        )?;
         let total: u64 = sizes.values().sum();
         let solvable: u64 = depths.values().sum();
         let distinct = seen.count();
@@ -112,8 +119,16 @@ impl Arguments {
             report.sort_all_objects();
             format!("{report}\n")
         } else {
-            let lines = counts.iter().map(|(name, count)| format!("{name:<12}{count}\n")).collect::<String>();
-            format!("puzzle      {}\n{lines}{}{}", puzzle.name(), bars(depth, &depths), bars(size, &sizes))
+            let lines = counts
+                .iter()
+                .map(|(name, count)| format!("{name:<12}{count}\n"))
+                .collect::<String>();
+            format!(
+                "puzzle      {}\n{lines}{}{}",
+                puzzle.name(),
+                bars(depth, &depths),
+                bars(size, &sizes)
+            )
         };
         print(&text)?;
         Ok(if summary.failed() > 0 { ERROR } else { SUCCESS })
@@ -122,11 +137,17 @@ impl Arguments {
 
 fn bars(title: &str, histogram: &Histogram) -> String {
     let Some((&highest, _)) = histogram.last_key_value() else { return String::new() };
-    let step =
-        if histogram.len() <= MAX_BARS { 1 } else { 10usize.pow((highest / MAX_BARS).max(1).ilog10() + 1) };
+    let step = if histogram.len() <= MAX_BARS {
+        1
+    } else {
+        10usize.pow((highest / MAX_BARS).max(1).ilog10() + 1)
+    };
     let mut groups = Histogram::new();
-    histogram.iter().for_each(|(value, count)| *groups.entry(value / step * step).or_default() += count);
-    let label = |low: usize| if step == 1 { low.to_string() } else { format!("{low}..{}", low + step - 1) };
+    histogram
+        .iter()
+        .for_each(|(value, count)| *groups.entry(value / step * step).or_default() += count);
+    let label =
+        |low: usize| if step == 1 { low.to_string() } else { format!("{low}..{}", low + step - 1) };
     let most = groups.values().copied().max().unwrap_or(1);
     let width = label(highest).len().max(title.len());
     let digits = most.to_string().len().max(5);
@@ -137,5 +158,9 @@ fn bars(title: &str, histogram: &Histogram) -> String {
             "#".repeat((count * BAR_WIDTH).div_ceil(most) as usize)
         )
     };
-    format!("\n{title:>width$}  {:>digits$}\n{}", "count", groups.iter().map(line).collect::<String>())
+    format!(
+        "\n{title:>width$}  {:>digits$}\n{}",
+        "count",
+        groups.iter().map(line).collect::<String>()
+    )
 }

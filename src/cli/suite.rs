@@ -10,8 +10,8 @@ use super::output::Outputs;
 use crate::api::{Registered, Solver, with_puzzle};
 use crate::cli::console::say;
 use crate::harness::{
-    PackageFormat, Suite, breach_of_statement, earlier_test_files, excess_over_package, is_package_file,
-    package, scenarios_of,
+    PackageFormat, Suite, breach_of_statement, earlier_test_files, excess_over_package,
+    is_package_file, package, scenarios_of,
 };
 use crate::input::{Input, display_name};
 use crate::puzzle::StressTest;
@@ -54,11 +54,16 @@ impl Arguments {
     }
 
     fn write<P: StressTest + Registered>(&self) -> Outcome {
-        let added =
-            self.add.iter().map(|path| self.valid_scenarios::<P>(path)).collect::<Result<Vec<_>, _>>()?;
+        let added = self
+            .add
+            .iter()
+            .map(|path| self.valid_scenarios::<P>(path))
+            .collect::<Result<Vec<_>, _>>()?;
         let suite = Suite::new::<P>(self.seed, &added);
         let files = match self.kattis {
-            Some(format) => package::<P>(suite, format, self.time_limit.unwrap_or(USUAL_TIME_LIMIT)),
+            Some(format) => {
+                package::<P>(suite, format, self.time_limit.unwrap_or(USUAL_TIME_LIMIT))
+            }
             None => suite.into_files(),
         };
         let listing = names_in(&self.out_dir, 3)?;
@@ -67,7 +72,8 @@ impl Arguments {
             None => earlier_test_files(&listing),
         };
         names.extend(files.iter().map(|(name, _)| name.clone()));
-        let mut folder = Folder::claim(Outputs::beside(&self.add), &self.out_dir, self.force, &names)?;
+        let mut folder =
+            Folder::claim(Outputs::beside(&self.add), &self.out_dir, self.force, &names)?;
         files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
         folder.commit()?;
         if self.kattis.is_some() {
@@ -77,14 +83,21 @@ impl Arguments {
     }
 
     /// The file may be saved in any way, since it is written anew. Its scenarios must be within the statement.
-    fn valid_scenarios<P: StressTest + Registered>(&self, path: &Path) -> Result<Vec<P::Scenario>, Failure> {
+    fn valid_scenarios<P: StressTest + Registered>(
+        &self,
+        path: &Path,
+    ) -> Result<Vec<P::Scenario>, Failure> {
         let solver = Solver::new().puzzle(self.puzzle.0).on_warning(say);
-        let (name, scenarios) = (display_name(path), scenarios_of::<P>(&solver, Input::open(path)?)?);
-        if let Some(excess) = excess_over_package::<P>(&scenarios).filter(|_| self.kattis.is_some()) {
+        let (name, scenarios) =
+            (display_name(path), scenarios_of::<P>(&solver, Input::open(path)?)?);
+        if let Some(excess) = excess_over_package::<P>(&scenarios).filter(|_| self.kattis.is_some())
+        {
             return Err(Failure::Message(format!("{name} has {excess}")));
         }
         match breach_of_statement::<P>(&name, &scenarios)? {
-            Some(breach) => Err(Failure::Message(format!("{name} is not within the statement: {breach}"))),
+            Some(breach) => {
+                Err(Failure::Message(format!("{name} is not within the statement: {breach}")))
+            }
             None => Ok(scenarios),
         }
     }
@@ -92,7 +105,8 @@ impl Arguments {
 
 /// The package format takes a problem's short name from its folder.
 fn warn_of_forbidden_name(folder: &Path) {
-    let Some(name) = folder.canonicalize().ok().and_then(|path| Some(path.file_name()?.to_owned())) else {
+    let Some(name) = folder.canonicalize().ok().and_then(|path| Some(path.file_name()?.to_owned()))
+    else {
         return;
     };
     if !name.as_encoded_bytes().iter().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit()) {

@@ -59,7 +59,8 @@ impl Arguments {
         }
         let mut worst = SUCCESS;
         for path in &self.files {
-            worst = worst.max(self.validate(path, &solver).unwrap_or_else(|failure| failure.report()));
+            worst =
+                worst.max(self.validate(path, &solver).unwrap_or_else(|failure| failure.report()));
         }
         Ok(match worst {
             SUCCESS if self.protocol.kattis => KATTIS_ACCEPT,
@@ -75,7 +76,9 @@ impl Arguments {
         let run = self.protocol.open(path).and_then(|input| solver.open(input));
         let verdict = match run.and_then(|run| run.validate(keeps_texts.then_some(&mut texts))) {
             Ok(summary) => match summary.failed() + summary.warnings() {
-                0 if summary.scenarios() > 0 => Ok(counted(summary.scenarios() as usize, "scenario")),
+                0 if summary.scenarios() > 0 => {
+                    Ok(counted(summary.scenarios() as usize, "scenario"))
+                }
                 0 => Err("no scenario before the final 0 on line 1".into()),
                 findings => Err(counted(findings as usize, "finding")),
             },
@@ -85,9 +88,12 @@ impl Arguments {
             }
             Err(error) => return Err(error.into()),
         };
-        let name = if self.files.len() > 1 { format!("{}: ", display_name(path)) } else { String::new() };
+        let name =
+            if self.files.len() > 1 { format!("{}: ", display_name(path)) } else { String::new() };
         match verdict {
-            Ok(_) if self.protocol.testlib => Ok(self.write_testlib_logs(&texts).map(|()| SUCCESS)?),
+            Ok(_) if self.protocol.testlib => {
+                Ok(self.write_testlib_logs(&texts).map(|()| SUCCESS)?)
+            }
             Err(reason) if self.protocol.testlib => {
                 say(format_args!("FAIL {name}{reason}"));
                 Ok(NEGATIVE_VERDICT)
@@ -109,9 +115,13 @@ impl Arguments {
         }
         if let Some(path) = &self.markup {
             // The markup escapes `!` and `\`, but no valid input has either.
-            let marked =
-                (1..).zip(scenarios).map(|(number, text)| [format!("!c{number};").as_bytes(), text].concat());
-            write(path, &[b"MU\xF3\x01".into()].into_iter().chain(marked).collect::<Vec<_>>().concat())?;
+            let marked = (1..)
+                .zip(scenarios)
+                .map(|(number, text)| [format!("!c{number};").as_bytes(), text].concat());
+            write(
+                path,
+                &[b"MU\xF3\x01".into()].into_iter().chain(marked).collect::<Vec<_>>().concat(),
+            )?;
         }
         if let Some(text) = self.case.and_then(|number| scenarios.get(number as usize - 1)) {
             write(self.case_file.as_deref().unwrap_or(Path::new("stdout")), text)?;

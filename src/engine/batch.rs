@@ -37,7 +37,13 @@ pub(super) trait Scenarios: Any + Send + Sync {
     /// Like `run`, for threads that share the list. If it fails, it keeps the scenario and returns false.
     fn try_shared(&self, slot: usize, budget: &mut Budget) -> bool;
     /// Emits the slot's output. Returns false if it has none.
-    fn emit(&mut self, slot: usize, number: u64, follows_an_answer: bool, out: &mut Emitted) -> bool;
+    fn emit(
+        &mut self,
+        slot: usize,
+        number: u64,
+        follows_an_answer: bool,
+        out: &mut Emitted,
+    ) -> bool;
     /// See [`Task::complete`].
     fn complete(&self, out: &mut Emitted);
 }
@@ -129,7 +135,8 @@ impl<P: Puzzle, T: Task<P>> Scenarios for Slots<P, T> {
     }
 
     fn join(&mut self, part: Box<dyn Scenarios>, budget: &mut Budget) -> Result<(), SolveError> {
-        let mut part: Box<Self> = (part as Box<dyn Any>).downcast().expect("a list from the same run");
+        let mut part: Box<Self> =
+            (part as Box<dyn Any>).downcast().expect("a list from the same run");
         match (unlocked(&mut self.slots[0]), unlocked(&mut part.slots[0])) {
             (Slot::Scenario(scenario), Slot::Scenario(part)) => {
                 P::join(scenario, part, self.runner.task.needs_detail(), budget)
@@ -148,12 +155,23 @@ impl<P: Puzzle, T: Task<P>> Scenarios for Slots<P, T> {
 
     fn try_shared(&self, slot: usize, budget: &mut Budget) -> bool {
         self.runner
-            .run(&mut self.slots[slot].lock().unwrap_or_else(PoisonError::into_inner), budget, false)
+            .run(
+                &mut self.slots[slot].lock().unwrap_or_else(PoisonError::into_inner),
+                budget,
+                false,
+            )
             .is_ok()
     }
 
-    fn emit(&mut self, slot: usize, number: u64, follows_an_answer: bool, out: &mut Emitted) -> bool {
-        let Slot::Output(output) = std::mem::replace(unlocked(&mut self.slots[slot]), Slot::Empty) else {
+    fn emit(
+        &mut self,
+        slot: usize,
+        number: u64,
+        follows_an_answer: bool,
+        out: &mut Emitted,
+    ) -> bool {
+        let Slot::Output(output) = std::mem::replace(unlocked(&mut self.slots[slot]), Slot::Empty)
+        else {
             return false;
         };
         let out = out.downcast_mut().expect("a batch from the same run");

@@ -138,7 +138,8 @@ impl Context {
         };
 
         let (mut deferred, mut lines_read) = (Vec::new(), 0);
-        let mut ends_in_fault = matches!(solved.continuation, Some(Continuation { part: Err(_), .. }));
+        let mut ends_in_fault =
+            matches!(solved.continuation, Some(Continuation { part: Err(_), .. }));
         while (self.settings.keep_going
             || !ends_in_fault && !solved.faults.last().is_some_and(|it| self.settings.ends_run(it)))
             && cursor.skip_blank_lines(self.allows_blank_lines)
@@ -155,8 +156,11 @@ impl Context {
             });
             let is_selected = offset >= self.settings.shard.start;
             cursor.muted = !is_selected;
-            let position =
-                Place { number: cursor.scenario, offset: cursor.offset(), line: cursor.lines_passed() + 1 };
+            let position = Place {
+                number: cursor.scenario,
+                offset: cursor.offset(),
+                line: cursor.lines_passed() + 1,
+            };
             let (outcome, is_numbered) = match solved.scenarios.read(&mut cursor) {
                 Item::Scenario(slot) if is_selected => (Outcome::Done(slot), true),
                 Item::Scenario(_) => {
@@ -173,7 +177,8 @@ impl Context {
                 Item::Comment => continue,
                 Item::Terminator => {
                     cursor.skip_blank_lines(false);
-                    solved.stop = Some(Stop::Terminator(Trailer::at(&cursor, self.is_scenario_line)));
+                    solved.stop =
+                        Some(Stop::Terminator(Trailer::at(&cursor, self.is_scenario_line)));
                     break;
                 }
             };
@@ -207,7 +212,8 @@ impl Context {
                 cursor.scenario += 1;
                 solved.outcomes.push(outcome);
                 let Outcome::Done(slot) = outcome else { continue };
-                let is_unbounded = self.cost == Cost::Unbounded || solved.scenarios.is_unbounded(slot);
+                let is_unbounded =
+                    self.cost == Cost::Unbounded || solved.scenarios.is_unbounded(slot);
                 if is_unbounded || solved.states >= self.cost.states_before_sharing() {
                     deferred.push((position, slot, is_unbounded));
                     continue;
@@ -228,7 +234,11 @@ impl Context {
         solved.unread_lines = Lines::new(cursor.rest()).count() as u64;
         solved.lines = cursor.lines_passed();
         solved.ends_with_blank = solved.lines > lines_read;
-        if matches!(solved.end, End::Input) && solved.stop.is_none() && !ends_in_fault && self.is_terminated {
+        if matches!(solved.end, End::Input)
+            && solved.stop.is_none()
+            && !ends_in_fault
+            && self.is_terminated
+        {
             let last = Lines::new(text).non_blank().last();
             solved.last_line =
                 last.map(|line| line.diagnostic(Severity::Warning, line.text.len(), String::new()));
@@ -248,7 +258,12 @@ impl Context {
     }
 
     /// Solves the scenarios that idle threads may take a share of. Those that fail or outlast the slice are left pending.
-    fn solve_deferred(&self, solved: &mut SolvedChunk, text: &[u8], deferred: &[(Place, usize, bool)]) {
+    fn solve_deferred(
+        &self,
+        solved: &mut SolvedChunk,
+        text: &[u8],
+        deferred: &[(Place, usize, bool)],
+    ) {
         if let [(_, _, true), _, _, ..] = deferred {
             self.pool.start();
         }
@@ -256,8 +271,11 @@ impl Context {
         let (states, left) = (AtomicU64::new(0), Mutex::new(Vec::new()));
         self.pool.for_each(deferred.len(), &|index| {
             let (position, slot, is_unbounded) = deferred[index];
-            let mut budget = self.budget(self.settings.time_limit).until(is_unbounded.then_some(&end));
-            if is_unbounded && is_over.load(Relaxed) || !solved.scenarios.try_shared(slot, &mut budget) {
+            let mut budget =
+                self.budget(self.settings.time_limit).until(is_unbounded.then_some(&end));
+            if is_unbounded && is_over.load(Relaxed)
+                || !solved.scenarios.try_shared(slot, &mut budget)
+            {
                 is_over.store(Instant::now() >= end, Relaxed);
                 left.lock().unwrap_or_else(PoisonError::into_inner).push((position, slot));
             } else if budget.states > 0 {

@@ -120,7 +120,8 @@ impl Iterator for Cutter {
                 self.source.grow(self.chunk_bytes, self.has_chunks_in_flight);
                 continue;
             };
-            let starts_inside = std::mem::replace(&mut self.inside, matches!(end, End::Cut { inside: true }));
+            let starts_inside =
+                std::mem::replace(&mut self.inside, matches!(end, End::Cut { inside: true }));
             self.finished = !matches!(end, End::Cut { .. });
             let offset = self.source.offset();
             let text = self.source.take(length);

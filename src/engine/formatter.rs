@@ -24,16 +24,21 @@ pub(super) struct Formatter {
 impl Formatter {
     pub fn new(context: &Arc<Context>, mut chunk: NumberedChunk) -> Self {
         let (mut emitted, mut answered) = (context.runner.new_emitted(), 0);
-        if let Some(Unfinished { scenario: Some(mut scenario), place, time_left, .. }) = chunk.joined.take() {
+        if let Some(Unfinished { scenario: Some(mut scenario), place, time_left, .. }) =
+            chunk.joined.take()
+        {
             let result = time_left.and_then(|time_left| {
                 let mut budget = context.budget(time_left);
-                scenario.run(0, &mut budget).inspect(|()| chunk.report.costs.states += budget.states)
+                scenario
+                    .run(0, &mut budget)
+                    .inspect(|()| chunk.report.costs.states += budget.states)
             });
             if let Err(error) = &result {
                 scenario.fail(0, error);
                 chunk.report.faults.insert(0, context.explain(error, place));
             }
-            let has_output = scenario.emit(0, chunk.first_number - 1, chunk.follows_an_answer, &mut emitted);
+            let has_output =
+                scenario.emit(0, chunk.first_number - 1, chunk.follows_an_answer, &mut emitted);
             answered += u64::from(has_output && result.is_ok());
         }
         let last_fault = chunk.report.faults.iter().find(|fault| context.settings.ends_run(fault));
@@ -75,8 +80,12 @@ impl Formatter {
                 _ if number == self.first_unwanted => break,
                 Outcome::Pending(index) => return Some(index),
                 Outcome::Done(slot) => {
-                    self.answered +=
-                        u64::from(scenarios.emit(slot, number, *follows_an_answer, &mut self.emitted));
+                    self.answered += u64::from(scenarios.emit(
+                        slot,
+                        number,
+                        *follows_an_answer,
+                        &mut self.emitted,
+                    ));
                     *follows_an_answer = true;
                 }
                 Outcome::Skipped => *follows_an_answer = true,
@@ -88,7 +97,11 @@ impl Formatter {
     }
 
     /// Waits for the pending scenario that is next, and emits its output. Returns its fault, if it has one.
-    pub fn emit_pending(&mut self, index: usize, context: &Context) -> Result<Option<Diagnostic>, Error> {
+    pub fn emit_pending(
+        &mut self,
+        index: usize,
+        context: &Context,
+    ) -> Result<Option<Diagnostic>, Error> {
         let (Solved { mut output, result }, number) =
             (self.chunk.pending[index].finish(context)?, self.number());
         let has_output = output.emit(0, number, self.chunk.follows_an_answer, &mut self.emitted);

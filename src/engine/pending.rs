@@ -33,7 +33,8 @@ impl Pending {
 
     /// Hands the scenario to the pool, if there is one that the caller may wait for.
     pub fn start(&mut self, context: &Arc<Context>, jobs: &WaitGroup) {
-        let Some(scenario) = self.scenario.take_if(|_| context.may_wait && context.pool.start().is_some())
+        let Some(scenario) =
+            self.scenario.take_if(|_| context.may_wait && context.pool.start().is_some())
         else {
             return;
         };
@@ -54,7 +55,10 @@ impl Pending {
 
 fn solve(context: &Context, mut scenario: Box<dyn Scenarios>) -> Solved {
     let mut budget = context.budget(context.settings.time_limit);
-    let result =
-        context.budget(None).check().and_then(|()| scenario.run(0, &mut budget)).map(|()| budget.states);
+    let result = context
+        .budget(None)
+        .check()
+        .and_then(|()| scenario.run(0, &mut budget))
+        .map(|()| budget.states);
     Solved { output: scenario, result }
 }

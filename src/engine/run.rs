@@ -62,7 +62,9 @@ impl Started {
             cancelled: AtomicBool::new(false),
             is_draining: AtomicBool::new(false),
         };
-        self.run_in(context, observer, &mut |batch| consume(*batch.downcast().expect("this task's batch")))
+        self.run_in(context, observer, &mut |batch| {
+            consume(*batch.downcast().expect("this task's batch"))
+        })
     }
 
     fn run_in(
@@ -91,10 +93,14 @@ impl Started {
             }
         }
         let chunk_bytes = settings.chunk_bytes.unwrap_or(context.usual_chunk_bytes);
-        let chunks = Cutter::new(self.source, Arc::clone(&context.runner), chunk_bytes, settings.strict);
+        let chunks =
+            Cutter::new(self.source, Arc::clone(&context.runner), chunk_bytes, settings.strict);
         let (jobs, mut result) = (WaitGroup::new(), Ok(()));
-        let sequencer =
-            Sequencer::after(self.lines.max(settings.start.lines), settings.start.scenarios, jobs.clone());
+        let sequencer = Sequencer::after(
+            self.lines.max(settings.start.lines),
+            settings.start.scenarios,
+            jobs.clone(),
+        );
         let mut write = |chunk| {
             writer.write(chunk, consume).unwrap_or_else(|error| {
                 result = Err(error);

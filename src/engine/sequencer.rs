@@ -78,13 +78,18 @@ impl Sequencer {
             chunk.stop = Some(Stop::Terminator(chunk.as_trailer));
         } else {
             // An input that ends in an invalid scenario already has a message, and needs none about its 0.
-            if chunk.outcomes.is_empty() && self.unfinished.as_ref().is_some_and(|it| it.is_invalid) {
+            if chunk.outcomes.is_empty() && self.unfinished.as_ref().is_some_and(|it| it.is_invalid)
+            {
                 chunk.last_line = None;
             }
-            joined = chunk.continuation.take().and_then(|part| self.join(context, part, &mut report));
+            joined =
+                chunk.continuation.take().and_then(|part| self.join(context, part, &mut report));
             let is_sound = report.faults.is_empty() || context.settings.keep_going;
-            let shifted =
-                |it: Checkpoint| Checkpoint { lines: self.lines + it.lines, scenarios: self.scenarios, ..it };
+            let shifted = |it: Checkpoint| Checkpoint {
+                lines: self.lines + it.lines,
+                scenarios: self.scenarios,
+                ..it
+            };
             report.checkpoint = chunk.checkpoint.filter(|_| is_sound).map(shifted);
             self.step.follow(&chunk.items, &mut chunk.faults, |index| {
                 chunk.outcomes[index] = Outcome::Failed(None);
@@ -93,7 +98,10 @@ impl Sequencer {
                 self.step = Step::AtBoundary;
             }
             chunk.faults.iter_mut().for_each(|fault| fault.shift(self.lines, self.scenarios));
-            chunk.pending.iter_mut().for_each(|pending| pending.place.shift(self.lines, self.scenarios));
+            chunk
+                .pending
+                .iter_mut()
+                .for_each(|pending| pending.place.shift(self.lines, self.scenarios));
             report.faults.append(&mut chunk.faults);
             report.warnings.append(self.shifted(std::mem::take(&mut chunk.warnings)));
             if let Some(mut unfinished) = chunk.unfinished.take() {
@@ -103,7 +111,8 @@ impl Sequencer {
         }
         let (first_number, follows_an_answer) = (self.scenarios + 1, self.has_answers);
         self.scenarios += chunk.outcomes.len() as u64;
-        self.has_answers |= chunk.outcomes.iter().any(|it| matches!(it, Outcome::Done(_) | Outcome::Skipped));
+        self.has_answers |=
+            chunk.outcomes.iter().any(|it| matches!(it, Outcome::Done(_) | Outcome::Skipped));
         let lines_before = self.lines;
         self.lines += chunk.lines + chunk.unread_lines;
         chunk.last_line.iter_mut().for_each(|line| line.shift(lines_before, 0));
@@ -126,11 +135,23 @@ impl Sequencer {
         };
         let (scenarios, outcomes, pending, jobs) =
             (chunk.scenarios, chunk.outcomes, chunk.pending, self.jobs.clone());
-        NumberedChunk { joined, first_number, follows_an_answer, scenarios, outcomes, pending, jobs, report }
+        NumberedChunk {
+            joined,
+            first_number,
+            follows_an_answer,
+            scenarios,
+            outcomes,
+            pending,
+            jobs,
+            report,
+        }
     }
 
     fn shifted(&self, mut warnings: Warnings) -> Warnings {
-        warnings.shown.iter_mut().for_each(|(_, warning)| warning.shift(self.lines, self.scenarios));
+        warnings
+            .shown
+            .iter_mut()
+            .for_each(|(_, warning)| warning.shift(self.lines, self.scenarios));
         warnings
     }
 
@@ -168,8 +189,9 @@ impl Sequencer {
         }
         // A scenario that ran out of memory may be endless, so the run stops here.
         if unfinished.time_left == Err(SolveError::OutOfMemory) {
-            report.end =
-                Some(InputEnd::Refused(context.explain(&SolveError::OutOfMemory, unfinished.place.clone())));
+            report.end = Some(InputEnd::Refused(
+                context.explain(&SolveError::OutOfMemory, unfinished.place.clone()),
+            ));
             self.unfinished = None;
         }
         self.unfinished.take_if(|_| next.completes).inspect(|_| self.scenarios += 1)
@@ -198,7 +220,11 @@ impl Sequencer {
                 && (trailer.is_decided(self.lines) || !matches!(end, End::Cut { .. }))
                 && !context.is_draining.swap(true, Relaxed)
             {
-                if trailer.has_scenario() && is_last_shard && !is_over && !matches!(end, End::Failure(_)) {
+                if trailer.has_scenario()
+                    && is_last_shard
+                    && !is_over
+                    && !matches!(end, End::Failure(_))
+                {
                     place.severity = Severity::Error;
                     place.message = JOINED.into();
                     report.end = Some(InputEnd::Refused(place));
@@ -216,8 +242,10 @@ impl Sequencer {
             End::Cut { .. } => None,
             End::Failure(error) => Some(InputEnd::Unreadable(error)),
             End::Overlong if self.trailer.is_none() => {
-                let message =
-                    format!("found more than {} MiB of text without a new scenario or path", MAX_SPAN >> 20);
+                let message = format!(
+                    "found more than {} MiB of text without a new scenario or path",
+                    MAX_SPAN >> 20
+                );
                 Some(InputEnd::Refused(Diagnostic::general(Severity::Error, message)))
             }
             End::Input | End::Overlong => Some(InputEnd::Complete),

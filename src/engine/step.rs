@@ -52,11 +52,11 @@ impl Step {
                     Self::Lost
                 }
                 step if item.is_invalid => {
-                    for fault in
-                        faults.iter_mut().filter(|fault| step == Self::InRun && lines.contains(&fault.line))
+                    for fault in faults
+                        .iter_mut()
+                        .filter(|fault| step == Self::InRun && lines.contains(&fault.line))
                     {
-                        fault.message +=
-                            ". A row may be missing here or above, and then earlier answers may be off too";
+                        fault.message += ". A row may be missing here or above, and then earlier answers may be off too";
                     }
                     Self::JustLost
                 }

@@ -15,14 +15,24 @@ pub(crate) trait Task<P: Puzzle>: Send + Sync + 'static {
     }
 
     /// Runs before the scenario's number is known.
-    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Self::Output, SolveError>;
+    fn run(
+        &self,
+        scenario: &mut P::Scenario,
+        budget: &mut Budget,
+    ) -> Result<Self::Output, SolveError>;
 
     /// What to emit for a scenario that failed, beside the message.
     fn partial_output(&self, _: &P::Scenario, _: &SolveError) -> Option<Self::Output> {
         None
     }
 
-    fn emit(&self, output: Self::Output, number: u64, follows_an_answer: bool, batch: &mut Self::Batch);
+    fn emit(
+        &self,
+        output: Self::Output,
+        number: u64,
+        follows_an_answer: bool,
+        batch: &mut Self::Batch,
+    );
 
     /// Does what is quicker for many outputs together. It runs at least once between the last `emit` and the batch's delivery.
     fn complete(&self, _: &mut Self::Batch) {}

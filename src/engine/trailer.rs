@@ -38,7 +38,8 @@ impl Trailer {
     pub(super) fn extend(&mut self, mut next: Self, lines_before: u64) {
         next.first_line.iter_mut().for_each(|line| line.shift(lines_before, 0));
         self.first_line = self.first_line.take().or(next.first_line);
-        self.scenario_line = self.scenario_line.or(next.scenario_line.map(|line| line + lines_before));
+        self.scenario_line =
+            self.scenario_line.or(next.scenario_line.map(|line| line + lines_before));
     }
 
     fn is_in_window(&self, line: u64) -> bool {

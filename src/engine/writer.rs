@@ -91,17 +91,22 @@ impl Writer<'_> {
             None => Ok(flow),
             Some(InputEnd::Complete) => Ok(ControlFlow::Break(())),
             Some(InputEnd::Refused(fault)) => Err(Error::input(&self.name, fault)),
-            Some(InputEnd::Unreadable(source)) => Err(Error::Read { name: self.name.clone(), source }),
+            Some(InputEnd::Unreadable(source)) => {
+                Err(Error::Read { name: self.name.clone(), source })
+            }
         }
     }
 
     /// Reports the warnings and the faults above a line, in the order of their lines.
     fn report_before(&mut self, line: u64, faults: &mut Vec<Diagnostic>) -> Result<(), Error> {
-        let warnings = self.warnings.shown.extract_if(.., |(_, it)| it.line < line).map(|(_, it)| it);
-        let mut messages: Vec<_> = warnings.chain(faults.extract_if(.., |it| it.line < line)).collect();
+        let warnings =
+            self.warnings.shown.extract_if(.., |(_, it)| it.line < line).map(|(_, it)| it);
+        let mut messages: Vec<_> =
+            warnings.chain(faults.extract_if(.., |it| it.line < line)).collect();
         messages.sort_by_key(|message| (message.line, message.severity == Severity::Error));
         for mut message in messages {
-            if let Some(guess) = self.guess.take_if(|_| message.is_parse_error && message.scenario == Some(1))
+            if let Some(guess) =
+                self.guess.take_if(|_| message.is_parse_error && message.scenario == Some(1))
             {
                 message.message +=
                     &format!(". So the format is not recognised; the nearest guess was {guess}");

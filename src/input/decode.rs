@@ -55,7 +55,10 @@ pub(super) fn is_plain(start: &[u8]) -> bool {
 }
 
 /// `workers` is asked for threads only if the outer layer is zstd.
-pub(super) fn decode(mut reader: Reader, workers: &dyn Fn() -> Option<Workers>) -> io::Result<Decoded> {
+pub(super) fn decode(
+    mut reader: Reader,
+    workers: &dyn Fn() -> Option<Workers>,
+) -> io::Result<Decoded> {
     for layer in 0..=MAX_LAYERS {
         let mut start = Vec::with_capacity(4);
         reader.by_ref().take(4).read_to_end(&mut start)?;
@@ -72,8 +75,10 @@ pub(super) fn decode(mut reader: Reader, workers: &dyn Fn() -> Option<Workers>) 
                 });
             }
             Wrapping::Utf16(encoding) => {
-                let text =
-                    DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(whole);
+                let text = DecodeReaderBytesBuilder::new()
+                    .encoding(Some(encoding))
+                    .strip_bom(true)
+                    .build(whole);
                 return Ok(Decoded {
                     reader: Box::new(text),
                     is_plain: false,
@@ -82,7 +87,8 @@ pub(super) fn decode(mut reader: Reader, workers: &dyn Fn() -> Option<Workers>) 
                 });
             }
             Wrapping::Gzip => {
-                let member = flate2::bufread::GzDecoder::new(BufReader::with_capacity(64 << 10, whole));
+                let member =
+                    flate2::bufread::GzDecoder::new(BufReader::with_capacity(64 << 10, whole));
                 Box::new(Archive { format: "gzip", decoder: GzipMembers(Some(member)) })
             }
             Wrapping::Zstd => {
@@ -117,8 +123,11 @@ impl<R: BufRead> Read for GzipMembers<R> {
                 rest.consume(zeros);
             }
             let more = !rest.fill_buf()?.is_empty();
-            self.0 =
-                self.0.take().filter(|_| more).map(|done| flate2::bufread::GzDecoder::new(done.into_inner()));
+            self.0 = self
+                .0
+                .take()
+                .filter(|_| more)
+                .map(|done| flate2::bufread::GzDecoder::new(done.into_inner()));
         }
         Ok(0)
     }

@@ -84,7 +84,8 @@ impl Frames {
     fn next_frame(&mut self) -> Option<Vec<u8>> {
         loop {
             let rest = &self.stored[self.start..];
-            if let Some(length) = find_frame_compressed_size(rest).ok().filter(|&length| length < rest.len())
+            if let Some(length) =
+                find_frame_compressed_size(rest).ok().filter(|&length| length < rest.len())
             {
                 self.start += length;
                 return Some(rest[..length].to_vec());
@@ -112,7 +113,11 @@ impl Frames {
         let Some(next) = self.ahead.pop_front() else {
             let stored = self.stored.split_off(std::mem::take(&mut self.start));
             self.stored.clear();
-            return self.file.take().map(|file| streamed(Cursor::new(stored).chain(file))).transpose();
+            return self
+                .file
+                .take()
+                .map(|file| streamed(Cursor::new(stored).chain(file)))
+                .transpose();
         };
         match next.recv().map_err(io::Error::other)? {
             Ok(text) => Ok(Some(Box::new(Cursor::new(text)))),

@@ -62,7 +62,11 @@ impl Input {
         }
     }
 
-    pub(crate) fn from_file(name: String, file: io::Result<File>, map: bool) -> Result<Self, Error> {
+    pub(crate) fn from_file(
+        name: String,
+        file: io::Result<File>,
+        map: bool,
+    ) -> Result<Self, Error> {
         match file {
             Ok(file) => Ok(Self {
                 name,
@@ -103,7 +107,11 @@ impl Input {
             Origin::File { file, .. } if file.metadata()?.is_file() => {
                 let length = file.metadata()?.len();
                 let mut decoded = decode::decode(Box::new(file), &|| None)?;
-                if decoded.is_plain { Ok(length) } else { io::copy(&mut decoded.reader, &mut io::sink()) }
+                if decoded.is_plain {
+                    Ok(length)
+                } else {
+                    io::copy(&mut decoded.reader, &mut io::sink())
+                }
             }
             _ => Err(io::Error::other("it must be a regular file, because its length is needed")),
         };
@@ -123,10 +131,17 @@ impl Input {
     }
 
     /// `workers` gives the threads that may decode an archive.
-    pub(crate) fn start(self, workers: &dyn Fn() -> Option<Workers>) -> Result<(String, Source), Error> {
+    pub(crate) fn start(
+        self,
+        workers: &dyn Fn() -> Option<Workers>,
+    ) -> Result<(String, Source), Error> {
         let source = match self.origin {
-            Origin::File { file, map, if_pipe } => file_source(file, map, if_pipe, self.is_verbatim, workers),
-            Origin::Reader(reader, blocking) => stream_source(reader, blocking, self.is_verbatim, workers),
+            Origin::File { file, map, if_pipe } => {
+                file_source(file, map, if_pipe, self.is_verbatim, workers)
+            }
+            Origin::Reader(reader, blocking) => {
+                stream_source(reader, blocking, self.is_verbatim, workers)
+            }
         };
         match source {
             Ok(source) => Ok((self.name, source)),
@@ -150,7 +165,8 @@ pub(crate) fn display_name(path: &Path) -> String {
 #[cfg(feature = "cli")]
 pub(crate) fn is_plain_file(path: &Path) -> bool {
     let mut start = Vec::new();
-    File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).is_ok() && decode::is_plain(&start)
+    File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).is_ok()
+        && decode::is_plain(&start)
 }
 
 fn decoded(
@@ -220,10 +236,14 @@ fn stream_source(
 ) -> io::Result<Source> {
     let stats = Arc::new(ReadStats::default());
     // Frames are read ahead, so the input must never block. A small one is not worth starting threads for.
-    let workers =
-        || matches!(blocking, Blocking::Never(length) if length > SMALL_FILE).then(workers).flatten();
-    let decoded =
-        decoded(Box::new(CountingReader { raw, stats: Arc::clone(&stats) }), is_verbatim, &workers)?;
+    let workers = || {
+        matches!(blocking, Blocking::Never(length) if length > SMALL_FILE).then(workers).flatten()
+    };
+    let decoded = decoded(
+        Box::new(CountingReader { raw, stats: Arc::clone(&stats) }),
+        is_verbatim,
+        &workers,
+    )?;
     Ok(Source::streamed(decoded, blocking, stats))
 }
 

@@ -34,8 +34,10 @@ pub(super) struct ReadStats {
 /// The text without Ctrl-Z or NUL padding at its end. Anywhere else those bytes are damage.
 pub(crate) fn unpadded(text: &[u8]) -> &[u8] {
     let is_padding = |byte: &u8| matches!(byte, 0 | 0x1A);
-    let tail =
-        text.iter().rposition(|byte| !is_padding(byte) && !byte.is_ascii_whitespace()).map_or(0, |at| at + 1);
+    let tail = text
+        .iter()
+        .rposition(|byte| !is_padding(byte) && !byte.is_ascii_whitespace())
+        .map_or(0, |at| at + 1);
     &text[..text[tail..].iter().position(is_padding).map_or(text.len(), |at| tail + at)]
 }
 
@@ -72,15 +74,24 @@ impl Stream {
 
 impl Source {
     pub(super) fn mapped(mapping: Mapping) -> Self {
-        Self { store: Store::Mapped(Arc::new(mapping)), taken: 0, has_checksum: false, was_utf16: false }
+        Self {
+            store: Store::Mapped(Arc::new(mapping)),
+            taken: 0,
+            has_checksum: false,
+            was_utf16: false,
+        }
     }
 
     pub(super) fn streamed(decoded: Decoded, blocking: Blocking, stats: Arc<ReadStats>) -> Self {
         // One byte to spare, so that a small file's end is seen with its first window.
-        let length =
-            if let Blocking::Never(size) = blocking { size.min(SMALL_FILE) as usize + 1 } else { 4096 };
+        let length = if let Blocking::Never(size) = blocking {
+            size.min(SMALL_FILE) as usize + 1
+        } else {
+            4096
+        };
         let Decoded { reader, has_checksum, was_utf16, .. } = decoded;
-        let stream = Stream { reader, buffer: vec![0; length], window: 0..0, end: None, stats, blocking };
+        let stream =
+            Stream { reader, buffer: vec![0; length], window: 0..0, end: None, stats, blocking };
         Self { store: Store::Streamed(stream), taken: 0, has_checksum, was_utf16 }
     }
 
@@ -128,12 +139,20 @@ impl Source {
         let was_full = stream.window.end == stream.buffer.len();
         stream.buffer.copy_within(stream.window.clone(), 0);
         stream.window = 0..length;
-        let room = if was_full { (stream.buffer.len() * 4).min(target_bytes) } else { 0 }.max(2 * wanted);
+        let room =
+            if was_full { (stream.buffer.len() * 4).min(target_bytes) } else { 0 }.max(2 * wanted);
         if stream.buffer.len() < room {
             stream.buffer.resize(room, 0);
         }
-        let wanted = if matches!(stream.blocking, Blocking::Never(_)) { stream.buffer.len() } else { wanted };
-        while stream.window.end < wanted && stream.end.is_none() && !(avoid_blocking && stream.may_block()) {
+        let wanted = if matches!(stream.blocking, Blocking::Never(_)) {
+            stream.buffer.len()
+        } else {
+            wanted
+        };
+        while stream.window.end < wanted
+            && stream.end.is_none()
+            && !(avoid_blocking && stream.may_block())
+        {
             match stream.reader.read(&mut stream.buffer[stream.window.end..]) {
                 Ok(0) => stream.end = Some(Ok(())),
                 Ok(count) => stream.window.end += count,
@@ -151,7 +170,9 @@ impl Source {
             Store::Mapped(mapping) => Text::Mapped(Arc::clone(mapping), start..start + length),
             Store::Streamed(stream) => {
                 stream.window.start += length;
-                Text::Owned(stream.buffer[stream.window.start - length..stream.window.start].to_vec())
+                Text::Owned(
+                    stream.buffer[stream.window.start - length..stream.window.start].to_vec(),
+                )
             }
         }
     }

@@ -52,13 +52,20 @@ impl Room {
     /// assert_eq!(room.to_string().parse::<Room>()?, room);
     /// # Ok::<(), throughway::Error>(())
     /// ```
-    pub fn new(instructions: &[Op], is_preloaded: bool, tiles: &[[Tile; 5]; 7]) -> Result<Self, Error> {
+    pub fn new(
+        instructions: &[Op],
+        is_preloaded: bool,
+        tiles: &[[Tile; 5]; 7],
+    ) -> Result<Self, Error> {
         let instructions = Ops::try_from(instructions).ok().filter(|list| !list.is_empty());
-        let instructions = instructions
-            .ok_or_else(|| Error::Invalid(format!("a room needs 1 to {MAX_INSTRUCTIONS} instructions")))?;
+        let instructions = instructions.ok_or_else(|| {
+            Error::Invalid(format!("a room needs 1 to {MAX_INSTRUCTIONS} instructions"))
+        })?;
         // `Tile` lists the tiles in the order of `TILES`.
         assemble(instructions, is_preloaded, &tiles.map(|row| row.map(|tile| TILES[tile as usize])))
-            .map_err(|Flaw(_, found, expected)| Error::Invalid(format!("found {found}; expected {expected}")))
+            .map_err(|Flaw(_, found, expected)| {
+                Error::Invalid(format!("found {found}; expected {expected}"))
+            })
     }
 
     /// The solution with the fewest sets, and of those the one whose text sorts first.
@@ -81,8 +88,11 @@ impl Room {
     /// The seven rows of five tiles, as [`Room::new`] takes them.
     pub fn grid(&self) -> [[Tile; 5]; 7] {
         use Tile::*;
-        let all = [RobotNorth, RobotEast, RobotSouth, RobotWest, Wall, Floor, Exit, Gear, Key, Door, Rail];
-        let tile = |byte| all[TILES.iter().position(|&it| it == byte).expect("a tile of a legal room")];
+        let all = [
+            RobotNorth, RobotEast, RobotSouth, RobotWest, Wall, Floor, Exit, Gear, Key, Door, Rail,
+        ];
+        let tile =
+            |byte| all[TILES.iter().position(|&it| it == byte).expect("a tile of a legal room")];
         std::array::from_fn(|row| self.row(row).map(tile))
     }
 }

@@ -106,9 +106,9 @@ pub(super) fn read(cursor: &mut Cursor) -> Item<Room> {
     }
     let header = cursor.ahead().next().unwrap_or_default();
     match BLOCK.rows(&header, cursor) {
-        Ok(rows) => {
-            read_by_lines(cursor, &header, &rows).inspect_err(|_| cursor.skip_past(&rows[HEIGHT - 1])).into()
-        }
+        Ok(rows) => read_by_lines(cursor, &header, &rows)
+            .inspect_err(|_| cursor.skip_past(&rows[HEIGHT - 1]))
+            .into(),
         Err(error) => Item::Error(error),
     }
 }
@@ -132,7 +132,8 @@ fn split_op(text: &[u8]) -> Option<(Op, &[u8])> {
     let &[first, second, third] = text.first_chunk()?;
     let (name, op) = BY_SLOT[slot(first, second)];
     let is_nop = op == Op::Nop;
-    (name == [first, second] && is_nop == (third == b'p')).then(|| (op, &text[2 + usize::from(is_nop)..]))
+    (name == [first, second] && is_nop == (third == b'p'))
+        .then(|| (op, &text[2 + usize::from(is_nop)..]))
 }
 
 /// The fast path: a room just as the judge writes it, with LF or CRLF, and with another room below it.

@@ -33,8 +33,18 @@ pub enum Op {
 }
 
 impl Op {
-    pub(crate) const ALL: [Self; 10] =
-        [Self::Bk, Self::Nop, Self::P1, Self::P2, Self::Tl, Self::Tr, Self::Uk, Self::X2, Self::Zl, Self::Zr];
+    pub(crate) const ALL: [Self; 10] = [
+        Self::Bk,
+        Self::Nop,
+        Self::P1,
+        Self::P2,
+        Self::Tl,
+        Self::Tr,
+        Self::Uk,
+        Self::X2,
+        Self::Zl,
+        Self::Zr,
+    ];
 
     /// Its name in a room's text.
     pub fn name(self) -> &'static str {

@@ -35,7 +35,8 @@ impl Puzzle for Mari {
     }
 
     fn starts_scenario(head: &[Line], (): &()) -> bool {
-        head.first().is_some_and(|line| formats::lists_instructions(line) && Self::is_own_line(line))
+        head.first()
+            .is_some_and(|line| formats::lists_instructions(line) && Self::is_own_line(line))
     }
 
     fn is_terminated((): ()) -> bool {

@@ -65,12 +65,18 @@ impl Room {
     pub(super) fn tiles(&self) -> [[u8; WIDTH]; HEIGHT] {
         let mut tiles: [u8; 64] =
             std::array::from_fn(|square| [b'#', b'.'][(self.floor >> square & 1) as usize]);
-        for (squares, tile) in
-            [(self.rail, b'r'), (self.door, b'd'), (self.key, b'k'), (self.gears, b'G'), (self.exits, b'E')]
-        {
+        for (squares, tile) in [
+            (self.rail, b'r'),
+            (self.door, b'd'),
+            (self.key, b'k'),
+            (self.gears, b'G'),
+            (self.exits, b'E'),
+        ] {
             bits(squares).for_each(|square| tiles[square as usize] = tile);
         }
-        std::array::from_fn(|row| std::array::from_fn(|column| tiles[usize::from(square(row, column))]))
+        std::array::from_fn(|row| {
+            std::array::from_fn(|column| tiles[usize::from(square(row, column))])
+        })
     }
 
     /// Whether the door and rail, if there are any, make `ddr` or `rdd` along a row or a column.
@@ -133,8 +139,9 @@ impl std::fmt::Display for Solution {
 pub(super) fn avoids_house_rules(room: &Room) -> bool {
     let count = |op| room.instructions.iter().filter(|&&other| other == op).count();
     let track = room.door | room.rail;
-    let doubling_is_plain =
-        count(Op::X2) == 1 && room.key == 0 && [Op::Zl, Op::Zr, Op::Bk, Op::Nop].map(count) == [0; 4];
+    let doubling_is_plain = count(Op::X2) == 1
+        && room.key == 0
+        && [Op::Zl, Op::Zr, Op::Bk, Op::Nop].map(count) == [0; 4];
     (count(Op::X2) == 0 || doubling_is_plain)
         && (count(Op::Nop) == 0 || count(Op::Bk) == 0)
         && (count(Op::Uk) == 0 || track != 0)

@@ -14,8 +14,11 @@ use crate::sys::{bits, with_each_instruction_set};
 /// Any legal room at all: repeats, useless instructions, crowds of gears, doors without keys.
 fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
     let wall_percent = rng.pick(&[0, 10, 30]);
-    let mut room = Room { facing: rng.below(4) as u8, is_preloaded: rng.percent(30), ..Room::default() };
-    room.floor = bits(INSIDE).filter(|_| !rng.percent(wall_percent)).fold(0, |all, square| all | 1 << square);
+    let mut room =
+        Room { facing: rng.below(4) as u8, is_preloaded: rng.percent(30), ..Room::default() };
+    room.floor = bits(INSIDE)
+        .filter(|_| !rng.percent(wall_percent))
+        .fold(0, |all, square| all | 1 << square);
     let (end, step) = (rng.pick_bit(INSIDE), rng.pick(&[1, 63, 6, 58]));
     let (door, rail) = (end | end.rotate_left(step), end.rotate_left(2 * step));
     if rng.percent(50) && (door | rail) & !INSIDE == 0 {
@@ -28,7 +31,8 @@ fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
         (0..count).for_each(|_| free ^= rng.pick_bit(free));
         before ^ free
     });
-    (room.robot, room.exits, room.key, room.gears) = (robot.trailing_zeros() as u8, exits, key, gears);
+    (room.robot, room.exits, room.key, room.gears) =
+        (robot.trailing_zeros() as u8, exits, key, gears);
     let favourite = rng.pick(&Op::ALL);
     for _ in 0..rng.within(&(1..=max_instructions)).max(rng.within(&(1..=max_instructions))) {
         let any = rng.pick(&Op::ALL);
@@ -40,7 +44,9 @@ fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
 fn assert_agrees(room: &Room, pool: &Pool) -> bool {
     let all = reference::all_solutions(room);
     let best = reference::best(&all);
-    with_each_instruction_set(|| assert_eq!(room.solution(&crate::Limits::NONE).unwrap(), best, "{room:?}"));
+    with_each_instruction_set(|| {
+        assert_eq!(room.solution(&crate::Limits::NONE).unwrap(), best, "{room:?}")
+    });
     // With no allowance, the room gets the larger tables and the threads from the start.
     let eager = solver::solve_with_allowance(room, 0, &mut Budget::new(pool, None));
     assert_eq!(eager.unwrap(), best, "{room:?}");
@@ -53,16 +59,23 @@ fn assert_agrees(room: &Room, pool: &Pool) -> bool {
 fn agrees_with_the_reference_on_any_room() {
     let pool = Pool::new(NonZeroUsize::new(3));
     let count = sample_size(1500);
-    let solvable =
-        (0..count).filter(|&index| assert_agrees(&any_room(&mut Rng::new(3, index), 6), &pool)).count();
-    assert!((count / 20..count / 2).contains(&(solvable as u64)), "{solvable} of {count} is a poor mix");
+    let solvable = (0..count)
+        .filter(|&index| assert_agrees(&any_room(&mut Rng::new(3, index), 6), &pool))
+        .count();
+    assert!(
+        (count / 20..count / 2).contains(&(solvable as u64)),
+        "{solvable} of {count} is a poor mix"
+    );
 }
 
 #[test]
 fn agrees_with_the_reference_on_rooms_built_around_a_solution() {
     let pool = Pool::new(NonZeroUsize::new(3));
     let request = Request { seed: 4, unrestricted: true, ..Request::default() };
-    assert!((0..sample_size(400)).all(|index| assert_agrees(&Mari::nth(&request, index).unwrap(), &pool)));
+    assert!(
+        (0..sample_size(400))
+            .all(|index| assert_agrees(&Mari::nth(&request, index).unwrap(), &pool))
+    );
 }
 
 #[test]
@@ -76,7 +89,8 @@ fn agrees_with_the_reference_on_seven_and_eight_instructions() {
         let sizes = vec![(Size::Instructions, size..=size)];
         let request = Request { seed: 6, sizes, unrestricted: true, ..Request::default() };
         assert!(
-            (0..sample_size(count)).all(|index| assert_agrees(&Mari::nth(&request, index).unwrap(), &pool))
+            (0..sample_size(count))
+                .all(|index| assert_agrees(&Mari::nth(&request, index).unwrap(), &pool))
         );
     }
 }
@@ -86,7 +100,8 @@ fn agrees_with_the_reference_on_seven_and_eight_instructions() {
 fn a_gear_that_plugs_the_way_two_pushes_on_is_seen_early() {
     let text = " p1 p2 x2 x2 bk zr zl tl zl tr\n2.rdd\n.k...\n....G\nGG.G.\nG.#..\n#.#..\n.EG..\n";
     let room: Room = text.parse().unwrap();
-    let (solution, states) = Budget::unlimited(|budget| Ok((solver::solve(&room, budget)?, budget.states)));
+    let (solution, states) =
+        Budget::unlimited(|budget| Ok((solver::solve(&room, budget)?, budget.states)));
     assert_eq!(solution, None);
     assert!(states < 1_000_000, "{states} states");
 }
@@ -150,8 +165,11 @@ fn a_room_in_play_agrees_with_the_reference() {
             let rests: Vec<_> =
                 texts.filter_map(|sets| Some(sets.strip_prefix(&played[..])?.to_vec())).collect();
             let fewest = rests.iter().map(Vec::len).min();
-            let mut best: Vec<_> =
-                rests.iter().filter(|it| Some(it.len()) == fewest).map(|it| it[0].clone()).collect();
+            let mut best: Vec<_> = rests
+                .iter()
+                .filter(|it| Some(it.len()) == fewest)
+                .map(|it| it[0].clone())
+                .collect();
             best.dedup();
             assert_eq!(game.best_moves(&Limits::NONE).unwrap(), best, "{game:?}");
             let distance = fewest.map(|sets| sets as u32);

@@ -35,7 +35,9 @@ impl Maze {
             digits if digits.len() == dimensions && digits.iter().all(|&digit| digit <= 9) => {
                 Ok(Point::from_coordinates(digits.iter().copied()))
             }
-            digits => Err(Error::Invalid(format!("{digits:?} is not {dimensions} coordinates from 0 to 9"))),
+            digits => Err(Error::Invalid(format!(
+                "{digits:?} is not {dimensions} coordinates from 0 to 9"
+            ))),
         };
         let pair = |(from, to)| Ok::<_, Error>([point(from)?, point(to)?]);
         Ok(Self::from_points(

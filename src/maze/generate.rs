@@ -27,15 +27,19 @@ fn path_counts(request: &Request) -> RangeInclusive<usize> {
 
 impl Generate for Mazes {
     fn job_size(request: &Request) -> u64 {
-        (20_000 / ((path_counts(request).end() + request.size(Size::Route, 0..=0).end()) as u64 + 10)).max(1)
+        (20_000
+            / ((path_counts(request).end() + request.size(Size::Route, 0..=0).end()) as u64 + 10))
+            .max(1)
     }
 
     fn generate(request: &Request, rng: &mut Rng) -> Option<Maze> {
         if let Some(lengths) = request.range(Size::Route) {
             return with_route(request, &lengths, rng);
         }
-        let all_dimensions = request
-            .size(Size::Dimensions, 1 + usize::from(request.profile == Profile::Hard)..=MAX_DIMENSIONS);
+        let all_dimensions = request.size(
+            Size::Dimensions,
+            1 + usize::from(request.profile == Profile::Hard)..=MAX_DIMENSIONS,
+        );
         let counts = path_counts(request);
         (0..ATTEMPTS).find_map(|_| {
             let (dimensions, count) = (rng.within(&all_dimensions), rng.within(&counts));
@@ -44,7 +48,8 @@ impl Generate for Mazes {
                 Profile::Hard => snake(dimensions, count, is_joined, rng),
                 Profile::Edge => corner(&all_dimensions, &counts, is_joined, rng),
                 Profile::Adversarial if rng.percent(70) => {
-                    let dimensions = if rng.percent(60) { *all_dimensions.end() } else { dimensions };
+                    let dimensions =
+                        if rng.percent(60) { *all_dimensions.end() } else { dimensions };
                     let few = *counts.start()..=count.min(counts.start() + 6);
                     let ends = colliding_points(dimensions, rng);
                     let count = rng.within(&few);
@@ -66,7 +71,8 @@ impl Generate for Mazes {
         Self::check_options(request)?;
         let limits = [Size::Dimensions, Size::Paths, Size::Route].map(|size| (size, 0..=MAX_PATHS));
         Self::check_sizes(&request.sizes, &limits)?;
-        let points = 10usize.saturating_pow(*request.size(Size::Dimensions, 1..=MAX_DIMENSIONS).end() as u32);
+        let points = 10usize
+            .saturating_pow(*request.size(Size::Dimensions, 1..=MAX_DIMENSIONS).end() as u32);
         let longest = (points - 1).min(*request.size(Size::Paths, 0..=usize::MAX).end());
         if *request.size(Size::Route, 0..=0).end() > longest {
             return Err(Error::Invalid(format!(
@@ -109,7 +115,9 @@ fn grow(
         let digit = from.get(axis).wrapping_add(rng.pick(&[1, u8::MAX]));
         points[known] = from.with(axis, digit);
         paths[made] = [from, points[known]];
-        made += usize::from((digit <= 9) & ((axis != barrier_axis) | (digit.max(from.get(axis)) != divide)));
+        made += usize::from(
+            (digit <= 9) & ((axis != barrier_axis) | (digit.max(from.get(axis)) != divide)),
+        );
     }
     scramble(&mut paths, rng);
     paths
@@ -121,7 +129,9 @@ fn forest(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Ma
     let barrier = (!is_joined).then_some((axis, divide));
     let (mut near, mut far) = (Vec::with_capacity(count + 1), Vec::with_capacity(count / 2 + 1));
     near.push(anywhere(dimensions, rng).with(axis, rng.below(divide.into()) as u8));
-    far.push(anywhere(dimensions, rng).with(axis, divide + rng.below(10 - usize::from(divide)) as u8));
+    far.push(
+        anywhere(dimensions, rng).with(axis, divide + rng.below(10 - usize::from(divide)) as u8),
+    );
     let share = count - rng.below(count / 2 + 1);
     let mut paths = grow(&mut near, dimensions, share, barrier, rng);
     paths.append(&mut grow(&mut far, dimensions, count - share, barrier, rng));
@@ -147,13 +157,17 @@ fn snake(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Maz
     let point = |place: u64| winding_point(&axes, place);
     let places = 10u64.pow(dimensions as u32);
     let length = (count as u64 + u64::from(!is_joined)).min(places - 1);
-    let first = (rng.below(100_000) as u64 * 100_000 + rng.below(100_000) as u64) % (places - length);
+    let first =
+        (rng.below(100_000) as u64 * 100_000 + rng.below(100_000) as u64) % (places - length);
     let (mut here, mut step) = (point(first), 0);
     let mut paths: Vec<Path> = (first + 1..first + length + 1)
         .map(|place| {
             // The line runs straight for nine steps in ten.
-            let next =
-                if place % 10 != 0 && step != 0 { Point(here.0.wrapping_add(step)) } else { point(place) };
+            let next = if place % 10 != 0 && step != 0 {
+                Point(here.0.wrapping_add(step))
+            } else {
+                point(place)
+            };
             step = if place % 10 == 0 { 0 } else { next.0.wrapping_sub(here.0) };
             [std::mem::replace(&mut here, next), next]
         })
@@ -177,15 +191,19 @@ fn with_route(request: &Request, lengths: &RangeInclusive<usize>, rng: &mut Rng)
         request.size(Size::Dimensions, 1..=MAX_DIMENSIONS),
         request.size(Size::Paths, length..=length + 200),
     );
-    let dimensions =
-        rng.within(&((*dimensions.start()).max(length.max(1).ilog10() as usize + 1)..=*dimensions.end()));
+    let dimensions = rng.within(
+        &((*dimensions.start()).max(length.max(1).ilog10() as usize + 1)..=*dimensions.end()),
+    );
     let count = rng.within(&((*counts.start()).max(length)..=*counts.end()));
-    let mut points = (0..8).find_map(|_| random_walk(dimensions, length, rng)).unwrap_or_else(|| {
-        let mut axes: Vec<usize> = (0..dimensions).collect();
-        rng.shuffle(&mut axes);
-        let first = rng.below((10u64.pow(dimensions as u32) - length as u64).min(1 << 31) as usize) as u64;
-        (first..=first + length as u64).map(|place| winding_point(&axes, place)).collect()
-    });
+    let mut points =
+        (0..8).find_map(|_| random_walk(dimensions, length, rng)).unwrap_or_else(|| {
+            let mut axes: Vec<usize> = (0..dimensions).collect();
+            rng.shuffle(&mut axes);
+            let first = rng
+                .below((10u64.pow(dimensions as u32) - length as u64).min(1 << 31) as usize)
+                as u64;
+            (first..=first + length as u64).map(|place| winding_point(&axes, place)).collect()
+        });
     let mut paths: Vec<Path> = points.windows(2).map(|pair| [pair[0], pair[1]]).collect();
     let mut distances: AHashMap<_, usize> = points.iter().copied().zip(0..).collect();
     while paths.len() < count {
@@ -246,7 +264,10 @@ fn corner(
             (maze.start, maze.end) = (points[count], grid_corner);
         }
         4 if count >= 2 => maze.paths[0] = [maze.paths[1][1], maze.paths[1][0]],
-        _ => maze.paths.iter_mut().for_each(|path| path.sort_by_key(|point| std::cmp::Reverse(point.0))),
+        _ => maze
+            .paths
+            .iter_mut()
+            .for_each(|path| path.sort_by_key(|point| std::cmp::Reverse(point.0))),
     }
     maze
 }
@@ -264,14 +285,16 @@ pub(super) fn colliding_points(dimensions: usize, rng: &mut Rng) -> Path {
         }
     } else {
         let axis = rng.below(dimensions - 1);
-        (differences[axis], differences[axis + 1]) = (rng.pick(&[9, 9, 8, 1, dimensions.min(9) as i64]), -1);
+        (differences[axis], differences[axis + 1]) =
+            (rng.pick(&[9, 9, 8, 1, dimensions.min(9) as i64]), -1);
     }
     if rng.percent(50) {
         differences.reverse();
     }
     let mut ends = Path::default();
     for (axis, difference) in differences.into_iter().enumerate() {
-        let digit = (-difference).max(0) + rng.below(10 - difference.unsigned_abs() as usize) as i64;
+        let digit =
+            (-difference).max(0) + rng.below(10 - difference.unsigned_abs() as usize) as i64;
         ends = [ends[0].with(axis, digit as u8), ends[1].with(axis, (digit + difference) as u8)];
     }
     ends

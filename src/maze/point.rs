@@ -46,7 +46,9 @@ impl Point {
     pub(super) fn steps_to(self, other: Self) -> u8 {
         // With a digit in each byte, this is one vector instruction.
         let digits = |point: Self| {
-            bytemuck::cast::<_, [u8; 16]>([point.0, point.0 >> 4].map(|it| it & 0x0F0F_0F0F_0F0F_0F0F))
+            bytemuck::cast::<_, [u8; 16]>(
+                [point.0, point.0 >> 4].map(|it| it & 0x0F0F_0F0F_0F0F_0F0F),
+            )
         };
         digits(self)
             .into_iter()
@@ -60,7 +62,10 @@ impl Point {
     pub(super) fn compact(self) -> u64 {
         const DIGITS: u64 = 0x000F_000F_000F_000F;
         let lanes = (self.0 & DIGITS) + (self.0 >> 4 & DIGITS) * 10 + (self.0 >> 8 & DIGITS) * 100;
-        lanes & 0x3FF | lanes >> 6 & 0x3FF << 10 | lanes >> 12 & 0x7F << 20 | lanes >> 21 & 0x7F << 27
+        lanes & 0x3FF
+            | lanes >> 6 & 0x3FF << 10
+            | lanes >> 12 & 0x7F << 20
+            | lanes >> 21 & 0x7F << 27
     }
 }
 

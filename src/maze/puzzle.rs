@@ -30,7 +30,8 @@ impl Puzzle for Mazes {
             parse::lone_number(&pair[0]).is_some_and(|count| pair[1].words().count() == 2 * count)
         };
         let is_numeric = |line: &Line| line.words().all(|word| word.number().is_some());
-        head.iter().any(parse::ends_paths) || head.windows(2).any(|pair| starts(pair) && is_numeric(&pair[1]))
+        head.iter().any(parse::ends_paths)
+            || head.windows(2).any(|pair| starts(pair) && is_numeric(&pair[1]))
     }
 
     fn layout(_: &[Line], (): &()) {}
@@ -59,7 +60,12 @@ impl Puzzle for Mazes {
         parse::read_continuation(cursor)
     }
 
-    fn join(maze: &mut Maze, part: &Maze, keep_detail: bool, budget: &mut Budget) -> Result<(), SolveError> {
+    fn join(
+        maze: &mut Maze,
+        part: &Maze,
+        keep_detail: bool,
+        budget: &mut Budget,
+    ) -> Result<(), SolveError> {
         maze.extend(&part.paths, keep_detail, budget)
     }
 
@@ -70,7 +76,11 @@ impl Puzzle for Mazes {
     fn write_answer(&can_travel: &bool, number: u64, out: &mut Vec<u8>) {
         out.extend_from_slice(b"Maze #");
         push_number(out, number);
-        out.extend_from_slice(if can_travel { b" can be travelled\n" } else { b" cannot be travelled\n" });
+        out.extend_from_slice(if can_travel {
+            b" can be travelled\n"
+        } else {
+            b" cannot be travelled\n"
+        });
     }
 
     const IS_BATCHED: bool = true;

@@ -14,9 +14,12 @@ use crate::sys::with_each_instruction_set;
 
 #[test]
 fn flood_and_union_find_agree_with_the_reference() {
-    for (profile, count) in
-        [(Profile::Random, 500), (Profile::Hard, 100), (Profile::Edge, 500), (Profile::Adversarial, 100)]
-    {
+    for (profile, count) in [
+        (Profile::Random, 500),
+        (Profile::Hard, 100),
+        (Profile::Edge, 500),
+        (Profile::Adversarial, 100),
+    ] {
         let request = Request { seed: 2, profile, ..Request::default() };
         let mut travelled = 0;
         for index in 0..sample_size(count) {
@@ -26,8 +29,16 @@ fn flood_and_union_find_agree_with_the_reference() {
             let route = Budget::unlimited(|budget| shortest_route(&maze, budget));
             assert_is_shortest(&maze, route.as_deref());
             with_each_instruction_set(|| {
-                assert_eq!(Budget::unlimited(|budget| maze.is_connected(budget)), expected, "{maze:?}");
-                assert_eq!(Budget::unlimited(|budget| shortest_route(&maze, budget)), route, "{maze:?}");
+                assert_eq!(
+                    Budget::unlimited(|budget| maze.is_connected(budget)),
+                    expected,
+                    "{maze:?}"
+                );
+                assert_eq!(
+                    Budget::unlimited(|budget| shortest_route(&maze, budget)),
+                    route,
+                    "{maze:?}"
+                );
             });
             // Poor multipliers put many points in each chain.
             for multiplier in [1, 1 << 60, 1 << 44 | 1 << 58] {
@@ -50,9 +61,14 @@ fn flood_and_union_find_agree_with_the_reference() {
 }
 
 fn assert_is_shortest(maze: &Maze, route: Option<&[Point]>) {
-    assert_eq!(route.map(<[_]>::len), reference::explore(maze).route.map(|it| it.len()), "{maze:?}");
+    assert_eq!(
+        route.map(<[_]>::len),
+        reference::explore(maze).route.map(|it| it.len()),
+        "{maze:?}"
+    );
     let Some(route) = route else { return };
-    let paths: ahash::AHashSet<_> = maze.paths.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
+    let paths: ahash::AHashSet<_> =
+        maze.paths.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
     assert_eq!([route[0], route[route.len() - 1]], [maze.start, maze.end]);
     assert!(route.array_windows().all(|step| paths.contains(step)), "{maze:?}");
 }
@@ -63,8 +79,12 @@ fn one_gap_decides_at_the_sizes_where_the_method_or_the_table_changes() {
     for paths in [MAX_PATHS, MAX_PATHS + 1, 900_000] {
         for solvable in [false, true] {
             let sizes = vec![(Size::Paths, paths..=paths), (Size::Dimensions, 7..=10)];
-            let request =
-                Request { profile: Profile::Hard, sizes, solvable: Some(solvable), ..Request::default() };
+            let request = Request {
+                profile: Profile::Hard,
+                sizes,
+                solvable: Some(solvable),
+                ..Request::default()
+            };
             let mut maze = Mazes::nth(&request, 0).unwrap();
             assert_eq!(reference::explore(&maze).route.is_some(), solvable);
             assert_eq!(Budget::unlimited(|budget| maze.is_connected(budget)), solvable);
@@ -104,11 +124,11 @@ fn the_shared_union_find_agrees_with_the_reference_on_branching_mazes() {
         let mut largest = 0;
         for start in [0, 1, 2].map(|index| paths[index][0]) {
             let maze = Maze::from_points(5, [start, start], paths.clone());
-            let reached: ahash::AHashSet<_> = reference::explore(&maze).reached.into_iter().collect();
+            let reached: ahash::AHashSet<_> =
+                reference::explore(&maze).reached.into_iter().collect();
             assert!(
-                paths
-                    .iter()
-                    .all(|&[point, _]| components.are_connected(start, point) == reached.contains(&point))
+                paths.iter().all(|&[point, _]| components.are_connected(start, point)
+                    == reached.contains(&point))
             );
             largest = largest.max(reached.len());
         }
@@ -122,7 +142,8 @@ fn packed_points_keep_their_identity_and_adjacency() {
     for _ in 0..20_000 {
         let a = Point::from_coordinates((0..10).map(|_| rng.pick(&[0, 0, 1, 5, 8, 9, 9])));
         let b = (0..2).fold(a, |point, _| point.with(rng.below(10), rng.below(10) as u8));
-        let distance: u8 = a.coordinates(10).zip(b.coordinates(10)).map(|(a, b)| a.abs_diff(b)).sum();
+        let distance: u8 =
+            a.coordinates(10).zip(b.coordinates(10)).map(|(a, b)| a.abs_diff(b)).sum();
         assert_eq!(a.is_adjacent(b), distance == 1);
         assert_eq!(a.compact() == b.compact(), distance == 0);
         assert!(a.compact() < 1 << 34);
@@ -133,8 +154,9 @@ fn packed_points_keep_their_identity_and_adjacency() {
 fn a_maze_in_play_agrees_with_the_reference() {
     use crate::puzzle::{Generate, Request, Rng, sample_size};
     use crate::{Limits, Status};
-    let distance =
-        |maze: &Maze| super::solve::reference::explore(maze).route.map(|route| route.len() as u32 - 1);
+    let distance = |maze: &Maze| {
+        super::solve::reference::explore(maze).route.map(|route| route.len() as u32 - 1)
+    };
     let wide = |point: &[u8]| point.iter().map(|&it| i64::from(it)).collect::<Vec<_>>();
     for index in 0..sample_size(150) {
         let rng = &mut Rng::new(13, index);

@@ -119,7 +119,9 @@ impl<'a> Budget<'a> {
         let has_passed = |end: &Instant| Instant::now() >= *end;
         if self.cancelled[0].load(Relaxed) | self.cancelled[1].load(Relaxed) {
             Err(SolveError::Cancelled)
-        } else if self.deadline.as_ref().is_some_and(has_passed) || self.slice_end.is_some_and(has_passed) {
+        } else if self.deadline.as_ref().is_some_and(has_passed)
+            || self.slice_end.is_some_and(has_passed)
+        {
             Err(SolveError::TimeLimit)
         } else {
             Ok(())
@@ -144,8 +146,11 @@ impl<'a> Budget<'a> {
 impl SolveError {
     /// The message for users, with what had been proved. `limit` is the time limit that applied.
     pub fn undecided(&self, limit: Option<Duration>) -> Undecided {
-        let bounds =
-            if let Self::Undecided(stopped) = self { stopped.1.clone() } else { Undecided::default() };
+        let bounds = if let Self::Undecided(stopped) = self {
+            stopped.1.clone()
+        } else {
+            Undecided::default()
+        };
         Undecided { message: self.describe(limit), ..bounds }
     }
 

@@ -51,7 +51,8 @@ pub(crate) fn map_in_order<J: Send + 'static, D: Send + 'static, B>(
         Feed::Job(Box::new(move || Box::new(work(job))))
     });
     run_stages(pool, jobs_per_thread, Arc::new(Map), (), Box::new(jobs), &mut |done| {
-        sink(*done.downcast().expect("the type that `work` returns")).map_break(|it| reason = Some(it))
+        sink(*done.downcast().expect("the type that `work` returns"))
+            .map_break(|it| reason = Some(it))
     })?;
     Ok(reason)
 }
@@ -63,7 +64,8 @@ mod tests {
     #[test]
     fn results_keep_their_order_and_a_panic_ends_the_run_after_them() {
         for threads in [1, 2, 7] {
-            let (pool, mut seen) = (Arc::new(Pool::new(std::num::NonZeroUsize::new(threads))), Vec::new());
+            let (pool, mut seen) =
+                (Arc::new(Pool::new(std::num::NonZeroUsize::new(threads))), Vec::new());
             let square = |job: u32| if job == 300 { panic!("on purpose") } else { job * job };
             let end = map_in_order(&pool, 2, 0..500, square, |done| {
                 seen.push(done);

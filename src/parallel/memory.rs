@@ -73,7 +73,12 @@ impl<'a> Allowance<'a> {
     }
 
     /// Whether the search may hold `bytes`, of which `more` are not yet allocated. Waiting is not charged to it.
-    pub fn covers(&mut self, bytes: usize, more: usize, budget: &mut Budget) -> Result<bool, SolveError> {
+    pub fn covers(
+        &mut self,
+        bytes: usize,
+        more: usize,
+        budget: &mut Budget,
+    ) -> Result<bool, SolveError> {
         let bytes = bytes + self.bytes_elsewhere;
         if bytes > self.cap.tickets[1].bytes {
             return Ok(false);
@@ -94,7 +99,9 @@ impl<'a> Allowance<'a> {
 
 impl Drop for Allowance<'_> {
     fn drop(&mut self) {
-        self.cap.tickets[..self.held].iter().for_each(|tickets| _ = tickets.taken.fetch_sub(1, Relaxed));
+        self.cap.tickets[..self.held]
+            .iter()
+            .for_each(|tickets| _ = tickets.taken.fetch_sub(1, Relaxed));
     }
 }
 

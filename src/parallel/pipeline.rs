@@ -82,7 +82,10 @@ pub(crate) fn run_stages<S: Stages>(
     let first = loop {
         let Some(feed) = jobs.next() else { return Ok(()) };
         let Feed::Job(job) = feed else { continue };
-        if !pool.is_current() && (pool.is_running() || !stages.is_light(&job)) && pool.start().is_some() {
+        if !pool.is_current()
+            && (pool.is_running() || !stages.is_light(&job))
+            && pool.start().is_some()
+        {
             break job;
         }
         let done = unless_panicked(|| stages.finish(stages.sequence(&mut carry, stages.work(job))));
@@ -92,7 +95,8 @@ pub(crate) fn run_stages<S: Stages>(
     };
 
     let (enqueue, queue) = bounded(jobs_per_thread * pool.threads());
-    let state = Mutex::new(ReorderState { early: BTreeMap::new(), next: 0, carry: Some(Some(carry)) });
+    let state =
+        Mutex::new(ReorderState { early: BTreeMap::new(), next: 0, carry: Some(Some(carry)) });
     let buffer = Arc::new(ReorderBuffer { stages: Arc::clone(&stages), state });
     let is_cancelled = Arc::new(AtomicBool::new(false));
     let (pool, must_stop) = (Arc::clone(pool), Arc::clone(&is_cancelled));
@@ -118,7 +122,8 @@ pub(crate) fn run_stages<S: Stages>(
         }
     };
     let feeder = std::thread::Builder::new().name("feeder".into()).spawn(feed);
-    let feeder = feeder.map_err(|error| Error::Worker(format!("cannot start a thread: {error}")))?;
+    let feeder =
+        feeder.map_err(|error| Error::Worker(format!("cannot start a thread: {error}")))?;
     let early_end = queue.iter().find_map(|ticket| match ticket {
         Ticket::Barrier(release) => release.send(()).err().map(|_| Err(panicked())),
         Ticket::Result(result) => {
@@ -164,10 +169,13 @@ impl<S: Stages> ReorderBuffer<S> {
         {
             state.next += 1;
             drop(state);
-            let sequence = |(carry, worked)| unless_panicked(|| self.stages.sequence(carry, worked));
+            let sequence =
+                |(carry, worked)| unless_panicked(|| self.stages.sequence(carry, worked));
             if let Some(sequenced) = carry.as_mut().zip(worked).and_then(sequence) {
                 let stages = Arc::clone(&self.stages);
-                rayon::spawn_fifo(move || _ = unless_panicked(|| deliver.send(stages.finish(sequenced))));
+                rayon::spawn_fifo(move || {
+                    _ = unless_panicked(|| deliver.send(stages.finish(sequenced)))
+                });
             } else {
                 carry = None;
             }

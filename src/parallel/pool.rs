@@ -28,23 +28,31 @@ pub(crate) struct Pool {
 impl Pool {
     /// `None` means one thread a core.
     pub fn new(threads: Option<NonZeroUsize>) -> Self {
-        let threads = threads.map_or_else(OnceLock::new, |count| count.get().min(MAX_THREADS).into());
+        let threads =
+            threads.map_or_else(OnceLock::new, |count| count.get().min(MAX_THREADS).into());
         Self { threads, ..Self::default() }
     }
 
     /// Uses a pool that the caller has started.
     pub fn from_rayon(pool: Arc<ThreadPool>) -> Self {
-        Self { threads: pool.current_num_threads().into(), rayon: Some(pool).into(), backlog: 0.into() }
+        Self {
+            threads: pool.current_num_threads().into(),
+            rayon: Some(pool).into(),
+            backlog: 0.into(),
+        }
     }
 
     /// A pool whose work all runs on the calling thread.
     pub fn serial() -> &'static Arc<Self> {
-        static SERIAL: LazyLock<Arc<Pool>> = LazyLock::new(|| Arc::new(Pool::new(Some(NonZeroUsize::MIN))));
+        static SERIAL: LazyLock<Arc<Pool>> =
+            LazyLock::new(|| Arc::new(Pool::new(Some(NonZeroUsize::MIN))));
         &SERIAL
     }
 
     pub fn threads(&self) -> usize {
-        *self.threads.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
+        *self
+            .threads
+            .get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }
 
     /// Starts the threads if need be. Returns `None` if there is to be only one, or if the system allows
@@ -101,7 +109,8 @@ impl Pool {
             return Duration::ZERO;
         };
         let (is_open, last_end) = (AtomicBool::new(true), Mutex::new(Instant::now()));
-        let record_end = || *last_end.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        let record_end =
+            || *last_end.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
         pool.in_place_scope(|scope| {
             for _ in 0..helpers.min(self.threads() - 1) {
                 scope.spawn(|_| {
@@ -129,14 +138,19 @@ impl Pool {
             let result = work(&items[index]);
             *results[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
         });
-        results.into_iter().filter_map(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()
+        results
+            .into_iter()
+            .filter_map(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner))
+            .collect()
     }
 
     /// Calls `work` once for each index below `count`. Returns the delay, as [`Pool::share`] does.
     pub fn for_each(&self, count: usize, work: &(dyn Fn(usize) + Sync)) -> Duration {
         let (started, mut done) = (Instant::now(), 0);
         while done < count && !self.is_running() {
-            if self.threads.get() == Some(&1) || started.elapsed() > WORTH_SHARING && self.start().is_none() {
+            if self.threads.get() == Some(&1)
+                || started.elapsed() > WORTH_SHARING && self.start().is_none()
+            {
                 (done..count).for_each(work);
                 return Duration::ZERO;
             }

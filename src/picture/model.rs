@@ -11,7 +11,11 @@ pub(crate) struct Picture {
 
 impl Picture {
     pub(super) fn title(&self, subject: &str) -> String {
-        if self.headline.is_empty() { subject.into() } else { format!("{subject}: {}", self.headline) }
+        if self.headline.is_empty() {
+            subject.into()
+        } else {
+            format!("{subject}: {}", self.headline)
+        }
     }
 }
 
@@ -52,14 +56,21 @@ impl Side {
 const FIRST_NAME: u32 = 0xE000;
 
 impl Panel {
-    pub fn new(caption: String, height: usize, width: usize, cell: impl Fn(usize, usize) -> Cell) -> Self {
-        let rows = (0..height).map(|row| (0..width).map(|column| cell(row, column)).collect()).collect();
+    pub fn new(
+        caption: String,
+        height: usize,
+        width: usize,
+        cell: impl Fn(usize, usize) -> Cell,
+    ) -> Self {
+        let rows =
+            (0..height).map(|row| (0..width).map(|column| cell(row, column)).collect()).collect();
         Self { caption, rows, exit: None, names: Vec::new() }
     }
 
     pub(super) fn label(&self, cell: Cell) -> String {
-        let name =
-            u32::from(cell.glyph).checked_sub(FIRST_NAME).and_then(|index| self.names.get(index as usize));
+        let name = u32::from(cell.glyph)
+            .checked_sub(FIRST_NAME)
+            .and_then(|index| self.names.get(index as usize));
         name.map_or_else(|| cell.glyph.into(), ToString::to_string)
     }
 
@@ -83,7 +94,11 @@ impl Cell {
 
     /// A block with one of its panel's names.
     pub fn named(index: usize, role: Role) -> Self {
-        Self { glyph: char::from_u32(FIRST_NAME + index as u32).unwrap_or('?'), shape: Shape::Block, role }
+        Self {
+            glyph: char::from_u32(FIRST_NAME + index as u32).unwrap_or('?'),
+            shape: Shape::Block,
+            role,
+        }
     }
 }
 

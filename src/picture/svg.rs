@@ -29,7 +29,12 @@ fn text(content: impl Into<String>, x: usize, y: usize) -> Text {
 }
 
 fn rectangle(x: usize, y: usize, width: usize, height: usize, fill: &str) -> Rectangle {
-    Rectangle::new().set("x", x).set("y", y).set("width", width).set("height", height).set("fill", fill)
+    Rectangle::new()
+        .set("x", x)
+        .set("y", y)
+        .set("width", width)
+        .set("height", height)
+        .set("fill", fill)
 }
 
 impl Picture {
@@ -42,11 +47,15 @@ impl Picture {
         let mut body = Group::new();
         let margin = if title.is_empty() { 0 } else { 2 * CELL };
         if !title.is_empty() {
-            body.append(text(&title, CELL, 3 * CELL / 2).set("font-size", 17).set("font-weight", "bold"));
+            body.append(
+                text(&title, CELL, 3 * CELL / 2).set("font-size", 17).set("font-weight", "bold"),
+            );
         }
         for (index, panel) in self.panels.iter().enumerate() {
-            let (x, y) =
-                (CELL + index % PANELS_PER_ROW * pitch_x, margin + CELL + index / PANELS_PER_ROW * pitch_y);
+            let (x, y) = (
+                CELL + index % PANELS_PER_ROW * pitch_x,
+                margin + CELL + index / PANELS_PER_ROW * pitch_y,
+            );
             body.append(draw_panel(panel).set("transform", format!("translate({x} {y})")));
         }
 
@@ -61,10 +70,13 @@ impl Picture {
         let text_width = lines.iter().map(|line| line.len() * 8).fold(title.len() * 11, usize::max);
         let width = CELL + (self.panels.len().min(PANELS_PER_ROW) * pitch_x).max(text_width + CELL);
         let height = top + lines.len() * LINE_HEIGHT + if lines.is_empty() { 0 } else { CELL };
-        let document =
-            Document::new().set("viewBox", (0, 0, width, height)).set("width", width).set("height", height);
-        let body =
-            body.set("font-family", "DejaVu Sans Mono, Menlo, Consolas, monospace").set("font-size", 13);
+        let document = Document::new()
+            .set("viewBox", (0, 0, width, height))
+            .set("width", width)
+            .set("height", height);
+        let body = body
+            .set("font-family", "DejaVu Sans Mono, Menlo, Consolas, monospace")
+            .set("font-size", 13);
         format!("{}\n", document.add(rectangle(0, 0, width, height, "white")).add(body))
     }
 }
@@ -83,7 +95,8 @@ fn draw_panel(panel: &Panel) -> Group {
         let (x, y) = [(width, middle), (middle, height), (0, middle), (middle, 0)][side as usize];
         let turned = format!("translate({x} {y}) rotate({})", 90 * side as usize);
         group.append(
-            arrow(0, 0, 0, Role::Goal, 0.6).set("transform", format!("{turned} translate(7 0) scale(0.6)")),
+            arrow(0, 0, 0, Role::Goal, 0.6)
+                .set("transform", format!("{turned} translate(7 0) scale(0.6)")),
         );
     }
     // Lines go first, so that the points lie on top of them.
@@ -101,13 +114,17 @@ fn draw_panel(panel: &Panel) -> Group {
 
 fn arrow(x: usize, y: usize, degrees: usize, role: Role, scale: f32) -> Polygon {
     let transform = format!("translate({x} {y}) rotate({degrees}) scale({scale})");
-    Polygon::new().set("points", "9,0 -7,8 -7,-8").set("transform", transform).set("fill", colour(role))
+    Polygon::new()
+        .set("points", "9,0 -7,8 -7,-8")
+        .set("transform", transform)
+        .set("fill", colour(role))
 }
 
 fn draw_cell(group: &mut Group, panel: &Panel, row: usize, column: usize, cell: Cell) {
     let (left, top, fill) = (column * CELL, row * CELL, colour(cell.role));
     let (x, y) = (left + CELL / 2, top + CELL / 2);
-    let disc = |radius: f32| Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill);
+    let disc =
+        |radius: f32| Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill);
     let label = |x, y: usize| {
         text(panel.label(cell), x, y + 4)
             .set("text-anchor", "middle")
@@ -115,7 +132,8 @@ fn draw_cell(group: &mut Group, panel: &Panel, row: usize, column: usize, cell: 
             .set("font-weight", "bold")
     };
     let line = |dx: usize, dy: usize| {
-        let ends = Line::new().set("x1", x - dx).set("y1", y - dy).set("x2", x + dx).set("y2", y + dy);
+        let ends =
+            Line::new().set("x1", x - dx).set("y1", y - dy).set("x2", x + dx).set("y2", y + dy);
         ends.set("stroke", fill).set("stroke-width", if cell.role == Role::Player { 5 } else { 2 })
     };
     match cell.shape {
@@ -127,7 +145,9 @@ fn draw_cell(group: &mut Group, panel: &Panel, row: usize, column: usize, cell: 
         Shape::Solid => group.append(rectangle(left, top, CELL, CELL, fill)),
         Shape::Across => group.append(line(CELL, 0)),
         Shape::Down => group.append(line(0, CELL)),
-        Shape::Arrow => group.append(arrow(x, y, 90 * ">v<^".find(cell.glyph).unwrap_or(0), cell.role, 1.0)),
+        Shape::Arrow => {
+            group.append(arrow(x, y, 90 * ">v<^".find(cell.glyph).unwrap_or(0), cell.role, 1.0))
+        }
         Shape::Token => {
             group.append(disc(10.0));
             group.append(label(x, y));

@@ -61,8 +61,10 @@ fn push_panels(text: &mut String, first: &Panel, panels: &[Panel]) {
             push_line(text, band, |text, panel| {
                 let _ = write!(text, "{:indent$}", mark(Side::West, row, "<"));
                 for &cell in &panel.rows[row] {
-                    let (style, label) =
-                        (if cell.glyph == ' ' { Style::new() } else { style(cell.role) }, panel.label(cell));
+                    let (style, label) = (
+                        if cell.glyph == ' ' { Style::new() } else { style(cell.role) },
+                        panel.label(cell),
+                    );
                     let _ = write!(
                         text,
                         "{style}{label}{style:#}{}",

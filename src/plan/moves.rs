@@ -80,6 +80,12 @@ impl fmt::Display for Move {
             return write!(f, "{}{:+}", self.name, self.distance);
         };
         let ways = if is_horizontal { ["Left", "Right"] } else { ["Up", "Down"] };
-        write!(f, "{} {} {}", self.name, ways[usize::from(self.distance >= 0)], self.distance.unsigned_abs())
+        write!(
+            f,
+            "{} {} {}",
+            self.name,
+            ways[usize::from(self.distance >= 0)],
+            self.distance.unsigned_abs()
+        )
     }
 }

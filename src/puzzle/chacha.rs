@@ -21,7 +21,8 @@ impl ChaCha8 {
     /// The key is the seed, followed by zeros.
     pub fn new(seed: u64, stream: u64) -> Self {
         let mut input = [0; WORDS];
-        input[..4].copy_from_slice(&[*b"expa", *b"nd 3", *b"2-by", *b"te k"].map(u32::from_le_bytes));
+        input[..4]
+            .copy_from_slice(&[*b"expa", *b"nd 3", *b"2-by", *b"te k"].map(u32::from_le_bytes));
         input[4..6].copy_from_slice(&halves(seed));
         input[14..].copy_from_slice(&halves(stream));
         let mut stream = Self { input, output: [0; _], place: 0 };

@@ -9,10 +9,17 @@ pub(crate) trait Check: Puzzle {
     /// What judging needs to know about a scenario.
     type Expected: Send;
 
-    fn expect(scenario: &mut Self::Scenario, budget: &mut Budget) -> Result<Self::Expected, SolveError>;
+    fn expect(
+        scenario: &mut Self::Scenario,
+        budget: &mut Budget,
+    ) -> Result<Self::Expected, SolveError>;
 
     /// Reads one answer from the transcript.
-    fn judge(expected: &Self::Expected, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch>;
+    fn judge(
+        expected: &Self::Expected,
+        number: u64,
+        transcript: &mut Transcript,
+    ) -> Result<(), Mismatch>;
 
     /// Refuses a scenario that breaks a promise of the statement which no parser can check.
     #[cfg(feature = "cli")]

@@ -54,7 +54,8 @@ mod tests {
     fn texts_have_the_same_digests_together_as_alone() {
         let bytes: Vec<u8> = (0..=255).collect();
         for count in 0..14 {
-            let texts: Vec<_> = (0..count).map(|index| &bytes[index..][..index * 37 % 11 * 9]).collect();
+            let texts: Vec<_> =
+                (0..count).map(|index| &bytes[index..][..index * 37 % 11 * 9]).collect();
             let alone: Vec<_> = texts.iter().map(|text| stable_digest(text)).collect();
             assert_eq!(stable_digests(&texts), alone);
         }

@@ -36,7 +36,10 @@ pub(crate) trait Generate: Measure {
 
     /// The jobs for these indices, if the request is met by a plan and not by [`Generate::nth`]. A plan honours
     /// [`Request::likeness`] by itself.
-    fn planned_jobs(_: &Request<Self::Options>, _indices: Range<u64>) -> Option<Jobs<Self::Scenario>> {
+    fn planned_jobs(
+        _: &Request<Self::Options>,
+        _indices: Range<u64>,
+    ) -> Option<Jobs<Self::Scenario>> {
         None
     }
 
@@ -56,7 +59,9 @@ pub(crate) trait Generate: Measure {
             && (request.solvable == Some(false) || request.profile != Profile::Random)
         {
             let option = Self::DEPTH.option();
-            return Err(Error::Invalid(format!("{option} does not go with ‹unsolvable› or ‹profile›")));
+            return Err(Error::Invalid(format!(
+                "{option} does not go with ‹unsolvable› or ‹profile›"
+            )));
         }
         Self::check_sizes(&request.sizes, Self::SIZES)
     }

@@ -49,7 +49,9 @@ pub(crate) trait Measure: Puzzle {
             let message = match limits.iter().find(|(known, _)| known == size) {
                 None => format!("{} does not apply to {}", size.option(), Self::NAME),
                 Some(_) if range.is_empty() => format!("the range of {} is empty", size.option()),
-                Some((_, limits)) if limits.contains(range.start()) && limits.contains(range.end()) => {
+                Some((_, limits))
+                    if limits.contains(range.start()) && limits.contains(range.end()) =>
+                {
                     continue;
                 }
                 Some((_, limits)) if *limits.end() == usize::MAX => {

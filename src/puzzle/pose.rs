@@ -21,7 +21,10 @@ pub(crate) trait Pose: Puzzle {
         Self::write(scenario, &Self::Options::default(), out).expect("a scenario of the statement");
     }
 
-    fn model_answer(scenario: &Self::Scenario, budget: &mut Budget) -> Result<ModelAnswer, SolveError>;
+    fn model_answer(
+        scenario: &Self::Scenario,
+        budget: &mut Budget,
+    ) -> Result<ModelAnswer, SolveError>;
 
     /// Writes a name that all scenarios share which a split must keep together. Users store it, so it never changes.
     fn write_group(scenario: &Self::Scenario, page: &mut Page);

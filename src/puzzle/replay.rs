@@ -56,7 +56,10 @@ impl Replay {
         let ending = if has_won {
             Ending::Won
         } else {
-            Ending::Unfinished(format!("the goal is not reached after {}", counted(count, wording.unit)))
+            Ending::Unfinished(format!(
+                "the goal is not reached after {}",
+                counted(count, wording.unit)
+            ))
         };
         Self { ending, cost: count as u32, legal_moves: count, wording }
     }
@@ -113,12 +116,16 @@ impl Replay {
             (true, _) if at_least.is_none_or(|least| self.cost < least) => {
                 (None, "these moves beat the optimum, which is a bug".into())
             }
-            (true, Ok(least)) => {
-                (Some(Status::Longer), format!("{spent}; the optimum is {}", least.unwrap_or_default()))
-            }
+            (true, Ok(least)) => (
+                Some(Status::Longer),
+                format!("{spent}; the optimum is {}", least.unwrap_or_default()),
+            ),
             (true, Err(bounds)) => {
                 let is_beaten = bounds.at_most.is_some_and(|most| most < self.cost);
-                (is_beaten.then_some(Status::Longer), format!("{spent}; the optimum is undecided: {bounds}"))
+                (
+                    is_beaten.then_some(Status::Longer),
+                    format!("{spent}; the optimum is undecided: {bounds}"),
+                )
             }
             (false, Ok(None)) => (Some(Status::Optimal), self.wording.denial.into()),
             (false, Ok(Some(least))) => {
@@ -131,9 +138,20 @@ impl Replay {
         }
     }
 
-    pub fn score(&self, optimum: Option<u32>, distance_left: Option<u32>) -> Result<Score, SolveError> {
+    pub fn score(
+        &self,
+        optimum: Option<u32>,
+        distance_left: Option<u32>,
+    ) -> Result<Score, SolveError> {
         let (status, message) = self.status(&Ok(optimum));
         let Some(status) = status else { return Err(SolveError::Refused(message.into())) };
-        Ok(Score { status, cost: self.cost, optimum, legal_moves: self.legal_moves, distance_left, message })
+        Ok(Score {
+            status,
+            cost: self.cost,
+            optimum,
+            legal_moves: self.legal_moves,
+            distance_left,
+            message,
+        })
     }
 }

@@ -68,12 +68,14 @@ impl Size {
     /// What it counts, in the singular.
     #[cfg(feature = "cli")]
     pub(crate) fn unit(self) -> &'static str {
-        ["vehicle", "dimension", "path", "instruction", "move", "step", "set", "wall"][self as usize]
+        ["vehicle", "dimension", "path", "instruction", "move", "step", "set", "wall"]
+            [self as usize]
     }
 
     /// The name of its option.
     pub fn name(self) -> &'static str {
-        ["vehicles", "dimensions", "paths", "instructions", "moves", "route", "sets", "walls"][self as usize]
+        ["vehicles", "dimensions", "paths", "instructions", "moves", "route", "sets", "walls"]
+            [self as usize]
     }
 
     /// The option that asks for it, as messages name it.
@@ -111,7 +113,8 @@ pub(crate) struct Request<O = ()> {
 
 impl<O> Request<O> {
     pub fn with_options<T>(&self, options: T) -> Request<T> {
-        let &Self { seed, profile, solvable, unrestricted, is_distinct, is_one_per_group, .. } = self;
+        let &Self { seed, profile, solvable, unrestricted, is_distinct, is_one_per_group, .. } =
+            self;
         Request {
             seed,
             profile,
@@ -127,7 +130,11 @@ impl<O> Request<O> {
 
     /// What counts as a repeat, if none may be made.
     pub fn likeness(&self) -> Option<Likeness> {
-        if self.is_one_per_group { Some(Likeness::Group) } else { self.is_distinct.then_some(Likeness::Same) }
+        if self.is_one_per_group {
+            Some(Likeness::Group)
+        } else {
+            self.is_distinct.then_some(Likeness::Same)
+        }
     }
 
     /// The random stream of the scenario with this index.

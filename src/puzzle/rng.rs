@@ -61,5 +61,7 @@ impl Rng {
 /// The size of a property test's sample. `THROUGHWAY_TEST_SCALE` multiplies it, for a long run.
 #[cfg(test)]
 pub(crate) fn sample_size(quick: u64) -> u64 {
-    quick * std::env::var("THROUGHWAY_TEST_SCALE").map_or(1, |scale| scale.parse().expect("a whole number"))
+    quick
+        * std::env::var("THROUGHWAY_TEST_SCALE")
+            .map_or(1, |scale| scale.parse().expect("a whole number"))
 }

@@ -28,8 +28,9 @@ impl Status {
 
     /// [`Score::credit`], from the fields of a score that was stored.
     pub fn credit(self, cost: u32, optimum: Option<u32>, distance_left: Option<u32>) -> f64 {
-        let share =
-            |part: u32, whole: u32| if part < whole { f64::from(part) / f64::from(whole) } else { 1.0 };
+        let share = |part: u32, whole: u32| {
+            if part < whole { f64::from(part) / f64::from(whole) } else { 1.0 }
+        };
         match (self, optimum, distance_left) {
             (Self::Optimal, ..) => 1.0,
             (Self::Longer, Some(optimum), _) => 0.5 + 0.5 * share(optimum, cost),

@@ -13,7 +13,10 @@ pub(crate) trait Select: Measure {
     fn measure(scenario: &Self::Scenario, size: Size) -> Option<usize>;
 
     /// The depth of an answer, in the unit of [`Measure::DEPTH`]. `None` if there is no solution.
-    fn depth(scenario: &mut Self::Scenario, budget: &mut Budget) -> Result<Option<usize>, SolveError>;
+    fn depth(
+        scenario: &mut Self::Scenario,
+        budget: &mut Budget,
+    ) -> Result<Option<usize>, SolveError>;
 
     /// What the depth counts under these options, in the plural.
     fn depth_name(_: &Self::Options) -> &'static str {
@@ -48,7 +51,10 @@ pub(crate) trait Select: Measure {
     /// Like [`Measure::check_sizes`], for choosing among scenarios. A range may pass the limits, so `5..1000` is "at least 5".
     fn check_conditions(sizes: &[(Size, RangeInclusive<usize>)]) -> Result<(), Error> {
         let cut = |(size, range): &(Size, RangeInclusive<usize>)| {
-            let limit = Self::SIZES.iter().find(|(known, _)| known == size).map_or(range, |(_, limit)| limit);
+            let limit = Self::SIZES
+                .iter()
+                .find(|(known, _)| known == size)
+                .map_or(range, |(_, limit)| limit);
             let shared = *range.start().max(limit.start())..=*range.end().min(limit.end());
             (*size, if shared.is_empty() { range.clone() } else { shared })
         };

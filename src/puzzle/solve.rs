@@ -143,7 +143,10 @@ pub(crate) trait Puzzle: Sized + 'static {
         Ok(())
     }
 
-    fn solve(scenario: &mut Self::Scenario, budget: &mut Budget) -> Result<Self::Answer, SolveError>;
+    fn solve(
+        scenario: &mut Self::Scenario,
+        budget: &mut Budget,
+    ) -> Result<Self::Answer, SolveError>;
 
     /// Appends the answer as the judge prints it.
     fn write_answer(answer: &Self::Answer, number: u64, out: &mut Vec<u8>);
@@ -155,7 +158,11 @@ pub(crate) trait Puzzle: Sized + 'static {
     const EASIEST_INPUT: &str;
 
     /// Appends the scenario, or says what the format lacks and which other would do.
-    fn write(scenario: &Self::Scenario, options: &Self::Options, out: &mut Vec<u8>) -> Result<(), String>;
+    fn write(
+        scenario: &Self::Scenario,
+        options: &Self::Options,
+        out: &mut Vec<u8>,
+    ) -> Result<(), String>;
 
     /// The line that ends an input.
     fn terminator(_: &Self::Options) -> &'static [u8] {
@@ -172,7 +179,8 @@ pub(crate) trait Puzzle: Sized + 'static {
     #[cfg(feature = "cli")]
     fn judge_text(scenario: &Self::Scenario) -> Vec<u8> {
         let mut text = Vec::new();
-        Self::write(scenario, &Self::Options::default(), &mut text).expect("a scenario of the statement");
+        Self::write(scenario, &Self::Options::default(), &mut text)
+            .expect("a scenario of the statement");
         text
     }
 }

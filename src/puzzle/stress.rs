@@ -55,5 +55,7 @@ pub(crate) fn halving_ranges(length: usize) -> impl Iterator<Item = Range<usize>
     let sizes = std::iter::successors(Some(length).filter(|&size| size > 0), |&size| {
         (size > 1).then(|| size.div_ceil(2))
     });
-    sizes.flat_map(move |size| (0..length).step_by(size).map(move |start| start..length.min(start + size)))
+    sizes.flat_map(move |size| {
+        (0..length).step_by(size).map(move |start| start..length.min(start + size))
+    })
 }

@@ -102,7 +102,11 @@ impl<'a> Transcript<'a> {
     }
 
     /// Judges an answer that is one line, with one right spelling.
-    pub fn expect_answer<P: Puzzle>(&mut self, answer: &P::Answer, number: u64) -> Result<(), Mismatch> {
+    pub fn expect_answer<P: Puzzle>(
+        &mut self,
+        answer: &P::Answer,
+        number: u64,
+    ) -> Result<(), Mismatch> {
         let mut expected = Vec::with_capacity(64);
         P::write_answer(answer, number, &mut expected);
         expected.pop();
@@ -119,7 +123,9 @@ impl<'a> Transcript<'a> {
         let mut rest = std::iter::from_fn(|| self.next_line()).enumerate();
         let found = match rest.find(|(index, line)| !line.is_empty() || *index == MAX_BLANK_LINES) {
             None => return Ok(()),
-            Some((_, line)) if line.is_empty() => format!("more than {MAX_BLANK_LINES} blank lines"),
+            Some((_, line)) if line.is_empty() => {
+                format!("more than {MAX_BLANK_LINES} blank lines")
+            }
             Some((_, line)) => quoted(&line),
         };
         Err(Mismatch {

@@ -35,7 +35,13 @@ impl<S: 'static> Trap<S> {
         scenarios: impl IntoIterator<Item = S>,
     ) -> Self {
         let scenarios = scenarios.into_iter().collect();
-        Self { name: name.into(), catches: catches.into(), scenarios, feature: None, time_factor: 1 }
+        Self {
+            name: name.into(),
+            catches: catches.into(),
+            scenarios,
+            feature: None,
+            time_factor: 1,
+        }
     }
 
     pub fn with_feature(

@@ -15,7 +15,9 @@ pub(super) fn read_claim<N: Notation>(tokens: &[Token]) -> Option<Statement<N::M
     let mut words = Vec::new();
     for &token in tokens {
         match token {
-            Token::Word(word) => words.push(word.to_ascii_lowercase().replace("traveled", "travelled")),
+            Token::Word(word) => {
+                words.push(word.to_ascii_lowercase().replace("traveled", "travelled"))
+            }
             Token::Number(_) => words.push("N".into()),
             Token::Hash => words.push("#".into()),
             _ if token.is_punctuation() => {}

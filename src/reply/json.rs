@@ -35,17 +35,21 @@ fn on_one_line(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => text.contains(char::is_alphanumeric).then(|| text.clone()),
         Value::Number(number) => Some(number.to_string()),
-        Value::Array(items) if !items.is_empty() => {
-            Some(format!("[{}]", items.iter().map(on_one_line).collect::<Option<Vec<_>>>()?.join(" ")))
-        }
+        Value::Array(items) if !items.is_empty() => Some(format!(
+            "[{}]",
+            items.iter().map(on_one_line).collect::<Option<Vec<_>>>()?.join(" ")
+        )),
         Value::Object(fields) => move_of(fields),
         _ => None,
     }
 }
 
 fn move_of(fields: &Map<String, Value>) -> Option<String> {
-    let parts: Vec<_> =
-        PARTS.iter().filter_map(|&field| fields.get(field)).map(on_one_line).collect::<Option<_>>()?;
+    let parts: Vec<_> = PARTS
+        .iter()
+        .filter_map(|&field| fields.get(field))
+        .map(on_one_line)
+        .collect::<Option<_>>()?;
     let is_whole =
         parts.len() + usize::from(fields.get(NUMBER).is_some_and(Value::is_number)) == fields.len();
     (is_whole && !parts.is_empty()).then(|| parts.join(" "))

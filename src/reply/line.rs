@@ -17,7 +17,8 @@ pub(super) struct Line<'a> {
 
 /// The words of three letters or more that stand by themselves.
 fn plain_words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split_whitespace().map(|word| word.trim_matches(|it: char| it.is_ascii_punctuation()));
+    let words =
+        text.split_whitespace().map(|word| word.trim_matches(|it: char| it.is_ascii_punctuation()));
     words.filter(|word| word.len() >= 3 && word.bytes().all(|it| it.is_ascii_alphabetic()))
 }
 
@@ -26,8 +27,9 @@ pub(super) fn is_row_of_drawing(line: &str) -> bool {
     // A full stop ends a word or an item's number, so only another dot stands for a square.
     let has_square = |word: &str| {
         let word = word.trim_start_matches(|it: char| it.is_ascii_digit());
-        let has_inner_mark =
-            word.char_indices().any(|(at, it)| at > 0 && at + 1 < word.len() && matches!(it, '.' | '#'));
+        let has_inner_mark = word
+            .char_indices()
+            .any(|(at, it)| at > 0 && at + 1 < word.len() && matches!(it, '.' | '#'));
         has_inner_mark || word.starts_with("..") || word.ends_with("..")
     };
     let has_lone_square = line.split_whitespace().any(|word| word == "." || word == "#");
@@ -38,10 +40,13 @@ pub(super) fn is_row_of_drawing(line: &str) -> bool {
 impl<'a> Line<'a> {
     pub fn new(text: &'a str) -> Self {
         let body = text.trim_start().trim_start_matches(['#', '>']).trim_start();
-        let after_bullet = ["- ", "* ", "+ ", "• "].iter().find_map(|bullet| body.strip_prefix(bullet));
+        let after_bullet =
+            ["- ", "* ", "+ ", "• "].iter().find_map(|bullet| body.strip_prefix(bullet));
         let mut tokens = tokens(after_bullet.unwrap_or(body));
         let marker = match tokens[..] {
-            [Token::Number(number), Token::Stop | Token::Close | Token::Colon, _, ..] => Some((number, 2)),
+            [Token::Number(number), Token::Stop | Token::Close | Token::Colon, _, ..] => {
+                Some((number, 2))
+            }
             [
                 name,
                 Token::Number(number),
@@ -58,7 +63,8 @@ impl<'a> Line<'a> {
     /// Whether it holds nothing but markup, brackets and rules.
     pub fn is_blank(&self) -> bool {
         let is_rule = self.text.contains("---");
-        let is_silent = |token: &Token| token.is_punctuation() || is_rule && *token == Token::Sign(-1);
+        let is_silent =
+            |token: &Token| token.is_punctuation() || is_rule && *token == Token::Sign(-1);
         self.tokens.iter().all(is_silent) && !self.is_empty_list()
     }
 
@@ -76,12 +82,15 @@ impl<'a> Line<'a> {
     /// Its moves, if every token is part of one or stands between two.
     pub fn moves<N: Notation>(&self, notation: &N) -> Option<Vec<N::Move>> {
         // Round brackets after a bare move hold a remark, which may look like another move.
-        let before_bracket =
-            self.tokens.iter().position(|&token| token == Token::Open('(')).map(|at| &self.tokens[..at]);
+        let before_bracket = self
+            .tokens
+            .iter()
+            .position(|&token| token == Token::Open('('))
+            .map(|at| &self.tokens[..at]);
         let has_remark = before_bracket.is_some_and(|before| {
-            before
-                .iter()
-                .any(|it| matches!(it, Token::Number(_)) || matches!(it, Token::Word(_)) && !it.is_any(LINKS))
+            before.iter().any(|it| {
+                matches!(it, Token::Number(_)) || matches!(it, Token::Word(_)) && !it.is_any(LINKS)
+            })
         });
         if has_remark || self.is_row_of_table() || self.is_empty_list() {
             return None;
@@ -91,7 +100,11 @@ impl<'a> Line<'a> {
 
     /// What it says, if all of it is a claim.
     pub fn claim<N: Notation>(&self) -> Option<Statement<N::Move>> {
-        if self.is_empty_list() { Some(Statement::Moves(Vec::new())) } else { read_claim::<N>(&self.tokens) }
+        if self.is_empty_list() {
+            Some(Statement::Moves(Vec::new()))
+        } else {
+            read_claim::<N>(&self.tokens)
+        }
     }
 
     /// Whether it is text beside a list, and no damaged part of it: it has a word that no move has, and is a whole sentence,
@@ -101,9 +114,11 @@ impl<'a> Line<'a> {
             return false;
         }
         let is_known = |word| notation.knows(word) || Token::Word(word).is_any(ITEM_NAMES);
-        let is_sentence = self.text.trim_end().trim_end_matches(['*', '_']).ends_with(['.', '!', '?', ':']);
+        let is_sentence =
+            self.text.trim_end().trim_end_matches(['*', '_']).ends_with(['.', '!', '?', ':']);
         let has_number = self.text.contains(|it: char| it.is_ascii_digit());
-        plain_words(self.text).any(|word| !is_known(word)) && (is_sentence || !has_number || stands_apart)
+        plain_words(self.text).any(|word| !is_known(word))
+            && (is_sentence || !has_number || stands_apart)
     }
 
     /// What follows the words and the colon that introduce a list.

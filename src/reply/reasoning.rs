@@ -65,7 +65,8 @@ fn token_length(text: &str) -> Option<usize> {
     if text.starts_with(END_OF_TEXT) {
         return Some(END_OF_TEXT.len());
     }
-    let (opening, closing) = TOKEN_ENDS.into_iter().find(|(opening, _)| text.starts_with(opening))?;
+    let (opening, closing) =
+        TOKEN_ENDS.into_iter().find(|(opening, _)| text.starts_with(opening))?;
     let rest = &text[opening.len()..];
     let mut name = rest
         .char_indices()

@@ -69,8 +69,9 @@ fn last_box(text: &str) -> Option<(usize, Region<'_>)> {
     let mut starts = places(text, BOX).map(|at| at + BOX.len()).rev();
     let last = starts.next()?;
     let Some(length) = box_length(&text[last..]) else { return Some((last, Region::Enclosed(""))) };
-    let is_prose =
-        |token: &Token| matches!(token, Token::Word(_)) && !token.is_any(LINKS) && !token.is_any(ITEM_NAMES);
+    let is_prose = |token: &Token| {
+        matches!(token, Token::Word(_)) && !token.is_any(LINKS) && !token.is_any(ITEM_NAMES)
+    };
     let mut first = last;
     for earlier in starts {
         let between = &text[earlier..first];

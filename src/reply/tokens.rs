@@ -67,7 +67,9 @@ fn command(text: &str) -> (Option<Token<'_>>, usize) {
     let name = &text[..run_length(text, |it| it.is_ascii_alphabetic())];
     let token = match (name, text.chars().next()) {
         ("", Some('\\')) => return (Some(Token::Break), 1),
-        ("", Some(' ' | ',' | ';' | ':' | '!' | '(' | ')' | '[' | ']' | '{' | '}')) => return (None, 1),
+        ("", Some(' ' | ',' | ';' | ':' | '!' | '(' | ')' | '[' | ']' | '{' | '}')) => {
+            return (None, 1);
+        }
         _ if STYLES.contains(&name) => return (None, name.len()),
         ("uparrow", _) => Token::Arrow(Arrow::Up),
         ("downarrow", _) => Token::Arrow(Arrow::Down),
@@ -81,19 +83,27 @@ fn command(text: &str) -> (Option<Token<'_>>, usize) {
 /// The token that a text starts with, unless that is a space or markup, and its length.
 fn first_token(text: &str, first: char) -> (Option<Token<'_>>, usize) {
     if first.is_alphanumeric() {
-        let word = text[..run_length(text, |it| it.is_alphanumeric() || it == '_')].trim_end_matches('_');
+        let word =
+            text[..run_length(text, |it| it.is_alphanumeric() || it == '_')].trim_end_matches('_');
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
-        let token =
-            if is_number { Token::Number(word.parse().unwrap_or(i32::MAX)) } else { Token::Word(word) };
+        let token = if is_number {
+            Token::Number(word.parse().unwrap_or(i32::MAX))
+        } else {
+            Token::Word(word)
+        };
         return (Some(token), word.len());
-    } else if let Some(arrow) = ["-->", "->", "=>"].into_iter().find(|arrow| text.starts_with(arrow)) {
+    } else if let Some(arrow) =
+        ["-->", "->", "=>"].into_iter().find(|arrow| text.starts_with(arrow))
+    {
         return (Some(Token::Arrow(Arrow::Right)), arrow.len());
     } else if let Some(rest) = text.strip_prefix('\\') {
         let (token, length) = command(rest);
         return (token, 1 + length);
     }
     let token = match first {
-        ',' | '*' | '_' | '`' | '$' | '{' | '}' | '\u{200B}' | '\u{FEFF}' => return (None, first.len_utf8()),
+        ',' | '*' | '_' | '`' | '$' | '{' | '}' | '\u{200B}' | '\u{FEFF}' => {
+            return (None, first.len_utf8());
+        }
         _ if first.is_whitespace() => return (None, first.len_utf8()),
         '+' => Token::Sign(1),
         '-' | '\u{2010}'..='\u{2014}' | '\u{2212}' => Token::Sign(-1),
@@ -106,7 +116,9 @@ fn first_token(text: &str, first: char) -> (Option<Token<'_>>, usize) {
         '/' | '|' | ';' => Token::Break,
         '"' | '\'' | '‘' | '’' | '“' | '”' => Token::Quote,
         // A fraction or an ellipsis is no full stop.
-        '.' if !text[1..].starts_with(|next: char| next.is_ascii_digit() || next == '.') => Token::Stop,
+        '.' if !text[1..].starts_with(|next: char| next.is_ascii_digit() || next == '.') => {
+            Token::Stop
+        }
         '!' => Token::Stop,
         ':' => Token::Colon,
         '#' => Token::Hash,

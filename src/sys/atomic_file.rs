@@ -85,7 +85,9 @@ impl AtomicFile {
             Some(_) => {
                 let in_place = File::options().write(true).open(&target)?;
                 match staged {
-                    Ok((file, staging)) if take_place_of(&file, &in_place).is_ok() => (file, staging),
+                    Ok((file, staging)) if take_place_of(&file, &in_place).is_ok() => {
+                        (file, staging)
+                    }
                     _ => (
                         tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?,
                         Staging::CopyInto(in_place),
@@ -101,9 +103,12 @@ impl AtomicFile {
         use rustix::fs::{Mode, OFlags};
         // Naming it later goes through /proc.
         fs::metadata("/proc/self/fd").ok()?;
-        let file =
-            rustix::fs::open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::from(0o666))
-                .ok()?;
+        let file = rustix::fs::open(
+            folder,
+            OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC,
+            Mode::from(0o666),
+        )
+        .ok()?;
         Some((file.into(), Staging::Unnamed))
     }
 
@@ -145,7 +150,8 @@ impl AtomicFile {
 
                 use rustix::fs::{AtFlags, CWD, linkat};
                 let descriptor = format!("/proc/self/fd/{}", self.file.as_raw_fd());
-                let link = |name: &Path| Ok(linkat(CWD, &descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+                let link =
+                    |name: &Path| Ok(linkat(CWD, &descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
                 link(&self.target).or_else(|_: io::Error| {
                     // A link cannot replace a file, but a rename can. No signal may come between the two.
                     let _no_interrupt = Cleanup::lock();
@@ -216,7 +222,10 @@ mod tests {
             overwrite(old.as_file_mut(), &mut io::Cursor::new(text)).unwrap();
             assert_eq!(fs::read_to_string(&old).unwrap(), text);
         }
-        assert!(overwrite(old.as_file_mut(), &mut Failing(io::Cursor::new(b"far too much text"))).is_err());
+        assert!(
+            overwrite(old.as_file_mut(), &mut Failing(io::Cursor::new(b"far too much text")))
+                .is_err()
+        );
         assert_eq!(fs::read_to_string(&old).unwrap(), "old");
     }
 

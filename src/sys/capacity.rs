@@ -8,7 +8,13 @@ const USUAL: usize = 4 << 30;
 
 #[cfg(target_os = "linux")]
 fn machine_memory() -> Option<usize> {
-    read_to_string("/proc/meminfo").ok()?.split_whitespace().nth(1)?.parse::<usize>().ok()?.checked_mul(1024)
+    read_to_string("/proc/meminfo")
+        .ok()?
+        .split_whitespace()
+        .nth(1)?
+        .parse::<usize>()
+        .ok()?
+        .checked_mul(1024)
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -21,8 +27,10 @@ fn machine_memory() -> Option<usize> {
 /// The least of the machine's memory, the limits of the process's control groups, and `ulimit -v`.
 pub(crate) fn usable_memory() -> usize {
     let machine = machine_memory().unwrap_or(USUAL);
-    let groups =
-        group_limit(&read_to_string("/proc/self/cgroup").unwrap_or_default(), Path::new("/sys/fs/cgroup"));
+    let groups = group_limit(
+        &read_to_string("/proc/self/cgroup").unwrap_or_default(),
+        Path::new("/sys/fs/cgroup"),
+    );
     [groups, super::memory::address_space_limit()].into_iter().flatten().fold(machine, usize::min)
 }
 
@@ -34,8 +42,9 @@ fn group_limit(list: &str, root: &Path) -> Option<usize> {
             ("memory", group) => ("memory", "memory.limit_in_bytes", group),
             _ => return None,
         };
-        let read =
-            |group: &Path| read_to_string(root.join(folder).join(group).join(file)).ok()?.trim().parse().ok();
+        let read = |group: &Path| {
+            read_to_string(root.join(folder).join(group).join(file)).ok()?.trim().parse().ok()
+        };
         Path::new(group.trim_start_matches('/')).ancestors().filter_map(read).min()
     };
     list.lines().filter_map(limit).min()

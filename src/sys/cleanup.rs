@@ -98,7 +98,10 @@ impl TempName {
         let mut cleanup = Cleanup::lock();
         let (file, path) = make(tempfile::Builder::new().prefix(".throughway-"))?.into_parts();
         let copy = path.to_path_buf();
-        Ok((file, Self { path: Some(path), id: cleanup.add(move || _ = std::fs::remove_file(&copy)) }))
+        Ok((
+            file,
+            Self { path: Some(path), id: cleanup.add(move || _ = std::fs::remove_file(&copy)) },
+        ))
     }
 
     pub fn path(&self) -> &Path {

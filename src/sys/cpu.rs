@@ -24,7 +24,9 @@ impl Cpu {
         if self.has_avx2 {
             use bytemuck::cast;
             // SAFETY: the flag is set only on a processor with AVX2, which includes SSSE3.
-            return cast(unsafe { std::arch::x86_64::_mm_shuffle_epi8(cast(table), cast(indices)) });
+            return cast(unsafe {
+                std::arch::x86_64::_mm_shuffle_epi8(cast(table), cast(indices))
+            });
         }
         table.shuffle(indices)
     }

@@ -45,7 +45,8 @@ impl Mapping {
         let claim = |entry: &&Registration| {
             entry.start.compare_exchange(0, map.as_ptr().addr(), SeqCst, SeqCst).is_ok()
         };
-        let registration = MAPS.iter().find(claim).ok_or_else(|| io::Error::other("too many maps"))?;
+        let registration =
+            MAPS.iter().find(claim).ok_or_else(|| io::Error::other("too many maps"))?;
         registration.has_lost_pages.store(false, SeqCst);
         registration.end.store(map.as_ptr_range().end.addr(), SeqCst);
         Ok(Self { map, file, registration })
@@ -61,7 +62,11 @@ impl Mapping {
         // SAFETY: the map is shared and read-only, so this discards no data: a page that is touched
         // again comes back from the file with the same bytes.
         let _ = unsafe {
-            self.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, range.len())
+            self.map.unchecked_advise_range(
+                memmap2::UncheckedAdvice::DontNeed,
+                range.start,
+                range.len(),
+            )
         };
         let _ = range;
     }
@@ -93,7 +98,8 @@ impl Drop for Mapping {
 #[cfg(unix)]
 #[cfg(feature = "cli")]
 fn map_at(address: usize) -> Option<&'static Registration> {
-    MAPS.iter().find(|entry| (entry.start.load(SeqCst).max(1)..entry.end.load(SeqCst)).contains(&address))
+    MAPS.iter()
+        .find(|entry| (entry.start.load(SeqCst).max(1)..entry.end.load(SeqCst)).contains(&address))
 }
 
 /// Makes pages beyond the end of a truncated file read as zeros, so that the run ends with a message.

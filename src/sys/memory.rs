@@ -36,7 +36,12 @@ impl<T: Atomic> Deref for Pages<T> {
     fn deref(&self) -> &[T] {
         // SAFETY: the map is page-aligned, writable, zeroed at first and owned by `self`. Its bytes are
         // only ever reached as these atomics, for which every bit pattern is valid.
-        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.map.len() / size_of::<T>()) }
+        unsafe {
+            std::slice::from_raw_parts(
+                self.map.as_mut_ptr().cast(),
+                self.map.len() / size_of::<T>(),
+            )
+        }
     }
 }
 
@@ -45,7 +50,9 @@ pub(crate) fn prefer_huge_pages<T>(table: &mut [T]) {
     #[cfg(target_os = "linux")]
     if let Some(pages @ [_, ..]) = table.get_mut(table.as_ptr().align_offset(2 << 20)..) {
         // SAFETY: the range lies within the table, and this advice changes no contents.
-        unsafe { libc::madvise(pages.as_mut_ptr().cast(), size_of_val(pages), libc::MADV_HUGEPAGE) };
+        unsafe {
+            libc::madvise(pages.as_mut_ptr().cast(), size_of_val(pages), libc::MADV_HUGEPAGE)
+        };
     }
     let _ = table;
 }

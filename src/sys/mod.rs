@@ -39,7 +39,9 @@ pub(crate) use cpu::with_each_instruction_set;
 pub(crate) use cpu::{Cpu, with_best_instructions, with_widest_vectors};
 pub(crate) use files::{enlarge_pipe, regular_file_length};
 pub(crate) use mapping::{Mapping, truncated};
-pub(crate) use memory::{Pages, has_memory_for, is_address_space_limited, prefer_huge_pages, prefetch};
+pub(crate) use memory::{
+    Pages, has_memory_for, is_address_space_limited, prefer_huge_pages, prefetch,
+};
 
 #[cfg(feature = "cli")]
 pub(crate) use self::{
@@ -50,8 +52,8 @@ pub(crate) use self::{
     memory::{keep_freed_memory, release_freed_memory},
     streams::{stdin_file, stdin_has_text, stdout_file},
     system::{
-        Child, arguments, inherited_cause, is_unrunnable, join_command, link_to, may_be_overflow, quote_word,
-        report_oversized_files, shell_syntax_in, split_command, stack_bytes,
+        Child, arguments, inherited_cause, is_unrunnable, join_command, link_to, may_be_overflow,
+        quote_word, report_oversized_files, shell_syntax_in, split_command, stack_bytes,
     },
     usage::{Stack, Usage},
 };

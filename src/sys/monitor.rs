@@ -19,8 +19,8 @@ pub(super) struct Monitor {
 
 impl Monitor {
     pub fn new() -> io::Result<Self> {
-        let system =
-            System::new().map_err(|error| io::Error::other(format!("cannot watch processes: {error}")))?;
+        let system = System::new()
+            .map_err(|error| io::Error::other(format!("cannot watch processes: {error}")))?;
         Ok(Self { system, family: Vec::new(), listed: Instant::now() })
     }
 
@@ -32,7 +32,11 @@ impl Monitor {
             self.find_descendants();
         }
         let wanted = ProcessRefreshKind::nothing().with_memory().with_cpu();
-        self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&self.family), true, wanted);
+        self.system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&self.family),
+            true,
+            wanted,
+        );
         let mut snapshot = Snapshot::default();
         for process in self.family.iter().filter_map(|&pid| self.system.process(pid)) {
             snapshot.cpu += Duration::from_millis(process.accumulated_cpu_time());
@@ -43,11 +47,16 @@ impl Monitor {
     }
 
     fn find_descendants(&mut self) {
-        self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing());
+        self.system.refresh_processes_specifics(
+            ProcessesToUpdate::All,
+            true,
+            ProcessRefreshKind::nothing(),
+        );
         // An orphan has lost its parent, but is still in the program's group.
         #[cfg(unix)]
         for pid in self.system.processes().keys() {
-            let group = rustix::process::getpgid(rustix::process::Pid::from_raw(pid.as_u32() as i32));
+            let group =
+                rustix::process::getpgid(rustix::process::Pid::from_raw(pid.as_u32() as i32));
             if group.is_ok_and(|it| it.as_raw_pid() as u32 == self.family[0].as_u32())
                 && !self.family.contains(pid)
             {

@@ -11,7 +11,11 @@ impl<P: Puzzle> Task<P> for JudgeText {
     type Batch = Vec<u8>;
 
     #[inline]
-    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<P::Answer, SolveError> {
+    fn run(
+        &self,
+        scenario: &mut P::Scenario,
+        budget: &mut Budget,
+    ) -> Result<P::Answer, SolveError> {
         P::solve(scenario, budget)
     }
 

@@ -20,7 +20,11 @@ impl<P: Check> Task<P> for Validate {
         self.keeps_text
     }
 
-    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Self::Output, SolveError> {
+    fn run(
+        &self,
+        scenario: &mut P::Scenario,
+        budget: &mut Budget,
+    ) -> Result<Self::Output, SolveError> {
         P::validate(scenario, budget).map(|()| {
             let mut text = Vec::new();
             self.keeps_text.then(|| P::write_own_text(scenario, &mut text)).map(|()| text)
@@ -39,7 +43,11 @@ impl<P: Check> Task<P> for Expect {
     type Output = P::Expected;
     type Batch = Vec<(u64, P::Expected)>;
 
-    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<P::Expected, SolveError> {
+    fn run(
+        &self,
+        scenario: &mut P::Scenario,
+        budget: &mut Budget,
+    ) -> Result<P::Expected, SolveError> {
         P::expect(scenario, budget)
     }
 

@@ -36,7 +36,11 @@ impl<P: Puzzle> Task<P> for Answers {
     type Output = Result<P::Answer, Box<Undecided>>;
     type Batch = Vec<(u64, Self::Output)>;
 
-    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Self::Output, SolveError> {
+    fn run(
+        &self,
+        scenario: &mut P::Scenario,
+        budget: &mut Budget,
+    ) -> Result<Self::Output, SolveError> {
         P::solve(scenario, budget).map(Ok)
     }
 

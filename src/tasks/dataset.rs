@@ -37,7 +37,11 @@ impl<P: Pose> Task<P> for Dataset {
         true
     }
 
-    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Self::Output, SolveError> {
+    fn run(
+        &self,
+        scenario: &mut P::Scenario,
+        budget: &mut Budget,
+    ) -> Result<Self::Output, SolveError> {
         Ok((scenario.clone(), Some(P::model_answer(scenario, budget)?)))
     }
 
@@ -57,9 +61,21 @@ impl<P: Pose> Task<P> for Dataset {
         push_text(out, "puzzle", |page| _ = page.words(P::NAME));
         push_text(out, "text", |page| page.lines(&texts[start..]));
         push_text(out, "prompt", |page| P::write_prompt(&scenario, page));
-        push_field(out, "solvable", answer.as_ref().map(|answer| answer.depth.is_some()), push_bool);
-        push_field(out, "depth", answer.as_ref().and_then(|answer| answer.depth).map(u64::from), push_number);
-        push_field(out, "answer", answer, |out, answer| Page::quoted(out, |page| page.lines(&answer.text)));
+        push_field(
+            out,
+            "solvable",
+            answer.as_ref().map(|answer| answer.depth.is_some()),
+            push_bool,
+        );
+        push_field(
+            out,
+            "depth",
+            answer.as_ref().and_then(|answer| answer.depth).map(u64::from),
+            push_number,
+        );
+        push_field(out, "answer", answer, |out, answer| {
+            Page::quoted(out, |page| page.lines(&answer.text))
+        });
         push_text(out, "group", |page| P::write_group(&scenario, page));
         push_text(out, "metric", |page| _ = page.words(P::metric(&scenario)));
         out.extend_from_slice(b"}\n");
@@ -68,7 +84,8 @@ impl<P: Pose> Task<P> for Dataset {
     fn complete(&self, rows: &mut Rows) {
         let texts: Vec<_> = rows.open_ids.iter().map(|id| &rows.texts[id.text.clone()]).collect();
         for (id, digest) in rows.open_ids.drain(..).zip(stable_digests(&texts)) {
-            rows.json[id.end - ID_DIGITS..id.end].copy_from_slice(&hex_digits(digest)[16 - ID_DIGITS..]);
+            rows.json[id.end - ID_DIGITS..id.end]
+                .copy_from_slice(&hex_digits(digest)[16 - ID_DIGITS..]);
         }
     }
 }

@@ -33,7 +33,14 @@ pub(crate) struct Facts {
 impl<O> Describe<O> {
     pub fn with_options<T>(&self, options: T) -> Describe<T> {
         let &Self { text, identity, depth, cost, fleet, .. } = self;
-        Describe { conditions: self.conditions.with_options(options), text, identity, depth, cost, fleet }
+        Describe {
+            conditions: self.conditions.with_options(options),
+            text,
+            identity,
+            depth,
+            cost,
+            fleet,
+        }
     }
 }
 
@@ -45,19 +52,27 @@ impl<P: Select> Task<P> for Describe<P::Options> {
         true
     }
 
-    fn run(&self, scenario: &mut P::Scenario, budget: &mut Budget) -> Result<Option<Facts>, SolveError> {
+    fn run(
+        &self,
+        scenario: &mut P::Scenario,
+        budget: &mut Budget,
+    ) -> Result<Option<Facts>, SolveError> {
         let conditions = &self.conditions;
         if !P::has_sizes(conditions, scenario) {
             return Ok(None);
         }
         // Solving may use a scenario up, so all else comes first.
         let mut text = Vec::new();
-        let written = if self.text { P::write(scenario, &conditions.options, &mut text) } else { Ok(()) };
+        let written =
+            if self.text { P::write(scenario, &conditions.options, &mut text) } else { Ok(()) };
         let size = P::measure(scenario, P::MAIN_SIZE).unwrap_or(0);
         let grid_size = P::grid_size(scenario);
         let mut facts = Facts {
             text: written.map(|()| text),
-            identity: self.identity.map(|likeness| P::identity(scenario, likeness)).unwrap_or_default(),
+            identity: self
+                .identity
+                .map(|likeness| P::identity(scenario, likeness))
+                .unwrap_or_default(),
             fleet: (self.fleet && grid_size.is_some()).then(|| P::group(scenario)),
             grid_size,
             size,

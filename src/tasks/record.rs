@@ -31,7 +31,11 @@ pub struct Record {
 }
 
 impl Record {
-    pub(crate) fn new<P: Pose>(scenario: &P::Scenario, number: u64, answer: Option<ModelAnswer>) -> Self {
+    pub(crate) fn new<P: Pose>(
+        scenario: &P::Scenario,
+        number: u64,
+        answer: Option<ModelAnswer>,
+    ) -> Self {
         let text = Page::plain(|page| P::write_text(scenario, page.out));
         Self {
             id: Page::plain(|page| write_id::<P>(number, stable_digest(text.as_bytes()), page)),

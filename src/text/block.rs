@@ -49,14 +49,25 @@ impl<const ROWS: usize> BlockShape<ROWS> {
         cursor: &mut Cursor<'a>,
     ) -> Result<[Line<'a>; ROWS], ParseError> {
         // Enough lines to tell one row too many from a next scenario that lost its header.
-        let body: Vec<_> =
-            cursor.ahead().skip(1).take_while(|line| !(self.is_header)(line)).take(2 * ROWS - 1).collect();
+        let body: Vec<_> = cursor
+            .ahead()
+            .skip(1)
+            .take_while(|line| !(self.is_header)(line))
+            .take(2 * ROWS - 1)
+            .collect();
         if !(self.is_header)(header) {
-            let rows =
-                if (self.is_row)(header) && body.len() > ROWS { ROWS - 1 } else { body.len().min(ROWS) };
+            let rows = if (self.is_row)(header) && body.len() > ROWS {
+                ROWS - 1
+            } else {
+                body.len().min(ROWS)
+            };
             cursor.skip_past(body[..rows].last().unwrap_or(header));
             let fault = (self.bad_header)(header);
-            return Err(if rows + 2 >= ROWS { ParseError::Damaged(fault) } else { ParseError::Stray(fault) });
+            return Err(if rows + 2 >= ROWS {
+                ParseError::Damaged(fault)
+            } else {
+                ParseError::Stray(fault)
+            });
         }
         let last = body.last().unwrap_or(header);
         let has_surplus = body.len() < 2 * ROWS - 1 && body.iter().skip(ROWS).any(self.is_row);

@@ -100,9 +100,18 @@ impl<'a> Cursor<'a> {
             self.skip_blank_lines(false);
             let canonical = canonical();
             if line.text != canonical {
-                let same = line.text.iter().zip(&canonical).take_while(|(found, due)| found == due).count();
+                let same = line
+                    .text
+                    .iter()
+                    .zip(&canonical)
+                    .take_while(|(found, due)| found == due)
+                    .count();
                 self.warn(WarningKind::Format, line, same, || {
-                    format!("found {}; judge input must be exactly {}", quoted(line.text), quoted(&canonical))
+                    format!(
+                        "found {}; judge input must be exactly {}",
+                        quoted(line.text),
+                        quoted(&canonical)
+                    )
                 });
             } else if self.rest().get(line.text.len()) != Some(&b'\n') {
                 let found = if line.is_complete() { "a carriage return" } else { "no line end" };
@@ -115,11 +124,18 @@ impl<'a> Cursor<'a> {
     }
 
     /// Notes something about the current scenario that does not keep it from being solved.
-    pub fn warn(&mut self, kind: WarningKind, line: &Line, offset: usize, message: impl FnOnce() -> String) {
+    pub fn warn(
+        &mut self,
+        kind: WarningKind,
+        line: &Line,
+        offset: usize,
+        message: impl FnOnce() -> String,
+    ) {
         if !self.muted {
             let scenario = self.scenario;
-            self.warnings
-                .add(kind, || line.diagnostic(Severity::Warning, offset, message()).in_scenario(scenario));
+            self.warnings.add(kind, || {
+                line.diagnostic(Severity::Warning, offset, message()).in_scenario(scenario)
+            });
         }
     }
 }

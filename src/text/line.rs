@@ -34,7 +34,8 @@ impl Word<'_> {
     /// The word as a decimal number. Huge ones saturate, so they fail every range check.
     pub fn number(&self) -> Option<u32> {
         self.text.iter().try_fold(0u32, |value, byte| {
-            byte.is_ascii_digit().then(|| value.saturating_mul(10).saturating_add(u32::from(byte - b'0')))
+            byte.is_ascii_digit()
+                .then(|| value.saturating_mul(10).saturating_add(u32::from(byte - b'0')))
         })
     }
 }
@@ -116,7 +117,10 @@ impl<'a> Line<'a> {
     /// The number of spaces, of any visible kind, before the first word.
     pub fn indent(&self) -> usize {
         let lead = &self.text[..self.words().next().map_or(0, |word| word.offset)];
-        String::from_utf8_lossy(lead).chars().filter(|it| !matches!(it, '\u{feff}' | '\u{200b}')).count()
+        String::from_utf8_lossy(lead)
+            .chars()
+            .filter(|it| !matches!(it, '\u{feff}' | '\u{200b}'))
+            .count()
     }
 
     /// Whether a line end follows. Without one, more of the line may be on its way.
@@ -135,7 +139,12 @@ impl<'a> Line<'a> {
     #[cold]
     pub fn fault(&self, offset: usize, found: impl Display, expected: impl Display) -> Fault {
         let (offset, message) = if self.text.len() > MAX_LINE {
-            (0, format!("found a line of more than {MAX_LINE} bytes, the limit; expected {expected}"))
+            (
+                0,
+                format!(
+                    "found a line of more than {MAX_LINE} bytes, the limit; expected {expected}"
+                ),
+            )
         } else {
             (offset, format!("found {found}; expected {expected}"))
         };
@@ -237,7 +246,8 @@ mod tests {
 
     #[test]
     fn every_line_end_ends_one_line() {
-        let lines: Vec<_> = Lines::new(b"a\r\nb\rc\n\nd").map(|line| (line.number, line.text)).collect();
+        let lines: Vec<_> =
+            Lines::new(b"a\r\nb\rc\n\nd").map(|line| (line.number, line.text)).collect();
         assert_eq!(lines, [(1, &b"a"[..]), (2, b"b"), (3, b"c"), (4, b""), (5, b"d")]);
     }
 

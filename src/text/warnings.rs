@@ -74,10 +74,12 @@ impl Warnings {
 
     /// A sentence for each kind that had more warnings than were shown.
     pub fn overflow(&self) -> impl Iterator<Item = String> {
-        WarningKind::ALL.into_iter().zip(self.counts).filter(|&(_, count)| count > Self::SHOWN_PER_KIND).map(
-            |(kind, count)| {
+        WarningKind::ALL
+            .into_iter()
+            .zip(self.counts)
+            .filter(|&(_, count)| count > Self::SHOWN_PER_KIND)
+            .map(|(kind, count)| {
                 format!("{} more {} ({count} in all)", count - Self::SHOWN_PER_KIND, kind.summary())
-            },
-        )
+            })
     }
 }

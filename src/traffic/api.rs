@@ -24,7 +24,11 @@ impl Position {
     }
 
     /// One optimal solution, or `None` if the own car is trapped. Which one may change between releases.
-    pub fn solution(&self, metric: Metric, limits: &Limits) -> Result<Option<Vec<Move>>, Undecided> {
+    pub fn solution(
+        &self,
+        metric: Metric,
+        limits: &Limits,
+    ) -> Result<Option<Vec<Move>>, Undecided> {
         Budget::within(limits, |budget| solve::solution(self, metric, budget))
     }
 

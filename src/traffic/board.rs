@@ -65,7 +65,8 @@ impl Position {
         walls: &[(usize, usize)],
         exit: Exit,
     ) -> Result<Self, Error> {
-        let require = |holds: bool, rule: &str| if holds { Ok(()) } else { Err(Error::Invalid(rule.into())) };
+        let require =
+            |holds: bool, rule: &str| if holds { Ok(()) } else { Err(Error::Invalid(rule.into())) };
         let (rows, columns) = size;
         require(rows.max(columns) <= MAX_SIDE, "a board has at most 16x16 squares")?;
         require(!vehicles.is_empty(), "a board needs an own car")?;
@@ -75,12 +76,15 @@ impl Position {
             "the exit must be beside the board",
         )?;
         let mut is_taken = [[false; MAX_SIDE]; MAX_SIDE];
-        for (row, column) in vehicles.iter().flat_map(Vehicle::squares).chain(walls.iter().copied()) {
-            let is_free =
-                row < rows && column < columns && !std::mem::replace(&mut is_taken[row][column], true);
+        for (row, column) in vehicles.iter().flat_map(Vehicle::squares).chain(walls.iter().copied())
+        {
+            let is_free = row < rows
+                && column < columns
+                && !std::mem::replace(&mut is_taken[row][column], true);
             require(is_free, "vehicles and walls must be on the board, and must not overlap")?;
         }
-        let mut board = Self { walls: walls.to_vec(), exit, ..Self::unchecked(size, vehicles.to_vec()) };
+        let mut board =
+            Self { walls: walls.to_vec(), exit, ..Self::unchecked(size, vehicles.to_vec()) };
         board.walls.sort_unstable();
         if vehicles.iter().any(|it| it.name.is_empty()) {
             board.name_in_sequence();
@@ -88,13 +92,23 @@ impl Position {
         let is_new = |(index, it): (usize, &Vehicle)| {
             board.vehicles[..index].iter().all(|other| other.name != it.name)
         };
-        require(board.vehicles.iter().enumerate().all(is_new), "no two vehicles may have one name")?;
+        require(
+            board.vehicles.iter().enumerate().all(is_new),
+            "no two vehicles may have one name",
+        )?;
         Ok(board)
     }
 
     /// A board of legally placed vehicles, with no walls, and with its exit ahead of the own car.
     pub(crate) fn unchecked((rows, columns): (usize, usize), vehicles: Vec<Vehicle>) -> Self {
-        Self { rows, columns, exit: Exit::ahead_of(vehicles[0]), vehicles, walls: Vec::new(), arrival: None }
+        Self {
+            rows,
+            columns,
+            exit: Exit::ahead_of(vehicles[0]),
+            vehicles,
+            walls: Vec::new(),
+            arrival: None,
+        }
     }
 
     /// The rows and the columns.
@@ -152,7 +166,10 @@ impl Position {
     }
 
     pub(crate) fn name_in_sequence(&mut self) {
-        self.vehicles.iter_mut().zip(serial_names()).for_each(|(vehicle, name)| vehicle.name = name);
+        self.vehicles
+            .iter_mut()
+            .zip(serial_names())
+            .for_each(|(vehicle, name)| vehicle.name = name);
     }
 
     pub(crate) fn own_car(&self) -> &Vehicle {
@@ -164,7 +181,8 @@ impl Position {
     }
 
     pub(crate) fn has_exit_in_line(&self) -> bool {
-        self.exit.ends_a_row() == self.own_car().is_horizontal && self.exit.lane == self.own_car().lane()
+        self.exit.ends_a_row() == self.own_car().is_horizontal
+            && self.exit.lane == self.own_car().lane()
     }
 
     /// The squares between the own car and the edge that has the exit.
@@ -194,7 +212,8 @@ impl Position {
         for it in &mut self.vehicles {
             (it.row, it.column, it.is_horizontal) = (it.column, it.row, !it.is_horizontal);
         }
-        self.exit.side = [Side::South, Side::East, Side::North, Side::West][self.exit.side as usize];
+        self.exit.side =
+            [Side::South, Side::East, Side::North, Side::West][self.exit.side as usize];
         self
     }
 

@@ -50,10 +50,13 @@ impl Fleet {
 
         let mut bytes = ArrayVec::<u8, { 5 + 2 * MAX_SIDE * MAX_SIDE }>::new();
         bytes.extend(
-            [rows, columns, Side::East as usize, exit_row, vehicles.len()].map(|number| number as u8),
+            [rows, columns, Side::East as usize, exit_row, vehicles.len()]
+                .map(|number| number as u8),
         );
         for vehicle in vehicles {
-            bytes.try_extend_from_slice(&vehicle.to_be_bytes()[1..]).expect("room for a full board");
+            bytes
+                .try_extend_from_slice(&vehicle.to_be_bytes()[1..])
+                .expect("room for a full board");
         }
         for &(row, column) in walls {
             bytes.extend([row as u8, column as u8]);
@@ -74,7 +77,8 @@ impl Fleet {
             .map(|at| key(false, at as usize % 8, length(board.south_links, at + SOUTH)));
         let horizontal = bits(board.starts() & board.east_links)
             .map(|at| key(true, at as usize / 8, length(board.east_links, at + EAST)));
-        let walls: Vec<_> = bits(board.walls).map(|at| (at as usize / 8, at as usize % 8)).collect();
+        let walls: Vec<_> =
+            bits(board.walls).map(|at| (at as usize / 8, at as usize % 8)).collect();
         Self::new(
             (SIDE, SIDE),
             board.own.trailing_zeros() as usize / 8,

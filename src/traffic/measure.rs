@@ -28,13 +28,20 @@ impl Measure for Traffic {
         // No bitboard has a full byte, so the two kinds of identity never meet.
         out.push(u8::MAX);
         let board = scenario.board().facing_east();
-        let mut vehicles: Vec<_> =
-            board.vehicles.iter().map(|it| [it.row, it.column, it.length, it.is_horizontal.into()]).collect();
+        let mut vehicles: Vec<_> = board
+            .vehicles
+            .iter()
+            .map(|it| [it.row, it.column, it.length, it.is_horizontal.into()])
+            .collect();
         vehicles[1..].sort_unstable();
         let header = [board.rows, board.columns, board.exit.lane, vehicles.len()];
         let walls = board.walls.iter().flat_map(|&(row, column)| [row, column]);
         out.extend(
-            header.into_iter().chain(vehicles.into_flattened()).chain(walls).map(|number| number as u8),
+            header
+                .into_iter()
+                .chain(vehicles.into_flattened())
+                .chain(walls)
+                .map(|number| number as u8),
         );
     }
 }

@@ -15,7 +15,10 @@ pub(crate) enum Piece {
 impl Position {
     /// All but the own car. Taking one off leaves the indices of the later ones as they are.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = Piece> + use<> {
-        (1..self.vehicles.len()).map(Piece::Vehicle).chain((0..self.walls.len()).map(Piece::Wall)).rev()
+        (1..self.vehicles.len())
+            .map(Piece::Vehicle)
+            .chain((0..self.walls.len()).map(Piece::Wall))
+            .rev()
     }
 
     /// The board without a piece, if that still has this board's cost.
@@ -36,8 +39,13 @@ impl Position {
 
     /// Whether taking off any piece lowers this cost, which must be the board's own.
     #[cfg(feature = "cli")]
-    pub(crate) fn is_minimal(&self, cost: (u32, Metric), budget: &mut Budget) -> Result<bool, SolveError> {
-        let spare = self.pieces().find_map(|piece| self.without_spare(piece, cost, budget).transpose());
+    pub(crate) fn is_minimal(
+        &self,
+        cost: (u32, Metric),
+        budget: &mut Budget,
+    ) -> Result<bool, SolveError> {
+        let spare =
+            self.pieces().find_map(|piece| self.without_spare(piece, cost, budget).transpose());
         Ok(spare.transpose()?.is_none())
     }
 }

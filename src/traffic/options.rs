@@ -11,9 +11,9 @@ pub(crate) const USUAL_SIZE: (usize, usize) = (6, 6);
 pub fn parse_size(text: &str) -> Result<(usize, usize), Error> {
     let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-    side(rows)
-        .zip(side(columns))
-        .ok_or_else(|| Error::Invalid(format!("expected ROWSxCOLUMNS, up to {MAX_SIDE}x{MAX_SIDE}")))
+    side(rows).zip(side(columns)).ok_or_else(|| {
+        Error::Invalid(format!("expected ROWSxCOLUMNS, up to {MAX_SIDE}x{MAX_SIDE}"))
+    })
 }
 
 /// What the cost of a board's solution counts.
@@ -42,13 +42,18 @@ impl Metric {
 
     /// The cost of slides of these distances.
     pub(crate) fn cost(self, distances: impl Iterator<Item = isize>) -> usize {
-        distances.map(|distance| if self == Self::Moves { 1 } else { distance.unsigned_abs() }).sum()
+        distances
+            .map(|distance| if self == Self::Moves { 1 } else { distance.unsigned_abs() })
+            .sum()
     }
 }
 
 /// How a 6×6 board is searched. Each way gives the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line names a search"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command line names a search")
+)]
 pub(crate) enum Search {
     #[default]
     Auto,
@@ -85,7 +90,8 @@ pub enum Format {
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] = &[Self::Judge, Self::Grid, Self::Line, Self::Csv, Self::ExitGrid, Self::Jams];
+    pub const ALL: &[Self] =
+        &[Self::Judge, Self::Grid, Self::Line, Self::Csv, Self::ExitGrid, Self::Jams];
 
     /// Its name for `--to`.
     pub fn name(self) -> &'static str {

@@ -96,7 +96,11 @@ impl Puzzle for Traffic {
             push_number(out, number);
             out.extend_from_slice(b" requires ");
             push_number(out, cost.into());
-            out.extend_from_slice(if metric == Metric::Moves { b" moves.\n" } else { b" steps.\n" });
+            out.extend_from_slice(if metric == Metric::Moves {
+                b" moves.\n"
+            } else {
+                b" steps.\n"
+            });
         } else {
             out.extend_from_slice(b"You are trapped in scenario #");
             push_number(out, number);

@@ -89,11 +89,15 @@ impl Scenario {
     #[inline]
     pub fn distance(&self, budget: &mut Budget) -> Result<Option<u32>, SolveError> {
         match &self.stored {
-            Stored::Packed(board) => solve::packed_distance(board, self.metric, self.search, budget),
+            Stored::Packed(board) => {
+                solve::packed_distance(board, self.metric, self.search, budget)
+            }
             Stored::Boxed(board) if self.search == Search::Auto => {
                 solve::distance(board, self.metric, budget)
             }
-            Stored::Boxed(_) => Ok(self.solution(budget)?.map(|moves| solve::cost(&moves, self.metric))),
+            Stored::Boxed(_) => {
+                Ok(self.solution(budget)?.map(|moves| solve::cost(&moves, self.metric)))
+            }
         }
     }
 
@@ -101,8 +105,12 @@ impl Scenario {
     #[inline]
     pub fn solution(&self, budget: &mut Budget) -> Result<Option<Vec<Move>>, SolveError> {
         match &self.stored {
-            Stored::Packed(board) => solve::packed_solution(board, self.metric, self.search, budget),
-            Stored::Boxed(board) => solve::searched_solution(board, self.metric, self.search, budget),
+            Stored::Packed(board) => {
+                solve::packed_solution(board, self.metric, self.search, budget)
+            }
+            Stored::Boxed(board) => {
+                solve::searched_solution(board, self.metric, self.search, budget)
+            }
         }
     }
 }

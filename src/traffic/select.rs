@@ -40,7 +40,8 @@ impl Select for Traffic {
         if !options.is_minimal {
             return Ok(true);
         }
-        let cost = depth.map_or_else(|| scenario.distance(budget), |depth| Ok(Some(depth as u32)))?;
+        let cost =
+            depth.map_or_else(|| scenario.distance(budget), |depth| Ok(Some(depth as u32)))?;
         cost.map_or(Ok(false), |cost| scenario.board().is_minimal((cost, scenario.metric), budget))
     }
 

@@ -25,7 +25,8 @@ fn board(
 ) -> Option<Position> {
     let options = BoardOptions { size: Some(size), ..BoardOptions::default() };
     let mut board =
-        Traffic::generate(&BoardRequest { options, sizes, ..BoardRequest::default() }, rng)?.into_board();
+        Traffic::generate(&BoardRequest { options, sizes, ..BoardRequest::default() }, rng)?
+            .into_board();
     for index in 0..board.vehicles.len() {
         let (vehicle, grid) = (board.vehicles[index], board.grid());
         let (row, column) = vehicle.square_at(vehicle.position() + vehicle.length);
@@ -39,7 +40,8 @@ pub(super) fn small_boards(count: u64) -> impl Iterator<Item = Position> {
     (0..sample_size(count)).filter_map(|index| {
         let rng = &mut Rng::new(7, index);
         let (rows, columns) = (rng.within(&(3..=7)), rng.within(&(4..=7)));
-        let mut sizes = vec![(Size::Vehicles, 2..=(rows * columns / 3).min(11)), (Size::Walls, 0..=1)];
+        let mut sizes =
+            vec![(Size::Vehicles, 2..=(rows * columns / 3).min(11)), (Size::Walls, 0..=1)];
         // Few random boards are deep.
         sizes.extend(rng.percent(40).then_some((Size::Moves, 5..=40)));
         board((rows, columns), sizes, rng)
@@ -55,12 +57,16 @@ fn solve_by(methods: Methods, board: &Position, metric: Metric) -> Result<Option
 fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
     let none = Methods::NONE;
     let (mut deep, mut trapped) = (0, 0);
-    for (board, &metric) in
-        small_boards(500).flat_map(|board| Metric::ALL.iter().map(move |metric| (board.clone(), metric)))
+    for (board, &metric) in small_boards(500)
+        .flat_map(|board| Metric::ALL.iter().map(move |metric| (board.clone(), metric)))
     {
         let Ok(expected) = reference::fewest(&board, metric, 3_000) else { continue };
         let check = |name, methods| {
-            assert_eq!(solve_by(methods, &board, metric), Ok(expected), "{name}, {metric:?}\n{board}");
+            assert_eq!(
+                solve_by(methods, &board, metric),
+                Ok(expected),
+                "{name}, {metric:?}\n{board}"
+            );
         };
         for axes in [&[Axis::Horizontal], &[Axis::Vertical]] {
             with_each_instruction_set(|| check("lanes", Methods { axes, ..none }));
@@ -113,10 +119,17 @@ fn the_plan_search_agrees_with_the_reference_or_stops_below_it() {
             assert!(plans.iter().all(|plan| *plan == plans[0]), "{metric:?}\n{board}");
             for result in [plans.remove(0), solve(&board, metric, 1 + index % 20)] {
                 match result {
-                    Ok(plan) => assert_eq!(plan.map(|it| cost(&it, metric)), expected, "{metric:?}\n{board}"),
+                    Ok(plan) => assert_eq!(
+                        plan.map(|it| cost(&it, metric)),
+                        expected,
+                        "{metric:?}\n{board}"
+                    ),
                     Err(error) => {
                         let at_least = error.undecided(None).at_least;
-                        assert!(expected.is_none_or(|it| at_least <= it), "{at_least} {metric:?}\n{board}");
+                        assert!(
+                            expected.is_none_or(|it| at_least <= it),
+                            "{at_least} {metric:?}\n{board}"
+                        );
                         stopped += usize::from(expected == Some(at_least));
                     }
                 }
@@ -127,7 +140,10 @@ fn the_plan_search_agrees_with_the_reference_or_stops_below_it() {
             trapped += usize::from(expected.is_none() && !is_obvious);
         }
     }
-    assert!(deep > 50 && trapped > 10 && stopped > 20, "{deep} deep, {trapped} trapped, {stopped} stopped");
+    assert!(
+        deep > 50 && trapped > 10 && stopped > 20,
+        "{deep} deep, {trapped} trapped, {stopped} stopped"
+    );
 }
 
 /// A 4×5 board in the north-east corner of a 16×16 one, behind a wall, with this many further cars of one axis.
@@ -161,9 +177,10 @@ fn every_method_and_width_of_node_keeps_a_small_boards_answer_among_many_vehicle
     for index in 0..sample_size(40) {
         let sizes = vec![(Size::Vehicles, 4..=6), (Size::Moves, 3..=4)];
         let options = BoardOptions { size: Some((4, 5)), ..BoardOptions::default() };
-        let small = Traffic::nth(&BoardRequest { options, sizes, ..BoardRequest::default() }, index)
-            .unwrap()
-            .into_board();
+        let small =
+            Traffic::nth(&BoardRequest { options, sizes, ..BoardRequest::default() }, index)
+                .unwrap()
+                .into_board();
         let board = walled_in(&small, [17, 33, 65, 80][index as usize % 4], index % 8 < 4);
         for &metric in Metric::ALL {
             let expected = reference::fewest(&small, metric, usize::MAX).unwrap();
@@ -198,13 +215,15 @@ fn every_method_and_width_of_node_keeps_a_small_boards_answer_among_many_vehicle
 fn a_tight_trapped_board_takes_little_work() {
     let mut tight = 0;
     for index in 0..sample_size(600) {
-        let Some(board) = board((7, 8), vec![(Size::Vehicles, 21..=23)], &mut Rng::new(6, index)) else {
+        let Some(board) = board((7, 8), vec![(Size::Vehicles, 21..=23)], &mut Rng::new(6, index))
+        else {
             continue;
         };
         if solve_by(Methods::NONE, &board, Metric::Moves).is_err()
             && reference::fewest(&board, Metric::Moves, 2_000) == Ok(None)
         {
-            let methods = Methods { max_states: 5_000, pairs: false, sat: false, axes: &[], ..Methods::ALL };
+            let methods =
+                Methods { max_states: 5_000, pairs: false, sat: false, axes: &[], ..Methods::ALL };
             assert_eq!(solve_by(methods, &board, Metric::Moves), Ok(None), "{board}");
             tight += 1;
         }
@@ -220,7 +239,8 @@ fn pairs_prove_most_trapped_boards_and_accuse_no_other() {
         .filter_map(|index| board((6, 7), vec![(Size::Vehicles, 13..=15)], &mut Rng::new(8, index)))
     {
         let is_obvious = solve_by(none, &board, Metric::Moves).is_ok();
-        let Some(Ok(expected)) = (!is_obvious).then(|| reference::fewest(&board, Metric::Moves, 2_000))
+        let Some(Ok(expected)) =
+            (!is_obvious).then(|| reference::fewest(&board, Metric::Moves, 2_000))
         else {
             continue;
         };
@@ -236,7 +256,9 @@ fn pairs_prove_most_trapped_boards_and_accuse_no_other() {
 #[test]
 fn hard_boards_keep_their_optima() {
     for line in include_str!("../../data/hard-boards.txt").lines() {
-        let [moves, steps, board] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [moves, steps, board] = line.split(' ').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
         let found = [Metric::Moves, Metric::Steps]
             .map(|metric| solve_by(Methods::ALL, &board.parse().unwrap(), metric));
         assert_eq!(found, [moves, steps].map(|cost| Ok(cost.parse().ok())), "{line}");
@@ -249,8 +271,12 @@ fn a_board_that_passes_a_limit_is_undecided_within_its_bounds() {
     let line = include_str!("../../data/hard-boards.txt").lines().next().unwrap();
     let (optimum, board): (usize, Position) =
         (line[..2].parse().unwrap(), line.rsplit(' ').next().unwrap().parse().unwrap());
-    let error = solve_by(Methods { memory: Some(&CAP), plans: false, ..Methods::ALL }, &board, Metric::Moves)
-        .unwrap_err();
+    let error = solve_by(
+        Methods { memory: Some(&CAP), plans: false, ..Methods::ALL },
+        &board,
+        Metric::Moves,
+    )
+    .unwrap_err();
     assert!(
         error.describe(None).contains("limits on memory")
             && (2..=optimum).contains(&(error.undecided(None).at_least as usize))
@@ -265,16 +291,27 @@ fn a_board_that_passes_a_limit_is_undecided_within_its_bounds() {
 #[test]
 fn annealed_boards_have_their_depth_and_minimal_ones_need_every_piece() {
     for index in 0..sample_size(24) {
-        let (metric, size) = (Metric::ALL[index as usize % 2], [(6, 6), (5, 6), (6, 7)][index as usize % 3]);
-        let options =
-            BoardOptions { size: Some(size), metric, is_minimal: index % 4 < 2, ..BoardOptions::default() };
+        let (metric, size) =
+            (Metric::ALL[index as usize % 2], [(6, 6), (5, 6), (6, 7)][index as usize % 3]);
+        let options = BoardOptions {
+            size: Some(size),
+            metric,
+            is_minimal: index % 4 < 2,
+            ..BoardOptions::default()
+        };
         let (depth, walls) = (8 + index as usize % 5, index as usize / 4 % 2);
         let sizes = vec![(Size::Moves, depth..=depth), (Size::Walls, walls..=walls)];
-        let request = BoardRequest { profile: Profile::Hard, options, sizes, ..BoardRequest::default() };
+        let request =
+            BoardRequest { profile: Profile::Hard, options, sizes, ..BoardRequest::default() };
         let board = Traffic::nth(&request, index).unwrap().into_board();
-        let fewest =
-            |board: &Position| reference::fewest(board, metric, usize::MAX).unwrap().unwrap() as usize;
-        assert_eq!((fewest(&board), board.walls.len(), board.size()), (depth, walls, size), "{board}");
+        let fewest = |board: &Position| {
+            reference::fewest(board, metric, usize::MAX).unwrap().unwrap() as usize
+        };
+        assert_eq!(
+            (fewest(&board), board.walls.len(), board.size()),
+            (depth, walls, size),
+            "{board}"
+        );
         let mut lesser = vec![board.clone(); board.vehicles.len() - 1 + walls];
         for (piece, rest) in (1..).zip(&mut lesser) {
             if piece < board.vehicles.len() {
@@ -285,7 +322,10 @@ fn annealed_boards_have_their_depth_and_minimal_ones_need_every_piece() {
         }
         let is_minimal = lesser.iter().all(|rest| fewest(rest) < depth);
         assert!(is_minimal || !options.is_minimal, "{board}");
-        assert_eq!(Budget::unlimited(|budget| board.is_minimal((depth as u32, metric), budget)), is_minimal);
+        assert_eq!(
+            Budget::unlimited(|budget| board.is_minimal((depth as u32, metric), budget)),
+            is_minimal
+        );
     }
 }
 
@@ -297,11 +337,14 @@ fn the_best_moves_are_the_first_moves_of_optimal_lists() {
         if !matches!(reference::fewest(&start, metric, 300), Ok(Some(_))) {
             continue;
         }
-        let fewest = |board: &Position| reference::fewest(board, metric, usize::MAX).unwrap().unwrap();
-        let spelled =
-            |moves: &[Move]| format!("[{}]", moves.iter().map(|step| format!("{step} ")).collect::<String>());
-        let score =
-            |board: &Position, moves: &[Move]| board.score(&spelled(moves), metric, &Limits::NONE).unwrap();
+        let fewest =
+            |board: &Position| reference::fewest(board, metric, usize::MAX).unwrap().unwrap();
+        let spelled = |moves: &[Move]| {
+            format!("[{}]", moves.iter().map(|step| format!("{step} ")).collect::<String>())
+        };
+        let score = |board: &Position, moves: &[Move]| {
+            board.score(&spelled(moves), metric, &Limits::NONE).unwrap()
+        };
         let solution = |board: &Position| board.solution(metric, &Limits::NONE).unwrap().unwrap();
         let end = |board: &Position, moves: &[Move]| {
             moves.iter().fold(board.clone(), |board, &step| board.play(step).unwrap())
@@ -310,16 +353,23 @@ fn the_best_moves_are_the_first_moves_of_optimal_lists() {
         let plan = solution(&start);
         let at_edge = end(&start, &start.solution(Metric::Steps, &Limits::NONE).unwrap().unwrap());
         let starts_at_edge = at_edge.clone().with_arrival(None).unwrap();
-        for board in
-            [start.clone(), end(&start, &plan[..plan.len().saturating_sub(1)]), at_edge, starts_at_edge]
-        {
+        for board in [
+            start.clone(),
+            end(&start, &plan[..plan.len().saturating_sub(1)]),
+            at_edge,
+            starts_at_edge,
+        ] {
             assert_eq!(board.distance(metric, &Limits::NONE), Ok(Some(fewest(&board))), "{board}");
             assert_eq!(board.fleet(), start.facing_east().fleet());
             assert_eq!(score(&board, &solution(&board)).status, Status::Optimal, "{board}");
             let is_best = |&step: &Move| {
                 let after = board.play(step).unwrap();
                 let list = [vec![step], solution(&after)].concat();
-                assert_eq!(end(&board, &list).distance(metric, &Limits::NONE), Ok(Some(0)), "{board}");
+                assert_eq!(
+                    end(&board, &list).distance(metric, &Limits::NONE),
+                    Ok(Some(0)),
+                    "{board}"
+                );
                 let is_optimal = score(&board, &list).status == Status::Optimal;
                 assert_eq!(
                     is_optimal,
@@ -346,7 +396,8 @@ fn a_board_displays_as_text_that_keeps_its_names() {
         for (vehicle, name) in board.vehicles.iter_mut().zip(names) {
             *vehicle = vehicle.named(name).unwrap();
         }
-        let mut read: Position = board.to_string().parse().unwrap_or_else(|error| panic!("{error}\n{board}"));
+        let mut read: Position =
+            board.to_string().parse().unwrap_or_else(|error| panic!("{error}\n{board}"));
         for it in [&mut board, &mut read] {
             it.vehicles[1..].sort_by_key(|vehicle| vehicle.name);
         }
@@ -358,11 +409,15 @@ fn a_board_displays_as_text_that_keeps_its_names() {
 fn boards_of_every_size_read_back_from_every_format_that_holds_them() {
     let mut written = [0; Format::ALL.len()];
     let sizes = (3..=16).flat_map(|rows| (3..=16).map(move |columns| (rows, columns)));
-    let squares = (3..=16).chain([6; 4]).map(|side| (side, side)).cycle().take(sample_size(400) as usize);
+    let squares =
+        (3..=16).chain([6; 4]).map(|side| (side, side)).cycle().take(sample_size(400) as usize);
     for (index, size) in (0..).zip(sizes.clone().chain(sizes).chain(squares)) {
         let rng = &mut Rng::new(3, index);
-        let Some(board) = board(size, vec![(Size::Walls, 0..=2 * rng.below(2))], rng) else { continue };
-        let expected = Traffic::identity(&Scenario::new(board.clone(), Metric::Moves), Likeness::Same);
+        let Some(board) = board(size, vec![(Size::Walls, 0..=2 * rng.below(2))], rng) else {
+            continue;
+        };
+        let expected =
+            Traffic::identity(&Scenario::new(board.clone(), Metric::Moves), Likeness::Same);
         for &format in Format::ALL {
             let Ok(text) = board.to_text(format).map(|text| text.repeat(2)) else { continue };
             let size = (format == Format::Csv).then(|| board.facing_east().size());
@@ -395,7 +450,9 @@ fn sat_alone_agrees_with_the_reference_past_seven_by_seven() {
         let sizes = vec![(Size::Vehicles, 5..=8), (Size::Walls, 4..=12), (Size::Moves, 3..=9)];
         let Some(board) = board(size, sizes, rng) else { continue };
         for &metric in Metric::ALL {
-            let Ok(expected @ Some(_)) = reference::fewest(&board, metric, 10_000) else { continue };
+            let Ok(expected @ Some(_)) = reference::fewest(&board, metric, 10_000) else {
+                continue;
+            };
             assert_eq!(solve_by(sat, &board, metric), Ok(expected), "{metric:?}\n{board}");
             deep += usize::from(expected > Some(2));
         }

@@ -7,8 +7,8 @@ pub(crate) use crate::plan::{MAX_NAME, Name, letter_name, name_from};
 /// `x` for the own car. Then `a` to `z`, `aa`, `ab` and so on, without `x`.
 pub(crate) fn serial_names() -> impl Iterator<Item = Name> {
     let letters = || (b'a'..=b'z').filter(|&letter| letter != b'x');
-    let pairs =
-        letters().flat_map(move |first| letters().filter_map(move |second| name_from(&[first, second])));
+    let pairs = letters()
+        .flat_map(move |first| letters().filter_map(move |second| name_from(&[first, second])));
     std::iter::once(b'x').chain(letters()).map(letter_name).chain(pairs)
 }
 
@@ -82,7 +82,11 @@ impl Vehicle {
     }
 
     pub(crate) fn at(self, position: usize) -> Self {
-        if self.is_horizontal { Self { column: position, ..self } } else { Self { row: position, ..self } }
+        if self.is_horizontal {
+            Self { column: position, ..self }
+        } else {
+            Self { row: position, ..self }
+        }
     }
 
     /// The row and the column of a place in its lane.

@@ -17,8 +17,9 @@ fn an_archive_holds_the_plain_bytes_on_any_number_of_threads() {
     }
     scratch.ok("gzip -dc one.gz | cmp - plain");
     scratch.ok("throughway solve plain -o answers.gz; throughway solve plain | cmp - <(gzip -dc answers.gz)");
-    let empty =
-        scratch.run("throughway filter data/mari.in --sets 10 -o none.gz && gzip -dc none.gz").exits(0);
+    let empty = scratch
+        .run("throughway filter data/mari.in --sets 10 -o none.gz && gzip -dc none.gz")
+        .exits(0);
     assert_eq!(empty.stdout, "");
 }
 
@@ -30,7 +31,8 @@ fn a_damaged_frame_ends_a_run_as_it_does_on_one_thread() {
     let answers = scratch.ok("throughway solve whole.zst");
     let cut = whole[..whole.len() * 2 / 3].to_vec();
     let mut renamed = whole.clone();
-    let third_frame = whole.windows(4).enumerate().filter(|(_, it)| *it == &whole[..4]).nth(2).unwrap().0;
+    let third_frame =
+        whole.windows(4).enumerate().filter(|(_, it)| *it == &whole[..4]).nth(2).unwrap().0;
     renamed[third_frame] ^= 1;
     for damaged in [cut, renamed] {
         scratch.write("damaged.zst", damaged);

@@ -46,10 +46,8 @@ fn a_room_whose_first_line_is_as_wide_as_its_rows_is_no_board() {
 #[test]
 fn sizes_may_change_within_a_file() {
     let (scratch, six) = (Scratch::new(), "....a.\nxx..a.\n......\n......\n......\n......\n");
-    let three =
-        "Scenario #1 requires 2 moves.\nScenario #2 requires 2 moves.\nScenario #3 requires 2 moves.\n";
-    let lines =
-        "ooooBoAAooBooooooooooooooooooooooooo\noooBAAoBoooooooo\nooooBoAAooBooooooooooooooooooooooooo\n";
+    let three = "Scenario #1 requires 2 moves.\nScenario #2 requires 2 moves.\nScenario #3 requires 2 moves.\n";
+    let lines = "ooooBoAAooBooooooooooooooooooooooooo\noooBAAoBoooooooo\nooooBoAAooBooooooooooooooooooooooooo\n";
     for text in [[six, GRID, six].join("\n"), [GRID, six, GRID].join("\n"), lines.into()] {
         scratch.solve(&text, "").exits(0).shows(three);
     }
@@ -75,7 +73,10 @@ fn faults_are_located_and_named() {
         ("car,orientation,col,row,length\nX,H,0,1,2\n", "a column from 1"),
         ("car,orientation,col,row,length\nX,H,1,1,2\n=B,V,4,1,2\n", "a name of"),
     ] {
-        scratch.solve(text, if text.starts_with("car") { "--size 6x6" } else { "" }).exits(2).says(message);
+        scratch
+            .solve(text, if text.starts_with("car") { "--size 6x6" } else { "" })
+            .exits(2)
+            .says(message);
     }
     scratch.solve(GRID, "--size 5x7").exits(2).says("as --size says");
     scratch
@@ -108,7 +109,11 @@ fn moves_and_pictures_keep_the_users_names_and_orientation() {
     scratch.write("4x4.csv", TABLE);
     scratch.write("north.txt", "4 4\n1\n K\nAA..\n....\n.P..\n.P..\n");
     assert_eq!(scratch.ok("throughway solve --format csv 4x4.csv"), "car,move\nAB,2\nX,2\n");
-    assert!(scratch.ok("throughway solve --format jsonl --witness north.txt").contains(r#"["A+2","P-4"]"#));
+    assert!(
+        scratch
+            .ok("throughway solve --format jsonl --witness north.txt")
+            .contains(r#"["A+2","P-4"]"#)
+    );
     assert!(scratch.ok("throughway show 4x4.csv").contains("X  X  .  AB >"));
     assert!(scratch.ok("throughway show north.txt").contains("\n  ^ "));
     assert!(scratch.ok("throughway show 4x4.csv --svg -").contains("AB"));
@@ -131,7 +136,10 @@ fn a_move_list_is_replayed_and_compared_with_the_optimum() {
         ("trapped", "", 1, "it can in 2 moves"),
     ] {
         scratch.write("moves", moves);
-        scratch.run(&format!("throughway check --moves {options} board moves")).exits(code).shows(verdict);
+        scratch
+            .run(&format!("throughway check --moves {options} board moves"))
+            .exits(code)
+            .shows(verdict);
     }
     scratch.write("moves", "a2");
     scratch.run("throughway check --moves board moves").exits(2).says("moves:1:1");
@@ -143,15 +151,18 @@ fn generated_boards_are_solved_with_moves_that_pass_the_check() {
     scratch
         .ok("throughway gen traffic --size 7x8 --walls 0..2 --count 40 --seed 1 -o boards --answers answers");
     scratch.ok("throughway check boards answers && throughway solve --format csv boards > moves");
-    assert_eq!(scratch.ok("throughway check --moves --optimal boards moves").matches("ok: ").count(), 40);
+    assert_eq!(
+        scratch.ok("throughway check --moves --optimal boards moves").matches("ok: ").count(),
+        40
+    );
 }
 
 #[test]
 fn an_undecided_board_is_an_error_with_its_bounds() {
     let scratch = Scratch::new();
     scratch.ok("throughway gen traffic --size 16x16 --vehicles 60 --count 300 --seed 1 -o boards");
-    let ran =
-        scratch.run("throughway solve --metric steps --format jsonl --time-limit 1ns --keep-going boards");
+    let ran = scratch
+        .run("throughway solve --metric steps --format jsonl --time-limit 1ns --keep-going boards");
     ran.exits(2)
         .says("no answer within the time limit of 1ns; it takes at least")
         .shows(r#""undecided":true,"at_least":"#);
@@ -162,7 +173,8 @@ fn one_grammar_holds_at_every_width() {
     let scratch = Scratch::new();
     for width in [5, 6, 7, 9] {
         for top in [["...a", "xx.a", "#..."], ["...1", "xx.1", "222."], ["...B", "AA.B", "x..."]] {
-            let rows: String = top.iter().chain(&[""; 3]).map(|row| format!("{row:.<width$}\n")).collect();
+            let rows: String =
+                top.iter().chain(&[""; 3]).map(|row| format!("{row:.<width$}\n")).collect();
             let ran = scratch.solve(&rows, "").exits(0);
             assert_eq!((&*ran.stdout, &*ran.stderr), (TWO_MOVES, ""), "{rows}");
         }
@@ -173,7 +185,10 @@ fn one_grammar_holds_at_every_width() {
 fn a_line_may_have_x_as_its_own_car() {
     let scratch = Scratch::new();
     for options in ["", "--size 6x6"] {
-        assert_eq!(scratch.solve(format!("{:.<36}", "AA.......B..XX.B"), options).exits(0).stdout, TWO_MOVES);
+        assert_eq!(
+            scratch.solve(format!("{:.<36}", "AA.......B..XX.B"), options).exits(0).stdout,
+            TWO_MOVES
+        );
     }
     scratch.solve(format!("{:.<36}", "AA....XX.W.....W"), "").exits(2).says("--own");
 }
@@ -185,7 +200,10 @@ fn a_grid_that_is_six_wide_and_not_six_tall_needs_its_size() {
         let grid = "xx.a..\n...a..\n".to_owned() + &"......\n".repeat(height - 2);
         let text = [&*grid; 3].join("\n");
         assert_eq!(scratch.solve(&text, "").exits(2).says("--size").stdout, "", "{text}");
-        scratch.solve(&text, &format!("--size {height}x6")).exits(0).shows("Scenario #3 requires 2 moves.");
+        scratch
+            .solve(&text, &format!("--size {height}x6"))
+            .exits(0)
+            .shows("Scenario #3 requires 2 moves.");
     }
 }
 
@@ -243,7 +261,8 @@ fn many_answers_are_scored_in_one_run() {
     let scratch = Scratch::new();
     scratch.write("boards", [GRID; 5].join("\n"));
     scratch.write("moves", "a+2 x+7\n\nno idea\na+2 a+1\na+1 a+1 x+5\n");
-    let ran = scratch.run("throughway check --moves --keep-going --format jsonl boards moves").exits(1);
+    let ran =
+        scratch.run("throughway check --moves --keep-going --format jsonl boards moves").exits(1);
     let facts = |line| {
         let it: serde_json::Value = serde_json::from_str(line).unwrap();
         format!("{} {} {}", it["status"].as_str().unwrap(), it["legal_moves"], it["distance_left"])

@@ -5,7 +5,10 @@ use serde_json::Value;
 use crate::support::Scratch;
 
 fn rows(scratch: &Scratch) -> Vec<Value> {
-    serde_json::from_str::<Value>(&scratch.read("race.json")).unwrap()["results"].as_array().unwrap().clone()
+    serde_json::from_str::<Value>(&scratch.read("race.json")).unwrap()["results"]
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 #[test]
@@ -29,14 +32,17 @@ fn only_right_programs_are_ranked() {
     );
     let wall = |name: &str| rows[1]["wall_seconds"][name].as_f64().unwrap();
     assert!(
-        wall("min") <= wall("median") && wall("median") <= wall("max") && rows[1]["peak_memory_bytes"] != 0
+        wall("min") <= wall("median")
+            && wall("median") <= wall("max")
+            && rows[1]["peak_memory_bytes"] != 0
     );
 }
 
 #[test]
 fn runs_are_interleaved_and_every_one_is_checked() {
     let scratch = Scratch::new();
-    let entrant = |name: &str| format!("--cmd \"sh -c 'printf {name} >> order; throughway solve'\"");
+    let entrant =
+        |name: &str| format!("--cmd \"sh -c 'printf {name} >> order; throughway solve'\"");
     scratch.ok(&format!(
         "throughway compare data/mari.in --runs 2 --warmup 1 {} {}",
         entrant("a"),
@@ -59,7 +65,12 @@ fn exports_keep_a_command_as_text() {
         .run(&format!("PATH=$PATH:$PWD throughway compare data/maze.in --runs 1 --cmd '{command}' --name '{name}' {exports}"))
         .exits(1);
     assert_eq!(rows(&scratch)[1]["command"], command);
-    let record = csv::Reader::from_path(scratch.path("race.csv")).unwrap().records().nth(1).unwrap().unwrap();
+    let record = csv::Reader::from_path(scratch.path("race.csv"))
+        .unwrap()
+        .records()
+        .nth(1)
+        .unwrap()
+        .unwrap();
     assert_eq!([&record[1], &record[record.len() - 1]], [command, &format!("'{name}")]);
     assert!(
         scratch.read("race.md").contains(r"| =1+1,\<b\>\|\*x\*\\n\`y\` | WA |"),
@@ -74,7 +85,9 @@ fn a_reference_takes_the_place_of_throughway_and_bad_gates_are_refused() {
     let compare = |options: &str| {
         scratch.run(&format!("throughway compare data/maze.in --cmd 'cat data/maze.out' {options}"))
     };
-    compare("--reference 'contestant maze' --runs 3 --export-json race.json").exits(0).shows("95% interval");
+    compare("--reference 'contestant maze' --runs 3 --export-json race.json")
+        .exits(0)
+        .shows("95% interval");
     let mut rows = rows(&scratch);
     rows.sort_by_key(|row| row["is_reference"].as_bool());
     let figure = |name: &str| rows[0][name].as_f64().unwrap();
@@ -94,7 +107,8 @@ fn a_reference_takes_the_place_of_throughway_and_bad_gates_are_refused() {
 fn the_slowest_scenarios_come_with_the_command_that_extracts_them() {
     let scratch = Scratch::new();
     scratch.ok("throughway gen traffic --size 7x7 --count 4 --seed 1 -o 'my boards'");
-    let options = "--per-scenario --slowest 2 --runs 1 --warmup 0 --export-scenarios --export-csv rows.csv";
+    let options =
+        "--per-scenario --slowest 2 --runs 1 --warmup 0 --export-scenarios --export-csv rows.csv";
     let text = scratch.ok(&format!("throughway compare 'my boards' {options}"));
     assert_eq!(text.matches("  scenario ").count(), 2);
     assert_eq!(
@@ -108,13 +122,17 @@ fn the_slowest_scenarios_come_with_the_command_that_extracts_them() {
 fn charts_keep_a_command_as_text() {
     let scratch = Scratch::new();
     scratch.ok("throughway gen maze --seed 1 --count 50 -o large.in");
-    for (files, part) in [("data/maze.in", "median"), ("data/maze.in large.in", "size of the input")] {
+    for (files, part) in
+        [("data/maze.in", "median"), ("data/maze.in large.in", "size of the input")]
+    {
         scratch.ok(&format!(
             "throughway compare {files} --runs 1 --cmd 'env \"A=<b>&\" throughway solve' --export-svg out.svg"
         ));
         let picture = scratch.read("out.svg");
         assert!(
-            picture.contains(part) && picture.contains("A=&lt;b&gt;&amp;") && !picture.contains("NaN"),
+            picture.contains(part)
+                && picture.contains("A=&lt;b&gt;&amp;")
+                && !picture.contains("NaN"),
             "{picture}"
         );
     }
@@ -125,13 +143,14 @@ fn charts_keep_a_command_as_text() {
 fn a_study_has_its_samples_its_machine_and_an_axis_of_its_choice() {
     let scratch = Scratch::new();
     scratch.ok("for moves in 5 15; do throughway gen traffic --seed 1 --count 20 --moves $moves --vehicles 9 -o $moves.in; done");
-    let study =
-        "throughway compare 5.in 15.in --runs 2 --measure cpu --export-json race.json --export-svg race.svg";
+    let study = "throughway compare 5.in 15.in --runs 2 --measure cpu --export-json race.json --export-svg race.svg";
     scratch.ok(study);
     assert!(!scratch.read("race.svg").contains("<polyline"));
     scratch.ok(&format!("{study} --axis depth"));
     assert!(
-        ["<polyline", "mean depth", "CPU time"].iter().all(|part| scratch.read("race.svg").contains(part))
+        ["<polyline", "mean depth", "CPU time"]
+            .iter()
+            .all(|part| scratch.read("race.svg").contains(part))
     );
     assert!(!scratch.read("race.svg").contains("exponent"));
     let json: serde_json::Value = serde_json::from_str(&scratch.read("race.json")).unwrap();
@@ -140,6 +159,7 @@ fn a_study_has_its_samples_its_machine_and_an_axis_of_its_choice() {
             && json["machine"]["version"] == env!("CARGO_PKG_VERSION")
     );
     let result = &json["results"][0];
-    let samples: Vec<_> = result["samples"].as_array().unwrap().iter().map(|it| &it["cpu_seconds"]).collect();
+    let samples: Vec<_> =
+        result["samples"].as_array().unwrap().iter().map(|it| &it["cpu_seconds"]).collect();
     assert!(samples.len() == 2 && samples.contains(&&result["cpu_seconds"]["max"]));
 }

@@ -4,7 +4,13 @@ use crate::support::{Scratch, sample, without_terminator};
 
 /// A puzzle, a damaged scenario with `/` for line ends, the line and column of the fault, and its message.
 const DAMAGED: &[(&str, &str, usize, usize, &str)] = &[
-    ("traffic", "1/xx..../...../....../....../....../......", 3, 6, "a row of 5 squares; expected 6"),
+    (
+        "traffic",
+        "1/xx..../...../....../....../....../......",
+        3,
+        6,
+        "a row of 5 squares; expected 6",
+    ),
     ("traffic", "1/xx..../..#.../....../....../....../......", 3, 3, "`#`; expected a letter"),
     ("traffic", "1/xx..../....../....../....../......", 6, 7, "the grid has 5 rows; it needs 6"),
     ("traffic", "1/xx..../....../....../....../....../....../......", 8, 1, "a grid of 7 lines"),
@@ -25,7 +31,13 @@ const DAMAGED: &[(&str, &str, usize, usize, &str)] = &[
     ("maze", "1/0 1/0 \0/-1", 3, 3, "`\\0`"),
     ("maze", "3/0 0 0 0 0 1/-2", 3, 1, "or -1 to end the list"),
     ("maze", "3/0 0 0 0 0 1", 3, 2, "or -1 to end the list"),
-    ("mari", " p1 p3/1E.../...../...../...../...../...../.....", 1, 5, "`p3`; expected an instruction"),
+    (
+        "mari",
+        " p1 p3/1E.../...../...../...../...../...../.....",
+        1,
+        5,
+        "`p3`; expected an instruction",
+    ),
     (
         "mari",
         "p1 p1 p1 p1 p1 p1 p1 p1 p1 p1 tl/1E.../...../...../...../...../...../.....",
@@ -50,7 +62,11 @@ fn a_fault_is_located_and_explained_after_the_answers_before_it() {
         let (text, answers) = sample(puzzle);
         let (before, count) = (without_terminator(&text), if puzzle == "traffic" { 4 } else { 3 });
         let input = format!("{before}{}\n{text}", damaged.replace('/', "\n"));
-        let place = format!("in:{}:{column}: error: scenario {}: ", before.lines().count() + line, count + 1);
+        let place = format!(
+            "in:{}:{column}: error: scenario {}: ",
+            before.lines().count() + line,
+            count + 1
+        );
         assert_eq!(
             scratch.solve(&input, "").exits(2).says(&place).says(message).says("^").stdout,
             answers,
@@ -78,10 +94,15 @@ fn a_fault_deep_in_a_file_has_the_numbers_of_the_whole_file() {
     for index in [0, 16, 21] {
         let (puzzle, damaged, line, column, _) = DAMAGED[index];
         let (bulk, count) = scratch.bulk(puzzle);
-        let place = format!("in:{}:{column}: error: scenario {}:", bulk.lines().count() + line, count + 1);
-        let ran =
-            scratch.solve(format!("{bulk}{}\n{bulk}", damaged.replace('/', "\n")), "").exits(2).says(&place);
-        assert!(ran.stdout.lines().count() >= count && ran.stdout == scratch.solve(bulk, "").stdout);
+        let place =
+            format!("in:{}:{column}: error: scenario {}:", bulk.lines().count() + line, count + 1);
+        let ran = scratch
+            .solve(format!("{bulk}{}\n{bulk}", damaged.replace('/', "\n")), "")
+            .exits(2)
+            .says(&place);
+        assert!(
+            ran.stdout.lines().count() >= count && ran.stdout == scratch.solve(bulk, "").stdout
+        );
     }
 }
 

@@ -60,8 +60,9 @@ fn each_run_of_a_submission_has_a_whole_private_copy() {
 fn a_submission_that_is_too_large_is_refused_in_its_own_row() {
     let scratch = Scratch::new();
     scratch.ok("mkdir -p class/huge class/small; truncate -s 600M class/huge/video");
-    let ran =
-        scratch.run("throughway grade data/maze.in --submissions class --cmd 'throughway solve'").exits(1);
+    let ran = scratch
+        .run("throughway grade data/maze.in --submissions class --cmd 'throughway solve'")
+        .exits(1);
     ran.shows("refused huge: it holds more than 512 MiB").shows("small    1/1");
 }
 
@@ -69,7 +70,10 @@ fn a_submission_that_is_too_large_is_refused_in_its_own_row() {
 fn shell_syntax_and_wrong_answer_files_are_refused_before_any_run() {
     let scratch = Scratch::new();
     for command in ["touch ran < in", "touch ran | cat", "N=1 touch ran"] {
-        scratch.run(&format!("throughway grade data/maze.in --cmd '{command}'")).exits(2).says("sh -c");
+        scratch
+            .run(&format!("throughway grade data/maze.in --cmd '{command}'"))
+            .exits(2)
+            .says("sh -c");
     }
     scratch.ok("throughway gen maze --seed 1 --solvable --files 2 --out-dir t; sed -i s/can/cannot/ t/2.ans");
     scratch.run("throughway grade t --cmd 'touch ran'").exits(2).says("t/2.ans:1");

@@ -35,7 +35,11 @@ const RESPELLINGS: [(&str, Respelling); 12] = [
     }),
     ("spaced rows", |text| {
         each_line(text, |line| {
-            if is_grid_row(line) { line.chars().flat_map(|tile| [tile, ' ']).collect() } else { line.into() }
+            if is_grid_row(line) {
+                line.chars().flat_map(|tile| [tile, ' ']).collect()
+            } else {
+                line.into()
+            }
         })
     }),
 ];
@@ -60,7 +64,11 @@ fn respelled_text_gives_the_clean_answers_alone_and_deep_in_a_file() {
         let deep_answers = scratch.ok("throughway solve deep");
         for (name, respell) in RESPELLINGS {
             let ran = scratch.solve(respell(&clean), "");
-            assert_eq!((ran.stdout, ran.stderr), (answers.clone(), String::new()), "{puzzle}, {name}");
+            assert_eq!(
+                (ran.stdout, ran.stderr),
+                (answers.clone(), String::new()),
+                "{puzzle}, {name}"
+            );
             scratch.write("deep", deep(&respell(without_terminator(&clean))));
             assert!(scratch.ok("throughway solve -j 2 deep") == deep_answers, "{puzzle}, {name}");
         }
@@ -99,7 +107,8 @@ fn encodings_archives_and_padding_are_undone() {
             for (index, form) in forms.into_iter().enumerate() {
                 scratch.write("in", form);
                 assert!(
-                    scratch.ok("throughway solve in; cat in | throughway solve -j 1") == answers.repeat(2),
+                    scratch.ok("throughway solve in; cat in | throughway solve -j 1")
+                        == answers.repeat(2),
                     "{puzzle}, form {index}"
                 );
             }
@@ -127,7 +136,8 @@ fn bare_grids_and_one_line_boards_are_read() {
     assert_eq!(answers.lines().count(), 4000);
     let grids: Vec<Vec<&str>> =
         counted.lines().collect::<Vec<_>>().chunks(7).map(|lines| lines[1..].to_vec()).collect();
-    let one_line = |rows: &Vec<&str>| rows.concat().replace('a', "z").replace('x', "a").to_uppercase();
+    let one_line =
+        |rows: &Vec<&str>| rows.concat().replace('a', "z").replace('x', "a").to_uppercase();
     for text in [
         grids.iter().map(|rows| rows.join("\n") + "\n").collect::<String>(),
         grids.iter().map(|rows| rows.join("\r\n").to_uppercase() + "\r\n\r\n").collect(),
@@ -137,8 +147,9 @@ fn bare_grids_and_one_line_boards_are_read() {
         let ran = scratch.solve(text, "").exits(0);
         assert!(ran.stdout == answers && ran.stderr.is_empty());
     }
-    let walls = "ooxooo ooBooo AABooo ooxooo oooooo oooooo\nooxooo ooBooo AABooo oooooo oooooo oooooo\n"
-        .replace(' ', "");
+    let walls =
+        "ooxooo ooBooo AABooo ooxooo oooooo oooooo\nooxooo ooBooo AABooo oooooo oooooo oooooo\n"
+            .replace(' ', "");
     assert_eq!(
         scratch.solve(walls, "").stdout,
         "You are trapped in scenario #1.\nScenario #2 requires 2 moves.\n"
@@ -160,15 +171,23 @@ fn a_heading_is_a_warning_but_a_damaged_first_line_is_an_error() {
     let scratch = Scratch::new();
     for puzzle in PUZZLES {
         let (text, answers) = sample(puzzle);
-        for heading in ["Sample Input", "Sample", "Input:\n------", "# test 1", "Example 1.", "样例输入"]
+        for heading in
+            ["Sample Input", "Sample", "Input:\n------", "# test 1", "Example 1.", "样例输入"]
         {
             assert_eq!(
-                scratch.solve(format!("{heading}\n{text}"), "").exits(0).says("in:1:1: warning").stdout,
+                scratch
+                    .solve(format!("{heading}\n{text}"), "")
+                    .exits(0)
+                    .says("in:1:1: warning")
+                    .stdout,
                 answers
             );
         }
         let damaged = format!("seven\n{}", text.split_once('\n').unwrap().1);
-        assert_eq!(scratch.solve(damaged, "").exits(2).says("in:1:1: error: scenario 1").stdout, "");
+        assert_eq!(
+            scratch.solve(damaged, "").exits(2).says("in:1:1: error: scenario 1").stdout,
+            ""
+        );
     }
     let grid = "xx....\n".to_owned() + &"......\n".repeat(5);
     assert_eq!(
@@ -183,9 +202,11 @@ fn the_final_zero_is_remarked_on_and_nothing_after_it_is_answered() {
     let scratch = Scratch::new();
     for puzzle in ["traffic", "maze"] {
         let bulk = scratch.bulk(puzzle).0;
-        let (lines, answers) = (bulk.lines().count(), scratch.solve(format!("{bulk}0\n"), "").stdout);
+        let (lines, answers) =
+            (bulk.lines().count(), scratch.solve(format!("{bulk}0\n"), "").stdout);
         assert!(
-            scratch.solve(&bulk, "").exits(0).says(&format!("in:{lines}:")).says("final 0").stdout == answers
+            scratch.solve(&bulk, "").exits(0).says(&format!("in:{lines}:")).says("final 0").stdout
+                == answers
         );
         let ran = scratch
             .solve(format!("{bulk}0\n\n{bulk}garbage\n{bulk}"), "")
@@ -206,12 +227,15 @@ fn warnings_come_in_order_a_few_of_a_kind_and_then_a_count() {
         ("maze", "1\n0 5\n0 5\n-1\n", 3, "can be travelled\n"),
     ] {
         let bulk = scratch.bulk(puzzle).0;
-        let ran = scratch.solve(format!("{bulk}{}0\n", odd.repeat(40)), "").exits(0).says("35 more");
+        let ran =
+            scratch.solve(format!("{bulk}{}0\n", odd.repeat(40)), "").exits(0).says("35 more");
         let named: Vec<usize> =
             ran.stderr.lines().filter_map(|line| line.split(':').nth(1)?.parse().ok()).collect();
         assert_eq!(
             named,
-            (0..5).map(|index| bulk.lines().count() + line + index * odd.lines().count()).collect::<Vec<_>>()
+            (0..5)
+                .map(|index| bulk.lines().count() + line + index * odd.lines().count())
+                .collect::<Vec<_>>()
         );
         assert!(ran.stdout.ends_with(answer));
     }

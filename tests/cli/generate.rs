@@ -53,7 +53,8 @@ fn solvable_and_unsolvable_are_honoured() {
     let scratch = Scratch::new();
     for puzzle in PUZZLES {
         for profile in ["random", "edge", "adversarial"] {
-            for (flag, field) in [("--solvable", "\"solvable\":true"), ("--unsolvable", "\"solvable\":false")]
+            for (flag, field) in
+                [("--solvable", "\"solvable\":true"), ("--unsolvable", "\"solvable\":false")]
             {
                 let script = format!(
                     "throughway gen {puzzle} --seed 2 --count 20 --profile {profile} {flag} | throughway solve --format jsonl"
@@ -69,32 +70,41 @@ fn sizes_are_honoured() {
     let scratch = Scratch::new();
     for profile in ["random", "hard", "edge", "adversarial"] {
         let count_fitting = |arguments: &str, height: usize, fits: &dyn Fn(&[&str]) -> bool| {
-            let text =
-                scratch.ok(&format!("throughway gen {arguments} --seed 1 --count 10 --profile {profile}"));
-            text.lines().collect::<Vec<_>>().chunks_exact(height).filter(|lines| fits(lines)).count()
+            let text = scratch
+                .ok(&format!("throughway gen {arguments} --seed 1 --count 10 --profile {profile}"));
+            text.lines()
+                .collect::<Vec<_>>()
+                .chunks_exact(height)
+                .filter(|lines| fits(lines))
+                .count()
         };
         assert_eq!(
-            count_fitting("traffic --vehicles 11..12", 7, &|board| ["11", "12"].contains(&board[0])),
+            count_fitting("traffic --vehicles 11..12", 7, &|board| ["11", "12"]
+                .contains(&board[0])),
             10
         );
         assert_eq!(
-            count_fitting("maze --dimensions 3 --paths 17", 20, &|maze| maze[0] == "3" && maze[19] == "-1"),
+            count_fitting("maze --dimensions 3 --paths 17", 20, &|maze| maze[0] == "3"
+                && maze[19] == "-1"),
             10
         );
         assert_eq!(
-            count_fitting("mari --instructions 4", 8, &|room| room[0].split_whitespace().count() == 4),
+            count_fitting("mari --instructions 4", 8, &|room| room[0].split_whitespace().count()
+                == 4),
             10
         );
     }
     assert_eq!(
-        scratch.ok("throughway gen mari --seed 1 --count 3 --instructions 10 | throughway validate"),
+        scratch
+            .ok("throughway gen mari --seed 1 --count 3 --instructions 10 | throughway validate"),
         "valid: 3 scenarios\n"
     );
 }
 
 #[test]
 fn hard_boards_take_thirty_moves_and_differ() {
-    let script = "throughway gen traffic --seed 1 --count 200 --profile hard -o in --answers answers
+    let script =
+        "throughway gen traffic --seed 1 --count 200 --profile hard -o in --answers answers
         awk '$4 >= 30' answers | wc -l; paste - - - - - - - < in | tr a-w o | sort -u | wc -l";
     let counts: Vec<usize> =
         Scratch::new().ok(script).split_whitespace().map(|count| count.parse().unwrap()).collect();
@@ -136,8 +146,7 @@ fn deep_boards_have_every_depth_at_any_size_in_either_metric() {
             "{options}"
         );
     }
-    let rows =
-        "throughway gen traffic --seed 1 --count 9 --row 5 --to csv 2>&- | grep ^X | cut -d , -f 4 | uniq";
+    let rows = "throughway gen traffic --seed 1 --count 9 --row 5 --to csv 2>&- | grep ^X | cut -d , -f 4 | uniq";
     assert_eq!(scratch.ok(rows), "5\n");
 }
 
@@ -151,7 +160,10 @@ fn a_time_limit_keeps_a_prefix_of_the_corpus() {
             .exits(2)
             .says("time limit");
         if let count @ 1.. = scratch.read("part").matches("\n\n").count() {
-            return assert_eq!(scratch.read("part"), scratch.ok(&format!("{script} --count {count} -j 1")));
+            return assert_eq!(
+                scratch.read("part"),
+                scratch.ok(&format!("{script} --count {count} -j 1"))
+            );
         }
     }
 }
@@ -187,7 +199,10 @@ fn boards_go_one_to_a_file_with_their_size_in_the_name() {
     scratch.ok("diff -r made split; cat made/* | cmp - all16x16.csv");
     assert_eq!(scratch.ok("cut -d , -f 1 made/*_1.csv | sort -f | uniq -di"), "");
     scratch.run(&format!("{script} -o all.csv")).exits(0).says("put 16x16 in the file's name");
-    scratch.run("throughway filter all16x16.csv --to csv").exits(0).says("put 16x16 in the file's name");
+    scratch
+        .run("throughway filter all16x16.csv --to csv")
+        .exits(0)
+        .says("put 16x16 in the file's name");
 }
 
 #[test]

@@ -19,8 +19,12 @@ fn a_class_is_graded_and_a_missing_binary_fails_its_own_row_alone() {
         .shows("cannot run")
         .stdout;
     let json: Value = serde_json::from_str(&scratch.read("grades.json")).unwrap();
-    let verdicts: Vec<_> =
-        json["results"].as_array().unwrap().iter().map(|it| it["verdict"].as_str().unwrap()).collect();
+    let verdicts: Vec<_> = json["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["verdict"].as_str().unwrap())
+        .collect();
     assert_eq!(verdicts, ["AC", "AC", "AC", "WA", "RE", "RE", "RE", "RE"]);
     assert!(scratch.read("grades.csv").contains("\n'=1+1,tests/a.in,RE,"));
     for text in [table, scratch.read("grades.json"), scratch.read("grades.csv")] {
@@ -35,11 +39,15 @@ fn programs_get_clean_judge_text_whatever_the_file_is() {
     let scratch = Scratch::new();
     scratch.ok("iconv -t UTF-16 data/traffic.in > wide; (echo Sample; tr a-z A-Z < data/traffic.in | sed 's/$/\\r/') | gzip > messy
         head -n 3 data/deep-boards.txt > lines; echo x..B..AA.B.......................... > walls");
-    let strict = "--cmd \"sh -c 'cat > got; throughway validate got >&2 && contestant traffic < got'\"";
+    let strict =
+        "--cmd \"sh -c 'cat > got; throughway validate got >&2 && contestant traffic < got'\"";
     for file in ["wide", "messy", "lines"] {
         scratch.run(&format!("throughway compare {file} --runs 1 --warmup 0 {strict}")).exits(0);
     }
-    scratch.run("throughway compare walls --runs 1 --cmd 'throughway solve'").exits(0).says("as it is");
+    scratch
+        .run("throughway compare walls --runs 1 --cmd 'throughway solve'")
+        .exits(0)
+        .says("as it is");
     scratch.ok("throughway grade lines --as-is --cmd \"sh -c 'tee got | throughway solve'\"; cmp got lines");
 }
 
@@ -48,14 +56,19 @@ fn a_one_room_program_can_get_a_process_for_each_room() {
     let (scratch, program) = (Scratch::new(), "--cmd \"sh -c 'head -n 8 | contestant mari'\"");
     for command in ["compare --runs 1", "grade"] {
         scratch.run(&format!("throughway {command} data/mari.in {program}")).exits(1).shows("WA");
-        scratch.run(&format!("throughway {command} data/mari.in --per-scenario {program}")).exits(0);
+        scratch
+            .run(&format!("throughway {command} data/mari.in --per-scenario {program}"))
+            .exits(0);
     }
 }
 
 #[test]
 fn right_programs_with_odd_habits_are_accepted() {
     let scratch = Scratch::new();
-    scratch.write("reopens", "throughway solve | while read -r line; do echo \"$line\" > /dev/stdout; done");
+    scratch.write(
+        "reopens",
+        "throughway solve | while read -r line; do echo \"$line\" > /dev/stdout; done",
+    );
     scratch.write("waits", "sleep 0.5; throughway solve");
     scratch.write("signals", "[ -z \"$(trap -p XFSZ)\" ] && throughway solve");
     let forks = "$big = 'x'; $big x= 40e6; for (1..5) { fork or do { select undef, undef, undef, 0.3; exit } } 1 until wait < 0; exec 'throughway solve'";
@@ -68,7 +81,9 @@ fn right_programs_with_odd_habits_are_accepted() {
 fn a_time_out_says_which_limit_was_passed_and_shows_both_times() {
     let scratch = Scratch::new();
     let grade = |program: &str| {
-        scratch.run(&format!("throughway grade data/maze.in --time-limit 200ms --cmd \"{program}\"")).exits(1)
+        scratch
+            .run(&format!("throughway grade data/maze.in --time-limit 200ms --cmd \"{program}\""))
+            .exits(1)
     };
     grade("sh -c 'while :; do :; done & wait'")
         .shows("CPU time limit of 200ms")
@@ -114,9 +129,14 @@ fn every_board_option_reaches_every_subcommand() {
         ("compare board --runs 1 --per-scenario --slowest 1 --cmd 'cat out'", "6 steps"),
         ("compare board --runs 1 --moves --cmd 'cat moves'", "AC 6/6"),
     ] {
-        scratch.run(&format!("throughway {command} --own R --size 6x6 --metric steps")).exits(0).shows(shown);
+        scratch
+            .run(&format!("throughway {command} --own R --size 6x6 --metric steps"))
+            .exits(0)
+            .shows(shown);
     }
-    scratch.run("throughway check --kattis board out . --own R --size 6x6 --metric steps < out").exits(42);
+    scratch
+        .run("throughway check --kattis board out . --own R --size 6x6 --metric steps < out")
+        .exits(42);
     scratch.run("throughway grade board --own R --size 6x6 --metric steps --cmd 'echo Scenario \\#1 requires 2 moves.'").exits(1);
 }
 
@@ -131,7 +151,9 @@ fn moves_earn_credit_and_programs_get_each_board_under_its_own_name() {
         "case $1 in *4x4.csv) echo B+1 B+1 X+1 X+1 ;; *5x5.board) echo B+2 X+3 ;; esac > $2; echo chatter",
     );
     let programs = "--cmd 'sh long {input} {output}' --cmd 'throughway solve --format csv {input}'";
-    let grade = |options: &str| scratch.run(&format!("throughway grade --moves boards {programs} {options}"));
+    let grade = |options: &str| {
+        scratch.run(&format!("throughway grade --moves boards {programs} {options}"))
+    };
     grade("--export-json out.json --export-csv out.csv")
         .exits(0)
         .says("README")
@@ -158,7 +180,9 @@ fn the_stack_is_lifted_unless_it_is_limited() {
     scratch.write("deep.c", source);
     scratch.ok("cc -o deep deep.c");
     let grade = |options: &str| {
-        scratch.run(&format!("ulimit -Ss 8192; throughway grade data/maze.in --time-limit 1m {options}"))
+        scratch.run(&format!(
+            "ulimit -Ss 8192; throughway grade data/maze.in --time-limit 1m {options}"
+        ))
     };
     grade("--cmd './deep 200000'").exits(0);
     grade("--cmd './deep 200000' --stack-limit 8M").exits(1).shows("RE").shows("stack overflow");
@@ -170,8 +194,7 @@ fn the_stack_is_lifted_unless_it_is_limited() {
 #[test]
 fn our_own_trouble_is_never_a_programs_verdict() {
     let scratch = Scratch::new();
-    let grade =
-        "exec throughway grade data/maze.in data/traffic.in data/mari.in -j 3 --cmd 'throughway solve'";
+    let grade = "exec throughway grade data/maze.in data/traffic.in data/mari.in -j 3 --cmd 'throughway solve'";
     scratch.ok(&format!("trap '' CHLD; {grade}"));
     // No run fits in this soft limit, so it must be lifted before the first one.
     scratch.ok(&format!("ulimit -Sn 8; {grade}"));
@@ -179,11 +202,13 @@ fn our_own_trouble_is_never_a_programs_verdict() {
     for limit in 4..16 {
         let ran = scratch.run(&format!("ulimit -n {limit}; {grade}"));
         assert!(
-            ran.code == 0 || ran.code == 2 && ran.stdout.is_empty() && ran.stderr.contains("open files"),
+            ran.code == 0
+                || ran.code == 2 && ran.stdout.is_empty() && ran.stderr.contains("open files"),
             "{ran:?}"
         );
     }
-    let ran = scratch.run("ulimit -t 1; throughway grade data/maze.in --cmd \"sh -c 'while :; do :; done'\"");
+    let ran = scratch
+        .run("ulimit -t 1; throughway grade data/maze.in --cmd \"sh -c 'while :; do :; done'\"");
     assert_eq!(ran.exits(2).says("ulimit -t").stdout, "");
 }
 
@@ -198,7 +223,9 @@ fn orphans_count_against_the_limits_and_are_ended() {
             .exits(1)
             .shows("CPU time limit");
     }
-    grade("--time-limit 1m --memory-limit 100M --cmd \"sh -c '(perl hold &) | cat'\"").exits(1).shows("MLE");
+    grade("--time-limit 1m --memory-limit 100M --cmd \"sh -c '(perl hold &) | cat'\"")
+        .exits(1)
+        .shows("MLE");
     scratch.ok("for pid in $(cat pids); do test ! -e /proc/$pid; done");
 }
 
@@ -210,7 +237,13 @@ fn an_unsteady_failure_is_called_so() {
         .run("throughway stress maze --seed 1 -j 1 -- sh flaky")
         .exits(1)
         .shows("unsteady: the input failed in");
-    assert!(!scratch.run("throughway stress maze --seed 1 -- false").exits(1).stdout.contains("unsteady"));
+    assert!(
+        !scratch
+            .run("throughway stress maze --seed 1 -- false")
+            .exits(1)
+            .stdout
+            .contains("unsteady")
+    );
 }
 
 #[test]

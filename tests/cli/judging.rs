@@ -7,7 +7,10 @@ fn validate_locates_what_solve_would_forgive() {
     let scratch = Scratch::new();
     let (traffic, maze) = (sample("traffic").0, sample("maze").0);
     for (text, finding) in [
-        (traffic.replace("ff", "gg"), "in:7:5: error: scenario 1: found `g`; expected letters in sequence"),
+        (
+            traffic.replace("ff", "gg"),
+            "in:7:5: error: scenario 1: found `g`; expected letters in sequence",
+        ),
         (traffic.replacen('7', "6", 1), "in:1:1: error: scenario 1: the count is 6"),
         (traffic.to_uppercase(), "in:2:1: error: scenario 1: found `AA..B.`"),
         (traffic.replace('\n', "\r\n"), "in:1:2: error: scenario 1: found a carriage return"),
@@ -96,7 +99,10 @@ fn check_replays_a_room_and_says_which_instruction_fails() {
         scratch.run("throughway check in out").exits(code).shows(message);
     }
     scratch.ok("throughway check data/mari.in data/mari.out");
-    scratch.run("head -n -1 data/mari.out | throughway check data/mari.in -").exits(1).shows("scenario 3");
+    scratch
+        .run("head -n -1 data/mari.out | throughway check data/mari.in -")
+        .exits(1)
+        .shows("scenario 3");
 }
 
 #[test]
@@ -161,7 +167,9 @@ fn testlibs_logs_and_single_cases_are_written() {
     let (scratch, first, second) = (Scratch::new(), "1\n0 0\n-1\n", "1\n0 1\n-1\n0\n");
     scratch.write("in", format!("{first}{second}"));
     let validate = "throughway validate --testlib < in --testOverviewLogFileName stderr";
-    scratch.ok(&format!("{validate} --testMarkupFileName markup --testCase 2 --testCaseFileName case"));
+    scratch.ok(&format!(
+        "{validate} --testMarkupFileName markup --testCase 2 --testCaseFileName case"
+    ));
     assert_eq!(scratch.listing(), ["case", "in", "markup"]);
     assert_eq!(scratch.read("case"), second);
     assert_eq!(

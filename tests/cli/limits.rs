@@ -8,15 +8,18 @@ fn an_easy_room_is_not_charged_for_the_hard_rooms_around_it() {
     scratch.ok("head -n 8 data/mari-slow.in > slow; throughway gen mari --seed 1 --count 3 --instructions 7 --unsolvable > easy
         for _ in 1 2 3 4 5; do cat easy slow; done > in");
     in_some_attempt(|| {
-        let ran =
-            scratch.run("throughway solve -j 2 --keep-going --time-limit 200ms --format jsonl in").exits(2);
-        ran.stdout.matches("solvable").count() == 15 && ran.stderr.matches("time limit").count() == 5
+        let ran = scratch
+            .run("throughway solve -j 2 --keep-going --time-limit 200ms --format jsonl in")
+            .exits(2);
+        ran.stdout.matches("solvable").count() == 15
+            && ran.stderr.matches("time limit").count() == 5
     });
 }
 
 #[test]
 fn a_route_obeys_the_time_limit() {
-    let script = "throughway gen maze --seed 1 --profile hard --dimensions 8 --paths 300000 --solvable -o in
+    let script =
+        "throughway gen maze --seed 1 --profile hard --dimensions 8 --paths 300000 --solvable -o in
         throughway solve --format jsonl --witness --time-limit 1ms in";
     Scratch::new().run(script).exits(2).says("time limit").shows("\"undecided\":true");
 }
@@ -29,7 +32,10 @@ fn little_memory_gives_smaller_tables_and_unmapped_files() {
     assert_eq!(scratch.ok(limited), "No solution.\n");
     let (bulk, count) = scratch.bulk("maze");
     scratch.write("in", bulk.repeat(45) + "0\n");
-    assert_eq!(scratch.ok("ulimit -v 130000; throughway solve -j 2 in | wc -l"), format!("{}\n", 45 * count));
+    assert_eq!(
+        scratch.ok("ulimit -v 130000; throughway solve -j 2 in | wc -l"),
+        format!("{}\n", 45 * count)
+    );
 }
 
 #[test]
@@ -58,15 +64,20 @@ fn running_out_of_memory_is_an_error_that_keeps_earlier_answers_and_the_old_file
 #[test]
 fn an_output_keeps_its_links_and_what_the_shell_wrote() {
     let (scratch, answers) = (Scratch::new(), sample("maze").1);
-    scratch.ok("seq 1000 > out; ln out alias; throughway solve data/maze.in -o out; test out -ef alias");
+    scratch.ok(
+        "seq 1000 > out; ln out alias; throughway solve data/maze.in -o out; test out -ef alias",
+    );
     assert_eq!(scratch.read("alias"), answers);
     scratch.run("throughway solve data/maze.out -o out").exits(2);
     assert_eq!(scratch.read("alias"), answers);
     scratch.ok("{ echo before; throughway solve data/maze.in -o /dev/stdout; echo after; } > log");
     scratch.ok("throughway solve data/maze.in -o /dev/fd/3 3>> log");
     assert_eq!(scratch.read("log"), format!("before\n{answers}after\n{answers}"));
-    let said =
-        scratch.run("throughway solve data/maze.in -o missing/x").exits(2).says("missing/x: No such").stderr;
+    let said = scratch
+        .run("throughway solve data/maze.in -o missing/x")
+        .exits(2)
+        .says("missing/x: No such")
+        .stderr;
     assert!(!said.contains(".throughway"), "{said}");
 }
 
@@ -83,6 +94,9 @@ fn an_output_keeps_its_owner_and_may_lie_in_a_read_only_folder() {
         let script = format!(
             "echo old > out; chown 123:456 out; chmod 666 out; {runner} throughway solve data/maze.in -o out; stat -c %u:%g out"
         );
-        assert_eq!((scratch.ok(&script), scratch.read("out")), ("123:456\n".into(), sample("maze").1));
+        assert_eq!(
+            (scratch.ok(&script), scratch.read("out")),
+            ("123:456\n".into(), sample("maze").1)
+        );
     }
 }

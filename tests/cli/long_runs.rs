@@ -70,9 +70,13 @@ fn an_interrupted_run_leaves_the_old_file_and_no_litter() {
 fn an_output_that_is_the_input_is_refused() {
     let scratch = Scratch::new();
     scratch.ok("cp data/maze.in a.out; ln a.out alias");
-    for arguments in
-        ["a.out -o a.out", "a.out -o alias", "-o alias < a.out", "a.out >> a.out", "a.out --out-dir ."]
-    {
+    for arguments in [
+        "a.out -o a.out",
+        "a.out -o alias",
+        "-o alias < a.out",
+        "a.out >> a.out",
+        "a.out --out-dir .",
+    ] {
         scratch.run(&format!("throughway solve {arguments}")).exits(2).says("is an input");
     }
     assert_eq!(scratch.read("a.out"), sample("maze").0);
@@ -87,8 +91,9 @@ fn several_files_are_each_numbered_from_one() {
     let one_by_one = scratch.ok("for file in *.in* data/maze.in; do throughway solve $file; done");
     assert!(scratch.ok("throughway solve -j 3 *.in* data/maze.in") == one_by_one);
     assert!(
-        scratch.ok("throughway solve -j 3 --out-dir new/answers *.in* data/maze.in; cat new/answers/*.out")
-            == one_by_one
+        scratch.ok(
+            "throughway solve -j 3 --out-dir new/answers *.in* data/maze.in; cat new/answers/*.out"
+        ) == one_by_one
     );
     assert_eq!(scratch.read("new/answers/150a.out"), sample("mari").1);
 
@@ -119,18 +124,25 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
     assert_eq!((&*ran.stdout, &*ran.stderr), ("Maze #1 can be travelled\n0\n", ""));
     scratch.run("throughway solve data/maze.in > /dev/full").exits(2).says("No space left");
     scratch.write("in", scratch.bulk("traffic").0);
-    scratch.run("ulimit -f 8; throughway solve in -o out").exits(2).says("cannot write the output: out");
+    scratch
+        .run("ulimit -f 8; throughway solve in -o out")
+        .exits(2)
+        .says("cannot write the output: out");
     assert_eq!(scratch.listing(), ["in"]);
 }
 
 #[test]
 fn a_bus_error_that_is_not_from_our_map_still_ends_the_process() {
     let scratch = Scratch::new();
-    let mut child = scratch.command("exec throughway solve -o out").stdin(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        scratch.command("exec throughway solve -o out").stdin(Stdio::piped()).spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     input.write_all(scratch.bulk("maze").0.as_bytes()).unwrap();
     scratch.ok(&format!("kill -BUS {}", child.id()));
-    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&finish(child).status), Some(libc::SIGBUS));
+    assert_eq!(
+        std::os::unix::process::ExitStatusExt::signal(&finish(child).status),
+        Some(libc::SIGBUS)
+    );
 }
 
 #[test]
@@ -153,7 +165,12 @@ fn truncating_a_mapped_input_is_named_as_the_cause() {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // The run cannot get far while its output is not read.
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-        std::fs::File::options().write(true).open(scratch.path("in")).unwrap().set_len(length).unwrap();
+        std::fs::File::options()
+            .write(true)
+            .open(scratch.path("in"))
+            .unwrap()
+            .set_len(length)
+            .unwrap();
         let output = finish(child);
         assert_eq!(
             String::from_utf8_lossy(&output.stderr),
@@ -168,7 +185,9 @@ fn peak_memory(pid: u32) -> u64 {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
     status
         .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok())
+        .find_map(|line| {
+            line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok()
+        })
         .unwrap()
         / 1024
 }
@@ -181,15 +200,21 @@ fn memory_does_not_follow_the_size_of_the_input() {
     let mut file = std::fs::File::create(scratch.path("in")).unwrap();
     (0..100).for_each(|_| file.write_all(bulk.as_bytes()).unwrap());
     // A maze with very many paths among few points, and enough answers after it to fill the pipe.
-    write!(file, "2\n0 0 0 1\n{}-1\n{}0\n", "0 0 0 1\n".repeat(12_000_000), "1\n0 0\n-1\n".repeat(20_000))
-        .unwrap();
+    write!(
+        file,
+        "2\n0 0 0 1\n{}-1\n{}0\n",
+        "0 0 0 1\n".repeat(12_000_000),
+        "1\n0 0\n-1\n".repeat(20_000)
+    )
+    .unwrap();
     for source in ["in", "<(cat in)"] {
         let mut child = scratch
             .command(&format!("exec throughway solve -j 2 {source}"))
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let mut lines = std::io::BufRead::lines(std::io::BufReader::new(child.stdout.take().unwrap()));
+        let mut lines =
+            std::io::BufRead::lines(std::io::BufReader::new(child.stdout.take().unwrap()));
         lines.nth(100 * count);
         let peak = peak_memory(child.id());
         assert!(peak < 128, "{peak} MiB from {source}");
@@ -233,11 +258,13 @@ fn an_answer_is_written_while_later_scenarios_are_still_being_solved() {
     let hard = scratch.ok("cut -d ' ' -f 3 data/hard-boards.txt | head -n 1").repeat(3000);
     scratch.write("boards", format!("AA{}\n{hard}", "o".repeat(62)));
     scratch.write("rooms", sample("mari").0 + &scratch.read("data/mari-slow.in").repeat(300));
-    for (input, first) in [("boards", "Scenario #1 requires 1 moves.\n".into()), ("rooms", sample("mari").1)]
+    for (input, first) in
+        [("boards", "Scenario #1 requires 1 moves.\n".into()), ("rooms", sample("mari").1)]
     {
         for threads in [1, 2] {
             scratch.write("out", "");
-            let script = format!("exec throughway solve -j {threads} --chunk-bytes 1000000 {input} >> out");
+            let script =
+                format!("exec throughway solve -j {threads} --chunk-bytes 1000000 {input} >> out");
             let mut child = scratch.command(&script).spawn().unwrap();
             eventually(|| scratch.read("out").starts_with(&first));
             assert!(child.try_wait().unwrap().is_none());

@@ -7,15 +7,19 @@ fn rows(squares: &str) -> String {
 }
 
 fn answers(moves: &[(usize, usize)]) -> String {
-    moves.iter().map(|(number, moves)| format!("Scenario #{number} requires {moves} moves.\n")).collect()
+    moves
+        .iter()
+        .map(|(number, moves)| format!("Scenario #{number} requires {moves} moves.\n"))
+        .collect()
 }
 
 #[test]
 fn six_rows_with_walls_are_read_for_the_car_in_the_middle_row() {
     let scratch = Scratch::new();
-    for (grid, moves) in
-        [("...x.. ...B.. AA.B.. ...... ...... x.....", 2), ("...... ...... .AA... ...... ...... ......", 1)]
-    {
+    for (grid, moves) in [
+        ("...x.. ...B.. AA.B.. ...... ...... x.....", 2),
+        ("...... ...... .AA... ...... ...... ......", 1),
+    ] {
         let ran = scratch.solve(rows(grid), "").exits(0);
         assert_eq!((ran.stdout, ran.stderr), (answers(&[(1, moves)]), String::new()));
     }
@@ -32,11 +36,16 @@ fn six_rows_with_walls_are_read_for_the_car_in_the_middle_row() {
 fn after_a_lost_row_no_answer_is_printed_until_a_blank_line() {
     let (scratch, grid) = (Scratch::new(), rows("...... ...a.. xx.a.. ...... .....b .....b"));
     let text = format!("{grid}{}{}\n{grid}{grid}", &grid[..35], grid.repeat(12));
-    let ran =
-        scratch.solve(&text, "").exits(2).says("A row may be missing").says("earlier answers may be off");
+    let ran = scratch
+        .solve(&text, "")
+        .exits(2)
+        .says("A row may be missing")
+        .says("earlier answers may be off");
     assert_eq!(ran.stdout, answers(&[(1, 2)]));
-    let ran =
-        scratch.solve(text, "--keep-going").exits(2).says("no answers from here to the next blank line");
+    let ran = scratch
+        .solve(text, "--keep-going")
+        .exits(2)
+        .says("no answers from here to the next blank line");
     assert_eq!(ran.stdout, answers(&[(1, 2), (15, 2), (16, 2)]));
     let harmless = rows("...... ...... xx.... ...... ...... ......");
     scratch
@@ -52,15 +61,20 @@ fn blank_lines_inside_grids_are_read() {
         let text = format!("{}\n{}", &grid[..split], &grid[split..]).repeat(count);
         let expected: Vec<_> = (1..=count).map(|number| (number, 2)).collect();
         let ran = scratch.solve(text, "");
-        assert!(ran.stdout == answers(&expected) || count == 20 && ran.code == 2, "{split}: {ran:?}");
+        assert!(
+            ran.stdout == answers(&expected) || count == 20 && ran.code == 2,
+            "{split}: {ran:?}"
+        );
     }
 }
 
 #[test]
 fn comments_and_further_columns_may_stand_among_one_line_boards() {
     let board = "...B..AA.B..........................";
-    let text =
-        format!("{}# easy\n{board}\n#\n#{board}\n02 {board} 14 5,5,4\n# end\n", "# a comment\n".repeat(20));
+    let text = format!(
+        "{}# easy\n{board}\n#\n#{board}\n02 {board} 14 5,5,4\n# end\n",
+        "# a comment\n".repeat(20)
+    );
     let ran = Scratch::new().solve(text, "").exits(0);
     assert_eq!((ran.stdout, ran.stderr), (answers(&[(1, 2), (2, 2)]), String::new()));
 }
@@ -77,7 +91,9 @@ fn an_unknown_format_is_named_as_such() {
             .contains("Mazes")
     );
     scratch.solve("2\n......\n..?...\n", "").exits(2).says("nearest guess was Traffic Jam");
-    assert!(!scratch.solve("6\n2\n1 h 2 1 3\n", "--puzzle maze").exits(2).stderr.contains("recognised"));
+    assert!(
+        !scratch.solve("6\n2\n1 h 2 1 3\n", "--puzzle maze").exits(2).stderr.contains("recognised")
+    );
 }
 
 #[test]
@@ -85,7 +101,10 @@ fn a_zstd_archive_with_the_longest_window_is_read() {
     let (scratch, mut encoder) = (Scratch::new(), zstd::Encoder::new(Vec::new(), 1).unwrap());
     encoder.window_log(31).unwrap();
     std::io::Write::write_all(&mut encoder, scratch.read("data/maze.in").as_bytes()).unwrap();
-    assert_eq!(scratch.solve(encoder.finish().unwrap(), "").exits(0).stdout, scratch.read("data/maze.out"));
+    assert_eq!(
+        scratch.solve(encoder.finish().unwrap(), "").exits(0).stdout,
+        scratch.read("data/maze.out")
+    );
 }
 
 #[test]
@@ -103,15 +122,21 @@ fn the_own_car_is_told_by_its_row_its_letters_and_its_file() {
             assert_eq!((ran.stdout, ran.stderr), (answers(&[(1, 2)]), String::new()), "{grid}");
         }
     }
-    for grid in ["...... ...C.. AA.CRR ...... ...... ......", "AA.... .....C .....C XX.... ...... ......"] {
+    for grid in
+        ["...... ...C.. AA.CRR ...... ...... ......", "AA.... .....C .....C XX.... ...... ......"]
+    {
         for text in [rows(grid), grid.replace(' ', "")] {
             assert_eq!(scratch.solve(text, "").exits(2).says("`A`").says("--own").stdout, "");
         }
     }
     // The second board alone could be read in two ways, and the third has another own letter.
     let [plain, doubtful, other] =
-        ["..........C.AA..C.", "..C.....C...XX.AA.", "............XX...."].map(|it| format!("{it:.<36}\n"));
-    assert_eq!(scratch.solve(format!("{plain}{doubtful}"), "").exits(0).stdout, answers(&[(1, 2), (2, 1)]));
+        ["..........C.AA..C.", "..C.....C...XX.AA.", "............XX...."]
+            .map(|it| format!("{it:.<36}\n"));
+    assert_eq!(
+        scratch.solve(format!("{plain}{doubtful}"), "").exits(0).stdout,
+        answers(&[(1, 2), (2, 1)])
+    );
     assert_eq!(
         scratch.solve(format!("{plain}{other}"), "").exits(2).says("--own").stdout,
         answers(&[(1, 2)])
@@ -134,7 +159,11 @@ fn grids_may_have_other_marks_for_space_and_an_arrow_at_the_exit() {
                 .collect();
             for text in [format!("{text}\n{text}"), format!("{with_arrow}\n{with_arrow}")] {
                 let ran = scratch.solve(&text, "");
-                assert_eq!((ran.stdout, ran.stderr), (answers(&[(1, 2), (2, 2)]), String::new()), "{text}");
+                assert_eq!(
+                    (ran.stdout, ran.stderr),
+                    (answers(&[(1, 2), (2, 2)]), String::new()),
+                    "{text}"
+                );
             }
         }
     }
@@ -146,9 +175,13 @@ fn grids_may_have_other_marks_for_space_and_an_arrow_at_the_exit() {
 #[test]
 fn shapes_that_pass_for_others_get_their_own_answer_or_none() {
     let scratch = Scratch::new();
-    assert_eq!(scratch.solve(rows("#xx...b.. aa....b.."), "").stdout, "You are trapped in scenario #1.\n");
+    assert_eq!(
+        scratch.solve(rows("#xx...b.. aa....b.."), "").stdout,
+        "You are trapped in scenario #1.\n"
+    );
     assert_eq!(scratch.solve("2 3\n0\n###\nPP.K\n", "").exits(0).stdout, answers(&[(1, 1)]));
-    let tall = rows("...... ..a... xxa... ...... ...... ...... ...... bb.... ...... ...... ...... ......");
+    let tall =
+        rows("...... ..a... xxa... ...... ...... ...... ...... bb.... ...... ...... ...... ......");
     assert_eq!(scratch.solve(tall, "").exits(2).says("--size").stdout, "");
     scratch.solve("3 3\n0\n.P.\n.P.\n...\nK\n", "").exits(2).says("indent");
     scratch.solve(" 3 3\n 0\n .P.\n .P.\n ...\n K\n", "").exits(0).shows("trapped");
@@ -176,7 +209,10 @@ fn a_scenario_after_the_final_0_is_an_error_after_the_answers() {
     for puzzle in ["traffic", "maze"] {
         let (text, answers) = crate::support::sample(puzzle);
         for heading in ["", "\n\nSecond corpus\n"] {
-            let ran = scratch.solve(format!("{text}{heading}{text}"), "").exits(2).says("to join corpora");
+            let ran = scratch
+                .solve(format!("{text}{heading}{text}"), "")
+                .exits(2)
+                .says("to join corpora");
             assert_eq!(ran.stdout, answers);
         }
         scratch.solve(format!("{text}The end\n7\n0\n"), "").exits(0).says("warning");
@@ -200,11 +236,16 @@ fn what_gen_and_filter_write_reads_back_with_no_option() {
             let canonical = "throughway filter --to exit-grid | tr 'A-JL-OQ-Za-z' '*' | sed '/[*.]/y/0123456789/**********/'";
             let expected = scratch.ok(&format!("{make} --to exit-grid | tee source | {canonical}"));
             for format in ["grid", "line", "jams", "judge"] {
-                for write in
-                    [format!("{make} --to {format}"), format!("throughway filter source --to {format}")]
-                {
+                for write in [
+                    format!("{make} --to {format}"),
+                    format!("throughway filter source --to {format}"),
+                ] {
                     if scratch.run(&format!("{write} > written")).code == 0 {
-                        assert_eq!(scratch.ok(&format!("cat written | {canonical}")), expected, "{write}");
+                        assert_eq!(
+                            scratch.ok(&format!("cat written | {canonical}")),
+                            expected,
+                            "{write}"
+                        );
                         compared += 1;
                     }
                 }
@@ -220,7 +261,9 @@ fn a_tables_size_and_exit_are_read_or_refused() {
     let solve = |first: &str, second: &str, options: &str| {
         scratch.write(
             "t",
-            format!("car,orientation,col,row,length,size,exit\nB,V,1,1,2,{first}\nX,H,3,2,2,{second}\n"),
+            format!(
+                "car,orientation,col,row,length,size,exit\nB,V,1,1,2,{first}\nX,H,3,2,2,{second}\n"
+            ),
         );
         scratch.run(&format!("throughway solve t {options}"))
     };
@@ -233,5 +276,8 @@ fn a_tables_size_and_exit_are_read_or_refused() {
     }
     solve("4x4,west 2", "4x4,east 2", "--own X").exits(2).says("rows above");
     solve("4,west 2", "4,west 2", "--own X --size 6x6").exits(2).says("ROWSxCOLUMNS");
-    solve("4x4,west 1", "4x4,west 1", "--own X").exits(0).shows("trapped").says("not in the own car's line");
+    solve("4x4,west 1", "4x4,west 1", "--own X")
+        .exits(0)
+        .shows("trapped")
+        .says("not in the own car's line");
 }

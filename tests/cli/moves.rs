@@ -36,7 +36,9 @@ fn both_give_each_list_the_same_status() {
         );
         scratch.run(&check).exits(code).shows(&format!("\"status\":\"{status}\""));
         scratch
-            .run(&format!("throughway grade --moves --optimal --metric {metric} board --cmd 'cat list'"))
+            .run(&format!(
+                "throughway grade --moves --optimal --metric {metric} board --cmd 'cat list'"
+            ))
             .exits(code);
     }
 }
@@ -46,9 +48,12 @@ fn a_table_that_only_we_forgive_draws_a_warning() {
     let scratch = Scratch::new();
     scratch.write("board", BOARD);
     scratch.ok("printf 'car,move\\r\\nB,-1\\r\\nA,4\\r\\n' | throughway check --moves board -");
-    for table in
-        ["Car,Move\nB,-1\nA,4", "car;move\nB;-1\nA;4", "car,move\nb,-1\nA,4", "car,move\nB,-1.0\nA,4"]
-    {
+    for table in [
+        "Car,Move\nB,-1\nA,4",
+        "car;move\nB;-1\nA;4",
+        "car,move\nb,-1\nA,4",
+        "car,move\nB,-1.0\nA,4",
+    ] {
         scratch.write("list", table);
         scratch.run("throughway check --moves board list").exits(0).says("Amsterdam");
         scratch.run("throughway grade --moves board --cmd 'cat list'").exits(0).says("Amsterdam");
@@ -80,7 +85,10 @@ fn endless_output_fails_at_a_stated_limit() {
 fn each_board_of_a_csv_reaches_its_process_as_a_csv() {
     let scratch = Scratch::new();
     scratch.write("two7x7.csv", "car,orientation,col,row,length\nX,H,1,3,2\nB,V,4,3,2\n".repeat(2));
-    scratch.write("program", "grep -c ^car,orientation $1 | grep -qx 1 && throughway solve --format csv $1");
+    scratch.write(
+        "program",
+        "grep -c ^car,orientation $1 | grep -qx 1 && throughway solve --format csv $1",
+    );
     scratch.ok("throughway grade --moves --per-scenario two7x7.csv --cmd 'sh program {input}'");
 }
 

@@ -19,10 +19,14 @@ fn an_output_is_never_an_input_a_program_or_another_output() {
         "compare in --reference 'sh p.sh' --cmd true --export-markdown p.sh",
     ] {
         scratch.run(&format!("throughway {command}")).exits(2);
-        scratch.ok("cmp in data/maze.in; grep -qx 'throughway solve' p.sh; test ! -e new -a ! -s old");
+        scratch
+            .ok("cmp in data/maze.in; grep -qx 'throughway solve' p.sh; test ! -e new -a ! -s old");
     }
     scratch.run("throughway check --testlib in data/maze.out data/maze.out hard").exits(3);
-    scratch.run("throughway gen traffic --seed 1 --size 7x7 --to csv -o 9x9.csv").exits(2).says("misread");
+    scratch
+        .run("throughway gen traffic --seed 1 --size 7x7 --to csv -o 9x9.csv")
+        .exits(2)
+        .says("misread");
 }
 
 #[test]
@@ -59,14 +63,20 @@ fn every_scenario_gets_a_json_line_and_its_moves_fit_its_text() {
     let scratch = Scratch::new();
     for (puzzle, count) in [("traffic", 4), ("mari", 3), ("maze", 3)] {
         let ran = scratch
-            .run(&format!("throughway solve data/{puzzle}.in --keep-going --time-limit 1ns --format jsonl"))
+            .run(&format!(
+                "throughway solve data/{puzzle}.in --keep-going --time-limit 1ns --format jsonl"
+            ))
             .exits(2);
         assert_eq!(ran.stdout.matches("\"undecided\":true").count(), count, "{}", ran.stdout);
     }
-    scratch.write("named8x8.csv", "car,orientation,col,row,length\nX,H,1,3,2\nAB,V,4,3,2\nA,V,5,1,3\n");
+    scratch.write(
+        "named8x8.csv",
+        "car,orientation,col,row,length\nX,H,1,3,2\nAB,V,4,3,2\nA,V,5,1,3\n",
+    );
     scratch.write("red", "AA....\n...B..\nRR.B..\n......\n......\n......\n");
     for file in ["named8x8.csv", "red"] {
-        let line = scratch.ok(&format!("throughway solve {file} --format jsonl --witness --with-text"));
+        let line =
+            scratch.ok(&format!("throughway solve {file} --format jsonl --witness --with-text"));
         let object: serde_json::Value = serde_json::from_str(&line).unwrap();
         scratch.write("text", object["text"].as_str().unwrap());
         scratch.write("moves", object["witness"].to_string());
@@ -96,9 +106,13 @@ fn a_failed_run_with_force_leaves_the_old_files() {
 fn force_removes_only_an_unbroken_series_of_the_commands_own_names() {
     let scratch = Scratch::new();
     let mine = "2024.in 2024.ans 4.in Rushhour9x9_1.csv problem.yaml added-2.in added-2.ans";
-    scratch.ok(&format!("throughway gen traffic --seed 1 --files 3 --out-dir d; cd d; touch {mine}"));
-    scratch.ok("throughway gen traffic --seed 1 --count 2 --to csv --out-dir d --force; ls d/3.ans");
-    scratch.ok("throughway gen traffic --seed 2 --out-dir d --force; test ! -e d/2.in -a ! -e d/3.ans");
+    scratch
+        .ok(&format!("throughway gen traffic --seed 1 --files 3 --out-dir d; cd d; touch {mine}"));
+    scratch
+        .ok("throughway gen traffic --seed 1 --count 2 --to csv --out-dir d --force; ls d/3.ans");
+    scratch.ok(
+        "throughway gen traffic --seed 2 --out-dir d --force; test ! -e d/2.in -a ! -e d/3.ans",
+    );
     scratch.ok(&format!("throughway suite traffic --out-dir d --force; cd d; ls {mine}"));
     scratch.ok("mkdir e; echo mine > e/Rushhour6x6_2.csv");
     scratch.run("throughway filter data/traffic.in --to csv --out-dir e").exits(2).says("--force");

@@ -29,8 +29,10 @@ fn an_invalid_input_is_the_generators_fault() {
         ("false {seed}", "the generator is at fault with seed 5: it ended with"),
         ("true", "needs {seed}"),
     ] {
-        let ran =
-            scratch.run(&format!("{STRESS} --gen '{generator}' -- throughway solve")).exits(2).says(message);
+        let ran = scratch
+            .run(&format!("{STRESS} --gen '{generator}' -- throughway solve"))
+            .exits(2)
+            .says(message);
         assert_eq!(ran.stdout, "");
     }
 }
@@ -38,7 +40,9 @@ fn an_invalid_input_is_the_generators_fault() {
 #[test]
 fn saved_finds_are_replayed_first_and_graded_by_puzzle() {
     let scratch = Scratch::new();
-    scratch.run("throughway stress traffic --time-limit 1m -- contestant traffic third-row").exits(1);
+    scratch
+        .run("throughway stress traffic --time-limit 1m -- contestant traffic third-row")
+        .exits(1);
     scratch.run(&format!("{STRESS} -- contestant maze one-way")).exits(1);
     let saved = scratch.ok("ls throughway-finds");
     scratch
@@ -73,5 +77,8 @@ fn a_packages_identity_follows_from_its_tests() {
     assert_eq!(both, settings("--add 1.in --add 2.in", "b"));
     assert_ne!(both, settings("--add 1.in", "c"));
     assert!(!both.contains("throughway"), "{both}");
-    scratch.run("throughway suite mari --kattis --out-dir My-Rooms").exits(0).says("rename My-Rooms");
+    scratch
+        .run("throughway suite mari --kattis --out-dir My-Rooms")
+        .exits(0)
+        .says("rename My-Rooms");
 }

@@ -21,7 +21,11 @@ fn solve_is_sharded_byte_for_byte() {
     let scratch = Scratch::new();
     for puzzle in PUZZLES {
         let (bulk, text) = (scratch.bulk(puzzle).0, sample(puzzle).0);
-        assert_parts_make_the_whole(&scratch, &format!("throughway solve data/{puzzle}.in"), &[1, 11]);
+        assert_parts_make_the_whole(
+            &scratch,
+            &format!("throughway solve data/{puzzle}.in"),
+            &[1, 11],
+        );
         // For boards and mazes, the second half is text after the final 0.
         scratch.write("in", format!("Sample Input\n{bulk}{text}{bulk}"));
         scratch.ok("gzip -1c in > in.gz");
@@ -63,10 +67,14 @@ fn shards_that_start_from_an_index_give_what_plain_shards_do() {
     scratch.ok("(echo Some boards; throughway gen traffic --count 3000 --seed 1) > traffic; gzip -k traffic; sed '9000s/./?/' traffic > bad");
     for file in ["maze", "mari", "traffic", "traffic.gz", "bad"] {
         let index = scratch.ok(&format!("throughway solve --index 5 {file}"));
-        assert!(index.lines().count() == 5 && !index.lines().last().unwrap().starts_with("0:"), "{index}");
+        assert!(
+            index.lines().count() == 5 && !index.lines().last().unwrap().starts_with("0:"),
+            "{index}"
+        );
         for (shard, start) in (1..).zip(index.lines()) {
-            let [plain, indexed] = ["", &format!("--start {start}")]
-                .map(|start| scratch.run(&format!("throughway solve --shard {shard}/5 {start} {file}")));
+            let [plain, indexed] = ["", &format!("--start {start}")].map(|start| {
+                scratch.run(&format!("throughway solve --shard {shard}/5 {start} {file}"))
+            });
             assert_eq!((plain.stdout, plain.stderr), (indexed.stdout, indexed.stderr), "{file}");
         }
     }

@@ -17,7 +17,8 @@ fn the_samples_give_their_answers_from_a_file_and_from_standard_input() {
             &format!("solve --puzzle {puzzle} F"),
         ] {
             assert_eq!(
-                scratch.ok(&format!("throughway {}", way.replace('F', &format!("data/{puzzle}.in")))),
+                scratch
+                    .ok(&format!("throughway {}", way.replace('F', &format!("data/{puzzle}.in")))),
                 sample(puzzle).1
             );
         }
@@ -49,7 +50,10 @@ fn threads_and_chunk_sizes_never_change_the_output() {
         let serial = scratch.ok("throughway solve -j 1 --chunk-bytes 4000000 in");
         assert!(serial.lines().count() >= 900);
         for (threads, bytes) in [(1, 1), (2, 1), (7, 1), (2, 333), (7, 5000)] {
-            assert!(scratch.ok(&format!("throughway solve -j {threads} --chunk-bytes {bytes} in")) == serial);
+            assert!(
+                scratch.ok(&format!("throughway solve -j {threads} --chunk-bytes {bytes} in"))
+                    == serial
+            );
         }
     }
 }
@@ -74,7 +78,11 @@ fn the_house_rules_hold() {
         // Of two solutions with as many sets, the text that sorts first wins.
         (" p1 tr nop bk", "1.E..", "p1\np1 bk\n"),
     ] {
-        assert_eq!(scratch.solve(room(instructions, rows), "").exits(0).stdout, expected, "{instructions}");
+        assert_eq!(
+            scratch.solve(room(instructions, rows), "").exits(0).stdout,
+            expected,
+            "{instructions}"
+        );
     }
 }
 
@@ -105,9 +113,10 @@ fn answers_leave_a_pipe_before_its_input_ends() {
 #[test]
 fn a_giant_maze_is_joined_across_chunks() {
     let scratch = Scratch::new();
-    for (flag, expected) in
-        [("--solvable", "Maze #1 can be travelled\n"), ("--unsolvable", "Maze #1 cannot be travelled\n")]
-    {
+    for (flag, expected) in [
+        ("--solvable", "Maze #1 can be travelled\n"),
+        ("--unsolvable", "Maze #1 cannot be travelled\n"),
+    ] {
         scratch.ok(&format!(
             "throughway gen maze --seed 1 --profile hard --dimensions 6 --paths 600000 {flag} -o in"
         ));

@@ -64,7 +64,9 @@ fn capacity_bugs_are_caught_and_the_report_gives_the_size() {
     ] {
         let puzzle = program.split(' ').next().unwrap();
         Scratch::new()
-            .run(&format!("throughway stress {puzzle} {PATIENT} --shrink-time 1ms -- contestant {program}"))
+            .run(&format!(
+                "throughway stress {puzzle} {PATIENT} --shrink-time 1ms -- contestant {program}"
+            ))
             .exits(1)
             .shows(size);
     }
@@ -91,24 +93,35 @@ fn a_users_own_input_is_shrunk() {
     // Two points of this corridor of hundreds of paths share a key.
     scratch.ok("throughway gen maze --seed 1 --count 40 --profile hard --unsolvable | gzip > in");
     let program = "sh -c 'echo >> runs; exec contestant maze base-nine'";
-    scratch.run(&format!("throughway stress maze --from in -- {program}")).exits(1).says("WA on in");
+    scratch
+        .run(&format!("throughway stress maze --from in -- {program}"))
+        .exits(1)
+        .says("WA on in");
     assert!(scratch.read("throughway-finds/maze-wa-1.in").lines().count() <= 6);
     assert!(scratch.read("runs").len() < 300);
-    scratch.run("throughway stress maze --from in -- contestant maze").exits(0).shows("nothing to shrink");
+    scratch
+        .run("throughway stress maze --from in -- contestant maze")
+        .exits(0)
+        .shows("nothing to shrink");
 }
 
 #[test]
 fn the_user_can_steer() {
     let scratch = Scratch::new();
-    let stress =
-        |rest: &str| scratch.run(&format!("throughway stress traffic --seed 1 --duration 1s {rest}"));
-    stress("--skip own-truck -- contestant traffic short-own-car").exits(0).shows("left out by the options");
+    let stress = |rest: &str| {
+        scratch.run(&format!("throughway stress traffic --seed 1 --duration 1s {rest}"))
+    };
+    stress("--skip own-truck -- contestant traffic short-own-car")
+        .exits(0)
+        .shows("left out by the options");
     stress("--skip RE -- false").exits(0).shows("ended in RE, which was skipped");
     stress("--skip nonsense -- false").exits(2).says("own-truck");
     stress("--vehicles 3..4 -j 1 -- sh -c 'tee -a seen | throughway solve'").exits(0);
     let counts = scratch.ok("grep -x '[0-9]*' seen | sort -u | xargs");
     assert!(["0 3\n", "0 4\n", "0 3 4\n"].contains(&&*counts), "{counts}");
-    stress("--profile hard -- contestant traffic counts-squares").exits(1).says("run 1 (profile hard)");
+    stress("--profile hard -- contestant traffic counts-squares")
+        .exits(1)
+        .says("run 1 (profile hard)");
     scratch
         .run("throughway stress maze --seed 1 --duration 1ns -- contestant maze")
         .exits(0)
@@ -116,7 +129,16 @@ fn the_user_can_steer() {
     let script = format!(
         "throughway stress mari {PATIENT} --keep-going --shrink-time 1ms -- contestant mari gear-is-wall"
     );
-    assert!(scratch.run(&script).exits(1).shows("different failures").stdout.matches("replay: ").count() > 1);
+    assert!(
+        scratch
+            .run(&script)
+            .exits(1)
+            .shows("different failures")
+            .stdout
+            .matches("replay: ")
+            .count()
+            > 1
+    );
 }
 
 #[test]
@@ -171,7 +193,8 @@ fn earlier_finds_are_kept_and_no_shell_sees_the_command() {
 #[test]
 fn misbehaving_programs_get_their_verdicts() {
     let scratch = Scratch::new();
-    let stress = |rest: &str| scratch.run(&format!("throughway stress traffic {PATIENT} {rest}")).exits(1);
+    let stress =
+        |rest: &str| scratch.run(&format!("throughway stress traffic {PATIENT} {rest}")).exits(1);
     stress("-- true").shows("WA").shows("the end of the output");
     stress("-- yes").shows("WA").shows("wrote more than");
     stress("-- sh -c 'echo oops >&2; kill -SEGV $$'").shows("RE").shows("SIGSEGV").shows("oops");
@@ -191,8 +214,7 @@ fn assert_all_ended(scratch: &Scratch) {
 #[test]
 fn a_time_out_and_a_normal_end_both_end_the_whole_process_group() {
     let scratch = Scratch::new();
-    let script =
-        "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! >> pids; wait'";
+    let script = "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! >> pids; wait'";
     scratch.run(script).exits(1).shows("TLE on 1 scenario");
     let script = "throughway stress maze --seed 1 --duration 200ms --time-limit 1m -- sh -c 'sleep 999 & echo $! >> pids; throughway solve'";
     scratch.ok(script);
@@ -213,8 +235,9 @@ fn a_time_out_that_does_not_repeat_is_not_reported() {
 #[test]
 fn an_interrupt_ends_the_program_too() {
     let scratch = Scratch::new();
-    let script =
-        format!("exec throughway stress maze {PATIENT} -- sh -c 'sleep 999 & echo $! >> pids; wait'");
+    let script = format!(
+        "exec throughway stress maze {PATIENT} -- sh -c 'sleep 999 & echo $! >> pids; wait'"
+    );
     let child = scratch.command(&script).stdout(Stdio::null()).spawn().unwrap();
     eventually(|| scratch.path("pids").exists() && scratch.read("pids").ends_with('\n'));
     scratch.ok(&format!("kill -INT {}", child.id()));
@@ -225,7 +248,10 @@ fn an_interrupt_ends_the_program_too() {
 #[test]
 fn a_cause_is_named_only_if_the_program_is_right_without_it() {
     let stress = |program: &str| {
-        Scratch::new().run(&format!("throughway stress traffic {PATIENT} -- {program}")).exits(1).stdout
+        Scratch::new()
+            .run(&format!("throughway stress traffic {PATIENT} -- {program}"))
+            .exits(1)
+            .stdout
     };
     assert!(
         stress("contestant traffic third-row")
@@ -245,8 +271,10 @@ fn a_crash_shows_both_ends_of_its_errors_and_saves_them_all() {
         "crash",
         "echo java.lang.StackOverflowError; yes '\tat Main.walk' | head -n 1000; echo last; exit 1",
     );
-    let ran = scratch.run(&format!("throughway stress maze {PATIENT} -- sh -c 'sh crash >&2'")).exits(1);
-    let ran = ran.shows("StackOverflowError\n at Main.walk\n(999 lines repeated)\nlast").shows("-Xss");
+    let ran =
+        scratch.run(&format!("throughway stress maze {PATIENT} -- sh -c 'sh crash >&2'")).exits(1);
+    let ran =
+        ran.shows("StackOverflowError\n at Main.walk\n(999 lines repeated)\nlast").shows("-Xss");
     assert!(ran.stdout.lines().count() < 50);
     assert_eq!(scratch.read("finds/maze-re-1.err").lines().count(), 1002);
 }
@@ -255,8 +283,10 @@ fn a_crash_shows_both_ends_of_its_errors_and_saves_them_all() {
 fn slowness_hides_no_wrong_answer_unless_a_limit_is_given() {
     let scratch = Scratch::new();
     // It answers the first room, waits on its next two runs, and is wrong from then on.
-    scratch
-        .write("slow", "echo >> runs; case $(wc -l < runs) in 1) throughway solve;; 2|3) sleep 999;; esac");
+    scratch.write(
+        "slow",
+        "echo >> runs; case $(wc -l < runs) in 1) throughway solve;; 2|3) sleep 999;; esac",
+    );
     let stress = |options: &str| {
         let options = format!("--seed 1 -j 1 --shrink-time 1ms {options}");
         scratch.run(&format!("rm -f runs; throughway stress mari {options} -- sh slow")).exits(1)
@@ -339,7 +369,8 @@ fn a_loop_on_a_long_trap_is_not_met_again_on_each_longer_one() {
         "loops",
         "cat > in$$; [ $(wc -l < in$$) -gt 100000 ] && while :; do :; done; exec throughway solve in$$",
     );
-    let ran = scratch.run("throughway stress maze --seed 1 -j 1 --shrink-time 1ms -- sh loops").exits(1);
+    let ran =
+        scratch.run("throughway stress maze --seed 1 -j 1 --shrink-time 1ms -- sh loops").exits(1);
     ran.says("looking on")
         .shows("follow a long one that timed out")
         .shows("not covered: 1 run that ended in TLE");
@@ -350,6 +381,7 @@ fn timing_a_scenario_many_times_over_raises_no_limit() {
     let scratch = Scratch::new();
     scratch.write("loops", "cat > in$$; [ $(wc -l < in$$) -gt 8 ] && ulimit -t 20 && while :; do :; done; exec throughway solve in$$");
     // A run that got a longer limit would end at the `ulimit`, as an RE.
-    let script = "throughway stress traffic --slowest --seed 1 --duration 1s --time-limit 15s -- sh loops";
+    let script =
+        "throughway stress traffic --slowest --seed 1 --duration 1s --time-limit 15s -- sh loops";
     scratch.run(script).exits(0).shows("the median takes");
 }

@@ -8,7 +8,8 @@ use crate::support::Scratch;
 fn study() -> Scratch {
     let scratch = Scratch::new();
     scratch.ok("throughway gen traffic --seed 1 --count 3 --moves 2..9 -o b.in; echo 100 > nodes");
-    scratch.write("counts.sh", "throughway solve; echo nodes=1 >&2; echo \"nodes: $(cat nodes)\" >&2");
+    scratch
+        .write("counts.sh", "throughway solve; echo nodes=1 >&2; echo \"nodes: $(cat nodes)\" >&2");
     scratch
 }
 
@@ -43,9 +44,13 @@ fn a_counter_is_the_last_one_written_and_a_missing_one_is_not_zero() {
     let script = "throughway compare b.in --per-scenario --runs 1 --counter nodes --counter states --cmd 'sh counts.sh' --export-json r.json";
     scratch.run(script).exits(0);
     let rows = document(&scratch, "r.json")["results"].as_array().unwrap().clone();
-    let counters = |name: &str| rows.iter().find(|row| row["name"] == name).unwrap()["counters"].clone();
+    let counters =
+        |name: &str| rows.iter().find(|row| row["name"] == name).unwrap()["counters"].clone();
     assert_eq!(counters("sh counts.sh")["nodes"], 300);
-    assert!(counters("sh counts.sh")["states"].is_null() && counters("throughway solve")["nodes"].is_null());
+    assert!(
+        counters("sh counts.sh")["states"].is_null()
+            && counters("throughway solve")["nodes"].is_null()
+    );
     assert!(counters("throughway solve")["states"].is_u64());
 }
 
@@ -66,8 +71,9 @@ fn a_steady_counter_gates_after_two_runs() {
 #[test]
 fn a_baseline_gates_the_program_of_its_name_on_the_same_input_alone() {
     let scratch = study();
-    let compare =
-        |rest: &str| scratch.run(&format!("throughway compare b.in --cmd 'sh counts.sh' --name mine {rest}"));
+    let compare = |rest: &str| {
+        scratch.run(&format!("throughway compare b.in --cmd 'sh counts.sh' --name mine {rest}"))
+    };
     compare("--counter nodes --runs 3 --export-json main.json").exits(0);
     let gate = "--baseline main.json --measure nodes --fail-slower 0%";
     compare(gate).exits(0);
@@ -104,12 +110,16 @@ fn what_has_finished_is_kept_under_another_name() {
         "stop.sh",
         "tee seen | throughway solve; if grep -q '^-1' seen; then kill -INT $PPID; sleep 999; fi",
     );
-    let ran =
-        scratch.run("throughway compare b.in data/maze.in --runs 1 --cmd 'sh stop.sh' --export-json r.json");
+    let ran = scratch.run(
+        "throughway compare b.in data/maze.in --runs 1 --cmd 'sh stop.sh' --export-json r.json",
+    );
     ran.says("r.partial-2.json");
     for name in ["r.partial.json", "r.partial-2.json"] {
         let partial = document(&scratch, name);
-        assert_eq!((&partial["partial"], &partial["results"][0]["file"]), (&true.into(), &"b.in".into()));
+        assert_eq!(
+            (&partial["partial"], &partial["results"][0]["file"]),
+            (&true.into(), &"b.in".into())
+        );
     }
     assert_eq!(scratch.read("r.json"), "complete");
 }
@@ -124,7 +134,10 @@ fn the_textbook_searches_answer_small_boards_and_refuse_the_rest() {
             scratch.ok("throughway solve b.in")
         );
         for (file, reason) in [("7.in", "only 6x6 boards"), ("data/maze.in", "only to traffic")] {
-            scratch.run(&format!("throughway solve {file} --search {search}")).exits(2).says(reason);
+            scratch
+                .run(&format!("throughway solve {file} --search {search}"))
+                .exits(2)
+                .says(reason);
         }
     }
 }

@@ -57,8 +57,9 @@ fn a_build_runs_once_outside_the_limits_and_every_run_starts_from_it() {
         .exits(0);
     assert_eq!(scratch.read("builds"), "\n");
     let grade = |build: &str| {
-        scratch
-            .run(&format!("throughway grade data/maze.in --submissions class --build {build} --cmd ./maze"))
+        scratch.run(&format!(
+            "throughway grade data/maze.in --submissions class --build {build} --cmd ./maze"
+        ))
     };
     assert_eq!(
         grade("no-such-compiler").exits(2).says("no-such-compiler, which is not installed").stdout,
@@ -86,10 +87,15 @@ fn only_an_output_file_that_the_run_wrote_counts() {
         .shows("It wrote nothing to out.txt");
     let [writes, stale] = ["writes", "stale"].map(|name| format!("sh class/{name}/main.sh"));
     scratch
-        .run(&format!("throughway compare data/maze.in --runs 2 --output-file out.txt --cmd '{writes}'"))
+        .run(&format!(
+            "throughway compare data/maze.in --runs 2 --output-file out.txt --cmd '{writes}'"
+        ))
         .exits(0);
-    scratch.run(&format!("throughway stress maze --duration 1s --output-file out.txt -- {writes}")).exits(0);
-    let ran = scratch.run(&format!("throughway stress maze --output-file out.txt -- {stale}")).exits(1);
+    scratch
+        .run(&format!("throughway stress maze --duration 1s --output-file out.txt -- {writes}"))
+        .exits(0);
+    let ran =
+        scratch.run(&format!("throughway stress maze --output-file out.txt -- {stale}")).exits(1);
     scratch.run(ran.stdout.split_once("replay: ").unwrap().1).exits(1);
     assert_eq!(scratch.listing(), ["class", "out.txt", "throughway-finds"]);
     scratch.write("loops.sh", "echo > out.txt; kill -INT $PPID; while :; do echo > out.txt; done");
@@ -112,7 +118,10 @@ fn a_page_says_when_only_the_form_is_wrong() {
         );
         scratch.run(&script).exits(1).shows("WA");
         let page = scratch.read(&format!("{name}/{name}.md"));
-        assert!(["wrong words", "stray lines"].iter().all(|&it| page.contains(it) == (it == hint)), "{page}");
+        assert!(
+            ["wrong words", "stray lines"].iter().all(|&it| page.contains(it) == (it == hint)),
+            "{page}"
+        );
     }
 }
 
@@ -120,14 +129,20 @@ fn a_page_says_when_only_the_form_is_wrong() {
 fn a_page_says_when_only_stray_lines_spoil_a_list_of_moves() {
     let scratch = Scratch::new();
     scratch.write("board6x6.csv", "car,orientation,col,row,length\nX,H,1,3,2\nA,V,5,2,2\n");
-    for (name, moves, is_right) in
-        [("table", "car,move\nA,-1\nX,4", true), ("line", "A-1 X+4", true), ("illegal", "X+4", false)]
-    {
+    for (name, moves, is_right) in [
+        ("table", "car,move\nA,-1\nX,4", true),
+        ("line", "A-1 X+4", true),
+        ("illegal", "X+4", false),
+    ] {
         scratch.write("printed", format!("Solving...\n{moves}\nDone in 3 seconds!\n"));
         let grade = format!(
             "throughway grade --moves board6x6.csv --cmd 'cat printed' --name {name} --feedback {name}"
         );
         scratch.run(&grade).exits(1).shows("WA");
-        assert_eq!(scratch.read(&format!("{name}/{name}.md")).contains("stray lines"), is_right, "{name}");
+        assert_eq!(
+            scratch.read(&format!("{name}/{name}.md")).contains("stray lines"),
+            is_right,
+            "{name}"
+        );
     }
 }

@@ -10,7 +10,8 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// A sample of `data/`, with its answers.
 pub fn sample(puzzle: &str) -> (String, String) {
-    let read = |extension| std::fs::read_to_string(format!("{ROOT}/data/{puzzle}.{extension}")).unwrap();
+    let read =
+        |extension| std::fs::read_to_string(format!("{ROOT}/data/{puzzle}.{extension}")).unwrap();
     (read("in"), read("out"))
 }
 
@@ -26,7 +27,9 @@ fn contestant_folder() -> &'static Path {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).to_path_buf();
         let staging = tempfile::tempdir_in(&folder).unwrap();
         let mut rustc = Command::new("rustc");
-        rustc.args(["--edition=2024", "-O", "examples/contestant/main.rs", "--out-dir"]).arg(staging.path());
+        rustc
+            .args(["--edition=2024", "-O", "examples/contestant/main.rs", "--out-dir"])
+            .arg(staging.path());
         assert!(rustc.current_dir(ROOT).status().unwrap().success());
         std::fs::rename(staging.path().join("main"), folder.join("contestant")).unwrap();
         folder
@@ -72,7 +75,8 @@ impl Scratch {
     }
 
     pub fn command(&self, script: &str) -> Command {
-        let mut folders = vec![Path::new(env!("CARGO_BIN_EXE_throughway")).parent().unwrap().to_path_buf()];
+        let mut folders =
+            vec![Path::new(env!("CARGO_BIN_EXE_throughway")).parent().unwrap().to_path_buf()];
         folders.extend(script.contains("contestant").then(|| contestant_folder().to_path_buf()));
         folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
         let mut command = Command::new("bash");
@@ -101,7 +105,12 @@ impl Scratch {
     #[track_caller]
     pub fn ok(&self, script: &str) -> String {
         let ran = self.run(&format!("set -e -o pipefail\n{script}"));
-        assert!(ran.code == 0 && ran.stderr.is_empty(), "{script}\nexit {}: {}", ran.code, ran.stderr);
+        assert!(
+            ran.code == 0 && ran.stderr.is_empty(),
+            "{script}\nexit {}: {}",
+            ran.code,
+            ran.stderr
+        );
         ran.stdout
     }
 
@@ -110,7 +119,10 @@ impl Scratch {
     pub fn solve(&self, text: impl AsRef<[u8]>, options: &str) -> Ran {
         self.write("in", text);
         let whole = self.run(&format!("throughway solve -j 2 {options} in"));
-        for way in ["cat in | throughway solve -j 1", "throughway solve in -j 3 --chunk-bytes 50 --no-mmap"] {
+        for way in [
+            "cat in | throughway solve -j 1",
+            "throughway solve in -j 3 --chunk-bytes 50 --no-mmap",
+        ] {
             let mut other = self.run(&format!("{way} {options}"));
             other.stderr = other.stderr.replace("<stdin>", "in");
             assert!(other == whole, "{way} differs:\n{}\n{}", other.stderr, whole.stderr);

@@ -110,8 +110,10 @@ impl Arguments {
         } else {
             Console::with_progress(entries.iter().map(|entry| entry.size).sum())
         };
-        let solver =
-            solver.keep_going(self.keep_going).chunk_bytes(self.chunk_bytes).showing(console.status());
+        let solver = solver
+            .keep_going(self.keep_going)
+            .chunk_bytes(self.chunk_bytes)
+            .showing(console.status());
         let job = Arc::new(Job {
             solver: solver.time_limit(self.time_limit),
             keep_going: self.keep_going,
@@ -147,7 +149,9 @@ impl Arguments {
             "--with-file and --with-text need --format jsonl"
         } else if self.with_fleet && self.format != OutputFormat::Jsonl {
             "--with-fleet needs --format jsonl"
-        } else if (self.shard.is_some() || self.index.is_some()) && (self.files.len() > 1 || from_stdin > 0) {
+        } else if (self.shard.is_some() || self.index.is_some())
+            && (self.files.len() > 1 || from_stdin > 0)
+        {
             "--shard or --index needs exactly one file, given by name"
         } else if from_stdin > 1 {
             "standard input can be read only once"

@@ -57,7 +57,8 @@ impl Entry {
 
 /// `NAME.out` for `NAME`, `NAME.in` and `NAME.in.gz`.
 fn output_name(input: &Path) -> PathBuf {
-    without_archive_ending(Path::new(input.file_name().unwrap_or(input.as_os_str()))).with_extension("out")
+    without_archive_ending(Path::new(input.file_name().unwrap_or(input.as_os_str())))
+        .with_extension("out")
 }
 
 /// The results of a small file, kept until its turn to be written.
@@ -131,8 +132,13 @@ impl Session {
     }
 
     /// A bad input ends the run, unless the others can be answered without it.
-    fn record_result(&mut self, entry: &Entry, result: Result<Summary, Error>) -> Result<(), Error> {
-        self.console.finish_input(entry.size.unwrap_or(0), result.as_ref().map_or(0, Summary::scenarios));
+    fn record_result(
+        &mut self,
+        entry: &Entry,
+        result: Result<Summary, Error>,
+    ) -> Result<(), Error> {
+        self.console
+            .finish_input(entry.size.unwrap_or(0), result.as_ref().map_or(0, Summary::scenarios));
         match result {
             Ok(summary) => self.summary.absorb(summary),
             Err(error @ (Error::Input(_) | Error::Read { .. }))
@@ -162,6 +168,7 @@ fn solve_into(
 }
 
 fn write(output: &mut Output, console: &Console, text: &[u8]) -> Result<(), Error> {
-    static IS_TERMINAL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| io::stdout().is_terminal());
+    static IS_TERMINAL: std::sync::LazyLock<bool> =
+        std::sync::LazyLock::new(|| io::stdout().is_terminal());
     if *IS_TERMINAL { console.clear_for(|| output.write(text)) } else { output.write(text) }
 }

@@ -40,8 +40,10 @@ impl Job {
     ) -> Result<Summary, Error> {
         let length = self.shard.map(|_| open(path)?.text_length()).transpose()?;
         let input = open(path)?;
-        let mut run =
-            self.solver.open(if self.no_mmap { input.never_mapped() } else { input })?.observed_by(observer);
+        let mut run = self
+            .solver
+            .open(if self.no_mmap { input.never_mapped() } else { input })?
+            .observed_by(observer);
         if let Some((shard, length)) = self.shard.zip(length) {
             run = run.shard(shard, self.start, length)?;
         }

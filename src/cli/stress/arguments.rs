@@ -146,7 +146,10 @@ impl Arguments {
                 "that format has no walls; use --to grid, line or exit-grid".into(),
             ));
         }
-        self.test::<Traffic>(request, Box::new(MoveExchange { options, needs_optimum: self.moves.optimal }))
+        self.test::<Traffic>(
+            request,
+            Box::new(MoveExchange { options, needs_optimum: self.moves.optimal }),
+        )
     }
 
     /// Tests a program that reads and answers as the statement says.
@@ -159,8 +162,12 @@ impl Arguments {
         request: Request<P::Options>,
         exchange: Box<dyn Exchange<P>>,
     ) -> Outcome {
-        let traps: Vec<_> =
-            self.skip.iter().map(String::as_str).filter(|name| verdict_named(name).is_none()).collect();
+        let traps: Vec<_> = self
+            .skip
+            .iter()
+            .map(String::as_str)
+            .filter(|name| verdict_named(name).is_none())
+            .collect();
         let usual_limit = if self.slowest { TIME_LIMIT_FOR_SLOWEST } else { USUAL_TIME_LIMIT };
         let solver = self.threads.solver().puzzle(self.puzzle.0);
         let sized = self
@@ -169,7 +176,8 @@ impl Arguments {
             .map_or(solver.clone(), |(rows, columns)| solver.clone().board_size(rows, columns));
         let mut rounds = Rounds::new(request, self.profile, &traps, &*exchange)?;
         if self.from.is_none() && !self.slowest {
-            let finds = saved_failures::<P>(&self.save, &*exchange, &sized.clone().on_warning(drop));
+            let finds =
+                saved_failures::<P>(&self.save, &*exchange, &sized.clone().on_warning(drop));
             rounds.replay_first(finds, exchange.is_batched());
         }
         if let Some(command) = &self.generator {
@@ -193,7 +201,9 @@ impl Arguments {
         let course = Course { stress, shrink_time: self.shrink_time, save: &self.save };
         match &self.from {
             Some(path) => course.shrink_file(path, sized),
-            None if self.slowest => course.find_slowest(self.duration.unwrap_or(DURATION_FOR_SLOWEST)),
+            None if self.slowest => {
+                course.find_slowest(self.duration.unwrap_or(DURATION_FOR_SLOWEST))
+            }
             None => course.search(self.keep_going, self.time_limit.is_none()),
         }
     }

@@ -44,7 +44,8 @@ impl<P: StressTest + Explain + Registered> Course<'_, P> {
                 match progress {
                     Progress::Started => console.set_status(name),
                     Progress::Waiting => {
-                        console.clear_for(|| say(format_args!("waiting for the program in {name}")));
+                        console
+                            .clear_for(|| say(format_args!("waiting for the program in {name}")));
                     }
                 }
             });
@@ -65,14 +66,19 @@ impl<P: StressTest + Explain + Registered> Course<'_, P> {
         }
         match deferred {
             Some((round, _)) if !keeps_going && !listed.is_empty() => {
-                let text =
-                    format!("\nIt was also too slow in {}.\n", report::round_name(rounds, round, true));
+                let text = format!(
+                    "\nIt was also too slow in {}.\n",
+                    report::round_name(rounds, round, true)
+                );
                 return print_verdict(&text, NEGATIVE_VERDICT);
             }
             Some((round, find)) => {
                 if listed.is_empty() {
                     print_verdict(
-                        &format!("No wrong answer was found.\n{}\n", report::coverage(rounds, &coverage)),
+                        &format!(
+                            "No wrong answer was found.\n{}\n",
+                            report::coverage(rounds, &coverage)
+                        ),
                         NEGATIVE_VERDICT,
                     )?;
                 }
@@ -133,7 +139,9 @@ impl<P: StressTest + Explain + Registered> Course<'_, P> {
         run.batches::<P>(&mut |batch| {
             for (number, scenario) in batch {
                 let unfit = || {
-                    Error::Invalid(format!("the program's format cannot hold scenario {number} of {name}"))
+                    Error::Invalid(format!(
+                        "the program's format cannot hold scenario {number} of {name}"
+                    ))
                 };
                 scenarios.push(exchange.as_given(&scenario).ok_or_else(unfit)?);
             }
@@ -146,7 +154,10 @@ impl<P: StressTest + Explain + Registered> Course<'_, P> {
             }
         }
         print_verdict(
-            &format!("AC: {} of {name}; there is nothing to shrink\n", counted(scenarios.len(), "scenario")),
+            &format!(
+                "AC: {} of {name}; there is nothing to shrink\n",
+                counted(scenarios.len(), "scenario")
+            ),
             SUCCESS,
         )
     }
@@ -168,7 +179,9 @@ impl<P: StressTest + Explain + Registered> Course<'_, P> {
         for found in &slowest.found {
             let batch = std::slice::from_ref(&found.scenario);
             let text = self.stress.tester.exchange.text(batch);
-            paths.push(self.save(batch, "slow", &text.input, &[("ans", &text.answers)])?.swap_remove(0));
+            paths.push(
+                self.save(batch, "slow", &text.input, &[("ans", &text.answers)])?.swap_remove(0),
+            );
         }
         print_verdict(
             &report::slowest::<P>(&slowest, &paths, self.stress.tester.limits.cpu.as_secs_f64()),
@@ -190,23 +203,36 @@ impl<P: StressTest + Explain + Registered> Course<'_, P> {
     fn show(&self, examined: &Examined<P::Scenario>, origin: &str) -> Outcome {
         let find = &examined.find;
         let index = self.stress.suspect(find).unwrap_or(find.batch.len() - 1);
-        let picture = Solver::new().threads(1).draw::<P>(&find.batch[index]).map_err(Error::from)?;
+        let picture =
+            Solver::new().threads(1).draw::<P>(&find.batch[index]).map_err(Error::from)?;
         let title = format!("Scenario {}", index + 1);
         let drawing = picture.to_text(&title);
         let is_long = drawing.lines().count() > report::SHOWN_PICTURE_LINES;
         // The case is shown first, so that it is not lost if it cannot be saved.
         let drawing = if is_long { String::new() } else { format!("\n{drawing}") };
-        print_verdict(&format!("{}{drawing}{origin}", report::describe::<P>(examined)), NEGATIVE_VERDICT)?;
+        print_verdict(
+            &format!("{}{drawing}{origin}", report::describe::<P>(examined)),
+            NEGATIVE_VERDICT,
+        )?;
 
         let svg = is_long.then(|| picture.to_svg(&title));
         let mut others = vec![("ans", &find.text.answers[..]), ("out", &find.run.output)];
         others.extend((!find.run.errors.is_empty()).then_some(("err", &find.run.errors[..])));
         others.extend(svg.as_ref().map(|svg| ("svg", svg.as_bytes())));
-        let paths =
-            self.save(&find.batch, &find.run.verdict.code().to_lowercase(), &find.text.input, &others)?;
+        let paths = self.save(
+            &find.batch,
+            &find.run.verdict.code().to_lowercase(),
+            &find.text.input,
+            &others,
+        )?;
         let tester = &self.stress.tester;
         print_verdict(
-            &report::saved(&paths, &tester.program, find.limits, tester.exchange.grade_options(&find.batch)),
+            &report::saved(
+                &paths,
+                &tester.program,
+                find.limits,
+                tester.exchange.grade_options(&find.batch),
+            ),
             NEGATIVE_VERDICT,
         )
     }

@@ -16,9 +16,11 @@ const BESIDE: [&str; 4] = ["ans", "out", "err", "svg"];
 
 /// The inputs in the folder, with the lowest numbers first. A folder that is not there has none.
 fn inputs_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
+    let mut paths: Vec<_> =
+        folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
     paths.retain(|path| {
-        path.is_file() && path.extension().is_some_and(|ending| BESIDE.iter().all(|&it| ending != it))
+        path.is_file()
+            && path.extension().is_some_and(|ending| BESIDE.iter().all(|&it| ending != it))
     });
     paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
     paths
@@ -53,7 +55,8 @@ pub(super) fn saved_failures<P: StressTest + Registered>(
         number.parse::<u32>().ok()?;
         let mut labels = Verdict::FAILURES.into_iter().map(|verdict| verdict.code().to_lowercase());
         let label = labels.find(|label| stem.ends_with(label))?;
-        let scenarios = match Input::open(&path).and_then(|input| scenarios_of::<P>(solver, input)) {
+        let scenarios = match Input::open(&path).and_then(|input| scenarios_of::<P>(solver, input))
+        {
             Ok(scenarios) if !scenarios.is_empty() => scenarios,
             Err(error) if stem.starts_with(P::NAME) => {
                 say(format_args!("warning: a saved find is not replayed: {error}"));
@@ -61,10 +64,13 @@ pub(super) fn saved_failures<P: StressTest + Registered>(
             }
             _ => return None,
         };
-        let is_ours =
-            exchange.file_name(&scenarios, &label) == format!("{stem}.{}", path.extension()?.display());
-        let given: Vec<_> =
-            scenarios.iter().map(|it| exchange.as_given(it)).collect::<Option<_>>().filter(|_| is_ours)?;
+        let is_ours = exchange.file_name(&scenarios, &label)
+            == format!("{stem}.{}", path.extension()?.display());
+        let given: Vec<_> = scenarios
+            .iter()
+            .map(|it| exchange.as_given(it))
+            .collect::<Option<_>>()
+            .filter(|_| is_ours)?;
         Some(Trap::new(display_name(&path), "", given))
     };
     inputs_in(folder).into_iter().filter_map(read).collect()

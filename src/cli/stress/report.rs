@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::harness::{
-    Coverage, Examined, Find, Origin, Program, RoundResult, Rounds, RunLimits, Slowest, Stop, Verdict,
-    error_excerpt, excerpt, quote_command,
+    Coverage, Examined, Find, Origin, Program, RoundResult, Rounds, RunLimits, Slowest, Stop,
+    Verdict, error_excerpt, excerpt, quote_command,
 };
 use crate::puzzle::{StressTest, Trap};
 use crate::sys::join_command;
@@ -17,7 +17,11 @@ const LARGE_INPUT_LINES: usize = 40;
 pub(super) const SHOWN_PICTURE_LINES: usize = 20;
 
 /// A trap is named only with `names_trap`, since its name suggests a cause.
-pub(super) fn round_name<P: StressTest>(rounds: &Rounds<P>, round: usize, names_trap: bool) -> String {
+pub(super) fn round_name<P: StressTest>(
+    rounds: &Rounds<P>,
+    round: usize,
+    names_trap: bool,
+) -> String {
     let origin = match rounds.origin(round) {
         Origin::Saved(path) => format!("saved find {path}"),
         Origin::Trap(trap) if names_trap => format!("trap {}", trap.name),
@@ -30,15 +34,20 @@ pub(super) fn round_name<P: StressTest>(rounds: &Rounds<P>, round: usize, names_
 
 /// Such as `3 scenarios of up to 70000 paths`.
 fn size_of_batch<P: StressTest>(batch: &[P::Scenario]) -> String {
-    let largest = batch.iter().filter_map(|scenario| P::measure(scenario, P::MAIN_SIZE)).max().unwrap_or(0);
+    let largest =
+        batch.iter().filter_map(|scenario| P::measure(scenario, P::MAIN_SIZE)).max().unwrap_or(0);
     let bound = if batch.len() > 1 { "up to " } else { "" };
-    format!("{} of {bound}{}", counted(batch.len(), "scenario"), counted(largest, P::MAIN_SIZE.unit()))
+    format!(
+        "{} of {bound}{}",
+        counted(batch.len(), "scenario"),
+        counted(largest, P::MAIN_SIZE.unit())
+    )
 }
 
 /// Names the trap of a find if its `cause` is shown, or if the find is one of size, which a user may want to skip.
 pub(super) fn trap_line<S>(trap: &Trap<S>, find: &Find<S>, cause: Option<&str>) -> String {
-    let is_large =
-        find.run.verdict.is_over_limit() || Lines::new(&find.text.input).count() > LARGE_INPUT_LINES;
+    let is_large = find.run.verdict.is_over_limit()
+        || Lines::new(&find.text.input).count() > LARGE_INPUT_LINES;
     match cause {
         Some(cause) => format!(
             "\nLikely cause: how it handles {cause}, as it is right on other scenarios.\nTo test without such scenarios, give --skip {}.\n",
@@ -53,7 +62,11 @@ pub(super) fn trap_line<S>(trap: &Trap<S>, find: &Find<S>, cause: Option<&str>) 
 pub(super) fn accepted<P: StressTest>(rounds: &Rounds<P>, covered: &Coverage) -> String {
     let scenarios = counted(passed(covered).map(|(_, count)| count).sum(), "scenario");
     let runs = counted(passed(covered).count(), "run");
-    format!("AC: {scenarios} in {runs}, seed {}\n{}", rounds.request.seed, coverage(rounds, covered))
+    format!(
+        "AC: {scenarios} in {runs}, seed {}\n{}",
+        rounds.request.seed,
+        coverage(rounds, covered)
+    )
 }
 
 /// Each round that has passed, and its number of scenarios.
@@ -88,8 +101,10 @@ pub(super) fn coverage<P: StressTest>(rounds: &Rounds<P>, coverage: &Coverage) -
         counted(random, if rounds.generator.is_some() { "generated input" } else { "random run" })
     );
     if rounds.traps_left_out > 0 {
-        text +=
-            &format!("not covered: {}, left out by the options\n", counted(rounds.traps_left_out, "trap"));
+        text += &format!(
+            "not covered: {}, left out by the options\n",
+            counted(rounds.traps_left_out, "trap")
+        );
     }
     let unplayed = traps(&|result| matches!(result, None | Some(RoundResult::TooLong(_))));
     if !unplayed.is_empty() {
@@ -129,7 +144,9 @@ pub(super) fn describe<P: StressTest>(examined: &Examined<P::Scenario>) -> Strin
         Stop::Smallest if *has_shrunk => "",
         Stop::Smallest => "\nNo smaller input that was tried fails in the same way.",
         Stop::TimeIsUp => "\nShrinking stopped at --shrink-time, so a smaller input may fail too.",
-        Stop::TooManyTimeOuts => "\nShrinking stopped, because each run that times out takes so long.",
+        Stop::TooManyTimeOuts => {
+            "\nShrinking stopped, because each run that times out takes so long."
+        }
         Stop::ProgramOnlyWaits => "\nIt was not shrunk, because the program only waits.",
         Stop::Unsteady => "\nThe whole input is kept, because a smaller one failed less often.",
     };
@@ -139,7 +156,9 @@ pub(super) fn describe<P: StressTest>(examined: &Examined<P::Scenario>) -> Strin
             replays.failed, replays.runs
         );
     }
-    if let Some(silence) = find.run.silence.as_ref().filter(|_| find.run.verdict == Verdict::WrongAnswer) {
+    if let Some(silence) =
+        find.run.silence.as_ref().filter(|_| find.run.verdict == Verdict::WrongAnswer)
+    {
         text += &format!("\n{silence}.");
     }
     text += &format!("\n\ninput:\n{}\n", excerpt(&find.text.input, SHOWN_LINES));
@@ -179,11 +198,13 @@ pub(super) fn slowest<P: StressTest>(
         );
     }
     for (found, path) in slowest.found.iter().zip(paths) {
-        let time = if found.cost >= limit { "over --time-limit".into() } else { milliseconds(found.cost) };
+        let time =
+            if found.cost >= limit { "over --time-limit".into() } else { milliseconds(found.cost) };
         let ratio = median
             .filter(|&it| it > 0.0 && found.cost < limit)
             .map(|it| format!(", {:.0} times the median", found.cost / it));
-        text += &format!("{}: {time}{}\n", quote_command(&[path.into()]), ratio.unwrap_or_default());
+        text +=
+            &format!("{}: {time}{}\n", quote_command(&[path.into()]), ratio.unwrap_or_default());
     }
     text
 }
@@ -206,12 +227,17 @@ pub(super) fn saved(
     let files: Vec<_> = paths.iter().map(as_word).collect();
     let own = std::env::args_os().next().unwrap_or("throughway".into());
     let time_limit = humantime::format_duration(limits.cpu).to_string().replace(' ', "");
-    let mut replay = vec![own, "grade".into(), files[0].clone(), "--time-limit".into(), time_limit.into()];
+    let mut replay =
+        vec![own, "grade".into(), files[0].clone(), "--time-limit".into(), time_limit.into()];
     replay.extend(options);
-    for (flag, limit) in [("--memory-limit", limits.memory_bytes), ("--stack-limit", limits.stack_bytes)] {
+    for (flag, limit) in
+        [("--memory-limit", limits.memory_bytes), ("--stack-limit", limits.stack_bytes)]
+    {
         replay.extend(limit.into_iter().flat_map(|bytes| [flag.into(), bytes.to_string().into()]));
     }
-    replay.extend(program.output_file.iter().flat_map(|name| ["--output-file".into(), as_word(name)]));
+    replay.extend(
+        program.output_file.iter().flat_map(|name| ["--output-file".into(), as_word(name)]),
+    );
     replay.extend(["--cmd".into(), join_command(&program.words).into()]);
     format!("\nsaved:  {}\nreplay: {}\n", quote_command(&files), quote_command(&replay))
 }

@@ -17,7 +17,8 @@ use crate::harness::run::verdict::{RunLimits, Verdict};
 use crate::parallel::Pool;
 use crate::text::{printable, push_escaped};
 
-const LIMITS: RunLimits = RunLimits { cpu: Duration::from_secs(120), memory_bytes: None, stack_bytes: None };
+const LIMITS: RunLimits =
+    RunLimits { cpu: Duration::from_secs(120), memory_bytes: None, stack_bytes: None };
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
 
 /// Refuses a command whose first word is a tool that this machine lacks. A path is the submission's own file.
@@ -47,7 +48,11 @@ fn compile_error(how: &str, message: &[u8]) -> Attempt {
         detail += ": ";
         push_escaped(&mut detail, line.trim().as_bytes(), 160);
     }
-    let errors = if text.trim().is_empty() { String::new() } else { excerpt(message, Evidence::SHOWN_LINES) };
+    let errors = if text.trim().is_empty() {
+        String::new()
+    } else {
+        excerpt(message, Evidence::SHOWN_LINES)
+    };
     let evidence = Evidence { fault: format!("the build {how}"), errors, ..Evidence::default() };
     Attempt { evidence: Some(Box::new(evidence)), ..Attempt::new(Verdict::CompileError, detail) }
 }
@@ -57,8 +62,14 @@ fn build(submission: &Submission, words: &[OsString]) -> io::Result<Result<Submi
     let copy = submission.copy()?;
     let builder = Program::new(words.into(), "the build", drop);
     let nothing = Given::bytes(b"", OsStr::new("input"));
-    let run = match builder.run_in(Some(&copy), &nothing, LIMITS, LIMITS.stack(), MAX_OUTPUT_BYTES, &|| false)
-    {
+    let run = match builder.run_in(
+        Some(&copy),
+        &nothing,
+        LIMITS,
+        LIMITS.stack(),
+        MAX_OUTPUT_BYTES,
+        &|| false,
+    ) {
         Err(error) if is_programs_fault(&error) => {
             return Ok(Err(compile_error("did not start", error.to_string().as_bytes())));
         }
@@ -74,11 +85,14 @@ fn build(submission: &Submission, words: &[OsString]) -> io::Result<Result<Submi
 
 /// Runs the build command of each entrant that has one. An error is trouble of our own.
 pub(crate) fn build_all(entrants: &mut [Entrant], pool: &Pool) -> io::Result<()> {
-    let entrants: Vec<_> = entrants.iter_mut().map(|entrant| Mutex::new((entrant, Ok(())))).collect();
+    let entrants: Vec<_> =
+        entrants.iter_mut().map(|entrant| Mutex::new((entrant, Ok(())))).collect();
     pool.start();
     pool.for_each(entrants.len(), &|index| {
-        let (entrant, result) = &mut *entrants[index].lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(submission) = entrant.program.submission.clone().filter(|_| !entrant.build.is_empty())
+        let (entrant, result) =
+            &mut *entrants[index].lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(submission) =
+            entrant.program.submission.clone().filter(|_| !entrant.build.is_empty())
         else {
             return;
         };
@@ -87,5 +101,7 @@ pub(crate) fn build_all(entrants: &mut [Entrant], pool: &Pool) -> io::Result<()>
             Err(failure) => entrant.failure = Some(failure),
         });
     });
-    entrants.into_iter().try_for_each(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner).1)
+    entrants
+        .into_iter()
+        .try_for_each(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner).1)
 }

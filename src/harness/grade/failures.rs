@@ -36,7 +36,10 @@ fn kind(attempt: &Attempt) -> (Verdict, Vec<&str>) {
 }
 
 /// The smallest input first.
-pub(super) fn different_failures<'a>(cases: &'a [Case], attempts: &'a [Attempt]) -> Vec<Finding<'a>> {
+pub(super) fn different_failures<'a>(
+    cases: &'a [Case],
+    attempts: &'a [Attempt],
+) -> Vec<Finding<'a>> {
     let mut failed: Vec<_> =
         cases.iter().zip(attempts).filter(|(_, it)| it.verdict != Verdict::Accepted).collect();
     // A CSV's length says little of its board's size.

@@ -32,11 +32,12 @@ fn file_stem(name: &str) -> String {
 pub(crate) fn page_names<'a>(programs: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut names = Vec::<String>::new();
     for stem in programs.map(file_stem) {
-        let mut candidates =
-            std::iter::once(format!("{stem}.md")).chain((2..).map(|number| format!("{stem}-{number}.md")));
-        names.extend(
-            candidates.find(|name| names.iter().all(|other| other.to_lowercase() != name.to_lowercase())),
-        );
+        let mut candidates = std::iter::once(format!("{stem}.md"))
+            .chain((2..).map(|number| format!("{stem}-{number}.md")));
+        names
+            .extend(candidates.find(|name| {
+                names.iter().all(|other| other.to_lowercase() != name.to_lowercase())
+            }));
     }
     names
 }
@@ -64,19 +65,25 @@ pub(super) fn page(
         page.extend(message.map(|message| fenced("The compiler's message:", message)));
         return Ok(page);
     }
-    for Finding { case, attempt, alike } in findings.iter().filter(|it| it.attempt.verdict.is_failure()) {
-        let unrun =
-            Evidence { fault: attempt.detail.clone(), output: excerpt(b"", 0), ..Evidence::default() };
+    for Finding { case, attempt, alike } in
+        findings.iter().filter(|it| it.attempt.verdict.is_failure())
+    {
+        let unrun = Evidence {
+            fault: attempt.detail.clone(),
+            output: excerpt(b"", 0),
+            ..Evidence::default()
+        };
         let evidence = attempt.evidence.as_deref().unwrap_or(&unrun);
         let _ = writeln!(page, "\n## {} on {}", attempt.verdict.code(), markdown_text(&case.name));
         if *alike > 0 {
-            let _ = writeln!(page, "\nIt fails in the same way on {}.", counted(*alike, "more input"));
+            let _ =
+                writeln!(page, "\nIt fails in the same way on {}.", counted(*alike, "more input"));
         }
         page += &fenced("What is wrong:", &(printable(&evidence.fault) + "\n"));
         page.extend(evidence.near_miss.map(|sentence| format!("\n{sentence}\n")));
         let scenario = evidence.scenario.filter(|_| case.scenarios > 1);
-        let heading =
-            scenario.map_or("The input:".into(), |number| format!("Scenario {number} of the input:"));
+        let heading = scenario
+            .map_or("The input:".into(), |number| format!("Scenario {number} of the input:"));
         page += &fenced(&heading, &excerpt(&case.text_of(evidence.scenario)?, SHOWN_INPUT_LINES));
         page += &fenced("What the program printed:", &evidence.output);
         if !evidence.errors.is_empty() {

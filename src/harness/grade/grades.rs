@@ -64,7 +64,8 @@ impl<'a> Row<'a> {
         let costs = cases[0].has_moves().then(|| Costs {
             cost: (spending.credit > 0.0 || spending.cost > 0).then_some(spending.cost),
             optimum: cases.iter().map(Case::optimum).sum(),
-            credit: (!spending.has_unknown_credit).then(|| spending.credit / scenarios.max(1) as f64),
+            credit: (!spending.has_unknown_credit)
+                .then(|| spending.credit / scenarios.max(1) as f64),
         });
         Self {
             command: &entrant.command,
@@ -105,7 +106,9 @@ fn attempt(entrant: &Entrant, case: &Case, limits: RunLimits) -> io::Result<Atte
         return Ok(failure.clone());
     }
     match case.run(&entrant.program, limits) {
-        Err(error) if is_programs_fault(&error) => Ok(Attempt::new(Verdict::RuntimeError, error.to_string())),
+        Err(error) if is_programs_fault(&error) => {
+            Ok(Attempt::new(Verdict::RuntimeError, error.to_string()))
+        }
         result => result,
     }
 }
@@ -125,11 +128,13 @@ impl<'a> Grades<'a> {
         pool.start();
         let mut done = 0;
         // Two commands in one folder could print each other's answers, so only submissions run side by side.
-        for group in entrants.chunk_by(|_, next| next.program.submission.is_some() || next.failure.is_some())
+        for group in
+            entrants.chunk_by(|_, next| next.program.submission.is_some() || next.failure.is_some())
         {
             pool.for_each(group.len() * cases.len(), &|index| {
                 if trouble.get().is_none() {
-                    match attempt(&group[index / cases.len()], &cases[index % cases.len()], limits) {
+                    match attempt(&group[index / cases.len()], &cases[index % cases.len()], limits)
+                    {
                         Ok(attempt) => _ = attempts[done + index].set(attempt),
                         Err(error) => _ = trouble.set(error),
                     }
@@ -166,17 +171,17 @@ impl<'a> Grades<'a> {
 
     fn results(&self) -> impl Iterator<Item = Row<'_>> {
         self.by_entrant().flat_map(|(entrant, attempts)| {
-            self.cases
-                .iter()
-                .zip(attempts)
-                .map(|(case, attempt)| Row::new(entrant, &case.name, std::slice::from_ref(case), attempt))
+            self.cases.iter().zip(attempts).map(|(case, attempt)| {
+                Row::new(entrant, &case.name, std::slice::from_ref(case), attempt)
+            })
         })
     }
 
     /// A row for each program over all inputs. It has the first failure, and the worst times and memory.
     fn summaries(&self) -> impl Iterator<Item = Row<'_>> {
         self.by_entrant().map(|(entrant, attempts)| {
-            let verdict = attempts.iter().map(|it| it.verdict).fold(Verdict::Accepted, Verdict::and);
+            let verdict =
+                attempts.iter().map(|it| it.verdict).fold(Verdict::Accepted, Verdict::and);
             let mut total = Attempt::new(verdict, String::new());
             for Attempt { usage, right, spending, .. } in attempts {
                 total.right += right;
@@ -200,7 +205,9 @@ impl<'a> Grades<'a> {
                 percent(total.scenarios_right, total.scenarios),
             ];
             cells.extend(
-                total.costs.map(|costs| costs.credit.map_or("-".into(), |credit| format!("{credit:.3}"))),
+                total
+                    .costs
+                    .map(|costs| costs.credit.map_or("-".into(), |credit| format!("{credit:.3}"))),
             );
             cells.push(format!("{:.2} s", total.cpu_seconds));
             cells.into_iter().chain(results.iter().map(Row::cell)).collect()
@@ -216,12 +223,17 @@ impl<'a> Grades<'a> {
     /// The tests' names, without their folder if they share one.
     fn short_names(&self) -> Vec<String> {
         let paths: Vec<_> = self.cases.iter().map(|case| Path::new(&case.name)).collect();
-        let folder =
-            paths[0].parent().filter(|&folder| paths.iter().all(|path| path.parent() == Some(folder)));
+        let folder = paths[0]
+            .parent()
+            .filter(|&folder| paths.iter().all(|path| path.parent() == Some(folder)));
         paths
             .iter()
             .map(|&path| {
-                folder.and_then(|it| path.strip_prefix(it).ok()).unwrap_or(path).display().to_string()
+                folder
+                    .and_then(|it| path.strip_prefix(it).ok())
+                    .unwrap_or(path)
+                    .display()
+                    .to_string()
             })
             .collect()
     }
@@ -249,8 +261,11 @@ impl<'a> Grades<'a> {
                 continue;
             }
             for Finding { case, attempt, alike } in different_failures(self.cases, attempts) {
-                let others =
-                    if alike > 0 { format!(" and {}", counted(alike, "more input")) } else { String::new() };
+                let others = if alike > 0 {
+                    format!(" and {}", counted(alike, "more input"))
+                } else {
+                    String::new()
+                };
                 failures += &format!(
                     "{} {} on {}{others}: {}\n",
                     attempt.verdict.code(),
@@ -273,10 +288,16 @@ impl<'a> Grades<'a> {
         for (index, ((entrant, attempts), rows)) in
             self.by_entrant().zip(results.chunks(self.cases.len())).enumerate()
         {
-            let totals = Table { headings: totals.headings.clone(), rows: vec![totals.rows[index].clone()] };
+            let totals =
+                Table { headings: totals.headings.clone(), rows: vec![totals.rows[index].clone()] };
             let lines = names.iter().zip(rows).map(|(name, row)| vec![name.clone(), row.cell()]);
             let results = Table::of_texts(vec!["input".into(), heading.into()], lines);
-            pages.push(page(entrant, &totals, &results, &different_failures(self.cases, attempts))?);
+            pages.push(page(
+                entrant,
+                &totals,
+                &results,
+                &different_failures(self.cases, attempts),
+            )?);
         }
         Ok(pages)
     }
@@ -286,7 +307,9 @@ impl Export for Grades<'_> {
     fn to_json(&self) -> String {
         let results: Vec<_> = self.results().collect();
         let programs: Vec<_> = self.summaries().collect();
-        json_document(json!({ "machine": Machine::this(), "results": results, "programs": programs }))
+        json_document(
+            json!({ "machine": Machine::this(), "results": results, "programs": programs }),
+        )
     }
 
     fn to_csv(&self) -> String {

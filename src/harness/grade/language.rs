@@ -103,18 +103,21 @@ fn java_class(text: &str) -> String {
         }
         depth += i32::from(piece.ends_with('{')) - i32::from(piece.ends_with('}'));
     }
-    let package = text.lines().find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'));
+    let package =
+        text.lines().find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'));
     package.map_or(class.into(), |(package, _)| format!("{}.{class}", package.trim()))
 }
 
 /// The only source file, or of the programs nearest to the top the only one, or else the only one called main.
 fn main_file<'a>(sources: &'a [Source<'a>]) -> Option<&'a Source<'a>> {
     let depth = |source: &Source| source.path.iter().count();
-    let mut programs: Vec<_> = sources.iter().filter(|it| it.is_program || sources.len() == 1).collect();
+    let mut programs: Vec<_> =
+        sources.iter().filter(|it| it.is_program || sources.len() == 1).collect();
     let top = programs.iter().map(|it| depth(it)).min()?;
     programs.retain(|it| depth(it) == top);
     if programs.len() > 1 {
-        programs.retain(|it| it.path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main")));
+        programs
+            .retain(|it| it.path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main")));
     }
     programs.first().copied().filter(|_| programs.len() == 1)
 }
@@ -122,14 +125,19 @@ fn main_file<'a>(sources: &'a [Source<'a>]) -> Option<&'a Source<'a>> {
 impl Recipe {
     /// The error says that the main file is not plain, and lists the files.
     pub fn of(submission: &Submission) -> Result<Self, String> {
-        let mut files: Vec<_> = submission.files().filter(|path| !path.iter().any(is_hidden)).collect();
+        let mut files: Vec<_> =
+            submission.files().filter(|path| !path.iter().any(is_hidden)).collect();
         files.sort_by_key(|path| (path.iter().count(), *path));
-        let sources: Vec<_> = files.iter().filter_map(|path| Source::read(submission.root(), path)).collect();
+        let sources: Vec<_> =
+            files.iter().filter_map(|path| Source::read(submission.root(), path)).collect();
         let Some(main) = main_file(&sources) else {
-            let mut names: Vec<_> = files.iter().take(LISTED_FILES).map(|path| display_name(path)).collect();
+            let mut names: Vec<_> =
+                files.iter().take(LISTED_FILES).map(|path| display_name(path)).collect();
             names.extend((files.len() > LISTED_FILES).then(|| "and more".into()));
             let seen = if names.is_empty() { "no file".into() } else { names.join(", ") };
-            return Err(format!("it is not plain which file is the main one; the folder holds {seen}"));
+            return Err(format!(
+                "it is not plain which file is the main one; the folder holds {seen}"
+            ));
         };
         let is_part = |it: &&Source| {
             it.path == main.path || it.language.endings == main.language.endings && !it.is_program
@@ -153,7 +161,9 @@ mod tests {
     #[test]
     fn the_manual_shows_every_command() {
         let manual = include_str!("../../../docs/judging.md");
-        for command in LANGUAGES.iter().flat_map(|it| [it.build, it.run]).filter(|it| !it.is_empty()) {
+        for command in
+            LANGUAGES.iter().flat_map(|it| [it.build, it.run]).filter(|it| !it.is_empty())
+        {
             assert!(manual.contains(&format!("`{command}`")), "{command}");
         }
     }

@@ -46,8 +46,10 @@ pub(crate) struct Baseline {
 
 impl Row {
     fn is_on(&self, case: &Case) -> bool {
-        let is_known =
-            self.input_digest.as_ref().map_or(self.file == case.name, |digest| *digest == case.digest);
+        let is_known = self
+            .input_digest
+            .as_ref()
+            .map_or(self.file == case.name, |digest| *digest == case.digest);
         is_known && self.input_bytes.is_none_or(|bytes| bytes == case.bytes)
     }
 }
@@ -60,8 +62,10 @@ impl Baseline {
         if let Err(source) = reader.read_to_string(&mut text) {
             return Err(Error::Read { name, source });
         }
-        let baseline: Self = serde_json::from_str(text.trim_start_matches('\u{FEFF}'))
-            .map_err(|error| Error::Invalid(format!("{name} is no JSON export of `compare`: {error}")))?;
+        let baseline: Self =
+            serde_json::from_str(text.trim_start_matches('\u{FEFF}')).map_err(|error| {
+                Error::Invalid(format!("{name} is no JSON export of `compare`: {error}"))
+            })?;
         let this = serde_json::json!(Machine::this());
         let is_alike = |machine: &Value| {
             ["processor", "cores", "system"].iter().all(|field| machine[field] == this[field])
@@ -75,16 +79,25 @@ impl Baseline {
     }
 
     /// The figure of each run of the program with this name on this input.
-    pub fn samples(&self, case: &Case, program: &str, measures: &Measures) -> Result<Vec<f64>, Error> {
-        let refusal = |reason: String| Error::Invalid(format!("the baseline {} {reason}", self.name));
+    pub fn samples(
+        &self,
+        case: &Case,
+        program: &str,
+        measures: &Measures,
+    ) -> Result<Vec<f64>, Error> {
+        let refusal =
+            |reason: String| Error::Invalid(format!("the baseline {} {reason}", self.name));
         let rows: Vec<_> = self.results.iter().filter(|row| row.is_on(case)).collect();
         if rows.is_empty() {
             return Err(refusal(format!("is for other inputs than {}", case.name)));
-        } else if self.per_scenario.is_some_and(|it| it != (case.delivery == Delivery::PerScenario)) {
+        } else if self.per_scenario.is_some_and(|it| it != (case.delivery == Delivery::PerScenario))
+        {
             return Err(refusal("differs from this run in ‹per-scenario›".into()));
         }
         let label = printable(program);
-        let Some(row) = rows.iter().find(|row| row.name.as_ref().unwrap_or(&row.command) == program) else {
+        let Some(row) =
+            rows.iter().find(|row| row.name.as_ref().unwrap_or(&row.command) == program)
+        else {
             return Err(refusal(format!(
                 "has no program named {label}; give it its earlier name with ‹name›"
             )));
@@ -103,9 +116,9 @@ impl Baseline {
         };
         match row.samples.iter().map(figure).collect::<Option<Vec<_>>>() {
             Some(figures) if figures.len() >= MIN_ROUNDS || is_steady(&figures) => Ok(figures),
-            Some(_) => {
-                Err(refusal(format!("has fewer than {MIN_ROUNDS} runs of {label}, which an interval needs")))
-            }
+            Some(_) => Err(refusal(format!(
+                "has fewer than {MIN_ROUNDS} runs of {label}, which an interval needs"
+            ))),
             None => Err(refusal(format!("has no counter {name} for {label}"))),
         }
     }

@@ -26,8 +26,12 @@ impl Abscissa {
     }
 
     fn title(self) -> &'static str {
-        ["size of the input", "scenarios", "mean depth of the solvable scenarios", "mean size of a scenario"]
-            [self as usize]
+        [
+            "size of the input",
+            "scenarios",
+            "mean depth of the solvable scenarios",
+            "mean size of a scenario",
+        ][self as usize]
     }
 
     fn quantity(self) -> Quantity {
@@ -40,7 +44,8 @@ impl Abscissa {
     }
 
     fn place(self, rows: &[Standing], hardness: &[Hardness]) -> f64 {
-        let mean = |values: Vec<usize>| values.iter().sum::<usize>() as f64 / values.len().max(1) as f64;
+        let mean =
+            |values: Vec<usize>| values.iter().sum::<usize>() as f64 / values.len().max(1) as f64;
         match self {
             Self::Bytes => rows[0].input_bytes as f64,
             Self::Scenarios => rows[0].scenarios as f64,
@@ -78,7 +83,8 @@ impl Shown {
 
     /// A program's figure for a whole input, which it must have solved. A logarithmic axis has no place for 0.
     fn of(self, row: &Standing) -> Option<Spread> {
-        let spread = if let Self::Measure(measure) = self { row.spread(measure) } else { row.peak_bytes() };
+        let spread =
+            if let Self::Measure(measure) = self { row.spread(measure) } else { row.peak_bytes() };
         spread.filter(|it| it.min > 0.0 && row.solved == row.scenarios)
     }
 }
@@ -88,7 +94,8 @@ fn fits(plots: &[Plot], entrant: usize) -> String {
     let fit = |plot: &Plot| {
         let curve = plot.curves.iter().find(|curve| curve.entrant == entrant)?;
         let medians: Vec<_> = curve.points.iter().map(|&(place, it)| (place, it.median)).collect();
-        let value = if plot.x.is_logarithmic { exponent(&medians) } else { growth_factor(&medians) }?;
+        let value =
+            if plot.x.is_logarithmic { exponent(&medians) } else { growth_factor(&medians) }?;
         Some(format!("{} {value:.2}", plot.y.title))
     };
     let found: Vec<_> = plots.iter().filter_map(fit).collect();
@@ -109,8 +116,11 @@ fn draw_bars(page: &mut Page, rows: &[Standing], measures: &Measures) {
         let quantities: Vec<_> = pair.iter().map(|shown| shown.quantity(measures, "{}")).collect();
         page.bar_titles(&quantities);
         for row in rows {
-            let remark =
-                if row.has_figures() { String::new() } else { format!("{}: no figures", row.verdict.code()) };
+            let remark = if row.has_figures() {
+                String::new()
+            } else {
+                format!("{}: no figures", row.verdict.code())
+            };
             page.key(row.entrant, &row.name, &remark);
             let longest = |shown: Shown| {
                 rows.iter().filter_map(|row| shown.of(row)).map(|it| it.max).fold(0.0, f64::max)
@@ -125,7 +135,12 @@ fn draw_bars(page: &mut Page, rows: &[Standing], measures: &Measures) {
     }
 }
 
-fn draw_curves(page: &mut Page, inputs: &[(f64, &[Standing])], axis: Abscissa, measures: &Measures) {
+fn draw_curves(
+    page: &mut Page,
+    inputs: &[(f64, &[Standing])],
+    axis: Abscissa,
+    measures: &Measures,
+) {
     let mut rows: Vec<_> =
         inputs.iter().flat_map(|&(place, rows)| rows.iter().map(move |row| (place, row))).collect();
     rows.sort_by(|a, b| a.1.entrant.cmp(&b.1.entrant).then(a.0.total_cmp(&b.0)));
@@ -133,7 +148,10 @@ fn draw_curves(page: &mut Page, inputs: &[(f64, &[Standing])], axis: Abscissa, m
     let plot = |shown: Shown| {
         let curve = |program: &&[(f64, &Standing)]| Curve {
             entrant: program[0].1.entrant,
-            points: program.iter().filter_map(|&(place, row)| Some((place, shown.of(row)?))).collect(),
+            points: program
+                .iter()
+                .filter_map(|&(place, row)| Some((place, shown.of(row)?)))
+                .collect(),
         };
         Plot {
             x: axis.quantity(),
@@ -146,14 +164,16 @@ fn draw_curves(page: &mut Page, inputs: &[(f64, &[Standing])], axis: Abscissa, m
     for program in &programs {
         let Standing { entrant, name, .. } = program[0].1;
         let failed = program.iter().filter(|(_, row)| row.verdict.is_failure()).count();
-        let failures = if failed > 0 { format!("not AC on {failed} of the inputs") } else { String::new() };
+        let failures =
+            if failed > 0 { format!("not AC on {failed} of the inputs") } else { String::new() };
         page.key(*entrant, name, &joined([fits(&plots, *entrant), failures]));
     }
 }
 
 /// For the time and each counter: a cactus plot, and the median by depth.
 fn draw_study(page: &mut Page, rows: &[Standing], hardness: &[Hardness], measures: &Measures) {
-    let linear = |title: &str| Quantity { title: title.into(), spell: count, is_logarithmic: false };
+    let linear =
+        |title: &str| Quantity { title: title.into(), spell: count, is_logarithmic: false };
     let curves = |points: &dyn Fn(&Standing) -> Vec<(f64, f64)>| {
         let shown = |row| {
             points(row)
@@ -227,7 +247,9 @@ pub(super) fn chart(
         .filter(|&(place, _)| place > 0.0)
         .collect();
     let least_span = if axis == Abscissa::Bytes { 1.5 } else { 1.05 };
-    if Spread::of(placed.iter().map(|&(place, _)| place)).is_some_and(|it| it.max >= least_span * it.min) {
+    if Spread::of(placed.iter().map(|&(place, _)| place))
+        .is_some_and(|it| it.max >= least_span * it.min)
+    {
         draw_curves(&mut page, &placed, axis, measures);
     } else {
         placed.clear();

@@ -31,7 +31,9 @@ pub(super) struct Band {
 /// Folds the depths into at most this many bands of one width. Scenarios with no solution are in none.
 pub(super) fn bands(hardness: &[Hardness], most: usize) -> Vec<Band> {
     let depths = || hardness.iter().enumerate().filter_map(|(index, it)| Some((it.depth?, index)));
-    let Some(((least, _), (greatest, _))) = depths().min().zip(depths().max()) else { return Vec::new() };
+    let Some(((least, _), (greatest, _))) = depths().min().zip(depths().max()) else {
+        return Vec::new();
+    };
     let width = (greatest - least + 1).div_ceil(most);
     let mut members = BTreeMap::<usize, Vec<_>>::new();
     for (depth, index) in depths() {
@@ -40,7 +42,8 @@ pub(super) fn bands(hardness: &[Hardness], most: usize) -> Vec<Band> {
     let band = |(lowest, members): (usize, Vec<(usize, usize)>)| Band {
         lowest,
         highest: greatest.min(lowest + width - 1),
-        mean_depth: members.iter().map(|&(depth, _)| depth as f64).sum::<f64>() / members.len() as f64,
+        mean_depth: members.iter().map(|&(depth, _)| depth as f64).sum::<f64>()
+            / members.len() as f64,
         scenarios: members.into_iter().map(|(_, index)| index).collect(),
     };
     members.into_iter().map(band).collect()
@@ -49,7 +52,11 @@ pub(super) fn bands(hardness: &[Hardness], most: usize) -> Vec<Band> {
 /// A program's median on some scenarios. One that it did not solve counts as endless, so there is no median unless it solved most.
 pub(super) fn median(row: &Standing, scenarios: &[usize], measure: Measure) -> Option<f64> {
     let figure = |&index: &usize| {
-        if row.parts[index].is_solved() { row.parts[index].figures.get(measure) } else { Some(f64::INFINITY) }
+        if row.parts[index].is_solved() {
+            row.parts[index].figures.get(measure)
+        } else {
+            Some(f64::INFINITY)
+        }
     };
     let figures = scenarios.iter().map(figure).collect::<Option<Vec<_>>>()?;
     Spread::of(figures.into_iter()).map(|it| it.median).filter(|it| it.is_finite())
@@ -80,8 +87,12 @@ pub(super) fn table(rows: &[Standing], hardness: &[Hardness], measures: &Measure
             let solved = scenarios.iter().filter(|&&index| row.parts[index].is_solved()).count();
             let time = median(row, scenarios, measures.clock())
                 .map_or("-".into(), |seconds| format!("{seconds:.4}"));
-            let mut cells =
-                vec![label.clone(), row.name.clone(), format!("{solved}/{}", scenarios.len()), time];
+            let mut cells = vec![
+                label.clone(),
+                row.name.clone(),
+                format!("{solved}/{}", scenarios.len()),
+                time,
+            ];
             cells.extend(
                 measures
                     .each_counter()

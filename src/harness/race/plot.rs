@@ -75,7 +75,12 @@ fn text(content: impl Into<String>, x: f64, y: f64) -> Text {
 }
 
 fn line((x1, y1): (f64, f64), (x2, y2): (f64, f64), stroke: &str) -> Line {
-    Line::new().set("x1", at(x1)).set("y1", at(y1)).set("x2", at(x2)).set("y2", at(y2)).set("stroke", stroke)
+    Line::new()
+        .set("x1", at(x1))
+        .set("y1", at(y1))
+        .set("x2", at(x2))
+        .set("y2", at(y2))
+        .set("stroke", stroke)
 }
 
 fn rectangle(x: f64, y: f64, width: f64, height: f64, fill: &str) -> Rectangle {
@@ -101,7 +106,8 @@ impl Axis {
             (-7..16).flat_map(move |power| factors.iter().map(move |it| it * 10f64.powi(power)))
         };
         let margin = ((max - min) / 25.0).max(0.5);
-        let ends = if is_logarithmic { (min / 1.5, max * 1.5) } else { (min - margin, max + margin) };
+        let ends =
+            if is_logarithmic { (min / 1.5, max * 1.5) } else { (min - margin, max + margin) };
         let mut ticks: Vec<_> = if is_logarithmic {
             round_numbers(if max / min > 40.0 { &[1.0] } else { &[1.0, 2.0, 5.0] }).collect()
         } else {
@@ -205,8 +211,10 @@ impl Page {
 
     /// Draws plots two to a row. One with no points is left out.
     pub fn plots(&mut self, plots: &[Plot]) {
-        let filled: Vec<_> =
-            plots.iter().filter(|plot| plot.curves.iter().any(|curve| !curve.points.is_empty())).collect();
+        let filled: Vec<_> = plots
+            .iter()
+            .filter(|plot| plot.curves.iter().any(|curve| !curve.points.is_empty()))
+            .collect();
         for row in filled.chunks(2) {
             for (plot, left) in row.iter().zip(LEFT) {
                 self.plot(plot, left, self.y + 40.0);
@@ -218,26 +226,34 @@ impl Page {
     fn plot(&mut self, plot: &Plot, left: f64, top: f64) {
         let points = || plot.curves.iter().flat_map(|curve| &curve.points);
         let across = Axis::covering(points().map(|&(place, _)| place), plot.x.is_logarithmic);
-        let up = Axis::covering(points().flat_map(|(_, it)| [it.min, it.max]), plot.y.is_logarithmic);
+        let up =
+            Axis::covering(points().flat_map(|(_, it)| [it.min, it.max]), plot.y.is_logarithmic);
         let x = |place| left + PLOT.0 * across.share(place);
         let y = |value| top + PLOT.1 * (1.0 - up.share(value));
         let bottom = top + PLOT.1;
         self.body.append(text(&plot.y.title, left, top - 12.0).set("font-weight", "bold"));
         self.body.append(rectangle(left, top, PLOT.0, PLOT.1, "none").set("stroke", "#888"));
-        self.body
-            .append(text(&plot.x.title, left + PLOT.0 / 2.0, bottom + 38.0).set("text-anchor", "middle"));
+        self.body.append(
+            text(&plot.x.title, left + PLOT.0 / 2.0, bottom + 38.0).set("text-anchor", "middle"),
+        );
         for &tick in &across.ticks {
             self.body.append(line((x(tick), top), (x(tick), bottom), "#ddd"));
-            self.body.append(text((plot.x.spell)(tick), x(tick), bottom + 18.0).set("text-anchor", "middle"));
+            self.body.append(
+                text((plot.x.spell)(tick), x(tick), bottom + 18.0).set("text-anchor", "middle"),
+            );
         }
         for &tick in &up.ticks {
             self.body.append(line((left, y(tick)), (left + PLOT.0, y(tick)), "#ddd"));
-            self.body.append(text((plot.y.spell)(tick), left - 6.0, y(tick) + 4.0).set("text-anchor", "end"));
+            self.body.append(
+                text((plot.y.spell)(tick), left - 6.0, y(tick) + 4.0).set("text-anchor", "end"),
+            );
         }
         for Curve { entrant, points } in &plot.curves {
             let colour = colour(*entrant);
-            let path: Vec<_> =
-                points.iter().map(|&(place, it)| format!("{},{}", at(x(place)), at(y(it.median)))).collect();
+            let path: Vec<_> = points
+                .iter()
+                .map(|&(place, it)| format!("{},{}", at(x(place)), at(y(it.median))))
+                .collect();
             self.body.append(
                 Polyline::new()
                     .set("points", path.join(" "))

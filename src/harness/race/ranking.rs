@@ -57,7 +57,12 @@ pub(crate) struct Ranking {
 }
 
 impl Ranking {
-    pub fn new(race: Race, is_per_scenario: bool, lists_scenarios: bool, planned_inputs: usize) -> Self {
+    pub fn new(
+        race: Race,
+        is_per_scenario: bool,
+        lists_scenarios: bool,
+        planned_inputs: usize,
+    ) -> Self {
         Self {
             race,
             is_per_scenario,
@@ -80,8 +85,11 @@ impl Ranking {
     /// Ranks the programs on the current input by their rounds so far: by the scenarios solved, and then by the measure.
     pub fn update(&mut self, case: &Case, results: &[RaceResult]) {
         let race = &self.race;
-        let mut rows: Vec<_> =
-            results.iter().enumerate().map(|(entrant, it)| Standing::new(case, entrant, it, race)).collect();
+        let mut rows: Vec<_> = results
+            .iter()
+            .enumerate()
+            .map(|(entrant, it)| Standing::new(case, entrant, it, race))
+            .collect();
         let reference = race.has_reference.then(|| rows[0].scores.clone());
         let score = |row: &Standing| row.median_score().unwrap_or(f64::INFINITY);
         rows.sort_by(|a, b| score(a).total_cmp(&score(b)));
@@ -102,7 +110,8 @@ impl Ranking {
                 (_, Some(baseline)) => Ratio::unpaired(&row.scores, baseline),
                 _ => None,
             };
-            row.ratio = if row.is_reference || reference.is_none() && baseline.is_none() && score(row) == best
+            row.ratio = if row.is_reference
+                || reference.is_none() && baseline.is_none() && score(row) == best
             {
                 Some(1.0)
             } else if reference.is_some() || baseline.is_some() {
@@ -133,7 +142,9 @@ impl Ranking {
         for row in rows.iter().filter(|row| row.verdict != Verdict::Accepted) {
             text += &format!("{} {}: {}\n", row.verdict.code(), printable(&row.name), row.detail);
         }
-        for row in rows.iter().filter(|row| row.has_figures() && row.solved > 0 && row.scores.is_empty()) {
+        for row in
+            rows.iter().filter(|row| row.has_figures() && row.solved > 0 && row.scores.is_empty())
+        {
             text += &format!(
                 "note on {}: it is not ranked, since it does not always report {}\n",
                 printable(&row.name),
@@ -177,10 +188,14 @@ impl Ranking {
 
     /// Lists each program's slowest scenarios of the last input. `extraction` gives the command that extracts some.
     pub fn slowest(&self, count: usize, extraction: &dyn Fn(&[usize]) -> String) -> String {
-        let Some(Results { rows, hardness, .. }) = self.finished.last() else { return String::new() };
+        let Some(Results { rows, hardness, .. }) = self.finished.last() else {
+            return String::new();
+        };
         let list = |row: &Standing| {
             let mut numbers: Vec<_> = (1..=row.parts.len()).collect();
-            numbers.sort_by(|a, b| row.parts[b - 1].figures.wall.total_cmp(&row.parts[a - 1].figures.wall));
+            numbers.sort_by(|a, b| {
+                row.parts[b - 1].figures.wall.total_cmp(&row.parts[a - 1].figures.wall)
+            });
             numbers.truncate(count);
             let line = |&number: &usize| {
                 let verdict = row.parts[number - 1].verdict;
@@ -254,16 +269,22 @@ impl Ranking {
 
     /// Any axis but the bytes and the scenarios needs the scenarios described.
     pub fn to_svg(&self, axis: Option<Abscissa>) -> String {
-        let inputs: Vec<_> = self.finished.iter().map(|it| (&it.rows[..], &it.hardness[..])).collect();
-        chart(&inputs, axis.unwrap_or(Abscissa::Bytes), self.measures(), self.partial_note.as_deref())
+        let inputs: Vec<_> =
+            self.finished.iter().map(|it| (&it.rows[..], &it.hardness[..])).collect();
+        chart(
+            &inputs,
+            axis.unwrap_or(Abscissa::Bytes),
+            self.measures(),
+            self.partial_note.as_deref(),
+        )
     }
 
     fn scenario_rows(&self) -> Vec<ScenarioRow<'_>> {
         let mut all = Vec::new();
         for Results { rows, hardness, .. } in &self.finished {
             for row in rows {
-                all.extend((1..).zip(row.parts.iter().zip(hardness)).map(|(scenario, (part, hardness))| {
-                    ScenarioRow {
+                all.extend((1..).zip(row.parts.iter().zip(hardness)).map(
+                    |(scenario, (part, hardness))| ScenarioRow {
                         file: &row.file,
                         command: &row.command,
                         scenario,
@@ -275,8 +296,8 @@ impl Ranking {
                         cpu_seconds: part.figures.cpu,
                         peak_memory_bytes: part.figures.peak_bytes.map(|bytes| bytes as u64),
                         counters: named_counts(&part.figures, self.measures()),
-                    }
-                }));
+                    },
+                ));
             }
         }
         all
@@ -312,7 +333,8 @@ impl Export for Ranking {
         }
         let rows: Vec<_> = self.rows().map(|row| row.row(self.measures())).collect();
         let has_costs = rows.iter().any(|row| row.cost.is_some());
-        let has_reference = self.race.has_reference || self.finished.iter().any(|it| !it.baseline.is_empty());
+        let has_reference =
+            self.race.has_reference || self.finished.iter().any(|it| !it.baseline.is_empty());
         let mut table = Table::of(rows).select(|_, heading| match heading {
             "ratio_low" | "ratio_high" | "within_noise" | "is_reference" => has_reference,
             "cost" | "optimum" => has_costs,
@@ -330,8 +352,11 @@ impl Export for Ranking {
             [vec![row.file.clone()], row.cells(self.measures(), self.is_per_scenario)].concat()
         };
         let mut parts = vec![
-            Table::of_texts([vec!["file".into()], self.headings()].concat(), self.rows().map(cells))
-                .to_markdown(),
+            Table::of_texts(
+                [vec!["file".into()], self.headings()].concat(),
+                self.rows().map(cells),
+            )
+            .to_markdown(),
         ];
         parts.extend(
             self.finished

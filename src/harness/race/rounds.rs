@@ -44,7 +44,9 @@ impl RaceResult {
         let Attempt { verdict, parts, .. } = &self.attempt;
         *verdict == Verdict::Accepted
             || !parts.is_empty()
-                && parts.iter().all(|it| it.verdict == Verdict::Accepted || it.verdict.is_over_limit())
+                && parts
+                    .iter()
+                    .all(|it| it.verdict == Verdict::Accepted || it.verdict.is_over_limit())
     }
 
     /// What the scenarios that it has solved took in each round.
@@ -58,7 +60,8 @@ impl RaceResult {
                 .iter()
                 .zip(&self.attempt.parts)
                 .filter(|(_, last)| last.verdict == Verdict::Accepted);
-            let solved: Vec<_> = solved.map(|(part, _)| Figures::new(&part.usage, &part.counts)).collect();
+            let solved: Vec<_> =
+                solved.map(|(part, _)| Figures::new(&part.usage, &part.counts)).collect();
             Figures::total(&solved, race.measures.counters.len())
         };
         self.samples.iter().filter(|_| self.is_running()).map(of_round).collect()
@@ -66,7 +69,8 @@ impl RaceResult {
 
     /// A measure in each round, or nothing if any round lacks it. A time is PAR-2: an unsolved scenario costs twice the limit.
     pub(super) fn scores(&self, measure: Measure, race: &Race) -> Vec<f64> {
-        let unsolved = self.attempt.parts.iter().filter(|it| it.verdict != Verdict::Accepted).count();
+        let unsolved =
+            self.attempt.parts.iter().filter(|it| it.verdict != Verdict::Accepted).count();
         let penalty = if let Measure::Counter(_) = measure {
             0.0
         } else {
@@ -117,14 +121,16 @@ impl Race {
             self.check_reference(&results[0], case)?;
             on_round(&results, self.untimed + runs);
 
-            let scores: Vec<_> = results.iter().map(|it| it.scores(self.measures.ranking, self)).collect();
+            let scores: Vec<_> =
+                results.iter().map(|it| it.scores(self.measures.ranking, self)).collect();
             if self.stops_when_steady
                 && round > self.untimed
                 && scores.iter().all(|it| it.is_empty() || is_steady(it))
             {
                 break;
             } else if round + 1 == self.untimed + runs {
-                let Some(more) = self.gate.and_then(|share| more_rounds(&scores[1..], &scores[0], share))
+                let Some(more) =
+                    self.gate.and_then(|share| more_rounds(&scores[1..], &scores[0], share))
                 else {
                     break;
                 };

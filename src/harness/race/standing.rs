@@ -101,8 +101,9 @@ pub(super) fn spell_count(count: f64) -> String {
 
 /// The counters by name, with `null` for one that is missing.
 pub(super) fn named_counts(figures: &Figures, measures: &Measures) -> Map<String, Value> {
-    let entry =
-        |counter| (measures.name(counter).into(), figures.get(counter).map_or(Value::Null, count_value));
+    let entry = |counter| {
+        (measures.name(counter).into(), figures.get(counter).map_or(Value::Null, count_value))
+    };
     measures.each_counter().map(entry).collect()
 }
 
@@ -126,7 +127,8 @@ impl Standing {
         let RaceResult { attempt, samples, .. } = result;
         let part = |index: usize| {
             let last = &attempt.parts[index];
-            let is_timed = last.verdict == Verdict::Accepted && result.is_running() && !samples.is_empty();
+            let is_timed =
+                last.verdict == Verdict::Accepted && result.is_running() && !samples.is_empty();
             let runs = if is_timed { &samples[..] } else { std::slice::from_ref(attempt) };
             let figures: Vec<_> = runs
                 .iter()
@@ -137,7 +139,8 @@ impl Standing {
         let parts: Vec<_> = (0..attempt.parts.len()).map(part).collect();
         let mut detail = attempt.detail.clone();
         if attempt.verdict.is_over_limit()
-            && let Some(index) = parts.iter().position(|it| !it.is_solved() && !it.verdict.is_over_limit())
+            && let Some(index) =
+                parts.iter().position(|it| !it.is_solved() && !it.verdict.is_over_limit())
         {
             detail += &format!("; scenario {} is {}", index + 1, parts[index].verdict.code());
         }
@@ -201,11 +204,16 @@ impl Standing {
     }
 
     pub fn cells(&self, measures: &Measures, is_per_scenario: bool) -> Vec<String> {
-        let time = |spread: Spread| format!("{:.4} ({:.4}-{:.4})", spread.median, spread.min, spread.max);
-        let interval =
-            self.interval.filter(|it| !it.is_exact()).map(|it| format!(" ({:.2}-{:.2})", it.low, it.high));
-        let remark = if self.is_reference { " (reference)".into() } else { interval.unwrap_or_default() };
-        let costs = self.costs.map(|(cost, optimum)| format!(" {optimum}/{cost}")).unwrap_or_default();
+        let time =
+            |spread: Spread| format!("{:.4} ({:.4}-{:.4})", spread.median, spread.min, spread.max);
+        let interval = self
+            .interval
+            .filter(|it| !it.is_exact())
+            .map(|it| format!(" ({:.2}-{:.2})", it.low, it.high));
+        let remark =
+            if self.is_reference { " (reference)".into() } else { interval.unwrap_or_default() };
+        let costs =
+            self.costs.map(|(cost, optimum)| format!(" {optimum}/{cost}")).unwrap_or_default();
         let mut cells = vec![
             self.rank.map(|rank| rank.to_string()),
             Some(self.name.clone()),
@@ -219,10 +227,13 @@ impl Standing {
             self.spread(Measure::Wall).map(time),
             self.spread(Measure::Cpu).map(time),
             self.peak_bytes().map(|bytes| format!("{:.1}", bytes.max / f64::from(1 << 20))),
-            self.scenarios_per_second().map(|rate| format!("{rate:.*}", if rate < 10.0 { 2 } else { 0 })),
+            self.scenarios_per_second()
+                .map(|rate| format!("{rate:.*}", if rate < 10.0 { 2 } else { 0 })),
         ]);
         cells.extend(
-            measures.each_counter().map(|counter| self.spread(counter).map(|it| spell_count(it.median))),
+            measures
+                .each_counter()
+                .map(|counter| self.spread(counter).map(|it| spell_count(it.median))),
         );
         cells.push(self.ratio.map(|ratio| format!("{ratio:.2}{remark}")));
         cells.into_iter().map(|cell| cell.unwrap_or("-".into())).collect()
@@ -243,8 +254,8 @@ impl Standing {
         } else {
             "the difference from the reference is within the noise".into()
         };
-        let [estimate, low, high] =
-            [ratio.estimate, ratio.low, ratio.high].map(|it| format!("{:+.1}%", 100.0 * (it - 1.0)));
+        let [estimate, low, high] = [ratio.estimate, ratio.low, ratio.high]
+            .map(|it| format!("{:+.1}%", 100.0 * (it - 1.0)));
         let certainty = if ratio.is_exact() {
             "the same in every run".into()
         } else {

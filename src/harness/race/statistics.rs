@@ -17,7 +17,11 @@ impl Spread {
         let mut values: Vec<_> = values.collect();
         values.sort_by(f64::total_cmp);
         let (min, max) = (*values.first()?, *values.last()?);
-        Some(Self { median: values[(values.len() - 1) / 2].midpoint(values[values.len() / 2]), min, max })
+        Some(Self {
+            median: values[(values.len() - 1) / 2].midpoint(values[values.len() / 2]),
+            min,
+            max,
+        })
     }
 }
 
@@ -73,7 +77,11 @@ impl TrimmedMean {
         let centre = mean(&winsorized);
         let squares: f64 = winsorized.iter().map(|value| (value - centre).powi(2)).sum();
         let size = kept.len() as f64;
-        Some(Self { mean: mean(kept), variance: squares / (size * (size - 1.0)), freedom: size - 1.0 })
+        Some(Self {
+            mean: mean(kept),
+            variance: squares / (size * (size - 1.0)),
+            freedom: size - 1.0,
+        })
     }
 
     /// The ratio of which this is the logarithm.
@@ -109,8 +117,8 @@ impl Ratio {
             let new = TrimmedMean::of(figures.iter().copied().map(logarithm))?;
             let old = TrimmedMean::of(reference.iter().copied().map(logarithm))?;
             let variance = new.variance + old.variance;
-            let freedom =
-                variance.powi(2) / (new.variance.powi(2) / new.freedom + old.variance.powi(2) / old.freedom);
+            let freedom = variance.powi(2)
+                / (new.variance.powi(2) / new.freedom + old.variance.powi(2) / old.freedom);
             // Rounding must not cost a whole degree of freedom.
             Some(
                 TrimmedMean { mean: new.mean - old.mean, variance, freedom: freedom + 1e-9 }
@@ -146,7 +154,8 @@ pub(super) fn more_rounds(programs: &[Vec<f64>], reference: &[f64], share: f64) 
         .iter()
         .filter_map(|times| Ratio::paired(times, reference, Looks::Five))
         .any(|it| it.straddles(share));
-    (is_open && reference.len() < MAX_GATE_ROUNDS).then(|| (2 * reference.len()).min(MAX_GATE_ROUNDS))
+    (is_open && reference.len() < MAX_GATE_ROUNDS)
+        .then(|| (2 * reference.len()).min(MAX_GATE_ROUNDS))
 }
 
 fn mean(values: &[f64]) -> f64 {
@@ -170,18 +179,31 @@ fn student_quantile(freedom: usize, looks: Looks) -> f64 {
 fn misfit(points: &[(f64, f64)], power: f64) -> f64 {
     let largest = points.iter().map(|point| point.0).fold(0.0, f64::max);
     // Dividing by the value makes the errors relative. Each point then asks that `constant × u + factor × v` be 1.
-    let terms: Vec<_> =
-        points.iter().map(|&(size, value)| (1.0 / value, (size / largest).powf(power) / value)).collect();
+    let terms: Vec<_> = points
+        .iter()
+        .map(|&(size, value)| (1.0 / value, (size / largest).powf(power) / value))
+        .collect();
     let sum = |term: &dyn Fn(f64, f64) -> f64| terms.iter().map(|&(u, v)| term(u, v)).sum::<f64>();
-    let [u, v, uu, uv, vv] =
-        [sum(&|u, _| u), sum(&|_, v| v), sum(&|u, _| u * u), sum(&|u, v| u * v), sum(&|_, v| v * v)];
+    let [u, v, uu, uv, vv] = [
+        sum(&|u, _| u),
+        sum(&|_, v| v),
+        sum(&|u, _| u * u),
+        sum(&|u, v| u * v),
+        sum(&|_, v| v * v),
+    ];
     let determinant = uu * vv - uv * uv;
-    let fits =
-        [((u * vv - v * uv) / determinant, (v * uu - u * uv) / determinant), (0.0, v / vv), (u / uu, 0.0)];
+    let fits = [
+        ((u * vv - v * uv) / determinant, (v * uu - u * uv) / determinant),
+        (0.0, v / vv),
+        (u / uu, 0.0),
+    ];
     let error = |(constant, factor): (f64, f64)| {
         (sum(&|u, v| (constant * u + factor * v - 1.0).powi(2)) / terms.len() as f64).sqrt()
     };
-    fits.into_iter().filter(|fit| fit.0 >= 0.0 && fit.1 >= 0.0).map(error).fold(f64::INFINITY, f64::min)
+    fits.into_iter()
+        .filter(|fit| fit.0 >= 0.0 && fit.1 >= 0.0)
+        .map(error)
+        .fold(f64::INFINITY, f64::min)
 }
 
 /// The power in `value = constant + factor × size^power`, for (size, value) points. The constant is a program's start-up.
@@ -208,7 +230,8 @@ pub(super) fn exponent(points: &[(f64, f64)]) -> Option<f64> {
 ///
 /// `None` if there are fewer than three points, or if the line explains less than 70% of their variance.
 pub(super) fn growth_factor(points: &[(f64, f64)]) -> Option<f64> {
-    let (depths, logs): (Vec<_>, Vec<_>) = points.iter().map(|&(depth, value)| (depth, value.ln())).unzip();
+    let (depths, logs): (Vec<_>, Vec<_>) =
+        points.iter().map(|&(depth, value)| (depth, value.ln())).unzip();
     let covariance = |one: &[f64], other: &[f64]| {
         let centres = (mean(one), mean(other));
         one.iter().zip(other).map(|(a, b)| (a - centres.0) * (b - centres.1)).sum::<f64>()
@@ -236,12 +259,16 @@ mod tests {
     fn intervals_match_worked_examples() {
         // Nothing is trimmed: the mean is 0.2, and the standard error 0.1 / √3.
         let ratio = of_logs(&[0.1, 0.3, 0.2]);
-        assert!((ratio.estimate.ln() - 0.2).abs() < 1e-9 && (ratio.high.ln() - 0.4484).abs() < 1e-4);
+        assert!(
+            (ratio.estimate.ln() - 0.2).abs() < 1e-9 && (ratio.high.ln() - 0.4484).abs() < 1e-4
+        );
         assert!(ratio.is_within_noise());
         // The outliers become 0.29 and 0.31, so the standard error is √(0.0004 / 6).
         let ratio = of_logs(&[0.3, 5.0, 0.29, -2.0, 0.31]);
         assert!(
-            (ratio.low.ln() - 0.2649).abs() < 1e-4 && ratio.is_slower_by(0.30) && !ratio.is_slower_by(0.31)
+            (ratio.low.ln() - 0.2649).abs() < 1e-4
+                && ratio.is_slower_by(0.30)
+                && !ratio.is_slower_by(0.31)
         );
         assert!(Ratio::paired(&[1.0, 1.1], &[1.0; 2], Looks::One).is_none());
         for (freedom, published) in [(7, 2.365), (10, 2.228), (30, 2.042), (120, 1.980)] {
@@ -255,11 +282,15 @@ mod tests {
     #[test]
     fn unpaired_intervals_match_a_worked_example_and_steady_counts_need_none() {
         // Each mean has a variance of 0.01 / 3, so there are 4 degrees of freedom and the margin is 2.776 × √(0.02 / 3).
-        let ratio = Ratio::unpaired(&[0.4, 0.5, 0.6].map(f64::exp), &[0.1, 0.3, 0.2].map(f64::exp)).unwrap();
-        assert!((ratio.estimate.ln() - 0.3).abs() < 1e-9 && (ratio.high.ln() - 0.5267).abs() < 1e-4);
-        for ratio in
-            [Ratio::unpaired(&[110.0; 2], &[100.0; 5]), Ratio::paired(&[110.0; 2], &[100.0; 2], Looks::Five)]
-        {
+        let ratio = Ratio::unpaired(&[0.4, 0.5, 0.6].map(f64::exp), &[0.1, 0.3, 0.2].map(f64::exp))
+            .unwrap();
+        assert!(
+            (ratio.estimate.ln() - 0.3).abs() < 1e-9 && (ratio.high.ln() - 0.5267).abs() < 1e-4
+        );
+        for ratio in [
+            Ratio::unpaired(&[110.0; 2], &[100.0; 5]),
+            Ratio::paired(&[110.0; 2], &[100.0; 2], Looks::Five),
+        ] {
             let ratio = ratio.unwrap();
             assert!(
                 ratio.is_exact()
@@ -272,7 +303,9 @@ mod tests {
 
     #[test]
     fn exponential_growth_gives_its_factor_and_noise_gives_none() {
-        assert!((growth_factor(&[(2.0, 5.0), (4.0, 45.0), (5.0, 135.0)]).unwrap() - 3.0).abs() < 1e-9);
+        assert!(
+            (growth_factor(&[(2.0, 5.0), (4.0, 45.0), (5.0, 135.0)]).unwrap() - 3.0).abs() < 1e-9
+        );
         assert_eq!(growth_factor(&[(1.0, 5.0), (2.0, 9.0), (3.0, 4.0), (4.0, 7.0)]), None);
         assert_eq!(growth_factor(&[(1.0, 5.0), (2.0, 5.0), (3.0, 5.0)]), None);
         assert_eq!(growth_factor(&[(1.0, 1.0), (2.0, 2.0)]), None);
@@ -281,7 +314,8 @@ mod tests {
     #[test]
     fn about_95_in_100_intervals_hold_the_true_ratio() {
         let mut rng = Rng::new(1, 0);
-        let mut time = || 1.0 + rng.below(1000) as f64 / 5000.0 + if rng.percent(10) { 1.0 } else { 0.0 };
+        let mut time =
+            || 1.0 + rng.below(1000) as f64 / 5000.0 + if rng.percent(10) { 1.0 } else { 0.0 };
         let mut times = || (0..20).map(|_| time()).collect::<Vec<_>>();
         let held = (0..2000)
             .filter(|_| Ratio::paired(&times(), &times(), Looks::One).unwrap().is_within_noise())
@@ -306,7 +340,11 @@ mod tests {
                 planned = more_rounds(&program, &reference, 0.1);
             }
             let ratio = Ratio::paired(&program[0], &reference, Looks::Five).unwrap();
-            outcomes[if ratio.is_slower_by(0.1) { 0 } else { 1 + usize::from(ratio.straddles(0.1)) }] += 1;
+            outcomes[if ratio.is_slower_by(0.1) {
+                0
+            } else {
+                1 + usize::from(ratio.straddles(0.1))
+            }] += 1;
         }
         outcomes
     }
@@ -321,7 +359,10 @@ mod tests {
     fn at_its_limit_the_gate_errs_in_at_most_one_trial_of_forty_on_each_side() {
         let [failed, passed, open] = gate_outcomes(1.1, 10_000);
         println!("of 10000 trials {failed} fail, {passed} pass and {open} stay open");
-        assert!((100..=250).contains(&failed) && (100..=250).contains(&passed), "{failed} {passed}");
+        assert!(
+            (100..=250).contains(&failed) && (100..=250).contains(&passed),
+            "{failed} {passed}"
+        );
     }
 
     #[test]
@@ -341,7 +382,10 @@ mod tests {
 
     #[test]
     fn a_power_law_gives_its_exponent() {
-        assert!((exponent(&[(10.0, 3.0), (100.0, 300.0), (1000.0, 30_000.0)]).unwrap() - 2.0).abs() < 1e-9);
+        assert!(
+            (exponent(&[(10.0, 3.0), (100.0, 300.0), (1000.0, 30_000.0)]).unwrap() - 2.0).abs()
+                < 1e-9
+        );
         assert_eq!(exponent(&[(7.0, 1.0), (7.0, 2.0), (7.0, 3.0)]), None);
         assert_eq!(
             Spread::of([4.0, 1.0, 2.0, 9.0].into_iter()),

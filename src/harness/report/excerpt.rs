@@ -54,7 +54,8 @@ mod tests {
 
     #[test]
     fn a_long_trace_keeps_its_cause_and_its_end() {
-        let trace = format!("StackOverflowError\n{}\tat main\n", "\tat even\n\tat odd\n".repeat(500));
+        let trace =
+            format!("StackOverflowError\n{}\tat main\n", "\tat even\n\tat odd\n".repeat(500));
         assert_eq!(
             error_excerpt(trace.as_bytes()),
             "StackOverflowError\n at even\n at odd\n(998 lines repeated)\n at main\n"

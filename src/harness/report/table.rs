@@ -27,8 +27,9 @@ impl Table {
     pub fn of<R: Serialize>(rows: impl IntoIterator<Item = R>) -> Self {
         let mut table = Self::default();
         for row in rows {
-            let fields: Map<_, _> =
-                serde_json::to_value(row).and_then(serde_json::from_value).expect("a row is a struct");
+            let fields: Map<_, _> = serde_json::to_value(row)
+                .and_then(serde_json::from_value)
+                .expect("a row is a struct");
             table.headings = fields.keys().cloned().collect();
             table.rows.push(fields.into_values().collect());
         }
@@ -46,14 +47,19 @@ impl Table {
             (0..self.headings.len()).filter(|&it| is_wanted(it, &self.headings[it])).collect();
         Self {
             headings: wanted.iter().map(|&it| self.headings[it].clone()).collect(),
-            rows: self.rows.iter().map(|row| wanted.iter().map(|&it| row[it].clone()).collect()).collect(),
+            rows: self
+                .rows
+                .iter()
+                .map(|row| wanted.iter().map(|&it| row[it].clone()).collect())
+                .collect(),
         }
     }
 
     /// Replaces a column of objects by a column for each of these fields, whose heading starts with `prefix`.
     pub fn split_column(&mut self, heading: &str, prefix: &str, fields: &[&str]) {
         let Some(column) = self.headings.iter().position(|it| it == heading) else { return };
-        self.headings.splice(column..=column, fields.iter().map(|field| format!("{prefix}{field}")));
+        self.headings
+            .splice(column..=column, fields.iter().map(|field| format!("{prefix}{field}")));
         for row in &mut self.rows {
             let object = row[column].take();
             row.splice(column..=column, fields.iter().map(|&field| object[field].clone()));
@@ -79,7 +85,9 @@ impl Table {
         let cell = |value: &Value| match value {
             Value::Null => String::new(),
             Value::String(text) => csv_text(text),
-            Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+            Value::Number(number) if number.is_f64() => {
+                number.as_f64().unwrap_or_default().to_string()
+            }
             other => other.to_string(),
         };
         let rows = self.rows.iter().map(|row| row.iter().map(cell).collect());
@@ -105,13 +113,15 @@ impl Table {
 
 /// A line of printable text, with its markup escaped.
 pub(crate) fn markdown_text(text: &str) -> String {
-    let escape = |it: char| "\\`*_[]<>|&~$!#@:".contains(it).then_some('\\').into_iter().chain([it]);
+    let escape =
+        |it: char| "\\`*_[]<>|&~$!#@:".contains(it).then_some('\\').into_iter().chain([it]);
     text.chars().flat_map(escape).collect()
 }
 
 /// The rows in aligned columns. The cells must be printable.
 pub(crate) fn aligned(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| rows.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
+    let width =
+        |column: usize| rows.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
     let line = |cells: &Vec<String>| {
         let padded: Vec<_> =

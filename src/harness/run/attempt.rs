@@ -82,16 +82,32 @@ impl Attempt {
                 Verdict::WrongAnswer,
                 std::iter::once(fault).chain(run.silence.clone()).collect::<Vec<_>>().join(". "),
             ),
-            (Verdict::RuntimeError, _) => (run.verdict, run.detail.clone() + &last_errors(&run.errors)),
+            (Verdict::RuntimeError, _) => {
+                (run.verdict, run.detail.clone() + &last_errors(&run.errors))
+            }
             _ => (run.verdict, run.detail.clone()),
         };
         let evidence = verdict.is_failure().then(|| {
-            let fault =
-                if verdict == run.verdict { format!("the program {}", run.detail) } else { detail.clone() };
+            let fault = if verdict == run.verdict {
+                format!("the program {}", run.detail)
+            } else {
+                detail.clone()
+            };
             let output = excerpt(&run.output, Evidence::SHOWN_LINES);
-            Box::new(Evidence { fault, output, errors: error_excerpt(&run.errors), ..Evidence::default() })
+            Box::new(Evidence {
+                fault,
+                output,
+                errors: error_excerpt(&run.errors),
+                ..Evidence::default()
+            })
         });
-        Self { usage: run.usage, counts: run.counts.clone(), right, evidence, ..Self::new(verdict, detail) }
+        Self {
+            usage: run.usage,
+            counts: run.counts.clone(),
+            right,
+            evidence,
+            ..Self::new(verdict, detail)
+        }
     }
 
     /// Adds the run on the next scenario.

@@ -98,7 +98,10 @@ impl Case {
             bytes: 0,
             digest: String::new(),
             delivery: terms.delivery,
-            reading: Reading { puzzle: Some(run.puzzle()), options: own_reading.options.for_judge_text() },
+            reading: Reading {
+                puzzle: Some(run.puzzle()),
+                options: own_reading.options.for_judge_text(),
+            },
             own_reading,
             has_judge_text: true,
             text,
@@ -196,11 +199,14 @@ impl Case {
     fn solve(&mut self, solver: &Solver) -> Result<(), Error> {
         let mut hasher = DefaultHasher::new();
         let mut length = 0;
-        solver.open(Input::open(self.text.path())?)?.write_answers(AnswerFormat::Judge, &mut |answers| {
-            hasher.write(answers);
-            length += answers.len();
-            Ok(())
-        })?;
+        solver.open(Input::open(self.text.path())?)?.write_answers(
+            AnswerFormat::Judge,
+            &mut |answers| {
+                hasher.write(answers);
+                length += answers.len();
+                Ok(())
+            },
+        )?;
         self.max_output = max_output_bytes(length);
         self.key = Key::Answers(Mutex::new(AHashSet::from([hasher.finish()])));
         Ok(())
@@ -241,7 +247,12 @@ impl Case {
     }
 
     /// Like [`Case::run`], but a scenario that was over a limit in an earlier attempt keeps that result, and is not run again.
-    pub fn run_after(&self, earlier: &Attempt, program: &Program, limits: RunLimits) -> io::Result<Attempt> {
+    pub fn run_after(
+        &self,
+        earlier: &Attempt,
+        program: &Program,
+        limits: RunLimits,
+    ) -> io::Result<Attempt> {
         let verdict_of = |attempt: &Attempt| Some(attempt.verdict);
         if self.delivery != Delivery::PerScenario {
             return program.turns.take(|| self.run_whole(program, limits), verdict_of);
@@ -258,9 +269,11 @@ impl Case {
 
     /// The least wall seconds of three runs on a scenario that takes no search, if each scenario gets a process and judge text.
     pub fn start_up(&self, program: &Program, limits: RunLimits) -> io::Result<Option<f64>> {
-        let is_measured = self.delivery == Delivery::PerScenario && self.has_judge_text && !self.has_moves();
+        let is_measured =
+            self.delivery == Delivery::PerScenario && self.has_judge_text && !self.has_moves();
         let Some(puzzle) = self.reading.puzzle.filter(|_| is_measured) else { return Ok(None) };
-        let given = Given::bytes(with_puzzle!(puzzle, P => P::EASIEST_INPUT).as_bytes(), &self.file_name);
+        let given =
+            Given::bytes(with_puzzle!(puzzle, P => P::EASIEST_INPUT).as_bytes(), &self.file_name);
         let mut least = f64::INFINITY;
         for _ in 0..3 {
             let run = program.run(&given, limits, max_output_bytes(0), &|| false)?;
@@ -274,8 +287,9 @@ impl Case {
 
     fn run_part(&self, index: usize, program: &Program, limits: RunLimits) -> io::Result<Attempt> {
         let part = &self.parts[index][..];
-        let run =
-            |max_output| program.run(&Given::bytes(part, &self.file_name), limits, max_output, &|| false);
+        let run = |max_output| {
+            program.run(&Given::bytes(part, &self.file_name), limits, max_output, &|| false)
+        };
         match &self.key {
             Key::Moves(key) => Ok(key.judge(index..index + 1, &run(max_text_bytes(1) as usize)?)),
             Key::Answers(_) => {
@@ -301,22 +315,35 @@ impl Case {
         Ok(attempt)
     }
 
-    fn judge(&self, input: &dyn Fn() -> Result<Input, Error>, run: &Execution) -> io::Result<Attempt> {
+    fn judge(
+        &self,
+        input: &dyn Fn() -> Result<Input, Error>,
+        run: &Execution,
+    ) -> io::Result<Attempt> {
         let judgement = run.judgement(input().map_err(io::Error::other)?, self.reading.clone())?;
-        let mut attempt =
-            Attempt::of(run, judgement.right, (!judgement.is_accepted()).then(|| judgement.on_one_line()));
-        if let Some((evidence, (scenario, mismatch))) = attempt.evidence.as_mut().zip(judgement.mismatch) {
+        let mut attempt = Attempt::of(
+            run,
+            judgement.right,
+            (!judgement.is_accepted()).then(|| judgement.on_one_line()),
+        );
+        if let Some((evidence, (scenario, mismatch))) =
+            attempt.evidence.as_mut().zip(judgement.mismatch)
+        {
             evidence.scenario = scenario;
             if run.verdict == Verdict::Accepted {
-                let reason =
-                    if mismatch.reason.is_empty() { String::new() } else { format!(": {}", mismatch.reason) };
+                let reason = if mismatch.reason.is_empty() {
+                    String::new()
+                } else {
+                    format!(": {}", mismatch.reason)
+                };
                 evidence.fault = format!(
                     "line {} of the output is wrong; found {}{reason}",
                     mismatch.line, mismatch.found
                 );
                 evidence.fault.extend(run.silence.iter().map(|silence| format!(". {silence}")));
-                evidence.near_miss =
-                    input().and_then(|input| self.near_miss(input, run)).map_err(io::Error::other)?;
+                evidence.near_miss = input()
+                    .and_then(|input| self.near_miss(input, run))
+                    .map_err(io::Error::other)?;
             }
         }
         Ok(attempt)
@@ -329,7 +356,11 @@ impl Case {
             answers.extend_from_slice(text);
             Ok(())
         })?;
-        Ok(near_miss(puzzle, &String::from_utf8_lossy(&answers), &String::from_utf8_lossy(&run.output)))
+        Ok(near_miss(
+            puzzle,
+            &String::from_utf8_lossy(&answers),
+            &String::from_utf8_lossy(&run.output),
+        ))
     }
 
     /// The text that programs get, or of several scenarios the one with this number.

@@ -5,8 +5,10 @@ pub(crate) type Counts = Vec<Option<f64>>;
 
 /// The number that a text starts with. Its digits may be grouped in threes by commas or underscores.
 fn leading_number(text: &str) -> Option<f64> {
-    let length = text.find(|it: char| !it.is_ascii_digit() && !"+-.,_eE".contains(it)).unwrap_or(text.len());
-    let mut groups = text[..length].trim_end_matches(|it: char| !it.is_ascii_digit()).split([',', '_']);
+    let length =
+        text.find(|it: char| !it.is_ascii_digit() && !"+-.,_eE".contains(it)).unwrap_or(text.len());
+    let mut groups =
+        text[..length].trim_end_matches(|it: char| !it.is_ascii_digit()).split([',', '_']);
     let mut number = groups.next()?.to_owned();
     for group in groups {
         if group.split('.').next()?.len() != 3 {
@@ -23,7 +25,8 @@ pub(super) fn last_count(errors: &str, name: &str) -> Option<f64> {
         if errors[..at].ends_with(|it: char| it.is_alphanumeric() || "_-".contains(it)) {
             return None;
         }
-        let rest = errors[at + name.len()..].trim_start_matches([' ', '\t']).strip_prefix(['=', ':'])?;
+        let rest =
+            errors[at + name.len()..].trim_start_matches([' ', '\t']).strip_prefix(['=', ':'])?;
         leading_number(rest.trim_start_matches([' ', '\t']))
     })
 }

@@ -55,8 +55,13 @@ pub(crate) struct Handover {
 
 impl Handover {
     /// `output_file` is where the program writes if its command has no `{output}`.
-    pub fn new(words: &[OsString], given: &Given, output_file: Option<PathBuf>) -> io::Result<Self> {
-        let [has_input, has_output] = [INPUT, OUTPUT].map(|placeholder| mentions(words, placeholder));
+    pub fn new(
+        words: &[OsString],
+        given: &Given,
+        output_file: Option<PathBuf>,
+    ) -> io::Result<Self> {
+        let [has_input, has_output] =
+            [INPUT, OUTPUT].map(|placeholder| mentions(words, placeholder));
         if !has_input && !has_output {
             return Ok(Self { words: words.into(), output: output_file, _folder: None });
         }
@@ -71,10 +76,13 @@ impl Handover {
             }
         }
         // A file's name may itself look like a placeholder, so nothing that was filled in is searched again.
-        let with_output =
-            |text: &str| text.split(OUTPUT).map(OsStr::new).collect::<Vec<_>>().join(output.as_os_str());
+        let with_output = |text: &str| {
+            text.split(OUTPUT).map(OsStr::new).collect::<Vec<_>>().join(output.as_os_str())
+        };
         let fill = |word: &OsString| match word.to_str() {
-            Some(text) => text.split(INPUT).map(with_output).collect::<Vec<_>>().join(input.as_os_str()),
+            Some(text) => {
+                text.split(INPUT).map(with_output).collect::<Vec<_>>().join(input.as_os_str())
+            }
             None => word.clone(),
         };
         Ok(Self {
@@ -86,7 +94,14 @@ impl Handover {
 
     /// The length of the output file, if there is one to judge. Anything but a regular file counts as empty.
     pub fn output_length(&self) -> Option<u64> {
-        Some(self.output.as_ref()?.metadata().ok().filter(fs::Metadata::is_file).map_or(0, |it| it.len()))
+        Some(
+            self.output
+                .as_ref()?
+                .metadata()
+                .ok()
+                .filter(fs::Metadata::is_file)
+                .map_or(0, |it| it.len()),
+        )
     }
 
     /// The first `limit` bytes of the output file, if there is one to judge.

@@ -27,7 +27,10 @@ pub(crate) struct MoveKey {
 impl MoveKey {
     pub fn new(boards: Vec<Scenario>, needs_optimum: bool, solver: &Solver) -> Self {
         let boards: Vec<_> = boards.into_iter().map(Question::new).collect();
-        solver.clone().time_limit((!needs_optimum).then_some(SOLVING_TIME)).solve_questions(&boards);
+        solver
+            .clone()
+            .time_limit((!needs_optimum).then_some(SOLVING_TIME))
+            .solve_questions(&boards);
         Self { boards, standard: Standard { needs_optimum, is_detailed: false } }
     }
 
@@ -37,7 +40,10 @@ impl MoveKey {
 
     /// The least cost of all the boards that can be solved, unless some board is undecided.
     pub fn optimum(&self) -> Option<u64> {
-        self.boards.iter().map(|board| Some(u64::from(board.optimum()?.as_ref().ok()?.unwrap_or(0)))).sum()
+        self.boards
+            .iter()
+            .map(|board| Some(u64::from(board.optimum()?.as_ref().ok()?.unwrap_or(0))))
+            .sum()
     }
 
     /// Judges a run on these boards.
@@ -70,7 +76,12 @@ impl MoveKey {
                 .is_ok_and(|attempt| attempt.verdict == Verdict::Accepted)
     }
 
-    fn judge_output(&self, boards: &[Question], run: &Execution, output: &[u8]) -> Result<Attempt, Error> {
+    fn judge_output(
+        &self,
+        boards: &[Question],
+        run: &Execution,
+        output: &[u8],
+    ) -> Result<Attempt, Error> {
         // A file that a program writes may be in any encoding that an input may have.
         let mut lists =
             MoveLists::read(&|| Ok(Input::from_bytes("the output", output)), boards.len() as u64)?;
@@ -87,9 +98,12 @@ impl MoveKey {
             if run.verdict == Verdict::Accepted {
                 spending.add(earnings(&score));
             }
-            let place = if boards.len() > 1 { format!("scenario {number}: ") } else { String::new() };
+            let place =
+                if boards.len() > 1 { format!("scenario {number}: ") } else { String::new() };
             let note = match (score.remark, score.status) {
-                (Some(remark), Some(Status::Illegal | Status::Unfinished)) => format!(" ({remark})"),
+                (Some(remark), Some(Status::Illegal | Status::Unfinished)) => {
+                    format!(" ({remark})")
+                }
                 _ => String::new(),
             };
             let describe = || format!("{place}{}{note}", score.message);
@@ -123,7 +137,9 @@ fn earnings(score: &ListScore) -> Spending {
         (Some(Status::Longer), Some(least)) => {
             Spending { cost, credit: f64::from(least) / cost as f64, has_unknown_credit: false }
         }
-        (Some(Status::Longer) | None, _) => Spending { cost, credit: 0.0, has_unknown_credit: true },
+        (Some(Status::Longer) | None, _) => {
+            Spending { cost, credit: 0.0, has_unknown_credit: true }
+        }
         _ => Spending::default(),
     }
 }

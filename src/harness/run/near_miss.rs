@@ -2,8 +2,7 @@
 
 use crate::api::PuzzleKind;
 
-pub(super) const STRAY_LINES: &str =
-    "Every answer is there and right, and only stray lines spoil the output. Print those to standard error.";
+pub(super) const STRAY_LINES: &str = "Every answer is there and right, and only stray lines spoil the output. Print those to standard error.";
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(str::trim).filter(|line| !line.is_empty())
@@ -12,7 +11,8 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 /// What a line answers, whatever its words. A line that answers nothing has no gist.
 fn gist(puzzle: PuzzleKind, line: &str) -> Option<String> {
     let line = line.to_lowercase();
-    let words: Vec<_> = line.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let words: Vec<_> =
+        line.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
     let has = |any: &[&str]| words.iter().any(|word| any.contains(word));
     let denies = has(&["trapped", "impossible", "unsolvable", "cannot", "not", "no", "t", "false"]);
     match puzzle {
@@ -21,7 +21,8 @@ fn gist(puzzle: PuzzleKind, line: &str) -> Option<String> {
         PuzzleKind::Maze => has(&["can", "possible", "yes", "true"]).then(|| "yes".into()),
         PuzzleKind::Traffic => {
             let is_count = |&index: &usize| {
-                let numbers_scenario = index > 0 && ["scenario", "case"].contains(&words[index - 1]);
+                let numbers_scenario =
+                    index > 0 && ["scenario", "case"].contains(&words[index - 1]);
                 words[index].parse::<u32>().is_ok() && !numbers_scenario
             };
             (0..words.len()).rfind(is_count).map(|index| words[index].into())
@@ -52,7 +53,12 @@ mod tests {
         let cases = [
             (PuzzleKind::Traffic, traffic, "Scenario 1 requires 8 moves\n", Some("wrong words")),
             (PuzzleKind::Traffic, traffic, "8\n-1\n", Some("wrong words")),
-            (PuzzleKind::Traffic, traffic, "Scenario #1 requires 8 moves.\nTrapped!\n", Some("wrong words")),
+            (
+                PuzzleKind::Traffic,
+                traffic,
+                "Scenario #1 requires 8 moves.\nTrapped!\n",
+                Some("wrong words"),
+            ),
             (PuzzleKind::Traffic, traffic, &format!("8\n{traffic}done\n"), Some("stray lines")),
             (PuzzleKind::Traffic, traffic, "Scenario #1 requires 9 moves.\n", None),
             (PuzzleKind::Traffic, traffic, "Scenario #8\n", None),
@@ -65,7 +71,10 @@ mod tests {
         for (puzzle, answers, output, expected) in cases {
             let found = near_miss(puzzle, answers, output);
             assert_eq!(found.is_some(), expected.is_some(), "{output}");
-            assert!(found.zip(expected).is_none_or(|(found, expected)| found.contains(expected)), "{output}");
+            assert!(
+                found.zip(expected).is_none_or(|(found, expected)| found.contains(expected)),
+                "{output}"
+            );
         }
     }
 }

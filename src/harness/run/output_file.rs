@@ -28,8 +28,8 @@ impl Reservation {
     pub fn new(path: &Path) -> io::Result<Self> {
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        let earlier =
-            holds_file(path).then(|| path.with_added_extension(format!("kept-{}", std::process::id())));
+        let earlier = holds_file(path)
+            .then(|| path.with_added_extension(format!("kept-{}", std::process::id())));
         let copies = (path.to_owned(), earlier.clone());
         let on_interrupt = OnInterrupt::new(move || restore(&copies.0, copies.1.as_deref()));
         earlier.iter().try_for_each(|earlier| fs::rename(path, earlier))?;

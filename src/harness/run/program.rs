@@ -67,7 +67,8 @@ pub(crate) struct Execution {
 impl Execution {
     /// Judges its output as the answers to `input`, and counts the right ones.
     pub fn judgement(&self, input: Input, reading: Reading) -> io::Result<Judgement> {
-        let run = Solver::new().threads(1).reading_as(reading).open(input).map_err(io::Error::other)?;
+        let run =
+            Solver::new().threads(1).reading_as(reading).open(input).map_err(io::Error::other)?;
         let output = Input::from_bytes("output", &self.output[..]).verbatim(true);
         let checking = Checking { counts_all: true, ..Checking::default() };
         run.check(output, checking).map_err(|error| io::Error::other(Error::from(error)))
@@ -91,7 +92,14 @@ impl Program {
             printable(name)
         );
         let turns = Arc::new(Turns::new(move || warn(warning.clone())));
-        Self { words, submission: None, turns, times_itself: false, counters: Vec::new(), output_file: None }
+        Self {
+            words,
+            submission: None,
+            turns,
+            times_itself: false,
+            counters: Vec::new(),
+            output_file: None,
+        }
     }
 
     pub fn names_input(&self) -> bool {
@@ -159,8 +167,10 @@ impl Program {
         max_output: usize,
         is_unwanted: &dyn Fn() -> bool,
     ) -> io::Result<Execution> {
-        let output_file =
-            self.output_file.as_ref().map(|name| copy.map_or(name.clone(), |it| it.path().join(name)));
+        let output_file = self
+            .output_file
+            .as_ref()
+            .map(|name| copy.map_or(name.clone(), |it| it.path().join(name)));
         let _reservation = match &output_file {
             Some(path) if copy.is_some() => clear(path).map(|()| None)?,
             Some(path) => Some(Reservation::new(path)?),
@@ -181,22 +191,32 @@ impl Program {
             && looks_like_overflow(status, usage.peak_bytes.max(seen.peak_bytes), &errors, stack);
         usage.cpu = usage.cpu.max(seen.cpu);
         // A peak that may be our own size is never reported: the samples, which all follow the `exec`, take its place.
-        let known_peak = seen.peak_bytes.max(if usage.peak_is_upper_bound { 0 } else { usage.peak_bytes });
+        let known_peak =
+            seen.peak_bytes.max(if usage.peak_is_upper_bound { 0 } else { usage.peak_bytes });
         usage.peak_bytes = known_peak;
         if let Some([wall, cpu]) = self.times_itself.then(|| own_times(&errors)).flatten() {
             usage = Usage { wall, cpu, ..usage };
         }
 
         let too_slow = |limit, what| {
-            let times =
-                format!("{:.2} s CPU, {:.2} s wall", usage.cpu.as_secs_f64(), usage.wall.as_secs_f64());
+            let times = format!(
+                "{:.2} s CPU, {:.2} s wall",
+                usage.cpu.as_secs_f64(),
+                usage.wall.as_secs_f64()
+            );
             (
                 Verdict::TimeLimit,
-                format!("went over the {what} limit of {} ({times})", humantime::format_duration(limit)),
+                format!(
+                    "went over the {what} limit of {} ({times})",
+                    humantime::format_duration(limit)
+                ),
             )
         };
         let (verdict, detail) = if limits.memory_bytes.is_some_and(|limit| known_peak > limit) {
-            (Verdict::MemoryLimit, format!("used {:.1} MiB", known_peak as f64 / f64::from(1 << 20)))
+            (
+                Verdict::MemoryLimit,
+                format!("used {:.1} MiB", known_peak as f64 / f64::from(1 << 20)),
+            )
         } else if output.len() > max_output {
             (Verdict::WrongAnswer, format!("wrote more than {max_output} bytes"))
         } else if usage.cpu > limits.cpu {
@@ -226,8 +246,11 @@ impl Program {
                     .into()
             }
         });
-        let counts =
-            self.counters.iter().map(|name| last_count(&String::from_utf8_lossy(&errors), name)).collect();
+        let counts = self
+            .counters
+            .iter()
+            .map(|name| last_count(&String::from_utf8_lossy(&errors), name))
+            .collect();
         Ok(Execution { counts, verdict, detail, usage, output, errors, silence, has_overflowed })
     }
 }
@@ -258,7 +281,10 @@ fn runtime_advice(verdict: Verdict, words: &[OsString], errors: &[u8]) -> Option
     const SIGNS: [(&str, &str); 5] = [
         ("java.lang.StackOverflowError", "Java sets its own stack, so try `java -Xss512m`"),
         ("java.lang.OutOfMemoryError", JAVA_HEAP),
-        ("Maximum call stack size exceeded", "Node sets its own stack, so try `node --stack-size=200000`"),
+        (
+            "Maximum call stack size exceeded",
+            "Node sets its own stack, so try `node --stack-size=200000`",
+        ),
         ("JavaScript heap out of memory", NODE_HEAP),
         ("RecursionError", "Python limits its own recursion, so try `sys.setrecursionlimit`"),
     ];
@@ -290,7 +316,11 @@ fn looks_like_overflow(status: ExitStatus, peak_bytes: u64, errors: &[u8], stack
 }
 
 /// Returns when the program ends or passes a limit, or when `must_stop` holds.
-fn watch(child: &mut Child, limits: RunLimits, must_stop: &dyn Fn() -> bool) -> io::Result<Observed> {
+fn watch(
+    child: &mut Child,
+    limits: RunLimits,
+    must_stop: &dyn Fn() -> bool,
+) -> io::Result<Observed> {
     let started = Instant::now();
     let mut seen = Observed::default();
     let mut idle = Duration::ZERO;
@@ -304,7 +334,8 @@ fn watch(child: &mut Child, limits: RunLimits, must_stop: &dyn Fn() -> bool) -> 
             idle += interval.saturating_sub(now.cpu.saturating_sub(seen.cpu));
         }
         // Take the lower of two memory samples: a fresh fork counts twice.
-        let resident = now.resident_bytes.min(std::mem::replace(&mut last_resident, now.resident_bytes));
+        let resident =
+            now.resident_bytes.min(std::mem::replace(&mut last_resident, now.resident_bytes));
         seen = Observed {
             cpu: seen.cpu.max(now.cpu),
             peak_bytes: seen.peak_bytes.max(now.peak_bytes).max(resident),

@@ -61,20 +61,30 @@ fn destination(link: &Path) -> io::Result<PathBuf> {
 impl Submission {
     /// Lists a folder. The error says why it cannot be graded.
     pub fn open(folder: &Path) -> Result<Self, String> {
-        let unreadable = |path: &Path, error| format!("cannot read {}: {error}", display_name(path));
-        let root = folder.canonicalize().map_err(|error| unreadable(Path::new("the folder"), error))?;
-        let mut submission = Self { root, entries: Vec::new(), omissions: Vec::new(), _build: None };
+        let unreadable =
+            |path: &Path, error| format!("cannot read {}: {error}", display_name(path));
+        let root =
+            folder.canonicalize().map_err(|error| unreadable(Path::new("the folder"), error))?;
+        let mut submission =
+            Self { root, entries: Vec::new(), omissions: Vec::new(), _build: None };
         let mut bytes = 0;
         let mut folders = vec![PathBuf::from(".")];
         while let Some(folder) = folders.pop() {
             let listing = submission.root.join(&folder).read_dir();
             for entry in listing.map_err(|error| unreadable(&folder, error))? {
                 let name = entry.map_err(|error| unreadable(&folder, error))?.file_name();
-                let path: PathBuf =
-                    folder.join(name).components().skip_while(|&it| it == Component::CurDir).collect();
-                bytes += submission.add(&path, &mut folders).map_err(|error| unreadable(&path, error))?;
+                let path: PathBuf = folder
+                    .join(name)
+                    .components()
+                    .skip_while(|&it| it == Component::CurDir)
+                    .collect();
+                bytes += submission
+                    .add(&path, &mut folders)
+                    .map_err(|error| unreadable(&path, error))?;
                 if submission.entries.len() > MAX_ENTRIES {
-                    return Err(format!("it has more than {MAX_ENTRIES} files and folders, the limit"));
+                    return Err(format!(
+                        "it has more than {MAX_ENTRIES} files and folders, the limit"
+                    ));
                 } else if bytes > MAX_BYTES {
                     return Err(format!("it holds more than {} MiB, the limit", MAX_BYTES >> 20));
                 }

@@ -52,8 +52,9 @@ impl Turns {
         work: impl Fn() -> io::Result<T>,
         verdict_of: impl Fn(&T) -> Option<Verdict>,
     ) -> io::Result<T> {
-        let is_suspect =
-            |found: &T| matches!(verdict_of(found), Some(Verdict::WrongAnswer | Verdict::RuntimeError));
+        let is_suspect = |found: &T| {
+            matches!(verdict_of(found), Some(Verdict::WrongAnswer | Verdict::RuntimeError))
+        };
         let mut was_suspect = false;
         let shared = TURNS.read();
         if !self.needs_to_be_alone.load(SeqCst) {
@@ -75,7 +76,10 @@ impl Turns {
             if is_programs_fault(&error) {
                 return error;
             }
-            io::Error::new(error.kind(), format!("cannot test the program, so there is no verdict: {error}"))
+            io::Error::new(
+                error.kind(),
+                format!("cannot test the program, so there is no verdict: {error}"),
+            )
         })?;
         let has_gone_away = was_suspect && verdict_of(&found).is_some() && !is_suspect(&found);
         if has_gone_away && !self.needs_to_be_alone.swap(true, SeqCst) {

@@ -55,8 +55,10 @@ const LIFTED_STACK_BYTES: u64 = 512 << 20;
 impl RunLimits {
     /// With no limit of its own, the stack may take all the memory that is allowed.
     pub fn stack(self) -> Stack {
-        self.stack_bytes
-            .map_or(Stack::Lifted(self.memory_bytes.unwrap_or(0).max(LIFTED_STACK_BYTES)), Stack::Exactly)
+        self.stack_bytes.map_or(
+            Stack::Lifted(self.memory_bytes.unwrap_or(0).max(LIFTED_STACK_BYTES)),
+            Stack::Exactly,
+        )
     }
 
     /// The limit on wall time. Time in which the program runs or waits for a core does not count, so a busy

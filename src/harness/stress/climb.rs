@@ -61,7 +61,8 @@ impl<S: Clone> Climb<S> {
 
     /// The place of the scenario that this one must beat: its family's in its niche, or else the last of a full niche.
     fn rival(&self, found: &Costed<S>) -> Option<usize> {
-        let mut places = (0..self.best.len()).filter(|&place| self.best[place].niche == found.niche);
+        let mut places =
+            (0..self.best.len()).filter(|&place| self.best[place].niche == found.niche);
         let relative = places.clone().find(|&place| self.best[place].family == found.family);
         relative.or_else(|| places.nth(FAMILIES_PER_NICHE - 1))
     }
@@ -102,7 +103,12 @@ mod tests {
     use crate::traffic::puzzle::Traffic;
 
     /// The depth that a survey and a climb reach, and the greatest among as many random scenarios. What it finds must be valid.
-    fn depths<P: StressTest + Registered>(size: Size, most: usize, steps: u64, seed: u64) -> [f64; 2] {
+    fn depths<P: StressTest + Registered>(
+        size: Size,
+        most: usize,
+        steps: u64,
+        seed: u64,
+    ) -> [f64; 2] {
         let request = Request { seed, sizes: vec![(size, most..=most)], ..Request::default() };
         let costed = |scenario: P::Scenario, family| {
             let depth = depth_of::<P>(&scenario);
@@ -126,8 +132,10 @@ mod tests {
             }
         }
         for found in &climb.best {
-            let input =
-                Input::from_bytes("found", batch_text::<P>(std::slice::from_ref(&found.scenario)).input);
+            let input = Input::from_bytes(
+                "found",
+                batch_text::<P>(std::slice::from_ref(&found.scenario)).input,
+            );
             let solver = Solver::new().on_warning(|finding| panic!("{finding}"));
             solver.open(input).unwrap().validate(None).unwrap();
         }

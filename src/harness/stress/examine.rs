@@ -43,14 +43,23 @@ pub(crate) struct Examined<S> {
 
 impl<P: StressTest> Stress<P> {
     /// Shrinks a find for at most `time`, and runs it again to see how steadily it fails.
-    pub fn examine(&self, find: Find<P::Scenario>, time: Duration) -> io::Result<Examined<P::Scenario>> {
+    pub fn examine(
+        &self,
+        find: Find<P::Scenario>,
+        time: Duration,
+    ) -> io::Result<Examined<P::Scenario>> {
         let (shrunk, stop) = self.shrink(find.clone(), time)?;
         let has_shrunk = shrunk.text.input != find.text.input;
         let replays = self.replay(&shrunk)?;
         if replays.failed < replays.runs && has_shrunk {
             let whole = self.replay(&find)?;
             if 2 * whole.failed * replays.runs > 3 * replays.failed * whole.runs {
-                return Ok(Examined { find, has_shrunk: false, stop: Stop::Unsteady, replays: whole });
+                return Ok(Examined {
+                    find,
+                    has_shrunk: false,
+                    stop: Stop::Unsteady,
+                    replays: whole,
+                });
             }
         }
         Ok(Examined { find: shrunk, has_shrunk, stop, replays })
@@ -65,17 +74,21 @@ impl<P: StressTest> Stress<P> {
     ) -> io::Result<Option<&'static str>> {
         const BATCHED_CONTROLS: usize = 120;
         const SINGLE_CONTROLS: usize = 24;
-        let Some(feature) = trap.feature.as_ref().filter(|it| find.batch.iter().any(&it.is_in)) else {
+        let Some(feature) = trap.feature.as_ref().filter(|it| find.batch.iter().any(&it.is_in))
+        else {
             return Ok(None);
         };
         let exchange = &*self.tester.exchange;
         let drawn = (0..4 * BATCHED_CONTROLS as u64).filter_map(|index| {
             let profile = if index % 2 == 0 { Profile::Edge } else { Profile::Random };
-            self.rounds
-                .admit(P::nth(&Request { profile, seed: 0, ..self.rounds.request.clone() }, index)?, exchange)
+            self.rounds.admit(
+                P::nth(&Request { profile, seed: 0, ..self.rounds.request.clone() }, index)?,
+                exchange,
+            )
         });
         let count = if exchange.is_batched() { BATCHED_CONTROLS } else { SINGLE_CONTROLS };
-        let controls: Vec<_> = drawn.filter(|scenario| !(feature.is_in)(scenario)).take(count).collect();
+        let controls: Vec<_> =
+            drawn.filter(|scenario| !(feature.is_in)(scenario)).take(count).collect();
         for batch in controls.chunks(if exchange.is_batched() { count } else { 1 }) {
             if self.tester.run(batch, Allowance::NONE)?.run.verdict != Verdict::Accepted {
                 return Ok(None);
@@ -86,8 +99,10 @@ impl<P: StressTest> Stress<P> {
 
     /// The index of the scenario at which a program failed, as far as its output shows.
     pub fn suspect(&self, find: &Find<P::Scenario>) -> Option<usize> {
-        let mismatch =
-            find.mismatch.clone().or_else(|| self.tester.exchange.first_mismatch(&find.batch, &find.run));
+        let mismatch = find
+            .mismatch
+            .clone()
+            .or_else(|| self.tester.exchange.first_mismatch(&find.batch, &find.run));
         mismatch.map(|(index, _)| index)
     }
 
@@ -95,7 +110,8 @@ impl<P: StressTest> Stress<P> {
         let started = Instant::now();
         let mut replays = Replays { runs: 0, failed: 0 };
         // A slow run is repeated only a few times, unless it has proved unsteady.
-        let time = |replays: &Replays| REPLAY_TIME * if replays.failed < replays.runs { 5 } else { 1 };
+        let time =
+            |replays: &Replays| REPLAY_TIME * if replays.failed < replays.runs { 5 } else { 1 };
         while replays.runs == 0 || replays.runs < REPLAYS && started.elapsed() < time(&replays) {
             replays.failed += u32::from(self.tester.replay(find)? != Verdict::Accepted);
             replays.runs += 1;
@@ -110,7 +126,8 @@ impl<P: StressTest> Stress<P> {
         time: Duration,
     ) -> io::Result<(Find<P::Scenario>, Stop)> {
         let is_timeout = smallest.run.verdict == Verdict::TimeLimit;
-        if is_timeout && smallest.batch.len() == 1 && smallest.run.usage.cpu <= smallest.limits.cpu {
+        if is_timeout && smallest.batch.len() == 1 && smallest.run.usage.cpu <= smallest.limits.cpu
+        {
             return Ok((smallest, Stop::ProgramOnlyWaits));
         }
         let mut batch = smallest.batch.clone();
@@ -120,18 +137,24 @@ impl<P: StressTest> Stress<P> {
         let mut timed_out = Duration::ZERO;
         let mut stop = Stop::Smallest;
         // A smaller batch must not count as too slow only because it gets less time.
-        let extra_time =
-            if is_timeout { smallest.limits.cpu - self.tester.limits.cpu } else { smallest.limits.cpu };
+        let extra_time = if is_timeout {
+            smallest.limits.cpu - self.tester.limits.cpu
+        } else {
+            smallest.limits.cpu
+        };
         shrink::<P>(&mut batch, suspect, &mut |candidate| {
             if is_over() || timed_out >= MAX_TIMED_OUT {
                 stop = if is_over() { Stop::TimeIsUp } else { Stop::TooManyTimeOuts };
                 return Ok(None);
             }
-            let admit = |scenario: &P::Scenario| self.rounds.admit(scenario.clone(), &*self.tester.exchange);
+            let admit = |scenario: &P::Scenario| {
+                self.rounds.admit(scenario.clone(), &*self.tester.exchange)
+            };
             let Some(candidate) = candidate.iter().map(admit).collect::<Option<Vec<_>>>() else {
                 return Ok(Some(false));
             };
-            let find = self.tester.run(&candidate, Allowance { extra_time, is_unwanted: &is_over })?;
+            let find =
+                self.tester.run(&candidate, Allowance { extra_time, is_unwanted: &is_over })?;
             if find.run.verdict == Verdict::TimeLimit {
                 timed_out += find.run.usage.wall;
             }

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 
 use crate::api::{
-    Reading, Registered, Solver, is_decided_within, judge_answers, max_text_bytes, model_answer, read_all,
+    Reading, Registered, Solver, is_decided_within, judge_answers, max_text_bytes, model_answer,
+    read_all,
 };
 use crate::harness::run::moves::MoveKey;
 use crate::harness::run::program::Execution;
@@ -87,7 +88,8 @@ impl<P: StressTest + Registered> Exchange<P> for JudgeExchange {
     fn first_mismatch(&self, batch: &[P::Scenario], run: &Execution) -> Option<(usize, Mismatch)> {
         let reading = Reading { puzzle: Some(P::KIND), ..Reading::default() };
         let judgement = run.judgement(Input::from_bytes("input", judge_input::<P>(batch)), reading);
-        let (number, mismatch) = judgement.expect("an input that we have written and solved").mismatch?;
+        let (number, mismatch) =
+            judgement.expect("an input that we have written and solved").mismatch?;
         Some((number.map_or(batch.len(), |number| number as usize) - 1, mismatch))
     }
 }
@@ -131,8 +133,8 @@ impl Exchange<Traffic> for MoveExchange {
         // Course programs take the own car and its exit for granted.
         let is_course = self.options.format == Some(Format::Csv);
         let due_row = self.options.own_row.or(is_course.then_some((board.rows - 1) / 2));
-        let is_usual =
-            due_row.is_none_or(|row| own.row == row) && !(is_course && (own.length > 2 || board.is_solved()));
+        let is_usual = due_row.is_none_or(|row| own.row == row)
+            && !(is_course && (own.length > 2 || board.is_solved()));
         let has_size = self.options.size.is_none_or(|size| size == board.size());
         let given = self.read_back(scenario).filter(|_| is_usual && has_size)?;
         is_decided_within::<Traffic>(&given, Self::SOLVING_TIME).then_some(given)
@@ -141,11 +143,18 @@ impl Exchange<Traffic> for MoveExchange {
     fn text(&self, batch: &[Scenario]) -> BatchText {
         let given = self.read_back(&batch[0]).expect("a board that can be given");
         let answer = model_answer::<Traffic>(&given);
-        BatchText { input: self.input(&batch[0]).unwrap_or_default(), answers: [&answer[..], b"\n"].concat() }
+        BatchText {
+            input: self.input(&batch[0]).unwrap_or_default(),
+            answers: [&answer[..], b"\n"].concat(),
+        }
     }
 
     fn file_name(&self, batch: &[Scenario], label: &str) -> String {
-        board_file_name(batch[0].board().size(), label, self.options.format.unwrap_or(Format::Judge))
+        board_file_name(
+            batch[0].board().size(),
+            label,
+            self.options.format.unwrap_or(Format::Judge),
+        )
     }
 
     fn max_output(&self, _: &BatchText) -> usize {
@@ -153,23 +162,42 @@ impl Exchange<Traffic> for MoveExchange {
     }
 
     fn first_mismatch(&self, batch: &[Scenario], run: &Execution) -> Option<(usize, Mismatch)> {
-        let key =
-            MoveKey::new(vec![self.read_back(&batch[0])?], self.needs_optimum, &Solver::new().threads(1));
+        let key = MoveKey::new(
+            vec![self.read_back(&batch[0])?],
+            self.needs_optimum,
+            &Solver::new().threads(1),
+        );
         let attempt = key.judge(0..1, run);
         let on_one_line = |text: &[u8]| {
-            quoted(String::from_utf8_lossy(text).split_whitespace().collect::<Vec<_>>().join(" ").as_bytes())
+            quoted(
+                String::from_utf8_lossy(text)
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" ")
+                    .as_bytes(),
+            )
         };
         (attempt.verdict == Verdict::WrongAnswer).then(|| {
             let expected = format!("for example {}", on_one_line(&self.text(batch).answers));
-            (0, Mismatch { line: 1, expected, found: on_one_line(&run.output), reason: attempt.detail })
+            (
+                0,
+                Mismatch {
+                    line: 1,
+                    expected,
+                    found: on_one_line(&run.output),
+                    reason: attempt.detail,
+                },
+            )
         })
     }
 
     fn grade_options(&self, batch: &[Scenario]) -> Vec<OsString> {
         let (rows, columns) = batch[0].board().size();
         let optimal = if self.needs_optimum { " --optimal" } else { "" };
-        let words =
-            format!("--moves{optimal} --size {rows}x{columns} --metric {}", self.options.metric.name());
+        let words = format!(
+            "--moves{optimal} --size {rows}x{columns} --metric {}",
+            self.options.metric.name()
+        );
         words.split(' ').map(OsString::from).collect()
     }
 }

@@ -18,10 +18,14 @@ use crate::puzzle::StressTest;
 const SEED: &str = "{seed}";
 /// Every language reads a seed below this as an `int`.
 const SEED_BOUND: u64 = 1 << 31;
-const LIMITS: RunLimits = RunLimits { cpu: Duration::from_secs(30), memory_bytes: None, stack_bytes: None };
+const LIMITS: RunLimits =
+    RunLimits { cpu: Duration::from_secs(30), memory_bytes: None, stack_bytes: None };
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
 
-pub(crate) fn scenarios_of<P: Registered>(solver: &Solver, input: Input) -> Result<Vec<P::Scenario>, Error> {
+pub(crate) fn scenarios_of<P: Registered>(
+    solver: &Solver,
+    input: Input,
+) -> Result<Vec<P::Scenario>, Error> {
     let mut scenarios = Vec::new();
     solver.open(input)?.batches::<P>(&mut |batch| {
         scenarios.extend(batch.into_iter().map(|(_, scenario)| scenario));
@@ -45,7 +49,8 @@ pub(crate) fn breach_of_statement<P: Registered>(
     text.extend_from_slice(P::terminator(&options));
     let first = Arc::new(OnceLock::new());
     let keeper = Arc::clone(&first);
-    let solver = Solver::new().threads(1).puzzle(P::KIND).on_warning(move |warning| _ = keeper.set(warning));
+    let solver =
+        Solver::new().threads(1).puzzle(P::KIND).on_warning(move |warning| _ = keeper.set(warning));
     solver.open(Input::from_bytes(name, text))?.validate(None)?;
     Ok(first.get().map(ToString::to_string))
 }
@@ -60,7 +65,11 @@ pub(crate) struct Generator<P: StressTest> {
 
 impl<P: StressTest + Registered> Generator<P> {
     /// `solver` says how to read its output. A program that prints moves may get boards beyond the statement.
-    pub fn new(words: Vec<OsString>, solver: Solver, keeps_to_statement: bool) -> Result<Self, Error> {
+    pub fn new(
+        words: Vec<OsString>,
+        solver: Solver,
+        keeps_to_statement: bool,
+    ) -> Result<Self, Error> {
         if !mentions(&words, SEED) {
             return Err(Error::Invalid(format!(
                 "the command of --gen needs {SEED}, so that its inputs differ and can be made again"

@@ -30,7 +30,8 @@ impl PackageFormat {
     }
 
     fn output_validator(self) -> &'static str {
-        ["output_validators/lines/compare_lines.py", "output_validator/compare_lines.py"][self as usize]
+        ["output_validators/lines/compare_lines.py", "output_validator/compare_lines.py"]
+            [self as usize]
     }
 }
 
@@ -63,7 +64,8 @@ fn plain_statement(problem: &Problem, sample: &BatchText) -> String {
     let body = SPELLINGS
         .iter()
         .fold(problem.statement.to_owned(), |text, (latex, plain)| text.replace(latex, plain));
-    let [input, output] = [&sample.input, &sample.answers].map(|text| String::from_utf8_lossy(text));
+    let [input, output] =
+        [&sample.input, &sample.answers].map(|text| String::from_utf8_lossy(text));
     format!("{}\n\n{body}\nSample input\n\n{input}\nSample output\n\n{output}", problem.title)
 }
 
@@ -76,7 +78,8 @@ fn settings<P: StressTest>(
     format: PackageFormat,
     time_limit: Duration,
 ) -> Vec<(&'static str, String)> {
-    let uuid = suite.tests.iter().fold(NAMESPACE, |so_far, test| Uuid::new_v5(&so_far, &test.text.input));
+    let uuid =
+        suite.tests.iter().fold(NAMESPACE, |so_far, test| Uuid::new_v5(&so_far, &test.text.input));
     let common = format!(
         "name: \"{}\"\nuuid: {uuid}\nlicense: permission\nrights_owner: The setters of this problem\n",
         P::PROBLEM.title
@@ -85,8 +88,11 @@ fn settings<P: StressTest>(
     // The default output validator cannot tell where the lines of a room's answer end, so rooms have their own.
     match format {
         PackageFormat::Legacy => {
-            let validation =
-                if P::IS_BATCHED { "validator_flags: case_sensitive" } else { "validation: custom" };
+            let validation = if P::IS_BATCHED {
+                "validator_flags: case_sensitive"
+            } else {
+                "validation: custom"
+            };
             vec![
                 ("problem.yaml", format!("{common}{validation}\n")),
                 (LEGACY_LIMIT, format!("timelimit = {seconds}\n")),
@@ -102,9 +108,13 @@ fn settings<P: StressTest>(
             let problem = format!(
                 "problem_format_version: 2025-09\ntype: pass-fail\n{common}limits:\n  time_limit: {seconds:?}\n{resolution}"
             );
-            let flags =
-                if P::IS_BATCHED { "case_sensitive" } else { "case_sensitive, space_change_sensitive" };
-            let groups = TEST_GROUPS.map(|path| (path, format!("output_validator_args: [{flags}]\n")));
+            let flags = if P::IS_BATCHED {
+                "case_sensitive"
+            } else {
+                "case_sensitive, space_change_sensitive"
+            };
+            let groups =
+                TEST_GROUPS.map(|path| (path, format!("output_validator_args: [{flags}]\n")));
             std::iter::once(("problem.yaml", problem)).chain(groups).collect()
         }
     }
@@ -138,14 +148,20 @@ pub(crate) fn package<P: StressTest>(
     let sample = batch_text::<P>(&sample);
 
     let mut texts = settings::<P>(&suite, format, time_limit);
-    texts.push((format.statement(), format!("\\problemname{{{}}}\n\n{}", problem.title, problem.statement)));
+    texts.push((
+        format.statement(),
+        format!("\\problemname{{{}}}\n\n{}", problem.title, problem.statement),
+    ));
     texts.push((PLAIN_STATEMENT, plain_statement(&problem, &sample)));
     texts.push((INPUT_VALIDATOR, validator(P::NAME)));
     if format == PackageFormat::Current {
         texts.push((ANSWER_VALIDATOR, validator(&format!("{}_answer", P::NAME))));
     }
     if !P::IS_BATCHED {
-        texts.push((format.output_validator(), include_str!("../../../data/kattis/compare_lines.py").into()));
+        texts.push((
+            format.output_validator(),
+            include_str!("../../../data/kattis/compare_lines.py").into(),
+        ));
     }
     let mut files: Vec<SuiteFile> =
         texts.into_iter().map(|(path, text)| (path.into(), text.into())).collect();
@@ -157,21 +173,32 @@ pub(crate) fn package<P: StressTest>(
         ("time_limit_exceeded", variant(problem.slow)),
     ];
     files.extend(
-        submissions.map(|(kind, source)| (format!("submissions/{kind}/{}.c", P::NAME), source.into())),
+        submissions
+            .map(|(kind, source)| (format!("submissions/{kind}/{}.c", P::NAME), source.into())),
     );
 
     let mut inputs = AHashSet::from([sample.input.clone()]);
-    files.extend([("data/sample/1.in".into(), sample.input), ("data/sample/1.ans".into(), sample.answers)]);
+    files.extend([
+        ("data/sample/1.in".into(), sample.input),
+        ("data/sample/1.ans".into(), sample.answers),
+    ]);
     // Tests run in the order of their names, and no input may come twice.
-    for (order, test) in (1..).zip(suite.tests).filter(|(_, test)| inputs.insert(test.text.input.clone())) {
+    for (order, test) in
+        (1..).zip(suite.tests).filter(|(_, test)| inputs.insert(test.text.input.clone()))
+    {
         let stem = format!("data/secret/{order:03}-{}", test.name);
         files.push(match format {
-            PackageFormat::Legacy => (format!("{stem}.desc"), format!("{}\n", test.description).into()),
+            PackageFormat::Legacy => {
+                (format!("{stem}.desc"), format!("{}\n", test.description).into())
+            }
             PackageFormat::Current => {
                 (format!("{stem}.yaml"), format!("description: {:?}\n", test.description).into())
             }
         });
-        files.extend([(format!("{stem}.in"), test.text.input), (format!("{stem}.ans"), test.text.answers)]);
+        files.extend([
+            (format!("{stem}.in"), test.text.input),
+            (format!("{stem}.ans"), test.text.answers),
+        ]);
     }
     files
 }

@@ -97,8 +97,9 @@ impl<P: StressTest> Rounds<P> {
         let is_unusual = exchange.is_batched() != P::IS_BATCHED;
         P::check_request(&Request { profile: profile.unwrap_or_default(), ..request.clone() }, 1)?;
         let mut traps = P::traps();
-        if let Some(name) =
-            skipped.iter().find(|&&name| name != "traps" && traps.iter().all(|trap| trap.name != name))
+        if let Some(name) = skipped
+            .iter()
+            .find(|&&name| name != "traps" && traps.iter().all(|trap| trap.name != name))
         {
             let names: Vec<_> = traps.iter().map(|trap| &*trap.name).collect();
             let choices = format!("WA, TLE, RE, MLE, traps, {}", names.join(", "));
@@ -114,15 +115,22 @@ impl<P: StressTest> Rounds<P> {
         };
         let mut profiles = profile.map_or(ROTATION.into(), |profile| vec![profile]);
         if !request.sizes.is_empty() || request.solvable.is_some() || is_unusual {
-            let possible: Vec<_> =
-                Profile::ALL.iter().copied().filter(|it| profiles.contains(it)).filter(can_be_met).collect();
+            let possible: Vec<_> = Profile::ALL
+                .iter()
+                .copied()
+                .filter(|it| profiles.contains(it))
+                .filter(can_be_met)
+                .collect();
             profiles.retain(|profile| possible.contains(profile));
         }
         if profiles.is_empty() {
             return Err(Error::Invalid("found no scenario that meets these options".into()));
         }
-        let unwanted_features =
-            traps.iter().filter(|trap| is_skipped(trap)).filter_map(|trap| trap.feature.clone()).collect();
+        let unwanted_features = traps
+            .iter()
+            .filter(|trap| is_skipped(trap))
+            .filter_map(|trap| trap.feature.clone())
+            .collect();
         let mut rounds = Self {
             traps: Vec::new(),
             saved: 0,
@@ -136,8 +144,11 @@ impl<P: StressTest> Rounds<P> {
         traps.retain(|trap| profile.is_none() && !skipped.contains(&"traps") && !is_skipped(trap));
         for trap in &mut traps {
             if is_unusual {
-                let given =
-                    trap.scenarios.iter().take(100).filter_map(|scenario| exchange.as_given(scenario));
+                let given = trap
+                    .scenarios
+                    .iter()
+                    .take(100)
+                    .filter_map(|scenario| exchange.as_given(scenario));
                 trap.scenarios = given
                     .filter(|scenario| rounds.allows(&mut scenario.clone()))
                     .take(SINGLES_PER_TRAP)
@@ -153,9 +164,12 @@ impl<P: StressTest> Rounds<P> {
 
     /// Puts saved finds before the traps, as far as the user's options allow their scenarios.
     pub fn replay_first(&mut self, mut finds: Vec<Trap<P::Scenario>>, is_batched: bool) {
-        let slow_traps = self.traps.iter().filter(|it| it.trap.time_factor > 1 && !finds.is_empty());
+        let slow_traps =
+            self.traps.iter().filter(|it| it.trap.time_factor > 1 && !finds.is_empty());
         let factors: AHashMap<_, _> = slow_traps
-            .flat_map(|it| it.batch().iter().map(|scenario| (own_text::<P>(scenario), it.trap.time_factor)))
+            .flat_map(|it| {
+                it.batch().iter().map(|scenario| (own_text::<P>(scenario), it.trap.time_factor))
+            })
             .collect();
         for find in &mut finds {
             find.scenarios.retain_mut(|scenario| self.allows(scenario));
@@ -205,7 +219,11 @@ impl<P: StressTest> Rounds<P> {
     }
 
     /// The scenarios of a round. A random one may have none.
-    pub fn batch(&self, round: usize, exchange: &dyn Exchange<P>) -> io::Result<Cow<'_, [P::Scenario]>> {
+    pub fn batch(
+        &self,
+        round: usize,
+        exchange: &dyn Exchange<P>,
+    ) -> io::Result<Cow<'_, [P::Scenario]>> {
         Ok(match self.origin(round) {
             Origin::Saved(_) | Origin::Trap(_) => self.traps[round].batch().into(),
             Origin::Profile(profile) => self.random_batch(round, profile, exchange).into(),
@@ -213,17 +231,31 @@ impl<P: StressTest> Rounds<P> {
         })
     }
 
-    fn random_batch(&self, round: usize, profile: Profile, exchange: &dyn Exchange<P>) -> Vec<P::Scenario> {
+    fn random_batch(
+        &self,
+        round: usize,
+        profile: Profile,
+        exchange: &dyn Exchange<P>,
+    ) -> Vec<P::Scenario> {
         let request = Request { profile, ..self.request.clone() };
         // A program that cannot do anything at all shows it soonest on one scenario.
-        let size = if round == self.saved || self.is_unusual { 1 } else { P::batch_size(profile) as usize };
+        let size = if round == self.saved || self.is_unusual {
+            1
+        } else {
+            P::batch_size(profile) as usize
+        };
         let first = (round - self.traps.len()) as u64 * INDICES_PER_ROUND;
         let drawn = (first..first + INDICES_PER_ROUND).filter_map(|index| P::nth(&request, index));
         drawn.filter_map(|scenario| self.admit(scenario, exchange)).take(size).collect()
     }
 
-    fn generated_batch(&self, seed: u64, exchange: &dyn Exchange<P>) -> io::Result<Vec<P::Scenario>> {
-        let scenarios = self.generator.as_ref().map_or(Ok(Vec::new()), |generator| generator.run(seed))?;
+    fn generated_batch(
+        &self,
+        seed: u64,
+        exchange: &dyn Exchange<P>,
+    ) -> io::Result<Vec<P::Scenario>> {
+        let scenarios =
+            self.generator.as_ref().map_or(Ok(Vec::new()), |generator| generator.run(seed))?;
         if scenarios.len() > 1 && !exchange.is_batched() {
             return Err(blame(
                 seed,
@@ -231,9 +263,9 @@ impl<P: StressTest> Rounds<P> {
             ));
         }
         let given = |scenario| {
-            exchange
-                .as_given(scenario)
-                .ok_or_else(|| blame(seed, "its output does not fit the program's format and the options"))
+            exchange.as_given(scenario).ok_or_else(|| {
+                blame(seed, "its output does not fit the program's format and the options")
+            })
         };
         scenarios.iter().filter(|it| self.has_wanted_features(it)).map(given).collect()
     }

@@ -99,13 +99,19 @@ impl<P: StressTest> Stress<P> {
         let timed_out = || timed_out.lock().unwrap_or_else(PoisonError::into_inner);
         let results = Mutex::new(&mut coverage.results);
         let play = || loop {
-            let time_left =
-                self.duration.unwrap_or(USUAL_DURATION).saturating_sub(elapsed_before + started.elapsed());
-            let required =
-                if self.duration.is_some() { 1 } else { self.rounds.traps.len() + MIN_RANDOM_ROUNDS };
+            let time_left = self
+                .duration
+                .unwrap_or(USUAL_DURATION)
+                .saturating_sub(elapsed_before + started.elapsed());
+            let required = if self.duration.is_some() {
+                1
+            } else {
+                self.rounds.traps.len() + MIN_RANDOM_ROUNDS
+            };
             let claim = |round| {
-                (round < earliest_failure.load(Relaxed) && (round < required || !time_left.is_zero()))
-                    .then_some(round + 1)
+                (round < earliest_failure.load(Relaxed)
+                    && (round < required || !time_left.is_zero()))
+                .then_some(round + 1)
             };
             if *timed_out() >= MAX_TIMED_OUT {
                 return None;
@@ -122,8 +128,12 @@ impl<P: StressTest> Stress<P> {
                 }
                 is_unwanted()
             };
-            let played =
-                self.play(round, self.duration.map_or(MAX_TRAP_TIME, |_| time_left), is_patient, &watch);
+            let played = self.play(
+                round,
+                self.duration.map_or(MAX_TRAP_TIME, |_| time_left),
+                is_patient,
+                &watch,
+            );
             if is_patient
                 && matches!(
                     played,
@@ -135,11 +145,17 @@ impl<P: StressTest> Stress<P> {
             match played {
                 _ if is_unwanted() => return None,
                 Ok(ControlFlow::Continue(result)) => {
-                    _ = results.lock().unwrap_or_else(PoisonError::into_inner).insert(round, result);
+                    _ = results
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .insert(round, result);
                 }
                 failed => {
                     earliest_failure.fetch_min(round, Relaxed);
-                    return failed.map(ControlFlow::break_value).transpose().map(|failure| (round, failure));
+                    return failed
+                        .map(ControlFlow::break_value)
+                        .transpose()
+                        .map(|failure| (round, failure));
                 }
             }
         };
@@ -152,8 +168,10 @@ impl<P: StressTest> Stress<P> {
                 .filter_map(|thread| thread.join().unwrap_or_else(panicked))
                 .min_by_key(|(round, _)| *round)
         });
-        let failed = earliest.map(|(round, failure)| failure.map(|find| (round, find))).transpose()?;
-        coverage.next_round = failed.as_ref().map_or(next_round.into_inner(), |(round, _)| round + 1);
+        let failed =
+            earliest.map(|(round, failure)| failure.map(|find| (round, find))).transpose()?;
+        coverage.next_round =
+            failed.as_ref().map_or(next_round.into_inner(), |(round, _)| round + 1);
         coverage.elapsed += started.elapsed();
         Ok(failed)
     }
@@ -180,9 +198,16 @@ impl<P: StressTest> Stress<P> {
     ) -> io::Result<ControlFlow<Find<P::Scenario>, RoundResult>> {
         let factor = self.rounds.trap(round).map_or(1, |trap| trap.time_factor)
             + if is_patient { PATIENCE - 1 } else { 0 };
-        let allowance =
-            Allowance { extra_time: self.tester.limits.cpu.saturating_mul(factor - 1), is_unwanted };
-        self.try_batch(&self.rounds.batch(round, &*self.tester.exchange)?, max_time, is_patient, allowance)
+        let allowance = Allowance {
+            extra_time: self.tester.limits.cpu.saturating_mul(factor - 1),
+            is_unwanted,
+        };
+        self.try_batch(
+            &self.rounds.batch(round, &*self.tester.exchange)?,
+            max_time,
+            is_patient,
+            allowance,
+        )
     }
 
     /// Runs the program on the user's own input.
@@ -204,7 +229,9 @@ impl<P: StressTest> Stress<P> {
             let sample: Vec<_> = batch.iter().step_by(SAMPLE_STEP as usize).cloned().collect();
             let mut for_sample = *allowance;
             let estimate = match self.run_at_pace(&sample, max_time, &mut for_sample)? {
-                Paced::Ran(find) if find.run.verdict == Verdict::Accepted => find.run.usage.cpu * SAMPLE_STEP,
+                Paced::Ran(find) if find.run.verdict == Verdict::Accepted => {
+                    find.run.usage.cpu * SAMPLE_STEP
+                }
                 failed => {
                     *allowance = for_sample;
                     return Ok(failed);
@@ -230,16 +257,21 @@ impl<P: StressTest> Stress<P> {
         }
         let mut find = match self.run_at_pace(batch, max_time, &mut allowance)? {
             Paced::Ran(find) => *find,
-            Paced::TooLong(estimate) => return Ok(ControlFlow::Continue(RoundResult::TooLong(estimate))),
+            Paced::TooLong(estimate) => {
+                return Ok(ControlFlow::Continue(RoundResult::TooLong(estimate)));
+            }
         };
-        let is_skipped =
-            |verdict| self.skipped_verdicts.contains(&verdict) || is_patient && verdict == Verdict::TimeLimit;
+        let is_skipped = |verdict| {
+            self.skipped_verdicts.contains(&verdict) || is_patient && verdict == Verdict::TimeLimit
+        };
         if find.run.verdict == Verdict::TimeLimit && !is_skipped(Verdict::TimeLimit) {
             find = self.tester.confirm_timeout(find, allowance)?;
         }
         Ok(match find.run.verdict {
             Verdict::Accepted => ControlFlow::Continue(RoundResult::Passed(batch.len())),
-            verdict if is_skipped(verdict) => ControlFlow::Continue(RoundResult::SkippedVerdict(verdict)),
+            verdict if is_skipped(verdict) => {
+                ControlFlow::Continue(RoundResult::SkippedVerdict(verdict))
+            }
             _ => ControlFlow::Break(find),
         })
     }

@@ -38,7 +38,9 @@ fn cut_to_length<S: Clone>(
     fails: &mut Fails<S>,
 ) -> Result<(), Stopped> {
     // Most bugs need just that scenario, or it and the one before.
-    for candidate in suspect.into_iter().flat_map(|last| [last..=last, last.saturating_sub(1)..=last]) {
+    for candidate in
+        suspect.into_iter().flat_map(|last| [last..=last, last.saturating_sub(1)..=last])
+    {
         if candidate.clone().count() < batch.len() && fails(&batch[candidate.clone()])? {
             *batch = batch[candidate].to_vec();
             return Ok(());
@@ -57,7 +59,8 @@ fn cut_to_length<S: Clone>(
         let mut too_short = 0;
         while too_short + 1 < batch.len() {
             let length = too_short.midpoint(batch.len());
-            let candidate = if keeps_start { &batch[..length] } else { &batch[batch.len() - length..] };
+            let candidate =
+                if keeps_start { &batch[..length] } else { &batch[batch.len() - length..] };
             if fails(candidate)? {
                 *batch = candidate.to_vec();
             } else {
@@ -69,10 +72,14 @@ fn cut_to_length<S: Clone>(
 }
 
 /// Removes and simplifies scenarios until no edit keeps the failure.
-fn edit<P: StressTest>(batch: &mut Vec<P::Scenario>, fails: &mut Fails<P::Scenario>) -> Result<(), Stopped> {
+fn edit<P: StressTest>(
+    batch: &mut Vec<P::Scenario>,
+    fails: &mut Fails<P::Scenario>,
+) -> Result<(), Stopped> {
     loop {
-        let removals =
-            |batch: &Vec<_>| halving_ranges(batch.len()).skip(1).take(2 * MAX_EDITED_BATCH).collect();
+        let removals = |batch: &Vec<_>| {
+            halving_ranges(batch.len()).skip(1).take(2 * MAX_EDITED_BATCH).collect()
+        };
         let without = |batch: &Vec<P::Scenario>, range: &Range<usize>| {
             Some([&batch[..range.start], &batch[range.end..]].concat())
         };
@@ -84,14 +91,18 @@ fn edit<P: StressTest>(batch: &mut Vec<P::Scenario>, fails: &mut Fails<P::Scenar
                     let smaller = P::apply(&batch[index], edit)?;
                     let is_target = |at: usize| {
                         at == index
-                            || edits_twins && own_text::<P>(&batch[at]) == own_text::<P>(&batch[index])
+                            || edits_twins
+                                && own_text::<P>(&batch[at]) == own_text::<P>(&batch[index])
                     };
                     let targets = (0..batch.len()).filter(|&at| is_target(at)).count();
-                    let pick = |at: usize| if is_target(at) { &smaller } else { &batch[at] }.clone();
+                    let pick =
+                        |at: usize| if is_target(at) { &smaller } else { &batch[at] }.clone();
                     (edits_twins == (targets > 1)).then(|| (0..batch.len()).map(pick).collect())
                 };
                 let text = own_text::<P>(&batch[index]);
-                if !edits_twins || batch.iter().filter(|other| own_text::<P>(other) == text).count() > 1 {
+                if !edits_twins
+                    || batch.iter().filter(|other| own_text::<P>(other) == text).count() > 1
+                {
                     has_shrunk |= sweep(batch, |batch| P::edits(&batch[index]), edited, fails)?;
                 }
             }

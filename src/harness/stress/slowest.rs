@@ -60,10 +60,17 @@ struct Hunt<'a, P: StressTest> {
 
 impl<P: StressTest> Stress<P> {
     /// The CPU seconds of one run, or `None` if it reaches `limit`, which does not grow with the batch.
-    fn time_of(&self, batch: &[P::Scenario], limit: Duration) -> Measured<Option<f64>, P::Scenario> {
+    fn time_of(
+        &self,
+        batch: &[P::Scenario],
+        limit: Duration,
+    ) -> Measured<Option<f64>, P::Scenario> {
         let limits = RunLimits { cpu: limit.min(self.tester.limits.cpu), ..self.tester.limits };
         let text = self.tester.exchange.text(batch);
-        let find = self.tester.run_within(batch, text, limits, &|| false).map_err(Interruption::Trouble)?;
+        let find = self
+            .tester
+            .run_within(batch, text, limits, &|| false)
+            .map_err(Interruption::Trouble)?;
         match find.run.verdict {
             Verdict::Accepted => Ok(Some(find.run.usage.cpu.as_secs_f64())),
             Verdict::TimeLimit => Ok(None),
@@ -80,12 +87,15 @@ impl<P: StressTest> Stress<P> {
         let spread = |batch: &[P::Scenario]| {
             batch.iter().step_by(batch.len().div_ceil(STARTS_PER_TRAP)).cloned().collect::<Vec<_>>()
         };
-        let trap_starts = self.rounds.traps.iter().rev().flat_map(|input| spread(input.batch())).collect();
-        let easy = (0..).take(64).find_map(|round| self.rounds.batch(round, exchange).ok()?.first().cloned());
+        let trap_starts =
+            self.rounds.traps.iter().rev().flat_map(|input| spread(input.batch())).collect();
+        let easy = (0..)
+            .take(64)
+            .find_map(|round| self.rounds.batch(round, exchange).ok()?.first().cloned());
         let mut start_up = f64::INFINITY;
         for scenario in easy.iter().cycle().take(START_UP_RUNS) {
-            start_up =
-                start_up.min(self.time_of(std::slice::from_ref(scenario), Duration::MAX)?.unwrap_or(0.0));
+            start_up = start_up
+                .min(self.time_of(std::slice::from_ref(scenario), Duration::MAX)?.unwrap_or(0.0));
             if started.elapsed() > duration.mul_f64(SURVEY_SHARE) {
                 break;
             }
@@ -124,7 +134,8 @@ impl<P: StressTest> Hunt<'_, P> {
             }
             let rng = &mut Rng::new(self.stress.rounds.request.seed, u64::MAX - step as u64);
             let climbed = (progress - SURVEY_SHARE) / (1.0 - SURVEY_SHARE);
-            let parent = (climbed > 0.0).then(|| locked(&self.climb).parent(climbed, rng)).flatten();
+            let parent =
+                (climbed > 0.0).then(|| locked(&self.climb).parent(climbed, rng)).flatten();
             let ending = match parent {
                 Some(parent) => self.climb_from(&parent, rng),
                 None => self.survey(step, rng),
@@ -155,14 +166,24 @@ impl<P: StressTest> Hunt<'_, P> {
             let mut child = P::mutated(&parent.scenario, &rounds.request, rng)?;
             rounds.allows(&mut child).then(|| rounds.admit(child, &*self.stress.tester.exchange))?
         });
-        child.map_or(Ok(()), |child| self.try_scenario(&child, parent.family, parent.cost).map(drop))
+        child
+            .map_or(Ok(()), |child| self.try_scenario(&child, parent.family, parent.cost).map(drop))
     }
 
     /// Times a scenario, and offers it to the climb. A record is the lower of two times.
-    fn try_scenario(&self, scenario: &P::Scenario, family: usize, guess: f64) -> Measured<f64, P::Scenario> {
+    fn try_scenario(
+        &self,
+        scenario: &P::Scenario,
+        family: usize,
+        guess: f64,
+    ) -> Measured<f64, P::Scenario> {
         let niche = Niche::of(depth_of::<P>(scenario));
-        let mut found =
-            Costed { scenario: scenario.clone(), cost: self.cost_of(scenario, guess)?, niche, family };
+        let mut found = Costed {
+            scenario: scenario.clone(),
+            cost: self.cost_of(scenario, guess)?,
+            niche,
+            family,
+        };
         let has_time = self.started.elapsed() < self.duration && found.cost < self.limit();
         if has_time && locked(&self.climb).is_record(&found) {
             found.cost = found.cost.min(self.cost_of(scenario, found.cost)?);
@@ -178,11 +199,18 @@ impl<P: StressTest> Hunt<'_, P> {
         let exchange = &self.stress.tester.exchange;
         let wanted = LEAST_SECONDS.max(self.start_up);
         let bytes = exchange.text(std::slice::from_ref(scenario)).input.len();
-        let mut most =
-            if exchange.is_batched() { (MAX_REPEATED_BYTES / bytes).clamp(1, MAX_COPIES) } else { 1 };
+        let mut most = if exchange.is_batched() {
+            (MAX_REPEATED_BYTES / bytes).clamp(1, MAX_COPIES)
+        } else {
+            1
+        };
         let mut copies = ((wanted / guess) as usize).clamp(1, most);
         loop {
-            let limit = if copies == 1 { Duration::MAX } else { Duration::from_secs_f64(MISJUDGED * wanted) };
+            let limit = if copies == 1 {
+                Duration::MAX
+            } else {
+                Duration::from_secs_f64(MISJUDGED * wanted)
+            };
             let Some(seconds) = self.stress.time_of(&vec![scenario.clone(); copies], limit)? else {
                 if copies == 1 {
                     return Ok(self.limit());
@@ -205,7 +233,8 @@ impl<P: StressTest> Hunt<'_, P> {
         let mut found = std::mem::take(&mut locked(&self.climb).best);
         found.truncate(SAVED);
         for it in found.iter_mut().filter(|it| it.cost < self.limit()) {
-            if self.started.elapsed() < self.duration.saturating_add(self.stress.tester.limits.cpu) {
+            if self.started.elapsed() < self.duration.saturating_add(self.stress.tester.limits.cpu)
+            {
                 it.cost = self.cost_of(&it.scenario, it.cost)?;
             }
         }

@@ -34,29 +34,32 @@ impl Suite {
             tests.push(Test { name, description, text: batch_text::<P>(batch) });
         };
         for input in trap_inputs(P::traps(), P::IS_BATCHED) {
-            let room = if P::IS_BATCHED { String::new() } else { format!("-{}", input.scenarios.end) };
+            let room =
+                if P::IS_BATCHED { String::new() } else { format!("-{}", input.scenarios.end) };
             push(
                 format!("{}{room}", input.trap.name),
                 format!("Catches {}.", input.trap.catches),
                 input.batch(),
             );
         }
-        let requests = seed
-            .into_iter()
-            .flat_map(|seed| RANDOM_PROFILES.map(|profile| Request { seed, profile, ..Request::default() }));
+        let requests = seed.into_iter().flat_map(|seed| {
+            RANDOM_PROFILES.map(|profile| Request { seed, profile, ..Request::default() })
+        });
         for (number, (request, part)) in
             (1..).zip(requests.flat_map(|it| (0..RANDOM_TESTS).map(move |part| (it.clone(), part))))
         {
             let size = P::batch_size(request.profile);
-            let batch: Vec<_> =
-                (part * size..(part + 1) * size).filter_map(|index| P::nth(&request, index)).collect();
+            let batch: Vec<_> = (part * size..(part + 1) * size)
+                .filter_map(|index| P::nth(&request, index))
+                .collect();
             push(
                 format!("random-{number}"),
                 format!("Drawn from the profile {}.", request.profile.name()),
                 &batch,
             );
         }
-        let inputs = added.iter().flat_map(|file| file.chunks(if P::IS_BATCHED { usize::MAX } else { 1 }));
+        let inputs =
+            added.iter().flat_map(|file| file.chunks(if P::IS_BATCHED { usize::MAX } else { 1 }));
         for (number, batch) in (1..).zip(inputs) {
             push(format!("added-{number}"), "Added by the problem's setter.".into(), batch);
         }
@@ -75,8 +78,7 @@ impl Suite {
 /// Whether a suite of some puzzle has a test of this name.
 pub(super) fn is_test_name(name: &str) -> bool {
     static STEMS: LazyLock<AHashSet<String>> = LazyLock::new(|| {
-        let names =
-            |&kind| with_puzzle!(kind, P => P::traps().into_iter().map(|trap| trap.name).collect::<Vec<_>>());
+        let names = |&kind| with_puzzle!(kind, P => P::traps().into_iter().map(|trap| trap.name).collect::<Vec<_>>());
         PuzzleKind::ALL.iter().flat_map(names).chain(["random".into(), "added".into()]).collect()
     });
     let is_numbered = name
@@ -87,15 +89,18 @@ pub(super) fn is_test_name(name: &str) -> bool {
 
 /// The tests of an earlier suite among the sorted names of a folder. Those that are numbered must run from 1 with no gap.
 pub(crate) fn earlier_test_files(listing: &[String]) -> Vec<String> {
-    let has_test =
-        |name: &str| ["in", "ans"].iter().all(|end| listing.binary_search(&format!("{name}.{end}")).is_ok());
-    let is_in_series =
-        |name: &str| match name.rsplit_once('-').map(|(stem, number)| (stem, number.parse::<u32>())) {
-            Some((stem, Ok(number))) if is_test_name(&format!("{stem}-1")) => {
-                number > 0 && (1..=number).all(|earlier| has_test(&format!("{stem}-{earlier}")))
-            }
-            _ => has_test(name),
-        };
+    let has_test = |name: &str| {
+        ["in", "ans"].iter().all(|end| listing.binary_search(&format!("{name}.{end}")).is_ok())
+    };
+    let is_in_series = |name: &str| match name
+        .rsplit_once('-')
+        .map(|(stem, number)| (stem, number.parse::<u32>()))
+    {
+        Some((stem, Ok(number))) if is_test_name(&format!("{stem}-1")) => {
+            number > 0 && (1..=number).all(|earlier| has_test(&format!("{stem}-{earlier}")))
+        }
+        _ => has_test(name),
+    };
     let is_ours = |file: &&String| matches!(file.rsplit_once('.'), Some((name, "in" | "ans")) if is_test_name(name) && is_in_series(name));
     listing.iter().filter(is_ours).cloned().collect()
 }

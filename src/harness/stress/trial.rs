@@ -45,10 +45,15 @@ impl Allowance<'_> {
 
 impl<P: StressTest> Tester<P> {
     /// Runs the program once. The verdict is `Accepted` if it passed.
-    pub(super) fn run(&self, batch: &[P::Scenario], allowance: Allowance) -> io::Result<Find<P::Scenario>> {
+    pub(super) fn run(
+        &self,
+        batch: &[P::Scenario],
+        allowance: Allowance,
+    ) -> io::Result<Find<P::Scenario>> {
         let text = self.exchange.text(batch);
         let factor = 1 + text.input.len() / batch.len().max(1) / BYTES_PER_LIMIT;
-        let cpu = self.limits.cpu.saturating_mul(factor as u32).saturating_add(allowance.extra_time);
+        let cpu =
+            self.limits.cpu.saturating_mul(factor as u32).saturating_add(allowance.extra_time);
         self.run_within(batch, text, RunLimits { cpu, ..self.limits }, allowance.is_unwanted)
     }
 
@@ -69,8 +74,8 @@ impl<P: StressTest> Tester<P> {
         let given = Given::bytes(&text.input, name.as_ref());
         let run_and_judge = || {
             let mut run = self.program.run(&given, limits, max_output, is_unwanted)?;
-            let is_judged =
-                matches!(run.verdict, Verdict::Accepted | Verdict::WrongAnswer) && run.output != text.answers;
+            let is_judged = matches!(run.verdict, Verdict::Accepted | Verdict::WrongAnswer)
+                && run.output != text.answers;
             let mismatch = if is_judged { self.exchange.first_mismatch(batch, &run) } else { None };
             if mismatch.is_some() {
                 run.verdict = Verdict::WrongAnswer;
@@ -78,8 +83,10 @@ impl<P: StressTest> Tester<P> {
             Ok((run, mismatch))
         };
         // A run that we have stopped shows nothing about the program.
-        let (run, mismatch) =
-            self.program.turns.take(run_and_judge, |(run, _)| (!is_unwanted()).then_some(run.verdict))?;
+        let (run, mismatch) = self
+            .program
+            .turns
+            .take(run_and_judge, |(run, _)| (!is_unwanted()).then_some(run.verdict))?;
         Ok(Find { batch: batch.to_vec(), text, run, limits, mismatch })
     }
 

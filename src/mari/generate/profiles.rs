@@ -8,7 +8,9 @@ use crate::error::Error;
 use crate::mari::op::{MAX_INSTRUCTIONS, Op, Ops};
 use crate::mari::play::trace::Trace;
 use crate::mari::puzzle::Mari;
-use crate::mari::room::{HEIGHT, INSIDE, Room, Solution, WIDTH, avoids_house_rules, neighbours, square};
+use crate::mari::room::{
+    HEIGHT, INSIDE, Room, Solution, WIDTH, avoids_house_rules, neighbours, square,
+};
 use crate::mari::solve::program::Program;
 use crate::mari::solve::reference::Game;
 use crate::mari::solve::solver::{solutions, solve};
@@ -66,7 +68,9 @@ impl Generate for Mari {
                 }
                 if request.unrestricted {
                     return Budget::unlimited(|budget| solve(&room, budget))
-                        .filter(|best| has_length(best) && (!needs.uses_all || uses_all(&room, best)))
+                        .filter(|best| {
+                            has_length(best) && (!needs.uses_all || uses_all(&room, best))
+                        })
                         .map(|_| room);
                 }
                 let [only] = solutions(&room, 2).try_into().ok()?;
@@ -79,7 +83,9 @@ impl Generate for Mari {
         Self::check_options(request)?;
         let most = *request.size(Size::Instructions, 1..=MAX_INSTRUCTIONS).end();
         if *request.size(Size::Sets, 1..=1).end() > most {
-            return Err(Error::Invalid(format!("with these ‹instructions›, the most sets are {most}")));
+            return Err(Error::Invalid(format!(
+                "with these ‹instructions›, the most sets are {most}"
+            )));
         }
         Ok(())
     }
@@ -135,7 +141,9 @@ impl Requirements {
     fn matters(&self, room: &Room, only: &Solution) -> bool {
         let differs = |changed: Room| solutions(&changed, 2) != std::slice::from_ref(only);
         let runs_required = |set: &Ops| {
-            set.split_inclusive(|&op| op == Op::Bk).next().is_some_and(|run| run.contains(&self.required))
+            set.split_inclusive(|&op| op == Op::Bk)
+                .next()
+                .is_some_and(|run| run.contains(&self.required))
         };
         let passes_door = || {
             let entered = Trace::new(&Game::new(room), only).squares.into_iter();
@@ -180,7 +188,9 @@ fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room
     let mut room = Room { instructions, is_preloaded, robot, facing, ..Room::default() };
     let mut taken = start;
     let mut claim = |squares: u64| {
-        (squares != 0 && squares & (taken | !INSIDE) == 0).then(|| taken |= squares).map(|()| squares)
+        (squares != 0 && squares & (taken | !INSIDE) == 0)
+            .then(|| taken |= squares)
+            .map(|()| squares)
     };
     room.exits = claim(1 << (draft.pose / 4))?;
     if needs.has_key {
@@ -201,6 +211,7 @@ fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room
     }
     let open = crate::sys::bits(INSIDE)
         .fold(0, |all, square| all | u64::from(rng.percent(needs.openness)) << square);
-    room.floor = (taken | draft.route | open | if room.gears == 0 { 0 } else { draft.ahead }) & INSIDE;
+    room.floor =
+        (taken | draft.route | open | if room.gears == 0 { 0 } else { draft.ahead }) & INSIDE;
     (unrestricted || avoids_house_rules(&room)).then_some(room)
 }

@@ -23,32 +23,51 @@ impl Check for Mari {
         let found = match &some_solutions(room, 2, budget)?[..] {
             [_] => return Ok(()),
             [first, second] => {
-                format!("several solutions, such as `{}` and `{}`", first.on_one_line(), second.on_one_line())
+                format!(
+                    "several solutions, such as `{}` and `{}`",
+                    first.on_one_line(),
+                    second.on_one_line()
+                )
             }
             _ => "no solution".into(),
         };
         Err(SolveError::Refused(format!("found {found}; expected exactly one").into()))
     }
 
-    fn judge((room, solution): &Self::Expected, _: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
+    fn judge(
+        (room, solution): &Self::Expected,
+        _: u64,
+        transcript: &mut Transcript,
+    ) -> Result<(), Mismatch> {
         let first_line = transcript.lines_read() + 1;
-        let lines: Vec<_> = std::iter::from_fn(|| transcript.next_line().filter(|line| !line.is_empty()))
-            .take(MAX_INSTRUCTIONS + 1)
-            .collect();
+        let lines: Vec<_> =
+            std::iter::from_fn(|| transcript.next_line().filter(|line| !line.is_empty()))
+                .take(MAX_INSTRUCTIONS + 1)
+                .collect();
         let verdict = match solution {
             _ if lines.is_empty() => Err((0, String::new())),
             None if lines == [NO_SOLUTION.as_bytes()] => Ok(()),
             Some(_) if lines[0] == NO_SOLUTION.as_bytes() => Err((0, String::new())),
-            None if lines[0] == NO_SOLUTION.as_bytes() => Err((1, "text follows the answer".into())),
+            None if lines[0] == NO_SOLUTION.as_bytes() => {
+                Err((1, "text follows the answer".into()))
+            }
             _ => judge_sets(room, &lines),
         };
         verdict.map_err(|(index, reason)| Mismatch {
             line: first_line + index as u64,
-            expected: format!("`{}`", solution.as_ref().map_or(NO_SOLUTION.into(), Solution::on_one_line)),
+            expected: format!(
+                "`{}`",
+                solution.as_ref().map_or(NO_SOLUTION.into(), Solution::on_one_line)
+            ),
             found: if lines.is_empty() {
                 "no answer".into()
             } else {
-                lines.iter().map(|line| quoted(line)).collect::<Vec<_>>().join(" / ").replace("` / `", " / ")
+                lines
+                    .iter()
+                    .map(|line| quoted(line))
+                    .collect::<Vec<_>>()
+                    .join(" / ")
+                    .replace("` / `", " / ")
             },
             reason,
         })
@@ -64,7 +83,11 @@ fn judge_sets(room: &Room, lines: &[Vec<u8>]) -> Result<(), (usize, String)> {
             .map(|(at, word)| {
                 let op = Op::from_name(word).filter(|op| op.name().as_bytes() == word);
                 op.ok_or_else(|| {
-                    fail(format!(", instruction {}: {} is not an instruction", at + 1, quoted(word)))
+                    fail(format!(
+                        ", instruction {}: {} is not an instruction",
+                        at + 1,
+                        quoted(word)
+                    ))
                 })
             })
             .collect::<Result<Vec<_>, _>>()?;
@@ -73,6 +96,10 @@ fn judge_sets(room: &Room, lines: &[Vec<u8>]) -> Result<(), (usize, String)> {
     if game.is_solved() {
         return Ok(());
     }
-    let lack = if game.now().is_on_exit() { "on an exit, but without the key" } else { "short of the exit" };
+    let lack = if game.now().is_on_exit() {
+        "on an exit, but without the key"
+    } else {
+        "short of the exit"
+    };
     Err((lines.len() - 1, format!("set {}, the last, leaves the robot {lack}", lines.len())))
 }

@@ -30,7 +30,9 @@ impl Explain for Mari {
             out.extend_from_slice(&[b'[', b'0' + row as u8, b',', b'0' + column as u8, b']']);
         };
         push_solvable(out, solution.is_some());
-        push_field(out, "sets", solution.as_ref(), |out, solution| push_array(out, &solution.0, push_set));
+        push_field(out, "sets", solution.as_ref(), |out, solution| {
+            push_array(out, &solution.0, push_set)
+        });
         if with_witness {
             let trace = solution.map(|solution| Trace::new(&Game::new(room), &solution));
             push_field(out, "witness", trace.as_ref(), |out, trace| {
@@ -46,7 +48,11 @@ impl Explain for Mari {
         let names: Vec<_> = room.instructions.iter().map(|op| op.name()).collect();
         let preloaded = if room.is_preloaded { " (the first is in the set already)" } else { "" };
         let lines = vec![format!("instructions: {}{preloaded}", names.join(" "))];
-        Picture { headline: String::new(), panels: vec![panel(String::new(), &Game::new(room), &[])], lines }
+        Picture {
+            headline: String::new(),
+            panels: vec![panel(String::new(), &Game::new(room), &[])],
+            lines,
+        }
     }
 
     fn draw(room: &Room, budget: &mut Budget) -> Result<Picture, SolveError> {

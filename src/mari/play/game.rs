@@ -77,11 +77,14 @@ impl RoomInPlay {
 
     /// The room after one more set, or [`Error::Invalid`] with the reason that the set is illegal.
     pub fn play(&self, set: &str) -> Result<Self, Error> {
-        let words = set.split(|it: char| it.is_whitespace() || it == ',').filter(|word| !word.is_empty());
+        let words =
+            set.split(|it: char| it.is_whitespace() || it == ',').filter(|word| !word.is_empty());
         let instruction = |word: &str| {
-            Op::from_name(word.as_bytes()).ok_or_else(|| format!(" has {word:?}, which is no instruction"))
+            Op::from_name(word.as_bytes())
+                .ok_or_else(|| format!(" has {word:?}, which is no instruction"))
         };
-        let after = words.map(instruction).collect::<Result<Vec<_>, _>>().and_then(|set| self.after(&set));
+        let after =
+            words.map(instruction).collect::<Result<Vec<_>, _>>().and_then(|set| self.after(&set));
         after.map_err(|reason| Error::Invalid(format!("the set{reason}")))
     }
 
@@ -102,7 +105,10 @@ impl RoomInPlay {
             let followers = self.followers();
             let played: Vec<_> = followers.iter().map(|it| &it.played[..]).collect();
             let go_on_to_win = solver::win_within(&self.room, &played, sets - 1, budget)?;
-            let best = followers.iter().zip(go_on_to_win).filter(|(after, wins)| *wins || after.is_solved());
+            let best = followers
+                .iter()
+                .zip(go_on_to_win)
+                .filter(|(after, wins)| *wins || after.is_solved());
             Ok(best.map(|(after, _)| after.last_set()).collect())
         })
     }
@@ -113,8 +119,12 @@ impl RoomInPlay {
             format!("set: {}", spelled(&self.now().set())),
             format!("unused: {}", self.unused().join(" ")),
         ];
-        Picture { headline: String::new(), panels: vec![panel(String::new(), self.now(), &[])], lines }
-            .to_svg("")
+        Picture {
+            headline: String::new(),
+            panels: vec![panel(String::new(), self.now(), &[])],
+            lines,
+        }
+        .to_svg("")
     }
 
     /// A game that the sets stand for, and one that has won if any has.
@@ -127,8 +137,10 @@ impl RoomInPlay {
         let open: Vec<_> = self.games.iter().filter(|game| !game.is_won()).collect();
         let before = open.first().ok_or(" follows the set that won")?.set();
         let gaps: Vec<_> = gaps_that_make(before, set).collect();
-        let turns: Vec<_> =
-            open.iter().flat_map(|game| gaps.iter().map(|&gap| game.turn(gap, set[gap], drop))).collect();
+        let turns: Vec<_> = open
+            .iter()
+            .flat_map(|game| gaps.iter().map(|&gap| game.turn(gap, set[gap], drop)))
+            .collect();
         let mut games: Vec<_> = turns.iter().flatten().cloned().collect();
         // Ten twins would otherwise make 10! games.
         games.sort();

@@ -16,8 +16,12 @@ impl Pose for Mari {
 
     fn model_answer(room: &Room, budget: &mut Budget) -> Result<ModelAnswer, SolveError> {
         let solution = solver::solve(room, budget)?;
-        let text = solution.as_ref().map_or(NO_SOLUTION.into(), |solution| solution.lines().join("\n"));
-        Ok(ModelAnswer { depth: solution.map(|solution| solution.0.len() as u32), text: text.into() })
+        let text =
+            solution.as_ref().map_or(NO_SOLUTION.into(), |solution| solution.lines().join("\n"));
+        Ok(ModelAnswer {
+            depth: solution.map(|solution| solution.0.len() as u32),
+            text: text.into(),
+        })
     }
 
     fn write_group(room: &Room, page: &mut Page) {
@@ -37,7 +41,9 @@ fn meaning(op: Op) -> &'static str {
         Op::Zr => {
             "turn right the first time it runs, left the next time, and so on, also across turns; each copy counts for itself"
         }
-        Op::X2 => "run the next instruction twice; the robot fails if it runs an x2 that is last in the set",
+        Op::X2 => {
+            "run the next instruction twice; the robot fails if it runs an x2 that is last in the set"
+        }
         Op::Bk => "stop here; what follows stays in the set, but does not run",
         Op::Nop => "do nothing; it must be last in every set that holds it",
         Op::Uk => {
@@ -60,7 +66,10 @@ impl Room {
             [
                 (true, "0, 1, 2 or 3 is the robot, facing up, right, down or left."),
                 (true, ". is floor, # is a wall, and E is an exit."),
-                (self.gears != 0, "G is a gear. The robot pushes it ahead, but only on to empty floor."),
+                (
+                    self.gears != 0,
+                    "G is a gear. The robot pushes it ahead, but only on to empty floor.",
+                ),
                 (
                     self.key != 0,
                     "k is the key. The robot takes it when an instruction ends on it, and not by passing over it. It keeps the key.",
@@ -89,7 +98,10 @@ impl Room {
                     doubles(Op::Zl) || doubles(Op::Zr),
                     "A doubled instruction that alternates turns one way and then the other.",
                 ),
-                (doubles(Op::Bk), "x2 may stand before bk, and may be last if a bk keeps it from running."),
+                (
+                    doubles(Op::Bk),
+                    "x2 may stand before bk, and may be last if a bk keeps it from running.",
+                ),
                 (doubles(Op::Nop), "x2 may stand before nop."),
                 (count(Op::Nop) > 0 && count(Op::Bk) > 0, "nop must be last even behind a bk."),
                 (

@@ -18,13 +18,16 @@ impl Notation for Sets {
 
     fn read_line(&self, tokens: &[Token]) -> Option<Vec<Vec<Op>>> {
         // In a list of lists, quotes are around instructions and not around sets.
-        let is_nested = tokens.windows(2).any(|pair| matches!(pair, [Token::Open('['), Token::Open(_)]));
+        let is_nested =
+            tokens.windows(2).any(|pair| matches!(pair, [Token::Open('['), Token::Open(_)]));
         let mut sets = vec![Vec::new()];
         for &token in tokens {
             match token {
                 Token::Word(word) => sets.last_mut()?.push(Op::from_name(word.as_bytes())?),
                 Token::Quote if is_nested => {}
-                _ if token.is_punctuation() || token == Token::Arrow(Arrow::Right) => sets.push(Vec::new()),
+                _ if token.is_punctuation() || token == Token::Arrow(Arrow::Right) => {
+                    sets.push(Vec::new())
+                }
                 _ => return None,
             }
         }
@@ -47,7 +50,11 @@ impl RoomInPlay {
                 match reached.after(set) {
                     Ok(after) => reached = after,
                     Err(reason) => {
-                        return Replay::illegal_after(index, format!("set {}{reason}", index + 1), wording);
+                        return Replay::illegal_after(
+                            index,
+                            format!("set {}{reason}", index + 1),
+                            wording,
+                        );
                     }
                 }
             }

@@ -32,9 +32,9 @@ impl Trace {
     #[cfg(feature = "cli")]
     pub fn sets(&self) -> impl Iterator<Item = (&Game, &[Square])> {
         let mut start = 0;
-        self.games
-            .iter()
-            .map(move |(game, end)| (game, &self.squares[std::mem::replace(&mut start, *end)..*end]))
+        self.games.iter().map(move |(game, end)| {
+            (game, &self.squares[std::mem::replace(&mut start, *end)..*end])
+        })
     }
 
     fn wins_from(&mut self, game: &Game, sets: &[Ops]) -> bool {

@@ -45,8 +45,9 @@ pub(super) fn lattice(room: &Room) -> (u64, u64) {
     }
     const EVEN_SQUARES: u64 = 0o25_00_25_00_25_00_25_00;
     let (row, column) = row_and_column(room.robot);
-    let class =
-        |row: usize, column: usize| EVEN_SQUARES << (square(row % 2, column % 2) - square(0, 0)) & INSIDE;
+    let class = |row: usize, column: usize| {
+        EVEN_SQUARES << (square(row % 2, column % 2) - square(0, 0)) & INSIDE
+    };
     (class(row, column), class(row + 1, column + 1))
 }
 
@@ -59,7 +60,8 @@ impl Distances {
     #[inline]
     fn index(&self, gears: u64) -> usize {
         let Some(tables) = self.index_bits.first_chunk::<ROOM_BYTES>() else { return 0 };
-        (0..ROOM_BYTES).fold(0, |index, byte| index | tables[byte][usize::from((gears >> (8 * byte)) as u8)])
+        (0..ROOM_BYTES)
+            .fold(0, |index, byte| index | tables[byte][usize::from((gears >> (8 * byte)) as u8)])
             as usize
     }
 
@@ -118,7 +120,9 @@ impl Distances {
         let max_gears = room.gears.count_ones();
         self.window = window;
         let index_of = |gears: u64| {
-            bits(gears & window).map(|square| 1 << (window & ((1 << square) - 1)).count_ones()).sum()
+            bits(gears & window)
+                .map(|square| 1 << (window & ((1 << square) - 1)).count_ones())
+                .sum()
         };
         self.index_bits = (0..ROOM_BYTES)
             .map(|byte| std::array::from_fn(|gears| index_of((gears as u64) << (8 * byte))))
@@ -126,8 +130,9 @@ impl Distances {
         self.table.clear();
         self.table.resize(1 << window.count_ones(), [[UNREACHABLE; 64]; 2]);
 
-        let arrangements =
-            std::iter::successors(Some(window), |&gears| (gears != 0).then(|| (gears - 1) & window));
+        let arrangements = std::iter::successors(Some(window), |&gears| {
+            (gears != 0).then(|| (gears - 1) & window)
+        });
         for gears in arrangements.filter(|gears| gears.count_ones() <= max_gears) {
             for exit in bits(room.exits & stops & walkable[1]) {
                 self.reach(gears, exit as u8, true, 0);

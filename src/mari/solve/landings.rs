@@ -74,7 +74,8 @@ impl Landings {
         {
             for lane in bits(preview.promising.into()) {
                 let (_, op, pose) = preview.turn(lane);
-                preview.promising ^= u32::from(turn.ends[op as usize] >> (pose / 4) & 1 == 0) << lane;
+                preview.promising ^=
+                    u32::from(turn.ends[op as usize] >> (pose / 4) & 1 == 0) << lane;
             }
         }
     }
@@ -96,13 +97,16 @@ impl Landings {
     fn choices(&self, outlook: Outlook) -> Vec<(Op, Outlook)> {
         let Some(sets) = outlook.sets.checked_sub(1) else { return Vec::new() };
         let (same, Outlook { running, spare, .. }) = (Outlook { sets, ..outlook }, outlook);
-        let mut choices = [Op::Nop, Op::Tl, Op::Tr, Op::Uk, Op::Zl, Op::Zr].map(|op| (op, same)).to_vec();
+        let mut choices =
+            [Op::Nop, Op::Tl, Op::Tr, Op::Uk, Op::Zl, Op::Zr].map(|op| (op, same)).to_vec();
         for op in [Op::P1, Op::P2, Op::X2].into_iter().filter(|&op| spare.has(op)) {
-            choices.push((op, Outlook { running: running.plus(op), spare: spare.minus(op), ..same }));
+            choices
+                .push((op, Outlook { running: running.plus(op), spare: spare.minus(op), ..same }));
         }
         for running in running.subsets().filter(|_| outlook.may_break) {
             choices.push((Op::Bk, Outlook { running, may_break: false, ..same }));
-            choices.extend(self.has_several_breaks.then_some((Op::Bk, Outlook { running, ..same })));
+            choices
+                .extend(self.has_several_breaks.then_some((Op::Bk, Outlook { running, ..same })));
         }
         choices
     }
@@ -121,7 +125,8 @@ impl Landings {
             while let Some(later) = rest.filter(|_| length <= 4) {
                 let stops = self.before_run(later, ends);
                 for step in STEP {
-                    squares |= (0..length).fold(stops, |at, _| at.rotate_right(step.into()) & self.open);
+                    squares |=
+                        (0..length).fold(stops, |at, _| at.rotate_right(step.into()) & self.open);
                 }
                 (rest, length) = (later.has(Op::X2).then(|| later.minus(Op::X2)), 2 * length);
             }
@@ -136,9 +141,9 @@ fn frozen_gears(room: &Room, no_gears: u64) -> u64 {
     let mut frozen = room.gears;
     loop {
         let (behind, beyond) = (room.floor & !frozen, !no_gears & !frozen);
-        let movable = STEP
-            .into_iter()
-            .fold(0, |all, step| all | behind.rotate_left(step.into()) & beyond.rotate_right(step.into()));
+        let movable = STEP.into_iter().fold(0, |all, step| {
+            all | behind.rotate_left(step.into()) & beyond.rotate_right(step.into())
+        });
         if frozen & movable == 0 {
             return frozen;
         }

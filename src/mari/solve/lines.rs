@@ -23,5 +23,6 @@ static SINGLE: [[u8; 16]; 64] = {
 
 #[inline]
 pub(super) fn lines_of(squares: u64) -> u8x16 {
-    bits(squares).fold(u8x16::splat(0), |all, square| all | u8x16::from_array(SINGLE[square as usize]))
+    bits(squares)
+        .fold(u8x16::splat(0), |all, square| all | u8x16::from_array(SINGLE[square as usize]))
 }

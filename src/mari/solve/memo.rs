@@ -87,7 +87,9 @@ impl Memo {
             Some(buckets).filter(|&count| count > self.buckets.len())? * size_of::<Bucket>(),
         )?;
         let larger = Self::with_buckets(buckets, self.stamp, reservation);
-        for entry in self.buckets.iter().flat_map(|bucket| &bucket.0).map(|entry| entry.load(Relaxed)) {
+        for entry in
+            self.buckets.iter().flat_map(|bucket| &bucket.0).map(|entry| entry.load(Relaxed))
+        {
             if entry & STAMP == self.stamp {
                 larger.record_failure(entry & !(SETS | STAMP), (entry & SETS) as u32);
             }
@@ -98,7 +100,8 @@ impl Memo {
     #[inline]
     fn bucket(&self, key: u128) -> &[AtomicU128; 2] {
         // A fixed hash, so that the states expanded are the same on every machine.
-        let mixed = ((key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29) ^ key as u64;
+        let mixed =
+            ((key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29) ^ key as u64;
         let product = u128::from(mixed) * 0xD6E8_FEB8_6659_FD93;
         &self.buckets[((product >> 64) as usize ^ product as usize) & (self.buckets.len() - 1)].0
     }
@@ -122,6 +125,7 @@ impl Memo {
         if is_deeper && held & STAMP == self.stamp {
             latest.store(held, Relaxed);
         }
-        if is_deeper { deepest } else { latest }.store(key | self.stamp | u128::from(sets), Relaxed);
+        if is_deeper { deepest } else { latest }
+            .store(key | self.stamp | u128::from(sets), Relaxed);
     }
 }

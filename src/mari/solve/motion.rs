@@ -76,6 +76,9 @@ impl Motion {
     #[inline]
     pub fn from(&self, pose: Pose) -> (Pose, u64) {
         let direction = usize::from(pose % 4);
-        (pose.wrapping_add(self.shift[direction]), self.swept[direction].rotate_left(u32::from(pose / 4)))
+        (
+            pose.wrapping_add(self.shift[direction]),
+            self.swept[direction].rotate_left(u32::from(pose / 4)),
+        )
     }
 }

@@ -81,7 +81,8 @@ impl Rules {
         let can_break = room.instructions.contains(&Op::Bk);
         for (index, &op) in pool.iter().enumerate() {
             // A set holds one `nop` at most, and a `uk` that cannot run must hide behind a `bk`.
-            let is_second_nop = op == Op::Nop && (root.ending == Ending::Nop || copies[op as usize] != 0);
+            let is_second_nop =
+                op == Op::Nop && (root.ending == Ending::Nop || copies[op as usize] != 0);
             if !is_second_nop && (op != Op::Uk || geometry.can_unlock || can_break) {
                 copies[op as usize] |= 1 << index;
                 root.available |= OpSet::of(&[op]);
@@ -102,10 +103,13 @@ impl Rules {
             Op::Nop if node.ending == Ending::Break => *node,
             Op::Nop => Node { ending: Ending::Nop, ..used },
             Op::Bk => {
-                let running = (0..gap).fold(Movers::default(), |movers, at| movers.plus(program.get(at)));
+                let running =
+                    (0..gap).fold(Movers::default(), |movers, at| movers.plus(program.get(at)));
                 Node { program: program.first(gap), ending: Ending::Break, running, ..used }
             }
-            _ => Node { program: program.inserted(gap, op), running: node.running.plus(op), ..used },
+            _ => {
+                Node { program: program.inserted(gap, op), running: node.running.plus(op), ..used }
+            }
         }
     }
 
@@ -113,7 +117,8 @@ impl Rules {
     #[inline(always)]
     pub fn after_run(&self, node: Node) -> Option<Node> {
         let world = node.program.run(&self.geometry, node.world, node.ending)?;
-        let changed = self.geometry.special_squares(node.world) ^ self.geometry.special_squares(world);
+        let changed =
+            self.geometry.special_squares(node.world) ^ self.geometry.special_squares(world);
         Some(Node {
             world,
             things: node.things ^ lines_of(changed),

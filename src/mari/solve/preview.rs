@@ -79,7 +79,8 @@ const BACKWARD_BY_DIRECTION: u8x16 = table([8, 0, 0, 8], 0);
 const TURNS: u8x16 = table([3, 2, 0, 0, 1, 2, 0, 0, 3, 0, 0, 0, 1], 0);
 const IS_QUARTER_TURN: u8x16 = table([255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255], 0);
 /// By instruction, its first index in [`TURNS`].
-const TURNS_OF: u8x16 = table([NOTHING, NOTHING, NOTHING, NOTHING, 0, 4, NOTHING, NOTHING, 8, 12], NOTHING);
+const TURNS_OF: u8x16 =
+    table([NOTHING, NOTHING, NOTHING, NOTHING, 0, 4, NOTHING, NOTHING, 8, 12], NOTHING);
 const ONE_MORE_DOUBLING: u8x16 = table([1, 2, 3, 3], 0);
 /// By line, a mask of that line and all later ones. [`UP_TO_LINE`] masks it and all earlier ones.
 const FROM_LINE: u8x16 =
@@ -96,7 +97,8 @@ static LINES_OF_POSE: [[u8; 2]; 256] = {
     while index < 4 * HEIGHT * WIDTH {
         let (row, column, direction) = (index / 4 / WIDTH, index / 4 % WIDTH, index % 4);
         let pair = [row as u8, FIRST_COLUMN + column as u8];
-        lines[4 * square(row, column) as usize + direction] = [pair[1 - direction % 2], pair[direction % 2]];
+        lines[4 * square(row, column) as usize + direction] =
+            [pair[1 - direction % 2], pair[direction % 2]];
         index += 1;
     }
     lines
@@ -134,8 +136,11 @@ fn spread(nibbles: u64) -> u8x16 {
 #[inline(always)]
 fn look_up_squares(cpu: Cpu, by_square: &[u8; 64], squares: u8x16) -> u8x16 {
     let (parts, within) = (by_square.as_chunks::<LANES>().0, squares & u8x16::splat(15));
-    let [low, middle, high] =
-        [cpu.look_up(parts[0], within), cpu.look_up(parts[1], within), cpu.look_up(parts[2], within)];
+    let [low, middle, high] = [
+        cpu.look_up(parts[0], within),
+        cpu.look_up(parts[1], within),
+        cpu.look_up(parts[2], within),
+    ];
     let start = squares ^ within;
     start.simd_eq(u8x16::splat(0)).select(low, start.simd_eq(u8x16::splat(16)).select(middle, high))
 }
@@ -144,7 +149,9 @@ impl Preview {
     /// A lane's gap, the instruction inserted there, and the pose at the end.
     #[inline(always)]
     pub fn turn(&self, lane: u32) -> (usize, Op, Pose) {
-        let of = |lanes: &[[u8; LANES]; VECTORS]| lanes.as_flattened()[lane as usize % (LANES * VECTORS)];
+        let of = |lanes: &[[u8; LANES]; VECTORS]| {
+            lanes.as_flattened()[lane as usize % (LANES * VECTORS)]
+        };
         (of(&self.gaps).into(), Op::from_nibble(of(&self.ops).into()), of(&self.poses))
     }
 
@@ -163,7 +170,14 @@ impl Preview {
 
     /// Runs the lanes of one vector, and returns the promising ones.
     #[inline(always)]
-    fn run(&mut self, cpu: Cpu, node: &Node, list: u8x16, vector: usize, limits: &StepBounds) -> u32 {
+    fn run(
+        &mut self,
+        cpu: Cpu,
+        node: &Node,
+        list: u8x16,
+        vector: usize,
+        limits: &StepBounds,
+    ) -> u32 {
         let (length, pose) = (node.program.len(), node.world.pose());
         let layout = &LAYOUTS[length][vector];
         let (zero, all) = (u8x16::splat(0), |byte| u8x16::splat(byte));
@@ -172,14 +186,16 @@ impl Preview {
 
         let [mut along, mut across] = LINES_OF_POSE[usize::from(pose)].map(all);
         let (mut direction, mut doublings, mut has_stopped) = (all(pose % 4), zero, zero);
-        let (mut walls_met, mut things_met, mut unlocks, mut changed_bits) = (zero, zero, zero, zero);
+        let (mut walls_met, mut things_met, mut unlocks, mut changed_bits) =
+            (zero, zero, zero, zero);
         for &places in &layout.places[..=length] {
             // After a `bk`, the mask turns every instruction into 0, which is `bk` again.
             let op = cpu.look_up(list, places.into()) & !has_stopped;
             let backward = cpu.look_up(BACKWARD_BY_DIRECTION, direction);
-            let reached = across + cpu.look_up(STEPS, cpu.look_up(STEPS_OF, op) + doublings + backward);
-            let swept =
-                cpu.look_up(FROM_LINE, across.min(reached)) & cpu.look_up(UP_TO_LINE, across.max(reached));
+            let reached =
+                across + cpu.look_up(STEPS, cpu.look_up(STEPS_OF, op) + doublings + backward);
+            let swept = cpu.look_up(FROM_LINE, across.min(reached))
+                & cpu.look_up(UP_TO_LINE, across.max(reached));
             walls_met |= swept & !cpu.look_up(limits.open, along);
             things_met |= swept & cpu.look_up(node.things, along);
             changed_bits |= across ^ reached;
@@ -207,10 +223,12 @@ impl Preview {
 
         let squares = cpu.look_up(SQUARE_PART, along) + cpu.look_up(SQUARE_PART, across);
         let [as_it_is, at_best] = limits.distances;
-        let distance = meets_nothing
-            .select(look_up_squares(cpu, as_it_is, squares), look_up_squares(cpu, at_best, squares));
-        let range =
-            cpu.look_up(cast::<_, u8x16>([limits.ranges.bytes(), 0, 0, 0]), cpu.look_up(RANGE_OF, op));
+        let distance = meets_nothing.select(
+            look_up_squares(cpu, as_it_is, squares),
+            look_up_squares(cpu, at_best, squares),
+        );
+        let range = cpu
+            .look_up(cast::<_, u8x16>([limits.ranges.bytes(), 0, 0, 0]), cpu.look_up(RANGE_OF, op));
         let is_promising = (faults | distance.saturating_sub(range)).simd_eq(zero);
 
         self.uncertain |= (unlocks | !meets_nothing).to_bitmask() << (LANES * vector);

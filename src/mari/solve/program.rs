@@ -56,7 +56,12 @@ impl Program {
 
     /// `None` if the robot fails.
     #[inline]
-    pub(super) fn run(mut self, geometry: &Geometry, mut world: World, ending: Ending) -> Option<World> {
+    pub(super) fn run(
+        mut self,
+        geometry: &Geometry,
+        mut world: World,
+        ending: Ending,
+    ) -> Option<World> {
         let mut doublings = 0;
         while self.0 != 0 {
             (world, doublings) = match self.get(0) {

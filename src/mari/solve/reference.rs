@@ -67,9 +67,13 @@ impl Game {
     pub fn turn(&self, gap: usize, op: Op, mut visit: impl FnMut(Square)) -> Result<Self, Crash> {
         let mut game = self.clone();
         let copy = game.pool.iter().position(|&unused| unused == op);
-        game.pool.remove(copy.ok_or(Crash { index: gap, reason: "is not among the unused instructions" })?);
+        game.pool.remove(
+            copy.ok_or(Crash { index: gap, reason: "is not among the unused instructions" })?,
+        );
         game.set.insert(gap, (op, false));
-        if let Some(index) = game.set[..game.set.len() - 1].iter().position(|&(op, _)| op == Op::Nop) {
+        if let Some(index) =
+            game.set[..game.set.len() - 1].iter().position(|&(op, _)| op == Op::Nop)
+        {
             return Err(Crash { index, reason: "is not last in the set" });
         }
         let mut times = 1;
@@ -79,7 +83,8 @@ impl Game {
                 Op::X2 => times *= 2,
                 _ => {
                     for _ in 0..std::mem::replace(&mut times, 1) {
-                        game.perform(index, &mut visit).map_err(|reason| Crash { index, reason })?;
+                        game.perform(index, &mut visit)
+                            .map_err(|reason| Crash { index, reason })?;
                     }
                 }
             }
@@ -91,7 +96,11 @@ impl Game {
         }
     }
 
-    fn perform(&mut self, index: usize, visit: &mut impl FnMut(Square)) -> Result<(), &'static str> {
+    fn perform(
+        &mut self,
+        index: usize,
+        visit: &mut impl FnMut(Square),
+    ) -> Result<(), &'static str> {
         let (op, has_swapped) = self.set[index];
         match op {
             Op::P1 | Op::P2 => {
@@ -129,8 +138,9 @@ impl Game {
             b'#' => return Err("hits a wall"),
             b'd' => return Err("hits the door"),
             b'G' => {
-                let beyond =
-                    self.ahead_of((row, column)).filter(|&(row, column)| self.tiles[row][column] == b'.');
+                let beyond = self
+                    .ahead_of((row, column))
+                    .filter(|&(row, column)| self.tiles[row][column] == b'.');
                 let beyond = beyond.ok_or("pushes a gear that cannot move")?;
                 (self.tiles[row][column], self.tiles[beyond.0][beyond.1]) = (b'.', b'G');
             }
@@ -143,8 +153,11 @@ impl Game {
     fn slide_door(&mut self) -> Result<(), &'static str> {
         let tiles = self.tiles.as_flattened_mut();
         let is_track = |tile: &u8| matches!(tile, b'd' | b'r');
-        let (first, last) =
-            tiles.iter().position(is_track).zip(tiles.iter().rposition(is_track)).ok_or("finds no door")?;
+        let (first, last) = tiles
+            .iter()
+            .position(is_track)
+            .zip(tiles.iter().rposition(is_track))
+            .ok_or("finds no door")?;
         if !self.has_key {
             return Err("needs the key");
         }

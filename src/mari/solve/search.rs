@@ -99,7 +99,13 @@ impl Shared<'_> {
 
     /// Previews all children before it enters any, so that the processor can work on several at once.
     /// `uncounted` is this thread's expansions that are not yet in the shared count.
-    fn descend(&self, node: &Node, preview: &Preview, sets: u32, uncounted: &mut u64) -> ControlFlow<Stop> {
+    fn descend(
+        &self,
+        node: &Node,
+        preview: &Preview,
+        sets: u32,
+        uncounted: &mut u64,
+    ) -> ControlFlow<Stop> {
         with_best_instructions(
             #[inline(always)]
             move |cpu| {
@@ -132,7 +138,9 @@ impl Shared<'_> {
                 *uncounted += children.len() as u64;
                 if *uncounted >= POLL_INTERVAL {
                     let expanded = self.expanded.fetch_add(std::mem::take(uncounted), Relaxed);
-                    if expanded >= self.allowance || self.is_won.load(Relaxed) || self.budget.check().is_err()
+                    if expanded >= self.allowance
+                        || self.is_won.load(Relaxed)
+                        || self.budget.check().is_err()
                     {
                         return ControlFlow::Break(Stop::Interrupted);
                     }
@@ -262,8 +270,11 @@ impl<'a, 'e> Search<'a, 'e> {
             let next = std::cell::Cell::new(0);
             shared.work(std::slice::from_ref(node), sets, || next.replace(1));
         }
-        let (expanded, is_won, is_interrupted) =
-            (shared.expanded.into_inner(), shared.is_won.into_inner(), shared.is_interrupted.into_inner());
+        let (expanded, is_won, is_interrupted) = (
+            shared.expanded.into_inner(),
+            shared.is_won.into_inner(),
+            shared.is_interrupted.into_inner(),
+        );
         self.budget.states += expanded - std::mem::replace(&mut self.expanded, expanded);
         self.budget.extend(delay);
         (is_won || !is_interrupted).then_some(is_won)
@@ -273,7 +284,8 @@ impl<'a, 'e> Search<'a, 'e> {
     fn escalate(&mut self) {
         self.allowance = self.allowance.max(1).saturating_mul(ALLOWANCE_GROWTH);
         self.landings.get_or_insert_with(|| Landings::new(self.room));
-        let buckets = (self.allowance / 8).min(Memo::MAX_BUCKETS as u64).next_power_of_two() as usize;
+        let buckets =
+            (self.allowance / 8).min(Memo::MAX_BUCKETS as u64).next_power_of_two() as usize;
         if let Some(larger) = self.memo().enlarged(buckets) {
             self.larger_memo = Some(larger);
         }

@@ -40,7 +40,9 @@ pub(crate) fn solve_with_allowance(
     budget: &mut Budget,
 ) -> Result<Option<Solution>, SolveError> {
     with_search(room, allowance, budget, |search, root| {
-        let Some(sets) = fewest_sets(search, &[root], search.rules.max_sets)? else { return Ok(None) };
+        let Some(sets) = fewest_sets(search, &[root], search.rules.max_sets)? else {
+            return Ok(None);
+        };
         Ok(first_solutions(search, &first_set(room), &[root], sets, 1)?.pop())
     })
 }
@@ -146,8 +148,12 @@ fn first_solutions(
     sets: u32,
     wanted: usize,
 ) -> Result<Vec<Solution>, SolveError> {
-    let mut walk =
-        TextOrderWalk { search, played: Vec::with_capacity(sets as usize), found: Vec::new(), wanted };
+    let mut walk = TextOrderWalk {
+        search,
+        played: Vec::with_capacity(sets as usize),
+        found: Vec::new(),
+        wanted,
+    };
     walk.extend(set, nodes, sets)?;
     Ok(walk.found)
 }

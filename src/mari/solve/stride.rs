@@ -33,7 +33,8 @@ impl Movers {
     pub fn subsets(self) -> impl Iterator<Item = Self> {
         let [singles, doubles, doublings] = self.counts();
         (0..=singles).flat_map(move |a| {
-            (0..=doubles).flat_map(move |b| (0..=doublings).map(move |c| Self(a | b << 8 | c << 16)))
+            (0..=doubles)
+                .flat_map(move |b| (0..=doublings).map(move |c| Self(a | b << 8 | c << 16)))
         })
     }
 
@@ -67,11 +68,17 @@ impl Ranges {
 
     #[cold]
     fn compute(running: Movers, spare: Movers, sets: u32) -> Self {
-        let range = |running, spare| max_steps(running, spare, sets).min(u32::from(UNREACHABLE) - 1) as u8;
-        let with = |op, copies| if copies == 0 { 0 } else { range(running.plus(op), spare.minus(op)) };
+        let range =
+            |running, spare| max_steps(running, spare, sets).min(u32::from(UNREACHABLE) - 1) as u8;
+        let with =
+            |op, copies| if copies == 0 { 0 } else { range(running.plus(op), spare.minus(op)) };
         let [singles, doubles, doublings] = spare.counts();
-        let ranges =
-            [range(running, spare), with(Op::P1, singles), with(Op::P2, doubles), with(Op::X2, doublings)];
+        let ranges = [
+            range(running, spare),
+            with(Op::P1, singles),
+            with(Op::P2, doubles),
+            with(Op::X2, doublings),
+        ];
         Self(u32::from_le_bytes(ranges))
     }
 

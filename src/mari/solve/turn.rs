@@ -20,14 +20,23 @@ impl Rules {
         let can_repeat = (node.ending == Ending::Break) | node.can_add_nop();
         // An ending is a `bk` or a `nop`. Inserting one into an empty set wastes a turn, as it could be inserted
         // later. The exception is a set that will hold `x2` alone, which is legal only before an ending.
-        let may_end = (node.program.0 != 0) | (node.ending == Ending::Open) & node.available.contains(Op::X2);
-        let endings = node.available & OpSet::of(&[Op::Bk]) | OpSet::of(&[Op::Nop]).only_if(can_repeat);
+        let may_end =
+            (node.program.0 != 0) | (node.ending == Ending::Open) & node.available.contains(Op::X2);
+        let endings =
+            node.available & OpSet::of(&[Op::Bk]) | OpSet::of(&[Op::Nop]).only_if(can_repeat);
         node.available & self.runnable | endings.only_if(may_end)
     }
 
     /// Fills `preview` with the turns that win, or that end near enough to an exit to win in `sets - 1` more sets.
     #[inline(always)]
-    pub fn preview(&self, cpu: Cpu, node: &Node, distances: &Distances, sets: u32, preview: &mut Preview) {
+    pub fn preview(
+        &self,
+        cpu: Cpu,
+        node: &Node,
+        distances: &Distances,
+        sets: u32,
+        preview: &mut Preview,
+    ) {
         let ranges = Ranges::of(node.running, node.spare, sets - 1);
         let limits = StepBounds {
             open: self.open,
@@ -57,7 +66,8 @@ impl Rules {
                     continue;
                 }
             } else {
-                (child.world, child.program) = (node.world.with_pose(pose), child.program.after_run());
+                (child.world, child.program) =
+                    (node.world.with_pose(pose), child.program.after_run());
             }
             // The preview assumed that the whole set runs. A `bk` shortens it, so the range is checked again.
             if op != Op::Bk || child.is_in_range(distances.get(child.world), sets - 1) {

@@ -44,12 +44,17 @@ fn pushed_from(room: &Room, squares: u64) -> u64 {
 /// Adds what fits of `squares`, those nearest to the exit and the key first.
 fn widened(room: &Room, window: u64, squares: u64, size: u32) -> u64 {
     let distance_to_goal = |square: &u32| {
-        std::iter::successors(Some(room.exits | room.key), |&near| Some(near | neighbours(near) & INSIDE))
-            .position(|near| near >> square & 1 == 1)
+        std::iter::successors(Some(room.exits | room.key), |&near| {
+            Some(near | neighbours(near) & INSIDE)
+        })
+        .position(|near| near >> square & 1 == 1)
     };
     let mut squares: Vec<u32> = bits(squares & !window).collect();
     squares.sort_by_key(distance_to_goal);
-    squares.iter().take((size - window.count_ones()) as usize).fold(window, |all, square| all | 1 << square)
+    squares
+        .iter()
+        .take((size - window.count_ones()) as usize)
+        .fold(window, |all, square| all | 1 << square)
 }
 
 /// Follows the distances down, among all the gears. If that gets stuck, returns the squares of the gears
@@ -72,7 +77,8 @@ fn obstacles(room: &Room, geometry: &Geometry, distances: &Distances) -> u64 {
                 && beyond & (geometry.no_gears | gears | if has_key { 0 } else { room.key }) == 0
                 && distances.at(gears ^ push, next, has_key || takes_key) < distance
             {
-                (gears, here, has_key, trails) = (gears ^ push, next, has_key || takes_key, trails | push);
+                (gears, here, has_key, trails) =
+                    (gears ^ push, next, has_key || takes_key, trails | push);
                 continue 'walk;
             }
         }

@@ -68,7 +68,10 @@ impl Geometry {
             no_gears: !room.floor | room.exits | track,
             can_unlock: track != 0 && room.key != 0,
         };
-        (geometry, World(room.gears | u64::from(room.key == 0)).with_pose(4 * room.robot + room.facing))
+        (
+            geometry,
+            World(room.gears | u64::from(room.key == 0)).with_pose(4 * room.robot + room.facing),
+        )
     }
 
     #[inline]
@@ -114,7 +117,9 @@ impl Geometry {
         for _ in 0..times {
             if op == Op::Uk {
                 world.0 ^= DOOR_SLID;
-                (self.can_unlock && world.needs_no_key() && self.door(world) >> world.square() & 1 == 0)
+                (self.can_unlock
+                    && world.needs_no_key()
+                    && self.door(world) >> world.square() & 1 == 0)
                     .then_some(())?;
                 continue;
             }

@@ -19,12 +19,15 @@ pub(super) fn mutated(room: &Room, request: &Request, rng: &mut Rng) -> Option<R
             2 => _ = instructions.try_push(rng.pick(&Op::ALL)),
             3..=5 => tiles.swap(here, rng.below(tiles.len())),
             _ => {
-                tiles[here] = rng.pick(if tiles[here].is_ascii_digit() { b"0123" } else { &b"....GG#k"[..] });
+                tiles[here] =
+                    rng.pick(if tiles[here].is_ascii_digit() { b"0123" } else { &b"....GG#k"[..] });
             }
         }
     }
     let next = assemble(instructions, room.is_preloaded, &rows).ok()?;
     let due = usize::from(request.solvable != Some(false));
-    (Mari::has_sizes(request, &next) && avoids_house_rules(&next) && solutions(&next, 2).len() == due)
+    (Mari::has_sizes(request, &next)
+        && avoids_house_rules(&next)
+        && solutions(&next, 2).len() == due)
         .then_some(next)
 }

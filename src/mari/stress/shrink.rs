@@ -17,9 +17,11 @@ pub(crate) enum Edit {
 
 pub(super) fn edits(room: &Room) -> Vec<Edit> {
     let masks = |squares| bits(squares).map(|square| 1u64 << square);
-    let empty = room.floor & !(1 << room.robot | room.exits | room.gears | room.key | room.door | room.rail);
-    let shorter =
-        |index| masks(room.exits).chain(masks(empty)).map(move |exit| Edit::RemoveInstruction(index, exit));
+    let empty = room.floor
+        & !(1 << room.robot | room.exits | room.gears | room.key | room.door | room.rail);
+    let shorter = |index| {
+        masks(room.exits).chain(masks(empty)).map(move |exit| Edit::RemoveInstruction(index, exit))
+    };
     ((0..room.instructions.len()).flat_map(shorter))
         .chain([Edit::RemoveDoor])
         .chain(masks(room.gears | room.key | room.exits).map(Edit::Clear))
@@ -40,9 +42,13 @@ pub(super) fn apply(room: &Room, edit: &Edit) -> Option<Room> {
             next.instructions.retain(|op| *op != Op::Uk);
         }
         Edit::Clear(square) => {
-            [&mut next.gears, &mut next.key, &mut next.exits].into_iter().for_each(|layer| *layer &= !square);
+            [&mut next.gears, &mut next.key, &mut next.exits]
+                .into_iter()
+                .for_each(|layer| *layer &= !square);
         }
-        Edit::WallUp(square) => (next.floor, next.gears) = (room.floor & !square, room.gears & !square),
+        Edit::WallUp(square) => {
+            (next.floor, next.gears) = (room.floor & !square, room.gears & !square)
+        }
     }
     (next != *room && avoids_house_rules(&next) && solutions(&next, 2).len() == 1).then_some(next)
 }

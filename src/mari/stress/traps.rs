@@ -27,7 +27,9 @@ fn feature(name: &str) -> Option<(&'static str, IsIn)> {
         "nop-anywhere" => ("nop", |room| has(room, &[Op::Nop])),
         "zl-never-swaps" => ("zl", |room| has(room, &[Op::Zl])),
         "zr-never-swaps" => ("zr", |room| has(room, &[Op::Zr])),
-        "never-preloaded" => ("a first instruction that starts in the set", |room| room.is_preloaded),
+        "never-preloaded" => {
+            ("a first instruction that starts in the set", |room| room.is_preloaded)
+        }
         "one-exit" => ("several exits", |room| room.exits.count_ones() > 1),
         _ => return None,
     })
@@ -50,8 +52,9 @@ pub(crate) fn all() -> Vec<Trap<Room>> {
             None => trap,
         }
     });
-    let generated =
-        |name, catches, profile, count| Trap::new(name, catches, samples::<Mari>(profile, &[]).take(count));
+    let generated = |name, catches, profile, count| {
+        Trap::new(name, catches, samples::<Mari>(profile, &[]).take(count))
+    };
     listed
         .chain([
             generated("small-rooms", "errors in rooms of very few instructions", Profile::Edge, 12),

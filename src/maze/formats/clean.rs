@@ -24,8 +24,11 @@ fn read_line<const DIMENSIONS: usize, const CRLF: bool>(line: &[u8; REACH]) -> O
     for index in 0..DIMENSIONS.div_ceil(4) {
         let digits = (DIMENSIONS - 4 * index).min(4);
         let is_last = 4 * (index + 1) >= DIMENSIONS;
-        let line_end =
-            if is_last { u64::from(if CRLF { b'\r' } else { b'\n' } ^ b' ') << (16 * digits - 8) } else { 0 };
+        let line_end = if is_last {
+            u64::from(if CRLF { b'\r' } else { b'\n' } ^ b' ') << (16 * digits - 8)
+        } else {
+            0
+        };
         let words = u64x2::from_array([word(8 * index), word(2 * DIMENSIONS + 8 * index)]);
         // This leaves a digit's value, and 0 for the right separator.
         let values = (words ^ u64x2::from_array([ZEROS, ZEROS ^ line_end]))
@@ -33,7 +36,8 @@ fn read_line<const DIMENSIONS: usize, const CRLF: bool>(line: &[u8; REACH]) -> O
         excess |= cast::<_, u8x16>(values).saturating_sub(cast(u64x2::splat(NINES)));
         packed |= values << (4 * index as u32);
     }
-    let is_clean = excess.simd_eq(u8x16::splat(0)).all() && (!CRLF || line[4 * DIMENSIONS] == b'\n');
+    let is_clean =
+        excess.simd_eq(u8x16::splat(0)).all() && (!CRLF || line[4 * DIMENSIONS] == b'\n');
     is_clean.then(|| packed.to_array().map(Point))
 }
 

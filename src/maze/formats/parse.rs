@@ -65,7 +65,8 @@ pub(crate) fn read(cursor: &mut Cursor) -> Item<Maze> {
         _ => {
             let line = cursor.ahead().next().unwrap_or_default();
             let Some(number @ ..=MAX_DIMENSIONS) = lone_number(&line) else {
-                let fault = line.unexpected("a number of dimensions from 1 to 10, or 0 to end the input");
+                let fault =
+                    line.unexpected("a number of dimensions from 1 to 10, or 0 to end the input");
                 let was_a_maze = skip_damaged(cursor, false);
                 return Item::Error(if was_a_maze {
                     ParseError::Damaged(fault)
@@ -85,7 +86,8 @@ pub(crate) fn read(cursor: &mut Cursor) -> Item<Maze> {
 
 pub(crate) fn read_continuation(cursor: &mut Cursor) -> Result<Maze, Fault> {
     let dimensions = cursor.ahead().next().as_ref().and_then(pair_dimensions).unwrap_or(1);
-    let paths = read_paths(cursor, dimensions).inspect_err(|_| _ = skip_damaged(cursor, dimensions == 1))?;
+    let paths = read_paths(cursor, dimensions)
+        .inspect_err(|_| _ = skip_damaged(cursor, dimensions == 1))?;
     Ok(Maze::from_points(dimensions, Path::default(), paths))
 }
 
@@ -131,7 +133,12 @@ fn read_paths(cursor: &mut Cursor, dimensions: usize) -> Result<Vec<Path>, Fault
     }
 }
 
-fn read_pair(cursor: &mut Cursor, line: &Line, dimensions: usize, meaning: &str) -> Result<Path, Fault> {
+fn read_pair(
+    cursor: &mut Cursor,
+    line: &Line,
+    dimensions: usize,
+    meaning: &str,
+) -> Result<Path, Fault> {
     let expected = || format!("{} numbers for {meaning}", 2 * dimensions);
     let (mut pair, mut count, mut surplus_at) = (Path::default(), 0, line.text.len());
     for word in line.words() {
@@ -140,9 +147,11 @@ fn read_pair(cursor: &mut Cursor, line: &Line, dimensions: usize, meaning: &str)
             let expected = if is_alone { expected() } else { "a coordinate from 0 to 9".into() };
             return Err(line.fault(word.offset, quoted(word.text), expected));
         };
-        match pair.get_mut(usize::from(count >= dimensions) + usize::from(count >= 2 * dimensions)) {
+        match pair.get_mut(usize::from(count >= dimensions) + usize::from(count >= 2 * dimensions))
+        {
             Some(point) => {
-                *point = point.with(if count < dimensions { count } else { count - dimensions }, digit as u8);
+                *point = point
+                    .with(if count < dimensions { count } else { count - dimensions }, digit as u8);
             }
             None => surplus_at = surplus_at.min(word.offset),
         }
@@ -173,7 +182,10 @@ fn skip_damaged(cursor: &mut Cursor, mut follows_two_numbers: bool) -> bool {
     while let Some(line) = lines.next() {
         let width = lines.peek().and_then(pair_dimensions);
         // Among paths of one dimension, a lone 1 is as likely half a path as the next maze.
-        if width.is_some() && width == lone_number(&line) && !(width == Some(1) && follows_two_numbers) {
+        if width.is_some()
+            && width == lone_number(&line)
+            && !(width == Some(1) && follows_two_numbers)
+        {
             return passed_pairs;
         }
         cursor.skip_past(&line);

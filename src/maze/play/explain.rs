@@ -61,7 +61,8 @@ impl Explain for Mazes {
             ),
         };
         let route = exploration.route.as_deref().unwrap_or_default();
-        let panels = if maze.is_flat() { vec![map(maze, route, &exploration.reached)] } else { Vec::new() };
+        let panels =
+            if maze.is_flat() { vec![map(maze, route, &exploration.reached)] } else { Vec::new() };
         Ok(Picture { headline, panels, lines })
     }
 }

@@ -38,7 +38,8 @@ impl Notation for Points {
                 Token::Open(_) if !coordinates.is_empty() => {
                     // A bracket holds one point, or in one dimension a whole route.
                     let is_whole = after.get(length) == Some(&Token::Close)
-                        && (coordinates.len() == self.0 || self.0 == 1 && *first == Token::Open('['));
+                        && (coordinates.len() == self.0
+                            || self.0 == 1 && *first == Token::Open('['));
                     is_whole.then(|| &after[length..])?
                 }
                 Token::Number(_) if !has_brackets && coordinates.len().is_multiple_of(self.0) => {
@@ -88,9 +89,10 @@ impl Maze {
     /// Judges the final answer of a reply: a route, with or without its start, or the claim that there is none.
     pub fn score(&self, reply: &str, limits: &Limits) -> Result<Score, Undecided> {
         let mut reached = self.start;
-        let replay = Replay::of_statement(final_answer(reply, &Points(self.dimensions)), WORDING, |route| {
-            self.walk(route, &mut reached)
-        });
+        let replay =
+            Replay::of_statement(final_answer(reply, &Points(self.dimensions)), WORDING, |route| {
+                self.walk(route, &mut reached)
+            });
         Budget::within(limits, |budget| {
             let optimum = self.route_length(budget)?;
             let distance_left = match replay.legal_moves {
@@ -104,12 +106,14 @@ impl Maze {
 
     /// Moves `at` along the legal steps of a route.
     fn walk(&self, route: &[Vec<i64>], at: &mut Point) -> Replay {
-        let names_start = route.first().is_some_and(|first| self.point_at(first) == Some(self.start));
+        let names_start =
+            route.first().is_some_and(|first| self.point_at(first) == Some(self.start));
         let steps = &route[usize::from(names_start)..];
         let paths: AHashSet<_> = self.paths.iter().filter(|_| !steps.is_empty()).collect();
         for (index, step) in steps.iter().enumerate() {
-            let is_joined =
-                |&to: &Point| to != *at && (paths.contains(&[*at, to]) || paths.contains(&[to, *at]));
+            let is_joined = |&to: &Point| {
+                to != *at && (paths.contains(&[*at, to]) || paths.contains(&[to, *at]))
+            };
             let Some(to) = self.point_at(step).filter(is_joined) else {
                 let reason = format!("step {} is illegal: {}", index + 1, self.no_path(*at, step));
                 return Replay::illegal_after(index, reason, WORDING);

@@ -54,12 +54,16 @@ impl Maze {
     }
 
     pub(super) fn no_path(&self, from: Point, to: &[i64]) -> String {
-        format!("no path leads from {} to {}", spelled(from.coordinates(self.dimensions)), spelled(to))
+        format!(
+            "no path leads from {} to {}",
+            spelled(from.coordinates(self.dimensions)),
+            spelled(to)
+        )
     }
 
     pub(super) fn point_at(&self, coordinates: &[i64]) -> Option<Point> {
-        let is_on_grid =
-            coordinates.len() == self.dimensions && coordinates.iter().all(|it| (0..=9).contains(it));
+        let is_on_grid = coordinates.len() == self.dimensions
+            && coordinates.iter().all(|it| (0..=9).contains(it));
         is_on_grid.then(|| Point::from_coordinates(coordinates.iter().map(|&it| it as u8)))
     }
 
@@ -73,7 +77,8 @@ impl Maze {
     }
 
     fn in_order(&self, points: impl Iterator<Item = Point>) -> Vec<Vec<u8>> {
-        let mut all: Vec<Vec<_>> = points.map(|point| point.coordinates(self.dimensions).collect()).collect();
+        let mut all: Vec<Vec<_>> =
+            points.map(|point| point.coordinates(self.dimensions).collect()).collect();
         all.sort_unstable();
         all.dedup();
         all

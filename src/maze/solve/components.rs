@@ -52,7 +52,8 @@ impl Components {
         for round in paths.chunks(PATHS_PER_ROUND) {
             budget.check()?;
             if *self.next_number.get_mut() > Self::MAX_POINTS {
-                let message = format!("the maze has more than {} points, the limit", Self::MAX_POINTS);
+                let message =
+                    format!("the maze has more than {} points, the limit", Self::MAX_POINTS);
                 return Err(SolveError::Refused(message.into()));
             }
             let jobs: Vec<_> = round.chunks(PATHS_PER_JOB).collect();
@@ -174,7 +175,8 @@ impl Components {
                 }
             }
         });
-        for (old, new) in self.parents.iter().zip(&*larger.parents).take(*self.next_number.get_mut() as usize)
+        for (old, new) in
+            self.parents.iter().zip(&*larger.parents).take(*self.next_number.get_mut() as usize)
         {
             new.store(old.load(Relaxed), Relaxed);
         }
@@ -222,7 +224,9 @@ fn root(parents: &[AtomicU32], mut number: u32) -> u32 {
 fn unite(parents: &[AtomicU32], mut a: u32, mut b: u32) {
     loop {
         (a, b) = (root(parents, a), root(parents, b));
-        if a == b || parents[a.max(b) as usize].compare_exchange(NONE, a.min(b), Relaxed, Relaxed).is_ok() {
+        if a == b
+            || parents[a.max(b) as usize].compare_exchange(NONE, a.min(b), Relaxed, Relaxed).is_ok()
+        {
             return;
         }
     }

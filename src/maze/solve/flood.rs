@@ -14,7 +14,8 @@ pub(crate) fn connects(maze: &Maze, multiplier: u64) -> bool {
         multiplier,
         #[inline(always)]
         |mut chains, Queue { walks: queue, .. }| {
-            let (Some(start), Some(goal)) = (chains.roots(maze.start), chains.roots(maze.end)) else {
+            let (Some(start), Some(goal)) = (chains.roots(maze.start), chains.roots(maze.end))
+            else {
                 return false;
             };
             queue[..2].copy_from_slice(&[[start[0], goal[0]], [start[1], goal[1]]]);
@@ -22,7 +23,8 @@ pub(crate) fn connects(maze: &Maze, multiplier: u64) -> bool {
             let (mut read, mut written, mut strangers) = (0u16, [2u16; 2], 0);
             while read != written[0] && read != written[1] && strangers == 0 {
                 for (side, written) in written.iter_mut().enumerate() {
-                    let Step { owners, rest, onward } = chains.step(queue[usize::from(read)][side], side);
+                    let Step { owners, rest, onward } =
+                        chains.step(queue[usize::from(read)][side], side);
                     strangers |= owners & 2 >> side;
                     for (walk, is_needed) in [rest, onward] {
                         queue[usize::from(*written)][side] = walk;

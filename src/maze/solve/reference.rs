@@ -33,7 +33,8 @@ pub(crate) fn explore(maze: &Maze) -> Exploration {
         }
     }
     let route = came_from.contains_key(&maze.end).then(|| {
-        let mut route: Vec<_> = std::iter::successors(Some(maze.end), |point| came_from[point]).collect();
+        let mut route: Vec<_> =
+            std::iter::successors(Some(maze.end), |point| came_from[point]).collect();
         route.reverse();
         route
     });

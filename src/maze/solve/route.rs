@@ -18,7 +18,10 @@ const POLL_INTERVAL: usize = 1 << 14;
 const LOOKAHEAD: usize = 24;
 
 /// The points of a shortest route, with both ends, if there is one.
-pub(crate) fn shortest_route(maze: &Maze, budget: &mut Budget) -> Result<Option<Vec<Point>>, SolveError> {
+pub(crate) fn shortest_route(
+    maze: &Maze,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Point>>, SolveError> {
     if maze.start == maze.end {
         return Ok(Some(vec![maze.start]));
     }
@@ -40,8 +43,9 @@ pub(crate) fn shortest_route(maze: &Maze, budget: &mut Budget) -> Result<Option<
             budget.check()?;
         }
         if ends[entered as usize] == maze.end {
-            let entries =
-                std::iter::successors(Some(queue[read]), |&(_, from)| queue.get(from as usize).copied());
+            let entries = std::iter::successors(Some(queue[read]), |&(_, from)| {
+                queue.get(from as usize).copied()
+            });
             drop(next);
             let mut route: Vec<_> = entries.map(|(end, _)| ends[end as usize]).collect();
             route.reverse();
@@ -63,9 +67,14 @@ pub(crate) fn shortest_route(maze: &Maze, budget: &mut Budget) -> Result<Option<
 }
 
 /// Links the ends at each point into a ring. Returns the links and an end at `start`, if there is one.
-fn link_ends(ends: &[Point], start: Point, budget: &Budget) -> Result<Option<(Vec<u32>, u32)>, SolveError> {
+fn link_ends(
+    ends: &[Point],
+    start: Point,
+    budget: &Budget,
+) -> Result<Option<(Vec<u32>, u32)>, SolveError> {
     let slots = ends.len() + ends.len() / 8;
-    let (mut table, mut next, multiplier) = (vec![NONE; slots], vec![NONE; ends.len()], hash_multiplier());
+    let (mut table, mut next, multiplier) =
+        (vec![NONE; slots], vec![NONE; ends.len()], hash_multiplier());
     let home = |point: Point| (((hash(point.0, multiplier) >> 32) * slots as u64) >> 32) as usize;
     let find = |table: &[u32], point: Point| {
         let mut slot = home(point);

@@ -28,7 +28,11 @@ impl Maze {
         }
     }
 
-    fn is_connected_with(&self, mut components: Components, budget: &mut Budget) -> Result<bool, SolveError> {
+    fn is_connected_with(
+        &self,
+        mut components: Components,
+        budget: &mut Budget,
+    ) -> Result<bool, SolveError> {
         components.connect(&self.paths, budget)?;
         budget.states += components.paths_seen;
         Ok(components.are_connected(self.start, self.end))

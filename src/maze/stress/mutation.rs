@@ -24,11 +24,17 @@ pub(super) fn mutated(maze: &Maze, request: &Request, rng: &mut Rng) -> Option<M
     let stretch = first..count.min(first + some);
     let known = maze.paths.get(first).map_or(maze.start, |path| path[0]);
     match rng.below(8) {
-        0 => return shrink::edits(&maze).get(rng.below(64)).and_then(|edit| shrink::apply(&maze, edit)),
+        0 => {
+            return shrink::edits(&maze)
+                .get(rng.below(64))
+                .and_then(|edit| shrink::apply(&maze, edit));
+        }
         1 => scramble(&mut maze.paths[stretch], rng),
         2 => maze.paths[stretch].reverse(),
         3 => maze.paths[stretch].iter_mut().for_each(|path| path.reverse()),
-        4 => *[&mut maze.start, &mut maze.end][rng.below(2)] = neighbour(known, maze.dimensions, rng),
+        4 => {
+            *[&mut maze.start, &mut maze.end][rng.below(2)] = neighbour(known, maze.dimensions, rng)
+        }
         5 => maze.paths.extend_from_within(stretch),
         // A walk that grows from some point, or that carries the end along.
         kind => {
@@ -40,7 +46,8 @@ pub(super) fn mutated(maze: &Maze, request: &Request, rng: &mut Rng) -> Option<M
             maze.end = if kind == 6 { maze.end } else { at };
         }
     }
-    let surplus = maze.paths.len().saturating_sub(*request.size(Size::Paths, 0..=USUAL_MOST_PATHS).end());
+    let surplus =
+        maze.paths.len().saturating_sub(*request.size(Size::Paths, 0..=USUAL_MOST_PATHS).end());
     let from = rng.below(maze.paths.len() - surplus + 1);
     maze.paths.drain(from..from + surplus);
     Some(maze)

@@ -50,7 +50,9 @@ fn walk(maze: &Maze, end: usize) -> (Vec<Step>, usize) {
         path.iter().for_each(|&point| touching.entry(point).or_default().push(index));
     }
     let (mut steps, mut is_walked, mut reached) = (Vec::new(), vec![false; maze.paths.len()], None);
-    for root in std::iter::once([maze.start, maze.end][end]).chain(maze.paths.iter().map(|path| path[0])) {
+    for root in
+        std::iter::once([maze.start, maze.end][end]).chain(maze.paths.iter().map(|path| path[0]))
+    {
         let mut queue = VecDeque::from([root]);
         while let Some(point) = queue.pop_front() {
             for index in touching.remove(&point).unwrap_or_default() {
@@ -68,7 +70,8 @@ fn walk(maze: &Maze, end: usize) -> (Vec<Step>, usize) {
 pub(super) fn edits(maze: &Maze) -> Vec<Edit> {
     // Trying every power of two, from the largest down, finds the longest advance as a binary search would.
     let advances = [0, 1].into_iter().flat_map(|end| {
-        let counts = std::iter::once(walk(maze, end).1).chain((0..19).rev().map(|power| 1 << power));
+        let counts =
+            std::iter::once(walk(maze, end).1).chain((0..19).rev().map(|power| 1 << power));
         counts.map(move |paths| Edit::Advance { end, paths })
     });
     let is_worth_trying = |path: usize, end: usize, point: usize| {
@@ -112,7 +115,10 @@ pub(super) fn apply(maze: &Maze, edit: &Edit) -> Option<Maze> {
             maze.paths.retain(|[from, to]| from != to);
         }
         Edit::Lower(axis) => {
-            let lowest = points(&mut maze).map(|point| point.get(axis)).min().filter(|&lowest| lowest > 0)?;
+            let lowest = points(&mut maze)
+                .map(|point| point.get(axis))
+                .min()
+                .filter(|&lowest| lowest > 0)?;
             points(&mut maze).for_each(|point| *point = point.with(axis, point.get(axis) - lowest));
         }
     }

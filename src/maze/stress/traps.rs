@@ -90,16 +90,19 @@ fn rule_traps() -> Vec<Trap<Maze>> {
         .flat_map(|it| [with_gap(&it), it])
         .map(|it| edited(it.clone(), |twice| twice.paths.extend(backward(it).paths)));
     // A path along each axis at both ends of the range, and the same two points with no path between them.
-    let axes =
-        (1..=MAX_DIMENSIONS).flat_map(|dimensions| (0..dimensions).map(move |axis| (dimensions, axis)));
+    let axes = (1..=MAX_DIMENSIONS)
+        .flat_map(|dimensions| (0..dimensions).map(move |axis| (dimensions, axis)));
     let axes = axes.flat_map(|(dimensions, axis)| {
-        [(Point::default(), 1), (far_corner(dimensions), 8)].into_iter().flat_map(move |(corner, digit)| {
-            let ends = [corner, corner.with(axis, digit)];
-            [vec![ends], Vec::new()].map(|paths| Maze::from_points(dimensions, ends, paths))
-        })
+        [(Point::default(), 1), (far_corner(dimensions), 8)].into_iter().flat_map(
+            move |(corner, digit)| {
+                let ends = [corner, corner.with(axis, digit)];
+                [vec![ends], Vec::new()].map(|paths| Maze::from_points(dimensions, ends, paths))
+            },
+        )
     });
     let collisions = (0..200).map(|index| {
-        let dimensions = if index % 2 == 0 { MAX_DIMENSIONS } else { 1 + index / 2 % MAX_DIMENSIONS };
+        let dimensions =
+            if index % 2 == 0 { MAX_DIMENSIONS } else { 1 + index / 2 % MAX_DIMENSIONS };
         let ends = colliding_points(dimensions, &mut Rng::new(0, index as u64));
         Maze::from_points(dimensions, ends, Vec::new())
     });
@@ -123,7 +126,11 @@ fn rule_traps() -> Vec<Trap<Maze>> {
         Trap::new("loose-ends", "an error for a start or an end that is on no path", loose_ends),
         Trap::new("repeated-paths", "an error for a path that is listed twice", repeats)
             .with_feature("a path that is listed twice", has_repeated_path),
-        Trap::new("colliding-keys", "points packed in too small a base, or into 32 bits", collisions),
+        Trap::new(
+            "colliding-keys",
+            "points packed in too small a base, or into 32 bits",
+            collisions,
+        ),
         Trap::new("every-axis", "a dimension or a coordinate that is left out", axes),
     ]
 }
@@ -154,8 +161,9 @@ fn reordered() -> Vec<Maze> {
     for dimensions in [2, 3, MAX_DIMENSIONS] {
         let [a, b, c, d] = [(2, 4), (3, 4), (2, 5), (3, 5)]
             .map(|(x, y)| Point::default().with(0, x).with(dimensions - 1, y));
-        let mirrored =
-            |point: Point| point.with(0, point.get(dimensions - 1)).with(dimensions - 1, point.get(0));
+        let mirrored = |point: Point| {
+            point.with(0, point.get(dimensions - 1)).with(dimensions - 1, point.get(0))
+        };
         let pairs = [
             [[[a, b], [c, d], [c, d]], [[c, d], [a, b], [c, d]]],
             [[[a, b], [a, b], [c, d]], [[a, b], [a, c], [b, d]]],
@@ -212,7 +220,11 @@ fn state_traps() -> Vec<Trap<Maze>> {
             "visited points that are not cleared between scenarios",
             mazes().flat_map(|it| [it.clone(), it]),
         ),
-        Trap::new("nearby-mazes", "paths or components that are left over from an earlier scenario", nearby),
+        Trap::new(
+            "nearby-mazes",
+            "paths or components that are left over from an earlier scenario",
+            nearby,
+        ),
     ]
 }
 
@@ -229,14 +241,20 @@ fn capacity_traps() -> Vec<Trap<Maze>> {
         .map(|index| [centre, centre.with(index / 2, 4 + 2 * (index % 2) as u8)])
         .collect();
     let stars = star.iter().map(|&path| Maze::from_points(MAX_DIMENSIONS, path, star.clone()));
-    let crowded =
-        |copies| edited(corridor(2, 0, 2), |it| _ = it.paths.splice(..0, vec![it.paths[0]; copies]));
+    let crowded = |copies| {
+        edited(corridor(2, 0, 2), |it| _ = it.paths.splice(..0, vec![it.paths[0]; copies]))
+    };
     let long = |name: &str, catches: &str, dimensions, length| {
         let whole = corridor(dimensions, 7, length);
         Trap::new(
             name,
             catches,
-            [with_gap(&scrambled(whole.clone())), backward(whole.clone()), scrambled(whole.clone()), whole],
+            [
+                with_gap(&scrambled(whole.clone())),
+                backward(whole.clone()),
+                scrambled(whole.clone()),
+                whole,
+            ],
         )
     };
     // Every path of a grid of five dimensions, so that a search's queue grows wide.
@@ -246,7 +264,8 @@ fn capacity_traps() -> Vec<Trap<Maze>> {
             .filter(move |&axis| from.get(axis) < 9)
             .map(move |axis| [from, from.with(axis, from.get(axis) + 1)])
     });
-    let grid = Maze::from_points(5, [Point::default(), Point::from_coordinates([9; 5])], grid.collect());
+    let grid =
+        Maze::from_points(5, [Point::default(), Point::from_coordinates([9; 5])], grid.collect());
     let varied = samples::<Mazes>(Profile::Random, &[(Size::Paths, 0..=40)]).take(1100);
     vec![
         Trap::new(

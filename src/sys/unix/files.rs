@@ -20,12 +20,15 @@ pub(in crate::sys) fn open_stream(path: &Path) -> Option<io::Result<File>> {
     let number = match path.to_str()? {
         "/dev/stdout" => 1,
         "/dev/stderr" => 2,
-        other => {
-            other.strip_prefix("/dev/fd/").or(other.strip_prefix("/proc/self/fd/"))?.parse::<u16>().ok()?
-        }
+        other => other
+            .strip_prefix("/dev/fd/")
+            .or(other.strip_prefix("/proc/self/fd/"))?
+            .parse::<u16>()
+            .ok()?,
     };
     // SAFETY: the path exists, so the descriptor is open, and it is borrowed only to be duplicated.
-    let borrow = |_| unsafe { std::os::fd::BorrowedFd::borrow_raw(number.into()) }.try_clone_to_owned();
+    let borrow =
+        |_| unsafe { std::os::fd::BorrowedFd::borrow_raw(number.into()) }.try_clone_to_owned();
     Some(fs::metadata(path).and_then(borrow).map(File::from))
 }
 

@@ -31,17 +31,18 @@ pub(super) fn lift_own_limits() {
 fn largest_thread_stack() -> u64 {
     const USUAL: usize = 8 << 20;
     const THREADS: usize = 32;
-    static LARGEST: LazyLock<usize> =
-        LazyLock::new(|| address_space_limit().map_or(usable_memory() / 2, |limit| limit / THREADS));
+    static LARGEST: LazyLock<usize> = LazyLock::new(|| {
+        address_space_limit().map_or(usable_memory() / 2, |limit| limit / THREADS)
+    });
     LARGEST.max(USUAL) as u64
 }
 
 pub(super) fn stack_limit(stack: Stack) -> io::Result<Rlimit> {
     let maximum = getrlimit(Resource::Stack).maximum;
     match stack {
-        Stack::Exactly(bytes) if maximum.is_some_and(|most| most < bytes) => {
-            Err(io::Error::other("‹stack-limit› is above the system's hard limit; see `ulimit -Hs`"))
-        }
+        Stack::Exactly(bytes) if maximum.is_some_and(|most| most < bytes) => Err(io::Error::other(
+            "‹stack-limit› is above the system's hard limit; see `ulimit -Hs`",
+        )),
         Stack::Exactly(bytes) => Ok(Rlimit { current: Some(bytes), maximum: Some(bytes) }),
         Stack::Unlimited => Ok(Rlimit { current: maximum, maximum }),
         Stack::Lifted(bytes) => {
@@ -65,10 +66,13 @@ pub(crate) fn may_be_overflow(status: ExitStatus) -> bool {
 
 /// Names the limit of ours that ended a program, if one did.
 pub(crate) fn inherited_cause(status: ExitStatus, cpu: Duration) -> Option<&'static str> {
-    let most_seconds = getrlimit(Resource::Cpu).current.map_or(f64::INFINITY, |seconds| seconds as f64);
+    let most_seconds =
+        getrlimit(Resource::Cpu).current.map_or(f64::INFINITY, |seconds| seconds as f64);
     match status.signal().or(status.code().map(|code| code - 128))? {
         // The kernel holds a program to the limit by clock ticks, which on a busy machine count far more than it used.
-        libc::SIGXCPU | libc::SIGKILL if cpu.as_secs_f64() > 0.5 * most_seconds => Some("ulimit -t"),
+        libc::SIGXCPU | libc::SIGKILL if cpu.as_secs_f64() > 0.5 * most_seconds => {
+            Some("ulimit -t")
+        }
         libc::SIGXFSZ if getrlimit(Resource::Fsize).current.is_some() => Some("ulimit -f"),
         _ => None,
     }

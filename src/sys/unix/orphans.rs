@@ -34,7 +34,8 @@ impl Family {
         pids.retain(|pid| !members.contains(pid));
         let with_group = |pid| Some((Pid::from_raw(pid)?, getpgid(Pid::from_raw(pid)).ok()?));
         // No tested program is in our own group.
-        let orphans = pids.into_iter().filter_map(with_group).filter(|&(_, group)| group != getpgrp());
+        let orphans =
+            pids.into_iter().filter_map(with_group).filter(|&(_, group)| group != getpgrp());
         Ok(orphans.filter(|&(pid, _)| kill_process(pid, Signal::KILL).is_ok()).collect())
     }
 }

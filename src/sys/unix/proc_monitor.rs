@@ -10,10 +10,11 @@ use crate::sys::usage::Snapshot;
 
 /// A process that has ended, or that belongs to another user, reads as empty. Any other failure is our own.
 fn unless_gone<T: Default>(read: io::Result<T>) -> io::Result<T> {
-    let is_gone = |code| [libc::ENOENT, libc::ESRCH, libc::EACCES, libc::EPERM, libc::EINVAL].contains(&code);
-    read.or_else(
-        |error| if error.raw_os_error().is_some_and(is_gone) { Ok(T::default()) } else { Err(error) },
-    )
+    let is_gone =
+        |code| [libc::ENOENT, libc::ESRCH, libc::EACCES, libc::EPERM, libc::EINVAL].contains(&code);
+    read.or_else(|error| {
+        if error.raw_os_error().is_some_and(is_gone) { Ok(T::default()) } else { Err(error) }
+    })
 }
 
 /// A process's name may be any bytes.
@@ -29,13 +30,20 @@ fn numbers_in(folder: &str) -> io::Result<Vec<i32>> {
 
 /// A field of `/proc/PID/status` or a file like it, in bytes.
 fn memory_field(path: &str, name: &str) -> io::Result<u64> {
-    let field = |line: &str| line.strip_prefix(name)?.split_whitespace().next()?.parse::<u64>().ok();
+    let field =
+        |line: &str| line.strip_prefix(name)?.split_whitespace().next()?.parse::<u64>().ok();
     Ok(read(path)?.lines().find_map(field).unwrap_or(0) * 1024)
 }
 
 /// The fields of a `stat` file after the command's name. The first is the state, and the second the parent.
 fn stat_fields(path: &str) -> io::Result<Vec<String>> {
-    Ok(read(path)?.rsplit(')').next().unwrap_or_default().split_whitespace().map(String::from).collect())
+    Ok(read(path)?
+        .rsplit(')')
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .map(String::from)
+        .collect())
 }
 
 /// The size that a child's peak memory starts at.
@@ -61,7 +69,8 @@ fn children_by_scan(pid: i32) -> io::Result<Vec<i32>> {
     let mut children = Vec::new();
     for other in numbers_in("/proc")? {
         children.extend(
-            (stat_fields(&format!("/proc/{other}/stat"))?.get(1) == Some(&pid.to_string())).then_some(other),
+            (stat_fields(&format!("/proc/{other}/stat"))?.get(1) == Some(&pid.to_string()))
+                .then_some(other),
         );
     }
     Ok(children)
@@ -80,7 +89,8 @@ impl Monitor {
     }
 
     pub fn snapshot(&mut self, root: u32, with_memory: bool) -> io::Result<Snapshot> {
-        let (mut snapshot, mut pids, mut next, mut ticks) = (Snapshot::default(), vec![root as i32], 0, 0);
+        let (mut snapshot, mut pids, mut next, mut ticks) =
+            (Snapshot::default(), vec![root as i32], 0, 0);
         while let Some(&pid) = pids.get(next) {
             // The user and system time of the process, and then of the children that it has waited for.
             let fields = stat_fields(&format!("/proc/{pid}/stat"))?;
@@ -92,22 +102,26 @@ impl Monitor {
             }
             for thread in numbers_in(&format!("/proc/{pid}/task"))? {
                 let fields = stat_fields(&format!("/proc/{pid}/task/{thread}/stat"))?;
-                snapshot.is_runnable |= fields.first().is_some_and(|state| state == "R" || state == "D");
+                snapshot.is_runnable |=
+                    fields.first().is_some_and(|state| state == "R" || state == "D");
             }
             // A process that is adopted during this walk can be listed under two parents.
-            let new: Vec<_> = children(pid)?.into_iter().filter(|child| !pids.contains(child)).collect();
+            let new: Vec<_> =
+                children(pid)?.into_iter().filter(|child| !pids.contains(child)).collect();
             pids.extend(new);
             next += 1;
         }
         // A parent that ignores SIGCHLD is not charged for its children, so their own times count too.
         let ticks = ticks.max(self.own_ticks.values().sum());
-        snapshot.cpu = Duration::from_secs_f64(ticks as f64 / rustix::param::clock_ticks_per_second() as f64);
+        snapshot.cpu =
+            Duration::from_secs_f64(ticks as f64 / rustix::param::clock_ticks_per_second() as f64);
         for pid in &pids {
             snapshot.peak_bytes =
                 snapshot.peak_bytes.max(memory_field(&format!("/proc/{pid}/status"), "VmHWM:")?);
             if with_memory && pids.len() > 1 {
                 // The proportional size divides each shared page among the processes that have it.
-                snapshot.resident_bytes += memory_field(&format!("/proc/{pid}/smaps_rollup"), "Pss:")?;
+                snapshot.resident_bytes +=
+                    memory_field(&format!("/proc/{pid}/smaps_rollup"), "Pss:")?;
             }
         }
         Ok(snapshot)

@@ -53,7 +53,10 @@ impl Child {
     pub fn spawn(mut command: Command, stack: Stack) -> io::Result<Self> {
         let stack = stack_limit(stack)?;
         let prepare = move || {
-            let _ = rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+            let _ = rustix::process::setrlimit(
+                Resource::Core,
+                Rlimit { current: Some(0), maximum: Some(0) },
+            );
             let _ = rustix::process::setrlimit(Resource::Stack, stack);
             #[cfg(target_os = "linux")]
             {
@@ -73,7 +76,8 @@ impl Child {
         let (monitor, mut cleanup) = (Monitor::new()?, Cleanup::lock());
         let (before, started) = (inherited_peak_bytes(), Instant::now());
         let pid = Pid::from_child(&command.process_group(0).spawn()?);
-        let cleanup_id = cleanup.add(move || _ = rustix::process::kill_process_group(pid, Signal::KILL));
+        let cleanup_id =
+            cleanup.add(move || _ = rustix::process::kill_process_group(pid, Signal::KILL));
         drop(cleanup);
         #[cfg(target_os = "linux")]
         {
@@ -84,8 +88,12 @@ impl Child {
         let (report, exits) = bounded(1);
         // It is left unreaped, so that its number cannot go to another process before its group is killed.
         let watch = move || {
-            let wait =
-                || rustix::process::waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
+            let wait = || {
+                rustix::process::waitid(
+                    WaitId::Pid(pid),
+                    WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
+                )
+            };
             let _ = rustix::io::retry_on_intr(wait);
             let _ = report.send(Instant::now());
         };

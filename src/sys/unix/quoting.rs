@@ -78,6 +78,9 @@ mod tests {
         ] {
             assert_eq!(shell_syntax_in(command), None, "{command}");
         }
-        assert_eq!(shell_syntax_in(&join_command(&["N=1", "~", "a|b", "$'\n"].map(Into::into))), None);
+        assert_eq!(
+            shell_syntax_in(&join_command(&["N=1", "~", "a|b", "$'\n"].map(Into::into))),
+            None
+        );
     }
 }

@@ -3,8 +3,9 @@
 /// Calls `clean_up` on a signal to stop, and gives it the function that ends the process.
 pub(in crate::sys) fn on_interrupt(clean_up: fn(&dyn Fn())) {
     // A signal that we inherited as ignored, as under `nohup`, stays ignored.
-    let wanted =
-        [libc::SIGINT, libc::SIGTERM, libc::SIGQUIT, libc::SIGHUP].into_iter().filter(|&it| !is_ignored(it));
+    let wanted = [libc::SIGINT, libc::SIGTERM, libc::SIGQUIT, libc::SIGHUP]
+        .into_iter()
+        .filter(|&it| !is_ignored(it));
     let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) else { return };
     std::thread::spawn(move || {
         for signal in signals.forever() {
@@ -18,7 +19,8 @@ fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads the current one.
     unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
     }
 }
 

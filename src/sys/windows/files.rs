@@ -22,7 +22,8 @@ pub(in crate::sys) fn identity_of_path(path: &Path) -> Option<(u64, u64)> {
 
 /// Whether the path is `NUL`, `CON` or a named pipe.
 fn is_device(path: &Path) -> bool {
-    std::path::absolute(path).is_ok_and(|path| path.as_os_str().as_encoded_bytes().starts_with(br"\\.\"))
+    std::path::absolute(path)
+        .is_ok_and(|path| path.as_os_str().as_encoded_bytes().starts_with(br"\\.\"))
 }
 
 /// Opens a path that is written as it is, and not replaced.

@@ -28,6 +28,7 @@ pub(crate) fn arguments() -> Vec<std::ffi::OsString> {
 #[cfg(windows)]
 pub(crate) fn link_to(original: &std::path::Path, link: &std::path::Path) -> std::io::Result<()> {
     use std::os::windows::fs::{symlink_dir, symlink_file};
-    let _ = if original.is_dir() { symlink_dir(original, link) } else { symlink_file(original, link) };
+    let _ =
+        if original.is_dir() { symlink_dir(original, link) } else { symlink_file(original, link) };
     Ok(())
 }

@@ -10,7 +10,9 @@ use std::process::{Command, ExitStatus};
 use std::ptr::{from_mut, from_ref, null, null_mut};
 use std::time::{Duration, Instant};
 
-use windows_sys::Win32::Foundation::{FILETIME, HANDLE, NTSTATUS, STATUS_STACK_OVERFLOW, WAIT_TIMEOUT};
+use windows_sys::Win32::Foundation::{
+    FILETIME, HANDLE, NTSTATUS, STATUS_STACK_OVERFLOW, WAIT_TIMEOUT,
+};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
@@ -75,16 +77,19 @@ impl Child {
         let (job, monitor, _no_interrupt) = (new_job()?, Monitor::new()?, Cleanup::lock());
         // It starts suspended, so that it cannot start another process before it is in the job. In a group of
         // its own it gets no Ctrl-C, which we would take for a crash.
-        let mut process = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
+        let mut process =
+            command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
         let (handle, started) = (process.as_raw_handle(), Instant::now());
         // SAFETY: both handles are open.
         let resumed = unsafe {
-            checked(AssignProcessToJobObject(job.as_raw_handle(), handle)).and_then(
-                |()| match NtResumeProcess(handle) {
+            checked(AssignProcessToJobObject(job.as_raw_handle(), handle)).and_then(|()| {
+                match NtResumeProcess(handle) {
                     0.. => Ok(()),
-                    status => Err(io::Error::other(format!("resuming it failed with status {status:#x}"))),
-                },
-            )
+                    status => {
+                        Err(io::Error::other(format!("resuming it failed with status {status:#x}")))
+                    }
+                }
+            })
         };
         resumed.inspect_err(|_| _ = process.kill())?;
         Ok(Self { monitor, process, job, started, ended: None })
@@ -126,8 +131,10 @@ impl Child {
             K32GetProcessMemoryInfo(process, &mut memory, size_of_val(&memory) as u32);
         }
         // Wine keeps no times for a job, so the process's own count too. A tick is 100 ns.
-        let ticks = |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
-        let ticks = (ticks(kernel) + ticks(user)).max((job.TotalKernelTime + job.TotalUserTime) as u64);
+        let ticks =
+            |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
+        let ticks =
+            (ticks(kernel) + ticks(user)).max((job.TotalKernelTime + job.TotalUserTime) as u64);
         (Duration::from_nanos(100 * ticks), memory.PeakWorkingSetSize as u64)
     }
 

@@ -4,7 +4,9 @@ use std::ffi::OsString;
 
 /// The word in quotes. A quote inside is doubled, which keeps `cmd.exe` in step.
 fn in_quotes(word: &str) -> String {
-    let pieces = word.split('"').map(|piece| piece.to_owned() + &piece[piece.trim_end_matches('\\').len()..]);
+    let pieces = word
+        .split('"')
+        .map(|piece| piece.to_owned() + &piece[piece.trim_end_matches('\\').len()..]);
     format!("\"{}\"", pieces.collect::<Vec<_>>().join("\"\""))
 }
 

@@ -49,7 +49,8 @@ impl Candidates {
             for (state, index) in explorer.level(moves).zip(explorer.level_range(moves)) {
                 let root = self.roots[index] as usize;
                 if self.groups[root] == NO_GROUP {
-                    self.groups[root] = self.group_of(&explorer.placements, goals[root], goals.len());
+                    self.groups[root] =
+                        self.group_of(&explorer.placements, goals[root], goals.len());
                 }
                 match self.list.get_mut(self.groups[root] as usize) {
                     None => self.list.push(Candidate { state, moves }),

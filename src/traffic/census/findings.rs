@@ -22,8 +22,9 @@ impl Cluster {
     pub fn write(&self, out: &mut Vec<u8>) {
         out.extend(self.moves.map_or("-- ".into(), |moves| format!("{moves:02} ")).bytes());
         let mut vehicles = self.board.vehicles();
-        vehicles[1..]
-            .sort_by_key(|it| (!it.is_horizontal, if it.is_horizontal { it.row } else { it.column }));
+        vehicles[1..].sort_by_key(|it| {
+            (!it.is_horizontal, if it.is_horizontal { it.row } else { it.column })
+        });
         let mut board = Position::unchecked((SIDE, SIDE), vehicles);
         board.name_in_sequence();
         board.write_as(Format::Line, out).expect("a line holds any 6x6 board");
@@ -51,7 +52,11 @@ impl Records {
             let rank = |it: &Cluster| {
                 (
                     measure(it),
-                    Reverse((it.board.squares_by_axis(), it.board.east_links, it.board.south_links)),
+                    Reverse((
+                        it.board.squares_by_axis(),
+                        it.board.east_links,
+                        it.board.south_links,
+                    )),
                 )
             };
             if record.is_none_or(|old| rank(&cluster) > rank(&old)) {
@@ -67,7 +72,8 @@ impl Records {
     }
 
     pub fn absorb(&mut self, other: &Self) {
-        (self.positions, self.minimal) = (self.positions + other.positions, self.minimal + other.minimal);
+        (self.positions, self.minimal) =
+            (self.positions + other.positions, self.minimal + other.minimal);
         [other.deepest, other.largest_solvable, other.largest_trapped]
             .into_iter()
             .flatten()

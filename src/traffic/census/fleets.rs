@@ -97,12 +97,16 @@ impl Fleet<'_> {
         const AT_EDGE: u64 = 1 << 4;
         states.clear();
         // The arrangements are sorted so that the goals come first.
-        for rows in self.rows.iter().take_while(|rows| !only_goals || rows.placements & AT_EDGE != 0) {
+        for rows in
+            self.rows.iter().take_while(|rows| !only_goals || rows.placements & AT_EDGE != 0)
+        {
             let first = states.len();
             states.push(rows.placements.into());
             for &(column, lane, shift) in self.columns {
-                let (end, fitting) = (states.len(), &lane.fitting[usize::from(rows.taken[column] % 64)]);
-                let bits = |arrangement: &Arrangement| S::from(arrangement.placements.into()) << shift;
+                let (end, fitting) =
+                    (states.len(), &lane.fitting[usize::from(rows.taken[column] % 64)]);
+                let bits =
+                    |arrangement: &Arrangement| S::from(arrangement.placements.into()) << shift;
                 for other in &fitting[1..] {
                     states.extend_from_within(first..end);
                     let added = states.len() - (end - first);
@@ -129,14 +133,17 @@ pub(super) fn for_each_fleet(
     visit: &mut dyn FnMut(&Fleet),
 ) {
     let mut builder = Builder { counts, vehicles: Vec::new(), columns: Vec::new(), visit };
-    let (mut all, mut width) = (vec![RowArrangement { choices: 1, ..RowArrangement::default() }], 0);
+    let (mut all, mut width) =
+        (vec![RowArrangement { choices: 1, ..RowArrangement::default() }], 0);
     for row in std::iter::once(own_row).chain((0..SIDE).filter(|&row| row != own_row)) {
         let lane = &LANES[if row == own_row { CAR } else { row_fleet as usize % LANES.len() }];
         row_fleet /= if row == own_row { 1 } else { LANES.len() as u64 };
         let extend = |before: RowArrangement| {
             lane.fitting[0].iter().rev().map(move |it| RowArrangement {
                 placements: before.placements | u64::from(it.placements) << width,
-                taken: std::array::from_fn(|column| before.taken[column] | (it.squares >> column & 1) << row),
+                taken: std::array::from_fn(|column| {
+                    before.taken[column] | (it.squares >> column & 1) << row
+                }),
                 choices: 1,
             })
         };
@@ -144,7 +151,12 @@ pub(super) fn for_each_fleet(
         width += builder.push_lane(lane, |start, length| Vehicle::horizontal(row, start, length));
     }
     if builder.vehicles.len() <= *counts.end() {
-        builder.add_column(0, width, &all, &mut vec![vec![RowArrangement::default(); all.len() + 1]; SIDE]);
+        builder.add_column(
+            0,
+            width,
+            &all,
+            &mut vec![vec![RowArrangement::default(); all.len() + 1]; SIDE],
+        );
     }
 }
 
@@ -171,19 +183,29 @@ impl Builder<'_> {
             return;
         }
         let Some((buffer, buffers)) = buffers.split_first_mut() else {
-            return (self.visit)(&Fleet { vehicles: &self.vehicles, rows, columns: &self.columns, width });
+            return (self.visit)(&Fleet {
+                vehicles: &self.vehicles,
+                rows,
+                columns: &self.columns,
+                width,
+            });
         };
         self.add_column(column + 1, width, rows, buffers);
-        for lane in LANES[1..].iter().filter(|lane| count + lane.lengths.len() <= *self.counts.end()) {
+        for lane in
+            LANES[1..].iter().filter(|lane| count + lane.lengths.len() <= *self.counts.end())
+        {
             let mut kept = 0;
             for arrangement in rows {
-                let choices = lane.fitting[usize::from(arrangement.taken[column] % 64)].len() as u16;
-                buffer[kept] = RowArrangement { choices: arrangement.choices * choices, ..*arrangement };
+                let choices =
+                    lane.fitting[usize::from(arrangement.taken[column] % 64)].len() as u16;
+                buffer[kept] =
+                    RowArrangement { choices: arrangement.choices * choices, ..*arrangement };
                 kept += usize::from(choices > 0);
             }
             if kept > 0 {
                 self.columns.push((column, lane, width));
-                let bits = self.push_lane(lane, |start, length| Vehicle::vertical(start, column, length));
+                let bits =
+                    self.push_lane(lane, |start, length| Vehicle::vertical(start, column, length));
                 self.add_column(column + 1, width + bits, &buffer[..kept], buffers);
                 self.vehicles.truncate(count);
                 self.columns.pop();

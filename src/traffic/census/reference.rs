@@ -42,18 +42,24 @@ pub(super) fn survey_positions(positions: Vec<Placing>, findings: &mut Findings)
             continue;
         }
         let (vehicles, cluster) = (position.len(), distances(vec![position]));
-        let depths =
-            distances(cluster.keys().filter(|it| it[0].column + it[0].length == SIDE).cloned().collect());
+        let depths = distances(
+            cluster.keys().filter(|it| it[0].column + it[0].length == SIDE).cloned().collect(),
+        );
         let moves = depths.values().copied().max();
         let farthest = cluster.keys().filter(|it| depths.get(*it).copied() == moves);
-        let puzzle =
-            farthest.min_by_key(|it| unlettered(it).squares_by_axis()).expect("a cluster has a position");
+        let puzzle = farthest
+            .min_by_key(|it| unlettered(it).squares_by_axis())
+            .expect("a cluster has a position");
         let needs = |index: usize| {
             let rest = [&puzzle[..index], &puzzle[index + 1..]].concat();
             unlettered(&rest).fewest_moves().map(|moves| moves as usize) < moves
         };
         let is_minimal = moves > Some(0) && (1..vehicles).all(needs);
-        findings.add(Cluster { board: unlettered(puzzle), moves, size: cluster.len() }, vehicles, is_minimal);
+        findings.add(
+            Cluster { board: unlettered(puzzle), moves, size: cluster.len() },
+            vehicles,
+            is_minimal,
+        );
         done.extend(cluster.into_keys());
     }
 }

@@ -109,8 +109,11 @@ impl Surveyor {
         let placements = &mut self.explorer.placements;
         placements.clear();
         for &(vehicle, positions) in fleet.vehicles {
-            let (low, range, length) =
-                ((8 * vehicle.row + vehicle.column) as u32, positions as u32 - 1, vehicle.length as u32);
+            let (low, range, length) = (
+                (8 * vehicle.row + vehicle.column) as u32,
+                positions as u32 - 1,
+                vehicle.length as u32,
+            );
             if vehicle.is_horizontal {
                 placements.add::<EAST>(low, low, low + range * EAST, length);
             } else {
@@ -125,7 +128,9 @@ impl Surveyor {
     }
 
     fn least(&self, states: impl Iterator<Item = u64>) -> u64 {
-        states.min_by_key(|&state| self.board(state).squares_by_axis()).expect("a level has a state")
+        states
+            .min_by_key(|&state| self.board(state).squares_by_axis())
+            .expect("a level has a state")
     }
 
     /// The cluster that the explorer has just flooded, and the state of its board.
@@ -146,7 +151,11 @@ impl Surveyor {
     fn survey_puzzles(&mut self, vehicles: usize, deepest: &AtomicUsize) {
         // With one move the way is clear, and taking a vehicle off changes nothing.
         let min_if_minimal = 1 + usize::from(vehicles > 1);
-        self.candidates.find(&self.explorer, &self.states, min_if_minimal.min(deepest.load(Relaxed)));
+        self.candidates.find(
+            &self.explorer,
+            &self.states,
+            min_if_minimal.min(deepest.load(Relaxed)),
+        );
         for index in 0..self.candidates.list.len() {
             let Candidate { state, moves } = self.candidates.list[index];
             let is_minimal = moves >= min_if_minimal && self.is_minimal(state, moves);
@@ -167,17 +176,28 @@ impl Surveyor {
         let placements = &self.explorer.placements;
         let others = bits(puzzle & !placements[0].vehicle);
         // Vehicles far from the exit are the likeliest to be needless, so they are tried first.
-        let west = others.fold(0, |all, bit| all | (WEST_HALF >> placements.square(bit) & 1) << bit);
-        let is_needed = |bit: u32| self.board(puzzle ^ 1 << bit).fewest_moves() < Some(moves as u32);
+        let west =
+            others.fold(0, |all, bit| all | (WEST_HALF >> placements.square(bit) & 1) << bit);
+        let is_needed =
+            |bit: u32| self.board(puzzle ^ 1 << bit).fewest_moves() < Some(moves as u32);
         bits(west).chain(bits(puzzle & !placements[0].vehicle & !west)).all(is_needed)
     }
 
     /// Looks for the largest clusters among the listed states. The arrays hold solvable first, then trapped.
-    fn survey_sizes(&mut self, vehicles: usize, mut unexplored: [usize; 2], records: [&AtomicUsize; 2]) {
+    fn survey_sizes(
+        &mut self,
+        vehicles: usize,
+        mut unexplored: [usize; 2],
+        records: [&AtomicUsize; 2],
+    ) {
         self.done.clear(self.states.len());
 
         for index in 0..self.states.len() {
-            if unexplored.iter().zip(records).all(|(&left, record)| left < record.load(Relaxed).max(1)) {
+            if unexplored
+                .iter()
+                .zip(records)
+                .all(|(&left, record)| left < record.load(Relaxed).max(1))
+            {
                 break;
             } else if *self.done.slots().find::<false>(self.states[index]).0 != 0 {
                 continue;

@@ -12,13 +12,19 @@ fn lane(vehicle: &Vehicle) -> (bool, usize) {
 }
 
 /// Every way to add `more` of the candidates, in their order.
-fn add_vehicles(placed: &mut Vec<Vehicle>, candidates: &[Vehicle], more: usize, out: &mut Vec<Vec<Vehicle>>) {
+fn add_vehicles(
+    placed: &mut Vec<Vehicle>,
+    candidates: &[Vehicle],
+    more: usize,
+    out: &mut Vec<Vec<Vehicle>>,
+) {
     if more == 0 {
         return out.push(placed.clone());
     }
     for (index, candidate) in candidates.iter().enumerate() {
         placed.push(*candidate);
-        let in_lane: usize = placed.iter().filter(|it| lane(it) == lane(candidate)).map(|it| it.length).sum();
+        let in_lane: usize =
+            placed.iter().filter(|it| lane(it) == lane(candidate)).map(|it| it.length).sum();
         if in_lane < SIDE && Packed::in_sequence(placed).is_some() {
             add_vehicles(placed, &candidates[index + 1..], more - 1, out);
         }
@@ -29,7 +35,8 @@ fn add_vehicles(placed: &mut Vec<Vehicle>, candidates: &[Vehicle], more: usize, 
 #[test]
 fn agrees_with_the_reference_on_few_vehicles() {
     for (own_row, most) in [(2, 4), (0, 3)] {
-        let places = (0..SIDE * SIDE).flat_map(|at| [2, 3].map(|length| (at / SIDE, at % SIDE, length)));
+        let places =
+            (0..SIDE * SIDE).flat_map(|at| [2, 3].map(|length| (at / SIDE, at % SIDE, length)));
         let mut candidates: Vec<_> = places
             .flat_map(|(lane, start, length)| {
                 [Vehicle::horizontal(lane, start, length), Vehicle::vertical(start, lane, length)]
@@ -60,7 +67,9 @@ fn agrees_with_the_reference_on_few_vehicles() {
             found.minimal.extend(part.minimal);
         }
         for findings in [&mut found, &mut expected] {
-            findings.minimal.sort_by_key(|it: &Cluster| (it.board.east_links, it.board.south_links));
+            findings
+                .minimal
+                .sort_by_key(|it: &Cluster| (it.board.east_links, it.board.south_links));
         }
         assert!(found.minimal.len() > 5 && found.minimal == expected.minimal);
         assert_eq!(found.records, expected.records);

@@ -24,8 +24,9 @@ impl<'a> CleanGrid<'a> {
             return None;
         }
         let stride = columns + line_end.len();
-        let ends_line =
-            |at: usize| text.get(at) == line_end.first() && text.get(at + line_end.len() - 1) == Some(&b'\n');
+        let ends_line = |at: usize| {
+            text.get(at) == line_end.first() && text.get(at + line_end.len() - 1) == Some(&b'\n')
+        };
         let mut rows = 0;
         while !ends_line(rows * stride) {
             if rows == MAX_SIDE || !ends_line(rows * stride + columns) {

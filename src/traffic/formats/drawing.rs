@@ -15,11 +15,17 @@ pub(super) fn is_mark(byte: u8) -> bool {
 }
 
 /// Refuses a size past the limit, or one that the user's `--size` contradicts.
-pub(super) fn check_size(line: &Line, size: (usize, usize), options: &BoardOptions) -> Result<(), Fault> {
+pub(super) fn check_size(
+    line: &Line,
+    size: (usize, usize),
+    options: &BoardOptions,
+) -> Result<(), Fault> {
     let expected = match options.size {
         _ if size.0.max(size.1) > MAX_SIDE => format!("at most {MAX_SIDE}x{MAX_SIDE}"),
         _ if size.0.min(size.1) == 0 => "at least one square".into(),
-        Some((rows, columns)) if (rows, columns) != size => format!("{rows}x{columns}, as ‹size› says"),
+        Some((rows, columns)) if (rows, columns) != size => {
+            format!("{rows}x{columns}, as ‹size› says")
+        }
         _ => return Ok(()),
     };
     Err(line.fault(0, format!("a board of {}x{}", size.0, size.1), expected))
@@ -124,7 +130,9 @@ impl Drawing {
     }
 
     pub fn replace(&mut self, old: u8, new: u8) {
-        self.squares[..self.count].iter_mut().for_each(|mark| *mark = if *mark == old { new } else { *mark });
+        self.squares[..self.count]
+            .iter_mut()
+            .for_each(|mark| *mark = if *mark == old { new } else { *mark });
     }
 
     /// Takes the squares with this mark as empty.
@@ -152,20 +160,24 @@ impl Drawing {
 
     /// The vehicle that the squares with this mark make. `None` if there is no such square.
     pub fn vehicle(&self, mark: u8) -> Option<Result<Vehicle, Flaw>> {
-        let squares =
-            || memchr::memchr_iter(mark, self.marks()).map(|at| (at / self.columns, at % self.columns));
-        let ((row, column), length, name) = (squares().next()?, squares().count(), char::from(mark));
+        let squares = || {
+            memchr::memchr_iter(mark, self.marks()).map(|at| (at / self.columns, at % self.columns))
+        };
+        let ((row, column), length, name) =
+            (squares().next()?, squares().count(), char::from(mark));
         let is_horizontal = squares().nth(1).is_none_or(|next| next.0 == row);
         let vehicle = Vehicle { name: letter_name(mark), row, column, length, is_horizontal };
-        let ((row, column), found) = match squares().zip(vehicle.squares()).find(|(drawn, due)| drawn != due)
-        {
-            Some((stray, _)) => (stray, format!("a square of `{name}` out of line with its others")),
-            None if length == 1 => ((row, column), format!("`{name}` on a single square")),
-            None if length > self.longest => {
-                (squares().nth(self.longest)?, format!("`{name}` on {length} squares"))
-            }
-            None => return Some(Ok(vehicle)),
-        };
+        let ((row, column), found) =
+            match squares().zip(vehicle.squares()).find(|(drawn, due)| drawn != due) {
+                Some((stray, _)) => {
+                    (stray, format!("a square of `{name}` out of line with its others"))
+                }
+                None if length == 1 => ((row, column), format!("`{name}` on a single square")),
+                None if length > self.longest => {
+                    (squares().nth(self.longest)?, format!("`{name}` on {length} squares"))
+                }
+                None => return Some(Ok(vehicle)),
+            };
         let lengths = if self.longest == 3 { "2 or 3" } else { "2 or more" };
         Some(Err(Flaw {
             row,
@@ -204,11 +216,12 @@ impl Drawing {
             let length = usize::from(counts[usize::from(mark)]);
             let row = usize::from(first / self.columns as u8);
             let column = usize::from(first % self.columns as u8);
-            let has_mark_at = |offset: usize| self.marks().get(usize::from(first) + offset) == Some(&mark);
+            let has_mark_at =
+                |offset: usize| self.marks().get(usize::from(first) + offset) == Some(&mark);
             let is_horizontal = (column + length <= self.columns) & has_mark_at(1);
             let step = if is_horizontal { 1 } else { self.columns };
-            let is_legal =
-                (2..=self.longest).contains(&length) && (1..length).all(|index| has_mark_at(index * step));
+            let is_legal = (2..=self.longest).contains(&length)
+                && (1..length).all(|index| has_mark_at(index * step));
             if !is_legal || !mark.is_ascii_alphanumeric() {
                 return None;
             }
@@ -220,11 +233,16 @@ impl Drawing {
     fn vehicles_with_cases_folded(&mut self) -> Result<Vec<Vehicle>, Flaw> {
         for letter in b'a'..=b'z' {
             let cases = [letter, letter.to_ascii_uppercase()];
-            if cases.iter().all(|&mark| self.has(mark)) && !cases.iter().all(|&mark| self.is_vehicle(mark)) {
+            if cases.iter().all(|&mark| self.has(mark))
+                && !cases.iter().all(|&mark| self.is_vehicle(mark))
+            {
                 self.fold_case(letter);
             }
         }
-        (b'0'..=b'z').filter(u8::is_ascii_alphanumeric).filter_map(|mark| self.vehicle(mark)).collect()
+        (b'0'..=b'z')
+            .filter(u8::is_ascii_alphanumeric)
+            .filter_map(|mark| self.vehicle(mark))
+            .collect()
     }
 
     /// The board, with its exit ahead of the own car. `a` and `A` are two vehicles if both are legal, or else one.
@@ -236,13 +254,21 @@ impl Drawing {
         let own = self.spelling(own_letter);
         let Some(own) = vehicles.iter().position(|vehicle| vehicle.letter() == own) else {
             let expected = format!("a vehicle `{}`", char::from(own_letter));
-            return Err(Flaw { row: 0, column: 0, found: "a board with no own car".into(), expected });
+            return Err(Flaw {
+                row: 0,
+                column: 0,
+                found: "a board with no own car".into(),
+                expected,
+            });
         };
         vehicles[..=own].rotate_right(1);
         let walls = memchr::memchr_iter(b'#', self.marks())
             .map(|at| (at / self.columns, at % self.columns))
             .collect();
-        Ok(Position { walls, ..Position::unchecked((self.count / self.columns, self.columns), vehicles) })
+        Ok(Position {
+            walls,
+            ..Position::unchecked((self.count / self.columns, self.columns), vehicles)
+        })
     }
 
     /// Like [`Self::assemble`], for the formats whose exit is always in the east.

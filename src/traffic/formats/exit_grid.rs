@@ -34,22 +34,30 @@ pub(crate) fn declared_size(line: &Line) -> Option<(usize, usize)> {
 }
 
 pub(crate) fn is_unmistakable(head: &[Line]) -> bool {
-    let is_drawn =
-        |line: &Line| line.text.iter().any(|&byte| b".#".contains(&byte) || byte.is_ascii_alphabetic());
+    let is_drawn = |line: &Line| {
+        line.text.iter().any(|&byte| b".#".contains(&byte) || byte.is_ascii_alphabetic())
+    };
     matches!(head, [size, next, rest @ ..] if declared_size(size).is_some() && (count_of(next).is_some() || is_drawn(next))
         && rest.len() >= usize::from(count_of(next).is_some()) && rest.iter().take(1).all(is_drawn))
 }
 
 /// `lines` reach up to the next board.
-pub(crate) fn read(lines: &[Line], options: &BoardOptions, cursor: &mut Cursor) -> Result<Position, Fault> {
+pub(crate) fn read(
+    lines: &[Line],
+    options: &BoardOptions,
+    cursor: &mut Cursor,
+) -> Result<Position, Fault> {
     let header = &lines[0];
-    let (height, width) = declared_size(header).ok_or_else(|| header.unexpected("`ROWS COLUMNS`"))?;
+    let (height, width) =
+        declared_size(header).ok_or_else(|| header.unexpected("`ROWS COLUMNS`"))?;
     check_size(header, (height, width), options)?;
     let count_line = lines.get(1).unwrap_or(header);
     let count = count_of(count_line)
         .ok_or_else(|| count_line.unexpected("the number of vehicles beside the own car"))?;
-    let mut rows = lines[2..].iter().take(MAX_SIDE + 3).map(Row::read).collect::<Result<Vec<_>, _>>()?;
-    let (exit, exit_line, exit_offset) = take_exit(&mut rows, (height, width), &lines[lines.len() - 1])?;
+    let mut rows =
+        lines[2..].iter().take(MAX_SIDE + 3).map(Row::read).collect::<Result<Vec<_>, _>>()?;
+    let (exit, exit_line, exit_offset) =
+        take_exit(&mut rows, (height, width), &lines[lines.len() - 1])?;
     if let Some(row) = rows.iter().find(|row| row.marks.len() != width) {
         return Err(wrong_width(&row.line, row.offset(width), row.marks.len(), width));
     }
@@ -65,7 +73,11 @@ pub(crate) fn read(lines: &[Line], options: &BoardOptions, cursor: &mut Cursor) 
     let may_lack_indent = exit_offset == 0 && matches!(exit.side, Side::North | Side::South);
     if may_lack_indent && !board.own_car().is_horizontal && !board.has_exit_in_line() {
         let found = "a `K` at the start of its line, which may have lost its indent";
-        return Err(exit_line.fault(0, found, "it in the own car's column, or the whole drawing indented"));
+        return Err(exit_line.fault(
+            0,
+            found,
+            "it in the own car's column, or the whole drawing indented",
+        ));
     }
     if board.vehicles.len() != count + 1 {
         cursor.warn(WarningKind::VehicleCount, count_line, 0, || {
@@ -96,9 +108,17 @@ fn take_exit<'a>(
             .flat_map(|(index, row)| (0..row.marks.len()).map(move |column| (index, column)));
         all.filter(|&(row, column)| rows[row].marks[column].1 == letter).collect::<Vec<_>>()
     };
-    let places = Some(places_of(b'K')).filter(|places| !places.is_empty()).unwrap_or_else(|| places_of(b'k'));
+    let places = Some(places_of(b'K'))
+        .filter(|places| !places.is_empty())
+        .unwrap_or_else(|| places_of(b'k'));
     let (index, column) = match places[..] {
-        [] => return Err(last.fault(last.text.len(), "a board with no exit", "one `K` outside the grid")),
+        [] => {
+            return Err(last.fault(
+                last.text.len(),
+                "a board with no exit",
+                "one `K` outside the grid",
+            ));
+        }
         [place] => place,
         [_, (row, column), ..] => {
             return Err(rows[row].line.fault(
@@ -110,13 +130,14 @@ fn take_exit<'a>(
     };
     let (line, length) = (rows[index].line, rows[index].marks.len());
     let offset = rows[index].marks.remove(column).0;
-    let is_alone =
-        length == 1 || rows.len() == height + 1 && rows[index].marks.iter().all(|mark| mark.1 == b'.');
+    let is_alone = length == 1
+        || rows.len() == height + 1 && rows[index].marks.iter().all(|mark| mark.1 == b'.');
     let exit = if is_alone && rows.len() > 1 && (index == 0 || index + 1 == rows.len()) {
         rows.remove(index);
         let (side, beside) =
             if index == 0 { (Side::North, &rows[0]) } else { (Side::South, &rows[index - 1]) };
-        let indent = |line: &Line, offset| String::from_utf8_lossy(&line.text[..offset]).chars().count();
+        let indent =
+            |line: &Line, offset| String::from_utf8_lossy(&line.text[..offset]).chars().count();
         beside
             .marks
             .iter()

@@ -15,7 +15,8 @@ use crate::traffic::solve::packed::board::SIDE;
 
 /// The grids that are looked at to tell a blank line inside a grid from a lost row.
 const LOOKAHEAD: usize = 6;
-const SIZE_ADVICE: &str = ". Rows that are 6 wide are taken six at a time; for another height, pass ‹size›";
+const SIZE_ADVICE: &str =
+    ". Rows that are 6 wide are taken six at a time; for another height, pass ‹size›";
 
 /// The first of these lines, and those that stand directly below it.
 fn block<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {
@@ -80,8 +81,9 @@ fn has_other_width<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
 /// Whether an input that starts with these lines is certainly a bare grid of another width than 6, and so no room and no maze.
 pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
     const ROOM_WIDTH: usize = 5;
-    let is_own =
-        |byte: u8| options.own_car.map_or(CANDIDATES.contains(&byte), |own| byte.eq_ignore_ascii_case(&own));
+    let is_own = |byte: u8| {
+        options.own_car.map_or(CANDIDATES.contains(&byte), |own| byte.eq_ignore_ascii_case(&own))
+    };
     let has_own_car = |row: &Line| {
         let is_own = row.squares().map(|(_, byte)| is_own(byte));
         is_own.clone().zip(is_own.skip(1)).any(|(first, second)| first && second)
@@ -113,10 +115,15 @@ pub(super) fn first_drawing(head: &[Line], options: &BoardOptions) -> Option<(Dr
 }
 
 /// The marks of a grid, with `.` for its empty squares.
-fn drawing(rows: &[Line], columns: usize, options: &BoardOptions) -> Result<(Drawing, Source), Fault> {
+fn drawing(
+    rows: &[Line],
+    columns: usize,
+    options: &BoardOptions,
+) -> Result<(Drawing, Source), Fault> {
     let bare: Vec<_> = rows.iter().take(MAX_SIDE).map(without_arrow).collect();
     let has_dots = bare.iter().any(|row| row.text.contains(&b'.'));
-    let mut drawing = Drawing::of_rows(&bare, columns, if has_dots { is_mark } else { is_grid_mark }, MARK)?;
+    let mut drawing =
+        Drawing::of_rows(&bare, columns, if has_dots { is_mark } else { is_grid_mark }, MARK)?;
     check_size(&rows[0], (rows.len(), columns), options)?;
     if !has_dots && let Some(space) = space_mark(&drawing).map_err(|flaw| flaw.in_rows(rows))? {
         drawing.clear(space);
@@ -163,19 +170,25 @@ fn read_rows(
     own_of_file: Option<u8>,
 ) -> Result<Stored, Fault> {
     let (drawing, source) = drawing(rows, columns, options)?;
-    let stored =
-        board_of(drawing, source, options.own_car, own_of_file).map_err(|flaw| flaw.in_rows(rows))?;
+    let stored = board_of(drawing, source, options.own_car, own_of_file)
+        .map_err(|flaw| flaw.in_rows(rows))?;
     match source {
-        Source::Grid { exit_row: Some(row) } if row != stored.board().own_car().row => Err(rows[row].fault(
-            without_arrow(&rows[row]).text.len(),
-            "`>` in another row",
-            "it after the own car's row",
-        )),
+        Source::Grid { exit_row: Some(row) } if row != stored.board().own_car().row => {
+            Err(rows[row].fault(
+                without_arrow(&rows[row]).text.len(),
+                "`>` in another row",
+                "it after the own car's row",
+            ))
+        }
         _ => Ok(stored),
     }
 }
 
-pub(super) fn read(options: &BoardOptions, own_of_file: Option<u8>, cursor: &mut Cursor) -> Item<Stored> {
+pub(super) fn read(
+    options: &BoardOptions,
+    own_of_file: Option<u8>,
+    cursor: &mut Cursor,
+) -> Item<Stored> {
     let follows_blank = std::mem::take(&mut cursor.follows_blank);
     if let Some(grid) = CleanGrid::at(cursor.rest(), options)
         && let Ok(stored) =
@@ -196,7 +209,9 @@ pub(super) fn read(options: &BoardOptions, own_of_file: Option<u8>, cursor: &mut
         let fault = match rows.iter().find(|line| !is_row(line) && width(line) != SIDE) {
             Some(line) => line.unexpected("a row of 6 squares"),
             None if rows.len() < SIDE => advised(too_few_rows(&last, rows.len(), SIDE)),
-            None => advised(rows[0].error(0, format!("the grid has {} rows; it needs {SIDE}", rows.len()))),
+            None => advised(
+                rows[0].error(0, format!("the grid has {} rows; it needs {SIDE}", rows.len())),
+            ),
         };
         return Item::Error(if rows.len() > SIDE / 2 {
             ParseError::Damaged(fault)
@@ -211,7 +226,9 @@ pub(super) fn read(options: &BoardOptions, own_of_file: Option<u8>, cursor: &mut
     };
     match read_rows(&rows, columns, options, own_of_file) {
         Ok(stored) => Item::Scenario(stored),
-        Err(fault) if last.number - rows[0].number >= rows.len() as u64 => Err(advised(fault)).into(),
+        Err(fault) if last.number - rows[0].number >= rows.len() as u64 => {
+            Err(advised(fault)).into()
+        }
         Err(fault) => Err(fault).into(),
     }
 }
@@ -226,7 +243,10 @@ struct Extent {
 }
 
 /// The length of the block that these lines start, if it could be one board that is 6 wide and over 6 tall.
-fn tall_block<'a>(lines: impl Iterator<Item = Line<'a>> + Clone, options: &BoardOptions) -> Option<usize> {
+fn tall_block<'a>(
+    lines: impl Iterator<Item = Line<'a>> + Clone,
+    options: &BoardOptions,
+) -> Option<usize> {
     let count = block(lines.clone()).take(MAX_SIDE + 1).count();
     if !(SIDE + 1..=MAX_SIDE).contains(&count) {
         return None;
@@ -244,10 +264,16 @@ fn next_grid<'a>(
     follows_blank: bool,
     options: &BoardOptions,
 ) -> Extent {
-    let extent =
-        |rows: usize, is_six_wide| Extent { rows: rows.max(1), is_six_wide, has_looked_ahead: false };
+    let extent = |rows: usize, is_six_wide| Extent {
+        rows: rows.max(1),
+        is_six_wide,
+        has_looked_ahead: false,
+    };
     if options.size.is_some() || has_other_width(lines.clone()) {
-        return extent(block(lines).take(options.size.map_or(usize::MAX, |size| size.0)).count(), false);
+        return extent(
+            block(lines).take(options.size.map_or(usize::MAX, |size| size.0)).count(),
+            false,
+        );
     } else if follows_blank && let Some(rows) = tall_block(lines.clone(), options) {
         return extent(rows, true);
     }
@@ -258,11 +284,13 @@ fn next_grid<'a>(
     let Some(gap) = (1..seen.len().min(SIDE)).rfind(starts_block).filter(|_| !ends_block) else {
         return extent(seen.len().min(SIDE), true);
     };
-    let rows: Vec<_> = lines.take(gap + LOOKAHEAD * SIDE).take_while(|line| !is_end(line)).collect();
+    let rows: Vec<_> =
+        lines.take(gap + LOOKAHEAD * SIDE).take_while(|line| !is_end(line)).collect();
     let reaches_end = rows.len() < gap + LOOKAHEAD * SIDE;
     let are_legal = |rows: &[Line]| {
         let (grids, rest) = rows.as_chunks::<SIDE>();
-        (rest.is_empty() || !reaches_end) && grids.iter().all(|grid| starts_with_six_rows(grid, options))
+        (rest.is_empty() || !reaches_end)
+            && grids.iter().all(|grid| starts_with_six_rows(grid, options))
     };
     let reads_across = are_legal(&rows) && !rows.get(gap..).is_some_and(are_legal);
     Extent { has_looked_ahead: true, ..extent(if reads_across { SIDE } else { gap }, true) }

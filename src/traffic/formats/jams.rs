@@ -29,13 +29,20 @@ pub(crate) fn read(lines: &[Line], options: &BoardOptions) -> Result<Position, F
     check_size(side_line, (side, side), options)?;
     let mut listed = Vec::new();
     for (line, name) in lines[2..].iter().filter(|line| !is_end(line)).zip(serial_names()) {
-        let [column, row, axis, length] = cells(line)[..] else { return Err(line.unexpected(VEHICLE)) };
-        listed.push((*line, Vehicle { name, ..read_vehicle(line, [axis, column, row, length], 0)? }));
+        let [column, row, axis, length] = cells(line)[..] else {
+            return Err(line.unexpected(VEHICLE));
+        };
+        listed
+            .push((*line, Vehicle { name, ..read_vehicle(line, [axis, column, row, length], 0)? }));
     }
     if listed.is_empty() {
         return Err(last.fault(0, "a board with no own car", "`COLUMN ROW h|v LENGTH`"));
     }
     let board = place(listed, (side, side))?;
     // Without it, a file that was cut short would pass for an easier board.
-    if is_end(last) { Ok(board) } else { Err(last.fault(last.text.len(), "the end of the input", VEHICLE)) }
+    if is_end(last) {
+        Ok(board)
+    } else {
+        Err(last.fault(last.text.len(), "the end of the input", VEHICLE))
+    }
 }

@@ -36,7 +36,8 @@ pub(crate) fn is_row(line: &Line) -> bool {
 pub(crate) fn is_unmistakable_row(line: &Line) -> bool {
     is_row(line) && line.squares().take(SIDE - 1).any(|(_, byte)| byte == b'.') && {
         // A full stop after a word, as in `No. 12` or `Test.`, is not a row's.
-        line.squares().count() == SIDE || line.squares().filter(|&(_, byte)| byte == b'.').count() > 1
+        line.squares().count() == SIDE
+            || line.squares().filter(|&(_, byte)| byte == b'.').count() > 1
     }
 }
 
@@ -54,8 +55,9 @@ pub(super) fn read_clean(cursor: &mut Cursor) -> Option<Packed> {
     let digits = 1 + usize::from(has_tens);
     let count = 10 * usize::from(has_tens) + usize::from(text[digits - 1].wrapping_sub(b'0'));
     let (line_end, width) = if text[digits] == b'\r' { (0x0A0D, 2) } else { (0x0A, 1) };
-    let word =
-        |at: usize| u64::from_le_bytes(*text[at..].first_chunk().expect("64 bytes hold a whole board"));
+    let word = |at: usize| {
+        u64::from_le_bytes(*text[at..].first_chunk().expect("64 bytes hold a whole board"))
+    };
     let mismatch = |word: u64| (word ^ line_end) & ((1 << (8 * width)) - 1);
 
     let first_row = digits + width;
@@ -72,12 +74,15 @@ pub(super) fn read_clean(cursor: &mut Cursor) -> Option<Packed> {
     let (board, vehicles) = Packed::from_drawing(drawing, b'x', 0)?;
     let is_allowed =
         !cursor.strict || width == 1 && vehicles <= CONTEST_VEHICLES && board.has_judge_letters();
-    (ragged == 0 && is_closed && is_allowed && text[digits - 1].is_ascii_digit() && vehicles == count).then(
-        || {
+    (ragged == 0
+        && is_closed
+        && is_allowed
+        && text[digits - 1].is_ascii_digit()
+        && vehicles == count)
+        .then(|| {
             cursor.advance(length, 1 + SIDE);
             board
-        },
-    )
+        })
 }
 
 pub(super) fn read(own_car: Option<u8>, cursor: &mut Cursor) -> Item<Stored> {
@@ -105,7 +110,10 @@ fn read_block(
     cursor.accept(header, || count.to_string().into());
     if board.vehicles.len() != count {
         cursor.warn(WarningKind::VehicleCount, header, 0, || {
-            format!("the count is {count}, but the drawing has {}", counted(board.vehicles.len(), "vehicle"))
+            format!(
+                "the count is {count}, but the drawing has {}",
+                counted(board.vehicles.len(), "vehicle")
+            )
         });
     }
     if cursor.strict {
@@ -125,10 +133,15 @@ fn check_limits(cursor: &mut Cursor, vehicles: &[Vehicle], header: &Line, rows: 
         });
     }
     let last = b'a' + vehicles.len() as u8 - 2;
-    if let Some(stray) = vehicles[1..].iter().find(|vehicle| vehicle.letter().to_ascii_lowercase() > last) {
+    if let Some(stray) =
+        vehicles[1..].iter().find(|vehicle| vehicle.letter().to_ascii_lowercase() > last)
+    {
         let line = &rows[stray.row];
         cursor.warn(WarningKind::Limit, line, line.offset_of_square(stray.column), || {
-            format!("found `{}`; expected letters in sequence, from `a` to `{}`", stray.name, last as char)
+            format!(
+                "found `{}`; expected letters in sequence, from `a` to `{}`",
+                stray.name, last as char
+            )
         });
     }
 }

@@ -28,15 +28,18 @@ fn certain_format(head: &[Line], options: &BoardOptions) -> Option<Format> {
         _ if jams::is_unmistakable(head) => Format::Jams,
         _ if exit_grid::is_unmistakable(head) => Format::ExitGrid,
         _ if one_line::is_unmistakable(head, options) => Format::Line,
-        _ if likely_format(head) != Format::Line && grid::is_unmistakable(head, options) => Format::Grid,
+        _ if likely_format(head) != Format::Line && grid::is_unmistakable(head, options) => {
+            Format::Grid
+        }
         _ => return None,
     })
 }
 
 /// The format of 6×6 boards that these first lines come nearest to, though they may be damaged.
 fn likely_format(head: &[Line]) -> Format {
-    let count =
-        |is_kind: fn(&Line) -> bool| head.iter().filter(|line| !is_comment(line) && is_kind(line)).count();
+    let count = |is_kind: fn(&Line) -> bool| {
+        head.iter().filter(|line| !is_comment(line) && is_kind(line)).count()
+    };
     let has_count = |(index, line): (usize, &Line)| {
         count_of(line).is_some_and(|count| count > 0 || index == 0 || index > SIDE)
     };
@@ -61,7 +64,8 @@ pub(crate) fn starts_board(head: &[Line], options: &BoardOptions) -> bool {
             Format::Line => is_comment(first) || near_usual_length(first).is_some(),
             // A word such as `Sample` could pass for a row, so here the grid must be legal.
             _ => {
-                grid::starts_with_six_rows(head, options) && head.iter().all(|line| count_of(line).is_none())
+                grid::starts_with_six_rows(head, options)
+                    && head.iter().all(|line| count_of(line).is_none())
             }
         })
 }
@@ -69,14 +73,17 @@ pub(crate) fn starts_board(head: &[Line], options: &BoardOptions) -> bool {
 impl Layout {
     pub fn of(head: &[Line], options: &BoardOptions) -> Self {
         let format = certain_format(head, options).unwrap_or_else(|| likely_format(head));
-        let has_fast_path = format == Format::Judge && options.own_car.is_none() && options.size.is_none();
+        let has_fast_path =
+            format == Format::Judge && options.own_car.is_none() && options.size.is_none();
         let drawings: Vec<_> = match format {
             _ if options.own_car.is_some() => Vec::new(),
             Format::Line => head
                 .iter()
                 .filter_map(|line| Some((one_line::drawing(line, options).ok()?.0, Source::Line)))
                 .collect(),
-            Format::Grid if !head.is_empty() => grid::first_drawing(head, options).into_iter().collect(),
+            Format::Grid if !head.is_empty() => {
+                grid::first_drawing(head, options).into_iter().collect()
+            }
             _ => Vec::new(),
         };
         Self { format, options: *options, has_fast_path, own_of_file: own_car::settle(&drawings) }
@@ -100,7 +107,9 @@ impl Layout {
             Format::Line => lines.next().map(|line| line.start),
             _ => {
                 let mut pairs = lines.clone().zip(lines.skip(1));
-                pairs.find(|(previous, line)| self.starts_after(previous, line)).map(|(_, line)| line.start)
+                pairs
+                    .find(|(previous, line)| self.starts_after(previous, line))
+                    .map(|(_, line)| line.start)
             }
         }
     }
@@ -114,7 +123,8 @@ impl Layout {
             return Item::Scenario(Scenario { stored: Stored::Packed(board), metric, search });
         }
         let first = if search == Search::Auto { None } else { cursor.ahead().next() };
-        match (self.read_by_lines(cursor).map(|stored| Scenario { stored, metric, search }), first) {
+        match (self.read_by_lines(cursor).map(|stored| Scenario { stored, metric, search }), first)
+        {
             (Item::Scenario(board), Some(first)) if board.packed().is_none() => Err(first.error(
                 0,
                 format!(
@@ -142,7 +152,10 @@ impl Layout {
         }
         match self.format {
             Format::Judge => {
-                match (judge::read(options.own_car, cursor), check_size(&first, (SIDE, SIDE), options)) {
+                match (
+                    judge::read(options.own_car, cursor),
+                    check_size(&first, (SIDE, SIDE), options),
+                ) {
                     (Item::Scenario(_), Err(fault)) => Err(fault).into(),
                     (item, _) => item,
                 }

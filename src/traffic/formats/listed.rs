@@ -33,8 +33,10 @@ pub(super) fn read_vehicle(
         other => return Err(line.fault(axis.offset, quoted(other), "`H` or `V`")),
     };
     let places = first..=first + MAX_SIDE - 1;
-    let (column, row) =
-        (number(column, "a column", places.clone())? - first, number(row, "a row", places)? - first);
+    let (column, row) = (
+        number(column, "a column", places.clone())? - first,
+        number(row, "a row", places)? - first,
+    );
     Ok(Vehicle {
         is_horizontal,
         ..Vehicle::horizontal(row, column, number(length, "a length", 2..=MAX_SIDE)?)
@@ -56,9 +58,13 @@ pub(super) fn place(
                     format!("one within {rows}x{columns} squares"),
                 ));
             } else if let Some(other) = owners[row][column].replace(index) {
-                let (earlier, later) =
-                    if listed[other].0.number < line.number { (other, index) } else { (index, other) };
-                let distance = counted((listed[later].0.number - listed[earlier].0.number) as usize, "line");
+                let (earlier, later) = if listed[other].0.number < line.number {
+                    (other, index)
+                } else {
+                    (index, other)
+                };
+                let distance =
+                    counted((listed[later].0.number - listed[earlier].0.number) as usize, "line");
                 return Err(listed[later].0.fault(
                     0,
                     format!("a vehicle that overlaps the one {distance} above"),
@@ -67,5 +73,8 @@ pub(super) fn place(
             }
         }
     }
-    Ok(Position::unchecked((rows, columns), listed.into_iter().map(|(_, vehicle)| vehicle).collect()))
+    Ok(Position::unchecked(
+        (rows, columns),
+        listed.into_iter().map(|(_, vehicle)| vehicle).collect(),
+    ))
 }

@@ -74,15 +74,15 @@ pub(crate) fn read_list<'a>(
 pub(super) fn is_content(line: &Line) -> bool {
     let is_filled = |word: Word| word.text.iter().any(|byte| !b";\"'".contains(byte));
     line.words().any(is_filled)
-        && line
-            .words()
-            .next()
-            .is_none_or(|first| !first.text.strip_prefix(b"\"").unwrap_or(first.text).starts_with(b"sep="))
+        && line.words().next().is_none_or(|first| {
+            !first.text.strip_prefix(b"\"").unwrap_or(first.text).starts_with(b"sep=")
+        })
 }
 
 pub(super) fn is_header(line: &Line) -> bool {
-    let mentions =
-        |name: &&str| line.text.windows(name.len()).any(|it| it.eq_ignore_ascii_case(name.as_bytes()));
+    let mentions = |name: &&str| {
+        line.text.windows(name.len()).any(|it| it.eq_ignore_ascii_case(name.as_bytes()))
+    };
     if !NAME_COLUMNS.iter().any(mentions) {
         return false;
     }
@@ -115,7 +115,11 @@ impl Columns {
         let distance = match (column(&header, &["distance"]), &others[..]) {
             (Some(place), _) | (None, &[place]) => place,
             (None, []) => {
-                return Err(line.fault(0, "a table with no distances", "a column `move` or `distance`"));
+                return Err(line.fault(
+                    0,
+                    "a table with no distances",
+                    "a column `move` or `distance`",
+                ));
             }
             (None, _) => {
                 return Err(line.fault(
@@ -134,8 +138,9 @@ impl Columns {
         let cells = cells(line);
         let cell = |place: usize| cells.get(place).filter(|cell| !cell.text.is_empty());
         let has_slipped = self.count == 2 && cells.len() > 2;
-        let parts =
-            cell(self.name).zip(cell(self.distance).and_then(|it| integer(it.text))).filter(|_| !has_slipped);
+        let parts = cell(self.name)
+            .zip(cell(self.distance).and_then(|it| integer(it.text)))
+            .filter(|_| !has_slipped);
         let (name, distance) = parts.ok_or_else(|| line.unexpected("a car and its distance"))?;
         let written = Written {
             line: Some(line.number),
@@ -146,15 +151,21 @@ impl Columns {
         };
 
         let is_word = |cell: &&Word| direction(cell.text).is_some();
-        let way =
-            self.direction.and_then(cell).or_else(|| self.number_or_direction.and_then(cell).filter(is_word));
+        let way = self
+            .direction
+            .and_then(cell)
+            .or_else(|| self.number_or_direction.and_then(cell).filter(is_word));
         let Some(way) = way else { return Ok(written) };
         let (is_horizontal, sign) = match (way.text, direction(way.text)) {
             (_, Some((is_horizontal, sign))) => (Some(is_horizontal), sign),
             (b"+" | b"1" | b"+1", _) => (None, 1),
             (b"-" | b"-1", _) => (None, -1),
             (other, _) => {
-                return Err(line.fault(way.offset, quoted(other), "a direction such as `up`, `L` or `east`"));
+                return Err(line.fault(
+                    way.offset,
+                    quoted(other),
+                    "a direction such as `up`, `L` or `east`",
+                ));
             }
         };
         if distance < 0 && sign > 0 {
@@ -181,7 +192,8 @@ fn read_table<'a>(
         }
         let written = columns.read(&row)?;
         let number = row.text.strip_prefix(written.name).and_then(|rest| rest.strip_prefix(b","));
-        is_plain &= number.and_then(|it| str::from_utf8(it).ok()?.trim().parse::<i32>().ok()).is_some();
+        is_plain &=
+            number.and_then(|it| str::from_utf8(it).ok()?.trim().parse::<i32>().ok()).is_some();
         visit(written);
     }
     Ok(Form::Table { is_plain })
@@ -208,8 +220,9 @@ pub(crate) fn direction(word: &[u8]) -> Option<(bool, isize)> {
         ["d", "s", "down", "south"],
         ["u", "n", "up", "north"],
     ];
-    let index =
-        NAMES.iter().position(|names| names.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes())))?;
+    let index = NAMES
+        .iter()
+        .position(|names| names.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes())))?;
     Some((index < 2, if index % 2 == 0 { 1 } else { -1 }))
 }
 
@@ -225,8 +238,7 @@ fn read_lines<'a>(
     let mut last = Line::default();
     for line in lines {
         let words = words(&line);
-        let is_claim =
-            matches!(words[..], [word] if word.text.eq_ignore_ascii_case(b"trapped") || word.text == b"null");
+        let is_claim = matches!(words[..], [word] if word.text.eq_ignore_ascii_case(b"trapped") || word.text == b"null");
         if form == Form::Trapped {
             return Err(line.unexpected("nothing after `trapped`"));
         } else if is_claim && form == Form::Blank {
@@ -241,7 +253,8 @@ fn read_lines<'a>(
         }
         let mut rest = &words[..];
         while !rest.is_empty() {
-            let (written, used) = next_move(line.number, rest).ok_or_else(|| unreadable(&line, rest))?;
+            let (written, used) =
+                next_move(line.number, rest).ok_or_else(|| unreadable(&line, rest))?;
             visit(written);
             rest = &rest[used..];
         }
@@ -282,7 +295,8 @@ fn next_move<'a>(line: u64, words: &[Word<'a>]) -> Option<(Written<'a>, usize)> 
     let sign = first.iter().skip(1).position(|byte| b"+-\xE2".contains(byte)).map(|at| at + 1);
     let joined = sign.and_then(|at| signed(&first[..at], &first[at..]));
     let lettered = || {
-        (digits > 1).then(|| directed(&first[..digits - 1], &first[digits - 1..digits], &first[digits..]))?
+        (digits > 1)
+            .then(|| directed(&first[..digits - 1], &first[digits - 1..digits], &first[digits..]))?
     };
     (joined.or_else(lettered).map(|it| (it, 1)))
         .or_else(|| Some((directed(first, text(1)?, text(2)?)?, 3)))

@@ -70,7 +70,10 @@ impl ListLayout {
         transcript.failure.take().map_or(Ok(()), Err)?;
         drop(transcript);
         if text.limit() == 0 {
-            return Err(io::Error::other(format!("the moves take more than {} MiB, the limit", limit >> 20)));
+            return Err(io::Error::other(format!(
+                "the moves take more than {} MiB, the limit",
+                limit >> 20
+            )));
         }
         let (cutting, lists) = if tables > 0 {
             (Cutting::Tables, tables)
@@ -101,7 +104,8 @@ impl ListLayout {
         let is_single_line = matches!(self.cutting, Cutting::EveryLine | Cutting::FilledLines);
         let mut next_header = None;
         let next_list = move || {
-            let mut text = next_header.take().or_else(|| next_line(&mut transcript)).unwrap_or_default();
+            let mut text =
+                next_header.take().or_else(|| next_line(&mut transcript)).unwrap_or_default();
             while matches!(self.cutting, Cutting::Tables | Cutting::FilledLines)
                 && !is_content(&as_line(&text))
             {

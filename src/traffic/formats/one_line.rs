@@ -41,9 +41,12 @@ fn square_board<'a>(line: &Line<'a>) -> Option<Word<'a>> {
 pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
     let is_board_with = |line: &Line, own: u8| {
         square_board(line).is_some_and(|board| {
-            let has_own_car =
-                board.text.windows(2).any(|pair| pair[0] == pair[1] && pair[0].eq_ignore_ascii_case(&own));
-            has_own_car && line.words().all(|word| word.offset == board.offset || word.number().is_some())
+            let has_own_car = board
+                .text
+                .windows(2)
+                .any(|pair| pair[0] == pair[1] && pair[0].eq_ignore_ascii_case(&own));
+            has_own_car
+                && line.words().all(|word| word.offset == board.offset || word.number().is_some())
         })
     };
     let is_row = |line: &Line| line.only_word().is_some_and(|word| word.text.len() <= MAX_SIDE);
@@ -66,20 +69,30 @@ pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
 }
 
 /// The board of a line, with `.` for its empty squares, and the word that it came from.
-pub(super) fn drawing<'a>(line: &Line<'a>, options: &BoardOptions) -> Result<(Drawing, Word<'a>), Fault> {
+pub(super) fn drawing<'a>(
+    line: &Line<'a>,
+    options: &BoardOptions,
+) -> Result<(Drawing, Word<'a>), Fault> {
     const EXPECTED: &str =
         "`BOARD` or `MOVES BOARD [CLUSTER]`, where BOARD has 36 squares or another square number";
-    let word =
-        square_board(line).or_else(|| near_usual_length(line)).ok_or_else(|| line.unexpected(EXPECTED))?;
+    let word = square_board(line)
+        .or_else(|| near_usual_length(line))
+        .ok_or_else(|| line.unexpected(EXPECTED))?;
     // Fogleman's enumerator adds the number of positions at each depth, parted by commas.
-    if let Some(stray) = line.words().find(|other| other.offset != word.offset && other.number().is_none()) {
+    if let Some(stray) =
+        line.words().find(|other| other.offset != word.offset && other.number().is_none())
+    {
         return Err(line.fault(stray.offset, quoted(stray.text), EXPECTED));
     } else if let Some(at) = word.text.iter().position(|&byte| !is_square(byte)) {
         return Err(line.fault(word.offset + at, line.character_at(word.offset + at), SQUARE));
     }
     let side = word.text.len().isqrt();
     if side * side != word.text.len() {
-        return Err(line.fault(word.offset, format!("a board of {} squares", word.text.len()), SIDE * SIDE));
+        return Err(line.fault(
+            word.offset,
+            format!("a board of {} squares", word.text.len()),
+            SIDE * SIDE,
+        ));
     }
     check_size(line, (side, side), options)?;
 
@@ -103,9 +116,14 @@ fn fault(line: &Line, board: Word, flaw: Flaw) -> Fault {
 }
 
 /// `own_of_file` is the own letter that the file's first boards agree on.
-pub(super) fn read(line: &Line, options: &BoardOptions, own_of_file: Option<u8>) -> Result<Stored, Fault> {
+pub(super) fn read(
+    line: &Line,
+    options: &BoardOptions,
+    own_of_file: Option<u8>,
+) -> Result<Stored, Fault> {
     let (drawing, word) = drawing(line, options)?;
-    board_of(drawing, Source::Line, options.own_car, own_of_file).map_err(|flaw| fault(line, word, flaw))
+    board_of(drawing, Source::Line, options.own_car, own_of_file)
+        .map_err(|flaw| fault(line, word, flaw))
 }
 
 /// Refuses a line that has been put in one case, if its walls or its spaces could be a vehicle.
@@ -118,7 +136,9 @@ fn check_one_meaning(drawing: &Drawing, is_upper_cased: bool) -> Result<(), Flaw
         doubtful.extend(may_be_fogleman.then_some(b'x'));
         doubtful.extend(drawing.has(b'.').then_some(b'o'));
     }
-    let Some(it) = doubtful.iter().find_map(|&mark| drawing.vehicle(mark)?.ok()) else { return Ok(()) };
+    let Some(it) = doubtful.iter().find_map(|&mark| drawing.vehicle(mark)?.ok()) else {
+        return Ok(());
+    };
     let expected = "`A` for the own car, `x` for a wall and `o` or `.` for space, or ‹own›".into();
     Err(Flaw {
         row: it.row,

@@ -65,8 +65,11 @@ impl<'a> Signs<'a> {
         }
         // A row of walls is no candidate, where another one that is drawn would make them walls.
         let makes_walls = |it: &Candidate| {
-            let outranks_x =
-                if source == Source::Line { it.letter.is_ascii_uppercase() } else { it.is_in_middle };
+            let outranks_x = if source == Source::Line {
+                it.letter.is_ascii_uppercase()
+            } else {
+                it.is_in_middle
+            };
             outranks_x && x_is_wall(drawing, source, it.letter, false)
         };
         if signs.has_candidate(b'x') && signs.candidates.iter().any(makes_walls) {
@@ -113,8 +116,8 @@ impl<'a> Signs<'a> {
             }
             let is_like_fogleman = self.drawing.may_have_x_walls() && self.drawing.has(b'A');
             if !is_line && !is_like_fogleman {
-                let is_like_statement =
-                    self.drawing.has(b'a') && self.runs_through(b'a'..=b'z', u8::is_ascii_lowercase);
+                let is_like_statement = self.drawing.has(b'a')
+                    && self.runs_through(b'a'..=b'z', u8::is_ascii_lowercase);
                 let is_lettered =
                     is_like_statement || self.runs_through(b'B'..=b'Z', u8::is_ascii_alphanumeric);
                 return (is_lettered || is_uncontested(own)).then_some(b'x');
@@ -124,7 +127,8 @@ impl<'a> Signs<'a> {
         let has_stray_x = self.drawing.has(b'X') && !self.drawing.has(b'W');
         for first in [b'A', b'a'] {
             let Some(own) = self.find(first) else { continue };
-            if !self.runs_through((first..first + 26).chain(b'a'..=b'z'), u8::is_ascii_alphanumeric) {
+            if !self.runs_through((first..first + 26).chain(b'a'..=b'z'), u8::is_ascii_alphanumeric)
+            {
                 continue;
             } else if !has_stray_x {
                 // `gen --row` writes lines with `A` in any row, but never with an `X`.
@@ -157,7 +161,8 @@ impl<'a> Signs<'a> {
         };
 
         let Some(expected) = of_file else {
-            return verdict.ok_or_else(|| flaw(format!("a board whose own car could be {}", letters())));
+            return verdict
+                .ok_or_else(|| flaw(format!("a board whose own car could be {}", letters())));
         };
         if let Some(letter) = verdict.filter(|it| it.eq_ignore_ascii_case(&expected)) {
             return Ok(letter);
@@ -197,13 +202,21 @@ struct Roles {
 }
 
 impl Roles {
-    fn of(drawing: &Drawing, source: Source, named: Option<u8>, of_file: Option<u8>) -> Result<Self, Flaw> {
+    fn of(
+        drawing: &Drawing,
+        source: Source,
+        named: Option<u8>,
+        of_file: Option<u8>,
+    ) -> Result<Self, Flaw> {
         let own = match named {
             Some(letter) if source == Source::Line => drawing.spelling(letter),
             Some(letter) => letter,
             None => Signs::of(drawing, source).own_letter(of_file)?,
         };
-        Ok(Self { own, has_x_walls: x_is_wall(drawing, source, own, named.is_some()) && drawing.has(b'x') })
+        Ok(Self {
+            own,
+            has_x_walls: x_is_wall(drawing, source, own, named.is_some()) && drawing.has(b'x'),
+        })
     }
 
     fn assemble(self, mut drawing: Drawing, source: Source) -> Result<Stored, Flaw> {
@@ -288,10 +301,12 @@ pub(super) fn settle(boards: &[(Drawing, Source)]) -> Option<u8> {
         letters.dedup();
         letters.pop().filter(|_| letters.is_empty())
     };
-    let stays_in_middle =
-        |letter: &u8| agreeing.iter().all(|it| it.find(*letter).is_some_and(|own| own.is_in_middle));
+    let stays_in_middle = |letter: &u8| {
+        agreeing.iter().all(|it| it.find(*letter).is_some_and(|own| own.is_in_middle))
+    };
     let by_row = only(letters.iter().copied().filter(stays_in_middle).collect());
-    let by_verdicts =
-        only(agreeing.iter().filter_map(Signs::verdict).filter(|it| letters.contains(it)).collect());
+    let by_verdicts = only(
+        agreeing.iter().filter_map(Signs::verdict).filter(|it| letters.contains(it)).collect(),
+    );
     only(letters).or(by_row.filter(|_| agreeing.len() >= TELLING_BOARDS)).or(by_verdicts)
 }

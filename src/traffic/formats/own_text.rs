@@ -44,7 +44,8 @@ impl Position {
     fn is_read_from(&self, text: &[u8]) -> bool {
         let mut cursor = Cursor::new(text);
         let head: Vec<_> = cursor.ahead().take(9).collect();
-        let Item::Scenario(read) = Layout::of(&head, &BoardOptions::default()).read(&mut cursor) else {
+        let Item::Scenario(read) = Layout::of(&head, &BoardOptions::default()).read(&mut cursor)
+        else {
             return false;
         };
         let in_order = |mut board: Self| {
@@ -57,11 +58,23 @@ impl Position {
     /// The CSV with the columns `size` and `exit`, which holds any board.
     fn full_table(&self) -> Vec<u8> {
         let mut text = b"car,orientation,col,row,length,size,exit\n".to_vec();
-        let rest = format!("{}x{},{} {}", self.rows, self.columns, self.exit.side.name(), self.exit.lane + 1);
+        let rest = format!(
+            "{}x{},{} {}",
+            self.rows,
+            self.columns,
+            self.exit.side.name(),
+            self.exit.lane + 1
+        );
         for it in &self.vehicles {
             let axis = if it.is_horizontal { 'H' } else { 'V' };
-            let _ =
-                writeln!(text, "{},{axis},{},{},{},{rest}", it.name, it.column + 1, it.row + 1, it.length);
+            let _ = writeln!(
+                text,
+                "{},{axis},{},{},{},{rest}",
+                it.name,
+                it.column + 1,
+                it.row + 1,
+                it.length
+            );
         }
         for (row, column) in &self.walls {
             let _ = writeln!(text, "#,H,{},{},1,{rest}", column + 1, row + 1);

@@ -62,7 +62,11 @@ fn read_size(line: &Line, cell: Word) -> Result<(usize, usize), Fault> {
         .split_once('x')
         .and_then(|(rows, columns)| rows.trim().parse().ok().zip(columns.trim().parse().ok()));
     size.ok_or_else(|| {
-        line.fault(cell.offset, quoted(cell.text), "the board's size as ROWSxCOLUMNS, such as `6x6`")
+        line.fault(
+            cell.offset,
+            quoted(cell.text),
+            "the board's size as ROWSxCOLUMNS, such as `6x6`",
+        )
     })
 }
 
@@ -71,7 +75,9 @@ fn read_exit(line: &Line, cell: Word, (rows, columns): (usize, usize)) -> Result
     let words: Vec<_> = Line { text: cell.text, ..*line }.words().collect();
     let exit = || {
         let [side, lane] = words[..] else { return None };
-        let side = Side::ALL.into_iter().find(|it| side.text.eq_ignore_ascii_case(it.name().as_bytes()))?;
+        let side = Side::ALL
+            .into_iter()
+            .find(|it| side.text.eq_ignore_ascii_case(it.name().as_bytes()))?;
         let lanes = if matches!(side, Side::East | Side::West) { rows } else { columns };
         let lane = (lane.number()? as usize).checked_sub(1).filter(|&lane| lane < lanes)?;
         Some(Exit { side, lane })
@@ -91,10 +97,16 @@ fn shared_value<T: PartialEq>(
     let Some(place) = place else { return Ok(None) };
     let mut shared = None;
     for (line, _) in rows {
-        let Some(&cell) = cells(line).get(place).filter(|cell| !cell.text.is_empty()) else { continue };
+        let Some(&cell) = cells(line).get(place).filter(|cell| !cell.text.is_empty()) else {
+            continue;
+        };
         let value = read(line, cell)?;
         if shared.as_ref().is_some_and(|earlier| *earlier != value) {
-            return Err(line.fault(cell.offset, quoted(cell.text), "the same as in the rows above"));
+            return Err(line.fault(
+                cell.offset,
+                quoted(cell.text),
+                "the same as in the rows above",
+            ));
         }
         shared = Some(value);
     }
@@ -116,19 +128,28 @@ impl Header {
         let (cells, expected) = (cells(line), format!("`{}`", COLUMNS.join(",")));
         let (point, mut places) = (column(&cells, &POINT), [0; 5]);
         for (place, name) in places.iter_mut().zip(COLUMNS) {
-            let found = point.filter(|_| matches!(name, "col" | "row")).or_else(|| column(&cells, &[name]));
-            *place =
-                found.ok_or_else(|| line.fault(0, format!("a header with no column `{name}`"), &expected))?;
+            let found =
+                point.filter(|_| matches!(name, "col" | "row")).or_else(|| column(&cells, &[name]));
+            *place = found.ok_or_else(|| {
+                line.fault(0, format!("a header with no column `{name}`"), &expected)
+            })?;
         }
         let most_cells = if places.contains(&(cells.len() - 1)) { cells.len() } else { usize::MAX };
         let [size, exit] = ["size", "exit"].map(|name| column(&cells, &[name]));
-        let is_used =
-            |cell: &&Word| column(&[**cell], &[&COLUMNS[..], &POINT, &["size", "exit"]].concat()).is_some();
+        let is_used = |cell: &&Word| {
+            column(&[**cell], &[&COLUMNS[..], &POINT, &["size", "exit"]].concat()).is_some()
+        };
         let is_repeated = |cell: &&Word| {
-            cells.iter().any(|it| it.offset < cell.offset && it.text.eq_ignore_ascii_case(cell.text))
+            cells
+                .iter()
+                .any(|it| it.offset < cell.offset && it.text.eq_ignore_ascii_case(cell.text))
         };
         if let Some(cell) = cells.iter().filter(is_used).find(is_repeated) {
-            return Err(line.fault(cell.offset, format!("a second column {}", quoted(cell.text)), "one"));
+            return Err(line.fault(
+                cell.offset,
+                format!("a second column {}", quoted(cell.text)),
+                "one",
+            ));
         } else if point.is_some() && exit.is_some() {
             return Err(line.fault(0, "a column `exit` beside `x,y`", "`col` and `row` with it"));
         }
@@ -150,11 +171,16 @@ impl Header {
         }
         if car.text == WALL && self.exit.is_some() {
             if integer(length.text) != Some(1) {
-                return Err(line.fault(length.offset, quoted(length.text), "1, since a wall is one square"));
+                return Err(line.fault(
+                    length.offset,
+                    quoted(length.text),
+                    "1, since a wall is one square",
+                ));
             }
             let place = |word: Word| usize::try_from(integer(word.text)?).ok()?.checked_sub(1);
-            let (row, column) =
-                place(row).zip(place(column)).ok_or_else(|| line.unexpected("a wall's column and row"))?;
+            let (row, column) = place(row)
+                .zip(place(column))
+                .ok_or_else(|| line.unexpected("a wall's column and row"))?;
             return Ok(Vehicle::horizontal(row, column, 1));
         }
         let name = name_from(car.text).ok_or_else(|| {
@@ -169,12 +195,18 @@ impl Header {
 }
 
 /// `lines` reach up to the next header.
-pub(super) fn read(lines: &[Line], options: &BoardOptions, cursor: &mut Cursor) -> Result<Position, Fault> {
+pub(super) fn read(
+    lines: &[Line],
+    options: &BoardOptions,
+    cursor: &mut Cursor,
+) -> Result<Position, Fault> {
     let (first, header) = (&lines[0], Header::read(&lines[0])?);
-    let rows = lines[1..].iter().map(|line| (line, cells(line))).filter(|(_, cells)| !cells.is_empty());
-    // More vehicles than this must overlap.
     let rows =
-        rows.take(MAX_SIDE * MAX_SIDE).map(|(line, cells)| Ok((*line, header.read_vehicle(line, &cells)?)));
+        lines[1..].iter().map(|line| (line, cells(line))).filter(|(_, cells)| !cells.is_empty());
+    // More vehicles than this must overlap.
+    let rows = rows
+        .take(MAX_SIDE * MAX_SIDE)
+        .map(|(line, cells)| Ok((*line, header.read_vehicle(line, &cells)?)));
     let mut listed = rows.collect::<Result<Vec<_>, Fault>>()?;
     let own_size = shared_value(&listed, header.size, read_size)?;
     let size = own_size.or(options.size).ok_or_else(|| {
@@ -194,11 +226,13 @@ pub(super) fn read(lines: &[Line], options: &BoardOptions, cursor: &mut Cursor) 
     rename_repeats(&mut listed, cursor)?;
     let vehicle_count = listed.len();
     let mut board = place([listed, walls].concat(), size)?;
-    board.walls = board.vehicles.drain(vehicle_count..).map(|wall| (wall.row, wall.column)).collect();
+    board.walls =
+        board.vehicles.drain(vehicle_count..).map(|wall| (wall.row, wall.column)).collect();
     board.walls.sort_unstable();
     board.exit = exit.unwrap_or(board.exit);
     if !board.has_exit_in_line() {
-        let faces_exit = |it: &Vehicle| Position { vehicles: vec![*it], ..board.clone() }.has_exit_in_line();
+        let faces_exit =
+            |it: &Vehicle| Position { vehicles: vec![*it], ..board.clone() }.has_exit_in_line();
         if options.own_car.is_none()
             && board.vehicles.iter().any(|it| it.name.eq_ignore_ascii_case("x") && faces_exit(it))
         {
@@ -212,7 +246,11 @@ pub(super) fn read(lines: &[Line], options: &BoardOptions, cursor: &mut Cursor) 
     Ok(if header.has_point { board.mirrored() } else { board })
 }
 
-fn put_own_car_first(listed: &mut [(Line, Vehicle)], letter: u8, header: &Line) -> Result<(), Fault> {
+fn put_own_car_first(
+    listed: &mut [(Line, Vehicle)],
+    letter: u8,
+    header: &Line,
+) -> Result<(), Fault> {
     let find = |letter: u8| listed.iter().position(|(_, it)| it.name.as_bytes() == [letter]);
     let own = find(letter).or_else(|| find(letter ^ 0x20));
     let own = own.ok_or_else(|| {
@@ -231,7 +269,8 @@ fn rename_repeats(listed: &mut [(Line, Vehicle)], cursor: &mut Cursor) -> Result
             Some(0) => return Err(line.fault(0, format!("a second own car `{old}`"), "one")),
             Some(_) => {
                 let stem: String = old.chars().take(MAX_NAME - 3).collect();
-                let mut numbered = (2..).filter_map(|number| name_from(format!("{stem}{number}").as_bytes()));
+                let mut numbered =
+                    (2..).filter_map(|number| name_from(format!("{stem}{number}").as_bytes()));
                 let new = numbered
                     .find(|new| listed.iter().all(|it| !it.1.name.eq_ignore_ascii_case(new)))
                     .unwrap_or(old);
@@ -247,6 +286,13 @@ fn rename_repeats(listed: &mut [(Line, Vehicle)], cursor: &mut Cursor) -> Result
 
 /// The name of a board's file, with its size where course programs look for it.
 #[cfg(feature = "cli")]
-pub(crate) fn board_file_name((rows, columns): (usize, usize), label: &str, format: Format) -> String {
-    format!("Rushhour{rows}x{columns}_{label}.{}", if format == Format::Csv { "csv" } else { "txt" })
+pub(crate) fn board_file_name(
+    (rows, columns): (usize, usize),
+    label: &str,
+    format: Format,
+) -> String {
+    format!(
+        "Rushhour{rows}x{columns}_{label}.{}",
+        if format == Format::Csv { "csv" } else { "txt" }
+    )
 }

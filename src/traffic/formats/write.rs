@@ -56,7 +56,11 @@ impl Position {
         match format {
             Format::Judge => judge::write(&board.packed().expect("the format holds it"), out),
             Format::Grid => {
-                board.drawn(format, *b".#").iter().chain([&Vec::new()]).for_each(|row| push_line(out, row));
+                board
+                    .drawn(format, *b".#")
+                    .iter()
+                    .chain([&Vec::new()])
+                    .for_each(|row| push_line(out, row));
             }
             Format::Line => push_line(out, &board.drawn(format, *b"ox").concat()),
             Format::ExitGrid => board.write_exit_grid(board.drawn(format, *b".#"), out),
@@ -71,9 +75,13 @@ impl Position {
         let is_turned = matches!(self.exit.side, Side::North | Side::South);
         let (rows, columns) = if is_turned { (self.columns, self.rows) } else { self.size() };
         Some(match format {
-            _ if self.vehicles.len() > format.most_vehicles() => "has too few letters for the vehicles",
+            _ if self.vehicles.len() > format.most_vehicles() => {
+                "has too few letters for the vehicles"
+            }
             Format::ExitGrid => return None,
-            _ if !self.has_exit_in_line() => "has no way to put the exit outside the own car's line",
+            _ if !self.has_exit_in_line() => {
+                "has no way to put the exit outside the own car's line"
+            }
             Format::Judge | Format::Csv | Format::Jams if !self.walls.is_empty() => {
                 "has no way to write walls"
             }
@@ -99,7 +107,9 @@ impl Position {
             Format::Grid => are_capitals && others.iter().any(|it| it.letter() == b'A'),
             _ => false,
         };
-        if !is_doubtful && others.iter().all(|it| it.name.len() == 1 && marks[1..].contains(&it.letter())) {
+        if !is_doubtful
+            && others.iter().all(|it| it.name.len() == 1 && marks[1..].contains(&it.letter()))
+        {
             marks[1..].iter_mut().zip(others).for_each(|(mark, vehicle)| *mark = vehicle.letter());
         }
         self.drawn_with(&marks, [empty, wall])
@@ -112,7 +122,10 @@ impl Position {
             Square::Wall => wall,
             Square::Vehicle(index) => marks[usize::from(index)],
         };
-        self.grid()[..self.rows].iter().map(|row| row[..self.columns].iter().map(mark).collect()).collect()
+        self.grid()[..self.rows]
+            .iter()
+            .map(|row| row[..self.columns].iter().map(mark).collect())
+            .collect()
     }
 
     pub(super) fn write_exit_grid(&self, mut rows: Vec<Vec<u8>>, out: &mut Vec<u8>) {
@@ -127,7 +140,10 @@ impl Position {
                 .for_each(|(index, row)| row.insert(0, if index == lane { b'K' } else { b' ' })),
         }
         // An indent shows that a `K` above or below the first column is meant to be there.
-        if lane == 0 && matches!(self.exit.side, Side::North | Side::South) && !self.has_exit_in_line() {
+        if lane == 0
+            && matches!(self.exit.side, Side::North | Side::South)
+            && !self.has_exit_in_line()
+        {
             rows.iter_mut().for_each(|row| row.insert(0, b' '));
         }
         let _ = writeln!(out, "{} {}\n{}", self.rows, self.columns, self.vehicles.len() - 1);
@@ -136,8 +152,11 @@ impl Position {
 
     /// Spreadsheets and many course programs ignore case, so no two names may differ by case alone.
     fn write_table(&self, out: &mut Vec<u8>) {
-        let mut folded: Vec<_> =
-            self.vehicles[1..].iter().map(|it| it.name.to_lowercase()).chain(["x".into()]).collect();
+        let mut folded: Vec<_> = self.vehicles[1..]
+            .iter()
+            .map(|it| it.name.to_lowercase())
+            .chain(["x".into()])
+            .collect();
         folded.sort_unstable();
         let keeps_names = folded.windows(2).all(|pair| pair[0] != pair[1]);
         push_line(out, b"car,orientation,col,row,length");

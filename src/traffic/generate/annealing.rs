@@ -78,13 +78,19 @@ impl<'a> Annealer<'a> {
         } else {
             USUAL_VEHICLES
         };
-        let vehicles =
-            request.size(Size::Vehicles, 1..=most.min(format.most_vehicles()).min(MAX_SIDE * MAX_SIDE / 2));
+        let vehicles = request.size(
+            Size::Vehicles,
+            1..=most.min(format.most_vehicles()).min(MAX_SIDE * MAX_SIDE / 2),
+        );
         Self { request, depth, vehicles, walls }
     }
 
     /// A board, unless the search gives up. It goes on for longer the nearer it has come.
-    pub fn search(&self, rng: &mut Rng, budget: &mut Budget) -> Result<Option<Position>, SolveError> {
+    pub fn search(
+        &self,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Result<Option<Position>, SolveError> {
         let (rows, columns) = board_size_of(self.request);
         let (area, is_six, metric) =
             (rows * columns, (rows, columns) == (SIDE, SIDE), self.request.options.metric);
@@ -92,11 +98,15 @@ impl<'a> Annealer<'a> {
         let (mut current, mut best, mut deepest) = (None::<(Position, usize, usize)>, (0, 0), 0);
         for step in 0.. {
             budget.check()?;
-            if step > 150 * area + (0..6).fold(3_000 * area, |steps, _| steps * deepest / self.depth) {
+            if step
+                > 150 * area + (0..6).fold(3_000 * area, |steps, _| steps * deepest / self.depth)
+            {
                 break;
             }
             // A start from the catalogue is nearly deep enough, so at first another start pays better than a change.
-            current.take_if(|_| step > best.0 + if is_six { step / 500 } else { (10 + 4 * best.1) * area });
+            current.take_if(|_| {
+                step > best.0 + if is_six { step / 500 } else { (10 + 4 * best.1) * area }
+            });
             let board = match &current {
                 Some((board, ..)) => mutated(board.clone(), &self.walls, rng),
                 None => self.first_board(rng),
@@ -104,7 +114,8 @@ impl<'a> Annealer<'a> {
             let is_allowed = self.walls.contains(&board.walls.len())
                 && (!is_six || board.vehicles.len() <= self.vehicles.end() + 1);
             let limit = if is_six { MAX_STATES_AT_SIX } else { MAX_STATES };
-            let Some(cluster) = is_allowed.then(|| Cluster::of(&board, metric, limit)).flatten() else {
+            let Some(cluster) = is_allowed.then(|| Cluster::of(&board, metric, limit)).flatten()
+            else {
                 continue;
             };
             let depth = cluster.depth().min(self.depth);
@@ -122,8 +133,11 @@ impl<'a> Annealer<'a> {
                 if current.is_none() || depth > best.1 {
                     best = (step, depth);
                 }
-                current =
-                    Some((cluster.position(&board, 0, |count| rng.below(count)), depth, cluster.size()));
+                current = Some((
+                    cluster.position(&board, 0, |count| rng.below(count)),
+                    depth,
+                    cluster.size(),
+                ));
             }
         }
         Ok(None)
@@ -165,10 +179,13 @@ impl<'a> Annealer<'a> {
     fn known_board(&self, rng: &mut Rng) -> Position {
         let at_least = |depth: usize| CATALOGUE.partition_point(|it| it.depth() >= depth);
         let end = at_least(self.depth - 1).max(FEWEST_STARTS);
-        let first =
-            at_least(self.depth + if *self.walls.start() == 0 { 5 } else { 0 }).min(end - FEWEST_STARTS);
+        let first = at_least(self.depth + if *self.walls.start() == 0 { 5 } else { 0 })
+            .min(end - FEWEST_STARTS);
         let board = CATALOGUE[rng.within(&(first..=end - 1))].board();
-        Position::unchecked((SIDE, SIDE), if rng.percent(50) { board } else { board.mirrored() }.vehicles())
+        Position::unchecked(
+            (SIDE, SIDE),
+            if rng.percent(50) { board } else { board.mirrored() }.vehicles(),
+        )
     }
 
     /// Takes off spare pieces: all of them for a minimal board, and otherwise the vehicles that are too many.
@@ -180,10 +197,13 @@ impl<'a> Annealer<'a> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Result<Option<Position>, SolveError> {
-        let (options, cost) = (&self.request.options, (self.depth as u32, self.request.options.metric));
+        let (options, cost) =
+            (&self.request.options, (self.depth as u32, self.request.options.metric));
         rng.shuffle(&mut board.vehicles[1..]);
         for piece in board.pieces() {
-            if board.walls.len() < *self.walls.start() || board.vehicles.len() < *self.vehicles.start() {
+            if board.walls.len() < *self.walls.start()
+                || board.vehicles.len() < *self.vehicles.start()
+            {
                 return Ok(None);
             }
             let is_surplus =
@@ -193,13 +213,19 @@ impl<'a> Annealer<'a> {
             }
         }
         board.name_in_sequence();
-        Ok((self.vehicles.contains(&board.vehicles.len()) && self.walls.contains(&board.walls.len()))
-            .then_some(board))
+        Ok((self.vehicles.contains(&board.vehicles.len())
+            && self.walls.contains(&board.walls.len()))
+        .then_some(board))
     }
 }
 
 /// Whether the search moves on to a cluster from one of this depth and size.
-fn accepts(cluster: &Cluster, (depth, size): (usize, usize), metric: Metric, rng: &mut Rng) -> bool {
+fn accepts(
+    cluster: &Cluster,
+    (depth, size): (usize, usize),
+    metric: Metric,
+    rng: &mut Rng,
+) -> bool {
     let is_idle_growth = cluster.depth() <= depth && 2 * cluster.size() > 3 * size;
     (cluster.depth()..depth).all(|_| rng.percent(CHANCE_OF_LOSS[metric as usize]))
         && (!is_idle_growth || rng.percent(CHANCE_OF_GROWTH))

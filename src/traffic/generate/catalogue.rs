@@ -38,7 +38,8 @@ impl Entry {
     /// The board, unlettered. Its cluster is solvable, so the own car is the last vehicle of its row.
     pub fn board(&self) -> Packed {
         let east = (0..6).fold(0, |all, row| all | (self.code >> (5 * row) & 31) << (8 * row));
-        let south = (0..5).fold(0, |all, row| all | (self.code >> (30 + 6 * row) & 63) << (8 * row));
+        let south =
+            (0..5).fold(0, |all, row| all | (self.code >> (30 + 6 * row) & 63) << (8 * row));
         let in_row = east & 0xFF << (8 * (self.code >> 60));
         let own = in_row >> starts::<EAST>(in_row).ilog2() << starts::<EAST>(in_row).ilog2();
         Packed::unlettered(east, south, covered::<EAST>(own), 0)
@@ -50,9 +51,9 @@ impl Entry {
 
     /// The positions that it can give at a depth from 1.
     pub fn count_at(&self, depth: usize) -> u32 {
-        self.counts
-            .get(depth - 1)
-            .map_or(0, |&code| if code <= 128 { code.into() } else { 128 + 16 * u32::from(code - 128) })
+        self.counts.get(depth - 1).map_or(0, |&code| {
+            if code <= 128 { code.into() } else { 128 + 16 * u32::from(code - 128) }
+        })
     }
 }
 
@@ -60,15 +61,18 @@ impl Entry {
 pub(crate) fn encode(board: &Packed, explorer: &mut Explorer) -> Option<Vec<u8>> {
     // Of a cluster and its mirror image, the one with the own car in the upper half is stored.
     let board = if board.own.trailing_zeros() / 8 < 3 { *board } else { board.mirrored() };
-    (board.walls == 0 && board.vehicle_count() <= MAX_VEHICLES && explorer.load(&board, usize::MAX))
-        .then_some(())?;
+    (board.walls == 0
+        && board.vehicle_count() <= MAX_VEHICLES
+        && explorer.load(&board, usize::MAX))
+    .then_some(())?;
     let (depth, fixed) = (explorer.depth(), explorer.fixed_part(&board));
     let puzzle = explorer
         .level(depth)
         .map(|state| explorer.board(state, &fixed))
         .min_by_key(Packed::squares_by_axis)?;
     let east = (0..6).fold(0, |all, row| all | (puzzle.east_links >> (8 * row) & 31) << (5 * row));
-    let south = (0..5).fold(0, |all, row| all | (puzzle.south_links >> (8 * row) & 63) << (30 + 6 * row));
+    let south =
+        (0..5).fold(0, |all, row| all | (puzzle.south_links >> (8 * row) & 63) << (30 + 6 * row));
     let code = east | south | u64::from(puzzle.own.trailing_zeros() / 8) << 60;
     let counts = (1..=depth)
         .map(|depth| explorer.level(depth).len())

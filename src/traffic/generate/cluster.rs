@@ -44,10 +44,18 @@ impl Cluster {
 
     /// One of the positions of `board` at a depth. `choose` picks a rank below their number, and the ranks do not
     /// depend on the order of the search.
-    pub fn position(&self, board: &Position, depth: usize, choose: impl FnOnce(usize) -> usize) -> Position {
+    pub fn position(
+        &self,
+        board: &Position,
+        depth: usize,
+        choose: impl FnOnce(usize) -> usize,
+    ) -> Position {
         let offsets = |record| self.space.fields.iter().map(move |field| field.offset(record));
-        let mut level: Vec<_> =
-            self.records.chunks(self.space.words).filter(|it| Arrival::of(it[0]).cost == depth).collect();
+        let mut level: Vec<_> = self
+            .records
+            .chunks(self.space.words)
+            .filter(|it| Arrival::of(it[0]).cost == depth)
+            .collect();
         let (rank, mut board) = (choose(level.len()), board.clone());
         let chosen = level.select_nth_unstable_by(rank, |a, b| offsets(a).cmp(offsets(b))).1;
         for (slider, offset) in self.model.sliders.iter().zip(offsets(chosen)) {
@@ -67,7 +75,11 @@ fn by_depth<const W: usize>(space: &Space, goal: usize, limit: usize) -> Option<
 
 /// The roots and all that they reach, nearest first, unless that is more than `limit`.
 #[inline(always)]
-fn search<const W: usize>(space: &Space, mut records: Vec<[u64; W]>, limit: usize) -> Option<Vec<[u64; W]>> {
+fn search<const W: usize>(
+    space: &Space,
+    mut records: Vec<[u64; W]>,
+    limit: usize,
+) -> Option<Vec<[u64; W]>> {
     let (mut table, mut children, mut next) = (Table::default(), std::mem::take(&mut records), 0);
     while records.len() <= limit {
         if let Some(slots) = table.slots_needed(children.len()) {

@@ -8,11 +8,13 @@ use crate::traffic::vehicle::Vehicle;
 
 /// The free squares in reading order, and the same as a bit for each column of each row.
 fn free_squares(board: &Position) -> (Vec<(usize, usize)>, [u32; MAX_SIDE + 2]) {
-    let mut rows = std::array::from_fn(|row| if row < board.rows { (1 << board.columns) - 1 } else { 0 });
+    let mut rows =
+        std::array::from_fn(|row| if row < board.rows { (1 << board.columns) - 1 } else { 0 });
     let taken = board.vehicles.iter().flat_map(Vehicle::squares).chain(board.walls.iter().copied());
     taken.for_each(|(row, column)| rows[row] &= !(1 << column));
-    let squares = (0..board.rows)
-        .flat_map(|row| crate::sys::bits(rows[row].into()).map(move |column| (row, column as usize)));
+    let squares = (0..board.rows).flat_map(|row| {
+        crate::sys::bits(rows[row].into()).map(move |column| (row, column as usize))
+    });
     (squares.collect(), rows)
 }
 
@@ -26,8 +28,10 @@ fn vehicle_on((row, column): (usize, usize), rng: &mut Rng) -> Vehicle {
 /// Adds a vehicle on free squares, if a few tries find room.
 pub(super) fn add_vehicle(board: &mut Position, rng: &mut Rng) -> bool {
     let (squares, rows) = free_squares(board);
-    let fits = |vehicle: &Vehicle| vehicle.squares().all(|(row, column)| rows[row] >> column & 1 == 1);
-    let found = (0..squares.len().min(1) * 24).map(|_| vehicle_on(rng.pick(&squares), rng)).find(fits);
+    let fits =
+        |vehicle: &Vehicle| vehicle.squares().all(|(row, column)| rows[row] >> column & 1 == 1);
+    let found =
+        (0..squares.len().min(1) * 24).map(|_| vehicle_on(rng.pick(&squares), rng)).find(fits);
     board.vehicles.extend(found);
     found.is_some()
 }

@@ -42,9 +42,13 @@ pub(crate) fn eligible(
 }
 
 /// The deepest of the eligible clusters of each fleet.
-fn one_of_each_fleet(request: &BoardRequest, depth: usize) -> impl Iterator<Item = &'static Entry> + use<> {
+fn one_of_each_fleet(
+    request: &BoardRequest,
+    depth: usize,
+) -> impl Iterator<Item = &'static Entry> + use<> {
     let mut seen = AHashSet::new();
-    eligible(request, depth).filter(move |entry| seen.insert(Fleet::of_packed(&entry.board()).digest))
+    eligible(request, depth)
+        .filter(move |entry| seen.insert(Fleet::of_packed(&entry.board()).digest))
 }
 
 /// Refuses depths that the catalogue does not have, and more distinct boards than it has.
@@ -64,11 +68,13 @@ pub(crate) fn check_depths(
             vehicles.end()
         )));
     }
-    let (capacity, kind) = match request.likeness().filter(|_| request.range(Size::Walls).is_none()) {
+    let (capacity, kind) = match request.likeness().filter(|_| request.range(Size::Walls).is_none())
+    {
         None => return Ok(()),
-        Some(Likeness::Group) => {
-            (one_of_each_fleet(request, *moves.start()).count() as u64, "boards of different groups")
-        }
+        Some(Likeness::Group) => (
+            one_of_each_fleet(request, *moves.start()).count() as u64,
+            "boards of different groups",
+        ),
         Some(Likeness::Same) => {
             let positions = eligible(request, *moves.start())
                 .flat_map(|it| moves.clone().map(|depth| u64::from(it.count_at(depth))));
@@ -124,7 +130,8 @@ pub(crate) struct Planner {
 
 impl Planner {
     pub fn new(request: &BoardRequest, moves: RangeInclusive<usize>) -> Self {
-        let both_ways = |entry| [false, true].map(|is_mirrored| Source { entry, is_mirrored, visits: 0 });
+        let both_ways =
+            |entry| [false, true].map(|is_mirrored| Source { entry, is_mirrored, visits: 0 });
         let mut sources: Vec<_> = if request.is_one_per_group {
             one_of_each_fleet(request, *moves.start()).flat_map(both_ways).collect()
         } else {
@@ -148,7 +155,8 @@ impl Planner {
             visit: (0, u64::MAX),
             likeness: request.likeness(),
         };
-        planner.queues = planner.moves.clone().rev().map(|depth| planner.full_queue(depth)).collect();
+        planner.queues =
+            planner.moves.clone().rev().map(|depth| planner.full_queue(depth)).collect();
         planner
     }
 
@@ -164,7 +172,8 @@ impl Planner {
     fn has_left(&self, source: u32, depth: usize) -> bool {
         let Source { entry, visits, .. } = self.sources[source as usize];
         let is_used_up = self.likeness == Some(Likeness::Group) && visits > 0;
-        !is_used_up && self.given.get(&(source, depth)).copied().unwrap_or(0) < entry.count_at(depth)
+        !is_used_up
+            && self.given.get(&(source, depth)).copied().unwrap_or(0) < entry.count_at(depth)
     }
 
     /// Picks the cluster that gives the next board of a queue's depth. Returns `None` once no cluster has such a position left.
@@ -172,13 +181,18 @@ impl Planner {
         loop {
             let Some(&source) = queue.sources.get(queue.next) else {
                 queue.sources.retain(|&source| self.has_left(source, queue.depth));
-                let fewest_visits =
-                    queue.sources.iter().map(|&source| self.sources[source as usize].visits).min()?;
+                let fewest_visits = queue
+                    .sources
+                    .iter()
+                    .map(|&source| self.sources[source as usize].visits)
+                    .min()?;
                 (queue.next, queue.passes) = (0, fewest_visits.max(queue.passes + 1));
                 continue;
             };
             queue.next += 1;
-            if self.sources[source as usize].visits <= queue.passes && self.has_left(source, queue.depth) {
+            if self.sources[source as usize].visits <= queue.passes
+                && self.has_left(source, queue.depth)
+            {
                 self.sources[source as usize].visits += 1;
                 return Some(source);
             }
@@ -191,7 +205,9 @@ impl Planner {
         if self.visit.1 >= boards_per_visit(index) || !self.has_left(self.visit.0, depth) {
             let Some(source) = self.next_source(&mut queue) else {
                 // A depth that has run out drops out of a distinct corpus, and starts over in any other.
-                if self.likeness.is_none() && self.given.extract_if(|key, _| key.1 == depth).count() > 0 {
+                if self.likeness.is_none()
+                    && self.given.extract_if(|key, _| key.1 == depth).count() > 0
+                {
                     self.queues.push_front(self.full_queue(depth));
                 }
                 return self.pick(index);
@@ -200,10 +216,17 @@ impl Planner {
         }
         self.queues.push_back(queue);
         self.visit.1 += 1;
-        let (source, given) =
-            (&self.sources[self.visit.0 as usize], self.given.entry((self.visit.0, depth)).or_default());
+        let (source, given) = (
+            &self.sources[self.visit.0 as usize],
+            self.given.entry((self.visit.0, depth)).or_default(),
+        );
         *given += 1;
-        Some(Pick { entry: source.entry, is_mirrored: source.is_mirrored, depth, ordinal: *given - 1 })
+        Some(Pick {
+            entry: source.entry,
+            is_mirrored: source.is_mirrored,
+            depth,
+            ordinal: *given - 1,
+        })
     }
 
     /// Names the depths that run out of boards before a corpus of `count` is whole, if any do.
@@ -227,14 +250,15 @@ impl Planner {
         let mut next = 0;
         let plan_job = move || loop {
             let (first, seed) = (next, self.seed);
-            let size = if first < SMALL_CORPUS { self.moves.clone().count() } else { BOARDS_PER_JOB };
+            let size =
+                if first < SMALL_CORPUS { self.moves.clone().count() } else { BOARDS_PER_JOB };
             let picks: Vec<_> = (first..).take(size).map_while(|index| self.pick(index)).collect();
             next += picks.len() as u64;
             if first >= indices.end || picks.is_empty() {
                 return None;
             } else if next > indices.start {
-                let wanted =
-                    (indices.start.saturating_sub(first)) as usize..(indices.end.min(next) - first) as usize;
+                let wanted = (indices.start.saturating_sub(first)) as usize
+                    ..(indices.end.min(next) - first) as usize;
                 return Some(Box::new(move |sink: &mut Sink<Packed>| {
                     make_boards(&picks, seed, first, wanted, sink);
                 }) as Job<Packed>);
@@ -245,10 +269,17 @@ impl Planner {
 }
 
 /// Shuffles a job's picks, and makes those at the `wanted` places.
-fn make_boards(picks: &[Pick], seed: u64, first: u64, wanted: Range<usize>, sink: &mut Sink<Packed>) {
+fn make_boards(
+    picks: &[Pick],
+    seed: u64,
+    first: u64,
+    wanted: Range<usize>,
+    sink: &mut Sink<Packed>,
+) {
     let mut places: Vec<_> = (0..picks.len()).collect();
     Rng::new(seed, ORDER_STREAM - 1 - first).shuffle(&mut places);
-    let todo: Vec<_> = picks.iter().zip(places).filter(|(_, place)| wanted.contains(place)).collect();
+    let todo: Vec<_> =
+        picks.iter().zip(places).filter(|(_, place)| wanted.contains(place)).collect();
     let (mut boards, mut level) = (vec![None; picks.len()], Vec::new());
     with_explorer(|explorer| {
         for visit in todo.chunk_by(|a, b| std::ptr::eq(a.0.entry, b.0.entry)) {
@@ -259,13 +290,15 @@ fn make_boards(picks: &[Pick], seed: u64, first: u64, wanted: Range<usize>, sink
                 level.clear();
                 level.extend(explorer.level(pick.depth));
                 // A stride that is prime and larger than any level visits every position once.
-                let offset =
-                    (seed % 1_000_003 + 1) * (start.east_links % 1_000_033 + u64::from(pick.is_mirrored));
-                let rank = ((offset + u64::from(pick.ordinal) * 2_654_435_761) % level.len() as u64) as usize;
+                let offset = (seed % 1_000_003 + 1)
+                    * (start.east_links % 1_000_033 + u64::from(pick.is_mirrored));
+                let rank = ((offset + u64::from(pick.ordinal) * 2_654_435_761) % level.len() as u64)
+                    as usize;
                 // Ranking the states keeps the result independent of the order of the search.
                 let board = explorer.board(*level.select_nth_unstable(rank).1, &fixed);
                 let board = if pick.is_mirrored { board.mirrored() } else { board };
-                boards[place] = lettered(board.vehicles(), &mut Rng::new(seed, first + place as u64));
+                boards[place] =
+                    lettered(board.vehicles(), &mut Rng::new(seed, first + place as u64));
             }
         }
     });

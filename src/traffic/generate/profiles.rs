@@ -22,7 +22,8 @@ pub(crate) static DEEP_BOARDS: LazyLock<Vec<Packed>> = LazyLock::new(|| {
 });
 
 /// The fewest moves of each deep board, found when the board is first drawn.
-static DEPTHS: LazyLock<Vec<OnceLock<u32>>> = LazyLock::new(|| vec![OnceLock::new(); DEEP_BOARDS.len()]);
+static DEPTHS: LazyLock<Vec<OnceLock<u32>>> =
+    LazyLock::new(|| vec![OnceLock::new(); DEEP_BOARDS.len()]);
 
 /// A board of the request's profile.
 pub(crate) fn of_profile(request: &BoardRequest, rng: &mut Rng) -> Option<Packed> {
@@ -81,7 +82,8 @@ impl Corner {
 
     fn fits(self, vehicles: &[Vehicle], moves: Option<u32>) -> bool {
         let own = vehicles[0];
-        let mut in_row = vehicles[1..].iter().filter(|other| other.is_horizontal && other.row == own.row);
+        let mut in_row =
+            vehicles[1..].iter().filter(|other| other.is_horizontal && other.row == own.row);
         match self {
             Self::AtEdge => own.column + own.length == SIDE,
             Self::Fewest => vehicles.len() <= 2,
@@ -133,7 +135,9 @@ fn fill(
 fn scattered(count: usize, rng: &mut Rng) -> Option<Vec<Vehicle>> {
     let own = anywhere(true, 2 + usize::from(rng.percent(12)), rng);
     let may_share_row = rng.percent(20);
-    fill(vec![own], count, 30, rng, |_, new| may_share_row || !(new.is_horizontal && new.row == own.row))
+    fill(vec![own], count, 30, rng, |_, new| {
+        may_share_row || !(new.is_horizontal && new.row == own.row)
+    })
 }
 
 /// Cars in lanes of their own, which makes the most states. A car ahead of the own one traps three boards

@@ -79,8 +79,9 @@ fn max_depth(request: &BoardRequest) -> usize {
 }
 
 fn anneal(request: &BoardRequest, depth: usize, rng: &mut Rng) -> Option<Scenario> {
-    let board =
-        Annealer::new(request, depth, format_of(request)).search(rng, &mut request.budget()).ok()??;
+    let board = Annealer::new(request, depth, format_of(request))
+        .search(rng, &mut request.budget())
+        .ok()??;
     Some(Scenario::new(board, request.options.metric))
 }
 
@@ -96,7 +97,9 @@ impl Generate for Traffic {
 
     fn generate(request: &BoardRequest, rng: &mut Rng) -> Option<Scenario> {
         let board = match Generator::of(request) {
-            Generator::Annealing => return anneal(request, rng.within(&annealing::depths(request)), rng),
+            Generator::Annealing => {
+                return anneal(request, rng.within(&annealing::depths(request)), rng);
+            }
             // Random boards come first, since stored seeds have those.
             Generator::Sized => {
                 return sized::generate(request, rng)
@@ -104,7 +107,9 @@ impl Generate for Traffic {
             }
             Generator::Profile => of_profile(request, rng),
             Generator::Walled(walls) => with_walls(request, &walls, rng),
-            Generator::DeepWalled(moves) | Generator::Catalogue(moves) => of_depth(request, &moves, rng),
+            Generator::DeepWalled(moves) | Generator::Catalogue(moves) => {
+                of_depth(request, &moves, rng)
+            }
         };
         Some(Scenario { metric: request.options.metric, ..board?.into() })
     }
@@ -119,7 +124,9 @@ impl Generate for Traffic {
 
     fn advice(request: &BoardRequest) -> Option<&'static str> {
         Some(match Generator::of(request) {
-            Generator::Annealing => "ask for fewer ‹moves›, a larger ‹size›, or other ‹vehicles› and ‹walls›",
+            Generator::Annealing => {
+                "ask for fewer ‹moves›, a larger ‹size›, or other ‹vehicles› and ‹walls›"
+            }
             Generator::Sized if request.range(Size::Moves).is_some() => {
                 "few random boards are deep, so add ‹profile hard› or ask for fewer ‹moves›"
             }
@@ -148,7 +155,9 @@ impl Generate for Traffic {
             _ => {
                 Self::check_options(request)?;
                 Self::check_sizes(&request.sizes, SIZES_OF_SIX)?;
-                request.range(Size::Moves).map_or(Ok(()), |moves| check_depths(request, &moves, count))
+                request
+                    .range(Size::Moves)
+                    .map_or(Ok(()), |moves| check_depths(request, &moves, count))
             }
         }
     }
@@ -162,8 +171,9 @@ impl Generate for Traffic {
         let Generator::Catalogue(moves) = Generator::of(request) else { return None };
         let jobs = Planner::new(request, moves).jobs(indices);
         Some(Box::new(jobs.map(|job| {
-            Box::new(move |sink: &mut Sink<Scenario>| job(&mut |board| sink(board.map(Scenario::from))))
-                as Job<_>
+            Box::new(move |sink: &mut Sink<Scenario>| {
+                job(&mut |board| sink(board.map(Scenario::from)))
+            }) as Job<_>
         })))
     }
 
@@ -175,9 +185,13 @@ impl Generate for Traffic {
 fn format_of(request: &BoardRequest) -> Format {
     let has_walls = request.range(Size::Walls).is_some();
     let generator = Generator::of(request);
-    let needs_list =
-        matches!(generator, Generator::Annealing) && annealing::outgrows_letters(request) && !has_walls;
-    let size = request.options.size.filter(|_| matches!(generator, Generator::Annealing | Generator::Sized));
+    let needs_list = matches!(generator, Generator::Annealing)
+        && annealing::outgrows_letters(request)
+        && !has_walls;
+    let size = request
+        .options
+        .size
+        .filter(|_| matches!(generator, Generator::Annealing | Generator::Sized));
     request.options.format.unwrap_or(match size {
         Some((rows, columns)) if needs_list && rows == columns => Format::Jams,
         Some((_, SIDE)) => Format::ExitGrid,

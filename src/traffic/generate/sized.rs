@@ -39,23 +39,27 @@ fn random_board(request: &BoardRequest, rng: &mut Rng) -> Option<Position> {
             break;
         }
         let is_horizontal = rng.below(2) == 0;
-        let (length, row, column) = (2 + usize::from(rng.below(4) == 0), rng.below(rows), rng.below(columns));
+        let (length, row, column) =
+            (2 + usize::from(rng.below(4) == 0), rng.below(rows), rng.below(columns));
         let vehicle = Vehicle { is_horizontal, ..Vehicle::horizontal(row, column, length) };
-        let fits =
-            vehicle.squares().all(|square| square.0 < rows && square.1 < columns && !taken.contains(&square));
+        let fits = vehicle
+            .squares()
+            .all(|square| square.0 < rows && square.1 < columns && !taken.contains(&square));
         if fits && !(is_horizontal && row == own.row) {
             taken.extend(vehicle.squares());
             vehicles.push(vehicle);
         }
     }
-    let all =
-        (0..rows).filter(|&row| row != own.row).flat_map(|row| (0..columns).map(move |column| (row, column)));
+    let all = (0..rows)
+        .filter(|&row| row != own.row)
+        .flat_map(|row| (0..columns).map(move |column| (row, column)));
     let mut free: Vec<_> = all.filter(|square| !taken.contains(square)).collect();
     let wall_count = rng.within(&request.size(Size::Walls, 0..=0));
     if vehicles.len() < count || free.len() < wall_count {
         return None;
     }
-    let mut walls: Vec<_> = (0..wall_count).map(|_| free.swap_remove(rng.below(free.len()))).collect();
+    let mut walls: Vec<_> =
+        (0..wall_count).map(|_| free.swap_remove(rng.below(free.len()))).collect();
     walls.sort_unstable();
     let mut board = Position { walls, ..Position::unchecked((rows, columns), vehicles) };
     board.name_in_sequence();
@@ -72,13 +76,17 @@ pub(super) fn check(request: &BoardRequest, format: Format) -> Result<(), Error>
         ));
     } else if own_row(request) >= rows {
         return Err(Error::Invalid(format!("‹row› must be from 1 to {rows}")));
-    } else if 2 * request.size(Size::Vehicles, 1..=1).start() + request.size(Size::Walls, 0..=0).start()
+    } else if 2 * request.size(Size::Vehicles, 1..=1).start()
+        + request.size(Size::Walls, 0..=0).start()
         > rows * columns
     {
         return Err(Error::Invalid(format!(
             "{rows}x{columns} squares cannot hold so many ‹vehicles› and ‹walls›"
         )));
-    } else if request.range(Size::Vehicles).is_some_and(|range| *range.end() > format.most_vehicles()) {
+    } else if request
+        .range(Size::Vehicles)
+        .is_some_and(|range| *range.end() > format.most_vehicles())
+    {
         return Err(Error::Invalid(format!(
             "the {} format names at most {} vehicles; use ‹to csv›, or ‹to jams› for square boards",
             format.name(),
@@ -92,8 +100,9 @@ pub(super) fn generate(request: &BoardRequest, rng: &mut Rng) -> Option<Scenario
     for board in (0..ATTEMPTS).filter_map(|_| random_board(request, rng)) {
         let too_shallow = request.range(Size::Moves).map_or(usize::MAX, |range| range.start() - 1);
         // Skipping an undecided board would make the bytes depend on how strong the solver is.
-        let depth =
-            || rough_distance(&board, request.options.metric, too_shallow, &mut request.budget()).ok();
+        let depth = || {
+            rough_distance(&board, request.options.metric, too_shallow, &mut request.budget()).ok()
+        };
         if !request.needs_depth(Size::Moves)
             || request.accepts_depth(Size::Moves, depth()?.map(|it| it as usize))
         {

@@ -21,8 +21,9 @@ fn free_squares(board: &Packed) -> u64 {
 fn add_walls(mut board: Packed, count: usize, preferred: u64, rng: &mut Rng) -> Option<Packed> {
     for _ in 0..count {
         let free = free_squares(&board) & !board.way_out();
-        board.walls |= Some(rng.pick_bit(if free & preferred == 0 { free } else { free & preferred }))
-            .filter(|&it| it != 0)?;
+        board.walls |=
+            Some(rng.pick_bit(if free & preferred == 0 { free } else { free & preferred }))
+                .filter(|&it| it != 0)?;
     }
     Some(board)
 }
@@ -49,7 +50,8 @@ pub(crate) fn with_walls(
 /// A position of a cluster at a depth.
 fn position_at(start: &Packed, depth: usize, rng: &mut Rng) -> Option<Packed> {
     with_explorer(|explorer| {
-        let mut level: Vec<_> = explorer.load(start, depth).then(|| explorer.level(depth).collect())?;
+        let mut level: Vec<_> =
+            explorer.load(start, depth).then(|| explorer.level(depth).collect())?;
         level.sort_unstable();
         Some(explorer.board(*level.get(rng.below(level.len()))?, &explorer.fixed_part(start)))
     })
@@ -67,12 +69,15 @@ pub(crate) fn of_depth(
     let vehicles = request.size(Size::Vehicles, 1..=CONTEST_VEHICLES);
     (0..50 * ATTEMPTS)
         .filter_map(|_| {
-            let least = depth.saturating_sub(if walls > 0 && rng.percent(50) { WALL_GAIN } else { 0 });
-            let entry = CATALOGUE.get(rng.below(CATALOGUE.partition_point(|it| it.depth() >= least)))?;
+            let least =
+                depth.saturating_sub(if walls > 0 && rng.percent(50) { WALL_GAIN } else { 0 });
+            let entry =
+                CATALOGUE.get(rng.below(CATALOGUE.partition_point(|it| it.depth() >= least)))?;
             let start = Some(entry.board()).filter(|it| vehicles.contains(&it.vehicle_count()))?;
             let mut attempt = || {
                 let board = position_at(&start, depth.min(entry.depth()), rng)?;
-                let board = position_at(&add_walls(board, walls, free_in_goal(&start), rng)?, depth, rng)?;
+                let board =
+                    position_at(&add_walls(board, walls, free_in_goal(&start), rng)?, depth, rng)?;
                 let board = if rng.percent(50) { board.mirrored() } else { board };
                 Some(Packed { walls: board.walls, ..lettered(board.vehicles(), rng)? })
             };

@@ -30,19 +30,30 @@ pub(crate) fn best_moves(
         }
     }
 
-    let as_packed =
-        |(after, spent): &(Position, u32)| Some((after.packed().filter(|_| plan.len() > SHALLOW)?, *spent));
+    let as_packed = |(after, spent): &(Position, u32)| {
+        Some((after.packed().filter(|_| plan.len() > SHALLOW)?, *spent))
+    };
     let are_best = match followers.iter().map(as_packed).collect::<Option<Vec<_>>>() {
         Some(boards) => packed::solver::are_within(&boards, optimum, metric, budget),
-        None => {
-            followers.iter().map(|(after, spent)| is_within(after, optimum - spent, metric, budget)).collect()
-        }
+        None => followers
+            .iter()
+            .map(|(after, spent)| is_within(after, optimum - spent, metric, budget))
+            .collect(),
     };
     let are_best = are_best.map_err(|error| with_optimum(error, plan, metric))?;
-    Ok(moves.into_iter().zip(are_best).filter_map(|(step, is_best)| is_best.then_some(step)).collect())
+    Ok(moves
+        .into_iter()
+        .zip(are_best)
+        .filter_map(|(step, is_best)| is_best.then_some(step))
+        .collect())
 }
 
-fn is_within(board: &Position, cost: u32, metric: Metric, budget: &mut Budget) -> Result<bool, SolveError> {
+fn is_within(
+    board: &Position,
+    cost: u32,
+    metric: Metric,
+    budget: &mut Budget,
+) -> Result<bool, SolveError> {
     let left = if board.arrival.is_some() {
         Some(0)
     } else {

@@ -48,15 +48,17 @@ impl Explain for Traffic {
                 .map_err(|error| SolveError::Refused(format!("{error}, which is a bug").into()))?;
             panels.push(board.panel(format!("{number}. {step}"), Some(step)));
         }
-        let headline =
-            |plan: Vec<Move>| counted(cost(&plan, scenario.metric) as usize, scenario.metric.unit());
+        let headline = |plan: Vec<Move>| {
+            counted(cost(&plan, scenario.metric) as usize, scenario.metric.unit())
+        };
         Ok(Picture { headline: plan.map_or("trapped".into(), headline), panels, lines: Vec::new() })
     }
 }
 
 #[inline]
 fn push_move(out: &mut Vec<u8>, step: &Move) {
-    let (sign, squares) = (if step.distance < 0 { b'-' } else { b'+' }, step.distance.unsigned_abs());
+    let (sign, squares) =
+        (if step.distance < 0 { b'-' } else { b'+' }, step.distance.unsigned_abs());
     if let (&[letter], 0..=9) = (step.name.as_bytes(), squares) {
         out.extend_from_slice(&[b'"', letter, sign, b'0' + squares as u8, b'"']);
     } else {
@@ -76,7 +78,8 @@ impl Position {
         read_list(text, 0, &mut |written| {
             number += 1;
             if number <= replay.legal_moves
-                && let Ok(slide) = board.slide_of(written.name, written.distance, written.is_horizontal)
+                && let Ok(slide) =
+                    board.slide_of(written.name, written.distance, written.is_horizontal)
                 && board.apply(slide).is_ok()
                 && number + MAX_DRAWN > replay.legal_moves
             {
@@ -89,6 +92,10 @@ impl Position {
             Some((_, reason)) => Some(reason),
             None => replay.has_won().then_some("the own car gets out"),
         };
-        Ok(Picture { headline, panels, lines: ending.into_iter().chain(remark).map(String::from).collect() })
+        Ok(Picture {
+            headline,
+            panels,
+            lines: ending.into_iter().chain(remark).map(String::from).collect(),
+        })
     }
 }

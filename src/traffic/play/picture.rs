@@ -6,7 +6,11 @@ use crate::traffic::vehicle::Move;
 
 impl Position {
     pub(crate) fn picture(&self) -> Picture {
-        Picture { headline: String::new(), panels: vec![self.panel(String::new(), None)], lines: Vec::new() }
+        Picture {
+            headline: String::new(),
+            panels: vec![self.panel(String::new(), None)],
+            lines: Vec::new(),
+        }
     }
 
     pub(super) fn panel(&self, caption: String, last_move: Option<Move>) -> Panel {
@@ -17,12 +21,13 @@ impl Position {
             vehicle if vehicle.length > 2 => Role::Secondary,
             _ => Role::Plain,
         };
-        let panel = Panel::new(caption, self.rows, self.columns, |row, column| match grid[row][column] {
-            Square::Empty => Cell::FLOOR,
-            Square::Wall => Cell::WALL,
-            Square::Vehicle(0) if self.has_left() => Cell::FLOOR,
-            Square::Vehicle(index) => Cell::named(index.into(), role(index.into())),
-        });
+        let panel =
+            Panel::new(caption, self.rows, self.columns, |row, column| match grid[row][column] {
+                Square::Empty => Cell::FLOOR,
+                Square::Wall => Cell::WALL,
+                Square::Vehicle(0) if self.has_left() => Cell::FLOOR,
+                Square::Vehicle(index) => Cell::named(index.into(), role(index.into())),
+            });
         let names = self.vehicles.iter().map(|vehicle| vehicle.name().into()).collect();
         Panel { exit: Some((self.exit.side, self.exit.lane)), names, ..panel }
     }

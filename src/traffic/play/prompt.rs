@@ -88,7 +88,9 @@ impl Question<'_> {
             .number(self.size.0)
             .words(" rows and ")
             .number(self.size.1);
-        page.words(" columns. Squares with the same name form one vehicle, and a . is an empty square.");
+        page.words(
+            " columns. Squares with the same name form one vehicle, and a . is an empty square.",
+        );
         page.words(if self.has_walls { " A # is a wall." } else { "" }).end_paragraph();
         draw(page);
         page.end_line().words(
@@ -101,7 +103,10 @@ impl Question<'_> {
             Side::South => "bottom edge in column ",
             Side::North => "top edge in column ",
         };
-        page.words(self.own).words(" to the exit, which is on the ").words(edge).number(self.exit.1 + 1);
+        page.words(self.own)
+            .words(" to the exit, which is on the ")
+            .words(edge)
+            .number(self.exit.1 + 1);
         page.words(", counting from 1. No other vehicle may leave the board. ");
         let (goal, end) = match metric {
             Metric::Moves => (
@@ -173,7 +178,8 @@ impl Position {
     fn unused_names(&self) -> [String; 2] {
         let letters = ('A'..='Z').rev().map(String::from);
         let candidates = letters.chain((1..).map(|number| format!("V{number}")));
-        let is_like = |name: &str| self.vehicles.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+        let is_like =
+            |name: &str| self.vehicles.iter().any(|it| it.name.eq_ignore_ascii_case(name));
         let mut unused = candidates.filter(|name| !is_like(name));
         std::array::from_fn(|_| unused.next().unwrap_or_default())
     }

@@ -51,16 +51,17 @@ impl Player {
         if self.illegal_move.is_some() {
             return;
         }
-        let driven = self.board.slide_of(written.name, written.distance, written.is_horizontal).and_then(
-            |mut slide| {
+        let driven = self
+            .board
+            .slide_of(written.name, written.distance, written.is_horizontal)
+            .and_then(|mut slide| {
                 let vehicle = &self.board.vehicles[slide.vehicle];
                 self.has_exact_names &= vehicle.name.as_bytes() == written.name;
                 if !vehicle.is_horizontal && written.is_horizontal.is_none() {
                     slide.distance *= south;
                 }
                 self.board.apply(slide)
-            },
-        );
+            });
         match driven {
             Ok(driven) => {
                 self.cost += self.metric.cost([driven as isize].into_iter()) as u32;
@@ -68,10 +69,13 @@ impl Player {
                 self.has_won |= self.board.arrival.is_some();
             }
             Err(reason) => {
-                let spelled = quoted(&[written.name, format!("{:+}", written.distance).as_bytes()].concat());
+                let spelled =
+                    quoted(&[written.name, format!("{:+}", written.distance).as_bytes()].concat());
                 let place = written.line.map_or(String::new(), |line| format!(" on line {line}"));
-                self.illegal_move =
-                    Some(format!("move {}, {spelled}{place}, is illegal: {reason}", self.legal_moves + 1));
+                self.illegal_move = Some(format!(
+                    "move {}, {spelled}{place}, is illegal: {reason}",
+                    self.legal_moves + 1
+                ));
             }
         }
     }
@@ -87,22 +91,33 @@ impl Player {
                 counted(self.legal_moves, "move")
             )),
         };
-        Replay { ending, cost: self.cost, legal_moves: self.legal_moves, wording: wording(self.metric) }
+        Replay {
+            ending,
+            cost: self.cost,
+            legal_moves: self.legal_moves,
+            wording: wording(self.metric),
+        }
     }
 
     /// We forgive more in a table than the checker of the course that it comes from.
     #[cfg(feature = "cli")]
     fn amsterdam_warning(&self, is_plain: bool) -> Option<&'static str> {
         if self.board.has_left() {
-            Some("warning: the own car drives past the edge; the Amsterdam course's checker fails that")
+            Some(
+                "warning: the own car drives past the edge; the Amsterdam course's checker fails that",
+            )
         } else if self.has_won && !self.board.is_at_exit() {
-            Some("warning: the own car does not end at the edge; the Amsterdam course's checker fails that")
+            Some(
+                "warning: the own car does not end at the edge; the Amsterdam course's checker fails that",
+            )
         } else if !is_plain {
             Some(
                 "warning: the table is not `car,move` with whole numbers; the Amsterdam course's checker fails that",
             )
         } else if !self.has_exact_names {
-            Some("warning: a name is not spelled as on the board; the Amsterdam course's checker fails that")
+            Some(
+                "warning: a name is not spelled as on the board; the Amsterdam course's checker fails that",
+            )
         } else {
             None
         }
@@ -130,9 +145,15 @@ impl PlayedList {
             Ok(form) => form,
             Err(fault) => {
                 let (line, column) = fault.position().unwrap_or((1, 1));
-                let reason = format!("unreadable at line {line}, column {column}: {}", fault.message);
+                let reason =
+                    format!("unreadable at line {line}, column {column}: {}", fault.message);
                 let replay = Replay::unplayed(Ending::Unreadable(reason), wording(metric));
-                return Self { replay, fault: Some(fault), remark: None, player: Player::new(board, metric) };
+                return Self {
+                    replay,
+                    fault: Some(fault),
+                    remark: None,
+                    player: Player::new(board, metric),
+                };
             }
         };
         let replay = match form {
@@ -143,9 +164,9 @@ impl PlayedList {
             _ => player.replay(),
         };
         let remark = match (replay.failure(), form) {
-            (Some(_), _) if wins_upside_down(board, text, metric) => {
-                Some("note: these moves would win if north were positive; here south and east are positive")
-            }
+            (Some(_), _) if wins_upside_down(board, text, metric) => Some(
+                "note: these moves would win if north were positive; here south and east are positive",
+            ),
             (None, Form::Table { is_plain }) => player.amsterdam_warning(is_plain),
             _ => None,
         };
@@ -155,12 +176,13 @@ impl PlayedList {
     /// Plays the final answer of a reply.
     pub fn of_reply(board: &Position, reply: &str, metric: Metric) -> Self {
         let mut player = Player::new(board, metric);
-        let replay = Replay::of_statement(final_answer(reply, &Slides(board)), wording(metric), |moves| {
-            for step in moves {
-                player.play(Written::of(step), 1);
-            }
-            player.replay()
-        });
+        let replay =
+            Replay::of_statement(final_answer(reply, &Slides(board)), wording(metric), |moves| {
+                for step in moves {
+                    player.play(Written::of(step), 1);
+                }
+                player.replay()
+            });
         Self { replay, fault: None, remark: None, player }
     }
 

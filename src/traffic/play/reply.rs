@@ -9,8 +9,8 @@ use crate::traffic::vehicle::{Move, name_from};
 
 /// Words that add nothing to a move, as in `slide the red car x right by 2 squares`.
 const FILLERS: &[&str] = &[
-    "move", "moves", "slide", "slides", "the", "red", "car", "truck", "vehicle", "by", "square", "squares",
-    "step", "steps", "space", "spaces", "cell", "cells", "unit", "units",
+    "move", "moves", "slide", "slides", "the", "red", "car", "truck", "vehicle", "by", "square",
+    "squares", "step", "steps", "space", "spaces", "cell", "cells", "unit", "units",
 ];
 const NUMBERS: [&str; 9] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
 
@@ -45,7 +45,9 @@ impl Slides<'_> {
                 Token::Arrow(Arrow::Up) => Token::Word("up"),
                 Token::Arrow(Arrow::Down) => Token::Word("down"),
                 Token::Arrow(Arrow::Left) => Token::Word("left"),
-                Token::Arrow(Arrow::Right) if follows_word && precedes_number => Token::Word("right"),
+                Token::Arrow(Arrow::Right) if follows_word && precedes_number => {
+                    Token::Word("right")
+                }
                 Token::Arrow(Arrow::Right) => continue,
                 Token::Colon if follows_word => continue,
                 _ if token.is_punctuation() => continue,
@@ -91,8 +93,12 @@ impl Notation for Slides<'_> {
         let mut rest = &essentials[..];
         while !rest.is_empty() {
             let (written, length) = match *rest {
-                [Token::Sign(sign), Token::Number(squares), ..] => (write!(text, "{:+} ", sign * squares), 2),
-                [Token::Number(squares), Token::Word("to"), Token::Word(way), ..] if is_direction(way) => {
+                [Token::Sign(sign), Token::Number(squares), ..] => {
+                    (write!(text, "{:+} ", sign * squares), 2)
+                }
+                [Token::Number(squares), Token::Word("to"), Token::Word(way), ..]
+                    if is_direction(way) =>
+                {
                     (write!(text, "{way} {squares} "), 3)
                 }
                 [Token::Number(squares), Token::Word(way), ref after @ ..]
@@ -100,7 +106,9 @@ impl Notation for Slides<'_> {
                 {
                     (write!(text, "{way} {squares} "), 2)
                 }
-                [Token::Word("to"), Token::Word(way), ..] if is_direction(way) => (write!(text, "{way} "), 2),
+                [Token::Word("to"), Token::Word(way), ..] if is_direction(way) => {
+                    (write!(text, "{way} "), 2)
+                }
                 [Token::Number(number), ..] => (write!(text, "{number} "), 1),
                 [Token::Word(word), ..] => (write!(text, "{word} "), 1),
                 _ => return None,

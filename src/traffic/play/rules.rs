@@ -30,10 +30,12 @@ impl Position {
         distance: isize,
         is_horizontal: Option<bool>,
     ) -> Result<Slide, String> {
-        let vehicle =
-            self.index_of(name).ok_or_else(|| format!("the board has no vehicle {}", quoted(name)))?;
+        let vehicle = self
+            .index_of(name)
+            .ok_or_else(|| format!("the board has no vehicle {}", quoted(name)))?;
         if is_horizontal.is_some_and(|named| named != self.vehicles[vehicle].is_horizontal) {
-            let ways = if self.vehicles[vehicle].is_horizontal { "left and right" } else { "up and down" };
+            let ways =
+                if self.vehicles[vehicle].is_horizontal { "left and right" } else { "up and down" };
             return Err(format!("{} moves only {ways}", quoted(name)));
         }
         Ok(Slide { vehicle, distance })
@@ -43,11 +45,12 @@ impl Position {
     /// be repeated as the drawing repeats it.
     pub(super) fn index_of(&self, name: &[u8]) -> Option<usize> {
         let only = |name: &[u8], is_match: fn(&[u8], &[u8]) -> bool| {
-            let mut matches =
-                (0..self.vehicles.len()).filter(|&it| is_match(self.vehicles[it].name.as_bytes(), name));
+            let mut matches = (0..self.vehicles.len())
+                .filter(|&it| is_match(self.vehicles[it].name.as_bytes(), name));
             matches.next().filter(|_| matches.next().is_none())
         };
-        let in_any_case = |name| only(name, <[u8]>::eq).or_else(|| only(name, <[u8]>::eq_ignore_ascii_case));
+        let in_any_case =
+            |name| only(name, <[u8]>::eq).or_else(|| only(name, <[u8]>::eq_ignore_ascii_case));
         let is_repeated = name.len() > 1 && name.iter().all(|&letter| letter == name[0]);
         in_any_case(name).or_else(|| is_repeated.then(|| in_any_case(&name[..1]))?)
     }
@@ -56,7 +59,8 @@ impl Position {
     fn entered(&self, index: usize, step: isize) -> Option<(usize, usize)> {
         let vehicle = &self.vehicles[index];
         let front = vehicle.position() + if step > 0 { vehicle.length - 1 } else { 0 };
-        let place = front.checked_add_signed(step).filter(|&place| place < self.lane_length(vehicle))?;
+        let place =
+            front.checked_add_signed(step).filter(|&place| place < self.lane_length(vehicle))?;
         Some(vehicle.square_at(place))
     }
 
@@ -84,7 +88,9 @@ impl Position {
                 let off = (self.leads_out(vehicle, sign) && room == self.distance_to_exit())
                     .then_some(room + self.own_car().length);
                 slides.extend(
-                    (1..=room).chain(off).map(|squares| Slide { vehicle, distance: sign * squares as isize }),
+                    (1..=room)
+                        .chain(off)
+                        .map(|squares| Slide { vehicle, distance: sign * squares as isize }),
                 );
             }
         }
@@ -113,7 +119,8 @@ impl Position {
                     (at + vehicle.length - 1, at.wrapping_sub(1))
                 };
                 let (row, column) = vehicle.square_at(entered);
-                if entered >= self.lane_length(vehicle) || std::mem::replace(&mut is_taken[row][column], true)
+                if entered >= self.lane_length(vehicle)
+                    || std::mem::replace(&mut is_taken[row][column], true)
                 {
                     return false;
                 }
@@ -123,17 +130,23 @@ impl Position {
             }
         }
         let own = self.own_car();
-        let edge = own.position().wrapping_add_signed(self.exit.sign() * self.distance_to_exit() as isize);
+        let edge =
+            own.position().wrapping_add_signed(self.exit.sign() * self.distance_to_exit() as isize);
         self.has_exit_in_line()
             && usize::from(positions[0]) == edge
             && slides.last().is_none_or(|last| last.vehicle == 0)
     }
 
     /// Makes a move and returns the squares driven up to the edge, or says why the move is illegal.
-    pub(crate) fn apply(&mut self, Slide { vehicle: index, distance }: Slide) -> Result<usize, String> {
+    pub(crate) fn apply(
+        &mut self,
+        Slide { vehicle: index, distance }: Slide,
+    ) -> Result<usize, String> {
         let vehicle = self.vehicles[index];
         let sign = distance.signum();
-        if self.has_left() && (self.arrival == Some(self.own_car().length) || !self.leads_out(index, sign)) {
+        if self.has_left()
+            && (self.arrival == Some(self.own_car().length) || !self.leads_out(index, sign))
+        {
             return Err("the own car has left already".into());
         }
         let grid = self.grid();
@@ -155,7 +168,8 @@ impl Position {
                 column + 1
             ));
         }
-        self.vehicles[index] = vehicle.at(vehicle.position().wrapping_add_signed(sign * driven as isize));
+        self.vehicles[index] =
+            vehicle.at(vehicle.position().wrapping_add_signed(sign * driven as isize));
         if self.leads_out(index, sign) && self.is_at_exit() {
             let past_edge = self.arrival.unwrap_or(0) + distance.unsigned_abs() - driven;
             self.arrival = Some(past_edge.min(vehicle.length));

@@ -86,10 +86,13 @@ pub(crate) fn searched_solution(
         return solution_by(Methods::ALL, board, metric, budget);
     };
     let Some(moves) = packed_solution(&packed, metric, search, budget)? else { return Ok(None) };
-    let index =
-        |step: &Move| if &step.name == "x" { 0 } else { step.vehicle() as usize - usize::from(b'a') + 1 };
-    let mut slides: Vec<_> =
-        moves.iter().map(|it| Slide { vehicle: index(it), distance: it.distance as isize }).collect();
+    let index = |step: &Move| {
+        if &step.name == "x" { 0 } else { step.vehicle() as usize - usize::from(b'a') + 1 }
+    };
+    let mut slides: Vec<_> = moves
+        .iter()
+        .map(|it| Slide { vehicle: index(it), distance: it.distance as isize })
+        .collect();
     if metric == Metric::Moves {
         slides[moves.len() - 1].distance -= board.own_car().length as isize;
     }
@@ -111,7 +114,8 @@ pub(crate) fn solution_by(
         return Ok(None);
     }
     let turned = (board.exit.side != Side::East).then(|| board.facing_east());
-    let (bounds, ending) = large::solver::solve(turned.as_ref().unwrap_or(board), metric, methods, budget);
+    let (bounds, ending) =
+        large::solver::solve(turned.as_ref().unwrap_or(board), metric, methods, budget);
     let Err(cause) = ending else {
         return bounds.best.map(|(plan, _)| replayed(board, plan, metric)).transpose();
     };
@@ -125,7 +129,11 @@ pub(crate) fn solution_by(
 /// Turns slides on the board facing east into moves on the board itself, and replays them there.
 ///
 /// The last slide takes the own car to the edge, and may be of 0 squares.
-fn replayed(board: &Position, mut slides: Vec<Slide>, metric: Metric) -> Result<Vec<Move>, SolveError> {
+fn replayed(
+    board: &Position,
+    mut slides: Vec<Slide>,
+    metric: Metric,
+) -> Result<Vec<Move>, SolveError> {
     let own = board.own_car();
     for slide in &mut slides {
         if board.vehicles[slide.vehicle].is_horizontal == own.is_horizontal {
@@ -136,7 +144,9 @@ fn replayed(board: &Position, mut slides: Vec<Slide>, metric: Metric) -> Result<
         return Err(SolveError::Refused("the solution does not replay, which is a bug".into()));
     }
     match slides.last_mut() {
-        Some(last) if metric == Metric::Moves => last.distance += board.exit.sign() * own.length as isize,
+        Some(last) if metric == Metric::Moves => {
+            last.distance += board.exit.sign() * own.length as isize
+        }
         _ => slides.retain(|slide| slide.distance != 0),
     }
     Ok(slides.into_iter().map(|slide| board.spell(slide)).collect())

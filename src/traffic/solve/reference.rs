@@ -8,17 +8,28 @@ use crate::traffic::board::Position;
 use crate::traffic::options::Metric;
 
 /// The least cost, or `None` if the own car is trapped. `Err` if there are more than `max_states` to look at.
-pub(crate) fn fewest(board: &Position, metric: Metric, max_states: usize) -> Result<Option<u32>, ()> {
-    let key = |board: &Position| board.vehicles.iter().map(|it| it.position() as u8).collect::<Vec<_>>();
-    let (mut seen, mut queue) = (AHashSet::from([key(board)]), VecDeque::from([(board.clone(), 0)]));
+pub(crate) fn fewest(
+    board: &Position,
+    metric: Metric,
+    max_states: usize,
+) -> Result<Option<u32>, ()> {
+    let key =
+        |board: &Position| board.vehicles.iter().map(|it| it.position() as u8).collect::<Vec<_>>();
+    let (mut seen, mut queue) =
+        (AHashSet::from([key(board)]), VecDeque::from([(board.clone(), 0)]));
     while let Some((board, cost)) = queue.pop_front() {
         if board.is_solved() {
             // A car that starts at the edge still takes a move to drive off.
-            return Ok(Some(cost.max(u32::from(metric == Metric::Moves && board.arrival.is_none()))));
+            return Ok(Some(
+                cost.max(u32::from(metric == Metric::Moves && board.arrival.is_none())),
+            ));
         } else if seen.len() > max_states {
             return Err(());
         }
-        for slide in board.slides().into_iter().filter(|it| metric == Metric::Moves || it.distance.abs() == 1)
+        for slide in board
+            .slides()
+            .into_iter()
+            .filter(|it| metric == Metric::Moves || it.distance.abs() == 1)
         {
             let mut next = board.clone();
             next.apply(slide).expect("a listed move");

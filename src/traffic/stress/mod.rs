@@ -17,7 +17,10 @@ impl StressTest for Traffic {
         statement: include_str!("../../../data/kattis/traffic.tex"),
         solution: include_str!("../../../examples/solutions/traffic.c"),
         wrong: ["distance[head] + 1;\n        for", "distance[head];\n        for"],
-        slow: ["scenario++;", "scenario++;\n        for (int at = 0; at < STATES; at++) stamp[at] = 0;"],
+        slow: [
+            "scenario++;",
+            "scenario++;\n        for (int at = 0; at < STATES; at++) stamp[at] = 0;",
+        ],
         sample: include_str!("../../../data/traffic.in"),
     };
 

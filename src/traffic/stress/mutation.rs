@@ -8,7 +8,11 @@ use crate::traffic::generate::mutation;
 use crate::traffic::options::BoardRequest;
 use crate::traffic::scenario::Scenario;
 
-pub(super) fn mutated(scenario: &Scenario, request: &BoardRequest, rng: &mut Rng) -> Option<Scenario> {
+pub(super) fn mutated(
+    scenario: &Scenario,
+    request: &BoardRequest,
+    rng: &mut Rng,
+) -> Option<Scenario> {
     let mut board = in_order_of_names(scenario);
     if rng.percent(50) {
         board = mutation::mutated(board, &request.size(Size::Walls, 0..=0), rng);
@@ -19,7 +23,8 @@ pub(super) fn mutated(scenario: &Scenario, request: &BoardRequest, rng: &mut Rng
         let mut moved = vehicle.at(rng.below(board.lane_length(&vehicle) - vehicle.length + 1));
         if rng.percent(40) {
             moved.row = if moved.is_horizontal { rng.below(board.rows) } else { moved.row };
-            moved.column = if moved.is_horizontal { moved.column } else { rng.below(board.columns) };
+            moved.column =
+                if moved.is_horizontal { moved.column } else { rng.below(board.columns) };
         }
         board.vehicles[index] = moved;
     }
@@ -29,5 +34,8 @@ pub(super) fn mutated(scenario: &Scenario, request: &BoardRequest, rng: &mut Rng
     }
     board.name_in_sequence();
     let exit = Exit::ahead_of(*board.own_car());
-    Some(named_in_sequence(Position::new(board.size(), &board.vehicles, &board.walls, exit).ok()?, scenario))
+    Some(named_in_sequence(
+        Position::new(board.size(), &board.vehicles, &board.walls, exit).ok()?,
+        scenario,
+    ))
 }

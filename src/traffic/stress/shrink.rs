@@ -16,7 +16,8 @@ pub(crate) enum Edit {
 pub(super) fn edits(scenario: &Scenario) -> Vec<Edit> {
     let board = scenario.board();
     let count = board.vehicles.len();
-    let shortenings = (0..count).flat_map(|index| [Edit::Shorten(index, 0), Edit::Shorten(index, 1)]);
+    let shortenings =
+        (0..count).flat_map(|index| [Edit::Shorten(index, 0), Edit::Shorten(index, 1)]);
     std::iter::once(Edit::KeepOwnCarOnly)
         .chain((1..count).rev().map(Edit::Remove))
         .chain((0..board.walls.len()).rev().map(Edit::RemoveWall))

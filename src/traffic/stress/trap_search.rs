@@ -23,14 +23,17 @@ enum Part {
 fn neighbours(vehicles: &[Vehicle]) -> Vec<(Part, Vec<Vehicle>)> {
     let mut all = Vec::new();
     for (index, &vehicle) in vehicles.iter().enumerate() {
-        let replaced = |other: Vehicle| [&vehicles[..index], &[other], &vehicles[index + 1..]].concat();
+        let replaced =
+            |other: Vehicle| [&vehicles[..index], &[other], &vehicles[index + 1..]].concat();
         if vehicle.length == 3 {
             let car = Vehicle { length: 2, ..vehicle };
             let start = vehicle.position();
             all.push((Part::Square(vehicle.square_at(start + 2)), replaced(car)));
             all.push((Part::Square(vehicle.square_at(start)), replaced(car.at(start + 1))));
         }
-        all.extend((0..=SIDE - vehicle.length).map(|at| (Part::Position(index), replaced(vehicle.at(at)))));
+        all.extend(
+            (0..=SIDE - vehicle.length).map(|at| (Part::Position(index), replaced(vehicle.at(at)))),
+        );
         if index == 0 || !vehicle.is_horizontal || vehicle.length != 2 {
             continue;
         }
@@ -38,7 +41,8 @@ fn neighbours(vehicles: &[Vehicle]) -> Vec<(Part, Vec<Vehicle>)> {
         swapped.swap(0, index);
         all.push((Part::OwnCar(vehicle.row), swapped));
         let is_below = |it: &Vehicle| {
-            it.is_horizontal && (it.row, it.column, it.length) == (vehicle.row + 1, vehicle.column, 2)
+            it.is_horizontal
+                && (it.row, it.column, it.length) == (vehicle.row + 1, vehicle.column, 2)
         };
         if let Some(below @ 1..) = vehicles.iter().position(is_below) {
             let mut turned = replaced(Vehicle::vertical(vehicle.row, vehicle.column, 2));
@@ -54,7 +58,8 @@ pub(super) fn one_part_apart() -> Vec<Packed> {
     const PARTS: usize = SIDE * SIDE + 10 + (SIDE - 1) + SIDE;
     let mut covered = AHashSet::new();
     let mut boards = Vec::new();
-    let series = samples::<Traffic>(Profile::Edge, &[(Size::Vehicles, 4..=10)]).filter_map(|it| it.packed());
+    let series =
+        samples::<Traffic>(Profile::Edge, &[(Size::Vehicles, 4..=10)]).filter_map(|it| it.packed());
     for board in series.take(20_000) {
         let mut vehicles = board.vehicles();
         vehicles[1..].sort_by_key(|vehicle| vehicle.name);
@@ -103,7 +108,8 @@ pub(super) fn reordered() -> Vec<Packed> {
     let pairs = (0..SIDE).flat_map(|a| (0..a).map(move |b| [a, b]));
     let mut swaps: Vec<_> = pairs.flat_map(|lanes| [(true, lanes), (false, lanes)]).collect();
     let mut boards = Vec::new();
-    let series = samples::<Traffic>(Profile::Edge, &[(Size::Vehicles, 2..=6)]).filter_map(|it| it.packed());
+    let series =
+        samples::<Traffic>(Profile::Edge, &[(Size::Vehicles, 2..=6)]).filter_map(|it| it.packed());
     for board in series.take(20_000) {
         let mut vehicles = board.vehicles();
         vehicles[1..].sort_by_key(|vehicle| vehicle.name);
@@ -182,8 +188,9 @@ mod tests {
     fn every_square_alone_tells_two_answers_apart() {
         let boards = one_part_apart();
         let difference = |pair: &[Packed]| {
-            let differs =
-                |&at: &usize| pair[0].drawing[at / SIDE][at % SIDE] != pair[1].drawing[at / SIDE][at % SIDE];
+            let differs = |&at: &usize| {
+                pair[0].drawing[at / SIDE][at % SIDE] != pair[1].drawing[at / SIDE][at % SIDE]
+            };
             (0..SIDE * SIDE).filter(differs).collect::<Vec<_>>()
         };
         let differences: Vec<_> = boards.chunks(2).map(difference).collect();
@@ -195,15 +202,19 @@ mod tests {
     fn every_two_rows_and_every_two_columns_are_swapped() {
         let boards = reordered();
         assert_eq!(boards.len(), 2 * SIDE * (SIDE - 1));
-        let letters =
-            |board: &Packed| board.drawing.as_flattened().iter().map(|&it| u32::from(it)).sum::<u32>();
+        let letters = |board: &Packed| {
+            board.drawing.as_flattened().iter().map(|&it| u32::from(it)).sum::<u32>()
+        };
         assert!(boards.chunks(2).all(|pair| letters(&pair[0]) == letters(&pair[1])));
     }
 
     #[test]
     fn the_extremes_of_the_statement_are_reached() {
         let most = |fits: fn(&Vehicle) -> bool| {
-            most_of_a_kind().iter().map(|board| board.vehicles().iter().filter(|it| fits(it)).count()).max()
+            most_of_a_kind()
+                .iter()
+                .map(|board| board.vehicles().iter().filter(|it| fits(it)).count())
+                .max()
         };
         assert_eq!(
             [most(|it| it.length == 3), most(|it| it.is_horizontal), most(|it| !it.is_horizontal)],

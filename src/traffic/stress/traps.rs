@@ -75,8 +75,9 @@ pub(crate) fn all() -> Vec<Trap<Scenario>> {
 
 fn rule_traps() -> Vec<Trap<Scenario>> {
     let lone_cars = [2, 3].into_iter().flat_map(|length| {
-        (0..SIDE * SIDE)
-            .filter_map(move |at| Packed::in_sequence(&[Vehicle::horizontal(at / SIDE, at % SIDE, length)]))
+        (0..SIDE * SIDE).filter_map(move |at| {
+            Packed::in_sequence(&[Vehicle::horizontal(at / SIDE, at % SIDE, length)])
+        })
     });
     vec![
         trap(
@@ -96,9 +97,12 @@ fn rule_traps() -> Vec<Trap<Scenario>> {
             "an own car outside the third row",
             |it| own_car(it).row != 2,
         ),
-        feature_trap("own-truck", "an own car taken to be 2 long", "an own car that is a truck", |it| {
-            own_car(it).length == 3
-        }),
+        feature_trap(
+            "own-truck",
+            "an own car taken to be 2 long",
+            "an own car that is a truck",
+            |it| own_car(it).length == 3,
+        ),
         feature_trap(
             "shared-row",
             "another vehicle that leaves the board or is passed through",
@@ -140,16 +144,23 @@ fn every_vehicle_moves() -> Vec<Packed> {
     let mut adds_a_kind = |board: &Packed| {
         let (vehicles, Some(plan)) = (board.vehicles(), board.solution()) else { return false };
         let mut is_new = false;
-        for (index, it) in
-            vehicles.iter().enumerate().skip(1).filter(|(_, it)| plan.iter().any(|step| step.name == it.name))
+        for (index, it) in vehicles
+            .iter()
+            .enumerate()
+            .skip(1)
+            .filter(|(_, it)| plan.iter().any(|step| step.name == it.name))
         {
             let shape = (it.is_horizontal, it.length);
             let beside = (it.row.cmp(&vehicles[0].row), it.column.cmp(&vehicles[0].column));
-            let kinds =
-                [Kind::Letter(it.letter()), Kind::Lane(shape, it.lane()), Kind::Beside(shape, beside)];
+            let kinds = [
+                Kind::Letter(it.letter()),
+                Kind::Lane(shape, it.lane()),
+                Kind::Beside(shape, beside),
+            ];
             if kinds.iter().any(|kind| counts.get(kind) < Some(&3)) {
                 let walls = it.squares().map(|(row, column)| 1 << (8 * row + column)).sum();
-                let others = Packed::in_sequence(&[&vehicles[..index], &vehicles[index + 1..]].concat());
+                let others =
+                    Packed::in_sequence(&[&vehicles[..index], &vehicles[index + 1..]].concat());
                 if others.is_some_and(|others| {
                     Packed { walls, ..others }.fewest_moves() != Some(plan.len() as u32)
                 }) {
@@ -161,7 +172,11 @@ fn every_vehicle_moves() -> Vec<Packed> {
         is_new
     };
     let common = boards(Profile::Random, &[(Size::Vehicles, 7..=10)]).take(5_000);
-    BEHIND_THE_OWN_CAR.map(board).into_iter().chain(common.filter(|board| adds_a_kind(board))).collect()
+    BEHIND_THE_OWN_CAR
+        .map(board)
+        .into_iter()
+        .chain(common.filter(|board| adds_a_kind(board)))
+        .collect()
 }
 
 /// A way to group vehicles. A shape is whether a vehicle is horizontal, and its length.
@@ -223,8 +238,12 @@ fn state_traps() -> Vec<Trap<Scenario>> {
     let small = board("...... ....B. AA..B. ...... ...... ......");
     let solvable: Vec<_> = chosen(6, |it| it.fewest_moves() >= Some(4)).collect();
     let trapped: Vec<_> = chosen(6, |it| it.fewest_moves().is_none()).collect();
-    let repeated =
-        [small].iter().chain(&solvable[..3]).chain(&trapped[..2]).flat_map(|&it| [it; 2]).collect::<Vec<_>>();
+    let repeated = [small]
+        .iter()
+        .chain(&solvable[..3])
+        .chain(&trapped[..2])
+        .flat_map(|&it| [it; 2])
+        .collect::<Vec<_>>();
     let nearby = solvable[..2]
         .iter()
         .map(|&it| along_solution(it))
@@ -241,7 +260,11 @@ fn state_traps() -> Vec<Trap<Scenario>> {
             "a cache across scenarios whose key forgets the order of the rows or the columns",
             super::trap_search::reordered(),
         ),
-        trap("repeated-board", "visited states that are not cleared between scenarios", repeated.repeat(2)),
+        trap(
+            "repeated-board",
+            "visited states that are not cleared between scenarios",
+            repeated.repeat(2),
+        ),
         trap(
             "nearby-boards",
             "state from an earlier scenario that a position a few moves away runs into",
@@ -314,31 +337,40 @@ const NEARLY_FULL: [&str; 20] = [
 ];
 
 fn census_trap(name: &str, catches: &str, column: usize, time_factor: u32) -> Trap<Scenario> {
-    Trap { time_factor, ..trap(name, catches, CENSUS_RECORDS.map(|records| board(records[column]))) }
+    Trap {
+        time_factor,
+        ..trap(name, catches, CENSUS_RECORDS.map(|records| board(records[column])))
+    }
 }
 
 /// A trapped board, and the deepest solvable one that lacks one of its vehicles. That vehicle gets the last letter and
 /// stands at position 0, so a key made of the positions is the same in both searches.
 fn with_follower(trapped: &Packed) -> [Packed; 2] {
     let vehicles = trapped.vehicles();
-    let pairs = (1..vehicles.len()).filter(|&index| vehicles[index].position() == 0).filter_map(|index| {
-        let mut order = vehicles.to_vec();
-        order[index..].rotate_left(1);
-        Some([Packed::in_sequence(&order)?, Packed::in_sequence(&order[..order.len() - 1])?])
-    });
+    let pairs =
+        (1..vehicles.len()).filter(|&index| vehicles[index].position() == 0).filter_map(|index| {
+            let mut order = vehicles.to_vec();
+            order[index..].rotate_left(1);
+            Some([Packed::in_sequence(&order)?, Packed::in_sequence(&order[..order.len() - 1])?])
+        });
     pairs.max_by_key(|[_, follower]| follower.fewest_moves()).expect("a tested board")
 }
 
 fn capacity_traps() -> Vec<Trap<Scenario>> {
-    let deepest =
-        DEEP_BOARDS.iter().max_by_key(|it| it.fewest_moves()).expect("a tested list").with_judge_letters();
+    let deepest = DEEP_BOARDS
+        .iter()
+        .max_by_key(|it| it.fewest_moves())
+        .expect("a tested list")
+        .with_judge_letters();
     let depths = along_solution(deepest);
     let filler = board("...... ..B... AAB... ...... ...... ......");
     // Each has its own fleet, so that no probe overwrites the marks of another.
-    let probes =
-        chosen(12, |it| it.vehicle_count() >= 5 && own_car(it).length == 2 && it.fewest_moves() >= Some(4));
+    let probes = chosen(12, |it| {
+        it.vehicle_count() >= 5 && own_car(it).length == 2 && it.fewest_moves() >= Some(4)
+    });
     let pairs: Vec<_> = probes.map(|it| [it; 2]).collect();
-    let ten = boards(Profile::Random, &[(Size::Vehicles, 10..=10)]).filter(|it| it.fewest_moves() >= Some(5));
+    let ten = boards(Profile::Random, &[(Size::Vehicles, 10..=10)])
+        .filter(|it| it.fewest_moves() >= Some(5));
     let after_trapped = [1, 3].into_iter().flat_map(|record| {
         let pair = with_follower(&board(CENSUS_RECORDS[record][2]));
         pair.into_iter().chain(depths.iter().copied().step_by(16))
@@ -346,7 +378,11 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
     let after_trapped: Vec<_> = after_trapped.collect();
     let varied = chosen(1100, |it| it.vehicle_count() <= 6 || it.fewest_moves() >= Some(6));
     vec![
-        trap("ten-vehicles", "arrays or state keys that are too small for 10 vehicles", ten.take(48)),
+        trap(
+            "ten-vehicles",
+            "arrays or state keys that are too small for 10 vehicles",
+            ten.take(48),
+        ),
         trap(
             "most-of-a-kind",
             "too little room for trucks, for the vehicles of one axis, or for those of one lane",
@@ -354,9 +390,23 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
         ),
         trap("deepest-board", &format!("a depth limit below {} moves", depths.len()), [deepest]),
         Trap { time_factor: 4, ..trap("every-depth", "a wrong count at some depth", depths) },
-        trap("deep-boards", "searches that lose states or stop early", boards(Profile::Hard, &[]).take(12)),
-        census_trap("deepest-by-vehicles", "a depth limit that grows too slowly with the vehicles", 0, 1),
-        census_trap("largest-solvable", "a search that is slow or too small where moves abound", 1, 4),
+        trap(
+            "deep-boards",
+            "searches that lose states or stop early",
+            boards(Profile::Hard, &[]).take(12),
+        ),
+        census_trap(
+            "deepest-by-vehicles",
+            "a depth limit that grows too slowly with the vehicles",
+            0,
+            1,
+        ),
+        census_trap(
+            "largest-solvable",
+            "a search that is slow or too small where moves abound",
+            1,
+            4,
+        ),
         census_trap(
             "largest-trapped",
             "a queue or a table too small for the 110,513 states of a trapped board",
@@ -381,18 +431,27 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
         },
         Trap {
             time_factor: 4,
-            ..trap("after-trapped", "state that survives the search of a large trapped board", after_trapped)
+            ..trap(
+                "after-trapped",
+                "state that survives the search of a large trapped board",
+                after_trapped,
+            )
         },
         Trap {
             time_factor: 4,
-            ..trap("hashed-states", "a short hash that is used as a state's key", NARROW_SOLUTIONS.map(board))
+            ..trap(
+                "hashed-states",
+                "a short hash that is used as a state's key",
+                NARROW_SOLUTIONS.map(board),
+            )
         },
         Trap {
             time_factor: 4,
             ..trap(
                 "longest-search",
                 "a 16-bit queue index: a plain search meets over 80,000 states before it solves these boards",
-                ["oBBHIJAAoHIJooGCCoooGDDooEEooooFFooo", "ooBBoJooCCIJooAAIJoooHDDoooHEEooFFGG"].map(board),
+                ["oBBHIJAAoHIJooGCCoooGDDooEEooooFFooo", "ooBBoJooCCIJooAAIJoooHDDoooHEEooFFGG"]
+                    .map(board),
             )
         },
         trap(
@@ -400,7 +459,15 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
             "a counter or a stamp of 8 bits, or room for 100 scenarios",
             wrapping_input(256, &pairs, &filler),
         ),
-        trap("1100-boards", "room for 1,000 scenarios, tables that fill up, and rare wrong moves", varied),
-        trap("16-bit-counter", "a counter or a stamp of 16 bits", wrapping_input(1 << 16, &pairs, &filler)),
+        trap(
+            "1100-boards",
+            "room for 1,000 scenarios, tables that fill up, and rare wrong moves",
+            varied,
+        ),
+        trap(
+            "16-bit-counter",
+            "a counter or a stamp of 16 bits",
+            wrapping_input(1 << 16, &pairs, &filler),
+        ),
     ]
 }

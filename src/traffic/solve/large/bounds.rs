@@ -50,13 +50,19 @@ impl Bounds {
     }
 
     pub(super) fn is_decided(&self) -> bool {
-        self.is_trapped || self.upper().is_some_and(|upper| upper <= self.lower.max(self.good_enough))
+        self.is_trapped
+            || self.upper().is_some_and(|upper| upper <= self.lower.max(self.good_enough))
     }
 
     pub fn describe(&self, metric: Metric) -> String {
         match self.upper() {
-            Some(upper) => format!("it takes from {} to {}", self.lower, counted(upper, metric.unit())),
-            None => format!("it takes at least {}, if it can be solved", counted(self.lower, metric.unit())),
+            Some(upper) => {
+                format!("it takes from {} to {}", self.lower, counted(upper, metric.unit()))
+            }
+            None => format!(
+                "it takes at least {}, if it can be solved",
+                counted(self.lower, metric.unit())
+            ),
         }
     }
 }

@@ -90,7 +90,12 @@ impl<'a> Cores<'a> {
         let counter = match name {
             Name::Cost(index) => &mut self.formula.counters[index],
             Name::Sum(_) => {
-                &mut self.sums.iter_mut().find(|sum| sum.0 == name).expect("the sum of a relaxed core").1
+                &mut self
+                    .sums
+                    .iter_mut()
+                    .find(|sum| sum.0 == name)
+                    .expect("the sum of a relaxed core")
+                    .1
             }
         };
         self.limits.push(Limit {
@@ -130,7 +135,8 @@ impl<'a> Cores<'a> {
                 if !memory.covers(self.bytes() + larger, larger, budget)? {
                     return Ok(false);
                 }
-                let (candidates, next_number) = (std::mem::take(&mut self.found).into(), self.next_number);
+                let (candidates, next_number) =
+                    (std::mem::take(&mut self.found).into(), self.next_number);
                 *self = Self {
                     candidates,
                     next_number,
@@ -171,7 +177,12 @@ impl<'a> Cores<'a> {
     fn check(&mut self, candidate: &Core) {
         let literals = |limits: &[Limit]| -> Option<Vec<_>> {
             let literal = |old: &Limit| {
-                Some(limits.iter().find(|it| (it.counter, it.level) == (old.counter, old.level))?.literal)
+                Some(
+                    limits
+                        .iter()
+                        .find(|it| (it.counter, it.level) == (old.counter, old.level))?
+                        .literal,
+                )
             };
             candidate.limits.iter().map(literal).collect()
         };
@@ -202,7 +213,9 @@ impl<'a> Cores<'a> {
             budget.check()?;
             match self.formula.sat.solve(&[&needed[..], &untried].concat(), CONFLICTS_TO_SHRINK) {
                 Answer::Core(core) => {
-                    [&mut needed, &mut untried].into_iter().for_each(|it| it.retain(|it| core.contains(it)));
+                    [&mut needed, &mut untried]
+                        .into_iter()
+                        .for_each(|it| it.retain(|it| core.contains(it)));
                 }
                 _ => needed.push(literal),
             }
@@ -212,7 +225,8 @@ impl<'a> Cores<'a> {
 
     fn relax(&mut self) {
         for index in std::mem::replace(&mut self.relaxed, self.found.len())..self.found.len() {
-            let (name, limits) = (Name::Sum(self.found[index].number), self.found[index].limits.clone());
+            let (name, limits) =
+                (Name::Sum(self.found[index].number), self.found[index].limits.clone());
             limits.iter().for_each(|limit| self.limit(limit.counter, limit.level + 1));
             if limits.len() > 1 {
                 let passed = limits.iter().map(|limit| !limit.literal).collect();

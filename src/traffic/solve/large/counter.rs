@@ -31,7 +31,11 @@ impl Counter {
             let (is_odd, mut entries) = (self.totals.len().is_multiple_of(2), vec![Lit::FALSE]);
             for (index, &input) in self.inputs.iter().enumerate() {
                 let entry = sat.fresh();
-                let rises = if matches!(self.counted, Counted::Changes) && !is_odd { !input } else { input };
+                let rises = if matches!(self.counted, Counted::Changes) && !is_odd {
+                    !input
+                } else {
+                    input
+                };
                 sat.add([!self.last_level[index], !rises, entry]);
                 sat.add([!entries[index], entry]);
                 entries.push(entry);

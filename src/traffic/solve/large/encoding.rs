@@ -33,7 +33,8 @@ pub(super) struct Formula {
 
 impl Formula {
     pub fn new(model: &Model, rounds: usize) -> Self {
-        let mut formula = Self { sat: Sat::new(), rounds, orders: Vec::new(), counters: Vec::new() };
+        let mut formula =
+            Self { sat: Sat::new(), rounds, orders: Vec::new(), counters: Vec::new() };
         for slider in &model.sliders {
             formula.add_vehicle(slider, model.metric);
         }
@@ -49,12 +50,14 @@ impl Formula {
     fn add_vehicle(&mut self, slider: &Slider, metric: Metric) {
         let (sat, is_own_car, boundaries) =
             (&mut self.sat, self.orders.is_empty(), slider.low + 1..=slider.high);
-        let fixed =
-            |position: usize| std::array::from_fn(|at| if at <= position { Lit::TRUE } else { Lit::FALSE });
+        let fixed = |position: usize| {
+            std::array::from_fn(|at| if at <= position { Lit::TRUE } else { Lit::FALSE })
+        };
         let (lowest, last): (Thresholds, Thresholds) = (fixed(slider.low), fixed(slider.high));
         let mut orders = vec![fixed(slider.start())];
         // A fresh variable is tried as false first, so each is made to mean that its boundary has been crossed.
-        let crossed = |literal: Lit, at: usize| if at <= slider.start() { !literal } else { literal };
+        let crossed =
+            |literal: Lit, at: usize| if at <= slider.start() { !literal } else { literal };
         for round in 1..self.rounds {
             if !slider.may_move(self.rounds - round) {
                 orders.push(orders[round - 1]);
@@ -80,7 +83,8 @@ impl Formula {
             self.counters.extend(boundaries.map(|at| Counter::new(Counted::Changes, sides(at))));
         } else {
             let mut moves = Vec::new();
-            for [before, after] in orders.array_windows().filter(|[before, after]| before != after) {
+            for [before, after] in orders.array_windows().filter(|[before, after]| before != after)
+            {
                 let has_moved = sat.fresh();
                 for at in boundaries.clone() {
                     sat.add([!before[at], after[at], has_moved]);
@@ -107,8 +111,9 @@ impl Formula {
                 for (ends, &across) in orders.windows(2).zip(&*square) {
                     // It holds the square if it is at or before it at one end of the round, and reaches it at the
                     // other. The first clause follows from the other two, but is quicker to propagate.
-                    for (low, high) in
-                        [(1, 1), (0, 1), (1, 0)].into_iter().take(if ends[0] == ends[1] { 1 } else { 3 })
+                    for (low, high) in [(1, 1), (0, 1), (1, 0)]
+                        .into_iter()
+                        .take(if ends[0] == ends[1] { 1 } else { 3 })
                     {
                         let holds = if slider.vehicle.is_horizontal { across } else { !across };
                         self.sat.add([ends[low][at + 1], !ends[high][first], holds]);
@@ -132,16 +137,21 @@ impl Formula {
 
     /// The plan of the last model.
     pub fn plan(&self) -> Plan {
-        let position = |order: &Thresholds| order.iter().filter(|&&it| self.sat.value(it)).count() as isize;
+        let position =
+            |order: &Thresholds| order.iter().filter(|&&it| self.sat.value(it)).count() as isize;
         let mut plan = Plan::new();
         for round in 0..self.rounds {
-            let ends =
-                self.orders.iter().map(|orders| (position(&orders[round]), position(&orders[round + 1])));
-            let mut slides: Vec<_> = ends.enumerate().filter(|(_, (from, to))| from != to).collect();
+            let ends = self
+                .orders
+                .iter()
+                .map(|orders| (position(&orders[round]), position(&orders[round + 1])));
+            let mut slides: Vec<_> =
+                ends.enumerate().filter(|(_, (from, to))| from != to).collect();
             slides.sort_by_key(|&(_, (from, to))| (from - to).signum() * from);
             for (vehicle, (from, to)) in slides {
                 let distance =
-                    plan.pop_if(|last| last.vehicle == vehicle).map_or(0, |it| it.distance) + to - from;
+                    plan.pop_if(|last| last.vehicle == vehicle).map_or(0, |it| it.distance) + to
+                        - from;
                 plan.extend((distance != 0).then_some(Slide { vehicle, distance }));
             }
         }

@@ -42,7 +42,9 @@ impl Slider {
     pub fn can_meet(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.span(), other.span());
         if self.vehicle.is_horizontal == other.vehicle.is_horizontal {
-            self.vehicle.lane() == other.vehicle.lane() && ours.start < theirs.end && theirs.start < ours.end
+            self.vehicle.lane() == other.vehicle.lane()
+                && ours.start < theirs.end
+                && theirs.start < ours.end
         } else {
             ours.contains(&other.vehicle.lane()) && theirs.contains(&self.vehicle.lane())
         }
@@ -65,7 +67,12 @@ impl Model {
         let mut sliders = Vec::with_capacity(movers.len());
         for (index, (&vehicle, mover)) in board.vehicles.iter().zip(movers).enumerate() {
             if index == 0 || mover.low < mover.high {
-                sliders.push(Slider { index, vehicle, low: mover.low.into(), high: mover.high.into() });
+                sliders.push(Slider {
+                    index,
+                    vehicle,
+                    low: mover.low.into(),
+                    high: mover.high.into(),
+                });
             }
         }
         Self { sliders, metric }
@@ -94,7 +101,8 @@ impl Model {
     /// Whether a vehicle of the other axis can cover this place of a slider's lane.
     pub fn is_crossed(&self, slider: &Slider, at: usize) -> bool {
         let crosses = |other: &Slider| {
-            other.vehicle.is_horizontal != slider.vehicle.is_horizontal && other.vehicle.lane() == at
+            other.vehicle.is_horizontal != slider.vehicle.is_horizontal
+                && other.vehicle.lane() == at
         };
         self.sliders.iter().any(|other| crosses(other) && other.can_meet(slider))
     }
@@ -103,7 +111,9 @@ impl Model {
 /// The index of the nearest slider further along the same lane.
 pub(super) fn next_in_lane(sliders: &[Slider], slider: &Slider) -> Option<usize> {
     let lane = |it: &Slider| (it.vehicle.is_horizontal, it.vehicle.lane());
-    let ahead =
-        sliders.iter().enumerate().filter(|(_, it)| lane(it) == lane(slider) && it.start() > slider.start());
+    let ahead = sliders
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| lane(it) == lane(slider) && it.start() > slider.start());
     ahead.min_by_key(|(_, it)| it.start()).map(|(index, _)| index)
 }

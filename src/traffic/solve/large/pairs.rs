@@ -47,14 +47,17 @@ pub(super) fn proves_trapped(model: &Model, budget: &mut Budget) -> Result<bool,
 impl<'a> Pairs<'a> {
     fn new(sliders: &'a [Slider]) -> Self {
         let width = sliders.len().next_multiple_of(LANES);
-        let (rows, clear) =
-            (vec![0; sliders.len() * MAX_SIDE * width], vec![Positions::MAX; MAX_SIDE * MAX_SIDE * width]);
+        let (rows, clear) = (
+            vec![0; sliders.len() * MAX_SIDE * width],
+            vec![Positions::MAX; MAX_SIDE * MAX_SIDE * width],
+        );
         let mut pairs = Self { sliders, width, rows, clear };
         // The padding is vehicles that stand at position 0 for ever.
         let start: Vec<_> =
             (0..width).map(|index| 1 << sliders.get(index).map_or(0, Slider::start)).collect();
         for (index, slider) in sliders.iter().enumerate() {
-            pairs.rows[(index * MAX_SIDE + slider.start()) * width..][..width].copy_from_slice(&start);
+            pairs.rows[(index * MAX_SIDE + slider.start()) * width..][..width]
+                .copy_from_slice(&start);
             for at in slider.low..=slider.high {
                 for (row, column) in slider.vehicle.at(at).squares() {
                     pairs.clear[(row * MAX_SIDE + column) * width + index] &= !(1 << at);
@@ -75,7 +78,8 @@ impl<'a> Pairs<'a> {
         let (mut kept, mut has_grown) = (vec![0; self.width], false);
         for (vehicle, slider) in self.sliders.iter().enumerate() {
             for at in slider.low..slider.high {
-                has_grown |= self.step(vehicle, [at, at + 1], at + slider.vehicle.length, &mut kept);
+                has_grown |=
+                    self.step(vehicle, [at, at + 1], at + slider.vehicle.length, &mut kept);
             }
             for at in (slider.low..slider.high).rev() {
                 has_grown |= self.step(vehicle, [at + 1, at], at, &mut kept);
@@ -134,7 +138,8 @@ impl<'a> Pairs<'a> {
 #[inline(always)]
 fn all_meet(first: &[Positions], second: &[Positions]) -> bool {
     let (first, second) = (first.as_chunks::<LANES>().0, second.as_chunks::<LANES>().0);
-    let meet =
-        |(a, b): (&[u16; LANES], &[u16; LANES])| a.iter().zip(b).fold(true, |all, (a, b)| all & (a & b != 0));
+    let meet = |(a, b): (&[u16; LANES], &[u16; LANES])| {
+        a.iter().zip(b).fold(true, |all, (a, b)| all & (a & b != 0))
+    };
     first.iter().zip(second).fold(true, |all, pair| all & meet(pair))
 }

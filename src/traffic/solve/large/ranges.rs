@@ -77,7 +77,8 @@ pub(crate) fn movers_of(board: &Position) -> Option<ArrayVec<Mover, MAX_VEHICLES
         let mut floor = 0;
         for start in crate::sys::bits(starts[line].into()) {
             let index = usize::from(starting_at[line][start as usize % MAX_SIDE]);
-            let low = floor.max((u32::BITS - (pinned[line] & ((1 << start) - 1)).leading_zeros()) as u8);
+            let low =
+                floor.max((u32::BITS - (pinned[line] & ((1 << start) - 1)).leading_zeros()) as u8);
             floor = low + movers[index].length;
             members.push((index, low));
         }

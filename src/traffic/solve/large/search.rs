@@ -34,8 +34,14 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// `vehicles` include the own car, and `lower_bound` has been proved.
-    pub fn among(model: &'a Model, axes: &'static [Axis], vehicles: Vec<usize>, lower_bound: usize) -> Self {
-        let contender = |&axis| Contender { search: search_along(axis, model, &vehicles), work_done: 0 };
+    pub fn among(
+        model: &'a Model,
+        axes: &'static [Axis],
+        vehicles: Vec<usize>,
+        lower_bound: usize,
+    ) -> Self {
+        let contender =
+            |&axis| Contender { search: search_along(axis, model, &vehicles), work_done: 0 };
         let contenders = axes.iter().map(contender).collect();
         Self { model, axes, vehicles, contenders, lower_bound }
     }
@@ -54,7 +60,8 @@ impl<'a> Search<'a> {
         let bytes_elsewhere = memory.bytes_elsewhere;
         while work > 0 {
             let Some(next) = self.next_contender() else { return Ok(Progress::TooLarge) };
-            memory.bytes_elsewhere = bytes_elsewhere + self.bytes() - self.contenders[next].search.bytes();
+            memory.bytes_elsewhere =
+                bytes_elsewhere + self.bytes() - self.contenders[next].search.bytes();
             let contender = &mut self.contenders[next];
             let turn = (contender.work_done / 8).max(MIN_TURN).min(work);
             let mut unused = turn;
@@ -81,8 +88,9 @@ impl<'a> Search<'a> {
 
     fn next_contender(&self) -> Option<usize> {
         let highest = self.contenders.iter().map(|it| it.search.lower_bound()).max()?;
-        let weighted =
-            |it: &Contender| it.work_done * if it.search.lower_bound() < highest { LEAD } else { 1 };
+        let weighted = |it: &Contender| {
+            it.work_done * if it.search.lower_bound() < highest { LEAD } else { 1 }
+        };
         (0..self.contenders.len()).min_by_key(|&index| weighted(&self.contenders[index]))
     }
 
@@ -97,8 +105,10 @@ impl<'a> Search<'a> {
         let mut vehicles: Vec<_> = self.model.sliders.iter().map(|slider| slider.vehicle).collect();
         for slide in plan {
             let vehicle = &mut vehicles[slide.vehicle];
-            let (from, to) = (vehicle.position(), vehicle.position().wrapping_add_signed(slide.distance));
-            let squares = (from.min(to)..from.max(to) + vehicle.length).map(|at| vehicle.square_at(at));
+            let (from, to) =
+                (vehicle.position(), vehicle.position().wrapping_add_signed(slide.distance));
+            let squares =
+                (from.min(to)..from.max(to) + vehicle.length).map(|at| vehicle.square_at(at));
             squares.for_each(|(row, column)| swept[row][column] = true);
             *vehicle = vehicle.at(to);
         }

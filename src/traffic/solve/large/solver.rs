@@ -30,7 +30,8 @@ pub(crate) fn solve(
     plans.start(&movers, metric);
     let mut close_bounds = || {
         let nodes = methods.first_turn / UNITS_PER_NODE;
-        let has_plans = methods.plans && advance_plans(&mut plans, nodes, metric, &mut bounds, budget)?;
+        let has_plans =
+            methods.plans && advance_plans(&mut plans, nodes, metric, &mut bounds, budget)?;
         if bounds.is_decided() {
             return Ok(());
         }

@@ -21,7 +21,8 @@ pub(super) fn trapping_vehicles(
     for index in (1..kept.len()).rev() {
         budget.check()?;
         kept.remove(index);
-        let subset = Model { sliders: kept.iter().map(|&index| model.sliders[index]).collect(), ..*model };
+        let subset =
+            Model { sliders: kept.iter().map(|&index| model.sliders[index]).collect(), ..*model };
         if let Answer::Satisfiable = Formula::new(&subset, rounds).sat.solve(&[], CONFLICTS) {
             kept.insert(index, index);
         }

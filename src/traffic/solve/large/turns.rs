@@ -72,7 +72,8 @@ impl<'a> Turns<'a> {
     ) -> Self {
         // The lane search would come to these vehicles too, but only by starting again for each few.
         let is_needed = |&slider: &usize| {
-            slider == 0 || plans.as_ref().is_some_and(|plans| plans.has_moved(model.sliders[slider].index))
+            slider == 0
+                || plans.as_ref().is_some_and(|plans| plans.has_moved(model.sliders[slider].index))
         };
         let vehicles = (0..model.sliders.len()).filter(is_needed).collect();
         Self {
@@ -82,7 +83,8 @@ impl<'a> Turns<'a> {
             plans,
             plans_bound: bounds.lower,
             bounds,
-            lanes: (!methods.axes.is_empty()).then(|| Search::among(model, methods.axes, vehicles, 0)),
+            lanes: (!methods.axes.is_empty())
+                .then(|| Search::among(model, methods.axes, vehicles, 0)),
             cores: None,
         }
     }
@@ -163,7 +165,8 @@ impl<'a> Turns<'a> {
         let before = self.bounds.lower;
         let slides = if self.model.metric == Metric::Steps { before / 2 } else { before };
         let units_per_node = UNITS_PER_NODE * (1 + slides as u64 / SLIDES_PER_NODE);
-        if !advance_plans(plans, 1 + turn / units_per_node, self.model.metric, self.bounds, budget)? {
+        if !advance_plans(plans, 1 + turn / units_per_node, self.model.metric, self.bounds, budget)?
+        {
             self.plans = None;
         }
         if self.bounds.lower > before {
@@ -200,8 +203,8 @@ impl<'a> Turns<'a> {
     /// Once SAT has refuted many rounds, the board is probably trapped. The lane search then starts again on a few vehicles.
     fn choose_subset(&mut self, budget: &mut Budget) -> Result<(), SolveError> {
         let rounds = self.methods.subset_rounds;
-        let is_due =
-            self.may_be_trapped() && self.cores.as_ref().is_some_and(|cores| cores.lower_bound > rounds);
+        let is_due = self.may_be_trapped()
+            && self.cores.as_ref().is_some_and(|cores| cores.lower_bound > rounds);
         if is_due && let Some(lanes) = &mut self.lanes {
             let vehicles = subset::trapping_vehicles(self.model, rounds, budget)?;
             *lanes = Search::among(self.model, self.methods.axes, vehicles, lanes.lower_bound);

@@ -86,8 +86,9 @@ impl Search {
                     self.trace_forward(best.node);
                     let state = self.forward.nodes()[best.node].state;
                     let ahead = 1..=placements.steps_to_last(state);
-                    self.plan
-                        .extend(ahead.map(|steps| placements.after(state, state.trailing_zeros() + steps)));
+                    self.plan.extend(
+                        ahead.map(|steps| placements.after(state, state.trailing_zeros() + steps)),
+                    );
                 } else if is_found {
                     self.trace_best(placements, best);
                 }
@@ -118,8 +119,9 @@ impl Search {
         self.forward.examine::<false>(placements, u64::MAX, |node, state, moves| {
             let in_the_way = placements.in_the_way(state);
             let blockers = state & in_the_way;
-            let is_easy =
-                placements.vehicles_in(blockers) & !placements.vehicles_in(moves & !in_the_way) == 0;
+            let is_easy = placements.vehicles_in(blockers)
+                & !placements.vehicles_in(moves & !in_the_way)
+                == 0;
             if !is_easy && best.slides == u32::MAX {
                 return true;
             }
@@ -161,11 +163,15 @@ impl Search {
         // A side with no moves left has visited its whole cluster without meeting the other side.
         while self.forward.has_pending() && self.backward.has_pending() {
             budget.check()?;
-            let side =
-                if self.forward.width() <= self.backward.width() { Side::Forward } else { Side::Backward };
+            let side = if self.forward.width() <= self.backward.width() {
+                Side::Forward
+            } else {
+                Side::Backward
+            };
             if let Some((parent, state)) = self.advance::<true>(placements, side) {
-                let index_in =
-                    |side: &Frontier| side.nodes().iter().rposition(|node| node.state == state).unwrap_or(0);
+                let index_in = |side: &Frontier| {
+                    side.nodes().iter().rposition(|node| node.state == state).unwrap_or(0)
+                };
                 let (ahead, behind) = if side == Side::Forward {
                     (parent, index_in(&self.backward))
                 } else {
@@ -204,8 +210,10 @@ impl Search {
         self.frontier(side).begin_level();
         loop {
             self.make_room(STATES_PER_TURN);
-            let frontier = if side == Side::Forward { &mut self.forward } else { &mut self.backward };
-            let meeting = frontier.advance::<TWO_SIDED>(placements, self.seen.side(side), STATES_PER_TURN);
+            let frontier =
+                if side == Side::Forward { &mut self.forward } else { &mut self.backward };
+            let meeting =
+                frontier.advance::<TWO_SIDED>(placements, self.seen.side(side), STATES_PER_TURN);
             if meeting.is_some() || !frontier.has_pending() {
                 return meeting;
             }
@@ -242,7 +250,8 @@ impl Search {
         for blocker in bits(state & in_the_way) {
             // The shortest slide that will do.
             let choices = bits(exits & placements[blocker].vehicle);
-            state = placements.after(state, choices.min_by_key(|to| to.abs_diff(blocker)).unwrap_or(blocker));
+            state = placements
+                .after(state, choices.min_by_key(|to| to.abs_diff(blocker)).unwrap_or(blocker));
             self.plan.push(state);
         }
     }

@@ -46,9 +46,14 @@ impl Packed {
     /// Reads a drawing of letters and dots, with no branch on its contents but the final one. The own car
     /// is `own_letter` in either case. Returns the board and its number of vehicles, if it is legal.
     #[inline(always)]
-    pub(crate) fn from_drawing(drawing: Drawing, own_letter: u8, walls: u64) -> Option<(Self, usize)> {
+    pub(crate) fn from_drawing(
+        drawing: Drawing,
+        own_letter: u8,
+        walls: u64,
+    ) -> Option<(Self, usize)> {
         let row = |index: usize| drawing.get(index).map_or(0, |&row| u64::from_le_bytes(row));
-        let vector = |first: u64, second: u64| bytemuck::cast::<_, u8x16>([first.to_le(), second.to_le()]);
+        let vector =
+            |first: u64, second: u64| bytemuck::cast::<_, u8x16>([first.to_le(), second.to_le()]);
         let rows = |index| vector(row(index), row(index + 1));
         let folded = |index| rows(index) | u8x16::splat(0x20);
 
@@ -82,7 +87,12 @@ impl Packed {
 
     /// A board with no drawing. It can be solved, and must be lettered before it is shown.
     #[inline]
-    pub(crate) const fn unlettered(east_links: u64, south_links: u64, own: u64, walls: u64) -> Self {
+    pub(crate) const fn unlettered(
+        east_links: u64,
+        south_links: u64,
+        own: u64,
+        walls: u64,
+    ) -> Self {
         Self { drawing: EMPTY_DRAWING, east_links, south_links, own, walls }
     }
 

@@ -53,8 +53,13 @@ impl Explorer {
         self.search(&[state], false, 0, usize::MAX);
         let at_edge = 1 << self.placements[0].vehicle.ilog2();
         self.goals.clear();
-        self.goals
-            .extend(self.frontier.nodes().iter().map(|node| node.state).filter(|state| state & at_edge != 0));
+        self.goals.extend(
+            self.frontier
+                .nodes()
+                .iter()
+                .map(|node| node.state)
+                .filter(|state| state & at_edge != 0),
+        );
     }
 
     /// After [`Explorer::flood`], makes the levels those of the distance to a goal.
@@ -76,7 +81,9 @@ impl Explorer {
     pub fn list_roots(&self, roots: &mut Vec<u32>) {
         roots.clear();
         roots.extend(0..self.level(0).len() as u32);
-        self.frontier.nodes()[roots.len()..].iter().for_each(|node| roots.push(roots[node.parent as usize]));
+        self.frontier.nodes()[roots.len()..]
+            .iter()
+            .for_each(|node| roots.push(roots[node.parent as usize]));
     }
 
     /// Where the states of a depth stand among [`Explorer::states`].

@@ -12,7 +12,10 @@ fn judge_letters() -> impl Iterator<Item = u8> {
 
 impl Packed {
     /// Draws vehicles with these letters, if they make a legal board. The first is the own car.
-    pub(crate) fn drawn(vehicles: &[Vehicle], mut letters: impl Iterator<Item = u8>) -> Option<Self> {
+    pub(crate) fn drawn(
+        vehicles: &[Vehicle],
+        mut letters: impl Iterator<Item = u8>,
+    ) -> Option<Self> {
         let (mut drawing, mut own_letter) = (EMPTY_DRAWING, None);
         for vehicle in vehicles {
             let letter = letters.next()?;
@@ -32,8 +35,8 @@ impl Packed {
     /// Whether the own car is `x`, and the other letters run from `a` with no gap.
     #[inline]
     pub(crate) fn has_judge_letters(&self) -> bool {
-        let letters =
-            bits(self.starts() & !self.own).fold(0u64, |all, at| all | 1 << (self.letter_at(at) & 63));
+        let letters = bits(self.starts() & !self.own)
+            .fold(0u64, |all, at| all | 1 << (self.letter_at(at) & 63));
         let in_sequence = ((1 << (self.vehicle_count() - 1)) - 1) << (b'a' & 63);
         letters == in_sequence && self.own_letter() == b'x'
     }
@@ -41,7 +44,11 @@ impl Packed {
     /// The same board under the statement's letters, which keep their order.
     #[inline]
     pub(crate) fn with_judge_letters(&self) -> Self {
-        if self.has_judge_letters() { *self } else { Position::from(self).packed().expect("the same board") }
+        if self.has_judge_letters() {
+            *self
+        } else {
+            Position::from(self).packed().expect("the same board")
+        }
     }
 
     /// The own car, then the others in reading order.
@@ -59,7 +66,9 @@ impl Packed {
             }
         };
         let mut vehicles = Vec::with_capacity(self.vehicle_count());
-        vehicles.extend(bits(self.starts() & self.own).chain(bits(self.starts() & !self.own)).map(vehicle));
+        vehicles.extend(
+            bits(self.starts() & self.own).chain(bits(self.starts() & !self.own)).map(vehicle),
+        );
         vehicles
     }
 }
@@ -68,7 +77,8 @@ impl From<&Packed> for Position {
     fn from(board: &Packed) -> Self {
         let mut vehicles = board.vehicles();
         vehicles[1..].sort_unstable_by_key(Vehicle::letter);
-        let walls = bits(board.walls).map(|square| (square as usize / 8, square as usize % 8)).collect();
+        let walls =
+            bits(board.walls).map(|square| (square as usize / 8, square as usize % 8)).collect();
         Self { walls, ..Self::unchecked((SIDE, SIDE), vehicles) }
     }
 }
@@ -76,7 +86,8 @@ impl From<&Packed> for Position {
 impl Position {
     /// The board facing east as bitboards, if it fits. Its letters are the statement's, in the order of the vehicles.
     pub(crate) fn packed(&self) -> Option<Packed> {
-        let board = (self.size() == (SIDE, SIDE) && self.has_exit_in_line()).then(|| self.facing_east())?;
+        let board =
+            (self.size() == (SIDE, SIDE) && self.has_exit_in_line()).then(|| self.facing_east())?;
         let walls = board.walls.iter().map(|&(row, column)| 1 << (8 * row + column)).sum();
         Some(Packed { walls, ..Packed::in_sequence(&board.vehicles)? })
     }
@@ -87,8 +98,9 @@ pub(crate) fn slide(vehicles: &[Vehicle], mover: usize, distance: isize) -> Opti
     let (moved, from) = (vehicles[mover], vehicles[mover].position());
     let to = from.checked_add_signed(distance).filter(|to| to + moved.length <= SIDE)?;
     let swept = Vehicle { length: moved.length + from.abs_diff(to), ..moved.at(from.min(to)) };
-    let mask =
-        |vehicle: &Vehicle| vehicle.squares().map(|(row, column)| 1 << (8 * row + column)).sum::<u64>();
+    let mask = |vehicle: &Vehicle| {
+        vehicle.squares().map(|(row, column)| 1 << (8 * row + column)).sum::<u64>()
+    };
     if (vehicles.iter().map(mask).sum::<u64>() ^ mask(&moved)) & mask(&swept) != 0 {
         return None;
     }

@@ -66,7 +66,9 @@ impl Frontier {
 
     /// Puts the states from index `first` on into a table that has been emptied.
     pub fn insert_into(&mut self, first: usize, mut seen: Slots) {
-        self.nodes[first..self.len].iter_mut().for_each(|node| node.slot = seen.add_root(node.state));
+        self.nodes[first..self.len]
+            .iter_mut()
+            .for_each(|node| node.slot = seen.add_root(node.state));
     }
 
     pub fn slots(&self) -> impl ExactSizeIterator<Item = u32> {
@@ -81,7 +83,8 @@ impl Frontier {
     pub fn push_root(&mut self, placements: &Placements, state: u64, slot: u32) {
         grow_to(&mut self.nodes, self.len + 1);
         let blocked = placements.blocked_in(state);
-        self.nodes[self.len] = Node { state, blocked, parent: self.len as u32, slot, ..Node::default() };
+        self.nodes[self.len] =
+            Node { state, blocked, parent: self.len as u32, slot, ..Node::default() };
         self.len += 1;
     }
 
@@ -152,8 +155,10 @@ impl Frontier {
         let mut meeting = None;
         // One flat loop over the moves of all nodes: a loop a node would mispredict its every exit.
         while left > 0 && len < nodes.len() {
-            let (Pending { state, node: parent, .. }, moved_to) = (pending[left], moves.trailing_zeros());
-            let (from, state) = (placements.position(state, moved_to), placements.after(state, moved_to));
+            let (Pending { state, node: parent, .. }, moved_to) =
+                (pending[left], moves.trailing_zeros());
+            let (from, state) =
+                (placements.position(state, moved_to), placements.after(state, moved_to));
             let Some((slot, is_new)) = seen.add::<TWO_SIDED>(state) else {
                 meeting = Some((parent as usize, state));
                 break;

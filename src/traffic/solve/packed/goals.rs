@@ -42,6 +42,7 @@ fn place_rest(
     bits(open & vehicle).all(|bit| {
         *steps = steps.saturating_sub(1);
         let open = open & !vehicle & !placements[bit].overlaps;
-        *steps > 0 && place_rest(placements, state | 1 << bit, unplaced & !vehicle, open, steps, goals)
+        *steps > 0
+            && place_rest(placements, state | 1 << bit, unplaced & !vehicle, open, steps, goals)
     })
 }

@@ -64,7 +64,15 @@ pub(crate) struct Placements {
 impl Default for Placements {
     fn default() -> Self {
         let table = [Placement::default(); 64];
-        Self { table, squares: [[0; 3]; 64], count: 0, start: 0, first: 0, last: 0, in_the_way: [0; 16] }
+        Self {
+            table,
+            squares: [[0; 3]; 64],
+            count: 0,
+            start: 0,
+            first: 0,
+            last: 0,
+            in_the_way: [0; 16],
+        }
     }
 }
 
@@ -88,7 +96,8 @@ impl Placements {
             ahead |= covering[usize::from(self.squares[own][2] + 1) % 64];
             in_the_way[own] = ahead & !self.table[0].vehicle;
         }
-        self.in_the_way = std::array::from_fn(|low_bits| in_the_way[low_bits.trailing_zeros() as usize % 4]);
+        self.in_the_way =
+            std::array::from_fn(|low_bits| in_the_way[low_bits.trailing_zeros() as usize % 4]);
     }
 
     /// Fills the tables with the own car's last position too, which leaves room for 16 vehicles.
@@ -125,8 +134,9 @@ impl Placements {
 
         let mut leading = [Blocked::default(); 64];
         let mut covering = [0u64; 64];
-        let squares =
-            self.squares[..self.count].iter().map(|squares| squares.map(|square| usize::from(square % 64)));
+        let squares = self.squares[..self.count]
+            .iter()
+            .map(|squares| squares.map(|square| usize::from(square % 64)));
         for (bit, [tail, middle, head]) in squares.clone().enumerate() {
             leading[head].up |= 1 << bit;
             leading[tail].down |= 1 << bit;
@@ -150,7 +160,8 @@ impl Placements {
         let (mut lows, mut highs) = (starts::<STEP>(extremes.low), starts::<STEP>(extremes.high));
         for square in bits(starts::<STEP>(links)) {
             // Vehicles in a lane keep their order, so the lane's first unclaimed extremes are this one's.
-            let lane = if STEP == EAST { 0xFF << (square & !7) } else { 0x0101_0101_0101 << (square & 7) };
+            let lane =
+                if STEP == EAST { 0xFF << (square & !7) } else { 0x0101_0101_0101 << (square & 7) };
             let (low, high) = ((lows & lane).trailing_zeros(), (highs & lane).trailing_zeros());
             (lows, highs) = (lows ^ 1 << low, highs ^ 1 << high);
             if low < high {
@@ -167,7 +178,8 @@ impl Placements {
         // Always five, which avoids a branch; the next vehicle overwrites the surplus.
         for (position, bit) in (base..64).take(5).enumerate() {
             let tail = low + position as u32 * STEP;
-            self.squares[bit] = [tail, tail + STEP, tail + (length - 1) * STEP].map(|square| square as u8);
+            self.squares[bit] =
+                [tail, tail + STEP, tail + (length - 1) * STEP].map(|square| square as u8);
             self.table[bit].vehicle = vehicle;
         }
         self.start |= 1 << (base + ((current - low) / STEP) as usize);

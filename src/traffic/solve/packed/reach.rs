@@ -67,7 +67,8 @@ impl Reach {
                 vertical = vertical.widened(floor & !horizontal.pinned);
             }
             if before == (horizontal, vertical) {
-                return (vertical.pinned & board.way_out() == 0).then_some(Self { horizontal, vertical });
+                return (vertical.pinned & board.way_out() == 0)
+                    .then_some(Self { horizontal, vertical });
             }
         }
     }

@@ -58,11 +58,13 @@ impl Slots<'_> {
     /// of a search share the table: the backward one stores its states inverted.
     #[inline]
     pub fn find<const TWO_SIDED: bool>(&mut self, state: u64) -> (&mut u64, u32) {
-        let mut index = ((state ^ state >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift) as usize;
+        let mut index =
+            ((state ^ state >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift) as usize;
         loop {
             let held = self.slots[index];
             // One comparison, so that the compiler cannot split it into unpredictable branches.
-            let distance = held.min(held ^ state).min(if TWO_SIDED { held ^ !state } else { u64::MAX });
+            let distance =
+                held.min(held ^ state).min(if TWO_SIDED { held ^ !state } else { u64::MAX });
             if distance == 0 {
                 return (&mut self.slots[index], index as u32);
             }

@@ -71,8 +71,12 @@ pub(crate) fn distance(
         let warm_up = if budget.is_measuring { 0 } else { strategy.warm_up };
         let hand_over = strategy.hand_over.max(warm_up.saturating_sub(scratch.states_so_far));
         let states_before = budget.states;
-        let ending =
-            scratch.search_breadth_first(board, metric, Strategy { hand_over, ..strategy }, budget)?;
+        let ending = scratch.search_breadth_first(
+            board,
+            metric,
+            Strategy { hand_over, ..strategy },
+            budget,
+        )?;
         scratch.states_so_far += budget.states - states_before;
         match ending {
             Ending::Solved => Ok(Some(scratch.search.plan.len() as u32)),
@@ -93,7 +97,10 @@ pub(crate) fn are_within(
     SCRATCH.with_borrow_mut(|scratch| {
         let lanes = scratch.lanes.get_or_insert_default();
         lanes.start(Axis::best_for(first, metric));
-        boards.iter().map(|(board, spent)| lanes.is_within(board, *spent, optimum, metric, budget)).collect()
+        boards
+            .iter()
+            .map(|(board, spent)| lanes.is_within(board, *spent, optimum, metric, budget))
+            .collect()
     })
 }
 
@@ -110,14 +117,18 @@ pub(crate) fn solution(
     if is_walled_in(board) {
         return Ok(None);
     } else if board.way_out() & covered::<SOUTH>(board.south_links) != 0 {
-        let is_solvable = SCRATCH
-            .with_borrow_mut(|scratch| scratch.write_plan(board, metric, strategy, budget, &mut moves))?;
+        let is_solvable = SCRATCH.with_borrow_mut(|scratch| {
+            scratch.write_plan(board, metric, strategy, budget, &mut moves)
+        })?;
         if !is_solvable {
             return Ok(None);
         }
     }
-    own_column +=
-        moves.iter().filter(|slide| slide.name == own_name).map(|slide| slide.distance).sum::<i32>();
+    own_column += moves
+        .iter()
+        .filter(|slide| slide.name == own_name)
+        .map(|slide| slide.distance)
+        .sum::<i32>();
     let end = SIDE as i32 - if metric == Metric::Steps { board.own.count_ones() as i32 } else { 0 };
     moves.extend((end != own_column).then_some(Move::new(own_name, end - own_column)));
     moves.dedup_by(|later, earlier| {
@@ -130,7 +141,8 @@ pub(crate) fn solution(
 
 /// The placements that each step of a plan leaves and enters.
 fn slides(plan: &[u64]) -> impl Iterator<Item = (u32, u32)> {
-    plan.windows(2).map(|pair| ((pair[0] & !pair[1]).trailing_zeros(), (pair[1] & !pair[0]).trailing_zeros()))
+    plan.windows(2)
+        .map(|pair| ((pair[0] & !pair[1]).trailing_zeros(), (pair[1] & !pair[0]).trailing_zeros()))
 }
 
 impl Scratch {
@@ -147,8 +159,8 @@ impl Scratch {
             Ending::Solved => {
                 let placements = &self.placements;
                 moves.extend(slides(&self.search.plan).map(|(from, to)| {
-                    let letter =
-                        board.letter_at(placements.square(placements.position(placements.start, to)));
+                    let letter = board
+                        .letter_at(placements.square(placements.position(placements.start, to)));
                     Move::new(letter_name(letter), to as i32 - from as i32)
                 }));
             }
@@ -183,7 +195,8 @@ impl Scratch {
             return Ok(Ending::Deep);
         }
         // The budget may have counted states for earlier boards.
-        let strategy = Strategy { hand_over: budget.states.saturating_add(strategy.hand_over), ..strategy };
+        let strategy =
+            Strategy { hand_over: budget.states.saturating_add(strategy.hand_over), ..strategy };
         let Self { placements, search, .. } = self;
         search.plan.clear();
         let Some(reach) = Reach::of(board) else { return Ok(Ending::Trapped) };
@@ -197,8 +210,9 @@ impl Scratch {
             if ending != Ending::Solved {
                 return Ok(ending);
             }
-            let touched = slides(&search.plan)
-                .fold(0, |all, (from, to)| all | placements[to].overlaps | placements.passed_over(from, to));
+            let touched = slides(&search.plan).fold(0, |all, (from, to)| {
+                all | placements[to].overlaps | placements.passed_over(from, to)
+            });
             let hit = touched & start & !present;
             if hit == 0 {
                 return Ok(Ending::Solved);

@@ -40,8 +40,10 @@ impl Strategy {
     /// The bidirectional search alone.
     pub const BREADTH_FIRST: Self = Self { hand_over: u64::MAX, ..Self::DEFAULT };
     /// The same with no backward side.
-    pub const FORWARD_ONLY: Self =
-        Self { backward: Backward { first_try: usize::MAX, steps_percent: 0 }, ..Self::BREADTH_FIRST };
+    pub const FORWARD_ONLY: Self = Self {
+        backward: Backward { first_try: usize::MAX, steps_percent: 0 },
+        ..Self::BREADTH_FIRST
+    };
 
     #[inline]
     pub fn of(search: Search) -> &'static Self {

@@ -38,12 +38,17 @@ fn assert_agrees_in(metric: Metric, board: &Packed) -> Option<u32> {
     let start = Position::from(board);
     let expected = reference::fewest(&start, metric, usize::MAX).unwrap();
     let found = |strategy| Budget::unlimited(|budget| distance(board, metric, strategy, budget));
-    with_each_instruction_set(|| assert_eq!([BREADTH_FIRST, LANES].map(found), [expected; 2], "{board:?}"));
+    with_each_instruction_set(|| {
+        assert_eq!([BREADTH_FIRST, LANES].map(found), [expected; 2], "{board:?}")
+    });
     for strategy in STRATEGIES {
         assert_eq!(found(strategy), expected, "{board:?} {strategy:?}");
         let moves = Budget::unlimited(|budget| solution(board, metric, strategy, budget));
-        let end = |moves: &[Move]| moves.iter().fold(start.clone(), |board, &step| board.play(step).unwrap());
-        let is_right = |end: Position| end.is_solved() && end.has_left() == (metric == Metric::Moves);
+        let end = |moves: &[Move]| {
+            moves.iter().fold(start.clone(), |board, &step| board.play(step).unwrap())
+        };
+        let is_right =
+            |end: Position| end.is_solved() && end.has_left() == (metric == Metric::Moves);
         assert!(moves.as_deref().map(end).is_none_or(is_right));
         assert_eq!(moves.map(|moves| cost(&moves, metric)), expected, "{board:?} {strategy:?}");
     }
@@ -55,14 +60,20 @@ fn boards(
     vehicles: std::ops::RangeInclusive<usize>,
     count: u64,
 ) -> impl Iterator<Item = Packed> {
-    let request =
-        Request { seed: 11, profile, sizes: vec![(Size::Vehicles, vehicles)], ..Request::default() };
-    (0..sample_size(count)).map(move |index| Traffic::nth(&request, index).unwrap().packed().unwrap())
+    let request = Request {
+        seed: 11,
+        profile,
+        sizes: vec![(Size::Vehicles, vehicles)],
+        ..Request::default()
+    };
+    (0..sample_size(count))
+        .map(move |index| Traffic::nth(&request, index).unwrap().packed().unwrap())
 }
 
 #[test]
 fn agrees_with_the_reference_on_random_boards_of_every_size() {
-    let answers: Vec<_> = boards(Profile::Random, 1..=18, 600).map(|board| assert_agrees(&board)).collect();
+    let answers: Vec<_> =
+        boards(Profile::Random, 1..=18, 600).map(|board| assert_agrees(&board)).collect();
     assert!(answers.contains(&None) && answers.iter().any(|&moves| moves > Some(6)));
 }
 
@@ -75,9 +86,12 @@ fn agrees_with_the_reference_on_corners_and_deep_boards() {
 #[test]
 fn both_named_searches_agree_with_the_reference_where_the_backward_side_opens() {
     let states = |board: &Packed, strategy| {
-        Budget::unlimited(|budget| distance(board, Metric::Moves, strategy, budget).map(|_| budget.states))
+        Budget::unlimited(|budget| {
+            distance(board, Metric::Moves, strategy, budget).map(|_| budget.states)
+        })
     };
-    let opens = |board: &Packed| states(board, BREADTH_FIRST) != states(board, Strategy::FORWARD_ONLY);
+    let opens =
+        |board: &Packed| states(board, BREADTH_FIRST) != states(board, Strategy::FORWARD_ONLY);
     let answers: Vec<_> =
         boards(Profile::Random, 12..=14, 6000).filter(opens).map(|it| assert_agrees(&it)).collect();
     assert!(answers.contains(&None) && answers.iter().any(Option::is_some), "{answers:?}");

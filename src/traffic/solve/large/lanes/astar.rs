@@ -58,7 +58,8 @@ impl<const N: usize> Level<N> {
     }
 
     fn bytes(&self) -> usize {
-        self.nodes.capacity() * size_of::<u32>() + self.open_slides.capacity() * size_of::<OpenSlide<N>>()
+        self.nodes.capacity() * size_of::<u32>()
+            + self.open_slides.capacity() * size_of::<OpenSlide<N>>()
     }
 }
 
@@ -130,7 +131,8 @@ impl<const N: usize> AStar<N> {
             }
             *work = work.saturating_sub(self.children.nodes.len() as u64);
             self.enqueue_children();
-            let Some(level) = (self.level..self.queue.len()).find(|&level| !self.queue[level].is_empty())
+            let Some(level) =
+                (self.level..self.queue.len()).find(|&level| !self.queue[level].is_empty())
             else {
                 return Ok(Progress::Trapped);
             };
@@ -191,7 +193,9 @@ impl<const N: usize> AStar<N> {
         self.hashes.iter().for_each(|&hash| self.store.prefetch_node(hash));
         for (node, &hash) in self.children.nodes.iter().zip(&self.hashes) {
             if let Some(number) = self.store.insert(node, hash, self.space.metric) {
-                level_at(&mut self.queue, self.estimate.total(node).max(self.level)).nodes.push(number);
+                level_at(&mut self.queue, self.estimate.total(node).max(self.level))
+                    .nodes
+                    .push(number);
             }
         }
         self.children.nodes.clear();

@@ -115,7 +115,9 @@ impl Lane<'_> {
         let start = (u32::BITS - (blocked & ((1 << square) - 1)).leading_zeros()) as u8;
         let end = square + (blocked >> square).trailing_zeros() as u8;
         let standing_before = |limit: u8| {
-            (0..self.members.len()).filter(|index| node.interval(self.first + index).low < limit).count()
+            (0..self.members.len())
+                .filter(|index| node.interval(self.first + index).low < limit)
+                .count()
         };
         let (first, last) = (standing_before(start), standing_before(end));
         for split in first..=last {
@@ -129,7 +131,8 @@ impl Lane<'_> {
                 first: self.first + split,
                 room: (square as i8 + 1, end as i8),
             };
-            let (Some(forced_before), Some(forced_behind)) = (before.forced(node), behind.forced(node))
+            let (Some(forced_before), Some(forced_behind)) =
+                (before.forced(node), behind.forced(node))
             else {
                 continue;
             };
@@ -138,7 +141,8 @@ impl Lane<'_> {
                     let mut child = *node;
                     before.settle(payers_before, metric, &mut child);
                     behind.settle(payers_behind, metric, &mut child);
-                    (split..self.members.len()).for_each(|index| child.add_to_part(self.first + index, 1));
+                    (split..self.members.len())
+                        .for_each(|index| child.add_to_part(self.first + index, 1));
                     children.push(child);
                 }
             }

@@ -23,13 +23,18 @@ impl Term {
     #[inline(always)]
     fn interval<const N: usize>(&self, node: &Node<N>) -> Interval {
         let position = node.position(self.index);
-        if self.is_searched { Interval { low: position, high: position } } else { node.interval(self.index) }
+        if self.is_searched {
+            Interval { low: position, high: position }
+        } else {
+            node.interval(self.index)
+        }
     }
 
     #[inline(always)]
     fn cost<const N: usize>(&self, node: &Node<N>, own_position: u8) -> u32 {
         let Interval { low, high } = self.interval(node);
-        let counts = (own_position < self.counts_below) & (self.done & ((2 << high) - (1 << low)) == 0);
+        let counts =
+            (own_position < self.counts_below) & (self.done & ((2 << high) - (1 << low)) == 0);
         u32::from(self.costs[usize::from(low)]) * u32::from(counts)
     }
 }
@@ -56,15 +61,25 @@ impl Estimate {
             let done = range.filter(is_done);
             let costs = std::array::from_fn(|at| match model.metric {
                 Metric::Moves => 1,
-                Metric::Steps => done.clone().map(|done| done.abs_diff(at as u8)).min().unwrap_or(0),
+                Metric::Steps => {
+                    done.clone().map(|done| done.abs_diff(at as u8)).min().unwrap_or(0)
+                }
             });
             let counts_below =
                 if is_own { u8::MAX } else { (member.lane + 1).saturating_sub(own.length as u8) };
-            Some(Term { is_searched, index, counts_below, done: done.map(|at| 1 << at).sum(), costs })
+            Some(Term {
+                is_searched,
+                index,
+                counts_below,
+                done: done.map(|at| 1 << at).sum(),
+                costs,
+            })
         };
         let mut terms = Vec::new();
         for (is_searched, members) in [(true, &space.searched), (false, &space.crossing)] {
-            terms.extend(members.iter().enumerate().filter_map(|(index, it)| term(is_searched, index, it)));
+            terms.extend(
+                members.iter().enumerate().filter_map(|(index, it)| term(is_searched, index, it)),
+            );
         }
         terms.sort_by_key(|term| std::cmp::Reverse(term.counts_below));
         Self { terms }

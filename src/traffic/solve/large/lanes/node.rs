@@ -53,7 +53,13 @@ pub(super) struct Node<const N: usize> {
 
 impl<const N: usize> Node<N> {
     pub fn empty() -> Self {
-        Self { key: [0; N], intervals: [0; N], cost: 0, arrival: Arrival::default(), is_outdated: false }
+        Self {
+            key: [0; N],
+            intervals: [0; N],
+            cost: 0,
+            arrival: Arrival::default(),
+            is_outdated: false,
+        }
     }
 
     #[inline(always)]
@@ -84,7 +90,8 @@ impl<const N: usize> Node<N> {
 
     #[inline(always)]
     pub fn hash_of_key(&self) -> u32 {
-        let mix = |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let mix =
+            |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let words = self.key.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
         (mix(words.fold(0, mix), 0) >> 32) as u32
     }
@@ -99,9 +106,13 @@ impl<const N: usize> Node<N> {
     pub fn dominates(&self, other: &Self, metric: Metric) -> bool {
         let pairs = self.intervals.iter().zip(&other.intervals);
         let excess: u32 = match metric {
-            Metric::Steps => pairs.map(|(ours, theirs)| u32::from((ours % 16).abs_diff(theirs % 16))).sum(),
+            Metric::Steps => {
+                pairs.map(|(ours, theirs)| u32::from((ours % 16).abs_diff(theirs % 16))).sum()
+            }
             Metric::Moves => pairs
-                .map(|(ours, theirs)| u32::from((theirs % 16 < ours % 16) | (theirs / 16 > ours / 16)))
+                .map(|(ours, theirs)| {
+                    u32::from((theirs % 16 < ours % 16) | (theirs / 16 > ours / 16))
+                })
                 .sum(),
         };
         self.cost + excess <= other.cost

@@ -14,7 +14,8 @@ struct Backward(Plan);
 impl Backward {
     fn prepend(&mut self, member: &Member, from: u8, to: u8) {
         let vehicle = usize::from(member.slider);
-        let later = self.0.pop_if(|later| later.vehicle == vehicle).map_or(0, |later| later.distance);
+        let later =
+            self.0.pop_if(|later| later.vehicle == vehicle).map_or(0, |later| later.distance);
         let distance = later + isize::from(to) - isize::from(from);
         if distance != 0 {
             self.0.push(Slide { vehicle, distance });
@@ -24,9 +25,11 @@ impl Backward {
     /// Takes the crossing vehicles from one layout to another. Those that go forward go from the front, and the others from the
     /// back, so none is in another's way. The own car goes last.
     fn prepend_crossing(&mut self, members: &[Member], from: &[u8], to: &[u8]) {
-        let mut moved: Vec<_> = (0..members.len()).filter(|&index| from[index] != to[index]).collect();
-        moved
-            .sort_by_key(|&index| if to[index] > from[index] { index as isize } else { -1 - index as isize });
+        let mut moved: Vec<_> =
+            (0..members.len()).filter(|&index| from[index] != to[index]).collect();
+        moved.sort_by_key(|&index| {
+            if to[index] > from[index] { index as isize } else { -1 - index as isize }
+        });
         for index in moved {
             self.prepend(&members[index], from[index], to[index]);
         }
@@ -61,6 +64,10 @@ pub(super) fn plan_to<const N: usize>(goal: u32, nodes: &[Node<N>], space: &Spac
         }
         number = node.arrival.parent as usize;
         let vehicle = usize::from(node.arrival.vehicle);
-        plan.prepend(&space.searched[vehicle], nodes[number].position(vehicle), node.position(vehicle));
+        plan.prepend(
+            &space.searched[vehicle],
+            nodes[number].position(vehicle),
+            node.position(vehicle),
+        );
     }
 }

@@ -64,9 +64,15 @@ impl Space {
             members
         };
         let crossing = members(axis != Axis::Horizontal);
-        let lane_starts =
-            std::array::from_fn(|lane| crossing.partition_point(|member| usize::from(member.lane) < lane));
-        Self { metric: model.metric, searched: members(axis == Axis::Horizontal), crossing, lane_starts }
+        let lane_starts = std::array::from_fn(|lane| {
+            crossing.partition_point(|member| usize::from(member.lane) < lane)
+        });
+        Self {
+            metric: model.metric,
+            searched: members(axis == Axis::Horizontal),
+            crossing,
+            lane_starts,
+        }
     }
 
     pub fn root<const N: usize>(&self) -> Node<N> {
@@ -106,7 +112,8 @@ impl Space {
     pub fn expand<const N: usize>(&self, node: &Node<N>, number: u32, children: &mut Children<N>) {
         let blocked = self.blocked(node);
         let last = node.arrival;
-        let last_lane = self.searched.get(usize::from(last.vehicle)).map_or(0, |member| member.lane);
+        let last_lane =
+            self.searched.get(usize::from(last.vehicle)).map_or(0, |member| member.lane);
         for (vehicle, member) in (0..).zip(&self.searched) {
             let is_repeated = self.metric == Metric::Moves && vehicle == last.vehicle;
             let sleeps = number != 0 && (member.lane < last_lane || is_repeated);
@@ -130,12 +137,18 @@ impl Space {
 
     /// Whether a vehicle's range and its lane have room for a step, and a sleeping slide can still be woken.
     #[inline(always)]
-    fn can_step<const N: usize>(&self, node: &Node<N>, slide: Arrival, waking_lanes: Option<u16>) -> bool {
+    fn can_step<const N: usize>(
+        &self,
+        node: &Node<N>,
+        slide: Arrival,
+        waking_lanes: Option<u16>,
+    ) -> bool {
         let vehicle = usize::from(slide.vehicle);
         let member = &self.searched[vehicle];
         let position = node.position(vehicle);
         let end = position + member.length;
-        let in_lane = |index: usize| self.searched.get(index).filter(|other| other.lane == member.lane);
+        let in_lane =
+            |index: usize| self.searched.get(index).filter(|other| other.lane == member.lane);
         let waking_lanes = waking_lanes.map_or(u32::MAX, u32::from);
         let reach = if self.metric == Metric::Steps { 1 } else { MAX_SIDE as u8 };
         if slide.is_forward {
@@ -167,8 +180,10 @@ impl Space {
             for index in first_child..children.nodes.len() {
                 let node = children.nodes[index];
                 let has_paid = node.cost > slide.node.cost;
-                let waking_lanes = slide.waking_lanes.filter(|lanes| !has_paid || lanes >> entered & 1 == 0);
-                if self.metric == Metric::Moves && self.can_step(&node, node.arrival, waking_lanes) {
+                let waking_lanes =
+                    slide.waking_lanes.filter(|lanes| !has_paid || lanes >> entered & 1 == 0);
+                if self.metric == Metric::Moves && self.can_step(&node, node.arrival, waking_lanes)
+                {
                     match has_choice {
                         true => children.open_slides.push(OpenSlide { node, waking_lanes }),
                         false => only_way_on = Some(OpenSlide { node, waking_lanes }),
@@ -185,7 +200,12 @@ impl Space {
 
     /// Moves the vehicle of the node's arrival by one square, and returns the crossing lane that it enters.
     #[inline(always)]
-    fn step<const N: usize>(&self, node: &mut Node<N>, blocked: &Blocked, children: &mut Vec<Node<N>>) -> u8 {
+    fn step<const N: usize>(
+        &self,
+        node: &mut Node<N>,
+        blocked: &Blocked,
+        children: &mut Vec<Node<N>>,
+    ) -> u8 {
         let vehicle = usize::from(node.arrival.vehicle);
         let member = &self.searched[vehicle];
         let from = node.position(vehicle);
@@ -196,7 +216,13 @@ impl Space {
         node.set_position(vehicle, to);
         node.arrival.lanes_left |= 1 << left;
         self.lane(left).leave(node, member.lane);
-        self.lane(entered).enter(node, member.lane, blocked[usize::from(entered)], self.metric, children);
+        self.lane(entered).enter(
+            node,
+            member.lane,
+            blocked[usize::from(entered)],
+            self.metric,
+            children,
+        );
         entered
     }
 }

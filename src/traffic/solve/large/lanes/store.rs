@@ -47,7 +47,9 @@ impl<const N: usize> Store<N> {
             let mut empty = Vec::with_capacity(slots);
             prefer_huge_pages(empty.spare_capacity_mut());
             empty.resize(slots, Slot::default());
-            for slot in std::mem::replace(&mut self.slots, empty).into_iter().filter(|slot| slot.node != 0) {
+            for slot in
+                std::mem::replace(&mut self.slots, empty).into_iter().filter(|slot| slot.node != 0)
+            {
                 let mut place = self.first_place(slot.hash);
                 while self.slots[place].node != 0 {
                     place = (place + 1) % slots;

@@ -48,7 +48,13 @@ fn price(from: u8, to: u8, metric: Metric) -> u32 {
 
 /// What a vehicle pays more if it goes from `position` to `stop` before its slide `next`.
 #[inline(always)]
-pub(super) fn detour(plan: &[OpenSlide], position: u8, stop: u8, next: Link, metric: Metric) -> u32 {
+pub(super) fn detour(
+    plan: &[OpenSlide],
+    position: u8,
+    stop: u8,
+    next: Link,
+    metric: Metric,
+) -> u32 {
     let onward = |from| next.get().map_or(0, |next| price(from, plan[next].target(), metric));
     price(position, stop, metric) + onward(stop) - onward(position)
 }
@@ -94,7 +100,11 @@ fn clearing(
         }
     }
     let cost = prices[0].min(prices[1]);
-    Clearing { exits, prices, share: Share { cost, vehicles: if cost > least_alone { further } else { 0 } } }
+    Clearing {
+        exits,
+        prices,
+        share: Share { cost, vehicles: if cost > least_alone { further } else { 0 } },
+    }
 }
 
 /// What the vehicles `met` pay to clear a stretch of a blocker's lane, with those that they make move.
@@ -112,7 +122,8 @@ fn further_share(
         let vehicle = layout.mover(vehicle);
         let exits = ways_out(blocker, stretch, vehicle);
         let one_each = |vehicles: Vehicles, _| Share { cost: vehicles.count_ones(), vehicles };
-        let share = clearing(layout, vehicle, exits, counted | total.vehicles, metric, one_each).share;
+        let share =
+            clearing(layout, vehicle, exits, counted | total.vehicles, metric, one_each).share;
         total.cost += share.cost;
         total.vehicles |= share.vehicles;
     }

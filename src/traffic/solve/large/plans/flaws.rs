@@ -20,13 +20,24 @@ use crate::traffic::options::Metric;
 /// The blocker leaves the slide's way before that slide ends, to one side or the other. Its first slide that ends clear starts
 /// where it is not clear.
 #[inline(always)]
-pub(super) fn split_blocker(layout: &Layout, plan: &[OpenSlide], blocker: Blocker, stack: &mut Stack) {
+pub(super) fn split_blocker(
+    layout: &Layout,
+    plan: &[OpenSlide],
+    blocker: Blocker,
+    stack: &mut Stack,
+) {
     let dearer_way = if blocker.cheaper_way == Way::Back { Way::Forward } else { Way::Back };
     for way in [dearer_way, blocker.cheaper_way] {
         let exit = blocker.exits[way as usize];
         if exit != 0 {
             stack.push(plan, |child| {
-                child.insert(layout, Rest::whole(blocker.vehicle), way, exit, Link::to(blocker.slide))
+                child.insert(
+                    layout,
+                    Rest::whole(blocker.vehicle),
+                    way,
+                    exit,
+                    Link::to(blocker.slide),
+                )
             });
         }
     }

@@ -120,7 +120,8 @@ pub(super) fn range_of(mover: &Mover) -> Positions {
 #[inline(always)]
 pub(super) fn ways_out(mover: &Mover, stretch: Stretch, other: &Mover) -> [Positions; 2] {
     let is_crossing = mover.is_horizontal != other.is_horizontal;
-    let to_clear = if is_crossing { Stretch { first: mover.lane, last: mover.lane } } else { stretch };
+    let to_clear =
+        if is_crossing { Stretch { first: mover.lane, last: mover.lane } } else { stretch };
     let back = below((to_clear.first + 1).saturating_sub(other.length));
     let forward = !below(to_clear.last + 1);
     let may_go_back = is_crossing || other.start < mover.start;

@@ -120,7 +120,8 @@ impl PlanSearch {
             longest_plan.clone_from(plan);
         }
         Node { layout, plan, stretches, counted: estimate.counted, metric }.list_threats(threats);
-        let blocker_breadth = estimate.blocker.map_or(u32::MAX, |it| FREE_CASE + round.breadth(it.regret));
+        let blocker_breadth =
+            estimate.blocker.map_or(u32::MAX, |it| FREE_CASE + round.breadth(it.regret));
         match (add_forced_orderings(plan, threats, round), estimate.blocker) {
             (Remaining::Fatal, _) => {}
             (Remaining::Narrowest { threat, breadth }, _) if breadth <= blocker_breadth => {
@@ -138,7 +139,8 @@ impl PlanSearch {
         slides.sort_by_key(|slide| slide.earlier.count_ones());
         let as_played = |slide: &OpenSlide| Slide {
             vehicle: slide.vehicle.into(),
-            distance: isize::from(slide.target()) - isize::from(origin(&self.layout, &self.plan, slide)),
+            distance: isize::from(slide.target())
+                - isize::from(origin(&self.layout, &self.plan, slide)),
         };
         slides.into_iter().map(as_played).collect()
     }

@@ -42,8 +42,12 @@ impl Threat {
     #[inline(always)]
     pub fn may_come_before(&self, plan: &[OpenSlide]) -> bool {
         // A new step follows only what the vehicle's slide before it follows.
-        let latest = if self.needs_step { plan[self.slide].previous.get() } else { Some(self.slide) };
-        self.rest.previous.get().is_some_and(|previous| !latest.is_some_and(|it| plan[it].follows(previous)))
+        let latest =
+            if self.needs_step { plan[self.slide].previous.get() } else { Some(self.slide) };
+        self.rest
+            .previous
+            .get()
+            .is_some_and(|previous| !latest.is_some_and(|it| plan[it].follows(previous)))
     }
 
     #[inline(always)]
@@ -54,7 +58,13 @@ impl Threat {
     /// Those of the cases that are more than an ordering.
     #[inline(always)]
     fn prices(&self) -> [u32; 5] {
-        [self.start_past, self.new_slide[0], self.new_slide[1], self.longer_slide[0], self.longer_slide[1]]
+        [
+            self.start_past,
+            self.new_slide[0],
+            self.new_slide[1],
+            self.longer_slide[0],
+            self.longer_slide[1],
+        ]
     }
 }
 
@@ -84,7 +94,8 @@ impl Node<'_> {
         for (index, slide) in plan.iter().enumerate() {
             let mover = layout.mover(slide.vehicle);
             let before = Rest::before(plan, index);
-            let after = Rest { vehicle: slide.vehicle, previous: Link::to(index), next: slide.next };
+            let after =
+                Rest { vehicle: slide.vehicle, previous: Link::to(index), next: slide.next };
             let rests = [(after, slide.target()), (before, mover.start)];
             for &(rest, position) in &rests[..if slide.previous == Link::NONE { 2 } else { 1 }] {
                 let mut across = 0;
@@ -92,8 +103,8 @@ impl Node<'_> {
                     across |= touching[mover.line_across(place)];
                 }
                 let earlier = rest.previous.get().map_or(0, |previous| plan[previous].earlier);
-                for other in
-                    bits(touching[mover.line()] & across & !earlier & !(1 << index)).map(|it| it as usize)
+                for other in bits(touching[mover.line()] & across & !earlier & !(1 << index))
+                    .map(|it| it as usize)
                 {
                     let is_later = rest.next.get().is_some_and(|next| plan[other].follows(next));
                     if !is_later && plan[other].vehicle != slide.vehicle {
@@ -124,7 +135,8 @@ impl Node<'_> {
             Way::Back => !below((place + 1).saturating_sub(mover.length)),
         };
         let may_end_within = |slide: Link, positions: Positions| {
-            metric == Metric::Moves && slide.get().is_some_and(|slide| plan[slide].to & positions != 0)
+            metric == Metric::Moves
+                && slide.get().is_some_and(|slide| plan[slide].to & positions != 0)
         };
 
         let past = slide.from & !covering;
@@ -142,14 +154,25 @@ impl Node<'_> {
             let exit = exits[way as usize];
             if exit != 0 {
                 let clear = way.nearest(exit);
-                let met = layout.standing_on(other, Stretch::between(other, position, clear)) & !self.counted;
-                new_slide[way as usize] = met.count_ones() + detour(plan, position, clear, rest.next, metric);
+                let met = layout.standing_on(other, Stretch::between(other, position, clear))
+                    & !self.counted;
+                new_slide[way as usize] =
+                    met.count_ones() + detour(plan, position, clear, rest.next, metric);
                 if may_end_within(rest.previous, exit) {
                     longer_slide[way as usize] = met.count_ones();
                 }
             }
         }
-        Threat { slide: index, rest, covering, needs_step, start_past, exits, new_slide, longer_slide }
+        Threat {
+            slide: index,
+            rest,
+            covering,
+            needs_step,
+            start_past,
+            exits,
+            new_slide,
+            longer_slide,
+        }
     }
 }
 
@@ -198,8 +221,8 @@ pub(super) fn add_forced_orderings(
                 has_changed = true;
                 continue;
             }
-            let breadth =
-                FREE_CASE * orderings + threat.prices().map(|it| round.breadth(it)).iter().sum::<u32>();
+            let breadth = FREE_CASE * orderings
+                + threat.prices().map(|it| round.breadth(it)).iter().sum::<u32>();
             if breadth < least_breadth {
                 least_breadth = breadth;
                 narrowest = Remaining::Narrowest { threat: *threat, breadth };

@@ -35,7 +35,12 @@ impl Learner {
     /// Resolves a false clause until one literal of the last level remains (the first unique implication point).
     ///
     /// That literal comes first in `learnt`, and the others by falling level.
-    pub fn analyse<'a>(&mut self, state: &'a Propagator, mut clause: &'a [Lit], learnt: &mut Vec<Lit>) {
+    pub fn analyse<'a>(
+        &mut self,
+        state: &'a Propagator,
+        mut clause: &'a [Lit],
+        learnt: &mut Vec<Lit>,
+    ) {
         self.reset(state);
         learnt.clear();
         let (mut open, mut trail) = (0, state.trail.iter().rev());
@@ -72,8 +77,11 @@ impl Learner {
             && depth < MAX_DEPTH
             && antecedents.iter().all(|&other| {
                 if state.level(other) > 0 && self.marks[other.variable()] == Mark::None {
-                    let mark =
-                        if self.follows(state, other, depth + 1) { Mark::Seen } else { Mark::NotImplied };
+                    let mark = if self.follows(state, other, depth + 1) {
+                        Mark::Seen
+                    } else {
+                        Mark::NotImplied
+                    };
                     self.mark(other, mark);
                 }
                 self.marks[other.variable()] != Mark::NotImplied

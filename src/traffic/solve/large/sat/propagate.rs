@@ -81,7 +81,8 @@ impl Propagator {
     /// Stores a clause of at least two literals, and returns it as a reason for its first.
     pub fn attach(&mut self, clause: &[Lit]) -> Reason {
         if clause.len() <= 3 {
-            let (first, second, third) = (clause[0], clause[1], clause.get(2).copied().unwrap_or(Lit::FALSE));
+            let (first, second, third) =
+                (clause[0], clause[1], clause.get(2).copied().unwrap_or(Lit::FALSE));
             for (literal, others) in
                 [(first, [second, third]), (second, [first, third]), (third, [first, second])]
                     .into_iter()
@@ -122,10 +123,14 @@ impl Propagator {
         for &[first, second] in clauses {
             let (first_value, second_value) = (values[first.index()], values[second.index()]);
             if first_value + second_value == UNSET {
-                let (implied, other) =
-                    std::hint::select_unpredictable(first_value == UNSET, (first, second), (second, first));
+                let (implied, other) = std::hint::select_unpredictable(
+                    first_value == UNSET,
+                    (first, second),
+                    (second, first),
+                );
                 (values[implied.index()], values[(!implied).index()]) = (TRUE, FALSE);
-                causes[implied.variable()] = (level_starts.len() as u32, Reason::Short([falsified, other]));
+                causes[implied.variable()] =
+                    (level_starts.len() as u32, Reason::Short([falsified, other]));
                 trail.push(implied);
             } else if first_value + second_value == FALSE {
                 return conflict.extend([falsified, first, second]);
@@ -149,7 +154,9 @@ impl Propagator {
             if values[clause[0].index()] == TRUE {
                 continue;
             }
-            if let Some(open) = clause[2..].iter().position(|literal| values[literal.index()] != FALSE) {
+            if let Some(open) =
+                clause[2..].iter().position(|literal| values[literal.index()] != FALSE)
+            {
                 clause.swap(1, open + 2);
                 index -= 1;
                 self.watches[clause[1].index()].push(watches.swap_remove(index));

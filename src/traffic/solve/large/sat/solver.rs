@@ -98,7 +98,9 @@ impl Sat {
 
     /// Gives up after about this many conflicts.
     pub fn solve(&mut self, assumptions: &[Lit], mut conflicts: u64) -> Answer {
-        self.backtrack(self.assumptions.iter().zip(assumptions).take_while(|(old, new)| old == new).count());
+        self.backtrack(
+            self.assumptions.iter().zip(assumptions).take_while(|(old, new)| old == new).count(),
+        );
         assumptions.clone_into(&mut self.assumptions);
         let (mut conflict, mut learnt) = (Vec::new(), Vec::new());
         while !self.is_refuted {
@@ -120,10 +122,12 @@ impl Sat {
                     self.forget();
                     continue;
                 }
-                None => match self.order.next(|variable| self.state.values[2 * variable] != UNSET) {
-                    Some(variable) => self.phases[variable],
-                    None => return Answer::Satisfiable,
-                },
+                None => {
+                    match self.order.next(|variable| self.state.values[2 * variable] != UNSET) {
+                        Some(variable) => self.phases[variable],
+                        None => return Answer::Satisfiable,
+                    }
+                }
             };
             self.state.level_starts.push(self.state.trail.len());
             if self.state.value(decision) == UNSET {
@@ -150,7 +154,8 @@ impl Sat {
     fn backtrack(&mut self, level: usize) {
         let Some(&start) = self.state.level_starts.get(level) else { return };
         for literal in self.state.trail.drain(start..) {
-            (self.state.values[literal.index()], self.state.values[(!literal).index()]) = (UNSET, UNSET);
+            (self.state.values[literal.index()], self.state.values[(!literal).index()]) =
+                (UNSET, UNSET);
             self.phases[literal.variable()] = literal;
             self.order.unassign(literal.variable());
         }
@@ -166,11 +171,14 @@ impl Sat {
         kept.truncate(kept.partition_point(|&(_, levels)| levels == 0).midpoint(kept.len()));
         let mut clauses: Vec<_> = kept
             .iter()
-            .map(|&(start, levels)| (self.state.long[self.state.long_clause(start)].to_vec(), levels))
+            .map(|&(start, levels)| {
+                (self.state.long[self.state.long_clause(start)].to_vec(), levels)
+            })
             .collect();
         self.state.long.clear();
         self.state.watches.iter_mut().for_each(Vec::clear);
-        clauses.retain(|(clause, _)| clause.iter().all(|&literal| self.state.value(literal) != TRUE));
+        clauses
+            .retain(|(clause, _)| clause.iter().all(|&literal| self.state.value(literal) != TRUE));
         for (mut clause, levels) in clauses {
             clause.retain(|&literal| self.state.value(literal) == UNSET);
             self.attach(&clause, levels);
@@ -189,6 +197,8 @@ impl Sat {
 
     /// An estimate, which allows for the spare room of every list.
     pub fn bytes(&self) -> usize {
-        200 * self.phases.len() + 48 * (self.short_count + self.long.len()) + 12 * self.state.long.len()
+        200 * self.phases.len()
+            + 48 * (self.short_count + self.long.len())
+            + 12 * self.state.long.len()
     }
 }

@@ -56,5 +56,8 @@ fn seven_pigeons_need_seven_holes() {
     let closed: Vec<_> = pigeons.iter().map(|holes| !holes[0]).collect();
     assert!(matches!(sat.solve(&closed, 100), Answer::Unknown));
     assert!(matches!(sat.solve(&closed, u64::MAX), Answer::Core(core) if core.len() == 7));
-    assert!(matches!(sat.solve(&closed[1..], u64::MAX), Answer::Satisfiable) && sat.value(pigeons[0][0]));
+    assert!(
+        matches!(sat.solve(&closed[1..], u64::MAX), Answer::Satisfiable)
+            && sat.value(pigeons[0][0])
+    );
 }

@@ -47,7 +47,8 @@ impl Arrival {
 
     #[inline]
     pub fn store(self, record: &mut [u64]) {
-        record[0] = record[0] & !ARRIVAL | ((self.cost + 1) << 11 | self.vehicle << 4 | self.from) as u64;
+        record[0] =
+            record[0] & !ARRIVAL | ((self.cost + 1) << 11 | self.vehicle << 4 | self.from) as u64;
     }
 }
 
@@ -114,7 +115,14 @@ impl Space {
         } else {
             MAX_WORDS
         };
-        Self { fields, words, start, outside, overlaps, reach_is_one: model.metric == Metric::Steps }
+        Self {
+            fields,
+            words,
+            start,
+            outside,
+            overlaps,
+            reach_is_one: model.metric == Metric::Steps,
+        }
     }
 
     pub fn start<const W: usize>(&self) -> [u64; W] {
@@ -124,7 +132,10 @@ impl Space {
     #[inline(always)]
     pub fn offsets(&self, record: &[u64]) -> [u8; MAX_VEHICLES] {
         let mut offsets = [0; MAX_VEHICLES];
-        self.fields.iter().zip(&mut offsets).for_each(|(field, offset)| *offset = field.offset(record) as u8);
+        self.fields
+            .iter()
+            .zip(&mut offsets)
+            .for_each(|(field, offset)| *offset = field.offset(record) as u8);
         offsets
     }
 
@@ -142,7 +153,8 @@ impl Space {
             for (quarter, moves) in moves.into_iter().enumerate() {
                 for bit in bits(u64::from_le(moves)).map(|bit| bit as usize) {
                     let (vehicle, to) = (group * GROUP + quarter * 4 + bit / 16, bit % 16);
-                    let (field, from) = (&self.fields[vehicle], usize::from(offsets[vehicle % MAX_VEHICLES]));
+                    let (field, from) =
+                        (&self.fields[vehicle], usize::from(offsets[vehicle % MAX_VEHICLES]));
                     let change = ((from ^ to) as u64) << field.shift;
                     let mut child = std::array::from_fn(|word| {
                         record[word] ^ if word == field.word { change } else { 0 }
@@ -171,11 +183,13 @@ impl Space {
             swept = either(swept, masks);
         }
         let (mut moves, last_lane) = ([0; GROUP], last.vehicle as i16 - (group * GROUP) as i16);
-        let (offsets, merges) = (&offsets.as_chunks::<GROUP>().0[group], last.cost > 0 && !self.reach_is_one);
+        let (offsets, merges) =
+            (&offsets.as_chunks::<GROUP>().0[group], last.cost > 0 && !self.reach_is_one);
         for lane in 0..GROUP {
             let at = (1u32 << (offsets[lane] % 16)) as u16;
             let near = if self.reach_is_one { at << 1 | at >> 1 } else { !at };
-            let commuting = if (lane as i16) < last_lane { run_around(at, !swept[lane]) } else { 0 };
+            let commuting =
+                if (lane as i16) < last_lane { run_around(at, !swept[lane]) } else { 0 };
             // Two slides of one vehicle are never better than one.
             let repeated = if merges && lane as i16 == last_lane { u16::MAX } else { 0 };
             moves[lane] = run_around(at, !blocked[lane]) & near & !commuting & !repeated;

@@ -20,8 +20,9 @@ impl Table {
     #[inline]
     pub fn slots_needed(&self, more: usize) -> Option<usize> {
         let least = (self.len + more) * 3 / 2;
-        (least >= self.slots)
-            .then(|| (if least < 1 << 20 { 2 * least } else { least + 1 }).next_power_of_two().max(MIN_SLOTS))
+        (least >= self.slots).then(|| {
+            (if least < 1 << 20 { 2 * least } else { least + 1 }).next_power_of_two().max(MIN_SLOTS)
+        })
     }
 
     pub fn grow<const W: usize>(&mut self, slots: usize) {
@@ -35,8 +36,11 @@ impl Table {
     /// The slot where the search for a state starts.
     #[inline(always)]
     pub fn prefetch<const W: usize>(&self, record: &[u64; W]) -> usize {
-        let mix = |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let hash = record[1..].iter().fold(mix(0, record[0] / (ARRIVAL + 1)), |hash, &word| mix(hash, word));
+        let mix =
+            |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let hash = record[1..]
+            .iter()
+            .fold(mix(0, record[0] / (ARRIVAL + 1)), |hash, &word| mix(hash, word));
         let slot = (mix(hash, 0) >> (self.slots.leading_zeros() + 1)) as usize;
         prefetch(self.words.as_ptr().wrapping_add(slot * W));
         slot
@@ -48,8 +52,9 @@ impl Table {
         let slots = self.words.as_chunks_mut::<W>().0;
         loop {
             let held = &slots[slot];
-            let difference =
-                (1..W).fold((held[0] ^ record[0]) & !ARRIVAL, |all, word| all | held[word] ^ record[word]);
+            let difference = (1..W).fold((held[0] ^ record[0]) & !ARRIVAL, |all, word| {
+                all | held[word] ^ record[word]
+            });
             if difference.min(held[0]) == 0 {
                 return &mut slots[slot];
             }

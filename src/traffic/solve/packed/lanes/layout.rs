@@ -52,6 +52,8 @@ impl Layout {
             (1 << end.saturating_add_signed(distance.max(0)))
                 - (1 << start.saturating_add_signed(distance.min(0)))
         };
-        self.starts().zip(self.distances(to)).fold(0, |all, (start, distance)| all | stretch(start, distance))
+        self.starts()
+            .zip(self.distances(to))
+            .fold(0, |all, (start, distance)| all | stretch(start, distance))
     }
 }

@@ -75,8 +75,12 @@ fn look_up<T: Copy + Into<u64>>(table: &[T; 1 << 16], high: u64, low: u64) -> [u
 impl Node {
     /// `blocked` has the squares of each crossing lane that searched vehicles and walls cover.
     pub fn root([searched, crossing]: [u64; 2], blocked: u64, cost: u32, tables: &Tables) -> Self {
-        let mut root =
-            Self { key: searched, forms: u64::from(cost) << COST_SHIFT, slide: NO_SLIDE, ..Self::default() };
+        let mut root = Self {
+            key: searched,
+            forms: u64::from(cost) << COST_SHIFT,
+            slide: NO_SLIDE,
+            ..Self::default()
+        };
         for lane in 0..SIDE {
             let [form, flags] = tables.starts[usize::from(byte(crossing, lane))]
                 [usize::from(byte(blocked, lane))]
@@ -106,9 +110,9 @@ impl Node {
     /// A bit for the number of each legal slide that does not sleep. `floor` has the squares with no wall.
     #[inline(always)]
     pub fn awake_slides(&self, parent: &Self, floor: u64, tables: &Tables) -> u64 {
-        let clearable = (0..SIDE)
-            .fold(0, |all, lane| all | tables.clearable[usize::from(byte(self.forms, lane))] << lane)
-            & floor;
+        let clearable = (0..SIDE).fold(0, |all, lane| {
+            all | tables.clearable[usize::from(byte(self.forms, lane))] << lane
+        }) & floor;
         let last = tables.slide(self.slide);
         let gains = look_up(&tables.gains, last.actions, parent.forms);
         let unchanged = !transposed((0..SIDE).fold(0, |all, lane| all | gains[lane] << (8 * lane)));
@@ -116,8 +120,10 @@ impl Node {
         let mut independent = 0;
         for lane in 0..SIDE {
             let slides_within = &tables.slides_within[usize::from(self.layout(lane).0)];
-            legal |= u64::from(slides_within[usize::from(byte(clearable, lane)) % 64]) << (8 * lane);
-            independent |= u64::from(slides_within[usize::from(byte(unchanged, lane)) % 64]) << (8 * lane);
+            legal |=
+                u64::from(slides_within[usize::from(byte(clearable, lane)) % 64]) << (8 * lane);
+            independent |=
+                u64::from(slides_within[usize::from(byte(unchanged, lane)) % 64]) << (8 * lane);
         }
         legal & !(independent & last.may_sleep)
     }
@@ -127,7 +133,8 @@ impl Node {
     #[inline(always)]
     pub fn child(&self, slide_index: u32, second_parts: u64, tables: &Tables) -> (Self, u64) {
         let slide = tables.slide(slide_index);
-        let actions = slide.actions + second_parts * (Action::EnterSecond as u64 - Action::Enter as u64);
+        let actions =
+            slide.actions + second_parts * (Action::EnterSecond as u64 - Action::Enter as u64);
         let effects = look_up(&tables.effects, actions, self.forms);
         let even = effects[0] | effects[2] << 16 | effects[4] << 32;
         let odd = effects[1] | effects[3] << 16 | effects[5] << 32;
@@ -135,7 +142,8 @@ impl Node {
         let flags = even >> 8 & EVEN_LANES | odd & EVEN_LANES << 8;
 
         // The product sums the bytes into the top one.
-        let rise = (flags & (EACH_LANE * u64::from(RISE))).wrapping_mul(0x0101_0101_0101_0101) >> 56;
+        let rise =
+            (flags & (EACH_LANE * u64::from(RISE))).wrapping_mul(0x0101_0101_0101_0101) >> 56;
 
         let child = Self {
             key: (self.key ^ slide.change) & (EACH_LANE * (LAYOUTS as u64 - 1))

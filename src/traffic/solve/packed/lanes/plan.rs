@@ -24,7 +24,8 @@ impl Backwards<'_> {
     /// `start` is the lane's layout on the board, which tells the names of its vehicles.
     fn rearrange(&mut self, is_row: bool, lane: usize, [start, from, to]: [Layout; 3]) {
         let square = |at: u32| if is_row { 8 * lane as u32 + at } else { 8 * at + lane as u32 };
-        let slide = |(at, distance)| Move::new(letter_name(self.board.letter_at(square(at))), distance);
+        let slide =
+            |(at, distance)| Move::new(letter_name(self.board.letter_at(square(at))), distance);
         let mut slides: ArrayVec<_, 3> =
             start.starts().zip(from.distances(to)).filter(|it| it.1 != 0).map(slide).collect();
         // Of two vehicles that slide the same way, the one in front goes first, and so is listed last.
@@ -62,9 +63,14 @@ impl LaneSearch {
                         .prices
                         .iter()
                         .filter(|(source, _)| source.squares() >> lane & 1 == 0);
-                    let cheapest = sources.min_by_key(|(source, price)| price + source.cost(*layout, metric));
+                    let cheapest =
+                        sources.min_by_key(|(source, price)| price + source.cost(*layout, metric));
                     let source = cheapest.map_or(*layout, |&(source, _)| source);
-                    plan.rearrange(crosses_in_rows, other, [Layout(byte(crossing, other)), source, *layout]);
+                    plan.rearrange(
+                        crosses_in_rows,
+                        other,
+                        [Layout(byte(crossing, other)), source, *layout],
+                    );
                     *layout = source;
                 }
             }

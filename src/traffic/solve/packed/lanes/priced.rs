@@ -47,7 +47,12 @@ impl PricedLane {
     }
 
     /// Entering and leaving in one slide. Also returns the rise.
-    pub fn after_passing(&self, square: usize, kin: &[Layout], metric: Metric) -> Option<(Self, u8)> {
+    pub fn after_passing(
+        &self,
+        square: usize,
+        kin: &[Layout],
+        metric: Metric,
+    ) -> Option<(Self, u8)> {
         let cleared = self.clearing(square);
         (!cleared.prices.is_empty()).then(|| cleared.after_sliding(kin, metric).normalised())
     }
@@ -60,8 +65,9 @@ impl PricedLane {
         let has_gained = |&square: &usize| {
             let early = Self { blocked: cleared.blocked | 1 << square, ..cleared.clearing(square) }
                 .after_sliding(kin, metric);
-            let is_matched =
-                |late: &(Layout, u8)| early.prices.iter().any(|it| it.0 == late.0 && it.1 <= late.1);
+            let is_matched = |late: &(Layout, u8)| {
+                early.prices.iter().any(|it| it.0 == late.0 && it.1 <= late.1)
+            };
             !after.clearing(square).prices.iter().all(is_matched)
         };
         if after.prices == cleared.prices {
@@ -83,7 +89,10 @@ impl PricedLane {
             let sources = self.prices.iter().filter(|(from, _)| from.swept(to) & self.blocked == 0);
             sources.map(|(from, price)| price + from.cost(to, metric)).min()
         };
-        Self { blocked: self.blocked, prices: kin.iter().filter_map(|&to| Some((to, price(to)?))).collect() }
+        Self {
+            blocked: self.blocked,
+            prices: kin.iter().filter_map(|&to| Some((to, price(to)?))).collect(),
+        }
     }
 
     fn normalised(mut self) -> (Self, u8) {
@@ -99,7 +108,9 @@ impl PricedLane {
 
     /// The squares that some layout leaves free.
     pub fn clearable(&self) -> u8 {
-        self.prices.iter().fold(0, |all, (layout, _)| all | !layout.squares()) & !self.blocked & 0x3F
+        self.prices.iter().fold(0, |all, (layout, _)| all | !layout.squares())
+            & !self.blocked
+            & 0x3F
     }
 
     /// The most by which one of its prices exceeds that of a lane with the same layouts.

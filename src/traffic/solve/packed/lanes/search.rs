@@ -28,7 +28,11 @@ impl Axis {
     /// The layouts of the searched lanes and of the crossing ones, a byte each.
     pub(super) fn layouts(self, board: &Packed) -> [u64; 2] {
         let columns = transposed(board.south_links);
-        if self == Self::Horizontal { [board.east_links, columns] } else { [columns, board.east_links] }
+        if self == Self::Horizontal {
+            [board.east_links, columns]
+        } else {
+            [columns, board.east_links]
+        }
     }
 }
 
@@ -97,7 +101,9 @@ impl LaneSearch {
         budget: &mut Budget,
     ) -> Result<Option<u32>, SolveError> {
         self.start(axis);
-        Ok(self.run(board, 0, NO_GOAL.into(), Tables::of(metric), budget)?.then_some(self.best_cost))
+        Ok(self
+            .run(board, 0, NO_GOAL.into(), Tables::of(metric), budget)?
+            .then_some(self.best_cost))
     }
 
     /// Forgets all nodes.
@@ -145,7 +151,8 @@ impl LaneSearch {
         self.own_row = board.own.trailing_zeros() as usize / 8;
         self.best_node = 0;
         self.best_cost = bound;
-        let walls = if self.axis == Axis::Horizontal { board.walls } else { transposed(board.walls) };
+        let walls =
+            if self.axis == Axis::Horizontal { board.walls } else { transposed(board.walls) };
         let layouts = self.axis.layouts(board);
         let blocked = transposed(layouts[0] | layouts[0] << 1 | walls);
         self.insert(Node::root(layouts, blocked, spent, tables), tables);
@@ -230,7 +237,8 @@ impl LaneSearch {
     fn insert_second_parts(&mut self, first: &Node, splits: u64, tables: &Tables) {
         let mut second_parts = splits;
         while second_parts != 0 {
-            let (child, _) = self.nodes[first.parent as usize].child(first.slide, second_parts, tables);
+            let (child, _) =
+                self.nodes[first.parent as usize].child(first.slide, second_parts, tables);
             self.insert(Node { parent: first.parent, ..child }, tables);
             second_parts = (second_parts - 1) & splits;
         }
@@ -249,11 +257,14 @@ impl LaneSearch {
         }
         let index = self.nodes.len() as u32;
         node.next_in_chain = std::mem::replace(chain, index);
-        node.next_in_level = std::mem::replace(&mut self.levels[node.cost() as usize % LEVELS], index);
+        node.next_in_level =
+            std::mem::replace(&mut self.levels[node.cost() as usize % LEVELS], index);
         self.nodes.push(node);
 
-        let own_row = byte(if self.axis == Axis::Horizontal { node.key } else { node.forms }, self.own_row);
-        let total = node.cost() + u32::from(tables.goal_prices[self.axis as usize][usize::from(own_row)]);
+        let own_row =
+            byte(if self.axis == Axis::Horizontal { node.key } else { node.forms }, self.own_row);
+        let total =
+            node.cost() + u32::from(tables.goal_prices[self.axis as usize][usize::from(own_row)]);
         if total < self.best_cost {
             self.best_node = index;
             self.best_cost = total;

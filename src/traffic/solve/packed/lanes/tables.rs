@@ -143,9 +143,11 @@ impl Tables {
         for layout in Layout::all() {
             let kin = &kin[usize::from(layout.0)];
             tables.add_slides(layout, kin);
-            for blocked in (0..SQUARE_SETS as u8).filter(|blocked| blocked & layout.squares() == 0) {
+            for blocked in (0..SQUARE_SETS as u8).filter(|blocked| blocked & layout.squares() == 0)
+            {
                 let lane = PricedLane::start(layout, blocked, kin, metric);
-                tables.starts[usize::from(layout.0)][usize::from(blocked)] = numbering.effect(lane, 0, kin);
+                tables.starts[usize::from(layout.0)][usize::from(blocked)] =
+                    numbering.effect(lane, 0, kin);
             }
         }
         while let Some(lane) = numbering.lanes.get(tables.lanes.len()).cloned() {
@@ -157,8 +159,10 @@ impl Tables {
 
     fn add_slides(&mut self, from: Layout, kin: &[Layout]) {
         let metric = self.metric;
-        let targets = |from: Layout| kin.iter().copied().filter(move |&to| from.cost(to, metric) == 1);
-        let mover = |from: Layout, to: Layout| from.distances(to).position(|distance| distance != 0);
+        let targets =
+            |from: Layout| kin.iter().copied().filter(move |&to| from.cost(to, metric) == 1);
+        let mover =
+            |from: Layout, to: Layout| from.distances(to).position(|distance| distance != 0);
         let links = usize::from(from.0);
         self.kin_count[links] = kin.len() as u8;
         for (index, to) in targets(from).enumerate() {
@@ -168,16 +172,21 @@ impl Tables {
                 [Action::None, Action::Enter, Action::Leave, Action::Pass]
                     [usize::from(entered >> square & 1) + 2 * usize::from(left >> square & 1)]
             };
-            let is_repeat =
-                |next: Layout| next == from || metric == Metric::Moves && mover(to, next) == mover(from, to);
-            let repeats: u64 =
-                targets(to).enumerate().map(|(next, layout)| u64::from(is_repeat(layout)) << next).sum();
+            let is_repeat = |next: Layout| {
+                next == from || metric == Metric::Moves && mover(to, next) == mover(from, to)
+            };
+            let repeats: u64 = targets(to)
+                .enumerate()
+                .map(|(next, layout)| u64::from(is_repeat(layout)) << next)
+                .sum();
             for lane in 0..SIDE {
-                let actions =
-                    (0..SIDE).map(|crossing| u64::from(action(crossing).on(lane)) << (8 * crossing)).sum();
+                let actions = (0..SIDE)
+                    .map(|crossing| u64::from(action(crossing).on(lane)) << (8 * crossing))
+                    .sum();
                 let change = u64::from(from.0 ^ to.0) << (8 * lane);
                 let may_sleep = ((1 << (8 * lane)) - 1) | repeats << (8 * lane);
-                self.slides[(8 * lane + index) * LAYOUTS + links] = LaneSlide { change, actions, may_sleep };
+                self.slides[(8 * lane + index) * LAYOUTS + links] =
+                    LaneSlide { change, actions, may_sleep };
             }
             for (squares, slides) in (0..).zip(&mut self.slides_within[links]) {
                 *slides |= u8::from(entered & !squares == 0) << index;
@@ -216,7 +225,9 @@ impl Tables {
         }
         self.clearable[form] = bits(lane.clearable().into()).map(|square| 1 << (8 * square)).sum();
         self.goal_prices[1][form] = lane.goal().map_or(NO_GOAL, |(_, price)| price.into());
-        for (other, earlier) in self.lanes.iter().enumerate().filter(|(_, it)| it.blocked == lane.blocked) {
+        for (other, earlier) in
+            self.lanes.iter().enumerate().filter(|(_, it)| it.blocked == lane.blocked)
+        {
             self.excess[form << 8 | other] = lane.excess_over(earlier);
             self.excess[other << 8 | form] = earlier.excess_over(&lane);
         }
