@@ -23,6 +23,9 @@
 //! when [asked to](Input::open_mapped). The default feature `cli` holds the command line; turn it off to
 //! leave out its dependencies.
 
+// Much of the library has no caller but the command line. The default build checks for dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod api;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -1,6 +1,5 @@
 //! Tells the puzzle, its layout and any heading from the first lines of an input.
 
-#[cfg(feature = "cli")]
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -12,9 +11,7 @@ use crate::input::{Input, Source, Workers, unpadded};
 use crate::parallel::Pool;
 use crate::puzzle::Puzzle;
 use crate::text::{Diagnostic, Fault, Line, Lines, MAX_LINE, Severity, WarningKind, Warnings};
-#[cfg(feature = "cli")]
 use crate::traffic::Format;
-#[cfg(feature = "cli")]
 use crate::traffic::puzzle::Traffic;
 
 /// Lines looked at below the heading: a scenario of any puzzle and the start of the next.
@@ -134,7 +131,6 @@ pub(super) struct Detected {
 
 impl Detected {
     /// The format of an input of boards.
-    #[cfg(feature = "cli")]
     pub fn board_format(&self) -> Option<Format> {
         let sample = Sample::of(Lines::new(visible(&self.source)).non_blank());
         (self.kind == PuzzleKind::Traffic)
@@ -142,7 +138,6 @@ impl Detected {
     }
 
     /// Options under which a copy of this input, with another name, is read in the same way.
-    #[cfg(feature = "cli")]
     pub fn reading(&self) -> Reading {
         Reading { puzzle: Some(self.kind), options: self.options.clone() }
     }
@@ -185,7 +180,6 @@ impl Detected {
     }
 
     /// Writes the whole decoded text.
-    #[cfg(feature = "cli")]
     pub fn copy_text(mut self, copy: &mut dyn Write) -> Result<(), Error> {
         loop {
             copy.write_all(&self.source.take(self.source.window().len())).map_err(Error::Write)?;

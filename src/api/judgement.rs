@@ -58,7 +58,6 @@ impl Judgement {
         self.mismatch.is_none()
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn on_one_line(&self) -> String {
         self.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
     }

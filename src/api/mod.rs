@@ -10,20 +10,16 @@
 mod corpus;
 mod detect;
 mod from_str;
-#[cfg(feature = "cli")]
 mod index;
 pub mod internals;
 mod judgement;
-#[cfg(feature = "cli")]
 mod moves;
 mod record;
 mod registry;
 mod run;
 mod shard;
-#[cfg(feature = "cli")]
 mod single;
 mod solver;
-#[cfg(feature = "cli")]
 mod subcommands;
 
 pub use corpus::Corpus;
@@ -31,7 +27,6 @@ pub use judgement::Judgement;
 pub use registry::{Answer, PuzzleKind, Scenario};
 pub use solver::Solver;
 
-#[cfg(feature = "cli")]
 pub(crate) use self::{
     corpus::Selection,
     detect::Reading,
@@ -45,11 +40,8 @@ pub(crate) use self::{
     single::{depth_of, is_decided_within, judge_answers, meets, model_answer},
     subcommands::AnswerFormat,
 };
-#[cfg(feature = "cli")]
 pub(crate) use crate::engine::Observer;
 pub use crate::engine::Summary;
 pub use crate::tasks::Record;
-#[cfg(feature = "cli")]
 pub(crate) use crate::tasks::{Describe, Facts, JsonLines};
-#[cfg(feature = "cli")]
 pub(crate) use crate::traffic::formats::move_lists::{max_text_bytes, without_stray_lines};

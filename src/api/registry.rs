@@ -24,7 +24,6 @@ macro_rules! puzzles {
         }
 
         $(impl Registered for $puzzle {
-            #[cfg(feature = "cli")]
             const KIND: PuzzleKind = PuzzleKind::$kind;
 
             fn public_answer(answer: Self::Answer) -> Answer {
@@ -94,7 +93,6 @@ pub enum Answer {
 
 /// A puzzle of the list above.
 pub(crate) trait Registered: Puzzle {
-    #[cfg(feature = "cli")]
     const KIND: PuzzleKind;
 
     fn public_answer(answer: Self::Answer) -> Answer;
@@ -117,7 +115,6 @@ impl Options {
     }
 
     /// The options that still apply once the scenarios have been written as judge text.
-    #[cfg(feature = "cli")]
     pub fn for_judge_text(&self) -> Self {
         Self { traffic: self.traffic.for_judge_text(), ..*self }
     }

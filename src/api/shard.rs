@@ -12,7 +12,6 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
-    #[cfg(feature = "cli")]
     pub fn parse(text: &str) -> Result<Self, &'static str> {
         let parts = text.split_once('/').and_then(|(index, count)| {
             Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })

@@ -18,7 +18,6 @@ use super::run::Run;
 use crate::engine::{Settings, Summary};
 use crate::error::Error;
 use crate::input::Input;
-#[cfg(feature = "cli")]
 use crate::parallel::{Budget, StatusLine};
 use crate::parallel::{Cancel, Limits, Pool, SolveError};
 use crate::plan::Undecided;
@@ -281,20 +280,17 @@ impl Solver {
 
 /// What only this crate's own front ends need.
 impl Solver {
-    #[cfg(feature = "cli")]
     pub(crate) fn reading_as(self, reading: Reading) -> Self {
         Self { reading, ..self }
     }
 
     /// Lets a run end once the scenario with this number has been delivered.
-    #[cfg(feature = "cli")]
     pub(crate) fn up_to(mut self, number: u64) -> Self {
         self.settings.last_wanted = number;
         self
     }
 
     /// Sends the bounds that a long solve has proved so far to a status line.
-    #[cfg(feature = "cli")]
     pub(crate) fn showing(mut self, status: StatusLine) -> Self {
         self.settings.status = Some(status);
         self
@@ -306,14 +302,12 @@ impl Solver {
     }
 
     /// A budget for one scenario, with the solver's threads and limits.
-    #[cfg(feature = "cli")]
     pub(super) fn budget(&self) -> Budget<'_> {
         let Settings { time_limit, cancel, status, .. } = &self.settings;
         Budget::new(&self.pool, *time_limit).cancelled_by([&*cancel.0; 2]).showing(status.as_ref())
     }
 
     /// Calls `work` on each item with a budget of its own, and returns the results in order.
-    #[cfg(feature = "cli")]
     pub(super) fn map_budgeted<T: Sync, R: Send>(
         &self,
         items: &[T],
@@ -323,7 +317,6 @@ impl Solver {
     }
 
     /// The threads, for work that is not a run over an input.
-    #[cfg(feature = "cli")]
     pub(crate) fn shared_pool(&self) -> &Arc<Pool> {
         &self.pool
     }

@@ -19,7 +19,6 @@ mod writer;
 
 pub(crate) use cutter::MAX_SPAN;
 pub(crate) use run::Started;
-#[cfg(feature = "cli")]
 pub(crate) use settings::Checkpoint;
 pub(crate) use settings::Settings;
 pub use summary::Summary;

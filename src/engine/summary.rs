@@ -38,7 +38,6 @@ impl Summary {
         self.costs.states
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn absorb(&mut self, other: Self) {
         self.scenarios += other.scenarios;
         self.failed += other.failed;

@@ -13,7 +13,6 @@ const MAX_LAYERS: usize = 4;
 pub(super) struct Decoded {
     pub reader: Reader,
     /// Whether the stored bytes are the text itself.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
     pub is_plain: bool,
     /// Whether only reading to the very end shows that the text is whole.
     pub has_checksum: bool,

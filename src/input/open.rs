@@ -78,7 +78,6 @@ impl Input {
     }
 
     /// Lets a thread read a pipe ahead of the results; see [`Blocking::ReadAhead`].
-    #[cfg(feature = "cli")]
     pub(crate) fn reading_ahead(mut self) -> Self {
         if let Origin::File { if_pipe, .. } = &mut self.origin {
             *if_pipe = Blocking::ReadAhead;
@@ -86,7 +85,6 @@ impl Input {
         self
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn never_mapped(mut self) -> Self {
         if let Origin::File { map, .. } = &mut self.origin {
             *map = false;
@@ -95,13 +93,11 @@ impl Input {
     }
 
     /// If `is_verbatim`, archives and UTF-16 are not decoded.
-    #[cfg(feature = "cli")]
     pub(crate) fn verbatim(self, is_verbatim: bool) -> Self {
         Self { is_verbatim, ..self }
     }
 
     /// The length of the text once it is decoded. That takes a pass over a compressed or UTF-16 file.
-    #[cfg(feature = "cli")]
     pub(crate) fn text_length(self) -> Result<u64, Error> {
         let measure = || match self.origin {
             Origin::File { file, .. } if file.metadata()?.is_file() => {
@@ -162,7 +158,6 @@ pub(crate) fn display_name(path: &Path) -> String {
 }
 
 /// Whether a regular file is neither an archive nor UTF-16.
-#[cfg(feature = "cli")]
 pub(crate) fn is_plain_file(path: &Path) -> bool {
     let mut start = Vec::new();
     File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).is_ok()

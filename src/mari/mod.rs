@@ -16,10 +16,8 @@ mod op;
 mod play;
 pub(crate) mod puzzle;
 mod room;
-#[cfg(feature = "cli")]
 mod select;
 mod solve;
-#[cfg(feature = "cli")]
 mod stress;
 #[cfg(test)]
 mod tests;

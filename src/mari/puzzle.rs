@@ -66,7 +66,6 @@ impl Puzzle for Mari {
     }
 
     const IS_BATCHED: bool = false;
-    #[cfg(feature = "cli")]
     const EASIEST_INPUT: &str = " p1\n1E###\n#####\n#####\n#####\n#####\n#####\n#####\n";
 
     fn write(room: &Room, (): &(), out: &mut Vec<u8>) -> Result<(), String> {

@@ -16,10 +16,8 @@ mod model;
 mod play;
 mod point;
 pub(crate) mod puzzle;
-#[cfg(feature = "cli")]
 mod select;
 mod solve;
-#[cfg(feature = "cli")]
 mod stress;
 #[cfg(test)]
 mod tests;

@@ -84,7 +84,6 @@ impl Puzzle for Mazes {
     }
 
     const IS_BATCHED: bool = true;
-    #[cfg(feature = "cli")]
     const EASIEST_INPUT: &str = "1\n0 1\n0 1\n-1\n0\n";
 
     fn write(maze: &Maze, (): &(), out: &mut Vec<u8>) -> Result<(), String> {

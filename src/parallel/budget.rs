@@ -83,7 +83,6 @@ impl<'a> Budget<'a> {
     }
 
     /// A fresh count of work with no helpers, so that the count does not depend on the threads.
-    #[cfg(feature = "cli")]
     pub fn on_one_thread(&self) -> Self {
         Self { states: 0, is_measuring: true, pool: Pool::serial(), ..*self }
     }

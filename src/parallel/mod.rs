@@ -12,6 +12,5 @@ pub use limits::{Cancel, Limits};
 pub(crate) use map::map_in_order;
 pub(crate) use memory::{Allowance, MemoryCap};
 pub(crate) use pipeline::{Feed, JOBS_PER_THREAD, Stages, panicked, run_stages};
-#[cfg(feature = "cli")]
 pub(crate) use pool::MAX_THREADS;
 pub(crate) use pool::Pool;

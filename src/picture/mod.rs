@@ -2,7 +2,6 @@
 
 mod model;
 mod svg;
-#[cfg(feature = "cli")]
 mod terminal;
 
 pub use model::Side;

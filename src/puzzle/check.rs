@@ -22,7 +22,6 @@ pub(crate) trait Check: Puzzle {
     ) -> Result<(), Mismatch>;
 
     /// Refuses a scenario that breaks a promise of the statement which no parser can check.
-    #[cfg(feature = "cli")]
     fn validate(_: &Self::Scenario, _: &mut Budget) -> Result<(), SolveError> {
         Ok(())
     }

@@ -19,7 +19,6 @@ pub(crate) fn stable_digest(bytes: &[u8]) -> u64 {
 }
 
 /// The [`stable_digest`] of each text. A byte waits for the one before it, so texts of like length are taken side by side.
-#[cfg(feature = "cli")]
 pub(crate) fn stable_digests(texts: &[&[u8]]) -> Vec<u64> {
     const SIDE_BY_SIDE: usize = 4;
     let mut by_length: Vec<_> = (0..texts.len()).collect();
@@ -46,7 +45,7 @@ pub(crate) fn stable_digests(texts: &[&[u8]]) -> Vec<u64> {
     digests
 }
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests {
     use super::*;
 

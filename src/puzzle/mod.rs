@@ -3,7 +3,6 @@
 mod chacha;
 mod check;
 mod digest;
-#[cfg(feature = "cli")]
 mod explain;
 mod generate;
 mod measure;
@@ -12,13 +11,10 @@ mod replay;
 mod request;
 mod rng;
 mod score;
-#[cfg(feature = "cli")]
 mod select;
 mod solve;
-#[cfg(feature = "cli")]
 mod stress;
 mod transcript;
-#[cfg(feature = "cli")]
 mod trap;
 
 pub(crate) use check::Check;
@@ -36,7 +32,6 @@ pub use score::{Score, Status};
 pub(crate) use solve::{Cost, Cut, Item, Puzzle};
 pub(crate) use transcript::{Mismatch, Transcript};
 
-#[cfg(feature = "cli")]
 pub(crate) use self::{
     digest::stable_digests,
     explain::Explain,

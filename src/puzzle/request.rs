@@ -66,7 +66,6 @@ impl Size {
     ];
 
     /// What it counts, in the singular.
-    #[cfg(feature = "cli")]
     pub(crate) fn unit(self) -> &'static str {
         ["vehicle", "dimension", "path", "instruction", "move", "step", "set", "wall"]
             [self as usize]

@@ -154,7 +154,6 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// Whether the judge's input has many scenarios and a final 0, and not just one scenario.
     const IS_BATCHED: bool;
     /// A whole input that takes no search, so that it shows how long a program takes to start.
-    #[cfg(feature = "cli")]
     const EASIEST_INPUT: &str;
 
     /// Appends the scenario, or says what the format lacks and which other would do.
@@ -170,13 +169,11 @@ pub(crate) trait Puzzle: Sized + 'static {
     }
 
     /// Appends the scenario under the user's own names, in a format that can hold it.
-    #[cfg(feature = "cli")]
     fn write_own_text(scenario: &Self::Scenario, out: &mut Vec<u8>) {
         out.extend(Self::judge_text(scenario));
     }
 
     /// The judge's text of a scenario that is known to be within the statement.
-    #[cfg(feature = "cli")]
     fn judge_text(scenario: &Self::Scenario) -> Vec<u8> {
         let mut text = Vec::new();
         Self::write(scenario, &Self::Options::default(), &mut text)

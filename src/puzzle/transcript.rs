@@ -92,7 +92,6 @@ impl<'a> Transcript<'a> {
     }
 
     /// Passes over the other pieces of a line that is too long.
-    #[cfg(feature = "cli")]
     pub fn skip_rest_of_line(&mut self) {
         let lines_read = self.lines_read;
         while self.is_inside_line {

@@ -96,7 +96,6 @@ impl Drop for Mapping {
 
 /// The live map that holds this address.
 #[cfg(unix)]
-#[cfg(feature = "cli")]
 fn map_at(address: usize) -> Option<&'static Registration> {
     MAPS.iter()
         .find(|entry| (entry.start.load(SeqCst).max(1)..entry.end.load(SeqCst)).contains(&address))
@@ -105,7 +104,6 @@ fn map_at(address: usize) -> Option<&'static Registration> {
 /// Makes pages beyond the end of a truncated file read as zeros, so that the run ends with a message.
 /// A `SIGBUS` outside our maps still kills the process. Only the command line calls this.
 #[cfg(unix)]
-#[cfg(feature = "cli")]
 pub(crate) fn survive_truncation() {
     static PAGE_SIZE: AtomicUsize = AtomicUsize::new(0);
 
@@ -142,7 +140,7 @@ pub(crate) fn survive_truncation() {
 }
 
 /// Windows does not let a mapped file be truncated.
-#[cfg(all(feature = "cli", windows))]
+#[cfg(windows)]
 pub(crate) fn survive_truncation() {}
 
 #[cfg(all(test, unix))]

@@ -89,7 +89,6 @@ pub(crate) fn prefetch<T>(address: *const T) {
 }
 
 /// Gives freed memory back to the system. A child's peak memory starts at our size, so that should be small.
-#[cfg(feature = "cli")]
 pub(crate) fn release_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: `malloc_trim` only returns pages that hold no allocation.
@@ -100,7 +99,6 @@ pub(crate) fn release_freed_memory() {
 
 /// Makes glibc keep a chunk's buffers for the next chunk. Left alone, it returns them to the system and
 /// faults them in again, which took a tenth of the time on easy boards. Heaps also grow in large steps.
-#[cfg(feature = "cli")]
 pub(crate) fn keep_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: `mallopt` takes any integers, and only tunes the allocator.

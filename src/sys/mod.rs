@@ -1,4 +1,6 @@
 //! What the program needs from the operating system.
+//!
+//! The modules behind `cli` need that feature's dependencies.
 
 #[cfg(feature = "cli")]
 mod allocator;
@@ -16,11 +18,9 @@ mod mapping;
 mod memory;
 #[cfg(all(feature = "cli", not(target_os = "linux")))]
 mod monitor;
-#[cfg(feature = "cli")]
 mod streams;
 #[cfg(all(feature = "cli", unix))]
 mod unix;
-#[cfg(feature = "cli")]
 mod usage;
 #[cfg(all(feature = "cli", any(windows, test)))]
 mod windows;
@@ -38,22 +38,21 @@ pub(crate) use capacity::usable_memory;
 pub(crate) use cpu::with_each_instruction_set;
 pub(crate) use cpu::{Cpu, with_best_instructions, with_widest_vectors};
 pub(crate) use files::{enlarge_pipe, regular_file_length};
-pub(crate) use mapping::{Mapping, truncated};
+pub(crate) use mapping::{Mapping, survive_truncation, truncated};
 pub(crate) use memory::{
-    Pages, has_memory_for, is_address_space_limited, prefer_huge_pages, prefetch,
+    Pages, has_memory_for, is_address_space_limited, keep_freed_memory, prefer_huge_pages,
+    prefetch, release_freed_memory,
 };
+pub(crate) use streams::{stdin_file, stdin_has_text, stdout_file};
+pub(crate) use usage::{Stack, Usage};
 
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     atomic_file::{AtomicFile, FileIdentity, final_target},
     cleanup::{OnInterrupt, TempFolder, TempName, without_interrupt},
     machine::Machine,
-    mapping::survive_truncation,
-    memory::{keep_freed_memory, release_freed_memory},
-    streams::{stdin_file, stdin_has_text, stdout_file},
     system::{
         Child, arguments, inherited_cause, is_unrunnable, join_command, link_to, may_be_overflow,
         quote_word, report_oversized_files, shell_syntax_in, split_command, stack_bytes,
     },
-    usage::{Stack, Usage},
 };

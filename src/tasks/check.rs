@@ -5,13 +5,11 @@ use crate::parallel::{Budget, SolveError};
 use crate::puzzle::Check;
 
 /// Checks each scenario against its statement.
-#[cfg(feature = "cli")]
 pub(crate) struct Validate {
     /// Whether to give each scenario's text.
     pub keeps_text: bool,
 }
 
-#[cfg(feature = "cli")]
 impl<P: Check> Task<P> for Validate {
     type Output = Option<Vec<u8>>;
     type Batch = Vec<Vec<u8>>;

@@ -3,13 +3,9 @@
 mod answer;
 mod check;
 mod collect;
-#[cfg(feature = "cli")]
 mod dataset;
-#[cfg(feature = "cli")]
 mod describe;
-#[cfg(feature = "cli")]
 mod json;
-#[cfg(feature = "cli")]
 mod move_table;
 mod record;
 
@@ -18,7 +14,6 @@ pub(crate) use check::Expect;
 pub(crate) use collect::{Answers, Collect};
 pub use record::Record;
 
-#[cfg(feature = "cli")]
 pub(crate) use self::{
     check::Validate,
     dataset::Dataset,

@@ -18,13 +18,11 @@ pub(crate) fn push_field<T>(
 }
 
 #[inline]
-#[cfg(feature = "cli")]
 pub(crate) fn push_solvable(out: &mut Vec<u8>, is_solvable: bool) {
     out.extend_from_slice(if is_solvable { b",\"solvable\":true" } else { b",\"solvable\":false" });
 }
 
 #[inline]
-#[cfg(feature = "cli")]
 pub(crate) fn push_array<T>(
     out: &mut Vec<u8>,
     items: impl IntoIterator<Item = T>,

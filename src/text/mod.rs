@@ -11,17 +11,14 @@ mod warnings;
 
 pub(crate) use block::{BlockShape, ParseError, too_few_rows};
 pub(crate) use cursor::Cursor;
-#[cfg(feature = "cli")]
 pub(crate) use diagnostic::push_escaped;
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Fault, printable};
 pub use format::respell_options;
 pub(crate) use format::{counted, push_number};
-#[cfg(feature = "cli")]
 pub(crate) use json::{push_array, push_solvable};
 pub(crate) use json::{push_field, push_string};
 pub(crate) use line::{Line, Lines, MAX_LINE, Word, quoted};
 pub(crate) use page::Page;
-#[cfg(feature = "cli")]
 pub(crate) use page::hex_digits;
 pub(crate) use warnings::{WarningKind, Warnings};

@@ -17,7 +17,6 @@ impl Page<'_> {
     }
 
     /// Appends a JSON string, with its quotes.
-    #[cfg(feature = "cli")]
     pub fn quoted(out: &mut Vec<u8>, write: impl FnOnce(&mut Page)) {
         out.push(b'"');
         write(&mut Page { out, is_json: true });
@@ -55,7 +54,6 @@ impl Page<'_> {
     }
 
     /// Appends a text of any number of lines.
-    #[cfg(feature = "cli")]
     pub fn lines(&mut self, text: &[u8]) {
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', text) {

@@ -38,7 +38,6 @@ impl Position {
     }
 
     /// Whether taking off any piece lowers this cost, which must be the board's own.
-    #[cfg(feature = "cli")]
     pub(crate) fn is_minimal(
         &self,
         cost: (u32, Metric),

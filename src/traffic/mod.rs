@@ -24,7 +24,6 @@
 
 mod api;
 pub(crate) mod board;
-#[cfg(feature = "cli")]
 pub(crate) mod census;
 mod fleet;
 pub(crate) mod formats;
@@ -35,10 +34,8 @@ pub(crate) mod options;
 pub(crate) mod play;
 pub(crate) mod puzzle;
 pub(crate) mod scenario;
-#[cfg(feature = "cli")]
 mod select;
 pub(crate) mod solve;
-#[cfg(feature = "cli")]
 mod stress;
 #[cfg(test)]
 mod tests;

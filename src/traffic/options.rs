@@ -4,7 +4,6 @@ use super::board::MAX_SIDE;
 use crate::error::Error;
 
 /// The size of the statement's boards.
-#[cfg(feature = "cli")]
 pub(crate) const USUAL_SIZE: (usize, usize) = (6, 6);
 
 /// Reads the rows and the columns of a board from `9x12`, or from `9` for a square.
@@ -50,10 +49,6 @@ impl Metric {
 
 /// How a 6×6 board is searched. Each way gives the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "only the command line names a search")
-)]
 pub(crate) enum Search {
     #[default]
     Auto,
@@ -62,7 +57,6 @@ pub(crate) enum Search {
 }
 
 impl Search {
-    #[cfg(feature = "cli")]
     pub const ALL: &[Self] = &[Self::Auto, Self::Bfs, Self::Bidirectional];
 
     pub fn name(self) -> &'static str {
@@ -132,7 +126,6 @@ impl BoardOptions {
         options.into_iter().find_map(|(is_set, option)| is_set.then_some(option))
     }
 
-    #[cfg(feature = "cli")]
     pub fn for_judge_text(&self) -> Self {
         Self { metric: self.metric, ..Self::default() }
     }

@@ -109,7 +109,6 @@ impl Puzzle for Traffic {
     }
 
     const IS_BATCHED: bool = true;
-    #[cfg(feature = "cli")]
     const EASIEST_INPUT: &str = "1\n......\n......\nxx....\n......\n......\n......\n0\n";
 
     #[inline]
@@ -127,7 +126,6 @@ impl Puzzle for Traffic {
         if options.format.is_none_or(|format| format == Format::Judge) { b"0\n" } else { b"" }
     }
 
-    #[cfg(feature = "cli")]
     fn write_own_text(scenario: &Scenario, out: &mut Vec<u8>) {
         match &scenario.stored {
             Stored::Packed(board) if judge::keeps_letters(board) => judge::write(board, out),

@@ -5,7 +5,6 @@ use crate::mari::op::{MAX_INSTRUCTIONS, Op};
 use crate::mari::puzzle::Mari;
 use crate::mari::room::{NO_SOLUTION, Room, Solution};
 use crate::mari::solve::solver;
-#[cfg(feature = "cli")]
 use crate::mari::solve::solver::some_solutions;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Check, Mismatch, Transcript};
@@ -18,7 +17,6 @@ impl Check for Mari {
         Ok((room.clone(), solver::solve(room, budget)?))
     }
 
-    #[cfg(feature = "cli")]
     fn validate(room: &Room, budget: &mut Budget) -> Result<(), SolveError> {
         let found = match &some_solutions(room, 2, budget)?[..] {
             [_] => return Ok(()),

@@ -1,7 +1,6 @@
 //! Moves, replays, prompts and pictures of rooms.
 
 mod check;
-#[cfg(feature = "cli")]
 mod explain;
 pub(super) mod game;
 mod picture;

@@ -29,7 +29,6 @@ impl Trace {
     }
 
     /// The game after each set, with the squares entered in that set.
-    #[cfg(feature = "cli")]
     pub fn sets(&self) -> impl Iterator<Item = (&Game, &[Square])> {
         let mut start = 0;
         self.games.iter().map(move |(game, end)| {

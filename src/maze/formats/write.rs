@@ -31,7 +31,6 @@ pub(super) fn write_pairs(pairs: &[Path], dimensions: usize, out: &mut Vec<u8>) 
 }
 
 #[inline]
-#[cfg(feature = "cli")]
 pub(crate) fn write_json_point(point: Point, dimensions: usize, out: &mut Vec<u8>) {
     out.push(b'[');
     let end = out.len() + 2 * dimensions;

@@ -147,7 +147,6 @@ fn check_limits(cursor: &mut Cursor, vehicles: &[Vehicle], header: &Line, rows: 
 }
 
 /// Whether the format can hold the board under its own letters.
-#[cfg(feature = "cli")]
 pub(crate) fn keeps_letters(board: &Packed) -> bool {
     board.walls == 0 && board.own_letter().eq_ignore_ascii_case(&b'x')
 }

@@ -10,7 +10,6 @@ pub(crate) mod judge;
 pub(crate) mod layout;
 mod listed;
 pub(crate) mod move_list;
-#[cfg(feature = "cli")]
 pub(crate) mod move_lists;
 pub(crate) mod one_line;
 mod own_car;

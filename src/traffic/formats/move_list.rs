@@ -1,6 +1,5 @@
 //! Reads and writes one list of moves: lines like `a-1 x+6`, `XR5` or `M Down 1;`, or a `car,move` table.
 
-#[cfg(feature = "cli")]
 use std::io::Write;
 use std::str::FromStr;
 
@@ -335,7 +334,6 @@ impl FromStr for Move {
 }
 
 /// A `car,move` table. A trapped board has only the header.
-#[cfg(feature = "cli")]
 pub(crate) fn write_move_table(moves: &[Move]) -> Vec<u8> {
     let mut table = b"car,move\n".to_vec();
     moves.iter().for_each(|step| _ = writeln!(table, "{},{}", step.name, step.distance));

@@ -11,7 +11,6 @@ use crate::picture::Side;
 use crate::text::{Cursor, Fault, Line, WarningKind, Word, quoted};
 use crate::traffic::board::{Exit, MAX_SIDE, Position};
 use crate::traffic::options::BoardOptions;
-#[cfg(feature = "cli")]
 use crate::traffic::options::Format;
 use crate::traffic::vehicle::{MAX_NAME, Vehicle, name_from};
 
@@ -285,7 +284,6 @@ fn rename_repeats(listed: &mut [(Line, Vehicle)], cursor: &mut Cursor) -> Result
 }
 
 /// The name of a board's file, with its size where course programs look for it.
-#[cfg(feature = "cli")]
 pub(crate) fn board_file_name(
     (rows, columns): (usize, usize),
     label: &str,

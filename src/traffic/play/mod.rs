@@ -2,7 +2,6 @@
 
 pub(crate) mod best_moves;
 mod check;
-#[cfg(feature = "cli")]
 mod explain;
 mod picture;
 mod prompt;

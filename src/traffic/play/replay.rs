@@ -7,7 +7,6 @@ use crate::reply::final_answer;
 use crate::text::{Fault, counted, quoted};
 use crate::traffic::board::Position;
 use crate::traffic::formats::move_list::Written;
-#[cfg(feature = "cli")]
 use crate::traffic::formats::move_list::{Form, read_list};
 use crate::traffic::options::Metric;
 use crate::traffic::solve;
@@ -100,7 +99,6 @@ impl Player {
     }
 
     /// We forgive more in a table than the checker of the course that it comes from.
-    #[cfg(feature = "cli")]
     fn amsterdam_warning(&self, is_plain: bool) -> Option<&'static str> {
         if self.board.has_left() {
             Some(
@@ -128,17 +126,14 @@ impl Player {
 pub(crate) struct PlayedList {
     pub replay: Replay,
     /// Why the text is no list of moves.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
     pub fault: Option<Fault>,
     /// Advice that does not change the status.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
     pub remark: Option<&'static str>,
     player: Player,
 }
 
 impl PlayedList {
     /// Plays a list as a program prints it. `text` has `lines_before` lines above it.
-    #[cfg(feature = "cli")]
     pub fn of_text(board: &Position, text: &[u8], lines_before: u64, metric: Metric) -> Self {
         let mut player = Player::new(board, metric);
         let form = match read_list(text, lines_before, &mut |written| player.play(written, 1)) {
@@ -202,7 +197,6 @@ impl PlayedList {
     }
 }
 
-#[cfg(feature = "cli")]
 fn wins_upside_down(board: &Position, text: &[u8], metric: Metric) -> bool {
     let mut player = Player::new(board, metric);
     let is_read = read_list(text, 0, &mut |written| player.play(written, -1)).is_ok();

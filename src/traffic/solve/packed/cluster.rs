@@ -71,13 +71,11 @@ impl Explorer {
 
     /// Sorts by depth all positions from which one of these goals can be reached. Every goal of those
     /// positions' clusters must be listed.
-    #[cfg(feature = "cli")]
     pub fn search_from_goals(&mut self, goals: &[u64]) {
         self.search(goals, true, 2 * goals.len(), usize::MAX);
     }
 
     /// For each state of the last search, the index of the root that it was reached from.
-    #[cfg(feature = "cli")]
     pub fn list_roots(&self, roots: &mut Vec<u32>) {
         roots.clear();
         roots.extend(0..self.level(0).len() as u32);
@@ -97,7 +95,6 @@ impl Explorer {
     }
 
     /// The states that the last search has met.
-    #[cfg(feature = "cli")]
     pub fn states(&self) -> impl ExactSizeIterator<Item = u64> {
         self.frontier.nodes().iter().map(|node| node.state)
     }

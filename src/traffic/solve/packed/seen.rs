@@ -85,7 +85,6 @@ impl Seen {
     }
 
     /// The number of slots in use.
-    #[cfg(feature = "cli")]
     pub fn size(&self) -> usize {
         self.size
     }
@@ -95,7 +94,6 @@ impl Seen {
     }
 
     /// Empties the table, and makes room for `states`.
-    #[cfg(feature = "cli")]
     pub fn clear(&mut self, states: usize) {
         self.slots[..self.size].fill(EMPTY);
         self.reset(std::iter::empty(), states);

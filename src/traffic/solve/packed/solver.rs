@@ -25,7 +25,6 @@ impl Packed {
         Budget::unlimited(|budget| distance(self, Metric::Moves, Strategy::DEFAULT, budget))
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn solution(&self) -> Option<Vec<Move>> {
         Budget::unlimited(|budget| solution(self, Metric::Moves, Strategy::DEFAULT, budget))
     }
