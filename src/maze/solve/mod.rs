@@ -3,7 +3,6 @@
 pub(super) mod chains;
 pub(super) mod components;
 pub(super) mod flood;
-#[cfg(any(feature = "cli", test))]
 pub(super) mod reference;
 pub(super) mod route;
 mod solver;
