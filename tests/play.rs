@@ -101,6 +101,39 @@ fn a_right_answer_is_found_however_it_is_written() {
 }
 
 #[test]
+fn a_draft_behind_any_open_mark_earns_nothing() {
+    let draft = "maybe <answer>a+2 x+5</answer> but";
+    for mark in [
+        "<|channel>thought\n",
+        "<|START_THINKING|>",
+        "◁think▷",
+        "<|ponder|>",
+        "<｜ponder｜>",
+        "<|ponder>",
+        "<|channel|>commentary",
+        "<|ponder|><think></think>",
+        "<reasoning>",
+        "<acme:muse>",
+        "[REASONING]",
+        " analysis",
+    ] {
+        assert_statuses(BOARD, Status::Unreadable, &[&format!("{mark}{draft}")]);
+    }
+    assert_statuses(
+        BOARD,
+        Status::Optimal,
+        &[
+            "<|channel>thought\nx+5?<channel|>a+2 x+5<turn|>",
+            "<|START_THINKING|>x+5?<|END_THINKING|><|START_RESPONSE|>a+2 x+5<|END_RESPONSE|>",
+            "<think>x+5?<|ponder|></think>a+2 x+5<end_of_turn>",
+            "<reasoning>x+5?</reasoning><answer>a+2 x+5</answer>",
+            "<answer>a+2 x+5</answer><reasoning>It wins.</reasoning>",
+            "Write <name><distance>.<br>[NOTE] <answer>a+2 x+5</answer><|ponder|>",
+        ],
+    );
+}
+
+#[test]
 fn an_answer_is_read_whole_or_not_at_all() {
     assert_statuses(
         BOARD,
@@ -373,6 +406,7 @@ fn long_hostile_replies_are_scored() {
         "é-",
         "'",
         "<|",
+        "<reason>",
         "\\boxed{1} ",
         "a+1 a-1 x ",
         "\n\n- ",

@@ -37,7 +37,7 @@ pub fn move_text(step: &Bound<'_, PyAny>) -> PyResult<String> {
         } else {
             step.getattr_opt(intern!(step.py(), "_spelled"))?
         };
-        let spelled = spelled.and_then(|it| it.cast_into::<PyString>().ok());
+        let spelled = spelled.and_then(|value| value.cast_into::<PyString>().ok());
         return Ok(spelled.as_ref().unwrap_or(text).to_string_lossy().into());
     }
     let mut parts = Vec::new();
@@ -59,37 +59,63 @@ fn field<'py>(value: &Bound<'py, PyAny>, name: &str) -> PyResult<Option<Bound<'p
         Ok(mapping) => mapping.contains(name)?.then(|| mapping.get_item(name)).transpose()?,
         Err(_) => value.getattr_opt(name)?,
     };
-    Ok(found.filter(|it| !it.is_none()))
+    Ok(found.filter(|value| !value.is_none()))
 }
 
 fn is_message(value: &Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(!value.is_instance_of::<PyString>() && field(value, "role")?.is_some())
 }
 
-/// The text of a message's content, which may be a list of parts. Parts of other types hold reasoning, calls or pictures.
-fn content_text(content: &Bound<'_, PyAny>) -> PyResult<String> {
-    if content.is_instance_of::<PyString>() {
-        return move_text(content);
-    }
-    let mut text = String::new();
-    for part in items(content)? {
-        if part.is_instance_of::<PyString>() {
-            text += &move_text(&part)?;
-        } else if field(&part, "type")?
-            .map_or(Ok(true), |kind| PyResult::Ok(kind.eq("text")? || kind.eq("output_text")?))?
-            && let Some(words) = field(&part, "text")?
-        {
-            text += &words.str()?.to_string_lossy();
-        }
-    }
-    Ok(text)
+/// What a model has said.
+struct Reply {
+    text: String,
+    /// Whether a server has already moved the reasoning out of the text.
+    has_reasoning_apart: bool,
 }
 
-/// The text of the last assistant message, if there is one and it has content.
-fn last_reply(messages: &[Bound<'_, PyAny>]) -> PyResult<Option<String>> {
+/// Whether a message, or a part of its content, has a field of reasoning that is not empty.
+fn holds_reasoning(value: &Bound<'_, PyAny>) -> PyResult<bool> {
+    for name in ["reasoning_content", "reasoning", "thinking"] {
+        if let Some(reasoning) = field(value, name)?
+            && reasoning.is_truthy()?
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether a part of a message's content is text. Others hold reasoning, calls or pictures.
+fn is_text_part(part: &Bound<'_, PyAny>) -> PyResult<bool> {
+    match field(part, "type")? {
+        Some(kind) => Ok(kind.eq("text")? || kind.eq("output_text")?),
+        None => Ok(true),
+    }
+}
+
+/// `None` if the message has no content. The content may be a list of parts.
+fn reply_of(message: &Bound<'_, PyAny>) -> PyResult<Option<Reply>> {
+    let Some(content) = field(message, "content")? else { return Ok(None) };
+    let mut reply = Reply { text: String::new(), has_reasoning_apart: holds_reasoning(message)? };
+    let parts = if content.is_instance_of::<PyString>() { vec![content] } else { items(&content)? };
+    for part in parts {
+        if part.is_instance_of::<PyString>() {
+            reply.text += &move_text(&part)?;
+        } else if !is_text_part(&part)? {
+            reply.has_reasoning_apart |= holds_reasoning(&part)?;
+        } else if let Some(words) = field(&part, "text")? {
+            reply.text += &words.str()?.to_string_lossy();
+        }
+    }
+    Ok(Some(reply))
+}
+
+/// The last assistant message, if there is one and it has content.
+fn last_reply(messages: &[Bound<'_, PyAny>]) -> PyResult<Option<Reply>> {
     for message in messages.iter().rev() {
-        if field(message, "role")?.ok_or_else(|| wrong_type(message))?.eq("assistant")? {
-            return field(message, "content")?.map(|content| content_text(&content)).transpose();
+        let role = field(message, "role")?.ok_or_else(|| wrong_type(message))?;
+        if role.eq("assistant")? {
+            return reply_of(message);
         }
     }
     Ok(None)
@@ -109,13 +135,13 @@ fn list_text(moves: &[Bound<'_, PyAny>]) -> PyResult<String> {
     Ok(text + "</answer>")
 }
 
-/// A reply that lacks `reasoning_end` has no answer. A lone surrogate becomes U+FFFD.
+/// A reply that lacks `reasoning_end` has no answer, unless its reasoning stands apart. A lone surrogate becomes U+FFFD.
 pub fn answer_text(answer: &Bound<'_, PyAny>, reasoning_end: Option<&str>) -> PyResult<String> {
     if reasoning_end == Some("") {
         return Err(PyValueError::new_err("reasoning_end must not be empty"));
     }
     let reply = if answer.is_instance_of::<PyString>() {
-        Some(move_text(answer)?)
+        Some(Reply { text: move_text(answer)?, has_reasoning_apart: false })
     } else if answer.is_none() {
         None
     } else if is_message(answer)? {
@@ -130,11 +156,10 @@ pub fn answer_text(answer: &Bound<'_, PyAny>, reasoning_end: Option<&str>) -> Py
             Some(_) => return list_text(&items),
         }
     };
-    Ok(match (reply, reasoning_end) {
-        (Some(reply), None) => reply,
-        (Some(reply), Some(end)) => {
-            throughway::after_reasoning(&reply, end).unwrap_or(MISSING).into()
-        }
-        (None, _) => MISSING.into(),
-    })
+    let Some(reply) = reply else { return Ok(MISSING.into()) };
+    let Some(end) = reasoning_end else { return Ok(reply.text) };
+    if reply.has_reasoning_apart && !reply.text.contains(end) && !reply.text.trim().is_empty() {
+        return Ok(reply.text);
+    }
+    Ok(throughway::after_reasoning(&reply.text, end).unwrap_or(MISSING).into())
 }

@@ -83,6 +83,19 @@ def test_a_reply_that_never_ends_its_reasoning_has_no_answer():
     assert MAZE.score("(1) (2)", reasoning_end="<end>").status == "unreadable"
 
 
+def test_a_message_whose_reasoning_stands_apart_needs_no_end_of_it():
+    def status(**fields):
+        return next(throughway.score([BOARD], [[{"role": "assistant", **fields}]], reasoning_end="</think>")).status
+
+    parts = [{"type": "thinking", "thinking": "hm"}, {"type": "text", "text": "a+2 x+5"}]
+    assert status(content=parts) == "optimal"
+    for name in ("reasoning_content", "reasoning"):
+        assert status(content="a+2 x+5", **{name: "hm"}) == "optimal"
+        assert status(content="a+2 x+5", **{name: None}) == "unreadable"
+        assert status(content="a+2 x+5", **{name: ""}) == "unreadable"
+        assert status(content="", **{name: "<answer>a+2 x+5</answer>"}) == "unreadable"
+
+
 def test_rows_in_either_metric_score_their_own_answers():
     boards = list(throughway.generate("traffic", 200, seed=1))
     rows = [*throughway.records(boards, metric="steps"), *throughway.records([*boards, ROOM, MAZE])]
