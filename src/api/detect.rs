@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use crate::engine::{MAX_SPAN, Observer, Settings, Started, Summary, Task};
 use crate::error::Error;
-use crate::input::{Input, Source, Workers, unpadded};
+use crate::input::{Input, Source, Workers, refuse_tar, unpadded};
 use crate::parallel::Pool;
 use crate::puzzle::Puzzle;
 use crate::text::{Diagnostic, Fault, Line, Lines, MAX_LINE, Severity, WarningKind, Warnings};
@@ -158,6 +158,9 @@ impl Detected {
             && !has_sample(&source)
             && let Some(source) = source.take_failure()
         {
+            return Err(Error::Read { name, source });
+        }
+        if let Err(source) = refuse_tar(source.window()) {
             return Err(Error::Read { name, source });
         }
         let sample = Sample::of(Lines::new(visible(&source)).non_blank());

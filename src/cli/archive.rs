@@ -1,52 +1,87 @@
-//! Compresses an output on all threads, in pieces that can be decoded on their own.
+//! Compresses an output on all threads.
 //!
-//! A piece is a fixed number of bytes of text, so the file does not depend on the threads.
+//! The text is cut into pieces of a fixed length, so the file does not depend on the threads. In
+//! zstd each piece is a frame, which lets a reader decode them in parallel. In gzip they form one
+//! member, because common readers stop after the first.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, bounded};
+use flate2::Crc;
+use flate2::write::DeflateEncoder;
 
 use crate::input::Compression;
 use crate::parallel::Pool;
 
 const PIECE_BYTES: usize = 1 << 20;
 
-/// One gzip member or one zstd frame, with a checksum.
-fn compress(compression: Compression, text: &[u8]) -> io::Result<Vec<u8>> {
-    match compression {
+/// Deflate, with no name, no time and no system.
+const GZIP_HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 255];
+/// An empty block that is marked as the last.
+const LAST_DEFLATE_BLOCK: [u8; 2] = [3, 0];
+const GZIP_LEVEL: u32 = 6;
+
+struct Piece {
+    stored: Vec<u8>,
+    /// The checksum of its text, for gzip.
+    crc: Crc,
+}
+
+fn compress(compression: Compression, text: &[u8]) -> io::Result<Piece> {
+    let mut crc = Crc::new();
+    let stored = match compression {
         Compression::Gzip => {
-            let mut encoder =
-                flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+            crc.update(text);
+            let mut encoder = DeflateEncoder::new(Vec::new(), flate2::Compression::new(GZIP_LEVEL));
             encoder.write_all(text)?;
-            encoder.finish()
+            // A flush ends on a whole byte and marks no block as the last, so another piece can follow.
+            encoder.flush()?;
+            std::mem::take(encoder.get_mut())
         }
         Compression::Zstd => {
             let mut compressor = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
             compressor.include_checksum(true)?;
-            compressor.compress(text)
+            compressor.compress(text)?
         }
-    }
+    };
+    Ok(Piece { stored, crc })
 }
 
 pub(super) struct Archiver {
     compression: Compression,
     pool: Arc<Pool>,
-    /// The text of the next piece. It is sent off only when more text follows, so even an empty output has one piece.
+    /// The text of the next piece. It is sent off only when more text follows, so even an empty
+    /// output has one piece.
     text: Vec<u8>,
-    in_flight: VecDeque<Receiver<io::Result<Vec<u8>>>>,
+    in_flight: VecDeque<Receiver<io::Result<Piece>>>,
+    /// What must still be written before the first piece.
+    header: &'static [u8],
+    /// The checksum of the pieces that have been written.
+    crc: Crc,
 }
 
 impl Archiver {
     pub fn new(compression: Compression, pool: Arc<Pool>) -> Self {
-        Self { compression, pool, text: Vec::new(), in_flight: VecDeque::new() }
+        let header = match compression {
+            Compression::Gzip => &GZIP_HEADER[..],
+            Compression::Zstd => &[],
+        };
+        Self {
+            compression,
+            pool,
+            text: Vec::new(),
+            in_flight: VecDeque::new(),
+            header,
+            crc: Crc::new(),
+        }
     }
 
     pub fn write(&mut self, mut text: &[u8], file: &mut dyn Write) -> io::Result<()> {
-        while let Some((end, rest @ [_, ..])) = text.split_at_checked(PIECE_BYTES - self.text.len())
-        {
-            self.text.extend_from_slice(end);
+        while self.text.len() + text.len() > PIECE_BYTES {
+            let (end_of_piece, rest) = text.split_at(PIECE_BYTES - self.text.len());
+            self.text.extend_from_slice(end_of_piece);
             text = rest;
             self.send_piece();
             self.write_pieces(2 * self.pool.threads(), file)?;
@@ -58,7 +93,13 @@ impl Archiver {
     pub fn finish(mut self, file: &mut dyn Write) -> io::Result<()> {
         let last = compress(self.compression, &self.text)?;
         self.write_pieces(0, file)?;
-        file.write_all(&last)
+        self.write_piece(&last, file)?;
+        if let Compression::Gzip = self.compression {
+            file.write_all(&LAST_DEFLATE_BLOCK)?;
+            file.write_all(&self.crc.sum().to_le_bytes())?;
+            file.write_all(&self.crc.amount().to_le_bytes())?;
+        }
+        Ok(())
     }
 
     fn send_piece(&mut self) {
@@ -75,9 +116,16 @@ impl Archiver {
 
     /// Waits for the oldest pieces and writes them, until this many are left.
     fn write_pieces(&mut self, left: usize, file: &mut dyn Write) -> io::Result<()> {
-        for piece in self.in_flight.drain(..self.in_flight.len().saturating_sub(left)) {
-            file.write_all(&piece.recv().map_err(io::Error::other)??)?;
+        while self.in_flight.len() > left {
+            let piece = self.in_flight.pop_front().unwrap().recv().map_err(io::Error::other)??;
+            self.write_piece(&piece, file)?;
         }
         Ok(())
+    }
+
+    fn write_piece(&mut self, piece: &Piece, file: &mut dyn Write) -> io::Result<()> {
+        self.crc.combine(&piece.crc);
+        file.write_all(std::mem::take(&mut self.header))?;
+        file.write_all(&piece.stored)
     }
 }

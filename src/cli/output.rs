@@ -12,7 +12,7 @@ use super::exit::Outcome;
 use super::options::is_stdin;
 use crate::api::Solver;
 use crate::error::Error;
-use crate::input::{Compression, display_name};
+use crate::input::{Compression, display_name, names_other_archive};
 use crate::parallel::Pool;
 use crate::sys::{AtomicFile, FileIdentity, final_target, stdin_file, stdout_file};
 
@@ -39,13 +39,8 @@ impl Place {
     /// `None` for a device or a pipe, which any number of outputs may share.
     fn of_output(path: Option<&Path>) -> Option<Self> {
         let Some(path) = path else {
-            return Some(
-                stdout_file()
-                    .ok()
-                    .as_ref()
-                    .and_then(FileIdentity::of_file)
-                    .map_or(Self::Stdout, Self::File),
-            );
+            let identity = stdout_file().ok().and_then(|file| FileIdentity::of_file(&file));
+            return Some(identity.map_or(Self::Stdout, Self::File));
         };
         if path.exists() {
             return FileIdentity::of_path(path).map(Self::File);
@@ -80,6 +75,12 @@ impl Outputs {
     /// Refuses an output that is an input or another output, and returns its place.
     fn check(&self, path: Option<&Path>) -> Result<Option<Place>, Error> {
         let name = || path.map_or("standard output".into(), display_name);
+        if path.is_some_and(names_other_archive) {
+            return Err(Error::Invalid(format!(
+                "cannot write the kind of archive that {} names; end the name in .gz or .zst alone",
+                name()
+            )));
+        }
         match Place::of_output(path) {
             Some(place) if self.inputs.contains(&place) => {
                 Err(Error::Invalid(format!("{} is an input too, so it is not overwritten", name())))
@@ -192,43 +193,48 @@ impl Output {
     }
 }
 
+/// A closed pipe must not change a verdict, nor keep another output from being written.
+pub(super) fn unless_closed(written: Result<(), Error>) -> Result<(), Error> {
+    match written {
+        Err(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
 pub(super) fn create_folder(folder: &Path) -> Result<(), Error> {
     fs::create_dir_all(folder)
         .map_err(|error| Error::Invalid(format!("cannot create {}: {error}", display_name(folder))))
 }
 
-/// Saves `STEM-N.EXTENSION` for each file, under the first number that is free for all. Returns their paths.
+/// Saves `STEM-N.EXTENSION` for each file, under the first number that is free for all. Returns
+/// their paths.
 pub(super) fn save_numbered(
     folder: &Path,
     stem: &str,
     files: &[(&str, &[u8])],
 ) -> Result<Vec<PathBuf>, Error> {
-    let save = || {
-        fs::create_dir_all(folder)?;
-        let mut number = 0;
-        loop {
-            number += 1;
-            let paths: Vec<_> = files
-                .iter()
-                .map(|(extension, _)| folder.join(format!("{stem}-{number}.{extension}")))
-                .collect();
-            if paths.iter().any(|path| path.symlink_metadata().is_ok()) {
-                continue;
-            }
-            // Creating the first file claims the number, also against another run at the same moment.
-            match paths
-                .iter()
-                .zip(files)
-                .try_for_each(|(path, (_, bytes))| File::create_new(path)?.write_all(bytes))
-            {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                saved => return saved.map(|()| paths),
-            }
-        }
-    };
-    save().map_err(|error: io::Error| {
+    let refusal = |error: io::Error| {
         Error::Invalid(format!("cannot save in {}: {error}", display_name(folder)))
-    })
+    };
+    fs::create_dir_all(folder).map_err(refusal)?;
+    let mut number = 0;
+    loop {
+        number += 1;
+        let path_of = |extension: &str| folder.join(format!("{stem}-{number}.{extension}"));
+        let paths: Vec<_> = files.iter().map(|(extension, _)| path_of(extension)).collect();
+        if paths.iter().any(|path| path.symlink_metadata().is_ok()) {
+            continue;
+        }
+        // Creating the first file claims the number, also against another run at the same moment.
+        let saved = files.iter().try_for_each(|(extension, bytes)| {
+            File::create_new(path_of(extension))?.write_all(bytes)
+        });
+        match saved {
+            Ok(()) => return Ok(paths),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            Err(error) => return Err(refusal(error)),
+        }
+    }
 }
 
 pub(super) fn named(name: &str, error: io::Error) -> Error {
@@ -250,24 +256,19 @@ pub(super) fn print_verdict(text: &str, code: u8) -> Outcome {
 }
 
 pub(super) fn print_unless_closed(text: &str) -> Result<(), Error> {
-    match print(text) {
-        Err(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        other => other,
-    }
+    unless_closed(print(text))
 }
 
 /// Refuses to write SVG under the name of another kind of picture.
 pub(super) fn refuse_other_image(path: Option<&Path>) -> Result<(), Error> {
-    let has_ending = |path: &&Path| {
-        let ending = path.extension().unwrap_or_default();
-        ["png", "jpg", "jpeg", "gif", "webp", "pdf"]
-            .iter()
-            .any(|other| ending.eq_ignore_ascii_case(other))
-    };
-    path.filter(has_ending).map_or(Ok(()), |path| {
-        Err(Error::Invalid(format!(
-            "the picture is SVG, so give {} a name that ends in .svg",
-            display_name(path)
-        )))
-    })
+    let Some(path) = path else { return Ok(()) };
+    let ending = path.extension().unwrap_or_default();
+    let others = ["png", "jpg", "jpeg", "gif", "webp", "pdf"];
+    if others.iter().any(|other| ending.eq_ignore_ascii_case(other)) {
+        let name = display_name(path);
+        return Err(Error::Invalid(format!(
+            "the picture is SVG, so give {name} a name that ends in .svg"
+        )));
+    }
+    Ok(())
 }

@@ -1,11 +1,13 @@
 //! Undoes compression and UTF-16, both recognised by their first bytes.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::frames::{Frames, Reader, Workers, streamed};
+use super::archive::{Reader, streamed};
+use super::compression::Compression;
+use super::frames::{Frames, Workers};
 
 /// An archive may hold an archive, but not without end.
 const MAX_LAYERS: usize = 4;
@@ -21,17 +23,18 @@ pub(super) struct Decoded {
 
 enum Wrapping {
     None,
-    Gzip,
-    Zstd,
+    Archive(Compression),
     Utf16(&'static Encoding),
     Unsupported(&'static str),
 }
 
 fn wrapping(start: &[u8]) -> Wrapping {
     match start {
-        [0x1F, 0x8B, ..] => Wrapping::Gzip,
+        [0x1F, 0x8B, ..] => Wrapping::Archive(Compression::Gzip),
         // Parallel compressors open with a skippable frame.
-        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Wrapping::Zstd,
+        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
+            Wrapping::Archive(Compression::Zstd)
+        }
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Wrapping::Unsupported("UTF-32 text"),
         [0xFF, 0xFE, ..] | [1..=127, 0, 1..=127, 0, ..] => Wrapping::Utf16(UTF_16LE),
         [0xFE, 0xFF, ..] | [0, 1..=127, 0, 1..=127, ..] => Wrapping::Utf16(UTF_16BE),
@@ -39,6 +42,19 @@ fn wrapping(start: &[u8]) -> Wrapping {
         [0xFD, b'7', b'z', b'X', ..] => Wrapping::Unsupported("an xz archive"),
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => Wrapping::Unsupported("a bzip2 archive"),
         _ => Wrapping::None,
+    }
+}
+
+fn unsupported(what: &str) -> io::Error {
+    io::Error::other(format!("found {what}; expected UTF-8 or UTF-16 text, gzip or zstd"))
+}
+
+/// A tar archive shows only at byte 257, which a pipe may not bring for a long time. So this looks
+/// at text that has been read anyway.
+pub(crate) fn refuse_tar(text: &[u8]) -> io::Result<()> {
+    match text.get(256..262) {
+        Some(b"\0ustar") => Err(unsupported("a tar archive, which must be unpacked first")),
+        _ => Ok(()),
     }
 }
 
@@ -53,103 +69,38 @@ pub(super) fn is_plain(start: &[u8]) -> bool {
     matches!(wrapping(start), Wrapping::None)
 }
 
-/// `workers` is asked for threads only if the outer layer is zstd.
-pub(super) fn decode(
-    mut reader: Reader,
-    workers: &dyn Fn() -> Option<Workers>,
-) -> io::Result<Decoded> {
+/// Gives the threads that may decode, if there are any. It is called only for zstd.
+pub(super) type FindWorkers<'a> = &'a dyn Fn() -> Option<Workers>;
+
+/// With `read_ahead`, zstd frames are read before their turn, so the reader must never block.
+pub(super) fn decode(mut reader: Reader, read_ahead: Option<FindWorkers>) -> io::Result<Decoded> {
     for layer in 0..=MAX_LAYERS {
         let mut start = Vec::with_capacity(4);
         reader.by_ref().take(4).read_to_end(&mut start)?;
         let found = wrapping(&start);
-        let whole = io::Cursor::new(start).chain(reader);
+        let whole = Box::new(io::Cursor::new(start).chain(reader));
         let has_checksum = layer > 0;
-        reader = match found {
-            Wrapping::None => {
+        reader = match (found, read_ahead) {
+            (Wrapping::None, _) => {
                 return Ok(Decoded {
-                    reader: Box::new(whole),
+                    reader: whole,
                     is_plain: layer == 0,
                     has_checksum,
                     was_utf16: false,
                 });
             }
-            Wrapping::Utf16(encoding) => {
-                let text = DecodeReaderBytesBuilder::new()
-                    .encoding(Some(encoding))
-                    .strip_bom(true)
-                    .build(whole);
-                return Ok(Decoded {
-                    reader: Box::new(text),
-                    is_plain: false,
-                    has_checksum,
-                    was_utf16: true,
-                });
+            (Wrapping::Utf16(encoding), _) => {
+                let mut decoder = DecodeReaderBytesBuilder::new();
+                let reader =
+                    Box::new(decoder.encoding(Some(encoding)).strip_bom(true).build(whole));
+                return Ok(Decoded { reader, is_plain: false, has_checksum, was_utf16: true });
             }
-            Wrapping::Gzip => {
-                let member =
-                    flate2::bufread::GzDecoder::new(BufReader::with_capacity(64 << 10, whole));
-                Box::new(Archive { format: "gzip", decoder: GzipMembers(Some(member)) })
+            (Wrapping::Archive(Compression::Zstd), Some(find_workers)) if layer == 0 => {
+                Box::new(Frames::new(whole, find_workers()))
             }
-            Wrapping::Zstd => {
-                let decoder = match (layer == 0).then(workers).flatten() {
-                    Some(workers) => Box::new(Frames::new(Box::new(whole), workers)),
-                    None => streamed(whole)?,
-                };
-                Box::new(Archive { format: "zstd", decoder })
-            }
-            Wrapping::Unsupported(what) => {
-                return Err(io::Error::other(format!(
-                    "found {what}; expected UTF-8 or UTF-16 text, gzip or zstd"
-                )));
-            }
+            (Wrapping::Archive(compression), _) => streamed(compression, whole)?,
+            (Wrapping::Unsupported(what), _) => return Err(unsupported(what)),
         };
     }
     Err(io::Error::other(format!("found more than {MAX_LAYERS} archives inside one another")))
-}
-
-/// Every member of a gzip file. Unlike `MultiGzDecoder`, and like `gzip`, it allows NUL padding at the end.
-struct GzipMembers<R>(Option<flate2::bufread::GzDecoder<R>>);
-
-impl<R: BufRead> Read for GzipMembers<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.0 {
-            let count = member.read(buffer)?;
-            if count > 0 || buffer.is_empty() {
-                return Ok(count);
-            }
-            let rest = member.get_mut();
-            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
-                rest.consume(zeros);
-            }
-            let more = !rest.fill_buf()?.is_empty();
-            self.0 = self
-                .0
-                .take()
-                .filter(|_| more)
-                .map(|done| flate2::bufread::GzDecoder::new(done.into_inner()));
-        }
-        Ok(0)
-    }
-}
-
-/// Names the archive as the cause when its decoder fails.
-struct Archive<R> {
-    format: &'static str,
-    decoder: R,
-}
-
-impl<R: Read> Read for Archive<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.decoder.read(buffer).map_err(|error| {
-            // zstd gives its causes only as text.
-            let cause = match error.to_string() {
-                _ if error.raw_os_error().is_some() => return error,
-                text if text.contains("truncated while") => return error,
-                text if text.contains("memory") => "needs more memory than there is",
-                text if text.contains("Dictionary") => "needs a dictionary",
-                _ => "is cut off or damaged",
-            };
-            io::Error::other(format!("the {} archive {cause} ({error})", self.format))
-        })
-    }
 }

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::decode::{self, Decoded};
-use super::frames::Workers;
+use super::archive::Reader;
+use super::decode::{self, Decoded, FindWorkers};
 use super::source::{Blocking, ReadStats, SMALL_FILE, Source};
 use crate::error::Error;
 use crate::sys::{Mapping, enlarge_pipe, is_address_space_limited, regular_file_length, truncated};
@@ -102,7 +102,7 @@ impl Input {
         let measure = || match self.origin {
             Origin::File { file, .. } if file.metadata()?.is_file() => {
                 let length = file.metadata()?.len();
-                let mut decoded = decode::decode(Box::new(file), &|| None)?;
+                let mut decoded = decode::decode(Box::new(file), None)?;
                 if decoded.is_plain {
                     Ok(length)
                 } else {
@@ -120,17 +120,14 @@ impl Input {
             Origin::File { file, .. } => Box::new(file),
             Origin::Reader(reader, _) => reader,
         };
-        match decoded(raw, self.is_verbatim, &|| None) {
+        match decoded(raw, self.is_verbatim, None) {
             Ok(decoded) => Ok((self.name, decoded.reader)),
             Err(source) => Err(Error::Read { name: self.name, source }),
         }
     }
 
     /// `workers` gives the threads that may decode an archive.
-    pub(crate) fn start(
-        self,
-        workers: &dyn Fn() -> Option<Workers>,
-    ) -> Result<(String, Source), Error> {
+    pub(crate) fn start(self, workers: FindWorkers) -> Result<(String, Source), Error> {
         let source = match self.origin {
             Origin::File { file, map, if_pipe } => {
                 file_source(file, map, if_pipe, self.is_verbatim, workers)
@@ -164,12 +161,8 @@ pub(crate) fn is_plain_file(path: &Path) -> bool {
         && decode::is_plain(&start)
 }
 
-fn decoded(
-    raw: Box<dyn Read + Send>,
-    is_verbatim: bool,
-    workers: &dyn Fn() -> Option<Workers>,
-) -> io::Result<Decoded> {
-    if is_verbatim { Ok(Decoded::verbatim(raw)) } else { decode::decode(raw, workers) }
+fn decoded(raw: Reader, is_verbatim: bool, read_ahead: Option<FindWorkers>) -> io::Result<Decoded> {
+    if is_verbatim { Ok(Decoded::verbatim(raw)) } else { decode::decode(raw, read_ahead) }
 }
 
 fn file_source(
@@ -177,7 +170,7 @@ fn file_source(
     map: bool,
     if_pipe: Blocking,
     is_verbatim: bool,
-    workers: &dyn Fn() -> Option<Workers>,
+    workers: FindWorkers,
 ) -> io::Result<Source> {
     let Some(length) = regular_file_length(&file) else {
         if if_pipe == Blocking::ReadAhead {
@@ -224,27 +217,22 @@ impl Read for RegularFile {
 }
 
 fn stream_source(
-    raw: Box<dyn Read + Send>,
+    raw: Reader,
     blocking: Blocking,
     is_verbatim: bool,
-    workers: &dyn Fn() -> Option<Workers>,
+    workers: FindWorkers,
 ) -> io::Result<Source> {
     let stats = Arc::new(ReadStats::default());
-    // Frames are read ahead, so the input must never block. A small one is not worth starting threads for.
-    let workers = || {
-        matches!(blocking, Blocking::Never(length) if length > SMALL_FILE).then(workers).flatten()
-    };
-    let decoded = decoded(
-        Box::new(CountingReader { raw, stats: Arc::clone(&stats) }),
-        is_verbatim,
-        &workers,
-    )?;
+    let counted = Box::new(CountingReader { raw, stats: Arc::clone(&stats) });
+    // A small input is not worth starting threads for.
+    let reads_ahead = matches!(blocking, Blocking::Never(length) if length > SMALL_FILE);
+    let decoded = decoded(counted, is_verbatim, reads_ahead.then_some(workers))?;
     Ok(Source::streamed(decoded, blocking, stats))
 }
 
 /// Counts undecoded bytes, because progress through an archive is measured in those.
 struct CountingReader {
-    raw: Box<dyn Read + Send>,
+    raw: Reader,
     stats: Arc<ReadStats>,
 }
 
