@@ -80,22 +80,18 @@ impl AtomicFile {
         // This comes first, so that the error for a missing folder does not name a temporary file.
         fs::metadata(folder)?;
         let staged = Self::stage_unnamed(folder).map_or_else(|| Self::stage_named(folder), Ok);
-        let (file, staging) = match old {
-            None => staged?,
-            Some(_) => {
-                let in_place = File::options().write(true).open(&target)?;
-                match staged {
-                    Ok((file, staging)) if take_place_of(&file, &in_place).is_ok() => {
-                        (file, staging)
-                    }
-                    _ => (
-                        tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?,
-                        Staging::CopyInto(in_place),
-                    ),
-                }
-            }
-        };
-        Ok(Self { file, target, staging })
+        if old.is_none() {
+            let (file, staging) = staged?;
+            return Ok(Self { file, target, staging });
+        }
+        let in_place = File::options().write(true).open(&target)?;
+        if let Ok((file, staging)) = staged
+            && take_place_of(&file, &in_place).is_ok()
+        {
+            return Ok(Self { file, target, staging });
+        }
+        let file = tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?;
+        Ok(Self { file, target, staging: Staging::CopyInto(in_place) })
     }
 
     #[cfg(target_os = "linux")]

@@ -8,10 +8,19 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use tempfile::TempPath;
 
+use super::folders::{remove_busy_folder, remove_folder};
 #[cfg(unix)]
 use super::unix::signals::on_interrupt;
 #[cfg(windows)]
 use super::windows::signals::on_interrupt;
+
+/// The names of our temporary files and folders start with this, or with a dot and this.
+const TEMPORARY_PREFIX: &str = "throughway-";
+
+/// Whether a name is one that we give to a temporary file or folder.
+pub(crate) fn is_temporary(name: &std::ffi::OsStr) -> bool {
+    name.to_string_lossy().trim_start_matches('.').starts_with(TEMPORARY_PREFIX)
+}
 
 type Action = Box<dyn Fn() + Send>;
 
@@ -50,7 +59,9 @@ impl Cleanup {
 
     /// For an exit from a thread that may hold the lock already.
     pub fn run_if_unlocked() {
-        CLEANUP.try_lock().iter().for_each(|cleanup| cleanup.run());
+        if let Ok(cleanup) = CLEANUP.try_lock() {
+            cleanup.run();
+        }
     }
 
     /// The latest first, so that a program is ended before the files that it writes are tidied.
@@ -96,12 +107,11 @@ impl TempName {
         make: impl FnOnce(&mut tempfile::Builder) -> io::Result<tempfile::NamedTempFile>,
     ) -> io::Result<(File, Self)> {
         let mut cleanup = Cleanup::lock();
-        let (file, path) = make(tempfile::Builder::new().prefix(".throughway-"))?.into_parts();
+        let prefix = format!(".{TEMPORARY_PREFIX}");
+        let (file, path) = make(tempfile::Builder::new().prefix(&prefix))?.into_parts();
         let copy = path.to_path_buf();
-        Ok((
-            file,
-            Self { path: Some(path), id: cleanup.add(move || _ = std::fs::remove_file(&copy)) },
-        ))
+        let id = cleanup.add(move || _ = std::fs::remove_file(&copy));
+        Ok((file, Self { path: Some(path), id }))
     }
 
     pub fn path(&self) -> &Path {
@@ -131,23 +141,28 @@ pub(crate) struct TempFolder {
 impl TempFolder {
     /// A new folder in the system's temporary folder.
     pub fn create() -> io::Result<Self> {
-        Self::create_in(&std::env::temp_dir(), "throughway-")
+        Self::create_named(&std::env::temp_dir(), TEMPORARY_PREFIX)
     }
 
-    /// A new folder that only its owner can read.
-    pub fn create_in(parent: &Path, prefix: &str) -> io::Result<Self> {
+    /// A new hidden folder among the user's files.
+    pub fn create_in(parent: &Path) -> io::Result<Self> {
+        Self::create_named(parent, &format!(".{TEMPORARY_PREFIX}"))
+    }
+
+    /// Only its owner can read the folder.
+    fn create_named(parent: &Path, prefix: &str) -> io::Result<Self> {
         let mut cleanup = Cleanup::lock();
         // Course programs look for a size such as `6x6` in the whole path, so the name has no digits.
         let number = ahash::RandomState::new().hash_one(cleanup.next_id);
-        let letters: String =
-            (0..16).map(|nibble| char::from(b'a' + (number >> (4 * nibble) & 15) as u8)).collect();
+        let letter = |nibble: u32| char::from(b'a' + ((number >> (4 * nibble)) & 15) as u8);
+        let letters: String = (0..16).map(letter).collect();
         let name = format!("{prefix}{letters}");
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix(&name).rand_bytes(0).tempdir_in(parent)?;
         let copy = folder.path().to_path_buf();
-        Ok(Self { folder, id: cleanup.add(move || _ = std::fs::remove_dir_all(&copy)) })
+        Ok(Self { folder, id: cleanup.add(move || remove_busy_folder(&copy)) })
     }
 
     pub fn path(&self) -> &Path {
@@ -157,7 +172,7 @@ impl TempFolder {
 
 impl Drop for TempFolder {
     fn drop(&mut self) {
-        let _ = std::fs::remove_dir_all(self.path());
+        remove_folder(self.path());
         Cleanup::lock().remove(self.id);
     }
 }

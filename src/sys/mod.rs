@@ -13,6 +13,8 @@ mod cleanup;
 mod cpu;
 mod files;
 #[cfg(feature = "cli")]
+mod folders;
+#[cfg(feature = "cli")]
 mod machine;
 mod mapping;
 mod memory;
@@ -44,13 +46,15 @@ pub(crate) use memory::{
     prefetch, release_freed_memory,
 };
 pub(crate) use streams::{stdin_file, stdin_has_text, stdout_file};
-pub(crate) use usage::{Stack, Usage};
+pub(crate) use usage::{Snapshot, Stack, Usage};
 
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     atomic_file::{AtomicFile, FileIdentity, final_target},
-    cleanup::{OnInterrupt, TempFolder, TempName, without_interrupt},
+    cleanup::{OnInterrupt, TempFolder, TempName, is_temporary, without_interrupt},
+    folders::{contents, forbids_programs, is_hidden, last_change},
     machine::Machine,
+    system::files::copy_access,
     system::{
         Child, arguments, inherited_cause, is_unrunnable, join_command, link_to, may_be_overflow,
         quote_word, report_oversized_files, shell_syntax_in, split_command, stack_bytes,

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
 /// The device and the number of a file.
@@ -32,12 +32,52 @@ pub(in crate::sys) fn open_stream(path: &Path) -> Option<io::Result<File>> {
     Some(fs::metadata(path).and_then(borrow).map(File::from))
 }
 
-/// Gives a new file the old one's owner and mode. Fails if a rename would still change more than the contents.
+/// Gives a new file the old one's access list, or takes away one that it got from its folder.
+/// Without the list, the mode's group bits would turn from a mask into the group's own rights.
+#[cfg(target_os = "linux")]
+fn copy_access_list(old: &File, new: &File) -> io::Result<()> {
+    use rustix::fs::{XattrFlags, fgetxattr, fremovexattr, fsetxattr};
+    use rustix::io::Errno;
+    const NAME: &str = "system.posix_acl_access";
+    const MAX_BYTES: usize = 64 << 10;
+    let mut list = vec![0; MAX_BYTES];
+    let copied = match fgetxattr(old, NAME, &mut list[..]) {
+        Ok(length) => fsetxattr(new, NAME, &list[..length], XattrFlags::empty()),
+        Err(Errno::NODATA | Errno::NOTSUP) => match fremovexattr(new, NAME) {
+            Err(Errno::NODATA | Errno::NOTSUP) => Ok(()),
+            removed => removed,
+        },
+        Err(error) => Err(error),
+    };
+    Ok(copied?)
+}
+
+fn copy_owner_and_rights(old: &File, new: &File) -> io::Result<()> {
+    let metadata = old.metadata()?;
+    std::os::unix::fs::fchown(new, Some(metadata.uid()), Some(metadata.gid()))?;
+    #[cfg(target_os = "linux")]
+    copy_access_list(old, new)?;
+    new.set_permissions(metadata.permissions())
+}
+
+/// Opens a new file to those who could open an old one. If we may not give it the old owner and
+/// group, it is kept to ourselves, unless anyone could read the old one.
+pub(crate) fn copy_access(old: &Path, new: &Path) -> io::Result<()> {
+    const READABLE_BY_ALL: u32 = 0o004;
+    let new = File::open(new)?;
+    let copied = File::open(old).and_then(|old| copy_owner_and_rights(&old, &new));
+    if copied.is_err() && old.metadata()?.mode() & READABLE_BY_ALL == 0 {
+        new.set_permissions(PermissionsExt::from_mode(0o600))?;
+    }
+    Ok(())
+}
+
+/// Gives a new file the old one's owner and rights. Fails if a rename would still change more than
+/// the contents.
 pub(in crate::sys) fn take_place_of(file: &File, old: &File) -> io::Result<()> {
-    let old = old.metadata()?;
-    if old.nlink() > 1 || old.dev() != file.metadata()?.dev() {
+    let metadata = old.metadata()?;
+    if metadata.nlink() > 1 || metadata.dev() != file.metadata()?.dev() {
         return Err(io::Error::other("the target has other links, or is a mount point"));
     }
-    std::os::unix::fs::fchown(file, Some(old.uid()), Some(old.gid()))?;
-    file.set_permissions(old.permissions())
+    copy_owner_and_rights(old, file)
 }

@@ -1,6 +1,6 @@
 //! Processes, files, signals and shell quoting on Linux and macOS.
 
-pub(super) mod files;
+pub(crate) mod files;
 mod limits;
 #[cfg(target_os = "linux")]
 mod orphans;

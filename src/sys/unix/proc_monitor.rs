@@ -46,9 +46,12 @@ fn stat_fields(path: &str) -> io::Result<Vec<String>> {
         .collect())
 }
 
-/// The size that a child's peak memory starts at.
+/// The size that a child's peak memory starts at. A fork copies no page that a file backs.
 pub(super) fn inherited_peak_bytes() -> u64 {
-    memory_field("/proc/self/status", "VmRSS:").unwrap_or(u64::MAX)
+    match memory_field("/proc/self/status", "RssAnon:") {
+        Ok(0) | Err(_) => u64::MAX,
+        Ok(bytes) => bytes,
+    }
 }
 
 pub(super) fn children(pid: i32) -> io::Result<Vec<i32>> {
@@ -68,10 +71,10 @@ pub(super) fn children(pid: i32) -> io::Result<Vec<i32>> {
 fn children_by_scan(pid: i32) -> io::Result<Vec<i32>> {
     let mut children = Vec::new();
     for other in numbers_in("/proc")? {
-        children.extend(
-            (stat_fields(&format!("/proc/{other}/stat"))?.get(1) == Some(&pid.to_string()))
-                .then_some(other),
-        );
+        let fields = stat_fields(&format!("/proc/{other}/stat"))?;
+        if fields.get(1) == Some(&pid.to_string()) {
+            children.push(other);
+        }
     }
     Ok(children)
 }
@@ -89,8 +92,10 @@ impl Monitor {
     }
 
     pub fn snapshot(&mut self, root: u32, with_memory: bool) -> io::Result<Snapshot> {
-        let (mut snapshot, mut pids, mut next, mut ticks) =
-            (Snapshot::default(), vec![root as i32], 0, 0);
+        let mut snapshot = Snapshot::default();
+        let mut pids = vec![root as i32];
+        let mut next = 0;
+        let mut ticks = 0;
         while let Some(&pid) = pids.get(next) {
             // The user and system time of the process, and then of the children that it has waited for.
             let fields = stat_fields(&format!("/proc/{pid}/stat"))?;

@@ -73,8 +73,10 @@ impl Child {
         let mut family = Family::lock();
         #[cfg(target_os = "linux")]
         let members = family.members()?;
-        let (monitor, mut cleanup) = (Monitor::new()?, Cleanup::lock());
-        let (before, started) = (inherited_peak_bytes(), Instant::now());
+        let monitor = Monitor::new()?;
+        let mut cleanup = Cleanup::lock();
+        let bytes_before = inherited_peak_bytes();
+        let started = Instant::now();
         let pid = Pid::from_child(&command.process_group(0).spawn()?);
         let cleanup_id =
             cleanup.add(move || _ = rustix::process::kill_process_group(pid, Signal::KILL));
@@ -99,7 +101,7 @@ impl Child {
         };
         let watcher = std::thread::Builder::new().spawn(watch);
         // The child touches some pages before its `exec`, and the kernel's counts of pages lag a little.
-        let inherited_bytes = before.max(inherited_peak_bytes()).saturating_add(2 << 20);
+        let inherited_bytes = bytes_before.max(inherited_peak_bytes()).saturating_add(2 << 20);
 
         let child = Self { pid, monitor, cleanup_id, inherited_bytes, started, exits, ended: None };
         match watcher {
@@ -130,11 +132,7 @@ impl Child {
         #[cfg(target_os = "linux")]
         {
             let mut family = Family::lock();
-            if let members = family.members()?
-                && let Some(at) = members.iter().position(|&it| it == self.pid.as_raw_pid())
-            {
-                members.swap_remove(at);
-            }
+            family.members()?.retain(|&member| member != self.pid.as_raw_pid());
             // Killing an orphan makes orphans of its children.
             while let orphans = family.kill_orphans()?
                 && !orphans.is_empty()
@@ -143,13 +141,14 @@ impl Child {
                     let (_, used) = reap(orphan)?;
                     // An orphan in another group may belong to a program that has ended on another thread.
                     if group == self.pid {
-                        (usage.cpu, usage.peak_bytes) =
-                            (usage.cpu + used.cpu, usage.peak_bytes.max(used.peak_bytes));
+                        usage.cpu += used.cpu;
+                        usage.peak_bytes = usage.peak_bytes.max(used.peak_bytes);
                     }
                 }
             }
         }
-        (usage.wall, usage.peak_is_upper_bound) = (wall, usage.peak_bytes <= self.inherited_bytes);
+        usage.wall = wall;
+        usage.peak_is_upper_bound = usage.peak_bytes <= self.inherited_bytes;
         Ok((status, usage))
     }
 }

@@ -13,11 +13,10 @@ pub(in crate::sys) fn identity_of_file(file: &File) -> Option<(u64, u64)> {
 
 pub(in crate::sys) fn identity_of_path(path: &Path) -> Option<(u64, u64)> {
     // Opening a pipe would use it up.
-    identity_of_file(
-        &Some(path)
-            .filter(|path| !is_device(path) && path.is_file())
-            .and_then(|path| File::open(path).ok())?,
-    )
+    if is_device(path) || !path.is_file() {
+        return None;
+    }
+    identity_of_file(&File::open(path).ok()?)
 }
 
 /// Whether the path is `NUL`, `CON` or a named pipe.
@@ -29,6 +28,11 @@ fn is_device(path: &Path) -> bool {
 /// Opens a path that is written as it is, and not replaced.
 pub(in crate::sys) fn open_stream(path: &Path) -> Option<io::Result<File>> {
     is_device(path).then(|| File::options().write(true).open(path))
+}
+
+/// A new file has the rights of its folder, as is usual on Windows.
+pub(crate) fn copy_access(_old: &Path, _new: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 /// Fails if a rename would change more than the old file's contents.

@@ -1,7 +1,7 @@
 //! Processes, files and quoting on Windows. The quoting is plain text handling, so every system tests it.
 
 #[cfg(windows)]
-pub(super) mod files;
+pub(crate) mod files;
 #[cfg(windows)]
 mod process;
 mod quoting;
@@ -20,8 +20,8 @@ pub(crate) use {
 pub(crate) fn arguments() -> Vec<std::ffi::OsString> {
     // `wild` reads a doubled quote in an older way, so it is used only where there is something to expand.
     let plain: Vec<_> = std::env::args_os().collect();
-    let has = |marks: &[char]| plain.iter().any(|word| word.to_string_lossy().contains(marks));
-    if has(&['*', '?']) { wild::args_os().collect() } else { plain }
+    let has_wildcard = plain.iter().any(|word| word.to_string_lossy().contains(['*', '?']));
+    if has_wildcard { wild::args_os().collect() } else { plain }
 }
 
 /// Most accounts may not make symbolic links, and the entry is then left out.
