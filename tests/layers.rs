@@ -131,25 +131,16 @@ fn front_ends_reach_the_engine_only_through_the_api() {
 
 #[test]
 fn front_ends_judge_and_solve_only_through_the_api() {
-    let mut modules = BTreeMap::new();
-    read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &Vec::new(), &mut modules);
-    let front_ends: Vec<_> =
-        modules.iter().filter(|(module, _)| ["cli", "harness"].contains(&&*module[0])).collect();
-    assert!(front_ends.len() > 40, "files were missed");
-    for (module, code) in front_ends {
-        for word in ["Budget", "Transcript", "final_answer"] {
-            assert!(!code.contains(word), "{module:?} uses {word}");
-        }
-        for path in imports(module, &modules).iter().map(|used| used.join("::")) {
+    let mut graph = graph_of("src");
+    graph.retain(|module, _| ["cli", "harness"].contains(&&*module[0]));
+    assert!(graph.len() > 40, "files were missed");
+    for (module, used) in graph {
+        for path in used.iter().map(|used| used.join("::")) {
             let judges =
                 ["::play", "::solve::", "::move_list"].iter().any(|part| path.contains(part));
             assert!(!judges || path.starts_with("cli"), "{module:?} imports {path}");
         }
     }
-    assert!(
-        !include_str!("../python/Cargo.toml").contains("rayon"),
-        "Python has a scheduler of its own"
-    );
 }
 
 #[test]

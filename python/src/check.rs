@@ -1,7 +1,7 @@
 //! Judges a program's output for one room or maze.
 
 use pyo3::prelude::*;
-use throughway::{Input, PuzzleKind, Score, Solver, Status};
+use throughway::{Input, PuzzleKind, Score, Solver};
 
 use crate::convert::{self, JUDGEMENT, error};
 use crate::waiting::interruptibly;
@@ -23,5 +23,5 @@ pub fn check<'py>(
 
 /// The judgement on a list of moves, which is accepted if it wins or is rightly empty.
 pub fn of_score(py: Python<'_>, score: Score) -> PyResult<Bound<'_, PyAny>> {
-    JUDGEMENT.of(py, (matches!(score.status, Status::Optimal | Status::Longer), score.message))
+    JUDGEMENT.of(py, (score.is_accepted(), score.message))
 }

@@ -7,12 +7,14 @@ use ahash::AHashSet;
 
 use super::registry::{Options, PuzzleKind, Registered, with_puzzle};
 use super::shard::Shard;
-use crate::engine::Task;
+
 use crate::error::Error;
-use crate::parallel::{Cancel, JOBS_PER_THREAD, Pool, SolveError, map_in_order};
+use crate::parallel::{Cancel, JOBS_PER_THREAD, Pool, SolveError, Weighed, map_in_order};
 use crate::plan::Undecided;
-use crate::puzzle::{Generate, Identity, Job, Jobs, Profile, Puzzle, Request, Sink, Size};
-use crate::tasks::JudgeText;
+use crate::puzzle::{
+    GenJob, GenJobs, Generate, Identity, Likeness, Profile, Puzzle, Request, Sink, Size,
+};
+
 use crate::traffic::{Format, Metric};
 
 /// The options of a generated corpus, for [`Solver::generate`](crate::Solver::generate).
@@ -187,50 +189,54 @@ fn independent_jobs<P: Generate>(
     request: &Request<P::Options>,
     indices: Range<u64>,
     threads: usize,
-) -> Jobs<P::Scenario> {
-    let step = P::job_size(request).min((indices.end - indices.start).div_ceil(4 * threads as u64));
-    let (request, end) = (Arc::new(request.clone()), indices.end);
+) -> GenJobs<P::Scenario> {
+    // Even a small corpus gives each thread a few jobs.
+    let share = (indices.end - indices.start).div_ceil(4 * threads as u64);
+    let step = P::job_size(request).min(share);
+    let request = Arc::new(request.clone());
+    let end = indices.end;
     Box::new(indices.step_by(step as usize).map(move |first| {
         let request = Arc::clone(&request);
         Box::new(move |sink: &mut Sink<_>| {
-            for scenario in (first..first.saturating_add(step).min(end))
-                .map(|index| request.budget().check().ok().and_then(|()| P::nth(&request, index)))
-            {
+            for index in first..first.saturating_add(step).min(end) {
+                let is_cancelled = request.budget().check().is_err();
+                let scenario = if is_cancelled { None } else { P::nth(&request, index) };
                 let has_failed = scenario.is_none();
                 sink(scenario);
                 if has_failed {
                     break;
                 }
             }
-        }) as Job<_>
+        }) as GenJob<_>
     }))
 }
 
-/// The text of one job's scenarios, and what is known about each. `None` stands for one that could not be made.
-type Batch<A> = (Vec<u8>, Vec<Option<Made<A>>>);
+/// What one job has made.
+struct Batch<A> {
+    text: Vec<u8>,
+    /// `None` stands for a scenario that could not be made.
+    made: Vec<Option<Made<A>>>,
+}
 
-/// Runs a job, and writes its scenarios.
+/// Runs a job, and writes its scenarios. `likeness` says which are repeats, if those are dropped.
 fn make<P: Generate>(
-    job: Job<P::Scenario>,
+    job: GenJob<P::Scenario>,
     request: &Request<P::Options>,
-    drops_repeats: bool,
+    likeness: Option<Likeness>,
     with_answers: bool,
-) -> Batch<P::Answer> {
+) -> Weighed<Batch<P::Answer>> {
     let options = P::writing_options(request);
     let mut text = Vec::new();
     let mut made = Vec::new();
     job(&mut |scenario| {
         made.push(scenario.map(|mut scenario| {
             let refusal = P::write(&scenario, &options, &mut text).err();
-            let identity = request
-                .likeness()
-                .filter(|_| drops_repeats)
-                .map(|likeness| P::identity(&scenario, likeness));
+            let identity = likeness.map(|likeness| P::identity(&scenario, likeness));
             let answer = with_answers.then(|| P::solve(&mut scenario, &mut request.budget()));
             Made { text_end: text.len(), refusal, identity, answer }
         }));
     });
-    (text, made)
+    Weighed { bytes: text.capacity() + size_of_val(&made[..]), result: Batch { text, made } }
 }
 
 /// Numbers the scenarios as they arrive in order, drops repeats, and passes the selected ones on.
@@ -245,7 +251,7 @@ struct Delivery<'a, 's, P: Generate> {
 }
 
 impl<P: Generate> Delivery<'_, '_, P> {
-    fn deliver(&mut self, (text, made): Batch<P::Answer>) -> Result<(), Error> {
+    fn deliver(&mut self, Batch { text, made }: Batch<P::Answer>) -> Result<(), Error> {
         // Scenarios that follow each other go to the sink as one piece.
         let mut piece = 0..0;
         let mut answers = Vec::new();
@@ -290,8 +296,10 @@ impl<P: Generate> Delivery<'_, '_, P> {
         answers: &mut Vec<u8>,
     ) -> Result<bool, Error> {
         let is_exhausted = self.repeats_in_a_row >= MAX_REPEATS;
-        let made = made.filter(|_| !is_exhausted && !self.request.cancel[0].is_cancelled());
-        let made = made.ok_or_else(|| not_found::<P>(self.request, self.index, is_exhausted))?;
+        let made = match made {
+            Some(made) if !is_exhausted && !self.request.cancel[0].is_cancelled() => made,
+            _ => return Err(not_found::<P>(self.request, self.index, is_exhausted)),
+        };
         if made.identity.is_some_and(|identity| !self.seen.insert(identity)) {
             self.repeats_in_a_row += 1;
             return Ok(false);
@@ -302,7 +310,8 @@ impl<P: Generate> Delivery<'_, '_, P> {
         self.index += 1;
         if !is_wanted {
             return Ok(false);
-        } else if let Some(reason) = made.refusal {
+        }
+        if let Some(reason) = made.refusal {
             return Err(Error::Invalid(format!("cannot write scenario {}: {reason}", self.index)));
         }
         if let Some(answer) = made.answer {
@@ -310,7 +319,7 @@ impl<P: Generate> Delivery<'_, '_, P> {
                 message: format!("scenario {}: {}", self.index, error.describe(None)),
                 ..error.undecided(None)
             })?;
-            Task::<P>::emit(&JudgeText, answer, number_in_file, number_in_file > 1, answers);
+            P::append_answer(&answer, number_in_file, answers);
         }
         Ok(true)
     }
@@ -325,13 +334,14 @@ fn stream<P: Generate>(
     let end = selection.indices.end;
     let mut planned = P::planned_jobs(request, selection.indices.clone());
     // Which scenarios are repeats depends on all earlier ones, so then even a shard starts at the beginning.
-    let drops_repeats = request.likeness().is_some() && planned.is_none();
+    let likeness = if planned.is_some() { None } else { request.likeness() };
+    let drops_repeats = likeness.is_some();
     let first = if drops_repeats { 0 } else { selection.indices.start };
     // A job of one scenario may be a very large one, so few of those are held at once.
     let jobs_per_thread = if P::job_size(request) == 1 { 2 } else { JOBS_PER_THREAD };
     let shared = request.clone();
     let with_answers = selection.with_answers;
-    let work = move |job| make::<P>(job, &shared, drops_repeats, with_answers);
+    let work = move |job| make::<P>(job, &shared, likeness, with_answers);
 
     let mut delivery = Delivery::<P> {
         request,

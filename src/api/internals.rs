@@ -1,17 +1,13 @@
 //! Entry points for this project's own benchmarks, tests and fuzzer. They are not part of the interface.
 
-use std::ops::ControlFlow;
-
 use super::corpus::Corpus;
-
 use super::from_str::read_all;
 use super::registry::{PuzzleKind, with_puzzle};
+use super::run::Run;
 use super::solver::Solver;
-use crate::engine::Task;
 use crate::input::Input;
-use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Measure, Profile, Puzzle};
-
+use crate::parallel::Budget;
+use crate::puzzle::{Measure, Profile};
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::solve::packed::board::Packed;
 use crate::traffic::solve::packed::cluster::with_explorer;
@@ -34,28 +30,7 @@ pub fn corpus(kind: PuzzleKind, hard: bool, size: Option<usize>, count: u64) -> 
 
 /// Reads an input on one thread without solving it, and counts its scenarios.
 pub fn parse_only(input: Input) -> u64 {
-    let run = Solver::new().threads(1).open(input).expect("a valid input");
-    let summary = with_puzzle!(run.puzzle(), P => run.perform::<P, _>(Discard, &mut |()| Ok(ControlFlow::Continue(()))));
-    summary.expect("a valid input").scenarios()
-}
-
-struct Discard;
-
-impl<P: Puzzle> Task<P> for Discard {
-    type Output = ();
-    type Batch = ();
-
-    /// Otherwise a giant maze's paths would be connected as they are read.
-    fn needs_detail(&self) -> bool {
-        true
-    }
-
-    fn run(&self, scenario: &mut P::Scenario, _: &mut Budget) -> Result<(), SolveError> {
-        std::hint::black_box(scenario);
-        Ok(())
-    }
-
-    fn emit(&self, (): (), _: u64, _: bool, (): &mut ()) {}
+    Solver::new().threads(1).open(input).and_then(Run::count).expect("a valid input")
 }
 
 /// A 6×6 board as the solver holds it.

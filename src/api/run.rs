@@ -4,15 +4,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::detect::Detected;
-use super::judgement::{CheckError, Checking, Judgement};
+
 use super::registry::{Answer, PuzzleKind, Registered, Scenario, with_puzzle};
 use crate::engine::{Observer, Settings, Summary, Task};
 use crate::error::Error;
-use crate::input::Input;
+
 use crate::parallel::Pool;
 use crate::plan::Undecided;
-use crate::puzzle::{Check, Mismatch, Transcript};
-use crate::tasks::{Answers, Collect, Expect, JudgeText};
+use crate::tasks::{Answers, Collect, Discard, JudgeText};
 
 type Flow = Result<ControlFlow<()>, Error>;
 
@@ -51,7 +50,9 @@ impl Run<'_> {
     ) -> Result<Summary, Error> {
         let task = Answers { time_limit: self.settings.time_limit };
         with_puzzle!(self.puzzle(), P => self.perform::<P, _>(task, &mut |batch| {
-            Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, it.map(P::public_answer).map_err(|it| *it))))
+            Ok(batch.into_iter().try_for_each(|(number, result)| {
+                visit(number, result.map(P::public_answer).map_err(|bounds| *bounds))
+            }))
         }))
     }
 
@@ -60,7 +61,9 @@ impl Run<'_> {
         visit: &mut dyn FnMut(u64, Scenario) -> ControlFlow<()>,
     ) -> Result<Summary, Error> {
         with_puzzle!(self.puzzle(), P => self.batches::<P>(&mut |batch| {
-            Ok(batch.into_iter().try_for_each(|(number, it)| visit(number, P::public_scenario(it))))
+            Ok(batch.into_iter().try_for_each(|(number, scenario)| {
+                visit(number, P::public_scenario(scenario))
+            }))
         }))
     }
 
@@ -72,33 +75,25 @@ impl Run<'_> {
         self.perform::<P, _>(Collect, consume)
     }
 
-    /// Judges a program's output for this input.
-    pub fn check(mut self, output: Input, checking: Checking) -> Result<Judgement, CheckError> {
+    /// Reads the input without solving it, and counts its scenarios.
+    pub fn count(self) -> Result<u64, Error> {
+        let go_on = &mut |()| Ok(ControlFlow::Continue(()));
+        Ok(with_puzzle!(self.puzzle(), P => self.perform::<P, _>(Discard, go_on))?.scenarios())
+    }
+
+    /// All the scenarios. `P` must be the input's puzzle.
+    pub fn collect<P: Registered>(self) -> Result<Vec<P::Scenario>, Error> {
+        let mut scenarios = Vec::new();
+        self.batches::<P>(&mut |batch| {
+            scenarios.extend(batch.into_iter().map(|(_, scenario)| scenario));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(scenarios)
+    }
+
+    /// Overrides `keep_going`, for work that needs every scenario.
+    pub(super) fn stopping_at_faults(mut self) -> Self {
         self.settings.keep_going = false;
-        let (name, reader) = output.into_reader().map_err(CheckError::Output)?;
-        let mut transcript = Transcript::new(reader);
-        transcript.allows_mark = !checking.refuses_byte_order_mark;
-        let mut judgement = Judgement::of(name.clone());
-        let mut record = |number, result: Result<(), Mismatch>| {
-            judgement.record(number, result);
-            if checking.counts_all || judgement.is_accepted() {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        };
-        with_puzzle!(self.puzzle(), P => self.perform::<P, _>(Expect, &mut |batch| {
-            Ok(batch.iter().try_for_each(|(number, it)| record(*number, P::judge(it, *number, &mut transcript))))
-        }))
-        .map_err(CheckError::Input)?;
-        if judgement.is_accepted()
-            && let Err(mismatch) = transcript.expect_end()
-        {
-            judgement.mismatch = Some((None, mismatch));
-        }
-        match transcript.failure {
-            Some(source) => Err(CheckError::Output(Error::Read { name, source })),
-            None => Ok(judgement),
-        }
+        self
     }
 }

@@ -12,7 +12,7 @@ use rayon::ThreadPool;
 use super::corpus::{Corpus, Selection};
 use super::detect::{Detected, Reading};
 use super::from_str::read_one;
-use super::judgement::{Checking, Judgement};
+
 use super::registry::{Answer, PuzzleKind, Registered, Scenario, with_puzzle};
 use super::run::Run;
 use crate::engine::{Settings, Summary};
@@ -237,20 +237,6 @@ impl Solver {
         with_puzzle!(self.reading.puzzle.map_or_else(detect, Ok)?, P => {
             read_one::<P>(text, P::options(&self.reading.options), &*self.receiver.0).map(P::public_scenario)
         })
-    }
-
-    /// Judges another program's `output` for `input`, as `throughway check` does.
-    ///
-    /// ```
-    /// use throughway::{Input, Solver};
-    ///
-    /// let input = Input::from_bytes("in", "1\n0 1\n-1\n0\n");
-    /// let judgement = Solver::new().check(input, Input::from_bytes("out", "Maze #1 can be travelled\n"))?;
-    /// assert_eq!((judgement.is_accepted(), judgement.first_wrong_scenario()), (false, Some(1)));
-    /// # Ok::<(), throughway::Error>(())
-    /// ```
-    pub fn check(&self, input: Input, output: Input) -> Result<Judgement, Error> {
-        Ok(self.open(input)?.check(output, Checking::default())?)
     }
 
     /// Writes a corpus as `throughway gen` does. Each call of `write_all` holds whole scenarios, or the final 0.

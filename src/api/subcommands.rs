@@ -69,9 +69,12 @@ impl Run<'_> {
     /// Whether the judge's format holds every board of the input that can be read.
     pub fn fits_judge_text(mut self) -> Result<bool, Error> {
         self.settings.keep_going = true;
+        self.settings.time_limit = None;
         let mut fits = true;
         self.observed_by(drop).batches::<Traffic>(&mut |batch| {
-            fits = batch.iter().all(|(_, board)| board.packed().is_some_and(|it| it.walls == 0));
+            fits = batch
+                .iter()
+                .all(|(_, board)| board.packed().is_some_and(|packed| packed.walls == 0));
             Ok(if fits { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;
         Ok(fits)

@@ -4,18 +4,17 @@
 //! zstd each piece is a frame, which lets a reader decode them in parallel. In gzip they form one
 //! member, because common readers stop after the first.
 
-use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use crossbeam_channel::{Receiver, bounded};
 use flate2::Crc;
 use flate2::write::DeflateEncoder;
 
 use crate::input::Compression;
-use crate::parallel::Pool;
+use crate::parallel::{OrderedQueue, Pool, Weighed};
 
 const PIECE_BYTES: usize = 1 << 20;
+const PIECES_PER_THREAD: usize = 2;
 
 /// Deflate, with no name, no time and no system.
 const GZIP_HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 255];
@@ -51,11 +50,10 @@ fn compress(compression: Compression, text: &[u8]) -> io::Result<Piece> {
 
 pub(super) struct Archiver {
     compression: Compression,
-    pool: Arc<Pool>,
     /// The text of the next piece. It is sent off only when more text follows, so even an empty
     /// output has one piece.
     text: Vec<u8>,
-    in_flight: VecDeque<Receiver<io::Result<Piece>>>,
+    pieces: OrderedQueue<io::Result<Piece>>,
     /// What must still be written before the first piece.
     header: &'static [u8],
     /// The checksum of the pieces that have been written.
@@ -63,19 +61,13 @@ pub(super) struct Archiver {
 }
 
 impl Archiver {
-    pub fn new(compression: Compression, pool: Arc<Pool>) -> Self {
+    pub fn new(compression: Compression, pool: &Arc<Pool>) -> Self {
         let header = match compression {
             Compression::Gzip => &GZIP_HEADER[..],
             Compression::Zstd => &[],
         };
-        Self {
-            compression,
-            pool,
-            text: Vec::new(),
-            in_flight: VecDeque::new(),
-            header,
-            crc: Crc::new(),
-        }
+        let pieces = OrderedQueue::new(pool, PIECES_PER_THREAD);
+        Self { compression, text: Vec::new(), pieces, header, crc: Crc::new() }
     }
 
     pub fn write(&mut self, mut text: &[u8], file: &mut dyn Write) -> io::Result<()> {
@@ -84,7 +76,9 @@ impl Archiver {
             self.text.extend_from_slice(end_of_piece);
             text = rest;
             self.send_piece();
-            self.write_pieces(2 * self.pool.threads(), file)?;
+            while let Some(piece) = self.pieces.pop_until_room().map_err(io::Error::other)? {
+                self.write_piece(&piece?, file)?;
+            }
         }
         self.text.extend_from_slice(text);
         Ok(())
@@ -92,7 +86,9 @@ impl Archiver {
 
     pub fn finish(mut self, file: &mut dyn Write) -> io::Result<()> {
         let last = compress(self.compression, &self.text)?;
-        self.write_pieces(0, file)?;
+        while let Some(piece) = self.pieces.pop().map_err(io::Error::other)? {
+            self.write_piece(&piece?, file)?;
+        }
         self.write_piece(&last, file)?;
         if let Compression::Gzip = self.compression {
             file.write_all(&LAST_DEFLATE_BLOCK)?;
@@ -105,22 +101,8 @@ impl Archiver {
     fn send_piece(&mut self) {
         let compression = self.compression;
         let text = std::mem::replace(&mut self.text, Vec::with_capacity(PIECE_BYTES));
-        let (deliver, piece) = bounded(1);
-        let job = move || _ = deliver.send(compress(compression, &text));
-        match self.pool.workers() {
-            Some(workers) => (workers.spawn)(Box::new(job)),
-            None => job(),
-        }
-        self.in_flight.push_back(piece);
-    }
-
-    /// Waits for the oldest pieces and writes them, until this many are left.
-    fn write_pieces(&mut self, left: usize, file: &mut dyn Write) -> io::Result<()> {
-        while self.in_flight.len() > left {
-            let piece = self.in_flight.pop_front().unwrap().recv().map_err(io::Error::other)??;
-            self.write_piece(&piece, file)?;
-        }
-        Ok(())
+        self.pieces
+            .push(move || Weighed { result: compress(compression, &text), bytes: PIECE_BYTES });
     }
 
     fn write_piece(&mut self, piece: &Piece, file: &mut dyn Write) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! `throughway census`
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::console::{Console, say};
@@ -8,12 +8,12 @@ use super::exit::{Outcome, SUCCESS};
 use super::options::{Threads, size_range};
 use super::output::Outputs;
 use crate::api::Shard;
-use crate::parallel::{JOBS_PER_THREAD, map_in_order};
+
 use crate::puzzle::{Measure, Size};
 use crate::text::counted;
-use crate::traffic::census::findings::{Cluster, Findings, Records};
+use crate::traffic::census::findings::{Cluster, Records};
 use crate::traffic::census::fleets::ROW_FLEETS;
-use crate::traffic::census::survey::{Scope, survey};
+use crate::traffic::census::survey::Scope;
 use crate::traffic::generate::request::SIZES_OF_SIX;
 use crate::traffic::puzzle::Traffic;
 
@@ -60,24 +60,16 @@ impl Arguments {
         };
 
         let scope = Scope { own_row: usize::from(self.row) - 1, vehicles: self.vehicles };
-        let thresholds = Default::default();
-        let mut records = Findings::default().records;
-        let mut write = |found: Findings| {
-            records.iter_mut().zip(&found.records).for_each(|(all, part)| all.absorb(part));
+        let records = solver.census(scope, parts, &mut |found| {
             console.step();
             console.clear_for(|| output.write(&lines(&found.minimal)))?;
-            other_deep.iter_mut().try_for_each(|file| file.write(&lines(&found.other_deep)))
-        };
-        // Parts differ a lot in cost, so many wait behind a slow one.
-        let failure = map_in_order(
-            solver.shared_pool(),
-            8 * JOBS_PER_THREAD,
-            parts,
-            move |part| survey(&scope, part, &thresholds),
-            |found| write(found).map_or_else(ControlFlow::Break, ControlFlow::Continue),
-        );
+            match &mut other_deep {
+                Some(file) => file.write(&lines(&found.other_deep)),
+                None => Ok(()),
+            }
+        });
         console.close();
-        failure?.map_or(Ok(()), Err)?;
+        let records = records?;
         std::iter::once(output).chain(other_deep).try_for_each(|output| output.commit(true))?;
         if !self.quiet {
             say(describe(&records).trim_end());
@@ -101,22 +93,24 @@ fn describe(records: &[Records]) -> String {
         )
     };
     let mut text = String::new();
-    for (vehicles, it) in records.iter().enumerate().filter(|(_, it)| it.positions > 0) {
-        text +=
-            &format!("{}: {}\n", counted(vehicles, "vehicle"), totals(it.positions, it.minimal));
-        for (name, record) in [
-            ("deepest", it.deepest),
-            ("largest solvable", it.largest_solvable),
-            ("largest trapped", it.largest_trapped),
-        ] {
-            text.extend(record.map(|cluster| {
-                format!("  {name:17} {}", String::from_utf8_lossy(&lines(&[cluster])))
-            }));
+    for (vehicles, found) in records.iter().enumerate().filter(|(_, found)| found.positions > 0) {
+        text += &format!(
+            "{}: {}\n",
+            counted(vehicles, "vehicle"),
+            totals(found.positions, found.minimal)
+        );
+        let named = [
+            ("deepest", found.deepest),
+            ("largest solvable", found.largest_solvable),
+            ("largest trapped", found.largest_trapped),
+        ];
+        for (name, record) in named {
+            if let Some(cluster) = record {
+                text += &format!("  {name:17} {}", String::from_utf8_lossy(&lines(&[cluster])));
+            }
         }
     }
-    text + "in all: "
-        + &totals(
-            records.iter().map(|it| it.positions).sum(),
-            records.iter().map(|it| it.minimal).sum(),
-        )
+    let positions = records.iter().map(|found| found.positions).sum();
+    let minimal = records.iter().map(|found| found.minimal).sum();
+    format!("{text}in all: {}", totals(positions, minimal))
 }

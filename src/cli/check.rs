@@ -13,7 +13,7 @@ use super::protocol::{
     KATTIS_ACCEPT, KATTIS_REJECT, Protocol, TESTLIB_FAIL, TESTLIB_PRESENTATION_ERROR,
 };
 
-use crate::api::{CheckError, Checking};
+use crate::api::{CheckError, Judge};
 use crate::error::Error;
 use crate::input::display_name;
 
@@ -60,13 +60,17 @@ impl Arguments {
             _ if self.protocol.testlib => Ok(self.run_as_testlib()),
             [boards, moves] if self.move_check.moves => {
                 refuse_rereading(&self.files)?;
+                let reading = self.recognition.reading();
+                let metric = reading.options.traffic.metric;
                 self.move_check.run(
-                    &self.threads.solver().reading_as(self.recognition.reading()),
+                    &self.threads.solver().reading_as(reading),
+                    metric,
                     boards,
                     moves,
                 )
             }
             [input, answer, feedback] if self.protocol.kattis => {
+                // The answer is not needed, but one that cannot be read is the jury's failure.
                 is_empty(answer)?;
                 let (message, code) = match self.judge(input, Path::new("-"))? {
                     Finding::Right(message) => (message, KATTIS_ACCEPT),
@@ -83,10 +87,10 @@ impl Arguments {
                 Finding::Wrong(message) => print_verdict(&format!("{message}\n"), NEGATIVE_VERDICT),
                 Finding::Unreadable(error) => Err(error.into()),
             },
-            _ => Err(Failure::Message(format!(
-                "expected {}",
-                if self.protocol.kattis { "INPUT ANSWER FEEDBACK_DIR" } else { "INPUT OUTPUT" }
-            ))),
+            _ if self.protocol.kattis => {
+                Err(Failure::Message("expected INPUT ANSWER FEEDBACK_DIR".into()))
+            }
+            _ => Err(Failure::Message("expected INPUT OUTPUT".into())),
         }
     }
 
@@ -136,7 +140,7 @@ impl Arguments {
         if let [_, _, _, path] = &self.files[..]
             && let Err(error) = Outputs::beside(&self.files[..3])
                 .open(Some(path))
-                .and_then(|it| it.write_whole(report.as_bytes()))
+                .and_then(|file| file.write_whole(report.as_bytes()))
         {
             say(format_args!("FAIL {error}"));
             return TESTLIB_FAIL;
@@ -152,10 +156,10 @@ impl Arguments {
         let solver = if self.protocol.testlib { solver.on_warning(drop) } else { solver };
         let run = solver.open(self.protocol.open(input)?)?;
         // testlib skips a byte-order mark in the output, and Kattis does not.
-        let checking =
-            Checking { refuses_byte_order_mark: self.protocol.kattis, ..Checking::default() };
+        let allows_byte_order_mark = !self.protocol.kattis;
         let output = self.protocol.open(output).map_err(CheckError::Output);
-        match output.and_then(|output| run.check(output, checking)) {
+        match output.and_then(|output| Judge::stream_sentences(run, output, allows_byte_order_mark))
+        {
             Ok(judgement) if judgement.is_accepted() => Ok(Finding::Right(judgement.to_string())),
             Ok(judgement) => Ok(Finding::Wrong(judgement.to_string())),
             Err(CheckError::Output(error)) => Ok(Finding::Unreadable(error)),

@@ -11,10 +11,11 @@ use super::console::{Console, say};
 use super::exit::{NEGATIVE_VERDICT, Outcome, exit_code};
 use super::options::{duration, is_stdin, open};
 use super::output::{print_unless_closed, print_verdict};
-use crate::api::{ListScore, MoveLists, Question, Solver, Standard, max_text_bytes};
+use crate::api::{Flaw, Judge, ListStandard, ScoredList, Solver};
 use crate::error::Error;
 use crate::input::Input;
 use crate::sys::TempName;
+use crate::traffic::Metric;
 
 /// Warnings and notes past this many are only counted.
 const MAX_REMARKS: usize = 5;
@@ -55,14 +56,15 @@ struct Rereadable<'a> {
 }
 
 impl<'a> Rereadable<'a> {
-    fn new(path: &'a Path, max_bytes: u64) -> Result<Self, Error> {
+    /// `max_bytes` is asked only for a pipe, which may have no end.
+    fn new(path: &'a Path, max_bytes: impl FnOnce() -> Result<u64, Error>) -> Result<Self, Error> {
         let input = open(path)?;
         if !is_stdin(path) && path.is_file() {
             return Ok(Self { path, name: input.name, copy: None });
         }
         let (name, reader) = input.into_reader()?;
         let (mut file, copy) = TempName::create().map_err(Error::Write)?;
-        io::copy(&mut reader.take(max_bytes), &mut file)
+        io::copy(&mut reader.take(max_bytes()?), &mut file)
             .map_err(|source| Error::Read { name: name.clone(), source })?;
         Ok(Self { path, name, copy: Some(copy) })
     }
@@ -91,101 +93,97 @@ struct Row<'a> {
 }
 
 impl MoveCheck {
-    pub fn run(&self, solver: &Solver, boards: &Path, moves: &Path) -> Outcome {
-        let boards = Rereadable::new(boards, u64::MAX)?;
-        let count = solver.open(boards.open()?)?.boards(&mut |_| Ok(()))?.scenarios();
-        let moves = Rereadable::new(moves, max_text_bytes(count) + 1)?;
-        let mut lists = MoveLists::read(&|| moves.open(), count)?;
-        if let Some(mismatch) = &lists.mismatch {
-            let message = format!("{}: {mismatch}", moves.name);
-            if self.format == Some(Report::Jsonl) {
-                say(message);
+    pub fn run(&self, solver: &Solver, metric: Metric, boards: &Path, moves: &Path) -> Outcome {
+        let boards = Rereadable::new(boards, || Ok(u64::MAX))?;
+        let count_boards = || solver.clone().on_warning(drop).open(boards.open()?)?.count();
+        let moves = Rereadable::new(moves, || Ok(Judge::max_move_bytes(count_boards()?) + 1))?;
+
+        let is_json = self.format == Some(Report::Jsonl);
+        let standard = ListStandard { needs_optimum: self.optimal, is_detailed: is_json };
+        let mut printer =
+            Printer { name: &moves.name, metric, is_json, keep_going: self.keep_going, remarks: 0 };
+        let console = Console::with_status();
+        let solver = solver.clone().time_limit(self.time_limit).showing(console.status());
+        let judgement = Judge::stream_moves(
+            &solver,
+            [&|| boards.open(), &|| moves.open()],
+            standard,
+            &mut |first, scores| console.clear_for(|| printer.print(first, scores)),
+        );
+        console.close();
+        let judgement = judgement?;
+        if let Some(Flaw::Lists(_)) = judgement.flaw {
+            if is_json {
+                say(judgement);
                 return Ok(NEGATIVE_VERDICT);
             }
-            return print_verdict(&(message + "\n"), NEGATIVE_VERDICT);
+            return print_verdict(&format!("{judgement}\n"), NEGATIVE_VERDICT);
         }
-
-        let console = Console::with_status();
-        let is_json = self.format == Some(Report::Jsonl);
-        let standard = Standard { needs_optimum: self.optimal, is_detailed: is_json };
-        let scorer = solver.clone().time_limit(self.time_limit).showing(console.status());
-        let mut tally = Tally {
-            name: &moves.name,
-            is_json,
-            keep_going: self.keep_going,
-            has_failure: false,
-            has_open: false,
-            remarks: 0,
-        };
-        // The first reading has given the warnings. Reading is quick, so the threads are left free for solving.
-        let reader = solver.clone().threads(1).on_warning(drop);
-        let ending = reader.open(boards.open()?)?.boards(&mut |batch| {
-            let (numbers, questions): (Vec<_>, Vec<_>) =
-                batch.into_iter().map(|(number, board)| (number, Question::new(board))).unzip();
-            let scores = scorer.score_lists(&questions, &mut lists, standard);
-            console.clear_for(|| tally.report(numbers.into_iter().zip(scores)))
-        });
-        console.close();
-        ending?;
-        if tally.remarks > MAX_REMARKS {
+        if printer.remarks > MAX_REMARKS {
             say(format_args!(
                 "{}: {} more warnings and notes",
                 moves.name,
-                tally.remarks - MAX_REMARKS
+                printer.remarks - MAX_REMARKS
             ));
         }
-        Ok(exit_code(tally.has_failure, tally.has_open))
+        Ok(exit_code(judgement.flaw.is_some(), judgement.open_question.is_some()))
     }
 }
 
-/// Prints the scores in order, and keeps what decides the exit code.
-struct Tally<'a> {
+/// Prints a line for each score.
+struct Printer<'a> {
     name: &'a str,
+    metric: Metric,
     is_json: bool,
     keep_going: bool,
-    has_failure: bool,
-    has_open: bool,
     remarks: usize,
 }
 
-impl Tally<'_> {
-    fn report(&mut self, scores: impl Iterator<Item = (u64, ListScore)>) -> Result<(), Error> {
+impl Printer<'_> {
+    fn print(&mut self, first_number: u64, scores: Vec<ScoredList>) -> Result<(), Error> {
         let mut text = String::new();
-        for (number, mut score) in scores {
-            if let Some(fault) = score.fault.take().filter(|_| !self.keep_going) {
-                return print_unless_closed(&text).and(Err(Error::input(self.name, *fault)));
+        for (number, scored) in (first_number..).zip(scores) {
+            if !self.keep_going
+                && let Some(fault) = scored.fault
+            {
+                print_unless_closed(&text)?;
+                return Err(Error::input(self.name, *fault));
             }
-            self.remarks += usize::from(score.remark.is_some());
-            if let Some(remark) = score.remark.filter(|_| self.remarks <= MAX_REMARKS) {
-                say(format_args!("{}: scenario {number}: {remark}", self.name));
+            if let Some(remark) = scored.remark {
+                self.remarks += 1;
+                if self.remarks <= MAX_REMARKS {
+                    say(format_args!("{}: scenario {number}: {remark}", self.name));
+                }
             }
-            self.has_failure |= score.passes == Some(false);
-            self.has_open |= score.passes.is_none();
-            text.extend([&self.line(number, &score), "\n"]);
+            self.push_line(number, &scored, &mut text);
         }
         print_unless_closed(&text)
     }
 
-    fn line(&self, number: u64, score: &ListScore) -> String {
-        let ok = score.passes == Some(true);
+    fn push_line(&self, number: u64, scored: &ScoredList, text: &mut String) {
+        let ok = scored.passes == Some(true);
+        let score = &scored.score;
         if !self.is_json {
-            return format!(
-                "Scenario #{number}: {}{}",
-                if ok { "ok: " } else { "" },
-                score.message
-            );
+            let verdict = if ok { ": ok: " } else { ": " };
+            return text.extend([
+                "Scenario #",
+                itoa::Buffer::new().format(number),
+                verdict,
+                &score.message,
+                "\n",
+            ]);
         }
         let row = Row {
             cost: score.cost,
             distance_left: score.distance_left,
             legal_moves: score.legal_moves,
             message: &score.message,
-            metric: score.metric,
+            metric: self.metric.name(),
             ok,
             optimum: score.optimum,
             scenario: number,
-            status: score.status.map_or("undecided", |status| status.name()),
+            status: score.status.name(),
         };
-        serde_json::to_string(&row).expect("a plain struct")
+        text.extend([&serde_json::to_string(&row).expect("a plain struct"), "\n"]);
     }
 }

@@ -64,6 +64,20 @@ enum Command {
     Man(manual::Man),
 }
 
+impl Command {
+    /// Whether its exit code is a verdict, which a closed pipe must not turn into success.
+    fn has_verdict(&self) -> bool {
+        matches!(
+            self,
+            Self::Validate(_)
+                | Self::Check(_)
+                | Self::Stress(_)
+                | Self::Compare(_)
+                | Self::Grade(_)
+        )
+    }
+}
+
 /// The subcommands as `--help` lists them.
 const GROUPS: [(&str, &[&str]); 4] = [
     ("Start here", &["solve", "show", "gen", "stress", "compare"]),
@@ -74,8 +88,10 @@ const GROUPS: [(&str, &[&str]); 4] = [
 
 /// clap lists subcommands under one heading, so the groups go into the template.
 fn grouped_command() -> clap::Command {
-    let (command, styles) = (Cli::command(), clap::builder::Styles::default());
-    let (header, literal) = (styles.get_header(), styles.get_literal());
+    let command = Cli::command();
+    let styles = clap::builder::Styles::default();
+    let header = styles.get_header();
+    let literal = styles.get_literal();
     let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
     for (heading, names) in GROUPS {
         template += &format!("\n{header}{heading}:{header:#}\n");
@@ -122,6 +138,7 @@ fn run(arguments: Vec<OsString>) -> u8 {
             return if error.use_stderr() { code } else { SUCCESS };
         }
     };
+    let has_verdict = command.has_verdict();
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match command {
         Command::Solve(arguments) => arguments.run(),
         Command::Show(arguments) => arguments.run(),
@@ -138,5 +155,11 @@ fn run(arguments: Vec<OsString>) -> u8 {
         Command::Completions(arguments) => arguments.run(Cli::command()),
         Command::Man(arguments) => arguments.run(grouped_command()),
     }));
-    outcome.unwrap_or(Ok(ERROR)).unwrap_or_else(|failure| failure.report())
+    match outcome {
+        Ok(Ok(code)) => code,
+        Ok(Err(failure)) if failure.is_closed_pipe() && !has_verdict => SUCCESS,
+        Ok(Err(failure)) => failure.report(),
+        // The panic has printed its own message.
+        Err(_) => ERROR,
+    }
 }

@@ -1,13 +1,12 @@
-//! `--cmd`, and the `--name` that may follow each.
+//! `--cmd` and `--reference`, and the `--name` that may follow each.
 
 use std::ffi::OsString;
 
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, FromArgMatches};
 
-use super::console::say;
 use super::exit::Failure;
-use crate::harness::{Entrant, Program};
+use crate::harness::Label;
 use crate::sys::{shell_syntax_in, split_command};
 
 #[derive(Args)]
@@ -18,7 +17,7 @@ struct Words {
     /// Without them, standard input and output serve.
     #[arg(long = "cmd", value_name = "COMMAND", allow_hyphen_values = true)]
     commands: Vec<String>,
-    /// Show the --cmd before it under this name
+    /// Show the program before it under this name
     #[arg(long = "name", value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     names: Vec<String>,
 }
@@ -28,8 +27,20 @@ pub(super) struct NamedCommand {
     pub name: Option<String>,
 }
 
-/// Pairing needs the places of the options, which a derived parser drops.
-pub(super) struct Commands(pub Vec<NamedCommand>);
+impl NamedCommand {
+    /// How it is listed, and its words.
+    pub fn resolve(&self) -> Result<(Label, Vec<OsString>), Failure> {
+        let name = self.name.as_ref().unwrap_or(&self.command);
+        Ok((Label::new(name, &self.command), words_of(&self.command)?))
+    }
+}
+
+/// Pairing a name with its command needs the places of the options, which a derived parser drops.
+pub(super) struct Commands {
+    /// The value of `--reference`, which only `compare` declares.
+    pub reference: Option<NamedCommand>,
+    pub others: Vec<NamedCommand>,
+}
 
 impl Args for Commands {
     fn augment_args(command: clap::Command) -> clap::Command {
@@ -48,22 +59,26 @@ impl FromArgMatches for Commands {
         let refuse = |message: &str| {
             Err(clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")))
         };
-        let mut all: Vec<_> = words
-            .commands
-            .into_iter()
-            .map(|command| NamedCommand { command, name: None })
-            .collect();
+        let unnamed = |command| NamedCommand { command, name: None };
+        let mut reference =
+            matches.try_get_one::<String>("reference").ok().flatten().cloned().map(unnamed);
+        let mut others: Vec<_> = words.commands.into_iter().map(unnamed).collect();
+
+        let mut placed: Vec<_> = places("commands").zip(&mut others).collect();
+        if let Some(reference) = &mut reference {
+            placed.extend(matches.index_of("reference").zip(Some(reference)));
+        }
+        placed.sort_by_key(|(place, _)| *place);
         for (name, place) in words.names.into_iter().zip(places("names")) {
-            if all.iter().any(|other| other.name.as_ref() == Some(&name)) {
+            if placed.iter().any(|(_, other)| other.name.as_ref() == Some(&name)) {
                 return refuse("two programs cannot have one --name");
             }
-            let before = places("commands").filter(|&other| other < place).count();
-            match all[..before].last_mut() {
-                Some(NamedCommand { name: free @ None, .. }) => *free = Some(name),
-                _ => return refuse("each --name must follow a --cmd of its own"),
+            match placed.iter_mut().rfind(|(other, _)| *other < place) {
+                Some((_, command)) if command.name.is_none() => command.name = Some(name),
+                _ => return refuse("each --name must follow a --cmd or a --reference of its own"),
             }
         }
-        Ok(Self(all))
+        Ok(Self { reference, others })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -85,23 +100,4 @@ pub(super) fn words_of(command: &str) -> Result<Vec<OsString>, Failure> {
         )));
     }
     Ok(words.into_iter().map(OsString::from).collect())
-}
-
-/// A program that is listed under `name`, or else under its command.
-pub(super) fn entrant(command: &str, name: Option<&str>) -> Result<Entrant, Failure> {
-    let name = name.unwrap_or(command);
-    let program = Program::new(words_of(command)?, name, say);
-    Ok(Entrant {
-        name: name.into(),
-        command: command.into(),
-        program,
-        build: Vec::new(),
-        failure: None,
-    })
-}
-
-impl Commands {
-    pub fn entrants(&self) -> Result<Vec<Entrant>, Failure> {
-        self.0.iter().map(|it| entrant(&it.command, it.name.as_deref())).collect()
-    }
 }

@@ -29,13 +29,21 @@ pub(super) enum Failure {
     Message(String),
 }
 
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Message(message)
+    }
+}
+
 impl Failure {
-    /// Tells the user, unless the reader of the output has merely gone away. Returns the exit code.
+    /// Whether the reader of an output has gone away.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Run(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
+    /// Tells the user, and returns the exit code.
     pub fn report(&self) -> u8 {
         match self {
-            Self::Run(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-                return SUCCESS;
-            }
             Self::Run(Error::Input(fault)) => say(fault),
             other => say(format_args!("throughway: error: {other}")),
         }

@@ -1,11 +1,9 @@
 //! `throughway filter`
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashMap;
 
 use super::console::say;
 use super::exit::{ERROR, Outcome, SUCCESS};
@@ -14,7 +12,7 @@ use super::inputs::Inputs;
 use super::numbered_files::{check_csv_name, digits_in_name, unbroken_series};
 use super::options::{BOARDS, Measures, one_of, size_range};
 use super::output::{Output, Outputs};
-use crate::api::{Describe, Options, Registered, with_puzzle};
+use crate::api::{Chosen, Describe, Options, Registered, Selector, with_puzzle};
 use crate::error::Error;
 use crate::puzzle::{Puzzle, Request};
 use crate::traffic::formats::table::{board_file_name, size_in_name};
@@ -72,9 +70,9 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let last_wanted =
-            self.scenario.iter().map(|range| *range.end() as u64).max().unwrap_or(u64::MAX);
-        let opened = self.inputs.open_first(last_wanted)?;
+        let drops_repeats = self.distinct || self.one_per_group;
+        let mut selector = Selector::new(&self.scenario, drops_repeats, self.sort, self.costliest);
+        let opened = self.inputs.open_first(selector.last_wanted())?;
         let (format, opened) = match self.to {
             Some(format) => (format, opened),
             None => self.inputs.plainest_format(opened)?,
@@ -93,57 +91,20 @@ impl Arguments {
             count: 0,
             has_warned: false,
         };
-        let traffic = BoardOptions {
-            format: Some(format),
-            is_minimal: self.minimal,
-            ..BoardOptions::default()
-        };
-        let repeats = Request::<()> {
-            is_distinct: self.distinct,
-            is_one_per_group: self.one_per_group,
-            ..Request::default()
-        };
-        let task = Describe {
-            conditions: self
-                .measures
-                .request()
-                .with_options(Options { traffic, ..Options::default() }),
-            text: true,
-            identity: repeats.likeness(),
-            depth: self.sort,
-            cost: self.costliest.is_some(),
-            fleet: false,
-        };
-
-        let mut seen = AHashSet::new();
-        let mut held = BinaryHeap::new();
-        let mut place = 0u64;
+        let task = self.task(format);
         let (puzzle, summary) =
-            self.inputs.describe(opened, &task, &mut |name, number, facts| {
-                let is_chosen = self.scenario.is_empty()
-                    || self.scenario.iter().any(|range| range.contains(&(number as usize)));
-                if !is_chosen || task.identity.is_some() && !seen.insert(facts.identity) {
-                    return Ok(());
+            self.inputs.describe(opened, &task, &mut |name, number, facts| match selector
+                .offer(number, facts)
+            {
+                Ok(Some(chosen)) => kept.write(chosen),
+                Ok(None) => Ok(()),
+                Err(reason) => {
+                    Err(Error::Invalid(format!("{name}: cannot write scenario {number}: {reason}")))
                 }
-                let unwritable = |reason| {
-                    Error::Invalid(format!("{name}: cannot write scenario {number}: {reason}"))
-                };
-                let text = facts.text.map_err(unwritable)?;
-                if !self.sort && self.costliest.is_none() {
-                    return kept.write(text, facts.grid_size);
-                }
-                place += 1;
-                let depth = if self.sort { facts.depth.unwrap_or(usize::MAX) } else { 0 };
-                // The cheapest is on top, and among equals the latest.
-                held.push((Reverse(facts.cost), place, depth, text, facts.grid_size));
-                if self.costliest.is_some_and(|count| place > count) {
-                    held.pop();
-                }
-                Ok(())
             })?;
-        let mut held = held.into_vec();
-        held.sort_unstable_by_key(|&(_, place, depth, ..)| (depth, place));
-        held.into_iter().try_for_each(|(.., text, size)| kept.write(text, size))?;
+        for chosen in selector.finish() {
+            kept.write(chosen)?;
+        }
         if kept.count == 0 {
             say("warning: no scenario meets the conditions");
         }
@@ -157,6 +118,31 @@ impl Arguments {
         kept.output.write(&kept.pending)?;
         kept.output.commit(true)?;
         Ok(if summary.failed() > 0 { ERROR } else { SUCCESS })
+    }
+
+    /// What must be found out about each scenario.
+    fn task(&self, format: Format) -> Describe<Options> {
+        let traffic = BoardOptions {
+            format: Some(format),
+            is_minimal: self.minimal,
+            ..BoardOptions::default()
+        };
+        let repeats = Request::<()> {
+            is_distinct: self.distinct,
+            is_one_per_group: self.one_per_group,
+            ..Request::default()
+        };
+        Describe {
+            conditions: self
+                .measures
+                .request()
+                .with_options(Options { traffic, ..Options::default() }),
+            text: true,
+            identity: repeats.likeness(),
+            depth: self.sort,
+            cost: self.costliest.is_some(),
+            fleet: false,
+        }
     }
 
     /// An earlier run's files are in this run's format, and may have any sizes.
@@ -187,7 +173,8 @@ struct Kept<'a> {
 }
 
 impl Kept<'_> {
-    fn write(&mut self, mut text: Vec<u8>, size: Option<(usize, usize)>) -> Result<(), Error> {
+    fn write(&mut self, chosen: Chosen) -> Result<(), Error> {
+        let Chosen { mut text, grid_size: size } = chosen;
         self.count += 1;
         if let Some(folder) = &mut self.folder {
             let size = size.ok_or(Error::Invalid("--out-dir applies only to traffic".into()))?;
@@ -198,7 +185,9 @@ impl Kept<'_> {
             return folder
                 .write(&board_file_name(size, &self.count.to_string(), self.format), &text);
         }
-        if let Some(size) = size.filter(|_| self.format == Format::Csv) {
+        if self.format == Format::Csv
+            && let Some(size) = size
+        {
             check_csv_name(size, self.path, &mut self.has_warned)?;
         }
         self.pending.extend(text);

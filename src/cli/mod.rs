@@ -6,7 +6,6 @@ mod archive;
 mod census;
 mod check;
 mod check_moves;
-mod class;
 mod command;
 mod commands;
 mod compare;

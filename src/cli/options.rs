@@ -1,5 +1,6 @@
 //! Options that several subcommands share, and the parsers of their values.
 
+use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -48,11 +49,9 @@ pub(super) fn profile_name() -> impl TypedValueParser<Value = Profile> {
     ];
     let values = Profile::ALL
         .iter()
-        .copied()
         .zip(help)
-        .map(|(it, help)| PossibleValue::new(it.name()).help(help));
-    PossibleValuesParser::new(values)
-        .map(|name| Profile::ALL.iter().copied().find(|it| it.name() == name).unwrap_or_default())
+        .map(|(profile, help)| PossibleValue::new(profile.name()).help(help));
+    PossibleValuesParser::new(values).map(|name| named(Profile::ALL, Profile::name, &name))
 }
 
 #[derive(clap::Args)]
@@ -76,9 +75,21 @@ pub(super) fn one_of<T: Copy + Send + Sync>(
     all: &'static [T],
     name_of: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
-    let find =
-        move |name: String| all.iter().copied().find(|&it| name_of(it) == name).unwrap_or(all[0]);
-    PossibleValuesParser::new(all.iter().map(|&it| name_of(it))).map(find)
+    let names = all.iter().map(|&value| name_of(value));
+    PossibleValuesParser::new(names).map(move |name| named(all, name_of, &name))
+}
+
+fn named<T: Copy>(all: &[T], name_of: fn(T) -> &'static str, name: &str) -> T {
+    *all.iter().find(|&&value| name_of(value) == name).expect("clap has checked the name")
+}
+
+pub(super) fn counter_name(text: &str) -> Result<String, &'static str> {
+    let is_in_name = |character: char| character.is_alphanumeric() || "_-. ".contains(character);
+    if text.starts_with(char::is_alphabetic) && text.chars().all(is_in_name) {
+        Ok(text.into())
+    } else {
+        Err("expected a name that starts with a letter, such as nodes")
+    }
 }
 
 pub(super) fn letter(text: &str) -> Result<u8, &'static str> {
@@ -105,14 +116,30 @@ impl Recognition {
 
 /// The arguments that make `solve` read its standard input in this way.
 pub(super) fn reading_arguments(reading: &Reading) -> Vec<String> {
-    let arguments = [
-        reading.puzzle.map(|kind| format!("--puzzle={}", kind.name())),
-        reading.options.traffic.own_car.map(|letter| format!("--own={}", char::from(letter))),
-        reading.options.traffic.size.map(|(rows, columns)| format!("--size={rows}x{columns}")),
-        (reading.options.traffic.metric != Metric::Moves)
-            .then(|| format!("--metric={}", reading.options.traffic.metric.name())),
-    ];
-    arguments.into_iter().flatten().collect()
+    let boards = &reading.options.traffic;
+    let mut arguments = Vec::new();
+    if let Some(puzzle) = reading.puzzle {
+        arguments.extend(["--puzzle".into(), puzzle.name().into()]);
+    }
+    if let Some(letter) = boards.own_car {
+        arguments.extend(["--own".into(), char::from(letter).into()]);
+    }
+    if let Some((rows, columns)) = boards.size {
+        arguments.extend(["--size".into(), format!("{rows}x{columns}")]);
+    }
+    if boards.metric != Metric::Moves {
+        arguments.extend(["--metric".into(), boards.metric.name().into()]);
+    }
+    arguments
+}
+
+/// A path as a word of a command. One that starts with a dash would be taken for an option.
+pub(super) fn as_argument(path: &Path) -> OsString {
+    if path.to_string_lossy().starts_with('-') {
+        Path::new(".").join(path).into()
+    } else {
+        path.into()
+    }
 }
 
 // The measures that choose scenarios.

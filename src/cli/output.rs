@@ -133,8 +133,7 @@ impl Target {
             None => ("<stdout>".into(), stdout_file().map(Sink::Stdout)),
         };
         let compression = self.path.as_deref().and_then(Compression::of_name);
-        let archiver =
-            compression.map(|compression| Archiver::new(compression, Arc::clone(&self.pool)));
+        let archiver = compression.map(|compression| Archiver::new(compression, &self.pool));
         Ok(Output { archiver, sink: sink.map_err(|error| named(&name, error))?, name })
     }
 }

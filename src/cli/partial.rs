@@ -10,7 +10,7 @@ use super::console::say;
 use super::options::is_stdin;
 use super::output::print_unless_closed;
 use super::programs::ExportFormat;
-use crate::harness::{Abscissa, Ranking};
+use crate::harness::{Abscissa, Comparison};
 use crate::input::{display_name, without_archive_ending};
 
 pub(super) struct PartialResults {
@@ -18,18 +18,18 @@ pub(super) struct PartialResults {
     pub chart: Option<(PathBuf, Option<Abscissa>)>,
     /// Whether an export takes standard output, so that the table must not.
     pub is_quiet: bool,
+    pub planned_files: usize,
 }
 
 impl PartialResults {
-    pub fn write(&self, ranking: &mut Ranking) {
-        let Some(table) = ranking.mark_partial() else { return };
+    pub fn write(&self, comparison: &Comparison) {
+        let Some(table) = comparison.mark_partial(self.planned_files) else { return };
         if !self.is_quiet {
             let _ = print_unless_closed(&table);
         }
-        let exports = self.exports.iter().map(|(path, format)| (path, format(ranking)));
-        for (path, text) in
-            exports.chain(self.chart.iter().map(|(path, axis)| (path, ranking.to_svg(*axis))))
-        {
+        let exports = self.exports.iter().map(|(path, format)| (path, format(comparison)));
+        let chart = self.chart.iter().map(|(path, axis)| (path, comparison.to_svg(*axis)));
+        for (path, text) in exports.chain(chart) {
             match save_beside(path, &text) {
                 Ok(saved) => say(format_args!("the partial results are in {saved}")),
                 Err(error) => say(format_args!(
@@ -49,7 +49,8 @@ fn save_beside(path: &Path, text: &str) -> io::Result<String> {
         return Err(io::Error::other("it is no regular file"));
     }
     let plain = without_archive_ending(path);
-    let extension = plain.extension().map_or(String::new(), |it| format!(".{}", it.display()));
+    let extension =
+        plain.extension().map_or(String::new(), |ending| format!(".{}", ending.display()));
     let mut label = String::from("partial");
     let mut number = 1;
     loop {

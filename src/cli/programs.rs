@@ -2,16 +2,19 @@
 
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::commands::Commands;
 use super::console::say;
 use super::exit::{Failure, exit_code};
 use super::options::{Recognition, byte_size, is_stdin};
-use super::output::{Output, Outputs};
+use super::output::{Output, Outputs, unless_closed};
 use crate::api::Solver;
 use crate::error::Error;
-use crate::harness::{Case, Delivery, Entrant, Export, Program, RunLimits, Terms, Verdict};
+use crate::harness::{
+    Delivery, Entrant, Export, Label, Program, RunLimits, Terms, TestCase, Verdict, named_paths,
+};
 use crate::input::display_name;
 
 #[derive(clap::Args)]
@@ -26,7 +29,11 @@ pub(super) struct MemoryLimits {
 
 impl MemoryLimits {
     pub fn with_time(&self, cpu: Duration) -> RunLimits {
-        RunLimits { cpu, memory_bytes: self.memory_limit, stack_bytes: self.stack_limit }
+        RunLimits {
+            memory_bytes: self.memory_limit,
+            stack_bytes: self.stack_limit,
+            ..RunLimits::of_cpu(cpu)
+        }
     }
 }
 
@@ -35,6 +42,16 @@ pub(super) struct OutputFile {
     /// Judge the file of this name that a run writes in its folder, in place of what it prints
     #[arg(long = "output-file", id = "output_file", value_name = "NAME", value_parser = name_within_folder)]
     pub name: Option<PathBuf>,
+}
+
+impl OutputFile {
+    /// A program that runs in the current folder. `own_outputs` are the paths that we write.
+    pub fn program(&self, words: Vec<OsString>, name: &str, own_outputs: &[PathBuf]) -> Program {
+        Program {
+            output_file: self.name.clone(),
+            ..Program::in_current_folder(words, name, own_outputs, say)
+        }
+    }
 }
 
 fn name_within_folder(text: &str) -> Result<PathBuf, &'static str> {
@@ -75,66 +92,53 @@ pub(super) fn verdict_code(verdict: Verdict) -> u8 {
     exit_code(verdict.is_failure(), verdict == Verdict::Undecided)
 }
 
-/// The paths that a command may name. A word may be an option with its value, or a whole command for a shell.
-pub(super) fn named_paths(words: &[OsString]) -> impl Iterator<Item = PathBuf> {
-    let is_separator = |it: char| it.is_whitespace() || "=;<|&'\"".contains(it);
-    let parts = move |word: &OsString| {
-        word.to_string_lossy().split(is_separator).map(PathBuf::from).collect::<Vec<_>>()
-    };
-    words.iter().map(PathBuf::from).chain(words.iter().flat_map(parts))
-}
-
-/// The files that a program may need. No output may replace one of them.
-pub(super) fn program_files(program: &Program) -> Vec<PathBuf> {
-    let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let tools =
-        std::env::split_paths(&search_path).filter_map(|it| Some(it.join(program.words.first()?)));
-    match &program.submission {
-        Some(submission) => tools
-            .chain(
-                named_paths(&program.words)
-                    .chain(submission.files().map(PathBuf::from))
-                    .map(|path| submission.root().join(path)),
-            )
-            .collect(),
-        None => tools.chain(named_paths(&program.words)).collect(),
-    }
+/// The files that a command may need. No output may replace one of them.
+pub(super) fn program_files(words: &[OsString]) -> Vec<PathBuf> {
+    let mut files = named_paths(words);
+    files.extend(which::which(&words[0]));
+    files
 }
 
 impl Programs {
-    pub fn with_output_file(&self, mut entrants: Vec<Entrant>) -> Vec<Entrant> {
-        entrants
-            .iter_mut()
-            .for_each(|it| it.program.output_file.clone_from(&self.output_file.name));
-        entrants
+    pub fn entrant(
+        &self,
+        (label, words): (Label, Vec<OsString>),
+        own_outputs: &[PathBuf],
+    ) -> Entrant {
+        let program = self.output_file.program(words, &label.name, own_outputs);
+        Entrant::new(label, Arc::new(program))
     }
 
-    pub fn prepare(
-        &self,
-        path: &Path,
-        entrants: &[Entrant],
-        solver: &Solver,
-    ) -> Result<Case, Failure> {
-        let delivery = match (self.per_scenario, self.as_is || self.moves) {
-            (true, _) => Delivery::PerScenario,
-            (_, true) => Delivery::AsIs,
-            _ => Delivery::JudgeText,
+    /// `names_input` says whether some command has `{input}`.
+    pub fn terms(&self, names_input: bool) -> Terms {
+        let delivery = if self.per_scenario {
+            Delivery::PerScenario
+        } else if self.as_is || self.moves {
+            Delivery::AsIs
+        } else {
+            Delivery::JudgeText
         };
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(Failure::Message(format!("{} is not a regular file", display_name(path))));
-        }
-        let names_input = entrants.iter().any(|entrant| entrant.program.names_input());
-        let terms = Terms { delivery, names_input, moves: self.moves, optimal: self.optimal };
-        let case =
-            Case::prepare(path, &solver.clone().reading_as(self.recognition.reading()), terms)?;
-        if case.delivery != delivery {
-            say(format_args!(
-                "{}: warning: the judge's format cannot hold these boards, so programs get the file as it is",
-                case.name
-            ));
-        }
-        Ok(case)
+        Terms { delivery, names_input, moves: self.moves, optimal: self.optimal }
     }
+}
+
+/// `solver` says how to read the file.
+pub(super) fn prepare_test(
+    path: &Path,
+    terms: Terms,
+    solver: &Solver,
+) -> Result<TestCase, Failure> {
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(Failure::Message(format!("{} is not a regular file", display_name(path))));
+    }
+    let case = TestCase::prepare(path, solver, terms)?;
+    if case.input.delivery != terms.delivery {
+        let name = &case.input.name;
+        say(format_args!(
+            "{name}: warning: the judge's format cannot hold these boards, so programs get the file as it is"
+        ));
+    }
+    Ok(case)
 }
 
 #[derive(clap::Args)]
@@ -165,6 +169,10 @@ impl Exports {
         all.into_iter().filter_map(|(path, format)| Some((path.as_deref()?, format)))
     }
 
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.wanted().map(|(path, _)| path.into()).collect()
+    }
+
     /// Whether an export takes standard output, so that the table must not.
     pub fn take_stdout(&self) -> bool {
         self.wanted().any(|(path, _)| is_stdin(path))
@@ -178,9 +186,12 @@ impl Exports {
 }
 
 impl OpenExports {
+    /// Writes every export that can be written, and returns the first error.
     pub fn write(self, results: &dyn Export) -> Result<(), Error> {
-        self.0
-            .into_iter()
-            .try_for_each(|(output, format)| output.write_whole(format(results).as_bytes()))
+        let mut ending = Ok(());
+        for (output, format) in self.0 {
+            ending = ending.and(unless_closed(output.write_whole(format(results).as_bytes())));
+        }
+        ending
     }
 }

@@ -1,18 +1,17 @@
 //! `throughway show`
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::console::{Console, say};
 use super::exit::{Failure, Outcome, SUCCESS};
-use super::options::{BOARDS, Recognition, Threads, duration, open, refuse_rereading};
+use super::options::{Recognition, Threads, duration, open, refuse_rereading};
 use super::output::{Outputs, print, refuse_other_image};
-use crate::api::{Registered, Run, Solver, draw_list, with_puzzle};
+use crate::api::{Registered, Run, Solver, draw_play, with_puzzle};
 use crate::error::Error;
 use crate::picture::Picture;
 use crate::puzzle::Explain;
-use crate::traffic::puzzle::Traffic;
 
 use crate::text::{Diagnostic, Severity, counted};
 
@@ -22,6 +21,7 @@ Examples:
   throughway show boards.in --scenario 3
   throughway show rooms.in --svg room.svg
   throughway show Rushhour9x9_4.csv --moves output.csv
+  throughway show room.in --moves my-sets.txt
   throughway show boards.in --start --svg worksheet.svg")]
 pub(super) struct Arguments {
     /// The input; - is standard input
@@ -33,8 +33,8 @@ pub(super) struct Arguments {
     /// Draw the start alone, with no caption, and solve nothing
     #[arg(long)]
     start: bool,
-    /// Draw the moves in FILE, up to an illegal one, in place of a solution
-    #[arg(long, value_name = "FILE", conflicts_with = "start", help_heading = BOARDS)]
+    /// Draw the moves for a board or the sets for a room in FILE, up to an illegal one, in place of a solution
+    #[arg(long, value_name = "FILE", conflicts_with = "start")]
     moves: Option<PathBuf>,
     /// Write a picture to OUT, and nothing to the terminal
     #[arg(long, value_name = "OUT")]
@@ -62,12 +62,8 @@ impl Arguments {
             .keep_going(true)
             .up_to(self.scenario);
         let run = solver.open(open(&self.file)?)?;
-        let picture = match &self.moves {
-            Some(path) => self.draw_moves(run, path)?,
-            None => {
-                with_puzzle!(run.puzzle(), P => self.draw::<P>(&self.chosen::<P>(run)?, &solver))?
-            }
-        };
+        let picture =
+            with_puzzle!(run.puzzle(), P => self.draw::<P>(&self.chosen::<P>(run)?, &solver))?;
         let title = if self.start { String::new() } else { format!("Scenario {}", self.scenario) };
         match &self.svg {
             Some(_) => target.open()?.write_whole(picture.to_svg(&title).as_bytes())?,
@@ -84,6 +80,9 @@ impl Arguments {
         if self.start {
             return Ok(P::draw_start(scenario));
         }
+        if let Some(path) = &self.moves {
+            return Ok(draw_play::<P>(scenario, open(path)?)?);
+        }
         let console = Console::with_status();
         let picture = solver
             .clone()
@@ -92,13 +91,6 @@ impl Arguments {
             .draw::<P>(scenario);
         console.close();
         picture.map_err(|error| Failure::Message(format!("cannot draw the scenario: {error}")))
-    }
-
-    /// The file holds the list for the chosen board alone.
-    fn draw_moves(&self, run: Run, path: &Path) -> Result<Picture, Failure> {
-        run.require_boards("--moves")?;
-        let scenario = self.chosen::<Traffic>(run)?;
-        Ok(draw_list(&scenario, open(path)?)?)
     }
 
     fn chosen<P: Registered>(&self, run: Run) -> Result<P::Scenario, Failure> {
@@ -111,13 +103,16 @@ impl Arguments {
             Severity::Warning => say(message),
         };
         run.observed_by(listen).batches::<P>(&mut |batch| {
-            last = batch.last().map_or(last, |&(number, _)| number);
-            wanted =
-                wanted.take().or(batch.into_iter().find(|&(number, _)| number == self.scenario));
+            for (number, scenario) in batch {
+                last = number;
+                if number == self.scenario {
+                    wanted = Some(scenario);
+                }
+            }
             Ok(ControlFlow::Continue(()))
         })?;
         match (wanted, fault) {
-            (Some((_, scenario)), _) => Ok(scenario),
+            (Some(scenario), _) => Ok(scenario),
             (None, Some(fault)) => Err(Error::Input(Box::new(fault)).into()),
             (None, None) => Err(Failure::Message(format!(
                 "there is no scenario {}: the input has {}",

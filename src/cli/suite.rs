@@ -11,7 +11,7 @@ use crate::api::{Registered, Solver, with_puzzle};
 use crate::cli::console::say;
 use crate::harness::{
     PackageFormat, Suite, breach_of_statement, earlier_test_files, excess_over_package,
-    is_package_file, package, scenarios_of,
+    is_package_file, package,
 };
 use crate::input::{Input, display_name};
 use crate::puzzle::StressTest;
@@ -88,9 +88,10 @@ impl Arguments {
         path: &Path,
     ) -> Result<Vec<P::Scenario>, Failure> {
         let solver = Solver::new().puzzle(self.puzzle.0).on_warning(say);
-        let (name, scenarios) =
-            (display_name(path), scenarios_of::<P>(&solver, Input::open(path)?)?);
-        if let Some(excess) = excess_over_package::<P>(&scenarios).filter(|_| self.kattis.is_some())
+        let name = display_name(path);
+        let scenarios = solver.open(Input::open(path)?)?.collect::<P>()?;
+        if self.kattis.is_some()
+            && let Some(excess) = excess_over_package::<P>(&scenarios)
         {
             return Err(Failure::Message(format!("{name} has {excess}")));
         }
@@ -109,7 +110,11 @@ fn warn_of_forbidden_name(folder: &Path) {
     else {
         return;
     };
-    if !name.as_encoded_bytes().iter().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit()) {
+    if !name
+        .as_encoded_bytes()
+        .iter()
+        .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+    {
         say(format_args!(
             "warning: the format allows only lower-case letters and digits in a package's name, so rename {}",
             display_name(Path::new(&name))

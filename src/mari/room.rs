@@ -135,17 +135,30 @@ impl std::fmt::Display for Solution {
     }
 }
 
-/// Whether no line of play can meet a house rule, whatever its outcome.
-pub(super) fn avoids_house_rules(room: &Room) -> bool {
+/// What a room has that could make some line of play meet a house rule, whatever its outcome.
+pub(super) fn house_rule_feature(room: &Room) -> Option<&'static str> {
     let count = |op| room.instructions.iter().filter(|&&other| other == op).count();
     let track = room.door | room.rail;
-    let doubling_is_plain = count(Op::X2) == 1
-        && room.key == 0
-        && [Op::Zl, Op::Zr, Op::Bk, Op::Nop].map(count) == [0; 4];
-    (count(Op::X2) == 0 || doubling_is_plain)
-        && (count(Op::Nop) == 0 || count(Op::Bk) == 0)
-        && (count(Op::Uk) == 0 || track != 0)
-        && track & track << 6 == 0
+    let is_track_vertical = track & (track << 6) != 0;
+    let has_hard_case_for_doubling =
+        room.key != 0 || [Op::Zl, Op::Zr, Op::Bk, Op::Nop].map(count) != [0; 4];
+    if count(Op::X2) > 1 {
+        Some("more than one x2")
+    } else if count(Op::X2) == 1 && has_hard_case_for_doubling {
+        Some("an x2 beside a key, zl, zr, bk or nop")
+    } else if count(Op::Nop) > 0 && count(Op::Bk) > 0 {
+        Some("a nop that may stand behind a bk")
+    } else if count(Op::Uk) > 0 && track == 0 {
+        Some("a uk and no door")
+    } else if is_track_vertical {
+        Some("a vertical door")
+    } else {
+        None
+    }
+}
+
+pub(super) fn avoids_house_rules(room: &Room) -> bool {
+    house_rule_feature(room).is_none()
 }
 
 /// The answer to a room that cannot be won.

@@ -2,15 +2,17 @@
 
 mod budget;
 mod limits;
-mod map;
+mod load;
 mod memory;
 mod pipeline;
 mod pool;
+mod queue;
 
 pub(crate) use budget::{Budget, SolveError, StatusLine};
 pub use limits::{Cancel, Limits};
-pub(crate) use map::map_in_order;
+pub(crate) use load::JOBS_PER_THREAD;
 pub(crate) use memory::{Allowance, MemoryCap};
-pub(crate) use pipeline::{Feed, JOBS_PER_THREAD, Stages, panicked, run_stages};
+pub(crate) use pipeline::{Feed, Stages, run_stages};
 pub(crate) use pool::MAX_THREADS;
 pub(crate) use pool::Pool;
+pub(crate) use queue::{OrderedQueue, Weighed, map_in_order, panicked};

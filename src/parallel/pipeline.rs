@@ -12,7 +12,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -20,10 +20,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crossbeam_channel::{Receiver, Sender, bounded};
 
 use super::pool::Pool;
+use super::queue::{panicked, unless_panicked};
 use crate::error::Error;
-
-/// Jobs in flight for each thread: enough that no thread waits for the feeder or the sink to wake.
-pub(crate) const JOBS_PER_THREAD: usize = 8;
 
 /// The stages that a job passes through.
 pub(crate) trait Stages: Send + Sync + 'static {
@@ -59,15 +57,6 @@ pub(crate) enum Feed<J> {
 enum Ticket<D> {
     Result(Receiver<D>),
     Barrier(Sender<()>),
-}
-
-/// The result of `work`, or `None` if it panicked. The panic hook has printed the message by then.
-fn unless_panicked<T>(work: impl FnOnce() -> T) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(work)).ok()
-}
-
-pub(crate) fn panicked() -> Error {
-    Error::Worker("a worker panicked, which is a bug in throughway".into())
 }
 
 /// Passes every job through the stages and on to `sink`, in order, until `sink` breaks.

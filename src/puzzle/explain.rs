@@ -3,6 +3,7 @@
 use super::solve::Puzzle;
 use crate::parallel::{Budget, SolveError};
 use crate::picture::Picture;
+use crate::text::{Diagnostic, Fault, Severity};
 
 /// Shows why an answer is right.
 pub(crate) trait Explain: Puzzle {
@@ -19,4 +20,10 @@ pub(crate) trait Explain: Puzzle {
 
     /// The scenario and its solution.
     fn draw(scenario: &Self::Scenario, budget: &mut Budget) -> Result<Picture, SolveError>;
+
+    /// The scenario as somebody's moves leave it, up to the first illegal one. This takes no solving.
+    fn draw_play(_: &Self::Scenario, _moves: &[u8]) -> Result<Picture, Fault> {
+        let message = format!("‹moves› does not apply to {}", Self::NAME);
+        Err(Box::new(Diagnostic::general(Severity::Error, message)))
+    }
 }

@@ -10,8 +10,8 @@ use crate::error::Error;
 /// Takes the scenarios of a job in order. `None` stands for one that could not be made.
 pub(crate) type Sink<'a, S> = dyn FnMut(Option<S>) + 'a;
 /// Makes some consecutive scenarios of a corpus.
-pub(crate) type Job<S> = Box<dyn FnOnce(&mut Sink<S>) + Send>;
-pub(crate) type Jobs<S> = Box<dyn Iterator<Item = Job<S>> + Send>;
+pub(crate) type GenJob<S> = Box<dyn FnOnce(&mut Sink<S>) + Send>;
+pub(crate) type GenJobs<S> = Box<dyn Iterator<Item = GenJob<S>> + Send>;
 
 /// Makes scenarios.
 pub(crate) trait Generate: Measure {
@@ -39,7 +39,7 @@ pub(crate) trait Generate: Measure {
     fn planned_jobs(
         _: &Request<Self::Options>,
         _indices: Range<u64>,
-    ) -> Option<Jobs<Self::Scenario>> {
+    ) -> Option<GenJobs<Self::Scenario>> {
         None
     }
 

@@ -1,4 +1,4 @@
-//! The one ladder from what an answer does to its status, for every puzzle.
+//! Turns what an answer does into its score, in the same way for every puzzle.
 
 use super::score::{Score, Status};
 use crate::parallel::SolveError;
@@ -101,40 +101,21 @@ impl Replay {
         matches!(self.ending, Ending::Won)
     }
 
-    /// The status and its message. There is no status if the bounds leave it open, or if the answer beats them.
-    pub fn status(&self, optimum: &Optimum) -> (Option<Status>, String) {
-        if let Some((status, reason)) = self.failure() {
-            return (Some(status), reason.into());
-        }
-        let spell = |cost: u32| counted(cost as usize, self.wording.unit);
-        let spent = spell(self.cost);
-        let at_least = optimum.as_ref().map_or_else(|bounds| Some(bounds.at_least), |least| *least);
-        match (self.has_won(), optimum) {
-            (true, _) if at_least == Some(self.cost) => {
-                (Some(Status::Optimal), format!("{spent}, which is optimal"))
-            }
-            (true, _) if at_least.is_none_or(|least| self.cost < least) => {
-                (None, "these moves beat the optimum, which is a bug".into())
-            }
-            (true, Ok(least)) => (
-                Some(Status::Longer),
-                format!("{spent}; the optimum is {}", least.unwrap_or_default()),
-            ),
-            (true, Err(bounds)) => {
-                let is_beaten = bounds.at_most.is_some_and(|most| most < self.cost);
-                (
-                    is_beaten.then_some(Status::Longer),
-                    format!("{spent}; the optimum is undecided: {bounds}"),
-                )
-            }
-            (false, Ok(None)) => (Some(Status::Optimal), self.wording.denial.into()),
-            (false, Ok(Some(least))) => {
-                (Some(Status::Unfinished), format!("{} {}", self.wording.refutation, spell(*least)))
-            }
-            (false, Err(bounds)) => (
-                bounds.at_most.map(|_| Status::Unfinished),
-                format!("no moves; the optimum is undecided: {bounds}"),
-            ),
+    /// The score, whose status is undecided if the bounds leave it open.
+    pub fn score_within(&self, optimum: &Optimum, distance_left: Option<u32>) -> Score {
+        let (status, message) = match self.failure() {
+            Some((status, reason)) => (status, reason.into()),
+            None if self.has_won() => self.status_of_win(optimum),
+            None => self.status_of_denial(optimum),
+        };
+        let optimum = optimum.as_ref().ok().copied().flatten();
+        Score {
+            status,
+            cost: self.cost,
+            optimum,
+            legal_moves: self.legal_moves,
+            distance_left,
+            message,
         }
     }
 
@@ -143,15 +124,46 @@ impl Replay {
         optimum: Option<u32>,
         distance_left: Option<u32>,
     ) -> Result<Score, SolveError> {
-        let (status, message) = self.status(&Ok(optimum));
-        let Some(status) = status else { return Err(SolveError::Refused(message.into())) };
-        Ok(Score {
-            status,
-            cost: self.cost,
-            optimum,
-            legal_moves: self.legal_moves,
-            distance_left,
-            message,
-        })
+        let score = self.score_within(&Ok(optimum), distance_left);
+        if score.status == Status::Undecided {
+            return Err(SolveError::Refused(score.message.into()));
+        }
+        Ok(score)
+    }
+
+    fn status_of_win(&self, optimum: &Optimum) -> (Status, String) {
+        let mut message = counted(self.cost as usize, self.wording.unit);
+        let at_least = match optimum {
+            Ok(least) => least.unwrap_or(u32::MAX),
+            Err(bounds) => bounds.at_least,
+        };
+        if self.cost == at_least {
+            message += ", which is optimal";
+            return (Status::Optimal, message);
+        }
+        if self.cost < at_least {
+            return (Status::Undecided, "these moves beat the optimum, which is a bug".into());
+        }
+        let Err(bounds) = optimum else {
+            return (Status::Longer, format!("{message}; the optimum is {at_least}"));
+        };
+        let is_beaten = bounds.at_most.is_some_and(|most| most < self.cost);
+        let status = if is_beaten { Status::Longer } else { Status::Undecided };
+        (status, format!("{message}; the optimum is undecided: {bounds}"))
+    }
+
+    fn status_of_denial(&self, optimum: &Optimum) -> (Status, String) {
+        let Wording { unit, denial, refutation } = self.wording;
+        match optimum {
+            Ok(None) => (Status::Optimal, denial.into()),
+            Ok(Some(least)) => {
+                (Status::Unfinished, format!("{refutation} {}", counted(*least as usize, unit)))
+            }
+            Err(bounds) => {
+                let status =
+                    if bounds.at_most.is_some() { Status::Unfinished } else { Status::Undecided };
+                (status, format!("no moves; the optimum is undecided: {bounds}"))
+            }
+        }
     }
 }

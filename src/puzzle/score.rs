@@ -14,16 +14,19 @@ pub enum Status {
     Unfinished,
     /// The text holds no answer that can be read whole.
     Unreadable,
+    /// The status depends on an optimum that a limit has left open. Only `check --moves` reports
+    /// this; a method such as `score` fails with the bounds.
+    Undecided,
 }
 
 impl Status {
-    /// Every status.
+    /// Every status that a method such as `score` can give.
     pub const ALL: &[Self] =
         &[Self::Optimal, Self::Longer, Self::Illegal, Self::Unfinished, Self::Unreadable];
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
-        ["optimal", "longer", "illegal", "unfinished", "unreadable"][self as usize]
+        ["optimal", "longer", "illegal", "unfinished", "unreadable", "undecided"][self as usize]
     }
 
     /// [`Score::credit`], from the fields of a score that was stored.
@@ -61,6 +64,15 @@ pub struct Score {
 }
 
 impl Score {
+    /// Whether the answer wins, at any cost, or rightly says that nothing does.
+    pub fn is_accepted(&self) -> bool {
+        match self.status {
+            Status::Optimal | Status::Longer => true,
+            Status::Undecided => self.distance_left == Some(0),
+            Status::Illegal | Status::Unfinished | Status::Unreadable => false,
+        }
+    }
+
     /// From 0 to 1: 1 if optimal, `0.5 + 0.5 × optimum / cost` if longer, `0.5 × (1 − distance_left / optimum)` for progress,
     /// and 0 for anything else.
     pub fn credit(&self) -> f64 {

@@ -38,6 +38,11 @@ pub(crate) trait Select: Measure {
         Ok(true)
     }
 
+    /// Whether those conditions need the scenario's answer.
+    fn options_need_answer(_: &Self::Options) -> bool {
+        false
+    }
+
     /// The rows and the columns with the exit in the east, if the puzzle has several sizes of grid.
     fn grid_size(_: &Self::Scenario) -> Option<(usize, usize)> {
         None
@@ -67,16 +72,5 @@ pub(crate) trait Select: Measure {
             Self::measure(scenario, *size).is_none_or(|it| range.contains(&it))
         };
         request.sizes.iter().all(fits)
-    }
-
-    /// Whether a scenario has the sizes, the depth and the solvability that a request asks for.
-    fn meets<O>(
-        request: &Request<O>,
-        scenario: &mut Self::Scenario,
-        budget: &mut Budget,
-    ) -> Result<bool, SolveError> {
-        Ok(Self::has_sizes(request, scenario)
-            && (!request.needs_depth(Self::DEPTH)
-                || request.accepts_depth(Self::DEPTH, Self::depth(scenario, budget)?)))
     }
 }

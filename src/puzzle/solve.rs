@@ -151,6 +151,14 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// Appends the answer as the judge prints it.
     fn write_answer(answer: &Self::Answer, number: u64, out: &mut Vec<u8>);
 
+    /// Appends the answer to those of the scenarios before it.
+    fn append_answer(answer: &Self::Answer, number: u64, out: &mut Vec<u8>) {
+        if Self::BLANK_LINE_BETWEEN && number > 1 {
+            out.push(b'\n');
+        }
+        Self::write_answer(answer, number, out);
+    }
+
     /// Whether the judge's input has many scenarios and a final 0, and not just one scenario.
     const IS_BATCHED: bool;
     /// A whole input that takes no search, so that it shows how long a program takes to start.
@@ -171,6 +179,12 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// Appends the scenario under the user's own names, in a format that can hold it.
     fn write_own_text(scenario: &Self::Scenario, out: &mut Vec<u8>) {
         out.extend(Self::judge_text(scenario));
+    }
+
+    fn own_text(scenario: &Self::Scenario) -> Vec<u8> {
+        let mut text = Vec::new();
+        Self::write_own_text(scenario, &mut text);
+        text
     }
 
     /// The judge's text of a scenario that is known to be within the statement.

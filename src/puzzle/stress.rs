@@ -23,9 +23,20 @@ pub(crate) struct Problem {
     pub sample: &'static str,
 }
 
+/// Why a stress test would not give a scenario to a program.
+pub(crate) enum OutOfScope {
+    /// It has more of something than the statement or the options allow. The text follows "it has".
+    Excess(String),
+    /// The statement does not settle its answer. The text follows "it has".
+    HouseRule(&'static str),
+}
+
 /// Sets traps for another program, and simplifies the scenarios that it gets wrong.
 pub(crate) trait StressTest: Generate + Check + Select {
     const PROBLEM: Problem;
+
+    /// Whether the statement's answer is a play, which `Explain::draw_play` can draw.
+    const ANSWER_IS_PLAY: bool = false;
 
     /// One way to make a scenario smaller.
     type Edit;
@@ -35,6 +46,13 @@ pub(crate) trait StressTest: Generate + Check + Select {
 
     /// The traps, small ones first. The first has one scenario.
     fn traps() -> Vec<Trap<Self::Scenario>>;
+
+    /// What keeps a scenario out of a test under this request, apart from the sizes that the
+    /// request names. The scenario must be small, or known to be decided.
+    fn out_of_scope(
+        scenario: &Self::Scenario,
+        request: &Request<Self::Options>,
+    ) -> Option<OutOfScope>;
 
     /// The edits that remove the most come first.
     fn edits(scenario: &Self::Scenario) -> Vec<Self::Edit>;

@@ -27,11 +27,19 @@ impl fmt::Display for Mismatch {
 /// Blank lines after the last answer are forgiven up to this many, so that endless ones cannot hang a judge.
 const MAX_BLANK_LINES: usize = 1 << 16;
 
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 pub(crate) struct Transcript<'a> {
     /// Whether a byte-order mark may come first.
     pub allows_mark: bool,
-    reader: BufReader<Box<dyn Read + 'a>>,
+    reader: Box<dyn BufRead + 'a>,
+    /// The line that was read last.
+    line: Vec<u8>,
+    /// Room for the line that is due, so that judging a line allocates nothing.
+    expected: Vec<u8>,
     lines_read: u64,
+    /// The number of the last line read that is not blank, or 0.
+    last_filled_line: u64,
     follows_carriage_return: bool,
     /// Whether the last line given was only a piece of one.
     is_inside_line: bool,
@@ -41,11 +49,17 @@ pub(crate) struct Transcript<'a> {
 
 impl<'a> Transcript<'a> {
     pub fn new(output: impl Read + 'a) -> Self {
-        let reader = BufReader::with_capacity(64 << 10, Box::new(output) as Box<dyn Read>);
+        Self::buffered(BufReader::with_capacity(64 << 10, output))
+    }
+
+    pub fn buffered(output: impl BufRead + 'a) -> Self {
         Self {
             allows_mark: true,
-            reader,
+            reader: Box::new(output),
+            line: Vec::new(),
+            expected: Vec::new(),
             lines_read: 0,
+            last_filled_line: 0,
             follows_carriage_return: false,
             is_inside_line: false,
             failure: None,
@@ -56,11 +70,15 @@ impl<'a> Transcript<'a> {
         self.lines_read
     }
 
+    pub fn last_filled_line(&self) -> u64 {
+        self.last_filled_line
+    }
+
     /// The next line. One that is too long to be an answer comes in pieces, untrimmed.
-    pub fn next_line(&mut self) -> Option<Vec<u8>> {
-        let mut line = Vec::new();
+    pub fn next_line(&mut self) -> Option<&[u8]> {
+        self.line.clear();
         self.is_inside_line = true;
-        while line.len() <= MAX_LINE {
+        while self.is_inside_line && self.line.len() <= MAX_LINE {
             let buffer = self.reader.fill_buf().unwrap_or_else(|error| {
                 self.failure = Some(error);
                 &[]
@@ -70,34 +88,42 @@ impl<'a> Transcript<'a> {
                 continue;
             }
             let end = memchr::memchr2(b'\n', b'\r', buffer);
-            let length = end.unwrap_or(buffer.len());
             self.is_inside_line = end.is_none() && !buffer.is_empty();
-            if buffer.is_empty() && line.is_empty() {
+            if buffer.is_empty() && self.line.is_empty() {
                 return None;
             }
-            line.extend_from_slice(&buffer[..length]);
-            if end.is_some() || buffer.is_empty() {
-                self.follows_carriage_return = buffer.get(length) == Some(&b'\r');
-                self.reader.consume(end.map_or(0, |end| end + 1));
-                line.truncate(line.trim_ascii_end().len());
-                break;
-            }
-            self.reader.consume(length);
+            let length = end.unwrap_or(buffer.len());
+            self.line.extend_from_slice(&buffer[..length]);
+            self.follows_carriage_return = buffer.get(length) == Some(&b'\r');
+            self.reader.consume(length + usize::from(end.is_some()));
         }
-        if self.lines_read == 0 && self.allows_mark && line.starts_with("\u{feff}".as_bytes()) {
-            line.drain(..3);
+        if !self.is_inside_line {
+            self.line.truncate(self.line.trim_ascii_end().len());
+        }
+        if self.lines_read == 0 && self.allows_mark && self.line.starts_with(BYTE_ORDER_MARK) {
+            self.line.drain(..BYTE_ORDER_MARK.len());
         }
         self.lines_read += 1;
-        Some(line)
+        if !self.line.is_empty() {
+            self.last_filled_line = self.lines_read;
+        }
+        Some(&self.line)
     }
 
-    /// Passes over the other pieces of a line that is too long.
-    pub fn skip_rest_of_line(&mut self) {
-        let lines_read = self.lines_read;
-        while self.is_inside_line {
-            self.next_line();
+    /// The next line. Of one that is too long, only the first piece is kept.
+    pub fn next_line_cut_short(&mut self) -> Option<&[u8]> {
+        self.next_line()?;
+        if self.is_inside_line {
+            let first_piece = std::mem::take(&mut self.line);
+            let number = self.lines_read;
+            while self.is_inside_line {
+                self.next_line();
+            }
+            self.line = first_piece;
+            self.lines_read = number;
+            self.last_filled_line = number;
         }
-        self.lines_read = lines_read;
+        Some(&self.line)
     }
 
     /// Judges an answer that is one line, with one right spelling.
@@ -106,32 +132,32 @@ impl<'a> Transcript<'a> {
         answer: &P::Answer,
         number: u64,
     ) -> Result<(), Mismatch> {
-        let mut expected = Vec::with_capacity(64);
-        P::write_answer(answer, number, &mut expected);
-        expected.pop();
-        let (line, found) = (self.lines_read + 1, self.next_line());
-        if found.as_ref() == Some(&expected) {
+        self.expected.clear();
+        P::write_answer(answer, number, &mut self.expected);
+        self.expected.pop();
+        let line = self.lines_read + 1;
+        let found = if self.next_line().is_none() {
+            "the end of the output".into()
+        } else if self.line == self.expected {
             return Ok(());
-        }
-        let found = found.map_or("the end of the output".into(), |found| quoted(&found));
-        Err(Mismatch { line, expected: quoted(&expected), found, reason: String::new() })
+        } else {
+            quoted(&self.line)
+        };
+        Err(Mismatch { line, expected: quoted(&self.expected), found, reason: String::new() })
     }
 
     /// Judges what follows the last answer.
     pub fn expect_end(&mut self) -> Result<(), Mismatch> {
-        let mut rest = std::iter::from_fn(|| self.next_line()).enumerate();
-        let found = match rest.find(|(index, line)| !line.is_empty() || *index == MAX_BLANK_LINES) {
-            None => return Ok(()),
-            Some((_, line)) if line.is_empty() => {
-                format!("more than {MAX_BLANK_LINES} blank lines")
+        let mut blank_lines = 0;
+        let found = loop {
+            match self.next_line() {
+                None => return Ok(()),
+                Some([]) if blank_lines < MAX_BLANK_LINES => blank_lines += 1,
+                Some([]) => break format!("more than {MAX_BLANK_LINES} blank lines"),
+                Some(line) => break quoted(line),
             }
-            Some((_, line)) => quoted(&line),
         };
-        Err(Mismatch {
-            line: self.lines_read,
-            expected: "the end of the output".into(),
-            found,
-            reason: String::new(),
-        })
+        let expected = "the end of the output".into();
+        Err(Mismatch { line: self.lines_read, expected, found, reason: String::new() })
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::cleanup::{Cleanup, TempName};
 
 use super::files::regular_file_length;
+use super::streams::{stderr_file, stdout_file};
 #[cfg(unix)]
 use super::unix::files::{identity_of_file, identity_of_path, open_stream, take_place_of};
 #[cfg(windows)]
@@ -23,6 +24,12 @@ impl FileIdentity {
 
     pub fn of_file(file: &File) -> Option<Self> {
         regular_file_length(file).and_then(|_| identity_of_file(file)).map(Self)
+    }
+
+    /// The files that our standard output and standard error go to.
+    pub fn of_own_streams() -> Vec<Self> {
+        let streams = [stdout_file(), stderr_file()].into_iter().flatten();
+        streams.filter_map(|stream| Self::of_file(&stream)).collect()
     }
 }
 

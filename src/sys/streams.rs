@@ -23,6 +23,10 @@ pub(crate) fn stdout_file() -> io::Result<File> {
     duplicate(io::stdout())
 }
 
+pub(super) fn stderr_file() -> io::Result<File> {
+    duplicate(io::stderr())
+}
+
 /// Whether standard input is a file that is not empty, or a pipe that brings text within a moment.
 pub(crate) fn stdin_has_text() -> bool {
     let Ok(file) = stdin_file() else { return false };

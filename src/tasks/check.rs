@@ -23,10 +23,8 @@ impl<P: Check> Task<P> for Validate {
         scenario: &mut P::Scenario,
         budget: &mut Budget,
     ) -> Result<Self::Output, SolveError> {
-        P::validate(scenario, budget).map(|()| {
-            let mut text = Vec::new();
-            self.keeps_text.then(|| P::write_own_text(scenario, &mut text)).map(|()| text)
-        })
+        P::validate(scenario, budget)?;
+        Ok(self.keeps_text.then(|| P::own_text(scenario)))
     }
 
     fn emit(&self, text: Self::Output, _: u64, _: bool, batch: &mut Self::Batch) {
@@ -39,7 +37,7 @@ pub(crate) struct Expect;
 
 impl<P: Check> Task<P> for Expect {
     type Output = P::Expected;
-    type Batch = Vec<(u64, P::Expected)>;
+    type Batch = Vec<P::Expected>;
 
     fn run(
         &self,
@@ -49,7 +47,7 @@ impl<P: Check> Task<P> for Expect {
         P::expect(scenario, budget)
     }
 
-    fn emit(&self, expected: P::Expected, number: u64, _: bool, batch: &mut Self::Batch) {
-        batch.push((number, expected));
+    fn emit(&self, expected: P::Expected, _: u64, _: bool, batch: &mut Self::Batch) {
+        batch.push(expected);
     }
 }

@@ -27,6 +27,25 @@ impl<P: Puzzle> Task<P> for Collect {
     }
 }
 
+/// Only reads the scenarios.
+pub(crate) struct Discard;
+
+impl<P: Puzzle> Task<P> for Discard {
+    type Output = ();
+    type Batch = ();
+
+    /// Otherwise a giant maze's paths would be connected as they are read.
+    fn needs_detail(&self) -> bool {
+        true
+    }
+
+    fn run(&self, _: &mut P::Scenario, _: &mut Budget) -> Result<(), SolveError> {
+        Ok(())
+    }
+
+    fn emit(&self, (): (), _: u64, _: bool, (): &mut ()) {}
+}
+
 /// Gives each answer with its number, or the bounds of a scenario that reached a limit.
 pub(crate) struct Answers {
     pub time_limit: Option<Duration>,

@@ -42,6 +42,29 @@ impl<O> Describe<O> {
             fleet,
         }
     }
+
+    fn facts_before_solving<P: Select<Options = O>>(&self, scenario: &P::Scenario) -> Facts {
+        let mut text = Vec::new();
+        let written = if self.text {
+            P::write(scenario, &self.conditions.options, &mut text)
+        } else {
+            Ok(())
+        };
+        let size = P::measure(scenario, P::MAIN_SIZE).unwrap_or(0);
+        let grid_size = P::grid_size(scenario);
+        Facts {
+            text: written.map(|()| text),
+            identity: self
+                .identity
+                .map(|likeness| P::identity(scenario, likeness))
+                .unwrap_or_default(),
+            fleet: (self.fleet && grid_size.is_some()).then(|| P::group(scenario)),
+            grid_size,
+            size,
+            depth: None,
+            cost: size as u64,
+        }
+    }
 }
 
 impl<P: Select> Task<P> for Describe<P::Options> {
@@ -62,23 +85,7 @@ impl<P: Select> Task<P> for Describe<P::Options> {
             return Ok(None);
         }
         // Solving may use a scenario up, so all else comes first.
-        let mut text = Vec::new();
-        let written =
-            if self.text { P::write(scenario, &conditions.options, &mut text) } else { Ok(()) };
-        let size = P::measure(scenario, P::MAIN_SIZE).unwrap_or(0);
-        let grid_size = P::grid_size(scenario);
-        let mut facts = Facts {
-            text: written.map(|()| text),
-            identity: self
-                .identity
-                .map(|likeness| P::identity(scenario, likeness))
-                .unwrap_or_default(),
-            fleet: (self.fleet && grid_size.is_some()).then(|| P::group(scenario)),
-            grid_size,
-            size,
-            depth: None,
-            cost: size as u64,
-        };
+        let mut facts = self.facts_before_solving::<P>(scenario);
         if self.cost && P::COST != Cost::BySize {
             let mut alone = budget.on_one_thread();
             facts.depth = P::depth(scenario, &mut alone)?;
@@ -90,6 +97,19 @@ impl<P: Select> Task<P> for Describe<P::Options> {
         let is_met = conditions.accepts_depth(P::DEPTH, facts.depth)
             && P::meets_options(scenario, facts.depth, &conditions.options, budget)?;
         Ok(is_met.then_some(facts))
+    }
+
+    /// A scenario that reaches a limit is costlier than any that does not. It is still left out if
+    /// a condition needs its answer.
+    fn partial_output(&self, scenario: &P::Scenario, error: &SolveError) -> Option<Option<Facts>> {
+        let conditions = &self.conditions;
+        let needs_answer =
+            conditions.needs_depth(P::DEPTH) || P::options_need_answer(&conditions.options);
+        if !self.cost || P::COST == Cost::BySize || needs_answer || *error == SolveError::Cancelled
+        {
+            return None;
+        }
+        Some(Some(Facts { cost: u64::MAX, ..self.facts_before_solving::<P>(scenario) }))
     }
 
     fn emit(&self, facts: Option<Facts>, number: u64, _: bool, batch: &mut Self::Batch) {

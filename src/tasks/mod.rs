@@ -10,14 +10,10 @@ mod move_table;
 mod record;
 
 pub(crate) use answer::JudgeText;
-pub(crate) use check::Expect;
-pub(crate) use collect::{Answers, Collect};
+pub(crate) use check::{Expect, Validate};
+pub(crate) use collect::{Answers, Collect, Discard};
+pub(crate) use dataset::Dataset;
+pub(crate) use describe::{Describe, Facts};
+pub(crate) use json::JsonLines;
+pub(crate) use move_table::MoveTables;
 pub use record::Record;
-
-pub(crate) use self::{
-    check::Validate,
-    dataset::Dataset,
-    describe::{Describe, Facts},
-    json::JsonLines,
-    move_table::MoveTables,
-};

@@ -5,6 +5,12 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A whole number with no fraction, and any other to at most four decimals.
+pub(crate) fn spell_number(number: f64) -> String {
+    let rounded = if number.abs() >= 0.001 { (number * 1e4).round() / 1e4 } else { number };
+    if number.fract() == 0.0 { number.to_string() } else { rounded.to_string() }
+}
+
 /// Appends a number in decimal.
 #[inline]
 pub(crate) fn push_number(out: &mut Vec<u8>, number: u64) {

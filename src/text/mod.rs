@@ -11,14 +11,11 @@ mod warnings;
 
 pub(crate) use block::{BlockShape, ParseError, too_few_rows};
 pub(crate) use cursor::Cursor;
-pub(crate) use diagnostic::push_escaped;
 pub use diagnostic::{Diagnostic, Severity};
-pub(crate) use diagnostic::{Fault, printable};
+pub(crate) use diagnostic::{Fault, printable, push_escaped};
 pub use format::respell_options;
-pub(crate) use format::{counted, push_number};
-pub(crate) use json::{push_array, push_solvable};
-pub(crate) use json::{push_field, push_string};
+pub(crate) use format::{counted, push_number, spell_number};
+pub(crate) use json::{push_array, push_field, push_solvable, push_string};
 pub(crate) use line::{Line, Lines, MAX_LINE, Word, quoted};
-pub(crate) use page::Page;
-pub(crate) use page::hex_digits;
+pub(crate) use page::{Page, hex_digits};
 pub(crate) use warnings::{WarningKind, Warnings};

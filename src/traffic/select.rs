@@ -45,6 +45,10 @@ impl Select for Traffic {
         cost.map_or(Ok(false), |cost| scenario.board().is_minimal((cost, scenario.metric), budget))
     }
 
+    fn options_need_answer(options: &BoardOptions) -> bool {
+        options.is_minimal
+    }
+
     fn grid_size(scenario: &Scenario) -> Option<(usize, usize)> {
         let Stored::Boxed(board) = &scenario.stored else { return Some((SIDE, SIDE)) };
         Some(if matches!(board.exit.side, Side::North | Side::South) {

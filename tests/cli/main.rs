@@ -27,3 +27,4 @@ mod stress;
 mod study;
 mod submissions;
 mod support;
+mod verdicts;

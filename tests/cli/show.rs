@@ -196,5 +196,8 @@ fn a_users_moves_are_drawn_up_to_the_illegal_one() {
         "{text}"
     );
     scratch.run("echo what | throughway show board --moves -").exits(2).says("<stdin>:1:1");
-    scratch.run("throughway show data/maze.in --moves board").exits(2).says("only to traffic");
+    scratch
+        .run("throughway show data/maze.in --moves board")
+        .exits(2)
+        .says("does not apply to maze");
 }

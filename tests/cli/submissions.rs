@@ -28,15 +28,20 @@ fn each_folder_is_built_by_its_language_or_told_why_not() {
     scratch
         .run("throughway grade data/maze.in --submissions class --feedback pages --export-csv grades.csv")
         .exits(1)
-        .shows("CE cem: it is not plain which file is the main one; the folder holds a.c, b.c")
-        .shows("CE dia: the build ended with exit status: 1: ./maze.c:")
+        .shows("refused cem: it is not plain which file is the program")
+        .shows("--main. The folder holds a.c, b.c")
+        .shows("CE dia (maze.c): the build ended with exit status: 1: ./maze.c:")
         .shows("refused eve.c: it is a loose file")
         .shows("refused fay.zip: it is an archive");
     assert_eq!(scratch.ok("find class | sort"), before);
     let page = scratch.read("pages/dia.md");
     assert!(page.contains("oops") && !page.contains("The input"), "{page}");
     let totals = scratch.ok("grep -o '^[^,]*,,[A-Za-z]*' grades.csv | cut -d , -f 3 | xargs");
-    assert_eq!(totals, "AC AC CE CE refused refused\n");
+    assert_eq!(totals, "AC AC refused CE refused refused\n");
+    scratch
+        .run("throughway grade data/maze.in --submissions class --main b")
+        .exits(1)
+        .shows("AC          b.c");
 }
 
 #[test]
@@ -87,6 +92,11 @@ fn only_an_output_file_that_the_run_wrote_counts() {
         .shows("It wrote nothing to out.txt");
     let [writes, stale] = ["writes", "stale"].map(|name| format!("sh class/{name}/main.sh"));
     scratch
+        .run(&format!("throughway grade data/maze.in --output-file out.txt --cmd '{writes}'"))
+        .exits(2)
+        .says("is there already");
+    scratch.ok("cmp out.txt data/maze.out; rm out.txt");
+    scratch
         .run(&format!(
             "throughway compare data/maze.in --runs 2 --output-file out.txt --cmd '{writes}'"
         ))
@@ -97,32 +107,57 @@ fn only_an_output_file_that_the_run_wrote_counts() {
     let ran =
         scratch.run(&format!("throughway stress maze --output-file out.txt -- {stale}")).exits(1);
     scratch.run(ran.stdout.split_once("replay: ").unwrap().1).exits(1);
-    assert_eq!(scratch.listing(), ["class", "out.txt", "throughway-finds"]);
+    assert_eq!(scratch.listing(), ["class", "throughway-finds"]);
     scratch.write("loops.sh", "echo > out.txt; kill -INT $PPID; while :; do echo > out.txt; done");
     scratch.run("throughway grade data/maze.in --output-file out.txt --cmd 'sh loops.sh'");
-    scratch.ok("cmp out.txt data/maze.out");
+    assert!(!scratch.path("out.txt").exists());
     scratch.run("throughway grade data/maze.in --cmd true --output-file ../out.txt").exits(2);
 }
 
 #[test]
-fn a_page_says_when_only_the_form_is_wrong() {
+fn a_page_says_when_only_stray_lines_spoil_an_output() {
     let scratch = Scratch::new();
-    let programs = [
-        ("words", "| tr -d .", "wrong words"),
-        ("stray", "; echo done", "stray lines"),
-        ("wrong", "| tr 0-8 1-9", ""),
-    ];
-    for (name, rest, hint) in programs {
+    for (name, rest) in
+        [("words", "| tr -d ."), ("stray", "; echo done"), ("wrong", "| tr 0-8 1-9")]
+    {
         let script = format!(
             "throughway grade data/traffic.in --cmd \"sh -c 'throughway solve {rest}'\" --name {name} --feedback {name}"
         );
         scratch.run(&script).exits(1).shows("WA");
         let page = scratch.read(&format!("{name}/{name}.md"));
-        assert!(
-            ["wrong words", "stray lines"].iter().all(|&it| page.contains(it) == (it == hint)),
-            "{page}"
-        );
+        assert_eq!(page.contains("stray lines"), name == "stray", "{page}");
     }
+}
+
+#[test]
+fn a_submission_gets_none_of_the_graders_secrets() {
+    let scratch = Scratch::new();
+    scratch.ok("mkdir -p class/spy; echo env > class/spy/main.sh");
+    let grade =
+        "API_TOKEN=hunter2 throughway grade data/maze.in --submissions class --cmd 'sh main.sh'";
+    scratch.run(&format!("{grade} --feedback pages")).exits(1);
+    let page = scratch.read("pages/spy.md");
+    assert!(page.contains("PATH=") && !page.contains("hunter2"), "{page}");
+}
+
+#[test]
+fn a_compiler_that_cannot_build_a_right_program_is_our_trouble() {
+    let scratch = class(&["ann/main.c"]);
+    scratch.ok(
+        "mkdir bin; printf '#!/bin/sh\\necho no room >&2; exit 1\\n' > bin/cc; chmod +x bin/cc",
+    );
+    let ran = scratch.run("PATH=$PWD/bin:$PATH throughway grade data/maze.in --submissions class");
+    assert_eq!(ran.exits(2).says("nobody is graded").says("no room").stdout, "");
+}
+
+#[test]
+fn a_run_that_locks_its_folder_leaves_nothing_behind() {
+    let scratch = Scratch::new();
+    scratch.ok("mkdir -p class/ann temporary");
+    scratch
+        .write("class/ann/main.sh", "mkdir -p a/b; touch a/b/c; chmod 0 a/b a; throughway solve");
+    scratch.ok("TMPDIR=$PWD/temporary throughway grade data/maze.in --submissions class --cmd 'sh main.sh'");
+    assert_eq!(scratch.ok("ls -A temporary"), "");
 }
 
 #[test]

@@ -14,7 +14,7 @@ cp "$root/examples/solutions/maze.py" class/python
 cp "$root/tests/scripts/Maze.java" class/java/src/course
 sed 's/return parent;/return parent/' "$root/tests/scripts/Maze.java" > class/broken/Maze.java
 "$throughway" grade "$root/data/maze.in" --submissions class --time-limit 5s --feedback pages --export-csv all.csv > report || (($? == 1))
-grep -q '^CE broken: .*error' report
+grep -q '^CE broken (Maze.java): .*error' report
 grep -q "';' expected" pages/broken.md
 for name in c java python; do grep -q "^$name  *1/1" report; done
 

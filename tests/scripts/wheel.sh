@@ -12,8 +12,9 @@ python3 -m venv environment
 environment/bin/pip install --quiet throughway-*-abi3-*.whl 'pytest==9.*' 'mypy==1.*' 'dask[dataframe,distributed]' datasets
 environment/bin/python -B -m pytest --quiet -p no:cacheprovider "$root/tests/python"
 if [[ -f $root/../shared/accept.py ]]; then
-    python3 -B "$root/../shared/accept.py" environment/bin/python replies
-    python3 -B "$root/../shared/accept.py" environment/bin/python replies replies-strict
+    for group in replies replies-strict replies-marks; do
+        python3 -B "$root/../shared/accept.py" environment/bin/python replies "$group"
+    done
 fi
 # The stubs must describe the module that was built.
 environment/bin/python -m mypy.stubtest throughway._native

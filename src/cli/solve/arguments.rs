@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::files::{Entry, Session};
+use super::files::{Entry, FileSolver};
 
-use super::job::{Job, OutputFormat};
+use super::request::{OutputFormat, SolveRequest};
 use super::stats;
 use crate::api::{Shard, Start};
 use crate::cli::console::{Console, say};
@@ -114,7 +114,7 @@ impl Arguments {
             .keep_going(self.keep_going)
             .chunk_bytes(self.chunk_bytes)
             .showing(console.status());
-        let job = Arc::new(Job {
+        let request = Arc::new(SolveRequest {
             solver: solver.time_limit(self.time_limit),
             keep_going: self.keep_going,
             format: self.format,
@@ -127,18 +127,18 @@ impl Arguments {
             no_mmap: self.no_mmap,
         });
         // The pool is leaked on purpose. Dropping it would wake every thread to end it, which delays the exit of the process.
-        std::mem::forget(Arc::clone(job.solver.shared_pool()));
-        let mut session = Session::new(job, output, console.clone());
-        let ending = session.solve_all(entries);
+        std::mem::forget(Arc::clone(request.solver.shared_pool()));
+        let mut files = FileSolver::new(request, output, console.clone());
+        let ending = files.solve_all(entries);
         console.close();
         ending?;
-        if !session.has_failed_input {
-            session.output.commit(true)?;
+        if !files.has_failed_input {
+            files.output.commit(true)?;
         }
         if self.stats {
-            say(stats::describe(&session.summary, started.elapsed()));
+            say(stats::describe(&files.summary, started.elapsed()));
         }
-        Ok(if session.has_failed_input || session.summary.failed() > 0 { ERROR } else { SUCCESS })
+        Ok(if files.has_failed_input || files.summary.failed() > 0 { ERROR } else { SUCCESS })
     }
 
     fn check_combination(&self) -> Result<(), Failure> {

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::job::Job;
+use super::request::SolveRequest;
 use crate::api::{Observer, Summary};
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
@@ -14,7 +14,7 @@ use crate::cli::options::is_stdin;
 use crate::cli::output::{Output, Outputs, Target};
 use crate::error::Error;
 use crate::input::{is_plain_file, without_archive_ending};
-use crate::parallel::{JOBS_PER_THREAD, map_in_order};
+use crate::parallel::{JOBS_PER_THREAD, Weighed, map_in_order};
 use crate::sys::{regular_file_length, stdin_file};
 use crate::text::Diagnostic;
 
@@ -68,8 +68,17 @@ struct Buffered {
     result: Result<Summary, Error>,
 }
 
-pub(super) struct Session {
-    job: Arc<Job>,
+impl Buffered {
+    /// About how much memory it holds.
+    fn bytes(&self) -> usize {
+        const MESSAGE_BYTES: usize = 256;
+        size_of::<Self>() + self.answers.capacity() + self.messages.len() * MESSAGE_BYTES
+    }
+}
+
+/// Solves the inputs of one command, and writes their answers in order.
+pub(super) struct FileSolver {
+    request: Arc<SolveRequest>,
     pub output: Output,
     console: Console,
     pub summary: Summary,
@@ -77,9 +86,9 @@ pub(super) struct Session {
     pub has_failed_input: bool,
 }
 
-impl Session {
-    pub fn new(job: Arc<Job>, output: Output, console: Console) -> Self {
-        Self { job, output, console, summary: Summary::default(), has_failed_input: false }
+impl FileSolver {
+    pub fn new(request: Arc<SolveRequest>, output: Output, console: Console) -> Self {
+        Self { request, output, console, summary: Summary::default(), has_failed_input: false }
     }
 
     pub fn solve_all(&mut self, entries: Vec<Entry>) -> Result<(), Error> {
@@ -93,15 +102,15 @@ impl Session {
     }
 
     fn solve_streaming(&mut self, entry: &Entry) -> Result<(), Error> {
-        let result = solve_into(&self.job, entry, self.console.clone(), &mut |text| {
+        let result = solve_into(&self.request, entry, self.console.clone(), &mut |text| {
             write(&mut self.output, &self.console, text)
         });
         self.record_result(entry, result)
     }
 
     fn solve_side_by_side(&mut self, group: &[Entry]) -> Result<(), Error> {
-        let job = Arc::clone(&self.job);
-        let pool = Arc::clone(job.solver.shared_pool());
+        let request = Arc::clone(&self.request);
+        let pool = Arc::clone(request.solver.shared_pool());
         let hold = move |entry: Entry| {
             // A small archive can hold any amount of text, so its answers are not kept waiting in memory.
             let held = (entry.output.is_some() || is_plain_file(&entry.path)).then(|| {
@@ -111,14 +120,20 @@ impl Session {
                     answers.extend_from_slice(text);
                     Ok(())
                 };
-                let result = solve_into(&job, &entry, |message| messages.push(message), &mut keep);
+                let result =
+                    solve_into(&request, &entry, |message| messages.push(message), &mut keep);
                 Buffered { answers, messages, result }
             });
             (entry, held)
         };
         let size = (group.len() / (4 * pool.threads())).clamp(1, FILES_PER_JOB);
         let jobs: Vec<Vec<Entry>> = group.chunks(size).map(<[Entry]>::to_vec).collect();
-        let work = move |entries: Vec<Entry>| entries.into_iter().map(&hold).collect::<Vec<_>>();
+        let work = move |entries: Vec<Entry>| {
+            let result: Vec<_> = entries.into_iter().map(&hold).collect();
+            let bytes =
+                result.iter().filter_map(|(_, held)| held.as_ref()).map(Buffered::bytes).sum();
+            Weighed { result, bytes }
+        };
         let failure = map_in_order(&pool, JOBS_PER_THREAD, jobs.into_iter(), work, |done| {
             let delivered = done.into_iter().try_for_each(|(entry, held)| {
                 let Some(held) = held else { return self.solve_streaming(&entry) };
@@ -142,7 +157,7 @@ impl Session {
         match result {
             Ok(summary) => self.summary.absorb(summary),
             Err(error @ (Error::Input(_) | Error::Read { .. }))
-                if self.job.keep_going || entry.output.is_some() =>
+                if self.request.keep_going || entry.output.is_some() =>
             {
                 self.console.clear_for(|| Failure::from(error).report());
                 self.has_failed_input = true;
@@ -155,14 +170,14 @@ impl Session {
 
 /// Solves into the entry's own output if it has one, and else into `shared`.
 fn solve_into(
-    job: &Job,
+    request: &SolveRequest,
     entry: &Entry,
     observer: impl Observer,
     shared: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
 ) -> Result<Summary, Error> {
-    let Some(target) = &entry.output else { return job.solve(&entry.path, observer, shared) };
+    let Some(target) = &entry.output else { return request.solve(&entry.path, observer, shared) };
     let mut output = target.open()?;
-    let summary = job.solve(&entry.path, observer, &mut |text| output.write(text))?;
+    let summary = request.solve(&entry.path, observer, &mut |text| output.write(text))?;
     // Thousands of small files would spend all their time waiting for the disk.
     output.commit(!entry.is_small()).map(|()| summary)
 }

@@ -2,8 +2,7 @@
 
 mod arguments;
 mod files;
-
-mod job;
+mod request;
 mod stats;
 
 pub(super) use arguments::Arguments;

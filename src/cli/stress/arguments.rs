@@ -2,20 +2,22 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::course::Course;
-use super::finds::saved_failures;
-use crate::api::{PuzzleKind, Registered, with_puzzle};
+use super::driver::Driver;
+use crate::api::{PuzzleKind, Registered, Solver, with_puzzle};
 use crate::cli::commands::words_of;
 use crate::cli::console::say;
 use crate::cli::exit::{Failure, Outcome};
 use crate::cli::options::{
-    BOARDS, Measures, PuzzleName, Threads, duration, one_of, profile_name, seed_or_fresh,
+    BOARDS, Measures, PuzzleName, Threads, counter_name, duration, one_of, profile_name,
+    seed_or_fresh,
 };
 use crate::cli::programs::{MemoryLimits, OutputFile};
 use crate::harness::{
-    Exchange, Generator, JudgeExchange, MoveExchange, Program, Rounds, Stress, Tester, Verdict,
+    Exchange, FindsFolder, Generator, JudgeExchange, MoveExchange, Program, Rounds, SlowestRequest,
+    Stress, Tester, Verdict,
 };
 use crate::puzzle::{Explain, Generate, Profile, Request, Size, StressTest};
 use crate::traffic::options::{BoardOptions, Format, Metric, parse_size};
@@ -24,6 +26,7 @@ use crate::traffic::puzzle::Traffic;
 const USUAL_TIME_LIMIT: Duration = Duration::from_secs(2);
 const TIME_LIMIT_FOR_SLOWEST: Duration = Duration::from_secs(10);
 const DURATION_FOR_SLOWEST: Duration = Duration::from_secs(60);
+const USUALLY_KEPT: u32 = 3;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -34,7 +37,8 @@ Examples:
   throughway stress maze --gen 'python3 gen.py {seed}' -- ./my-solution
   throughway stress traffic --from failing.in -- ./my-solution
   throughway stress traffic --prints-moves --to csv --size 9x9 -- python3 main.py {input}
-  throughway stress mari --slowest --instructions 6 -- ./my-solution")]
+  throughway stress mari --slowest --instructions 6 -- ./my-solution
+  throughway stress traffic --slowest --measure nodes --keep 100 -- ./my-solution")]
 #[command(mut_arg("walls", |walls| walls.requires("prints_moves").help("Walls on a board; needs --prints-moves")))]
 pub(in crate::cli) struct Arguments {
     /// The puzzle that the program solves
@@ -70,6 +74,12 @@ pub(in crate::cli) struct Arguments {
     /// Look for the scenarios that take the program the most CPU time, and save them
     #[arg(long, conflicts_with_all = ["from", "keep_going"])]
     slowest: bool,
+    /// Save this many of the costliest, each of another group, such as a board of another fleet [default: 3]
+    #[arg(long, value_name = "N", requires = "slowest", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    keep: Option<u32>,
+    /// Climb on the last NAME=NUMBER that the program writes to standard error [default: cpu]
+    #[arg(long, value_name = "NAME", requires = "slowest", value_parser = counter_name)]
+    measure: Option<String>,
     /// How long to shrink a failing input
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "30s")]
     shrink_time: Duration,
@@ -119,7 +129,10 @@ impl MoveOptions {
             ..BoardOptions::default()
         };
         // The boards of a course can all be solved, and its programs count on that.
-        let solvable = request.solvable.or((self.to == Some(Format::Csv)).then_some(true));
+        let solvable = match self.to {
+            Some(Format::Csv) => request.solvable.or(Some(true)),
+            _ => request.solvable,
+        };
         Request { solvable, ..request.with_options(options) }
     }
 }
@@ -162,49 +175,81 @@ impl Arguments {
         request: Request<P::Options>,
         exchange: Box<dyn Exchange<P>>,
     ) -> Outcome {
-        let traps: Vec<_> = self
+        let slowest = if self.slowest { Some(self.slowest_request()?) } else { None };
+        let mut solver = self.threads.solver().puzzle(self.puzzle.0);
+        if let Some((rows, columns)) = self.moves.size {
+            solver = solver.board_size(rows, columns);
+        }
+        let finds = FindsFolder { path: &self.save, warn: say };
+        let program = self.output_file.program(
+            self.command.clone(),
+            "the program",
+            std::slice::from_ref(&self.save),
+        );
+        let usual_limit = if self.slowest { TIME_LIMIT_FOR_SLOWEST } else { USUAL_TIME_LIMIT };
+        let limits = self.memory.with_time(self.time_limit.unwrap_or(usual_limit));
+        let stress = Stress::<P> {
+            rounds: self.rounds(request, &*exchange, &finds, &solver)?,
+            tester: Tester { exchange, runner: Arc::new(program.clone()), limits },
+            duration: self.duration,
+            skipped_verdicts: self.skip.iter().filter_map(|name| verdict_named(name)).collect(),
+            threads: solver.shared_pool().threads(),
+        };
+        let driver = Driver { stress, program, shrink_time: self.shrink_time, finds };
+        match (&self.from, slowest) {
+            (Some(path), _) => driver.shrink_file(path, &solver),
+            (None, Some(request)) => driver.find_slowest(&request),
+            (None, None) => driver.search(self.keep_going, self.time_limit.is_none()),
+        }
+    }
+
+    fn rounds<P: StressTest + Registered>(
+        &self,
+        request: Request<P::Options>,
+        exchange: &dyn Exchange<P>,
+        finds: &FindsFolder,
+        solver: &Solver,
+    ) -> Result<Rounds<P>, Failure> {
+        let skipped_traps: Vec<_> = self
             .skip
             .iter()
             .map(String::as_str)
             .filter(|name| verdict_named(name).is_none())
             .collect();
-        let usual_limit = if self.slowest { TIME_LIMIT_FOR_SLOWEST } else { USUAL_TIME_LIMIT };
-        let solver = self.threads.solver().puzzle(self.puzzle.0);
-        let sized = self
-            .moves
-            .size
-            .map_or(solver.clone(), |(rows, columns)| solver.clone().board_size(rows, columns));
-        let mut rounds = Rounds::new(request, self.profile, &traps, &*exchange)?;
+        let mut rounds = Rounds::new(request, self.profile, &skipped_traps, exchange)?;
         if self.from.is_none() && !self.slowest {
-            let finds =
-                saved_failures::<P>(&self.save, &*exchange, &sized.clone().on_warning(drop));
-            rounds.replay_first(finds, exchange.is_batched());
+            let failures = finds.failures(&rounds, exchange, &solver.clone().on_warning(drop));
+            rounds.replay_first(failures, exchange.is_batched());
         }
         if let Some(command) = &self.generator {
+            let program = Program::in_current_folder(
+                words_of(command)?,
+                "the generator",
+                std::slice::from_ref(&self.save),
+                say,
+            );
             rounds.generator =
-                Some(Generator::new(words_of(command)?, sized.clone(), !self.moves.prints_moves)?);
+                Some(Generator::new(program, solver.clone(), !self.moves.prints_moves)?);
         }
-        let stress = Stress::<P> {
-            rounds,
-            tester: Tester {
-                exchange,
-                program: Program {
-                    output_file: self.output_file.name.clone(),
-                    ..Program::new(self.command.clone(), "the program", say)
-                },
-                limits: self.memory.with_time(self.time_limit.unwrap_or(usual_limit)),
-            },
-            duration: self.duration,
-            skipped_verdicts: self.skip.iter().filter_map(|name| verdict_named(name)).collect(),
-            threads: solver.shared_pool().threads(),
-        };
-        let course = Course { stress, shrink_time: self.shrink_time, save: &self.save };
-        match &self.from {
-            Some(path) => course.shrink_file(path, sized),
-            None if self.slowest => {
-                course.find_slowest(self.duration.unwrap_or(DURATION_FOR_SLOWEST))
+        Ok(rounds)
+    }
+
+    fn slowest_request(&self) -> Result<SlowestRequest, Failure> {
+        let counter = match self.measure.as_deref() {
+            None | Some("cpu") => None,
+            Some(name @ ("wall" | "memory")) => {
+                return Err(format!(
+                    "--slowest cannot climb on {name}; --measure takes cpu or a counter's name"
+                )
+                .into());
             }
-            None => course.search(self.keep_going, self.time_limit.is_none()),
-        }
+            Some(name) => Some(name.into()),
+        };
+        let keep = self.keep.unwrap_or(USUALLY_KEPT) as usize;
+        Ok(SlowestRequest {
+            duration: self.duration.unwrap_or(DURATION_FOR_SLOWEST),
+            keep,
+            counter,
+        })
     }
 }

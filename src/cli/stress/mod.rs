@@ -1,8 +1,7 @@
 //! `throughway stress`
 
 mod arguments;
-mod course;
-mod finds;
+mod driver;
 mod report;
 
 pub(super) use arguments::Arguments;

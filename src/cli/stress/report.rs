@@ -1,20 +1,20 @@
 //! The text that `stress` prints.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use crate::api::Flaw;
+use crate::cli::options::as_argument;
 use crate::harness::{
-    Coverage, Examined, Find, Origin, Program, RoundResult, Rounds, RunLimits, Slowest, Stop,
-    Verdict, error_excerpt, excerpt, quote_command,
+    Coverage, Examined, Execution, Find, Origin, Program, RoundResult, Rounds, RunLimits, Slowest,
+    SlowestRequest, Stop, Verdict, error_excerpt, excerpt, quote_command,
 };
-use crate::puzzle::{StressTest, Trap};
+use crate::puzzle::{Mismatch, OutOfScope, Request, StressTest, Trap};
 use crate::sys::join_command;
-use crate::text::{Lines, counted};
+use crate::text::{Lines, counted, quoted, spell_number};
 
 const SHOWN_LINES: usize = 18;
 const LARGE_INPUT_LINES: usize = 40;
-/// A longer picture goes to a file.
-pub(super) const SHOWN_PICTURE_LINES: usize = 20;
 
 /// A trap is named only with `names_trap`, since its name suggests a cause.
 pub(super) fn round_name<P: StressTest>(
@@ -47,13 +47,31 @@ fn size_of_batch<P: StressTest>(batch: &[P::Scenario]) -> String {
 /// Names the trap of a find if its `cause` is shown, or if the find is one of size, which a user may want to skip.
 pub(super) fn trap_line<S>(trap: &Trap<S>, find: &Find<S>, cause: Option<&str>) -> String {
     let is_large = find.run.verdict.is_over_limit()
-        || Lines::new(&find.text.input).count() > LARGE_INPUT_LINES;
+        || Lines::new(&find.batch.input).count() > LARGE_INPUT_LINES;
     match cause {
         Some(cause) => format!(
             "\nLikely cause: how it handles {cause}, as it is right on other scenarios.\nTo test without such scenarios, give --skip {}.\n",
             trap.name
         ),
         None if is_large => format!("\nTo test without this input, give --skip {}.\n", trap.name),
+        None => String::new(),
+    }
+}
+
+/// Says so if a find from the user's own input is one that `stress` would not have made.
+pub(super) fn scope_line<P: StressTest>(
+    find: &Find<P::Scenario>,
+    request: &Request<P::Options>,
+) -> String {
+    match find.scenarios().iter().find_map(|scenario| P::out_of_scope(scenario, request)) {
+        Some(OutOfScope::Excess(excess)) => {
+            format!("\nThis input is beyond the statement, since it has {excess}.\n")
+        }
+        Some(OutOfScope::HouseRule(feature)) => {
+            format!(
+                "\nThe expected answer may rest on a house rule, since the input has {feature}. The statement does not settle that.\n"
+            )
+        }
         None => String::new(),
     }
 }
@@ -106,7 +124,7 @@ pub(super) fn coverage<P: StressTest>(rounds: &Rounds<P>, coverage: &Coverage) -
             counted(rounds.traps_left_out, "trap")
         );
     }
-    let unplayed = traps(&|result| matches!(result, None | Some(RoundResult::TooLong(_))));
+    let unplayed = traps(&|result| matches!(result, None | Some(RoundResult::TooLong)));
     if !unplayed.is_empty() {
         let reason = if coverage.has_left_long_traps {
             "these traps follow a long one that timed out, so give --skip TLE"
@@ -136,7 +154,8 @@ pub(super) fn coverage<P: StressTest>(rounds: &Rounds<P>, coverage: &Coverage) -
 pub(super) fn describe<P: StressTest>(examined: &Examined<P::Scenario>) -> String {
     let Examined { find, has_shrunk, stop, replays } = examined;
     let link = if *has_shrunk { ", shrunk to" } else { " on" };
-    let mut text = format!("{}{link} {}", find.run.verdict.code(), size_of_batch::<P>(&find.batch));
+    let mut text =
+        format!("{}{link} {}", find.run.verdict.code(), size_of_batch::<P>(find.scenarios()));
     if !find.run.detail.is_empty() {
         text += &format!(": the program {}", find.run.detail);
     }
@@ -150,61 +169,108 @@ pub(super) fn describe<P: StressTest>(examined: &Examined<P::Scenario>) -> Strin
         Stop::ProgramOnlyWaits => "\nIt was not shrunk, because the program only waits.",
         Stop::Unsteady => "\nThe whole input is kept, because a smaller one failed less often.",
     };
-    if replays.failed < replays.runs {
+    if replays.is_unsteady() {
         text += &format!(
             "\nThis failure is unsteady: the input failed in {} of {} further runs, so a replay may pass.",
             replays.failed, replays.runs
         );
     }
-    if let Some(silence) =
-        find.run.silence.as_ref().filter(|_| find.run.verdict == Verdict::WrongAnswer)
+    if find.run.is_unsteady {
+        text += &format!("\n{}.", Execution::UNSTEADY);
+    }
+    if find.run.verdict == Verdict::WrongAnswer
+        && let Some(silence) = &find.run.silence
     {
         text += &format!("\n{silence}.");
     }
-    text += &format!("\n\ninput:\n{}\n", excerpt(&find.text.input, SHOWN_LINES));
-    text += &match &find.mismatch {
-        Some((_, mismatch)) => format!("{mismatch}\n"),
-        None => format!(
-            "expected:\n{}found:\n{}",
-            excerpt(&find.text.answers, SHOWN_LINES / 3),
-            excerpt(&find.run.output, SHOWN_LINES / 3)
-        ),
-    };
+    text += &format!(
+        "\n\ninput:\n{}\n{}",
+        excerpt(&find.batch.input, SHOWN_LINES),
+        expected_and_found(find)
+    );
     if !find.run.errors.trim_ascii().is_empty() {
         text += &format!("\nits standard error:\n{}", error_excerpt(&find.run.errors));
     }
     text
 }
 
-/// The times of the slowest scenarios, which have been saved at these paths.
-pub(super) fn slowest<P: StressTest>(
-    slowest: &Slowest<P::Scenario>,
+fn expected_and_found<S>(find: &Find<S>) -> String {
+    let output = &find.run.output;
+    let answers = find.batch.judge.model_output();
+    let on_one_line = |text: &[u8]| {
+        let text = String::from_utf8_lossy(text);
+        quoted(text.split_whitespace().collect::<Vec<_>>().join(" ").as_bytes())
+    };
+    let flaw = find.run.judgement.as_ref().and_then(|judgement| judgement.flaw.as_ref());
+    match (find.run.verdict, flaw) {
+        (Verdict::WrongAnswer, Some(Flaw::Answer(_, mismatch) | Flaw::Surplus(mismatch))) => {
+            format!("{mismatch}\n")
+        }
+        (Verdict::WrongAnswer, Some(Flaw::List(_, reason) | Flaw::Lists(reason))) => {
+            let expected = format!("for example {}", on_one_line(&answers));
+            format!(
+                "{}\n",
+                Mismatch { line: 1, expected, found: on_one_line(output), reason: reason.clone() }
+            )
+        }
+        _ => format!(
+            "expected:\n{}found:\n{}",
+            excerpt(&answers, SHOWN_LINES / 3),
+            excerpt(output, SHOWN_LINES / 3)
+        ),
+    }
+}
+
+/// The costs of the costliest scenarios, which have been saved at these paths.
+pub(super) fn slowest<S>(
+    slowest: &Slowest<S>,
     paths: &[PathBuf],
-    limit: f64,
+    request: &SlowestRequest,
 ) -> String {
     let milliseconds = |seconds: f64| format!("{:.3} ms", 1e3 * seconds);
-    let median = slowest.random.get(slowest.random.len() / 2).copied();
-    let mut text = format!(
-        "timed {}, in CPU time without a start-up of {}\n",
-        counted(slowest.timed, "scenario"),
-        milliseconds(slowest.start_up)
-    );
-    if let Some((median, &worst)) = median.zip(slowest.random.last()) {
+    let spell = |cost: f64| match &request.counter {
+        _ if cost == f64::INFINITY => "over --time-limit".into(),
+        Some(name) => format!("{} {name}", spell_number(cost)),
+        None => milliseconds(cost),
+    };
+    let scenarios = counted(slowest.measured, "scenario");
+    let mut text = match &request.counter {
+        Some(name) => format!("counted {name} on {scenarios}\n"),
+        None => format!(
+            "timed {scenarios}, in CPU time without a start-up of {}\n",
+            milliseconds(slowest.start_up)
+        ),
+    };
+    if let Some([median, worst]) = slowest.random_costs {
+        let count = slowest.random_count;
         text += &format!(
-            "{} random ones: the median takes {}, and the worst {}\n",
-            slowest.random.len(),
-            milliseconds(median),
-            milliseconds(worst)
+            "{count} random ones: the median takes {}, and the worst {}\n",
+            spell(median),
+            spell(worst)
         );
     }
     for (found, path) in slowest.found.iter().zip(paths) {
-        let time =
-            if found.cost >= limit { "over --time-limit".into() } else { milliseconds(found.cost) };
-        let ratio = median
-            .filter(|&it| it > 0.0 && found.cost < limit)
-            .map(|it| format!(", {:.0} times the median", found.cost / it));
-        text +=
-            &format!("{}: {time}{}\n", quote_command(&[path.into()]), ratio.unwrap_or_default());
+        text += &format!("{}: {}", quote_command(&[path.into()]), spell(found.cost));
+        if let Some([median, _]) = slowest.random_costs
+            && median > 0.0
+            && found.cost.is_finite()
+        {
+            let ratio = found.cost / median;
+            text += &format!(
+                ", {ratio:.decimals$} times the median",
+                decimals = usize::from(ratio < 10.0)
+            );
+        }
+        text.push('\n');
+    }
+    if paths.len() < request.keep {
+        text += &format!(
+            "{} cost more than the median\n",
+            match paths.len() {
+                0 => "nothing is saved, as no scenario".into(),
+                count => format!("only {}", counted(count, "group")),
+            }
+        );
     }
     text
 }
@@ -216,15 +282,7 @@ pub(super) fn saved(
     limits: RunLimits,
     options: Vec<OsString>,
 ) -> String {
-    // A name that starts with a dash would be taken for an option.
-    let as_word = |path: &PathBuf| {
-        if path.to_string_lossy().starts_with('-') {
-            Path::new(".").join(path).into()
-        } else {
-            OsString::from(path)
-        }
-    };
-    let files: Vec<_> = paths.iter().map(as_word).collect();
+    let files: Vec<_> = paths.iter().map(|path| as_argument(path)).collect();
     let own = std::env::args_os().next().unwrap_or("throughway".into());
     let time_limit = humantime::format_duration(limits.cpu).to_string().replace(' ', "");
     let mut replay =
@@ -233,11 +291,13 @@ pub(super) fn saved(
     for (flag, limit) in
         [("--memory-limit", limits.memory_bytes), ("--stack-limit", limits.stack_bytes)]
     {
-        replay.extend(limit.into_iter().flat_map(|bytes| [flag.into(), bytes.to_string().into()]));
+        if let Some(bytes) = limit {
+            replay.extend([flag.into(), bytes.to_string().into()]);
+        }
     }
-    replay.extend(
-        program.output_file.iter().flat_map(|name| ["--output-file".into(), as_word(name)]),
-    );
+    if let Some(name) = &program.output_file {
+        replay.extend(["--output-file".into(), as_argument(name)]);
+    }
     replay.extend(["--cmd".into(), join_command(&program.words).into()]);
     format!("\nsaved:  {}\nreplay: {}\n", quote_command(&files), quote_command(&replay))
 }

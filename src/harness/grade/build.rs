@@ -1,107 +1,144 @@
-//! Builds each submission once, so that no test is charged for it.
+//! The steps of one submission's build, which share a copy of it and a limit on time.
 
+use std::cell::Cell;
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::harness::report::excerpt::excerpt;
-use crate::harness::run::attempt::{Attempt, Evidence};
-use crate::harness::run::entrant::Entrant;
+use crate::harness::run::execution::{RunRequest, Runner};
 use crate::harness::run::handover::Given;
-use crate::harness::run::program::Program;
-use crate::harness::run::submission::Submission;
-use crate::harness::run::turns::is_programs_fault;
+use crate::harness::run::interference::is_programs_fault;
+use crate::harness::run::program::{Program, Workplace};
+use crate::harness::run::result::{Evidence, TestResult};
+use crate::harness::run::submission::{Submission, WorkingCopy};
 use crate::harness::run::verdict::{RunLimits, Verdict};
-use crate::parallel::Pool;
-use crate::text::{printable, push_escaped};
+use crate::text::push_escaped;
 
-const LIMITS: RunLimits =
-    RunLimits { cpu: Duration::from_secs(120), memory_bytes: None, stack_bytes: None };
+pub(super) const BUILD_TIME: Duration = Duration::from_secs(120);
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
 
-/// Refuses a command whose first word is a tool that this machine lacks. A path is the submission's own file.
-pub(crate) fn require_tool(words: &[OsString], needed_by: &str) -> io::Result<()> {
-    let Some(tool) = words.first().filter(|&word| Path::new(word).components().count() == 1) else {
-        return Ok(());
-    };
-    let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let name = [tool, OsStr::new(std::env::consts::EXE_SUFFIX)].join(OsStr::new(""));
-    if std::env::split_paths(&search_path)
-        .any(|folder| folder.join(tool).is_file() || folder.join(&name).is_file())
-    {
-        return Ok(());
+/// Why a build gives no program.
+pub(super) enum BuildError {
+    /// A step has failed: how it ended, and what it printed.
+    Failed {
+        how: String,
+        message: Vec<u8>,
+    },
+    OutOfTime,
+    /// The toolchain finds no entry point, or several.
+    NoEntry,
+    /// The trouble is ours.
+    System(io::Error),
+}
+
+impl From<io::Error> for BuildError {
+    fn from(error: io::Error) -> Self {
+        Self::System(error)
     }
-    Err(io::Error::other(format!(
-        "{} needs {}, which is not installed, so nobody is graded",
-        printable(needed_by),
-        tool.display()
-    )))
+}
+
+impl BuildError {
+    /// Sets a failed step apart from the errors that end the whole build.
+    pub fn catch<T>(result: Result<T, Self>) -> Result<Result<T, Vec<u8>>, Self> {
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(Self::Failed { message, .. }) => Ok(Err(message)),
+            Err(other) => Err(other),
+        }
+    }
 }
 
 /// CE, with the first error as its detail and the start of the message as its evidence.
-fn compile_error(how: &str, message: &[u8]) -> Attempt {
-    let mut detail = format!("the build {how}");
+pub(super) fn compile_error(how: &str, message: &[u8]) -> TestResult {
+    let fault = format!("the build {how}");
+    let mut detail = fault.clone();
+    let mut errors = String::new();
     let text = String::from_utf8_lossy(message);
-    if let Some(line) = text.lines().find(|line| line.contains("error")).or(text.lines().next()) {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    // A linker names the cause above the line that has the word "error".
+    let names_cause = |line: &&str| line.contains("error") || line.contains("undefined reference");
+    if let Some(line) = lines.clone().find(names_cause).or(lines.next()) {
         detail += ": ";
-        push_escaped(&mut detail, line.trim().as_bytes(), 160);
+        push_escaped(&mut detail, line.as_bytes(), 160);
+        errors = excerpt(message, Evidence::SHOWN_LINES);
     }
-    let errors = if text.trim().is_empty() {
-        String::new()
-    } else {
-        excerpt(message, Evidence::SHOWN_LINES)
-    };
-    let evidence = Evidence { fault: format!("the build {how}"), errors, ..Evidence::default() };
-    Attempt { evidence: Some(Box::new(evidence)), ..Attempt::new(Verdict::CompileError, detail) }
+    let evidence = Some(Box::new(Evidence { fault, errors, ..Evidence::default() }));
+    TestResult { evidence, ..TestResult::without_run(Verdict::CompileError, detail) }
 }
 
-/// What the command leaves in a copy of the submission, or else the submission's verdict.
-fn build(submission: &Submission, words: &[OsString]) -> io::Result<Result<Submission, Attempt>> {
-    let copy = submission.copy()?;
-    let builder = Program::new(words.into(), "the build", drop);
-    let nothing = Given::bytes(b"", OsStr::new("input"));
-    let run = match builder.run_in(
-        Some(&copy),
-        &nothing,
-        LIMITS,
-        LIMITS.stack(),
-        MAX_OUTPUT_BYTES,
-        &|| false,
-    ) {
-        Err(error) if is_programs_fault(&error) => {
-            return Ok(Err(compile_error("did not start", error.to_string().as_bytes())));
-        }
-        run => run?,
-    };
-    if run.verdict != Verdict::Accepted {
-        return Ok(Err(compile_error(&run.detail, &[run.errors, run.output].concat())));
+/// The words of a command.
+#[derive(Clone, Default)]
+pub(super) struct Words(pub Vec<OsString>);
+
+impl Words {
+    /// Fixed words, with spaces between them.
+    pub fn of(words: &str) -> Self {
+        Self(words.split(' ').map(OsString::from).collect())
     }
-    Ok(submission
-        .built_in(copy)
-        .map_err(|reason| Attempt::new(Verdict::Refused, format!("once it is built, {reason}"))))
+
+    pub fn word(mut self, word: impl AsRef<OsStr>) -> Self {
+        self.0.push(word.as_ref().into());
+        self
+    }
+
+    /// Paths within the submission. The dot in front keeps a name from being taken for an option.
+    pub fn paths(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.0.extend(paths.into_iter().map(|path| Path::new(".").join(path).into()));
+        self
+    }
 }
 
-/// Runs the build command of each entrant that has one. An error is trouble of our own.
-pub(crate) fn build_all(entrants: &mut [Entrant], pool: &Pool) -> io::Result<()> {
-    let entrants: Vec<_> =
-        entrants.iter_mut().map(|entrant| Mutex::new((entrant, Ok(())))).collect();
-    pool.start();
-    pool.for_each(entrants.len(), &|index| {
-        let (entrant, result) =
-            &mut *entrants[index].lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(submission) =
-            entrant.program.submission.clone().filter(|_| !entrant.build.is_empty())
-        else {
-            return;
+pub(super) struct Build {
+    pub copy: Arc<WorkingCopy>,
+    time_left: Cell<Duration>,
+    has_run: Cell<bool>,
+}
+
+impl Build {
+    pub fn start(submission: &Submission) -> io::Result<Self> {
+        Ok(Self {
+            copy: Arc::new(submission.copy()?),
+            time_left: Cell::new(BUILD_TIME),
+            has_run: Cell::new(false),
+        })
+    }
+
+    /// Whether any step has run, so that the copy may differ from the submission.
+    pub fn has_run(&self) -> bool {
+        self.has_run.get()
+    }
+
+    /// A path for a by-product, which the runs get no copy of.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.copy.scratch_folder().join(name)
+    }
+
+    /// Runs a command in the copy, and returns its standard output.
+    pub fn step(&self, words: Words) -> Result<Vec<u8>, BuildError> {
+        self.has_run.set(true);
+        let program = Program::new(words.0, Workplace::Within(Arc::clone(&self.copy)));
+        let limits = RunLimits::of_tool(self.time_left.get());
+        let run = match program.run(&RunRequest::new(Given::nothing(), limits, MAX_OUTPUT_BYTES)) {
+            Ok(run) => run,
+            Err(error) if is_programs_fault(&error) => {
+                return Err(BuildError::Failed {
+                    how: "did not start".into(),
+                    message: error.to_string().into(),
+                });
+            }
+            Err(error) => return Err(error.into()),
         };
-        *result = build(&submission, &entrant.build).map(|built| match built {
-            Ok(built) => entrant.program.submission = Some(Arc::new(built)),
-            Err(failure) => entrant.failure = Some(failure),
-        });
-    });
-    entrants
-        .into_iter()
-        .try_for_each(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner).1)
+        self.time_left.set(self.time_left.get().saturating_sub(run.usage.cpu));
+        match run.verdict {
+            Verdict::Accepted => Ok(run.output),
+            Verdict::TimeLimit => Err(BuildError::OutOfTime),
+            _ => Err(BuildError::Failed {
+                how: run.detail,
+                message: [run.errors, run.output].concat(),
+            }),
+        }
+    }
 }

@@ -1,60 +1,72 @@
 //! Sorts one program's failures into kinds, so that each bug is shown once, on its smallest input.
 
-use crate::harness::run::attempt::Attempt;
-use crate::harness::run::case::Case;
+use crate::harness::report::excerpt::wording;
+use crate::harness::run::result::TestResult;
+use crate::harness::run::test_case::{TestCase, TestInput};
 use crate::harness::run::verdict::Verdict;
 
 /// A result that is not AC, on the smallest input that has one like it.
 pub(super) struct Finding<'a> {
-    pub case: &'a Case,
-    pub attempt: &'a Attempt,
+    pub input: &'a TestInput,
+    pub result: &'a TestResult,
     /// The number of further inputs with a result like it.
     pub alike: usize,
 }
 
-/// The words of a message, without its numbers and its quotations.
-fn wording(message: &str) -> Vec<&str> {
-    let unquoted = message.split('`').step_by(2);
-    let words = unquoted.flat_map(|text| text.split(|it: char| !it.is_alphabetic()));
-    words.map(|word| word.trim_end_matches('s')).filter(|word| !word.is_empty()).collect()
+/// What two results share if one bug may explain both.
+#[derive(PartialEq)]
+struct Kind<'a> {
+    verdict: Verdict,
+    words: Vec<&'a str>,
+    has_only_stray_lines: bool,
 }
 
-/// What two results share if one bug may explain both. A crash is known by its status and the last line of its errors.
-fn kind(attempt: &Attempt) -> (Verdict, Vec<&str>) {
-    let words = match &attempt.evidence {
-        Some(evidence) if attempt.verdict == Verdict::RuntimeError => {
-            let error = evidence.errors.lines().rev().find(|line| !line.starts_with([' ', '(']));
-            let name = error.and_then(|line| line.split(':').next()).unwrap_or_default();
-            [wording(&evidence.fault), wording(name)].concat()
+impl<'a> Kind<'a> {
+    fn of(result: &'a TestResult) -> Self {
+        let mut kind =
+            Self { verdict: result.verdict, words: Vec::new(), has_only_stray_lines: false };
+        let Some(evidence) = &result.evidence else { return kind };
+        if matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+            kind.words = wording(&evidence.fault);
+            kind.has_only_stray_lines = evidence.has_only_stray_lines;
         }
-        Some(evidence) if attempt.verdict == Verdict::WrongAnswer => {
-            wording(&evidence.fault).into_iter().chain(evidence.near_miss).collect()
+        // A crash is also known by the name of its error, on the last line that is no frame.
+        if result.verdict == Verdict::RuntimeError
+            && let Some(line) = evidence.errors.lines().rfind(|line| !line.starts_with([' ', '(']))
+        {
+            let name = if line.starts_with("SUMMARY: ") {
+                line
+            } else {
+                line.split(':').next().unwrap_or(line)
+            };
+            kind.words.extend(wording(name));
         }
-        _ => Vec::new(),
-    };
-    (attempt.verdict, words)
+        kind
+    }
 }
 
 /// The smallest input first.
 pub(super) fn different_failures<'a>(
-    cases: &'a [Case],
-    attempts: &'a [Attempt],
+    cases: &'a [TestCase],
+    results: &'a [TestResult],
 ) -> Vec<Finding<'a>> {
+    let inputs = cases.iter().map(|case| &case.input);
     let mut failed: Vec<_> =
-        cases.iter().zip(attempts).filter(|(_, it)| it.verdict != Verdict::Accepted).collect();
+        inputs.zip(results).filter(|(_, result)| !result.is_accepted()).collect();
     // A CSV's length says little of its board's size.
-    failed.sort_by_key(|(case, _)| {
-        (case.own_reading.options.traffic.size.map(|(rows, columns)| rows * columns), case.bytes)
+    failed.sort_by_key(|(input, _)| {
+        let squares = input.own_reading.options.traffic.size.map(|(rows, columns)| rows * columns);
+        (squares, input.bytes)
     });
     let mut kinds = Vec::new();
     let mut findings = Vec::<Finding>::new();
-    for (case, attempt) in failed {
-        let kind = kind(attempt);
+    for (input, result) in failed {
+        let kind = Kind::of(result);
         if let Some(earlier) = kinds.iter().position(|earlier| *earlier == kind) {
             findings[earlier].alike += 1;
         } else {
             kinds.push(kind);
-            findings.push(Finding { case, attempt, alike: 0 });
+            findings.push(Finding { input, result, alike: 0 });
         }
     }
     findings

@@ -4,17 +4,17 @@ use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::failures::{Finding, different_failures};
 use super::feedback::page;
 use crate::error::Error;
 use crate::harness::report::table::{Export, Table, json_document};
-use crate::harness::run::attempt::Attempt;
-use crate::harness::run::case::Case;
-use crate::harness::run::entrant::Entrant;
-use crate::harness::run::turns::is_programs_fault;
+use crate::harness::run::counters::Counters;
+use crate::harness::run::entrant::{Entrant, Label};
+use crate::harness::run::interference::is_programs_fault;
+use crate::harness::run::result::{Sample, TestResult};
+use crate::harness::run::test_case::TestCase;
 use crate::harness::run::verdict::{RunLimits, Verdict};
 use crate::parallel::Pool;
 use crate::sys::{Machine, release_freed_memory};
@@ -25,75 +25,9 @@ const PAGE_WIDTH: usize = 100;
 
 pub(crate) struct Grades<'a> {
     entrants: &'a [Entrant],
-    cases: &'a [Case],
-    /// By entrant, then by case.
-    attempts: Vec<Attempt>,
-}
-
-/// One program on one input, or on all of them if `file` is empty.
-#[derive(Serialize)]
-struct Row<'a> {
-    command: &'a str,
-    file: &'a str,
-    verdict: Verdict,
-    detail: String,
-    scenarios: u64,
-    scenarios_right: u64,
-    cpu_seconds: f64,
-    wall_seconds: f64,
-    peak_memory_bytes: u64,
-    /// Only if programs print moves.
-    #[serde(flatten)]
-    costs: Option<Costs>,
-    name: &'a str,
-}
-
-#[derive(Clone, Copy, Serialize)]
-struct Costs {
-    cost: Option<u64>,
-    optimum: Option<u64>,
-    /// The mean over the boards of the optimum over the cost.
-    credit: Option<f64>,
-}
-
-impl<'a> Row<'a> {
-    /// `attempt` covers all the `cases`.
-    fn new(entrant: &'a Entrant, file: &'a str, cases: &[Case], attempt: &Attempt) -> Self {
-        let scenarios: u64 = cases.iter().map(|case| case.scenarios).sum();
-        let spending = attempt.spending;
-        let costs = cases[0].has_moves().then(|| Costs {
-            cost: (spending.credit > 0.0 || spending.cost > 0).then_some(spending.cost),
-            optimum: cases.iter().map(Case::optimum).sum(),
-            credit: (!spending.has_unknown_credit)
-                .then(|| spending.credit / scenarios.max(1) as f64),
-        });
-        Self {
-            command: &entrant.command,
-            name: &entrant.name,
-            file,
-            verdict: attempt.verdict,
-            detail: attempt.detail.clone(),
-            scenarios,
-            scenarios_right: attempt.right,
-            cpu_seconds: attempt.usage.cpu.as_secs_f64(),
-            wall_seconds: attempt.usage.wall.as_secs_f64(),
-            peak_memory_bytes: attempt.usage.peak_bytes,
-            costs,
-        }
-    }
-
-    fn cell(&self) -> String {
-        let code = self.verdict.code();
-        match self.costs {
-            Some(Costs { cost: Some(cost), optimum: Some(optimum), credit: Some(credit) })
-                if credit > 0.0 =>
-            {
-                format!("{code} {optimum}/{cost} {credit:.2}")
-            }
-            _ if !self.verdict.is_failure() => code.into(),
-            _ => format!("{code} {}", percent(self.scenarios_right, self.scenarios)),
-        }
-    }
+    cases: &'a [TestCase],
+    /// By entrant, and then by case.
+    results: Vec<TestResult>,
 }
 
 /// Rounded down, so that 100% means all.
@@ -101,203 +35,290 @@ fn percent(right: u64, all: u64) -> String {
     format!("{}%", (100 * right).checked_div(all).unwrap_or(100))
 }
 
-fn attempt(entrant: &Entrant, case: &Case, limits: RunLimits) -> io::Result<Attempt> {
-    if let Some(failure) = &entrant.failure {
-        return Ok(failure.clone());
-    }
-    match case.run(&entrant.program, limits) {
-        Err(error) if is_programs_fault(&error) => {
-            Ok(Attempt::new(Verdict::RuntimeError, error.to_string()))
+fn scenarios_in(cases: &[TestCase]) -> u64 {
+    cases.iter().map(|case| case.input.scenarios).sum()
+}
+
+/// The mean over the boards of the optimum over the cost. `None` if that is not known.
+fn credit(result: &TestResult, scenarios: u64) -> Option<f64> {
+    (!result.earnings.is_open).then(|| result.earnings.credit / scenarios.max(1) as f64)
+}
+
+/// A result as the table shows it.
+fn cell(result: &TestResult, case: &TestCase) -> String {
+    let code = result.verdict.code();
+    let scenarios = case.input.scenarios;
+    match credit(result, scenarios) {
+        Some(credit) if credit > 0.0 => {
+            format!("{code} {}/{} {credit:.2}", result.earnings.optimum, result.earnings.cost)
         }
-        result => result,
+        _ if result.verdict.is_failure() => format!("{code} {}", percent(result.right, scenarios)),
+        _ => code.into(),
+    }
+}
+
+/// One program's result over all inputs. It has the first failure, and the worst times and memory.
+fn summary(results: &[TestResult]) -> TestResult {
+    let mut total = TestResult::default();
+    let mut worst = Sample::default();
+    for result in results {
+        total.verdict = total.verdict.and(result.verdict);
+        total.right += result.right;
+        total.earnings.add(result.earnings);
+        for sample in &result.samples {
+            worst.cpu_seconds = worst.cpu_seconds.max(sample.cpu_seconds);
+            worst.wall_seconds = worst.wall_seconds.max(sample.wall_seconds);
+            worst.peak_bytes = worst.peak_bytes.max(sample.peak_bytes);
+        }
+    }
+    TestResult { samples: vec![worst], ..total }
+}
+
+/// A program's name, with its entry if it has one.
+fn full_name(label: &Label) -> String {
+    match &label.entry {
+        Some(entry) => printable(format!("{} ({entry})", label.name)),
+        None => printable(&label.name),
     }
 }
 
 impl<'a> Grades<'a> {
-    /// `on_run` is called after each run. An error is trouble of our own, and then no program gets a verdict.
+    /// Programs run side by side only if they `are_isolated`, since two commands in one folder could
+    /// print each other's answers. An error is trouble of our own, and then nobody gets a verdict.
     pub fn collect(
         entrants: &'a [Entrant],
-        cases: &'a [Case],
+        cases: &'a [TestCase],
         limits: RunLimits,
+        are_isolated: bool,
         pool: &Pool,
         on_run: &(dyn Fn() + Sync),
     ) -> io::Result<Self> {
-        let attempts: Vec<_> = (0..entrants.len() * cases.len()).map(|_| OnceLock::new()).collect();
         let trouble = OnceLock::new();
-        release_freed_memory();
-        pool.start();
-        let mut done = 0;
-        // Two commands in one folder could print each other's answers, so only submissions run side by side.
-        for group in
-            entrants.chunk_by(|_, next| next.program.submission.is_some() || next.failure.is_some())
-        {
-            pool.for_each(group.len() * cases.len(), &|index| {
-                if trouble.get().is_none() {
-                    match attempt(&group[index / cases.len()], &cases[index % cases.len()], limits)
-                    {
-                        Ok(attempt) => _ = attempts[done + index].set(attempt),
-                        Err(error) => _ = trouble.set(error),
-                    }
-                    on_run();
+        let run = |&(entrant, case): &(&Entrant, &TestCase)| {
+            if trouble.get().is_some() {
+                return TestResult::default();
+            }
+            let result = case.run(entrant, limits, &Counters::default(), &TestResult::default());
+            on_run();
+            result.unwrap_or_else(|error| {
+                let failure = TestResult::without_run(Verdict::RuntimeError, error.to_string());
+                if !is_programs_fault(&error) {
+                    let _ = trouble.set(error);
                 }
-            });
-            done += group.len() * cases.len();
+                failure
+            })
+        };
+        release_freed_memory();
+        let mut results = Vec::new();
+        for group in entrants.chunks(if are_isolated { usize::MAX } else { 1 }) {
+            let pairs: Vec<_> = group
+                .iter()
+                .flat_map(|entrant| cases.iter().map(move |case| (entrant, case)))
+                .collect();
+            results.extend(pool.map(&pairs, run));
         }
-        let attempts = attempts.into_iter().filter_map(OnceLock::into_inner).collect();
-        trouble.into_inner().map_or(Ok(Self { entrants, cases, attempts }), Err)
+        match trouble.into_inner() {
+            Some(error) => Err(error),
+            None => Ok(Self { entrants, cases, results }),
+        }
     }
 
     fn has_moves(&self) -> bool {
-        self.cases[0].has_moves()
+        self.cases[0].judge.expects_moves()
     }
 
     /// The first failure, or else whether any result is undecided.
     pub fn verdict(&self) -> Verdict {
-        self.attempts.iter().map(|it| it.verdict).fold(Verdict::Accepted, Verdict::and)
+        summary(&self.results).verdict
     }
 
     /// The first warning about each program's outputs that pass.
     pub fn remarks(&self) -> impl Iterator<Item = String> {
-        self.by_entrant().filter_map(|(entrant, attempts)| {
-            let (remark, case) =
-                attempts.iter().zip(self.cases).find_map(|(it, case)| Some((it.remark?, case)))?;
-            Some(format!("{} on {}: {remark}", printable(&entrant.name), case.name))
+        self.by_entrant().filter_map(|(entrant, results)| {
+            let index = results.iter().position(|result| result.remark.is_some())?;
+            let name = printable(&entrant.label.name);
+            Some(format!("{name} on {}: {}", self.cases[index].input.name, results[index].remark?))
         })
     }
 
-    fn by_entrant(&self) -> impl Iterator<Item = (&Entrant, &[Attempt])> {
-        self.entrants.iter().zip(self.attempts.chunks(self.cases.len()))
+    fn by_entrant(&self) -> impl Iterator<Item = (&Entrant, &[TestResult])> {
+        self.entrants.iter().zip(self.results.chunks(self.cases.len()))
     }
 
-    fn results(&self) -> impl Iterator<Item = Row<'_>> {
-        self.by_entrant().flat_map(|(entrant, attempts)| {
-            self.cases.iter().zip(attempts).map(|(case, attempt)| {
-                Row::new(entrant, &case.name, std::slice::from_ref(case), attempt)
-            })
-        })
+    /// A result on these cases as it is exported. `file` is empty for a summary.
+    fn exported(
+        &self,
+        label: &Label,
+        file: &str,
+        cases: &[TestCase],
+        result: &TestResult,
+    ) -> Value {
+        let scenarios = scenarios_in(cases);
+        let sample = result.samples.first().cloned().unwrap_or_default();
+        let mut row = json!({
+            "command": label.command,
+            "file": file,
+            "verdict": result.verdict,
+            "detail": result.detail,
+            "scenarios": scenarios,
+            "scenarios_right": result.right,
+            "cpu_seconds": sample.cpu_seconds,
+            "wall_seconds": sample.wall_seconds,
+            "peak_memory_bytes": sample.peak_bytes.unwrap_or(0),
+        });
+        if self.has_moves() {
+            let earnings = result.earnings;
+            row["cost"] = json!(earnings.has_any.then_some(earnings.cost));
+            row["optimum"] =
+                json!(cases.iter().map(|case| case.judge.total_optimum()).sum::<Option<u64>>());
+            row["credit"] = json!(credit(result, scenarios));
+            row["optimum_of_won"] =
+                json!((earnings.has_any && !earnings.is_open).then_some(earnings.optimum));
+        }
+        if self.entrants.iter().any(|entrant| entrant.label.entry.is_some()) {
+            row["entry"] = json!(label.entry);
+        }
+        row["name"] = json!(label.name);
+        row
     }
 
-    /// A row for each program over all inputs. It has the first failure, and the worst times and memory.
-    fn summaries(&self) -> impl Iterator<Item = Row<'_>> {
-        self.by_entrant().map(|(entrant, attempts)| {
-            let verdict =
-                attempts.iter().map(|it| it.verdict).fold(Verdict::Accepted, Verdict::and);
-            let mut total = Attempt::new(verdict, String::new());
-            for Attempt { usage, right, spending, .. } in attempts {
-                total.right += right;
-                total.spending.add(*spending);
-                total.usage.cpu = total.usage.cpu.max(usage.cpu);
-                total.usage.wall = total.usage.wall.max(usage.wall);
-                total.usage.peak_bytes = total.usage.peak_bytes.max(usage.peak_bytes);
+    fn exported_results(&self) -> Vec<Value> {
+        let mut rows = Vec::new();
+        for (entrant, results) in self.by_entrant() {
+            for (case, result) in self.cases.iter().zip(results) {
+                rows.push(self.exported(
+                    &entrant.label,
+                    &case.input.name,
+                    std::slice::from_ref(case),
+                    result,
+                ));
             }
-            Row::new(entrant, "", self.cases, &total)
-        })
+        }
+        rows
     }
 
-    /// A row for each program: its name, its totals, and a cell for each test.
-    fn grid(&self) -> Table {
-        let results: Vec<_> = self.results().collect();
-        let row = |(total, results): (Row, &[Row])| {
-            let passed = results.iter().filter(|it| it.verdict == Verdict::Accepted).count();
-            let mut cells = vec![
-                total.name.into(),
-                format!("{passed}/{}", results.len()),
-                percent(total.scenarios_right, total.scenarios),
-            ];
-            cells.extend(
-                total
-                    .costs
-                    .map(|costs| costs.credit.map_or("-".into(), |credit| format!("{credit:.3}"))),
-            );
-            cells.push(format!("{:.2} s", total.cpu_seconds));
-            cells.into_iter().chain(results.iter().map(Row::cell)).collect()
-        };
-        let totals = ["program", "tests", "scenarios"]
-            .into_iter()
-            .chain(self.has_moves().then_some("credit"))
-            .chain(["worst CPU"]);
-        let heading = totals.map(String::from).chain(self.short_names()).collect();
-        Table::of_texts(heading, self.summaries().zip(results.chunks(self.cases.len())).map(row))
-    }
-
-    /// The tests' names, without their folder if they share one.
-    fn short_names(&self) -> Vec<String> {
-        let paths: Vec<_> = self.cases.iter().map(|case| Path::new(&case.name)).collect();
-        let folder = paths[0]
-            .parent()
-            .filter(|&folder| paths.iter().all(|path| path.parent() == Some(folder)));
-        paths
-            .iter()
-            .map(|&path| {
-                folder
-                    .and_then(|it| path.strip_prefix(it).ok())
-                    .unwrap_or(path)
-                    .display()
-                    .to_string()
+    fn exported_summaries(&self) -> Vec<Value> {
+        self.by_entrant()
+            .map(|(entrant, results)| {
+                self.exported(&entrant.label, "", self.cases, &summary(results))
             })
             .collect()
     }
 
-    fn totals(&self, grid: &Table) -> Table {
-        grid.select(|column, _| column < grid.headings.len() - self.cases.len())
+    fn total_headings(&self) -> Vec<String> {
+        let credit = if self.has_moves() { &["credit"][..] } else { &[] };
+        [&["tests", "scenarios"], credit, &["worst CPU"]]
+            .concat()
+            .into_iter()
+            .map(String::from)
+            .collect()
+    }
+
+    fn total_cells(&self, results: &[TestResult]) -> Vec<String> {
+        let total = summary(results);
+        let scenarios = scenarios_in(self.cases);
+        let passed = results.iter().filter(|result| result.is_accepted()).count();
+        let mut cells =
+            vec![format!("{passed}/{}", results.len()), percent(total.right, scenarios)];
+        if self.has_moves() {
+            cells.push(
+                credit(&total, scenarios).map_or("-".into(), |credit| format!("{credit:.3}")),
+            );
+        }
+        cells.push(format!("{:.2} s", total.samples[0].cpu_seconds));
+        cells
+    }
+
+    /// A row for each program, with its totals and, if `with_tests`, a cell for each test.
+    fn table(&self, with_tests: bool) -> Table {
+        let has_entries = self.entrants.iter().any(|entrant| entrant.label.entry.is_some());
+        let mut headings = [vec!["program".into()], self.total_headings()].concat();
+        if with_tests {
+            headings.extend(self.short_names());
+        }
+        if has_entries {
+            headings.push("entry".into());
+        }
+        let row = |(entrant, results): (&Entrant, &[TestResult])| {
+            let mut cells = [vec![entrant.label.name.clone()], self.total_cells(results)].concat();
+            if with_tests {
+                cells.extend(
+                    results.iter().zip(self.cases).map(|(result, case)| cell(result, case)),
+                );
+            }
+            if has_entries {
+                cells.push(entrant.label.entry.clone().unwrap_or("-".into()));
+            }
+            cells
+        };
+        Table::of_texts(headings, self.by_entrant().map(row))
+    }
+
+    /// The tests' names, without their folder if they share one.
+    fn short_names(&self) -> Vec<String> {
+        let paths: Vec<_> = self.cases.iter().map(|case| Path::new(&case.input.name)).collect();
+        let shares_folder = paths.iter().all(|path| path.parent() == paths[0].parent());
+        let shorten = |path: &&Path| match path.file_name() {
+            Some(name) if shares_folder => name.display().to_string(),
+            _ => path.display().to_string(),
+        };
+        paths.iter().map(shorten).collect()
+    }
+
+    fn failure_lines(&self, entrant: &Entrant, results: &[TestResult]) -> String {
+        let name = full_name(&entrant.label);
+        let mut text: String = entrant
+            .omissions
+            .iter()
+            .map(|omission| format!("note on {name}: {omission}\n"))
+            .collect();
+        if let Err(failure) = &entrant.runner {
+            return text + &format!("{} {name}: {}\n", failure.verdict.code(), failure.detail);
+        }
+        for Finding { input, result, alike } in different_failures(self.cases, results) {
+            let others = if alike > 0 {
+                format!(" and {}", counted(alike, "more input"))
+            } else {
+                String::new()
+            };
+            text += &format!(
+                "{} {name} on {}{others}: {}\n",
+                result.verdict.code(),
+                input.name,
+                result.detail
+            );
+        }
+        text
     }
 
     /// The table, and each program's different failures.
     pub fn to_text(&self) -> String {
-        let grid = self.grid();
-        let mut text = grid.to_text();
+        let mut text = self.table(true).to_text();
         if text.lines().any(|line| line.chars().count() > PAGE_WIDTH) {
-            text = self.totals(&grid).to_text();
+            text = self.table(false).to_text();
         } else if self.has_moves() {
-            text += "\nA cell gives the verdict, the optimum over the cost, and the credit.\n";
+            text += "\nA cell gives the verdict, the optimum over the cost of the boards won, and the credit.\n";
         }
-        let mut failures = String::new();
-        for (entrant, attempts) in self.by_entrant() {
-            for omission in entrant.omissions() {
-                failures += &format!("note on {}: {omission}\n", printable(&entrant.name));
-            }
-            if let Some(Attempt { verdict, detail, .. }) = &entrant.failure {
-                failures += &format!("{} {}: {detail}\n", verdict.code(), printable(&entrant.name));
-                continue;
-            }
-            for Finding { case, attempt, alike } in different_failures(self.cases, attempts) {
-                let others = if alike > 0 {
-                    format!(" and {}", counted(alike, "more input"))
-                } else {
-                    String::new()
-                };
-                failures += &format!(
-                    "{} {} on {}{others}: {}\n",
-                    attempt.verdict.code(),
-                    printable(&entrant.name),
-                    case.name,
-                    attempt.detail
-                );
-            }
-        }
+        let failures: String = self
+            .by_entrant()
+            .map(|(entrant, results)| self.failure_lines(entrant, results))
+            .collect();
         if failures.is_empty() { text } else { format!("{text}\n{failures}") }
     }
 
     /// A Markdown page for each program.
     pub fn feedback(&self) -> Result<Vec<String>, Error> {
-        let totals = self.totals(&self.grid()).select(|column, _| column > 0);
-        let results: Vec<_> = self.results().collect();
         let names = self.short_names();
         let heading = if self.has_moves() { "verdict, optimum/cost, credit" } else { "verdict" };
         let mut pages = Vec::new();
-        for (index, ((entrant, attempts), rows)) in
-            self.by_entrant().zip(results.chunks(self.cases.len())).enumerate()
-        {
-            let totals =
-                Table { headings: totals.headings.clone(), rows: vec![totals.rows[index].clone()] };
-            let lines = names.iter().zip(rows).map(|(name, row)| vec![name.clone(), row.cell()]);
-            let results = Table::of_texts(vec!["input".into(), heading.into()], lines);
-            pages.push(page(
-                entrant,
-                &totals,
-                &results,
-                &different_failures(self.cases, attempts),
-            )?);
+        for (entrant, results) in self.by_entrant() {
+            let totals = Table::of_texts(self.total_headings(), [self.total_cells(results)]);
+            let row = |index: usize| {
+                vec![names[index].clone(), cell(&results[index], &self.cases[index])]
+            };
+            let by_test =
+                Table::of_texts(vec!["input".into(), heading.into()], (0..results.len()).map(row));
+            pages.push(page(entrant, &totals, &by_test, &different_failures(self.cases, results))?);
         }
         Ok(pages)
     }
@@ -305,18 +326,18 @@ impl<'a> Grades<'a> {
 
 impl Export for Grades<'_> {
     fn to_json(&self) -> String {
-        let results: Vec<_> = self.results().collect();
-        let programs: Vec<_> = self.summaries().collect();
-        json_document(
-            json!({ "machine": Machine::this(), "results": results, "programs": programs }),
-        )
+        json_document(json!({
+            "machine": Machine::this(),
+            "results": self.exported_results(),
+            "programs": self.exported_summaries(),
+        }))
     }
 
     fn to_csv(&self) -> String {
-        Table::of(self.results().chain(self.summaries())).to_csv()
+        Table::of([self.exported_results(), self.exported_summaries()].concat()).to_csv()
     }
 
     fn to_markdown(&self) -> String {
-        self.grid().to_markdown()
+        self.table(true).to_markdown()
     }
 }

@@ -1,7 +1,11 @@
 //! `grade`: many programs on many inputs.
 
-pub(super) mod build;
+mod build;
+pub(super) mod class;
+mod entry;
 mod failures;
 pub(super) mod feedback;
 pub(super) mod grades;
-pub(super) mod language;
+mod language;
+pub(super) mod test_files;
+mod toolchains;

@@ -43,21 +43,16 @@ impl Table {
 
     /// The columns for which `is_wanted` holds, given their index and their heading.
     pub fn select(&self, is_wanted: impl Fn(usize, &str) -> bool) -> Self {
-        let wanted: Vec<_> =
-            (0..self.headings.len()).filter(|&it| is_wanted(it, &self.headings[it])).collect();
-        Self {
-            headings: wanted.iter().map(|&it| self.headings[it].clone()).collect(),
-            rows: self
-                .rows
-                .iter()
-                .map(|row| wanted.iter().map(|&it| row[it].clone()).collect())
-                .collect(),
-        }
+        let mut wanted: Vec<_> = (0..self.headings.len()).collect();
+        wanted.retain(|&column| is_wanted(column, &self.headings[column]));
+        let headings = wanted.iter().map(|&column| self.headings[column].clone()).collect();
+        let cells = |row: &Vec<Value>| wanted.iter().map(|&column| row[column].clone()).collect();
+        Self { headings, rows: self.rows.iter().map(cells).collect() }
     }
 
     /// Replaces a column of objects by a column for each of these fields, whose heading starts with `prefix`.
     pub fn split_column(&mut self, heading: &str, prefix: &str, fields: &[&str]) {
-        let Some(column) = self.headings.iter().position(|it| it == heading) else { return };
+        let Some(column) = self.headings.iter().position(|other| other == heading) else { return };
         self.headings
             .splice(column..=column, fields.iter().map(|field| format!("{prefix}{field}")));
         for row in &mut self.rows {
@@ -92,7 +87,8 @@ impl Table {
         };
         let rows = self.rows.iter().map(|row| row.iter().map(cell).collect());
         let mut writer = csv::Writer::from_writer(Vec::new());
-        for row in std::iter::once(self.headings.clone()).chain(rows) {
+        let headings: Vec<_> = self.headings.iter().map(|heading| csv_text(heading)).collect();
+        for row in std::iter::once(headings).chain(rows) {
             writer.write_record(row).expect("rows of one length, written to memory");
         }
         let text = String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned();
@@ -113,9 +109,14 @@ impl Table {
 
 /// A line of printable text, with its markup escaped.
 pub(crate) fn markdown_text(text: &str) -> String {
-    let escape =
-        |it: char| "\\`*_[]<>|&~$!#@:".contains(it).then_some('\\').into_iter().chain([it]);
-    text.chars().flat_map(escape).collect()
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if "\\`*_[]<>|&~$!#@:".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
 }
 
 /// The rows in aligned columns. The cells must be printable.
@@ -134,10 +135,15 @@ pub(crate) fn aligned(rows: &[Vec<String>]) -> String {
 pub(crate) fn json_document(mut document: Value) -> String {
     document["format"] = FORMAT.into();
     // JSON itself escapes only the controls below the space, and leaves DEL and the C1 controls raw.
-    let escape = |it: char| {
-        if it.is_control() && it != '\n' { format!("\\u{:04x}", u32::from(it)) } else { it.into() }
-    };
-    format!("{document:#}\n").chars().map(escape).collect()
+    let mut text = String::new();
+    for character in format!("{document:#}\n").chars() {
+        if character.is_control() && character != '\n' {
+            text += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            text.push(character);
+        }
+    }
+    text
 }
 
 /// A text as a CSV cell that a spreadsheet does not run as a formula. Only line feeds stay raw.

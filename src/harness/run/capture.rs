@@ -43,10 +43,12 @@ impl Capture {
                 };
                 let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
                 kept.extend_from_slice(&buffer[..count]);
-                match (keep, kept.len().saturating_sub(limit)) {
-                    (Keep::Start, _) => kept.truncate(limit),
-                    (Keep::BothEnds, 0) => {}
-                    (Keep::BothEnds, surplus) => drop(kept.drain(limit / 2..limit / 2 + surplus)),
+                let surplus = kept.len().saturating_sub(limit);
+                match keep {
+                    Keep::BothEnds if surplus > 0 => {
+                        drop(kept.drain(limit / 2..limit / 2 + surplus))
+                    }
+                    _ => kept.truncate(limit),
                 }
             }
             // The pipe goes first, so that whoever waits finds its descriptor free.

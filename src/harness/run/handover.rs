@@ -30,8 +30,13 @@ impl<'a> Given<'a> {
         Self { stdin: Text::Bytes(bytes), file: Text::Bytes(bytes), file_name }
     }
 
+    /// For a build or a generator, which reads nothing.
+    pub fn nothing() -> Self {
+        Self::bytes(b"", OsStr::new("input"))
+    }
+
     /// A file, so that the program may map it or never read it.
-    pub(crate) fn open_stdin(&self) -> io::Result<File> {
+    pub fn open_stdin(&self) -> io::Result<File> {
         match self.stdin {
             Text::File(path) => File::open(path),
             Text::Bytes(bytes) => {
@@ -60,16 +65,17 @@ impl Handover {
         given: &Given,
         output_file: Option<PathBuf>,
     ) -> io::Result<Self> {
-        let [has_input, has_output] =
-            [INPUT, OUTPUT].map(|placeholder| mentions(words, placeholder));
+        let has_input = mentions(words, INPUT);
+        let has_output = mentions(words, OUTPUT);
         if !has_input && !has_output {
             return Ok(Self { words: words.into(), output: output_file, _folder: None });
         }
         let folder = TempFolder::create()?;
-        let (boards, output) = (folder.path().join("input"), folder.path().join("output.txt"));
-        let input = boards.join(given.file_name);
+        let output = folder.path().join("output.txt");
+        let input_folder = folder.path().join("input");
+        let input = input_folder.join(given.file_name);
         if has_input {
-            fs::create_dir(boards)?;
+            fs::create_dir(input_folder)?;
             match given.file {
                 Text::File(path) => fs::copy(path, &input).map(drop)?,
                 Text::Bytes(bytes) => fs::write(&input, bytes)?,
@@ -87,26 +93,23 @@ impl Handover {
         };
         Ok(Self {
             words: words.iter().map(fill).collect(),
-            output: has_output.then_some(output).or(output_file),
+            output: if has_output { Some(output) } else { output_file },
             _folder: Some(folder),
         })
     }
 
     /// The length of the output file, if there is one to judge. Anything but a regular file counts as empty.
     pub fn output_length(&self) -> Option<u64> {
-        Some(
-            self.output
-                .as_ref()?
-                .metadata()
-                .ok()
-                .filter(fs::Metadata::is_file)
-                .map_or(0, |it| it.len()),
-        )
+        match self.output.as_ref()?.metadata() {
+            Ok(metadata) if metadata.is_file() => Some(metadata.len()),
+            _ => Some(0),
+        }
     }
 
     /// The first `limit` bytes of the output file, if there is one to judge.
     pub fn read_output(&self, limit: usize) -> io::Result<Option<Vec<u8>>> {
-        let (Some(path), mut bytes) = (&self.output, Vec::new()) else { return Ok(None) };
+        let Some(path) = &self.output else { return Ok(None) };
+        let mut bytes = Vec::new();
         if self.output_length() > Some(0) {
             match File::open(path) {
                 Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {}

@@ -3,10 +3,11 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
-use super::turns::lock_starting;
+use super::interference::lock_starting;
 use crate::input::display_name;
-use crate::sys::{TempFolder, link_to};
+use crate::sys::{TempFolder, contents, link_to};
 
 /// A larger folder is refused, since it would be copied for every run.
 const MAX_ENTRIES: usize = 10_000;
@@ -26,20 +27,32 @@ pub(crate) struct Submission {
     /// A sentence for each entry that the copies lack.
     pub omissions: Vec<String>,
     /// The copy that `root` lies in, once the submission has been built.
-    _build: Option<WorkingCopy>,
+    _build: Option<Arc<WorkingCopy>>,
 }
 
 /// A copy of a submission, which is removed on drop.
 pub(crate) struct WorkingCopy {
     path: PathBuf,
     /// The copy lies one level down, so that what a run writes to `..` is removed too.
-    _parent: TempFolder,
+    parent: TempFolder,
 }
 
 impl WorkingCopy {
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    /// A folder beside the copy, for the temporary files of a run and the by-products of a build.
+    pub fn scratch_folder(&self) -> PathBuf {
+        self.parent.path().join(".scratch")
+    }
+}
+
+/// Git's history and Python's virtual environments are large, and no run needs a copy of them.
+fn is_left_out(folder: &Path) -> bool {
+    folder.ends_with(".git")
+        || folder.join("pyvenv.cfg").is_file()
+        || folder.join("conda-meta").is_dir()
 }
 
 /// Where a link leads, even if nothing is there yet.
@@ -61,41 +74,38 @@ fn destination(link: &Path) -> io::Result<PathBuf> {
 impl Submission {
     /// Lists a folder. The error says why it cannot be graded.
     pub fn open(folder: &Path) -> Result<Self, String> {
-        let unreadable =
-            |path: &Path, error| format!("cannot read {}: {error}", display_name(path));
         let root =
-            folder.canonicalize().map_err(|error| unreadable(Path::new("the folder"), error))?;
+            folder.canonicalize().map_err(|error| format!("cannot read the folder: {error}"))?;
+        let unreadable = |path: &Path, error: &io::Error| {
+            let inner = path.strip_prefix(&root).unwrap_or(path);
+            format!("cannot read {}: {error}", display_name(&Path::new(".").join(inner)))
+        };
         let mut submission =
-            Self { root, entries: Vec::new(), omissions: Vec::new(), _build: None };
+            Self { root: root.clone(), entries: Vec::new(), omissions: Vec::new(), _build: None };
         let mut bytes = 0;
-        let mut folders = vec![PathBuf::from(".")];
-        while let Some(folder) = folders.pop() {
-            let listing = submission.root.join(&folder).read_dir();
-            for entry in listing.map_err(|error| unreadable(&folder, error))? {
-                let name = entry.map_err(|error| unreadable(&folder, error))?.file_name();
-                let path: PathBuf = folder
-                    .join(name)
-                    .components()
-                    .skip_while(|&it| it == Component::CurDir)
-                    .collect();
-                bytes += submission
-                    .add(&path, &mut folders)
-                    .map_err(|error| unreadable(&path, error))?;
-                if submission.entries.len() > MAX_ENTRIES {
-                    return Err(format!(
-                        "it has more than {MAX_ENTRIES} files and folders, the limit"
-                    ));
-                } else if bytes > MAX_BYTES {
-                    return Err(format!("it holds more than {} MiB, the limit", MAX_BYTES >> 20));
-                }
+        let walk = contents(&root).into_iter();
+        for entry in
+            walk.filter_entry(|entry| !entry.file_type().is_dir() || !is_left_out(entry.path()))
+        {
+            let entry = entry.map_err(|error| match (error.path(), error.io_error()) {
+                (Some(path), Some(cause)) => unreadable(path, cause),
+                _ => error.to_string(),
+            })?;
+            bytes += submission
+                .add(entry.relative_path())
+                .map_err(|error| unreadable(entry.path(), &error))?;
+            if submission.entries.len() > MAX_ENTRIES {
+                return Err(format!("it has more than {MAX_ENTRIES} files and folders, the limit"));
+            }
+            if bytes > MAX_BYTES {
+                return Err(format!("it holds more than {} MiB, the limit", MAX_BYTES >> 20));
             }
         }
-        submission.omissions.sort();
         Ok(submission)
     }
 
     /// Lists one entry, and returns the bytes that a copy of it takes.
-    fn add(&mut self, path: &Path, folders: &mut Vec<PathBuf>) -> io::Result<u64> {
+    fn add(&mut self, path: &Path) -> io::Result<u64> {
         let original = self.root.join(path);
         let metadata = original.symlink_metadata()?;
         let mut omit =
@@ -105,7 +115,6 @@ impl Submission {
             self.entries.push((path.into(), Kind::File));
             return Ok(metadata.len());
         } else if metadata.is_dir() {
-            folders.push(path.into());
             self.entries.push((path.into(), Kind::Folder));
         } else if !metadata.is_symlink() {
             omit("it is no file, folder or link");
@@ -118,7 +127,7 @@ impl Submission {
     }
 
     /// The submission as a build has left it in a copy.
-    pub fn built_in(&self, copy: WorkingCopy) -> Result<Self, String> {
+    pub fn built_in(&self, copy: Arc<WorkingCopy>) -> Result<Self, String> {
         let mut built = Self::open(copy.path())?;
         built.omissions.extend_from_slice(&self.omissions);
         Ok(Self { _build: Some(copy), ..built })
@@ -145,7 +154,9 @@ impl Submission {
                 Kind::Link(inside) => link_to(&root.join(inside), &target)?,
             }
         }
-        Ok(WorkingCopy { path: root, _parent: parent })
+        let copy = WorkingCopy { path: root, parent };
+        fs::create_dir(copy.scratch_folder())?;
+        Ok(copy)
     }
 }
 

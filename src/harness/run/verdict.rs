@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use crate::sys::Stack;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Verdict {
+    #[default]
     Accepted,
     WrongAnswer,
     TimeLimit,
@@ -36,15 +37,24 @@ impl Verdict {
         matches!(self, Self::TimeLimit | Self::MemoryLimit)
     }
 
-    /// Of two verdicts on parts of a test, the one for the whole: the first failure, or else one that is undecided.
+    /// The verdict on two parts of a test together. The first failure counts, and with none, an
+    /// undecided part.
     pub fn and(self, later: Self) -> Self {
         if self.is_failure() || later == Self::Accepted { self } else { later }
+    }
+}
+
+impl serde::Serialize for Verdict {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.code())
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RunLimits {
     pub cpu: Duration,
+    /// Whether idle time counts against `cpu` too. If not, it has a limit of its own.
+    pub counts_idle_time: bool,
     pub memory_bytes: Option<u64>,
     pub stack_bytes: Option<u64>,
 }
@@ -53,33 +63,29 @@ pub(crate) struct RunLimits {
 const LIFTED_STACK_BYTES: u64 = 512 << 20;
 
 impl RunLimits {
+    /// The limits of a tested program that may take any memory.
+    pub const fn of_cpu(cpu: Duration) -> Self {
+        Self { cpu, counts_idle_time: false, memory_bytes: None, stack_bytes: None }
+    }
+
+    /// The limits of a build or a generator, which gets this long whether it works or sleeps.
+    pub const fn of_tool(time: Duration) -> Self {
+        Self { counts_idle_time: true, ..Self::of_cpu(time) }
+    }
+
     /// With no limit of its own, the stack may take all the memory that is allowed.
     pub fn stack(self) -> Stack {
-        self.stack_bytes.map_or(
-            Stack::Lifted(self.memory_bytes.unwrap_or(0).max(LIFTED_STACK_BYTES)),
-            Stack::Exactly,
-        )
+        match self.stack_bytes {
+            Some(bytes) => Stack::Exactly(bytes),
+            None => Stack::Lifted(self.memory_bytes.unwrap_or(0).max(LIFTED_STACK_BYTES)),
+        }
     }
 
-    /// The limit on wall time. Time in which the program runs or waits for a core does not count, so a busy
-    /// machine causes no time-out.
+    /// The limit on wall time. Waiting for a core never counts, so a busy machine causes no time-out.
     pub fn wall(self) -> Duration {
+        if self.counts_idle_time {
+            return self.cpu;
+        }
         self.cpu.saturating_add(self.cpu.max(Duration::from_secs(1)))
-    }
-
-    /// The limit on all wall time, in case the program seems runnable but uses no CPU time that we can see.
-    pub fn hard_wall(self) -> Duration {
-        self.wall().saturating_mul(20)
-    }
-}
-
-/// The most output that is accepted, given the length of the right output.
-pub(crate) fn max_output_bytes(answer_bytes: usize) -> usize {
-    (1 << 20) + 4 * answer_bytes
-}
-
-impl serde::Serialize for Verdict {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.code())
     }
 }

@@ -11,8 +11,6 @@ const FAMILIES_PER_NICHE: usize = 3;
 const WIDEST: usize = 32;
 /// At each of these shares of the climb, that number is halved.
 const HALVINGS: [f64; 5] = [0.3, 0.4, 0.5, 0.7, 0.9];
-/// A cost must be this many times another to count as higher than it, beyond the noise.
-const MARGIN: f64 = 1.03;
 
 /// The scenarios whose depths are within a factor of about √2, or those with no solution.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +26,8 @@ impl Niche {
 pub(crate) struct Costed<S> {
     pub scenario: S,
     pub cost: f64,
+    /// How long it takes to measure.
+    pub seconds: f64,
     pub niche: Niche,
     /// The number of the starting scenario that it comes from.
     pub family: usize,
@@ -36,27 +36,29 @@ pub(crate) struct Costed<S> {
 pub(super) struct Climb<S> {
     /// The costliest scenario of each of a niche's best families, the costliest first.
     pub best: Vec<Costed<S>>,
-    /// Measuring a scenario takes its cost, but at least this.
-    least_effort: f64,
+    /// A cost must be this many times another to count as higher.
+    margin: f64,
 }
 
 impl<S: Clone> Climb<S> {
-    pub fn new(least_effort: f64) -> Self {
-        Self { best: Vec::new(), least_effort }
+    pub fn new(margin: f64) -> Self {
+        Self { best: Vec::new(), margin }
     }
 
-    /// A scenario to change. As `progress` goes from 0 to 1, the choice narrows to the very best. A cheap one is chosen more
-    /// often, so that all get about the same time.
+    /// A scenario to change. As `progress` goes from 0 to 1, the choice narrows to the very best. A
+    /// quick one is chosen more often, so that all get about the same time.
     pub fn parent(&self, progress: f64, rng: &mut Rng) -> Option<Costed<S>> {
         let halvings = HALVINGS.iter().filter(|&&share| share <= progress).count();
         let candidates = &self.best[..self.best.len().min(WIDEST >> halvings)];
-        let weight = |it: &Costed<S>| 1.0 / it.cost.max(self.least_effort);
-        let mut left = candidates.iter().map(weight).sum::<f64>() * rng.below(1000) as f64 / 1000.0;
-        let chosen = candidates.iter().find(|it| {
-            left -= weight(it);
-            left < 0.0
-        });
-        chosen.cloned()
+        let total_weight: f64 = candidates.iter().map(|candidate| candidate.seconds.recip()).sum();
+        let mut left = total_weight * rng.below(1000) as f64 / 1000.0;
+        for candidate in candidates {
+            left -= candidate.seconds.recip();
+            if left < 0.0 {
+                return Some(candidate.clone());
+            }
+        }
+        None
     }
 
     /// The place of the scenario that this one must beat: its family's in its niche, or else the last of a full niche.
@@ -67,26 +69,56 @@ impl<S: Clone> Climb<S> {
         relative.or_else(|| places.nth(FAMILIES_PER_NICHE - 1))
     }
 
-    /// A record must be measured again before it is believed.
     pub fn is_record(&self, found: &Costed<S>) -> bool {
-        self.rival(found).is_none_or(|place| found.cost > self.best[place].cost * MARGIN)
+        self.rival(found).is_none_or(|place| found.cost > self.best[place].cost * self.margin)
     }
 
-    /// Keeps a record. A scenario that is about as costly as its family's best takes that one's place, which lets the climb cross
-    /// level ground. It inherits the cost to beat, so that many small losses do not add up.
+    /// Keeps a record. A scenario that is about as costly as its family's best takes that one's
+    /// place, which lets the climb cross a plateau. It inherits the cost to beat, so that many small
+    /// losses do not add up.
     pub fn offer(&mut self, found: Costed<S>) {
         let rival = self.rival(&found);
         if self.is_record(&found) {
             if let Some(place) = rival {
                 self.best.remove(place);
             }
-            self.best.insert(self.best.partition_point(|it| it.cost >= found.cost), found);
+            let place = self.best.partition_point(|held| held.cost >= found.cost);
+            self.best.insert(place, found);
         } else if let Some(held) = rival.map(|place| &mut self.best[place])
             && held.family == found.family
-            && found.cost * MARGIN >= held.cost
+            && found.cost * self.margin >= held.cost
         {
             held.scenario = found.scenario;
         }
+    }
+}
+
+/// The costliest scenario of each of the costliest groups.
+pub(super) struct Leaders<S> {
+    /// Each with its group, the costliest first.
+    held: Vec<(u64, Costed<S>)>,
+    capacity: usize,
+    pub offered: usize,
+}
+
+impl<S: Clone> Leaders<S> {
+    pub fn new(capacity: usize) -> Self {
+        Self { held: Vec::new(), capacity, offered: 0 }
+    }
+
+    pub fn offer(&mut self, group: u64, found: &Costed<S>) {
+        self.offered += 1;
+        let place = self.held.partition_point(|(_, held)| held.cost >= found.cost);
+        let is_outdone = self.held[..place].iter().any(|(other, _)| *other == group);
+        if place < self.capacity && !is_outdone {
+            self.held.retain(|(other, _)| *other != group);
+            self.held.insert(place, (group, found.clone()));
+            self.held.truncate(self.capacity);
+        }
+    }
+
+    pub fn take(&mut self) -> Vec<Costed<S>> {
+        self.held.drain(..).map(|(_, leader)| leader).collect()
     }
 }
 
@@ -95,7 +127,7 @@ mod tests {
     use super::*;
     use crate::api::depth_of;
     use crate::api::{Registered, Solver};
-    use crate::harness::stress::exchange::batch_text;
+    use crate::harness::stress::exchange::judge_input;
     use crate::input::Input;
     use crate::mari::puzzle::Mari;
     use crate::maze::puzzle::Mazes;
@@ -112,10 +144,16 @@ mod tests {
         let request = Request { seed, sizes: vec![(size, most..=most)], ..Request::default() };
         let costed = |scenario: P::Scenario, family| {
             let depth = depth_of::<P>(&scenario);
-            Costed { scenario, cost: depth.unwrap_or(0) as f64, niche: Niche::of(depth), family }
+            Costed {
+                scenario,
+                cost: depth.unwrap_or(0) as f64,
+                seconds: 1.0,
+                niche: Niche::of(depth),
+                family,
+            }
         };
         let random: Vec<_> = (0..steps).filter_map(|index| P::nth(&request, index)).collect();
-        let mut climb = Climb::new(100.0);
+        let mut climb = Climb::new(1.0);
         let surveyed = steps / 4;
         for (family, scenario) in random.iter().enumerate().take(surveyed as usize) {
             climb.offer(costed(scenario.clone(), family));
@@ -132,10 +170,8 @@ mod tests {
             }
         }
         for found in &climb.best {
-            let input = Input::from_bytes(
-                "found",
-                batch_text::<P>(std::slice::from_ref(&found.scenario)).input,
-            );
+            let input =
+                Input::from_bytes("found", judge_input::<P>(std::slice::from_ref(&found.scenario)));
             let solver = Solver::new().on_warning(|finding| panic!("{finding}"));
             solver.open(input).unwrap().validate(None).unwrap();
         }
@@ -161,6 +197,7 @@ mod tests {
             Costed {
                 scenario: place,
                 cost,
+                seconds: cost,
                 family,
                 niche: Niche::of(Some(if place >= 100 { 30 } else { 1 })),
             }
@@ -178,10 +215,24 @@ mod tests {
     }
 
     #[test]
+    fn each_group_has_one_leader() {
+        let mut leaders = Leaders::new(2);
+        for (group, cost) in [(1, 5.0), (1, 9.0), (2, 3.0), (1, 8.0), (3, 4.0), (2, 1.0)] {
+            leaders.offer(
+                group,
+                &Costed { scenario: group, cost, seconds: 1.0, niche: Niche::of(None), family: 0 },
+            );
+        }
+        let kept: Vec<_> =
+            leaders.take().iter().map(|leader| (leader.scenario, leader.cost)).collect();
+        assert_eq!(kept, [(1, 9.0), (3, 4.0)]);
+    }
+
+    #[test]
     fn noise_within_the_margin_neither_raises_nor_lowers_the_cost_to_beat() {
-        let mut climb = Climb::new(1.0);
+        let mut climb = Climb::new(1.03);
         for (scenario, cost) in [('a', 100.0), ('b', 102.0), ('c', 98.0), ('d', 96.0)] {
-            climb.offer(Costed { scenario, cost, niche: Niche::of(None), family: 0 });
+            climb.offer(Costed { scenario, cost, seconds: 1.0, niche: Niche::of(None), family: 0 });
         }
         assert_eq!((climb.best[0].scenario, climb.best[0].cost), ('c', 100.0));
     }

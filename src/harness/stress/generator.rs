@@ -1,14 +1,14 @@
 //! Inputs that the user brings: a file, or what a generator prints.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io;
-use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::api::{Registered, Solver};
 use crate::error::Error;
-use crate::harness::run::attempt::last_errors;
+use crate::harness::report::excerpt::error_summary;
+use crate::harness::run::execution::{Execution, RunRequest, Runner};
 use crate::harness::run::handover::{Given, mentions};
 use crate::harness::run::program::Program;
 use crate::harness::run::verdict::{RunLimits, Verdict};
@@ -18,21 +18,8 @@ use crate::puzzle::StressTest;
 const SEED: &str = "{seed}";
 /// Every language reads a seed below this as an `int`.
 const SEED_BOUND: u64 = 1 << 31;
-const LIMITS: RunLimits =
-    RunLimits { cpu: Duration::from_secs(30), memory_bytes: None, stack_bytes: None };
+const LIMITS: RunLimits = RunLimits::of_tool(Duration::from_secs(30));
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
-
-pub(crate) fn scenarios_of<P: Registered>(
-    solver: &Solver,
-    input: Input,
-) -> Result<Vec<P::Scenario>, Error> {
-    let mut scenarios = Vec::new();
-    solver.open(input)?.batches::<P>(&mut |batch| {
-        scenarios.extend(batch.into_iter().map(|(_, scenario)| scenario));
-        Ok(ControlFlow::Continue(()))
-    })?;
-    Ok(scenarios)
-}
 
 /// Why `validate` would refuse these scenarios as judge text, if it would.
 pub(crate) fn breach_of_statement<P: Registered>(
@@ -42,8 +29,9 @@ pub(crate) fn breach_of_statement<P: Registered>(
     if scenarios.is_empty() {
         return Ok(Some("it has no scenario".into()));
     }
-    let (options, mut text) = (P::Options::default(), Vec::new());
-    if scenarios.iter().any(|it| P::write(it, &options, &mut text).is_err()) {
+    let options = P::Options::default();
+    let mut text = Vec::new();
+    if scenarios.iter().any(|scenario| P::write(scenario, &options, &mut text).is_err()) {
         return Ok(Some("the judge's format cannot hold it".into()));
     }
     text.extend_from_slice(P::terminator(&options));
@@ -59,33 +47,29 @@ type Reader<S> = dyn Fn(Input) -> Result<Vec<S>, Error> + Sync;
 
 /// The command of `stress --gen`.
 pub(crate) struct Generator<P: StressTest> {
-    words: Vec<OsString>,
+    program: Program,
     read: Box<Reader<P::Scenario>>,
 }
 
 impl<P: StressTest + Registered> Generator<P> {
     /// `solver` says how to read its output. A program that prints moves may get boards beyond the statement.
-    pub fn new(
-        words: Vec<OsString>,
-        solver: Solver,
-        keeps_to_statement: bool,
-    ) -> Result<Self, Error> {
-        if !mentions(&words, SEED) {
+    pub fn new(program: Program, solver: Solver, keeps_to_statement: bool) -> Result<Self, Error> {
+        if !mentions(&program.words, SEED) {
             return Err(Error::Invalid(format!(
                 "the command of --gen needs {SEED}, so that its inputs differ and can be made again"
             )));
         }
         let solver = solver.threads(1).on_warning(drop);
         let read = move |input| {
-            let scenarios = scenarios_of::<P>(&solver, input)?;
-            let breach = if keeps_to_statement || scenarios.is_empty() {
-                breach_of_statement::<P>("output", &scenarios)?
-            } else {
-                None
-            };
-            breach.map_or(Ok(scenarios), |breach| Err(Error::Invalid(breach)))
+            let scenarios = solver.open(input)?.collect::<P>()?;
+            if (keeps_to_statement || scenarios.is_empty())
+                && let Some(breach) = breach_of_statement::<P>("output", &scenarios)?
+            {
+                return Err(Error::Invalid(breach));
+            }
+            Ok(scenarios)
         };
-        Ok(Self { words, read: Box::new(read) })
+        Ok(Self { program, read: Box::new(read) })
     }
 }
 
@@ -100,20 +84,41 @@ pub(super) fn blame(seed: u64, fault: &str) -> io::Error {
 }
 
 impl<P: StressTest> Generator<P> {
-    pub(super) fn run(&self, seed: u64) -> io::Result<Vec<P::Scenario>> {
+    /// The generator is stopped once its input `is_unwanted`.
+    pub(super) fn run(
+        &self,
+        seed: u64,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> io::Result<Vec<P::Scenario>> {
         let fill = |word: &OsString| word.to_string_lossy().replace(SEED, &seed.to_string()).into();
-        let program = Program::new(self.words.iter().map(fill).collect(), "the generator", drop);
-        let nothing = Given::bytes(b"", OsStr::new("input"));
-        // A generator may write a file of a fixed name, as a program may.
-        let attempt = || {
-            let run = program.run(&nothing, LIMITS, MAX_OUTPUT_BYTES, &|| false)?;
-            if run.verdict != Verdict::Accepted {
-                return Ok(Err(format!("it {}{}", run.detail, last_errors(&run.errors))));
-            }
-            Ok((self.read)(Input::from_bytes("output", run.output))
-                .map_err(|error| format!("its output is not valid: {error}")))
+        let program = Program {
+            words: self.program.words.iter().map(fill).collect(),
+            ..self.program.clone()
         };
-        let verdict_of = |result: &Result<_, _>| result.is_err().then_some(Verdict::WrongAnswer);
-        program.turns.take(attempt, verdict_of)?.map_err(|fault| blame(seed, &fault))
+        // The runner may repeat a run that others have disturbed, so it has the output read.
+        let scenarios = std::cell::Cell::new(Vec::new());
+        let check_output = &|run: &mut Execution| {
+            if run.verdict != Verdict::Accepted {
+                run.detail = format!("it {}{}", run.detail, error_summary(&run.errors));
+                return;
+            }
+            match (self.read)(Input::from_bytes("output", std::mem::take(&mut run.output))) {
+                Ok(read) => scenarios.set(read),
+                Err(error) => {
+                    run.verdict = Verdict::WrongAnswer;
+                    run.detail = format!("its output is not valid: {error}");
+                }
+            }
+        };
+        let request = RunRequest {
+            is_unwanted,
+            check_output,
+            ..RunRequest::new(Given::nothing(), LIMITS, MAX_OUTPUT_BYTES)
+        };
+        let run = program.run(&request)?;
+        if run.verdict != Verdict::Accepted {
+            return Err(blame(seed, &run.detail));
+        }
+        Ok(scenarios.take())
     }
 }

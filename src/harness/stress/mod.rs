@@ -3,6 +3,7 @@
 mod climb;
 pub(super) mod examine;
 pub(super) mod exchange;
+pub(super) mod finds;
 pub(super) mod generator;
 pub(super) mod package;
 pub(super) mod rounds;

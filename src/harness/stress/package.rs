@@ -5,11 +5,9 @@ use std::time::Duration;
 use ahash::AHashSet;
 use uuid::Uuid;
 
-use super::exchange::{BatchText, batch_text};
-use super::suite::{Suite, SuiteFile, is_test_name};
+use super::suite::{Suite, SuiteFile, Test, is_test_name};
 use crate::api::{PuzzleKind, read_all};
-use crate::puzzle::{Problem, Size, StressTest};
-use crate::text::counted;
+use crate::puzzle::{Problem, StressTest};
 
 /// The version of the problem package format. problemtools reads only the first, and BAPCtools only the second.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +44,7 @@ const TEST_GROUPS: [&str; 3] =
     ["data/test_group.yaml", "data/sample/test_group.yaml", "data/secret/test_group.yaml"];
 
 /// A statement as plain text. This knows only the LaTeX that our statements use.
-fn plain_statement(problem: &Problem, sample: &BatchText) -> String {
+fn plain_statement(problem: &Problem, sample: &Test) -> String {
     const SPELLINGS: [(&str, &str); 12] = [
         ("\\begin{itemize}", ""),
         ("\\end{itemize}", ""),
@@ -79,7 +77,7 @@ fn settings<P: StressTest>(
     time_limit: Duration,
 ) -> Vec<(&'static str, String)> {
     let uuid =
-        suite.tests.iter().fold(NAMESPACE, |so_far, test| Uuid::new_v5(&so_far, &test.text.input));
+        suite.tests.iter().fold(NAMESPACE, |so_far, test| Uuid::new_v5(&so_far, &test.input));
     let common = format!(
         "name: \"{}\"\nuuid: {uuid}\nlicense: permission\nrights_owner: The setters of this problem\n",
         P::PROBLEM.title
@@ -120,32 +118,22 @@ fn settings<P: StressTest>(
     }
 }
 
-/// What an input has more of than a package's statement promises, in words.
-pub(crate) fn excess_over_package<P: StressTest>(input: &[P::Scenario]) -> Option<String> {
-    const MOST_SCENARIOS: usize = 70_000;
-    const MOST_PATHS: usize = 600_000;
-    let paths = input.iter().filter_map(|scenario| P::measure(scenario, Size::Paths)).sum();
-    let scenarios = if P::IS_BATCHED { input.len() } else { 1 };
-    let counts = [(scenarios, MOST_SCENARIOS, "scenario"), (paths, MOST_PATHS, "path")];
-    let (count, most, unit) = counts.into_iter().find(|(count, most, _)| count > most)?;
-    Some(format!("{}, but the package's statement promises at most {most}", counted(count, unit)))
-}
-
 /// A program that runs `read_{reader}` on its standard input.
 fn validator(reader: &str) -> String {
     format!("{}\n\nmain(read_{reader})\n", include_str!("../../../data/kattis/validate.py"))
 }
 
 pub(crate) fn package<P: StressTest>(
-    suite: Suite,
+    mut suite: Suite,
     format: PackageFormat,
     time_limit: Duration,
 ) -> Vec<SuiteFile> {
+    suite.tests.retain(|test| test.fits_package);
     let problem = P::PROBLEM;
     let mut sample =
         read_all::<P>(problem.sample.as_bytes(), &P::Options::default()).expect("a tested sample");
     sample.truncate(if P::IS_BATCHED { usize::MAX } else { 1 });
-    let sample = batch_text::<P>(&sample);
+    let sample = Test::new::<P>("sample".into(), String::new(), &sample);
 
     let mut texts = settings::<P>(&suite, format, time_limit);
     texts.push((
@@ -183,9 +171,10 @@ pub(crate) fn package<P: StressTest>(
         ("data/sample/1.ans".into(), sample.answers),
     ]);
     // Tests run in the order of their names, and no input may come twice.
-    for (order, test) in
-        (1..).zip(suite.tests).filter(|(_, test)| inputs.insert(test.text.input.clone()))
-    {
+    for (order, test) in (1..).zip(suite.tests) {
+        if !inputs.insert(test.input.clone()) {
+            continue;
+        }
         let stem = format!("data/secret/{order:03}-{}", test.name);
         files.push(match format {
             PackageFormat::Legacy => {
@@ -195,10 +184,7 @@ pub(crate) fn package<P: StressTest>(
                 (format!("{stem}.yaml"), format!("description: {:?}\n", test.description).into())
             }
         });
-        files.extend([
-            (format!("{stem}.in"), test.text.input),
-            (format!("{stem}.ans"), test.text.answers),
-        ]);
+        files.extend([(format!("{stem}.in"), test.input), (format!("{stem}.ans"), test.answers)]);
     }
     files
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use ahash::AHashMap;
 
 use super::exchange::Exchange;
+
 use super::generator::{Generator, blame, nth_seed};
 use crate::api::meets;
 use crate::error::Error;
@@ -29,6 +30,11 @@ const INDICES_PER_ROUND: u64 = 32;
 
 /// Where a program takes one scenario a run, a trap that was made for one run gives it this many.
 const SINGLES_PER_TRAP: usize = 4;
+/// Those are chosen among this many at its start.
+const CANDIDATES_PER_TRAP: usize = 100;
+
+/// The name that skips every trap.
+const ALL_TRAPS: &str = "traps";
 
 /// One input of a trap. A trap for a puzzle with one scenario an input has several.
 pub(crate) struct TrapInput<S> {
@@ -43,21 +49,40 @@ impl<S> TrapInput<S> {
 }
 
 pub(crate) fn trap_inputs<S>(traps: Vec<Trap<S>>, is_batched: bool) -> Vec<TrapInput<S>> {
-    let split = |trap: Trap<_>| {
+    let mut inputs = Vec::new();
+    for trap in traps.into_iter().map(Arc::new) {
         let count = trap.scenarios.len();
-        let trap = Arc::new(trap);
         let step = if is_batched { count.max(1) } else { 1 };
-        (0..count)
-            .step_by(step)
-            .map(move |first| TrapInput { trap: Arc::clone(&trap), scenarios: first..first + step })
-    };
-    traps.into_iter().flat_map(split).collect()
+        for first in (0..count).step_by(step) {
+            inputs.push(TrapInput { trap: Arc::clone(&trap), scenarios: first..first + step });
+        }
+    }
+    inputs
 }
 
-fn own_text<P: StressTest>(scenario: &P::Scenario) -> Vec<u8> {
-    let mut text = Vec::new();
-    P::write_own_text(scenario, &mut text);
-    text
+/// Refuses a name in `--skip` that no trap has.
+fn check_skipped<S>(skipped: &[&str], traps: &[Trap<S>]) -> Result<(), Error> {
+    let names: Vec<_> = traps.iter().map(|trap| trap.name.as_str()).collect();
+    match skipped.iter().find(|&name| *name != ALL_TRAPS && !names.contains(name)) {
+        Some(name) => Err(Error::Invalid(format!(
+            "cannot skip {}; choose from WA, TLE, RE, MLE, {ALL_TRAPS}, {}",
+            quoted(name.as_bytes()),
+            names.join(", ")
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Leaves out the profiles that cannot meet a request.
+fn keep_possible<P: StressTest>(profiles: &mut Vec<Profile>, request: &Request<P::Options>) {
+    for &profile in Profile::ALL {
+        let request = Request { profile, ..request.clone() };
+        if profiles.contains(&profile)
+            && (P::check_request(&request, 1).is_err() || P::nth(&request, 0).is_none())
+        {
+            profiles.retain(|&other| other != profile);
+        }
+    }
 }
 
 /// Where the input of a round comes from.
@@ -80,8 +105,10 @@ pub(crate) struct Rounds<P: StressTest> {
     /// The number of traps that the user's options leave out.
     pub traps_left_out: usize,
     pub request: Request<P::Options>,
-    /// Whether programs get something else than the judge's input.
-    is_unusual: bool,
+    /// The features of all traps, whether they are skipped or not.
+    pub features: Vec<Arc<Feature<P::Scenario>>>,
+    /// Whether programs get one scenario a run, where the judge would give them many.
+    is_one_by_one: bool,
     profiles: Vec<Profile>,
     unwanted_features: Vec<Arc<Feature<P::Scenario>>>,
 }
@@ -94,93 +121,75 @@ impl<P: StressTest> Rounds<P> {
         skipped: &[&str],
         exchange: &dyn Exchange<P>,
     ) -> Result<Self, Error> {
-        let is_unusual = exchange.is_batched() != P::IS_BATCHED;
         P::check_request(&Request { profile: profile.unwrap_or_default(), ..request.clone() }, 1)?;
         let mut traps = P::traps();
-        if let Some(name) = skipped
-            .iter()
-            .find(|&&name| name != "traps" && traps.iter().all(|trap| trap.name != name))
-        {
-            let names: Vec<_> = traps.iter().map(|trap| &*trap.name).collect();
-            let choices = format!("WA, TLE, RE, MLE, traps, {}", names.join(", "));
-            return Err(Error::Invalid(format!(
-                "cannot skip {}; choose from {choices}",
-                quoted(name.as_bytes())
-            )));
-        }
-        let is_skipped = |trap: &Trap<_>| skipped.contains(&&*trap.name);
-        let can_be_met = |&profile: &Profile| {
-            let request = Request { profile, ..request.clone() };
-            P::check_request(&request, 1).is_ok() && P::nth(&request, 0).is_some()
-        };
+        check_skipped(skipped, &traps)?;
+        let is_skipped = |trap: &Trap<_>| skipped.contains(&trap.name.as_str());
+
+        let is_one_by_one = exchange.is_batched() != P::IS_BATCHED;
         let mut profiles = profile.map_or(ROTATION.into(), |profile| vec![profile]);
-        if !request.sizes.is_empty() || request.solvable.is_some() || is_unusual {
-            let possible: Vec<_> = Profile::ALL
-                .iter()
-                .copied()
-                .filter(|it| profiles.contains(it))
-                .filter(can_be_met)
-                .collect();
-            profiles.retain(|profile| possible.contains(profile));
+        if !request.sizes.is_empty() || request.solvable.is_some() || is_one_by_one {
+            keep_possible::<P>(&mut profiles, &request);
         }
         if profiles.is_empty() {
             return Err(Error::Invalid("found no scenario that meets these options".into()));
         }
-        let unwanted_features = traps
-            .iter()
-            .filter(|trap| is_skipped(trap))
-            .filter_map(|trap| trap.feature.clone())
-            .collect();
         let mut rounds = Self {
             traps: Vec::new(),
             saved: 0,
             generator: None,
             traps_left_out: traps.len(),
             request,
-            is_unusual,
+            features: traps.iter().filter_map(|trap| trap.feature.clone()).collect(),
+            is_one_by_one,
             profiles,
-            unwanted_features,
+            unwanted_features: traps
+                .iter()
+                .filter(|trap| is_skipped(trap))
+                .filter_map(|trap| trap.feature.clone())
+                .collect(),
         };
-        traps.retain(|trap| profile.is_none() && !skipped.contains(&"traps") && !is_skipped(trap));
+        if profile.is_some() || skipped.contains(&ALL_TRAPS) {
+            return Ok(rounds);
+        }
+        traps.retain(|trap| !is_skipped(trap));
         for trap in &mut traps {
-            if is_unusual {
-                let given = trap
-                    .scenarios
-                    .iter()
-                    .take(100)
-                    .filter_map(|scenario| exchange.as_given(scenario));
-                trap.scenarios = given
-                    .filter(|scenario| rounds.allows(&mut scenario.clone()))
-                    .take(SINGLES_PER_TRAP)
-                    .collect();
-            } else {
-                trap.scenarios.retain_mut(|scenario| rounds.allows(scenario));
-            }
+            rounds.keep_allowed(&mut trap.scenarios, exchange);
         }
         rounds.traps_left_out -= traps.iter().filter(|trap| !trap.scenarios.is_empty()).count();
         rounds.traps = trap_inputs(traps, exchange.is_batched());
         Ok(rounds)
     }
 
-    /// Puts saved finds before the traps, as far as the user's options allow their scenarios.
+    /// Leaves a trap the scenarios that the program is to get.
+    fn keep_allowed(&self, scenarios: &mut Vec<P::Scenario>, exchange: &dyn Exchange<P>) {
+        if !self.is_one_by_one {
+            return scenarios.retain(|scenario| self.allows(scenario));
+        }
+        let given = scenarios
+            .iter()
+            .take(CANDIDATES_PER_TRAP)
+            .filter_map(|scenario| exchange.as_given(scenario));
+        *scenarios =
+            given.filter(|scenario| self.allows(scenario)).take(SINGLES_PER_TRAP).collect();
+    }
+
+    /// Puts saved finds before the traps.
     pub fn replay_first(&mut self, mut finds: Vec<Trap<P::Scenario>>, is_batched: bool) {
-        let slow_traps =
-            self.traps.iter().filter(|it| it.trap.time_factor > 1 && !finds.is_empty());
-        let factors: AHashMap<_, _> = slow_traps
-            .flat_map(|it| {
-                it.batch().iter().map(|scenario| (own_text::<P>(scenario), it.trap.time_factor))
-            })
-            .collect();
+        if finds.is_empty() {
+            return;
+        }
+        // A scenario that shrinking has left as it was needs the time that its trap gets.
+        let mut factors = AHashMap::new();
+        for input in self.traps.iter().filter(|input| input.trap.time_factor > 1) {
+            for scenario in input.batch() {
+                factors.insert(P::own_text(scenario), input.trap.time_factor);
+            }
+        }
         for find in &mut finds {
-            find.scenarios.retain_mut(|scenario| self.allows(scenario));
-            // A scenario that shrinking has left as it was needs the time that its trap gets.
-            find.time_factor = find
-                .scenarios
-                .iter()
-                .filter_map(|it| factors.get(&own_text::<P>(it)))
-                .copied()
-                .max()
-                .unwrap_or(1);
+            let needed =
+                find.scenarios.iter().filter_map(|scenario| factors.get(&P::own_text(scenario)));
+            find.time_factor = needed.copied().max().unwrap_or(1);
         }
         let inputs = trap_inputs(finds, is_batched);
         self.saved = inputs.len();
@@ -188,7 +197,7 @@ impl<P: StressTest> Rounds<P> {
     }
 
     /// Whether the user's options let a program be given this scenario.
-    pub fn allows(&self, scenario: &mut P::Scenario) -> bool {
+    pub fn allows(&self, scenario: &P::Scenario) -> bool {
         self.has_wanted_features(scenario) && meets::<P>(&self.request, scenario)
     }
 
@@ -212,10 +221,13 @@ impl<P: StressTest> Rounds<P> {
         }
     }
 
-    /// A scenario as a run needs it, if the program can be given it. The judge's input holds all that is generated for it.
+    /// A generated or edited scenario as the program is given it, unless it cannot be. The judge's
+    /// text holds every such scenario as it is.
     pub fn admit(&self, scenario: P::Scenario, exchange: &dyn Exchange<P>) -> Option<P::Scenario> {
-        let scenario = Some(scenario).filter(|scenario| self.has_wanted_features(scenario))?;
-        if self.is_unusual { exchange.as_given(&scenario) } else { Some(scenario) }
+        if !self.has_wanted_features(&scenario) {
+            return None;
+        }
+        if self.is_one_by_one { exchange.as_given(&scenario) } else { Some(scenario) }
     }
 
     /// The scenarios of a round. A random one may have none.
@@ -223,11 +235,12 @@ impl<P: StressTest> Rounds<P> {
         &self,
         round: usize,
         exchange: &dyn Exchange<P>,
+        is_unwanted: &dyn Fn() -> bool,
     ) -> io::Result<Cow<'_, [P::Scenario]>> {
         Ok(match self.origin(round) {
             Origin::Saved(_) | Origin::Trap(_) => self.traps[round].batch().into(),
             Origin::Profile(profile) => self.random_batch(round, profile, exchange).into(),
-            Origin::Generator(seed) => self.generated_batch(seed, exchange)?.into(),
+            Origin::Generator(seed) => self.generated_batch(seed, exchange, is_unwanted)?.into(),
         })
     }
 
@@ -239,7 +252,7 @@ impl<P: StressTest> Rounds<P> {
     ) -> Vec<P::Scenario> {
         let request = Request { profile, ..self.request.clone() };
         // A program that cannot do anything at all shows it soonest on one scenario.
-        let size = if round == self.saved || self.is_unusual {
+        let size = if round == self.saved || self.is_one_by_one {
             1
         } else {
             P::batch_size(profile) as usize
@@ -253,9 +266,10 @@ impl<P: StressTest> Rounds<P> {
         &self,
         seed: u64,
         exchange: &dyn Exchange<P>,
+        is_unwanted: &dyn Fn() -> bool,
     ) -> io::Result<Vec<P::Scenario>> {
-        let scenarios =
-            self.generator.as_ref().map_or(Ok(Vec::new()), |generator| generator.run(seed))?;
+        let Some(generator) = &self.generator else { return Ok(Vec::new()) };
+        let scenarios = generator.run(seed, is_unwanted)?;
         if scenarios.len() > 1 && !exchange.is_batched() {
             return Err(blame(
                 seed,
@@ -267,6 +281,6 @@ impl<P: StressTest> Rounds<P> {
                 blame(seed, "its output does not fit the program's format and the options")
             })
         };
-        scenarios.iter().filter(|it| self.has_wanted_features(it)).map(given).collect()
+        scenarios.iter().filter(|scenario| self.has_wanted_features(scenario)).map(given).collect()
     }
 }

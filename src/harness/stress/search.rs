@@ -6,7 +6,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::rounds::Rounds;
@@ -22,16 +22,18 @@ const MIN_RANDOM_ROUNDS: usize = 14;
 /// With no `--duration`, a large trap is left out if it would take longer than this.
 const MAX_TRAP_TIME: Duration = Duration::from_secs(120);
 
-/// A batch of this many scenarios gets its time from the program's pace on a sample: one scenario in `SAMPLE_STEP`.
+/// A batch of at least this many scenarios gets more time, by the program's pace on a sample of it.
 const LARGE_BATCH: usize = 100;
+/// The sample has one scenario in this many.
 const SAMPLE_STEP: u32 = 32;
-/// Such a batch gets this many times what that pace predicts, beyond the time limit.
+/// The batch gets this many times what the pace predicts, on top of the time limit.
 const PACE_MARGIN: u32 = 3;
 
-/// Once a program has proved slow, its runs get this many times the limit, until time-outs have taken so long in all.
+/// Once a program has proved slow, its runs get this many times the limit.
 const PATIENCE: u32 = 5;
+/// The search then ends when time-outs have taken this long in all.
 const MAX_TIMED_OUT: Duration = Duration::from_secs(60);
-/// A trap is long from this many lines on.
+/// Traps with at least this many lines count as long.
 const LONG_TRAP_LINES: usize = 10_000;
 
 pub(crate) struct Stress<P: StressTest> {
@@ -48,8 +50,8 @@ pub(crate) enum RoundResult {
     /// It has this many scenarios.
     Passed(usize),
     SkippedVerdict(Verdict),
-    /// It was not run, because it would take this long.
-    TooLong(Duration),
+    /// It was not run, because it would take too long.
+    TooLong,
 }
 
 /// How far a stress test has come.
@@ -65,12 +67,6 @@ pub(crate) struct Coverage {
     pub has_left_long_traps: bool,
 }
 
-enum Paced<S> {
-    Ran(Box<Find<S>>),
-    /// It was not run, because it would take this long.
-    TooLong(Duration),
-}
-
 /// What a round is doing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Progress {
@@ -82,154 +78,181 @@ pub(crate) enum Progress {
 /// A round's number, and its failure.
 type Failed<S> = (usize, Find<S>);
 
+/// A failure, or what the round has shown otherwise.
+type Played<S> = ControlFlow<Find<S>, RoundResult>;
+
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `work` on several threads, and returns their results. They are plain threads, since they
+/// spend their time waiting for processes.
+pub(super) fn on_threads<T: Send>(
+    threads: usize,
+    work: impl Fn() -> T + Sync,
+) -> io::Result<Vec<T>> {
+    std::thread::scope(|scope| {
+        let handles: Vec<_> = (0..threads).map(|_| scope.spawn(&work)).collect();
+        let results: Vec<_> = handles.into_iter().map(|handle| handle.join()).collect();
+        results
+            .into_iter()
+            .map(|result| result.map_err(|_| io::Error::other("a worker panicked")))
+            .collect()
+    })
+}
+
+/// What the threads of one search share.
+struct Search<'a, P: StressTest> {
+    stress: &'a Stress<P>,
+    on_round: &'a (dyn Fn(usize, Progress) + Sync),
+    started: Instant,
+    /// The time that was left at the start.
+    time: Duration,
+    is_patient: bool,
+    next_round: AtomicUsize,
+    earliest_failure: AtomicUsize,
+    timed_out: Mutex<Duration>,
+    results: Mutex<&'a mut BTreeMap<usize, RoundResult>>,
+}
+
+impl<P: StressTest> Search<'_, P> {
+    fn time_left(&self) -> Duration {
+        self.time.saturating_sub(self.started.elapsed())
+    }
+
+    /// The next round to play, unless the search is over.
+    fn claim_round(&self) -> Option<usize> {
+        if *locked(&self.timed_out) >= MAX_TIMED_OUT {
+            return None;
+        }
+        let required_rounds = match self.stress.duration {
+            Some(_) => 1,
+            None => self.stress.rounds.traps.len() + MIN_RANDOM_ROUNDS,
+        };
+        let has_time = !self.time_left().is_zero();
+        let advance = |round| {
+            let is_wanted = round < self.earliest_failure.load(Relaxed)
+                && (has_time || round < required_rounds);
+            is_wanted.then_some(round + 1)
+        };
+        self.next_round.fetch_update(Relaxed, Relaxed, advance).ok()
+    }
+
+    /// Plays rounds until one fails, and returns its number and its failure or our own error.
+    fn play_rounds(&self) -> Option<(usize, io::Result<Find<P::Scenario>>)> {
+        loop {
+            let round = self.claim_round()?;
+            let played = self.play(round);
+            if self.earliest_failure.load(Relaxed) < round {
+                return None;
+            }
+            let failure = match played {
+                Ok(ControlFlow::Continue(result)) => {
+                    locked(&self.results).insert(round, result);
+                    continue;
+                }
+                Ok(ControlFlow::Break(find)) => Ok(find),
+                Err(error) => Err(error),
+            };
+            self.earliest_failure.fetch_min(round, Relaxed);
+            return Some((round, failure));
+        }
+    }
+
+    fn play(&self, round: usize) -> io::Result<Played<P::Scenario>> {
+        let Stress { tester, rounds, duration, .. } = self.stress;
+        (self.on_round)(round, Progress::Started);
+        let started = Instant::now();
+        let has_said_so = Cell::new(false);
+        // A running program is watched through this, every few milliseconds.
+        let is_unwanted = &|| {
+            if started.elapsed() > tester.limits.cpu && !has_said_so.replace(true) {
+                (self.on_round)(round, Progress::Waiting);
+            }
+            self.earliest_failure.load(Relaxed) < round
+        };
+        let mut extra_limits = rounds.trap(round).map_or(0, |trap| trap.time_factor - 1);
+        if self.is_patient {
+            extra_limits += PATIENCE - 1;
+        }
+        let allowance =
+            Allowance { extra_time: tester.limits.cpu.saturating_mul(extra_limits), is_unwanted };
+        let max_time = if duration.is_some() { self.time_left() } else { MAX_TRAP_TIME };
+        let scenarios = rounds.batch(round, &*tester.exchange, is_unwanted)?;
+        let played = self.stress.try_batch(&scenarios, max_time, self.is_patient, allowance)?;
+        let has_timed_out = matches!(
+            played,
+            ControlFlow::Continue(RoundResult::SkippedVerdict(Verdict::TimeLimit))
+        );
+        if self.is_patient && has_timed_out {
+            *locked(&self.timed_out) += started.elapsed();
+        }
+        Ok(played)
+    }
+}
+
 impl<P: StressTest> Stress<P> {
-    /// Plays on from `coverage`, and returns the earliest round that fails. Rounds depend on the seed alone,
-    /// so a seed finds the same batch on any number of threads. `on_round` hears how each round goes.
+    /// Plays on from `coverage`, and returns the earliest round that fails. Rounds depend on the
+    /// seed alone, so a seed finds the same batch on any number of threads. `on_round` is told how
+    /// each round goes.
     pub fn find_failure(
         &self,
         coverage: &mut Coverage,
         on_round: &(dyn Fn(usize, Progress) + Sync),
     ) -> io::Result<Option<Failed<P::Scenario>>> {
-        let started = Instant::now();
-        let elapsed_before = coverage.elapsed;
-        let is_patient = coverage.is_patient;
-        let next_round = AtomicUsize::new(coverage.next_round);
-        let earliest_failure = AtomicUsize::new(usize::MAX);
-        let timed_out = Mutex::new(Duration::ZERO);
-        let timed_out = || timed_out.lock().unwrap_or_else(PoisonError::into_inner);
-        let results = Mutex::new(&mut coverage.results);
-        let play = || loop {
-            let time_left = self
-                .duration
-                .unwrap_or(USUAL_DURATION)
-                .saturating_sub(elapsed_before + started.elapsed());
-            let required = if self.duration.is_some() {
-                1
-            } else {
-                self.rounds.traps.len() + MIN_RANDOM_ROUNDS
-            };
-            let claim = |round| {
-                (round < earliest_failure.load(Relaxed)
-                    && (round < required || !time_left.is_zero()))
-                .then_some(round + 1)
-            };
-            if *timed_out() >= MAX_TIMED_OUT {
-                return None;
-            }
-            let Ok(round) = next_round.fetch_update(Relaxed, Relaxed, claim) else { return None };
-            on_round(round, Progress::Started);
-            let is_unwanted = || earliest_failure.load(Relaxed) < round;
-            let round_started = Instant::now();
-            let has_spoken = Cell::new(false);
-            // A running program is watched through this, every few milliseconds.
-            let watch = || {
-                if round_started.elapsed() > self.tester.limits.cpu && !has_spoken.replace(true) {
-                    on_round(round, Progress::Waiting);
-                }
-                is_unwanted()
-            };
-            let played = self.play(
-                round,
-                self.duration.map_or(MAX_TRAP_TIME, |_| time_left),
-                is_patient,
-                &watch,
-            );
-            if is_patient
-                && matches!(
-                    played,
-                    Ok(ControlFlow::Continue(RoundResult::SkippedVerdict(Verdict::TimeLimit)))
-                )
-            {
-                *timed_out() += round_started.elapsed();
-            }
-            match played {
-                _ if is_unwanted() => return None,
-                Ok(ControlFlow::Continue(result)) => {
-                    _ = results
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .insert(round, result);
-                }
-                failed => {
-                    earliest_failure.fetch_min(round, Relaxed);
-                    return failed
-                        .map(ControlFlow::break_value)
-                        .transpose()
-                        .map(|failure| (round, failure));
-                }
-            }
+        let search = Search {
+            stress: self,
+            on_round,
+            started: Instant::now(),
+            time: self.duration.unwrap_or(USUAL_DURATION).saturating_sub(coverage.elapsed),
+            is_patient: coverage.is_patient,
+            next_round: AtomicUsize::new(coverage.next_round),
+            earliest_failure: AtomicUsize::new(usize::MAX),
+            timed_out: Mutex::default(),
+            results: Mutex::new(&mut coverage.results),
         };
-        // Plain threads, since they spend their time waiting for processes.
-        let earliest = std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..self.threads).map(|_| scope.spawn(play)).collect();
-            let panicked = |_| Some((0, Err(io::Error::other("a worker panicked"))));
-            threads
-                .into_iter()
-                .filter_map(|thread| thread.join().unwrap_or_else(panicked))
-                .min_by_key(|(round, _)| *round)
-        });
-        let failed =
-            earliest.map(|(round, failure)| failure.map(|find| (round, find))).transpose()?;
-        coverage.next_round =
-            failed.as_ref().map_or(next_round.into_inner(), |(round, _)| round + 1);
-        coverage.elapsed += started.elapsed();
-        Ok(failed)
+        let failures = on_threads(self.threads, || search.play_rounds())?;
+        coverage.elapsed += search.started.elapsed();
+        coverage.next_round = search.next_round.into_inner();
+        let Some((round, failure)) = failures.into_iter().flatten().min_by_key(|(round, _)| *round)
+        else {
+            return Ok(None);
+        };
+        coverage.next_round = round + 1;
+        Ok(Some((round, failure?)))
     }
 
-    /// Lets the search go on after a time-out, with more time. The traps after a long one are long too, and each would only time
-    /// out again, so the random rounds come next.
+    /// Lets the search go on after a time-out, with more time. The traps after a long one are long
+    /// too, and each would only time out again, so the random rounds come next.
     pub fn put_aside(&self, round: usize, find: &Find<P::Scenario>, coverage: &mut Coverage) {
         coverage.is_patient = true;
         coverage.next_round = round;
         let is_trap = (self.rounds.saved..self.rounds.traps.len()).contains(&round);
-        if is_trap && Lines::new(&find.text.input).count() >= LONG_TRAP_LINES {
+        if is_trap && Lines::new(&find.batch.input).count() >= LONG_TRAP_LINES {
             coverage.results.insert(round, RoundResult::SkippedVerdict(Verdict::TimeLimit));
             coverage.has_left_long_traps = true;
             coverage.next_round = self.rounds.traps.len();
         }
     }
 
-    fn play(
-        &self,
-        round: usize,
-        max_time: Duration,
-        is_patient: bool,
-        is_unwanted: &dyn Fn() -> bool,
-    ) -> io::Result<ControlFlow<Find<P::Scenario>, RoundResult>> {
-        let factor = self.rounds.trap(round).map_or(1, |trap| trap.time_factor)
-            + if is_patient { PATIENCE - 1 } else { 0 };
-        let allowance = Allowance {
-            extra_time: self.tester.limits.cpu.saturating_mul(factor - 1),
-            is_unwanted,
-        };
-        self.try_batch(
-            &self.rounds.batch(round, &*self.tester.exchange)?,
-            max_time,
-            is_patient,
-            allowance,
-        )
+    /// Runs the program on the user's own input, and returns its failure.
+    pub fn try_input(&self, scenarios: &[P::Scenario]) -> io::Result<Option<Find<P::Scenario>>> {
+        Ok(self.try_batch(scenarios, Duration::MAX, false, Allowance::NONE)?.break_value())
     }
 
-    /// Runs the program on the user's own input.
-    pub fn try_input(
-        &self,
-        batch: &[P::Scenario],
-    ) -> io::Result<ControlFlow<Find<P::Scenario>, RoundResult>> {
-        self.try_batch(batch, Duration::MAX, false, Allowance::NONE)
-    }
-
-    /// Runs a batch, and adds the time that its length earns to `allowance`. A sample that fails takes the batch's place.
+    /// Runs a batch, and adds the time that its length earns to `allowance`. A sample that fails
+    /// takes the batch's place. `None` if the batch would take longer than `max_time`.
     fn run_at_pace(
         &self,
-        batch: &[P::Scenario],
+        scenarios: &[P::Scenario],
         max_time: Duration,
         allowance: &mut Allowance,
-    ) -> io::Result<Paced<P::Scenario>> {
-        if batch.len() >= LARGE_BATCH {
-            let sample: Vec<_> = batch.iter().step_by(SAMPLE_STEP as usize).cloned().collect();
+    ) -> io::Result<Option<Find<P::Scenario>>> {
+        if scenarios.len() >= LARGE_BATCH {
+            let sample: Vec<_> = scenarios.iter().step_by(SAMPLE_STEP as usize).cloned().collect();
             let mut for_sample = *allowance;
             let estimate = match self.run_at_pace(&sample, max_time, &mut for_sample)? {
-                Paced::Ran(find) if find.run.verdict == Verdict::Accepted => {
+                Some(find) if find.run.verdict == Verdict::Accepted => {
                     find.run.usage.cpu * SAMPLE_STEP
                 }
                 failed => {
@@ -238,28 +261,25 @@ impl<P: StressTest> Stress<P> {
                 }
             };
             if estimate > max_time.max(self.tester.limits.cpu) {
-                return Ok(Paced::TooLong(estimate));
+                return Ok(None);
             }
             allowance.extra_time += Duration::from_secs((estimate * PACE_MARGIN).as_secs());
         }
-        Ok(Paced::Ran(self.tester.run(batch, *allowance)?.into()))
+        self.tester.run_on(scenarios, *allowance).map(Some)
     }
 
     fn try_batch(
         &self,
-        batch: &[P::Scenario],
+        scenarios: &[P::Scenario],
         max_time: Duration,
         is_patient: bool,
         mut allowance: Allowance,
-    ) -> io::Result<ControlFlow<Find<P::Scenario>, RoundResult>> {
-        if batch.is_empty() {
+    ) -> io::Result<Played<P::Scenario>> {
+        if scenarios.is_empty() {
             return Ok(ControlFlow::Continue(RoundResult::Passed(0)));
         }
-        let mut find = match self.run_at_pace(batch, max_time, &mut allowance)? {
-            Paced::Ran(find) => *find,
-            Paced::TooLong(estimate) => {
-                return Ok(ControlFlow::Continue(RoundResult::TooLong(estimate)));
-            }
+        let Some(mut find) = self.run_at_pace(scenarios, max_time, &mut allowance)? else {
+            return Ok(ControlFlow::Continue(RoundResult::TooLong));
         };
         let is_skipped = |verdict| {
             self.skipped_verdicts.contains(&verdict) || is_patient && verdict == Verdict::TimeLimit
@@ -268,7 +288,7 @@ impl<P: StressTest> Stress<P> {
             find = self.tester.confirm_timeout(find, allowance)?;
         }
         Ok(match find.run.verdict {
-            Verdict::Accepted => ControlFlow::Continue(RoundResult::Passed(batch.len())),
+            Verdict::Accepted => ControlFlow::Continue(RoundResult::Passed(scenarios.len())),
             verdict if is_skipped(verdict) => {
                 ControlFlow::Continue(RoundResult::SkippedVerdict(verdict))
             }

@@ -1,37 +1,55 @@
-//! `stress --slowest`: looks for the scenarios on which a program takes the most CPU time.
+//! `stress --slowest`: looks for the scenarios that cost a program the most, in CPU time or in a
+//! counter of its own.
+//!
+//! It first measures traps and random scenarios, and then climbs from the costliest of them.
 
 use std::io;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::climb::{Climb, Costed, Niche};
-use super::search::Stress;
+use super::climb::{Climb, Costed, Leaders, Niche};
+use super::search::{Stress, locked, on_threads};
 use super::trial::Find;
 use crate::api::depth_of;
+use crate::harness::run::counters::Counters;
+use crate::harness::run::execution::Execution;
 use crate::harness::run::verdict::{RunLimits, Verdict};
 use crate::puzzle::{Rng, StressTest};
 
 /// This share of the time goes to traps and random scenarios, and the rest to climbing.
 const SURVEY_SHARE: f64 = 0.3;
 const STARTS_PER_TRAP: usize = 4;
+/// The changes that are tried on a scenario, to find one that the options allow.
+const MUTATION_TRIES: usize = 50;
 /// A fast scenario is repeated within one run, until it takes about this many seconds beyond the start-up.
 const LEAST_SECONDS: f64 = 0.01;
-/// A repeated scenario that takes this many times as long as that was misjudged, and is timed alone.
+/// A run of copies that takes this many times as long as intended is given up, and one copy is timed.
 const MISJUDGED: f64 = 20.0;
 const MAX_COPIES: usize = 2_000;
 const MAX_REPEATED_BYTES: usize = 1 << 20;
 const START_UP_RUNS: usize = 12;
-const SAVED: usize = 3;
+/// A time must be this many times another to count as higher than it, beyond the noise.
+const TIME_MARGIN: f64 = 1.03;
 
+pub(crate) struct SlowestRequest {
+    pub duration: Duration,
+    /// The most scenarios to return.
+    pub keep: usize,
+    /// The counter to climb on, in place of CPU time.
+    pub counter: Option<String>,
+}
+
+/// A cost is a count, or CPU seconds without the start-up. It is infinite past the time limit.
 pub(crate) struct Slowest<S> {
-    /// The slowest first. A cost is CPU seconds without the start-up.
+    /// The costliest first. Each is of another group, and costs more than the median.
     pub found: Vec<Costed<S>>,
-    /// The costs of the random scenarios, in order.
-    pub random: Vec<f64>,
+    pub random_count: usize,
+    /// The median and the greatest cost of the random scenarios, if there were any.
+    pub random_costs: Option<[f64; 2]>,
     pub start_up: f64,
-    pub timed: usize,
+    pub measured: usize,
 }
 
 /// Why a measurement has no result.
@@ -40,207 +58,292 @@ pub(crate) enum Interruption<S> {
     Trouble(io::Error),
 }
 
-type Measured<T, S> = Result<T, Interruption<S>>;
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+impl<S> From<io::Error> for Interruption<S> {
+    fn from(error: io::Error) -> Self {
+        Self::Trouble(error)
+    }
 }
 
-struct Hunt<'a, P: StressTest> {
+type Measured<T, S> = Result<T, Interruption<S>>;
+
+struct SlowestSearch<'a, P: StressTest> {
     stress: &'a Stress<P>,
+    request: &'a SlowestRequest,
+    /// `None` if the cost is CPU time.
+    counter: Option<Counters>,
     started: Instant,
-    duration: Duration,
     start_up: f64,
     trap_starts: Vec<P::Scenario>,
     climb: Mutex<Climb<P::Scenario>>,
-    random: Mutex<Vec<f64>>,
+    leaders: Mutex<Leaders<P::Scenario>>,
+    /// The cost and the step of each random scenario.
+    random: Mutex<Vec<(f64, usize)>>,
     next_step: AtomicUsize,
     is_over: AtomicBool,
 }
 
 impl<P: StressTest> Stress<P> {
-    /// The CPU seconds of one run, or `None` if it reaches `limit`, which does not grow with the batch.
-    fn time_of(
-        &self,
-        batch: &[P::Scenario],
-        limit: Duration,
-    ) -> Measured<Option<f64>, P::Scenario> {
-        let limits = RunLimits { cpu: limit.min(self.tester.limits.cpu), ..self.tester.limits };
-        let text = self.tester.exchange.text(batch);
-        let find = self
-            .tester
-            .run_within(batch, text, limits, &|| false)
-            .map_err(Interruption::Trouble)?;
-        match find.run.verdict {
-            Verdict::Accepted => Ok(Some(find.run.usage.cpu.as_secs_f64())),
-            Verdict::TimeLimit => Ok(None),
-            verdict if self.skipped_verdicts.contains(&verdict) => Ok(Some(0.0)),
-            _ => Err(Interruption::Failure(find.into())),
-        }
-    }
-
     /// It ends early once a scenario reaches the time limit, since nothing can be seen to be slower.
-    pub fn find_slowest(&self, duration: Duration) -> Measured<Slowest<P::Scenario>, P::Scenario> {
-        let started = Instant::now();
-        let exchange = &*self.tester.exchange;
-        // The last traps are the large ones.
-        let spread = |batch: &[P::Scenario]| {
-            batch.iter().step_by(batch.len().div_ceil(STARTS_PER_TRAP)).cloned().collect::<Vec<_>>()
-        };
-        let trap_starts =
-            self.rounds.traps.iter().rev().flat_map(|input| spread(input.batch())).collect();
-        let easy = (0..)
-            .take(64)
-            .find_map(|round| self.rounds.batch(round, exchange).ok()?.first().cloned());
-        let mut start_up = f64::INFINITY;
-        for scenario in easy.iter().cycle().take(START_UP_RUNS) {
-            start_up = start_up
-                .min(self.time_of(std::slice::from_ref(scenario), Duration::MAX)?.unwrap_or(0.0));
-            if started.elapsed() > duration.mul_f64(SURVEY_SHARE) {
-                break;
-            }
+    pub fn find_slowest(
+        &self,
+        request: &SlowestRequest,
+    ) -> Measured<Slowest<P::Scenario>, P::Scenario> {
+        // The last traps are the large ones, so they come first.
+        let mut trap_starts = Vec::new();
+        for input in self.rounds.traps.iter().rev() {
+            let step = input.batch().len().div_ceil(STARTS_PER_TRAP);
+            trap_starts.extend(input.batch().iter().step_by(step).cloned());
         }
-        let hunt = Hunt {
+        let is_timed = request.counter.is_none();
+        let mut search = SlowestSearch {
             stress: self,
-            started,
-            duration,
-            start_up: if start_up.is_finite() { start_up } else { 0.0 },
+            request,
+            counter: request.counter.clone().map(|name| Counters::new(vec![name])),
+            started: Instant::now(),
+            start_up: 0.0,
             trap_starts,
-            climb: Mutex::new(Climb::new(LEAST_SECONDS)),
+            climb: Mutex::new(Climb::new(if is_timed { TIME_MARGIN } else { 1.0 })),
+            // Some leaders owe their place to noise, and lose it when they are timed again.
+            leaders: Mutex::new(Leaders::new(request.keep.saturating_mul(2))),
             random: Mutex::default(),
             next_step: AtomicUsize::new(0),
             is_over: AtomicBool::new(false),
         };
-        std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..self.threads).map(|_| scope.spawn(|| hunt.work())).collect();
-            let panicked = |_| Err(Interruption::Trouble(io::Error::other("a worker panicked")));
-            threads.into_iter().try_for_each(|thread| thread.join().unwrap_or_else(panicked))
-        })?;
-        hunt.finish()
+        if is_timed {
+            search.start_up = search.time_start_up()?;
+        }
+        for ending in on_threads(self.threads, || search.work())? {
+            ending?;
+        }
+        search.finish()
     }
 }
 
-impl<P: StressTest> Hunt<'_, P> {
-    fn limit(&self) -> f64 {
-        self.stress.tester.limits.cpu.as_secs_f64()
+impl<P: StressTest> SlowestSearch<'_, P> {
+    fn has_time(&self) -> bool {
+        self.started.elapsed() < self.request.duration
+    }
+
+    /// One run under a limit that does not grow with the batch. It may have timed out, or failed
+    /// in a way that the user skips.
+    fn run(
+        &self,
+        scenarios: Vec<P::Scenario>,
+        limit: Duration,
+    ) -> Measured<Execution, P::Scenario> {
+        let tester = &self.stress.tester;
+        let limits = RunLimits { cpu: limit.min(tester.limits.cpu), ..tester.limits };
+        let find = tester.run_within(tester.batch(scenarios), limits, &|| false)?;
+        match find.run.verdict {
+            Verdict::Accepted | Verdict::TimeLimit => Ok(find.run),
+            verdict if self.stress.skipped_verdicts.contains(&verdict) => Ok(find.run),
+            _ => Err(Interruption::Failure(find.into())),
+        }
+    }
+
+    /// The least CPU seconds of some runs on the first scenario of the test, which is an easy one.
+    fn time_start_up(&self) -> Measured<f64, P::Scenario> {
+        const ROUNDS_SEARCHED: usize = 64;
+        let Stress { rounds, tester, .. } = self.stress;
+        let first_of =
+            |round| rounds.batch(round, &*tester.exchange, &|| false).ok()?.first().cloned();
+        let Some(easy) = (0..ROUNDS_SEARCHED).find_map(first_of) else { return Ok(0.0) };
+        let mut least = f64::INFINITY;
+        for _ in 0..START_UP_RUNS {
+            let run = self.run(vec![easy.clone()], Duration::MAX)?;
+            least = least.min(if run.verdict == Verdict::Accepted {
+                run.usage.cpu.as_secs_f64()
+            } else {
+                0.0
+            });
+            if self.started.elapsed() > self.request.duration.mul_f64(SURVEY_SHARE) {
+                break;
+            }
+        }
+        Ok(least)
+    }
+
+    fn rng(&self, step: usize) -> Rng {
+        Rng::new(self.stress.rounds.request.seed, u64::MAX - step as u64)
     }
 
     fn work(&self) -> Measured<(), P::Scenario> {
         loop {
-            let progress = self.started.elapsed().as_secs_f64() / self.duration.as_secs_f64();
             let step = self.next_step.fetch_add(1, Relaxed);
-            if self.is_over.load(Relaxed) || progress >= 1.0 && step > 0 {
+            if self.is_over.load(Relaxed) || step > 0 && !self.has_time() {
                 return Ok(());
             }
-            let rng = &mut Rng::new(self.stress.rounds.request.seed, u64::MAX - step as u64);
+            let rng = &mut self.rng(step);
+            let progress = self.started.elapsed().div_duration_f64(self.request.duration);
             let climbed = (progress - SURVEY_SHARE) / (1.0 - SURVEY_SHARE);
             let parent =
-                (climbed > 0.0).then(|| locked(&self.climb).parent(climbed, rng)).flatten();
+                if climbed > 0.0 { locked(&self.climb).parent(climbed, rng) } else { None };
             let ending = match parent {
                 Some(parent) => self.climb_from(&parent, rng),
-                None => self.survey(step, rng),
+                None => self.survey(step),
             };
             ending.inspect_err(|_| self.is_over.store(true, Relaxed))?;
         }
     }
 
-    /// Times a scenario of a trap and a random one by turns.
-    fn survey(&self, step: usize, rng: &mut Rng) -> Measured<(), P::Scenario> {
-        if let Some(scenario) = self.trap_starts.get(step / 2).filter(|_| step % 2 == 1) {
-            return self.try_scenario(scenario, step, f64::INFINITY).map(drop);
-        }
-        let rounds = &self.stress.rounds;
-        let batch = rounds
-            .batch(rounds.traps.len() + step, &*self.stress.tester.exchange)
-            .map_err(Interruption::Trouble)?;
-        if let Some(scenario) = batch.get(rng.below(batch.len())) {
-            let cost = self.try_scenario(scenario, step, f64::INFINITY)?;
-            locked(&self.random).push(cost);
+    fn random_scenario(&self, step: usize) -> io::Result<Option<P::Scenario>> {
+        let Stress { rounds, tester, .. } = self.stress;
+        let batch = rounds.batch(rounds.traps.len() + step, &*tester.exchange, &|| false)?;
+        Ok(batch.get(self.rng(step).below(batch.len())).cloned())
+    }
+
+    /// Measures a scenario of a trap and a random one by turns.
+    fn survey(&self, step: usize) -> Measured<(), P::Scenario> {
+        if step % 2 == 1
+            && let Some(scenario) = self.trap_starts.get(step / 2)
+        {
+            self.try_scenario(scenario.clone(), step, None)?;
+        } else if let Some(scenario) = self.random_scenario(step)? {
+            let cost = self.try_scenario(scenario, step, None)?;
+            locked(&self.random).push((cost, step));
         }
         Ok(())
     }
 
     fn climb_from(&self, parent: &Costed<P::Scenario>, rng: &mut Rng) -> Measured<(), P::Scenario> {
-        let rounds = &self.stress.rounds;
-        let child = (0..50).take_while(|_| self.started.elapsed() < self.duration).find_map(|_| {
-            let mut child = P::mutated(&parent.scenario, &rounds.request, rng)?;
-            rounds.allows(&mut child).then(|| rounds.admit(child, &*self.stress.tester.exchange))?
-        });
-        child
-            .map_or(Ok(()), |child| self.try_scenario(&child, parent.family, parent.cost).map(drop))
+        let Stress { rounds, tester, .. } = self.stress;
+        for _ in 0..MUTATION_TRIES {
+            if !self.has_time() {
+                break;
+            }
+            if let Some(child) = P::mutated(&parent.scenario, &rounds.request, rng)
+                && rounds.allows(&child)
+                && let Some(child) = rounds.admit(child, &*tester.exchange)
+            {
+                self.try_scenario(child, parent.family, Some(parent.cost))?;
+                break;
+            }
+        }
+        Ok(())
     }
 
-    /// Times a scenario, and offers it to the climb. A record is the lower of two times.
+    /// Measures a scenario, offers it to the climb, and returns its cost.
     fn try_scenario(
         &self,
-        scenario: &P::Scenario,
+        scenario: P::Scenario,
         family: usize,
-        guess: f64,
+        guess: Option<f64>,
     ) -> Measured<f64, P::Scenario> {
-        let niche = Niche::of(depth_of::<P>(scenario));
-        let mut found = Costed {
-            scenario: scenario.clone(),
-            cost: self.cost_of(scenario, guess)?,
-            niche,
-            family,
-        };
-        let has_time = self.started.elapsed() < self.duration && found.cost < self.limit();
-        if has_time && locked(&self.climb).is_record(&found) {
-            found.cost = found.cost.min(self.cost_of(scenario, found.cost)?);
+        let niche = Niche::of(depth_of::<P>(&scenario));
+        let mut found = Costed { scenario, cost: 0.0, seconds: 0.0, niche, family };
+        if let Some(counter) = &self.counter {
+            (found.cost, found.seconds) = self.count(&found.scenario, counter)?;
+        } else {
+            found.cost = self.time(&found.scenario, guess)?;
+            // A record may be noise, so it gets the lower of two times.
+            if self.has_time() && found.cost.is_finite() && locked(&self.climb).is_record(&found) {
+                found.cost = found.cost.min(self.time(&found.scenario, Some(found.cost))?);
+            }
+            found.seconds = found.cost.max(LEAST_SECONDS);
         }
         let cost = found.cost;
+        locked(&self.leaders).offer(P::group(&found.scenario), &found);
         locked(&self.climb).offer(found);
-        self.is_over.fetch_or(cost >= self.limit(), Relaxed);
+        self.is_over.fetch_or(cost == f64::INFINITY, Relaxed);
         Ok(cost)
     }
 
-    /// The CPU seconds of a scenario without the start-up, up to the limit. A `guess` at them decides how often it is repeated.
-    fn cost_of(&self, scenario: &P::Scenario, guess: f64) -> Measured<f64, P::Scenario> {
+    /// The count that the program reports on a scenario, and the wall seconds of that run.
+    fn count(
+        &self,
+        scenario: &P::Scenario,
+        counter: &Counters,
+    ) -> Measured<(f64, f64), P::Scenario> {
+        let run = self.run(vec![scenario.clone()], Duration::MAX)?;
+        let count = match run.verdict {
+            Verdict::TimeLimit => f64::INFINITY,
+            Verdict::Accepted => counter.read(&run)?[0].ok_or_else(|| {
+                let name = &counter.names[0];
+                io::Error::other(format!(
+                    "the program must report `{name}=NUMBER` on its standard error in every run"
+                ))
+            })?,
+            _ => 0.0,
+        };
+        Ok((count, run.usage.wall.as_secs_f64()))
+    }
+
+    /// The CPU seconds of a scenario without the start-up. A `guess` at them decides how often it
+    /// is repeated within the run.
+    fn time(&self, scenario: &P::Scenario, guess: Option<f64>) -> Measured<f64, P::Scenario> {
+        const MOST_GROWTH: f64 = 30.0;
         let exchange = &self.stress.tester.exchange;
         let wanted = LEAST_SECONDS.max(self.start_up);
-        let bytes = exchange.text(std::slice::from_ref(scenario)).input.len();
-        let mut most = if exchange.is_batched() {
-            (MAX_REPEATED_BYTES / bytes).clamp(1, MAX_COPIES)
-        } else {
-            1
-        };
-        let mut copies = ((wanted / guess) as usize).clamp(1, most);
+        let mut most_copies = 1;
+        if exchange.is_batched() {
+            let bytes = exchange.input(std::slice::from_ref(scenario)).len();
+            most_copies = (MAX_REPEATED_BYTES / bytes).clamp(1, MAX_COPIES);
+        }
+        let mut copies = guess.map_or(1, |guess| (wanted / guess) as usize).clamp(1, most_copies);
         loop {
             let limit = if copies == 1 {
                 Duration::MAX
             } else {
                 Duration::from_secs_f64(MISJUDGED * wanted)
             };
-            let Some(seconds) = self.stress.time_of(&vec![scenario.clone(); copies], limit)? else {
-                if copies == 1 {
-                    return Ok(self.limit());
+            let run = self.run(vec![scenario.clone(); copies], limit)?;
+            match run.verdict {
+                Verdict::Accepted => {}
+                Verdict::TimeLimit if copies == 1 => return Ok(f64::INFINITY),
+                Verdict::TimeLimit => {
+                    most_copies = 1;
+                    copies = 1;
+                    continue;
                 }
-                copies = 1;
-                most = 1;
-                continue;
-            };
-            let seconds = (seconds - self.start_up).max(0.0);
-            // A child that is far faster than its parent is of no interest, so a rough time will do.
-            if seconds >= wanted / 2.0 || copies == most || guess.is_finite() {
+                _ => return Ok(0.0),
+            }
+            let seconds = (run.usage.cpu.as_secs_f64() - self.start_up).max(0.0);
+            // A scenario that is far faster than the guess is of no interest, so a rough time will do.
+            if seconds >= wanted / 2.0 || copies == most_copies || guess.is_some() {
                 return Ok(seconds / copies as f64);
             }
-            copies = ((copies as f64 * (wanted / seconds).min(30.0)) as usize).min(most);
+            let growth = (wanted / seconds).min(MOST_GROWTH);
+            copies = ((copies as f64 * growth) as usize).min(most_copies);
         }
     }
 
-    /// Times the winners once more, since each was chosen for a time that may have been lucky.
+    /// Times a scenario once more, since it was chosen for a time that may have been noise. It
+    /// keeps that time once the search is well past its end.
+    fn final_cost(&self, scenario: &P::Scenario, cost: f64) -> Measured<f64, P::Scenario> {
+        let deadline = self.request.duration.saturating_add(self.stress.tester.limits.cpu);
+        if self.counter.is_some() || cost == f64::INFINITY || self.started.elapsed() >= deadline {
+            return Ok(cost);
+        }
+        self.time(scenario, Some(cost))
+    }
+
     fn finish(self) -> Measured<Slowest<P::Scenario>, P::Scenario> {
-        let mut found = std::mem::take(&mut locked(&self.climb).best);
-        found.truncate(SAVED);
-        for it in found.iter_mut().filter(|it| it.cost < self.limit()) {
-            if self.started.elapsed() < self.duration.saturating_add(self.stress.tester.limits.cpu)
-            {
-                it.cost = self.cost_of(&it.scenario, it.cost)?;
-            }
+        let mut random = std::mem::take(&mut *locked(&self.random));
+        random.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut random_costs = None;
+        // The median is timed again too, so that it is measured as the leaders are.
+        if let Some(&(cost, step)) = random.get(random.len() / 2)
+            && let Some(scenario) = self.random_scenario(step)?
+        {
+            let median = self.final_cost(&scenario, cost)?;
+            random_costs = Some([median, random[random.len() - 1].0.max(median)]);
+        }
+        let mut found = locked(&self.leaders).take();
+        for leader in &mut found {
+            leader.cost = self.final_cost(&leader.scenario, leader.cost)?;
+        }
+        if let Some([median, _]) = random_costs {
+            found.retain(|leader| leader.cost > median || leader.cost == f64::INFINITY);
         }
         found.sort_by(|a, b| b.cost.total_cmp(&a.cost));
-        let mut random = std::mem::take(&mut *locked(&self.random));
-        random.sort_by(f64::total_cmp);
-        Ok(Slowest { found, random, start_up: self.start_up, timed: self.next_step.into_inner() })
+        found.truncate(self.request.keep);
+        let measured = locked(&self.leaders).offered;
+        Ok(Slowest {
+            found,
+            random_count: random.len(),
+            random_costs,
+            start_up: self.start_up,
+            measured,
+        })
     }
 }

@@ -5,7 +5,7 @@ use super::trace::gaps_that_make;
 use crate::error::Error;
 use crate::mari::op::{Op, Ops};
 use crate::mari::room::{Room, Solution};
-use crate::mari::solve::reference::Game;
+use crate::mari::solve::reference::{Crash, Game};
 use crate::mari::solve::solver;
 use crate::parallel::{Budget, Limits, SolveError};
 use crate::picture::Picture;
@@ -13,6 +13,17 @@ use crate::plan::Undecided;
 
 pub(super) fn spelled(set: &[Op]) -> String {
     set.iter().map(|op| op.name()).collect::<Vec<_>>().join(" ")
+}
+
+/// Reads a set in any case, with spaces or commas. The error is the end of a sentence that starts
+/// with the set.
+pub(super) fn read_loose_set(text: &str) -> Result<Vec<Op>, String> {
+    let words = text.split(|character: char| character.is_whitespace() || character == ',');
+    let instruction = |word: &str| {
+        Op::from_name(word.as_bytes())
+            .ok_or_else(|| format!(" has {word:?}, which is no instruction"))
+    };
+    words.filter(|word| !word.is_empty()).map(instruction).collect()
 }
 
 /// A room, and the sets that have been played in it. A move is the next set, written as the judge prints it.
@@ -77,14 +88,7 @@ impl RoomInPlay {
 
     /// The room after one more set, or [`Error::Invalid`] with the reason that the set is illegal.
     pub fn play(&self, set: &str) -> Result<Self, Error> {
-        let words =
-            set.split(|it: char| it.is_whitespace() || it == ',').filter(|word| !word.is_empty());
-        let instruction = |word: &str| {
-            Op::from_name(word.as_bytes())
-                .ok_or_else(|| format!(" has {word:?}, which is no instruction"))
-        };
-        let after =
-            words.map(instruction).collect::<Result<Vec<_>, _>>().and_then(|set| self.after(&set));
+        let after = read_loose_set(set).and_then(|set| self.after(&set));
         after.map_err(|reason| Error::Invalid(format!("the set{reason}")))
     }
 
@@ -132,32 +136,37 @@ impl RoomInPlay {
         self.games.iter().find(|game| game.is_won()).unwrap_or(&self.games[0])
     }
 
-    /// The room after a set, or the end of a sentence that starts with that set and says why it is illegal.
+    /// Every game that the sets stand for.
+    pub(super) fn games(&self) -> &[Game] {
+        &self.games
+    }
+
+    /// The room after a set. The error is the end of a sentence that starts with that set.
     pub(crate) fn after(&self, set: &[Op]) -> Result<Self, String> {
-        let open: Vec<_> = self.games.iter().filter(|game| !game.is_won()).collect();
-        let before = open.first().ok_or(" follows the set that won")?.set();
-        let gaps: Vec<_> = gaps_that_make(before, set).collect();
-        let turns: Vec<_> = open
-            .iter()
-            .flat_map(|game| gaps.iter().map(|&gap| game.turn(gap, set[gap], drop)))
-            .collect();
-        let mut games: Vec<_> = turns.iter().flatten().cloned().collect();
+        let open_games = || self.games.iter().filter(|game| !game.is_won());
+        let before = open_games().next().ok_or(" follows the set that won")?.set();
+        let mut games = Vec::new();
+        let mut first_crash = None;
+        for game in open_games() {
+            for gap in gaps_that_make(before.clone(), set) {
+                match game.turn(gap, set[gap], drop) {
+                    Ok(next) => games.push(next),
+                    Err(crash) => _ = first_crash.get_or_insert(crash),
+                }
+            }
+        }
         // Ten twins would otherwise make 10! games.
         games.sort();
         games.dedup();
-        match turns.first() {
-            None => Err(" is not the set before it with one instruction inserted".into()),
-            Some(Err(crash)) if games.is_empty() => Err(format!(
-                ", instruction {}: `{}` {}",
-                crash.index + 1,
-                set[crash.index].name(),
-                crash.reason
-            )),
-            Some(_) => Ok(Self {
-                room: self.room.clone(),
-                played: [&self.played[..], &[games[0].set()]].concat(),
-                games,
-            }),
+        match (games.first(), first_crash) {
+            (Some(game), _) => {
+                let played = [&self.played[..], &[game.set()]].concat();
+                Ok(Self { room: self.room.clone(), played, games })
+            }
+            (None, Some(Crash { index, reason })) => {
+                Err(format!(", instruction {}: `{}` {reason}", index + 1, set[index].name()))
+            }
+            (None, None) => Err(" is not the set before it with one instruction inserted".into()),
         }
     }
 

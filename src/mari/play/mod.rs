@@ -5,5 +5,6 @@ mod explain;
 pub(super) mod game;
 mod picture;
 mod prompt;
+mod replay;
 mod reply;
 pub(super) mod trace;

@@ -26,7 +26,7 @@ impl Notation for Sets {
                 Token::Word(word) => sets.last_mut()?.push(Op::from_name(word.as_bytes())?),
                 Token::Quote if is_nested => {}
                 _ if token.is_punctuation() || token == Token::Arrow(Arrow::Right) => {
-                    sets.push(Vec::new())
+                    sets.push(Vec::new());
                 }
                 _ => return None,
             }
@@ -46,19 +46,13 @@ impl RoomInPlay {
         let wording = Wording::counting("set");
         let mut reached = self.clone();
         let replay = Replay::of_statement(final_answer(reply, &Sets), wording, |sets| {
-            for (index, set) in sets.iter().enumerate() {
-                match reached.after(set) {
-                    Ok(after) => reached = after,
-                    Err(reason) => {
-                        return Replay::illegal_after(
-                            index,
-                            format!("set {}{reason}", index + 1),
-                            wording,
-                        );
-                    }
-                }
+            let played = self.clone().play_sets(sets.iter().cloned().map(Ok));
+            reached = played.reached().clone();
+            let count = played.legal_sets();
+            match played.illegality {
+                Some(reason) => Replay::illegal_after(count, reason, wording),
+                None => Replay::legal(count, reached.is_solved(), wording),
             }
-            Replay::legal(sets.len(), reached.is_solved(), wording)
         });
         Budget::within(limits, |budget| {
             let optimum = self.sets_left(budget)?;

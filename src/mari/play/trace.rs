@@ -16,8 +16,8 @@ pub(crate) fn gaps_that_make(before: Ops, set: &[Op]) -> impl Iterator<Item = us
 pub(crate) struct Trace {
     /// Every square entered.
     pub squares: Vec<Square>,
-    /// The game after each set, and the number of squares entered until then.
-    games: ArrayVec<(Game, usize), MAX_INSTRUCTIONS>,
+    /// The number of squares entered by the end of each set.
+    ends: ArrayVec<usize, MAX_INSTRUCTIONS>,
 }
 
 impl Trace {
@@ -28,29 +28,28 @@ impl Trace {
         trace
     }
 
-    /// The game after each set, with the squares entered in that set.
-    pub fn sets(&self) -> impl Iterator<Item = (&Game, &[Square])> {
-        let mut start = 0;
-        self.games.iter().map(move |(game, end)| {
-            (game, &self.squares[std::mem::replace(&mut start, *end)..*end])
-        })
+    /// The squares entered in each set.
+    pub fn sets(&self) -> impl Iterator<Item = &[Square]> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.squares[start..end])
     }
 
     fn wins_from(&mut self, game: &Game, sets: &[Ops]) -> bool {
         let Some((set, later)) = sets.split_first() else { return game.is_won() };
-        let (squares, games) = (self.squares.len(), self.games.len());
-        gaps_that_make(game.set(), set).any(|gap| {
+        let squares_before = self.squares.len();
+        let sets_before = self.ends.len();
+        for gap in gaps_that_make(game.set(), set) {
             if let Ok(next) = game.turn(gap, set[gap], |square| self.squares.push(square))
                 && (later.is_empty() || !next.is_won())
             {
-                self.games.push((next.clone(), self.squares.len()));
+                self.ends.push(self.squares.len());
                 if self.wins_from(&next, later) {
                     return true;
                 }
             }
-            self.squares.truncate(squares);
-            self.games.truncate(games);
-            false
-        })
+            self.squares.truncate(squares_before);
+            self.ends.truncate(sets_before);
+        }
+        false
     }
 }

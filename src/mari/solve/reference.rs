@@ -56,7 +56,8 @@ impl Game {
 
     /// Every (gap, instruction) that a turn could try.
     pub fn insertions(&self) -> impl Iterator<Item = (usize, Op)> + use<> {
-        let (pool, gaps) = (self.pool.clone(), 0..=self.set.len());
+        let pool = self.pool.clone();
+        let gaps = 0..=self.set.len();
         Op::ALL
             .into_iter()
             .filter(move |op| pool.contains(op))
@@ -64,36 +65,43 @@ impl Game {
     }
 
     /// Plays one turn. `visit` sees each square that the robot enters.
-    pub fn turn(&self, gap: usize, op: Op, mut visit: impl FnMut(Square)) -> Result<Self, Crash> {
+    pub fn turn(&self, gap: usize, op: Op, visit: impl FnMut(Square)) -> Result<Self, Crash> {
         let mut game = self.clone();
-        let copy = game.pool.iter().position(|&unused| unused == op);
-        game.pool.remove(
-            copy.ok_or(Crash { index: gap, reason: "is not among the unused instructions" })?,
-        );
-        game.set.insert(gap, (op, false));
-        if let Some(index) =
-            game.set[..game.set.len() - 1].iter().position(|&(op, _)| op == Op::Nop)
-        {
+        game.play_turn(gap, op, visit)?;
+        Ok(game)
+    }
+
+    /// Plays one turn in place. After a crash the game stands where the instruction failed.
+    pub fn play_turn(
+        &mut self,
+        gap: usize,
+        op: Op,
+        mut visit: impl FnMut(Square),
+    ) -> Result<(), Crash> {
+        let Some(unused) = self.pool.iter().position(|&unused| unused == op) else {
+            return Err(Crash { index: gap, reason: "is not among the unused instructions" });
+        };
+        self.pool.remove(unused);
+        self.set.insert(gap, (op, false));
+        let last = self.set.len() - 1;
+        if let Some(index) = self.set[..last].iter().position(|&(op, _)| op == Op::Nop) {
             return Err(Crash { index, reason: "is not last in the set" });
         }
         let mut times = 1;
-        for index in 0..game.set.len() {
-            match game.set[index].0 {
-                Op::Bk => return Ok(game),
+        for index in 0..=last {
+            match self.set[index].0 {
+                Op::Bk => return Ok(()),
                 Op::X2 => times *= 2,
                 _ => {
-                    for _ in 0..std::mem::replace(&mut times, 1) {
-                        game.perform(index, &mut visit)
+                    for _ in 0..times {
+                        self.perform(index, &mut visit)
                             .map_err(|reason| Crash { index, reason })?;
                     }
+                    times = 1;
                 }
             }
         }
-        if times > 1 {
-            Err(Crash { index: game.set.len() - 1, reason: "has nothing to double" })
-        } else {
-            Ok(game)
-        }
+        if times > 1 { Err(Crash { index: last, reason: "has nothing to double" }) } else { Ok(()) }
     }
 
     fn perform(
@@ -121,7 +129,8 @@ impl Game {
         }
         let tile = &mut self.tiles[self.robot.0][self.robot.1];
         if *tile == b'k' {
-            (*tile, self.has_key) = (b'.', true);
+            *tile = b'.';
+            self.has_key = true;
         }
         Ok(())
     }
@@ -137,27 +146,34 @@ impl Game {
         match self.tiles[row][column] {
             b'#' => return Err("hits a wall"),
             b'd' => return Err("hits the door"),
-            b'G' => {
-                let beyond = self
-                    .ahead_of((row, column))
-                    .filter(|&(row, column)| self.tiles[row][column] == b'.');
-                let beyond = beyond.ok_or("pushes a gear that cannot move")?;
-                (self.tiles[row][column], self.tiles[beyond.0][beyond.1]) = (b'.', b'G');
-            }
+            b'G' => self.push_gear((row, column))?,
             _ => {}
         }
         self.robot = (row, column);
         Ok(())
     }
 
+    fn push_gear(&mut self, gear: Square) -> Result<(), &'static str> {
+        let (row, column) = self.ahead_of(gear).ok_or("pushes a gear out of the room")?;
+        match self.tiles[row][column] {
+            b'.' => {}
+            b'#' => return Err("pushes a gear against a wall"),
+            b'G' => return Err("pushes a gear against another gear"),
+            b'd' => return Err("pushes a gear against the door"),
+            b'E' => return Err("pushes a gear on to an exit, where no gear may go"),
+            b'k' => return Err("pushes a gear on to the key, where no gear may go"),
+            _ => return Err("pushes a gear on to the door's rail, where no gear may go"),
+        }
+        self.tiles[gear.0][gear.1] = b'.';
+        self.tiles[row][column] = b'G';
+        Ok(())
+    }
+
     fn slide_door(&mut self) -> Result<(), &'static str> {
         let tiles = self.tiles.as_flattened_mut();
         let is_track = |tile: &u8| matches!(tile, b'd' | b'r');
-        let (first, last) = tiles
-            .iter()
-            .position(is_track)
-            .zip(tiles.iter().rposition(is_track))
-            .ok_or("finds no door")?;
+        let first = tiles.iter().position(is_track).ok_or("finds no door")?;
+        let last = tiles.iter().rposition(is_track).ok_or("finds no door")?;
         if !self.has_key {
             return Err("needs the key");
         }

@@ -6,8 +6,9 @@ mod traps;
 
 use self::shrink::Edit;
 use super::puzzle::Mari;
-use super::room::Room;
-use crate::puzzle::{Problem, Profile, Request, Rng, StressTest, Trap};
+use super::room::{Room, house_rule_feature};
+use super::solve::solver::solutions;
+use crate::puzzle::{OutOfScope, Problem, Profile, Request, Rng, StressTest, Trap};
 
 impl StressTest for Mari {
     const PROBLEM: Problem = Problem {
@@ -22,6 +23,8 @@ impl StressTest for Mari {
         sample: include_str!("../../../data/mari.in"),
     };
 
+    const ANSWER_IS_PLAY: bool = true;
+
     type Edit = Edit;
 
     fn batch_size(_: Profile) -> u64 {
@@ -30,6 +33,18 @@ impl StressTest for Mari {
 
     fn traps() -> Vec<Trap<Room>> {
         traps::all()
+    }
+
+    /// Any answer that wins is accepted, so several solutions need no house rule.
+    fn out_of_scope(room: &Room, request: &Request) -> Option<OutOfScope> {
+        if let Some(feature) = house_rule_feature(room) {
+            return Some(OutOfScope::HouseRule(feature));
+        }
+        match solutions(room, 2).len() {
+            0 if request.solvable != Some(false) => Some(OutOfScope::HouseRule("no solution")),
+            2 => Some(OutOfScope::Excess("several solutions".into())),
+            _ => None,
+        }
     }
 
     fn edits(room: &Room) -> Vec<Edit> {

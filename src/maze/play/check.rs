@@ -3,7 +3,7 @@
 use crate::maze::model::Maze;
 use crate::maze::puzzle::Mazes;
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Check, Mismatch, Puzzle, Transcript};
+use crate::puzzle::{Check, Puzzle};
 
 impl Check for Mazes {
     type Expected = bool;
@@ -12,7 +12,11 @@ impl Check for Mazes {
         Self::solve(maze, budget)
     }
 
-    fn judge(expected: &bool, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
-        transcript.expect_answer::<Self>(expected, number)
+    fn answer(expected: &bool) -> &bool {
+        expected
+    }
+
+    fn is_word_of_answer(word: &str) -> bool {
+        ["maze", "can", "cannot", "travelled", "traveled"].contains(&word)
     }
 }

@@ -7,7 +7,7 @@ mod traps;
 use self::shrink::Edit;
 use super::model::Maze;
 use super::puzzle::Mazes;
-use crate::puzzle::{Problem, Profile, Request, Rng, StressTest, Trap};
+use crate::puzzle::{OutOfScope, Problem, Profile, Request, Rng, StressTest, Trap};
 
 impl StressTest for Mazes {
     const PROBLEM: Problem = Problem {
@@ -27,6 +27,11 @@ impl StressTest for Mazes {
 
     fn traps() -> Vec<Trap<Maze>> {
         traps::all()
+    }
+
+    fn out_of_scope(maze: &Maze, _: &Request) -> Option<OutOfScope> {
+        let has_jump = maze.paths.iter().any(|&[from, to]| !from.is_adjacent(to));
+        has_jump.then_some(OutOfScope::HouseRule("a path between points that are not adjacent"))
     }
 
     fn edits(maze: &Maze) -> Vec<Edit> {

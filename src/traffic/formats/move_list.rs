@@ -69,6 +69,16 @@ pub(crate) fn read_list<'a>(
     }
 }
 
+/// Whether a text has a table of moves, or a move or a claim on each of its lines.
+pub(crate) fn is_list(text: &[u8]) -> bool {
+    let mut lines = Lines::new(text).filter(is_content).peekable();
+    match lines.peek() {
+        None => false,
+        Some(first) if is_header(first) => Columns::of(first).is_ok(),
+        Some(_) => lines.all(|line| read_list(line.text, 0, &mut drop).is_ok()),
+    }
+}
+
 /// Whether a line says anything about moves. A spreadsheet may name its delimiter on a line of its own.
 pub(super) fn is_content(line: &Line) -> bool {
     let is_filled = |word: Word| word.text.iter().any(|byte| !b";\"'".contains(byte));

@@ -1,14 +1,14 @@
-//! Cuts a text into one list of moves for each board, and holds only one list at a time.
+//! Cuts a text into one list of moves for each board, and holds only a few lists at a time.
 //!
-//! The text has a table for each board, or a line for each. The moves for a lone board may take many lines. How it is
-//! cut depends on its number of lines, so it is read twice.
+//! The text has a table for each board, or a line for each. The moves for a lone board may take
+//! many lines. How it is cut depends on its number of lines, so it is read twice.
 
 use std::io::{self, Read};
 
 use super::move_list::{MAX_LIST_BYTES, is_content, is_header, read_list};
 use crate::input::unpadded;
 use crate::puzzle::Transcript;
-use crate::text::{Line, counted};
+use crate::text::Line;
 
 /// The most text that the lists for this many boards may take together.
 pub(crate) fn max_text_bytes(boards: u64) -> u64 {
@@ -16,10 +16,35 @@ pub(crate) fn max_text_bytes(boards: u64) -> u64 {
 }
 
 /// The moves for one board, as text.
-pub(crate) struct ListText {
-    pub text: Vec<u8>,
+#[derive(Clone, Copy)]
+pub(crate) struct ListText<'a> {
+    pub text: &'a [u8],
     /// The lines above it.
     pub lines_before: u64,
+}
+
+/// The lists for some boards in a row.
+#[derive(Default)]
+pub(crate) struct ListTexts {
+    text: Vec<u8>,
+    places: Vec<ListPlace>,
+}
+
+struct ListPlace {
+    start: usize,
+    lines_before: u64,
+}
+
+impl ListTexts {
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn get(&self, index: usize) -> ListText<'_> {
+        let ListPlace { start, lines_before } = self.places[index];
+        let end = self.places.get(index + 1).map_or(self.text.len(), |next| next.start);
+        ListText { text: &self.text[start..end], lines_before }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,24 +58,16 @@ enum Cutting {
 
 /// What the first reading has found.
 #[derive(Clone, Copy)]
-pub(crate) struct ListLayout {
+pub(crate) struct ListCount {
     cutting: Cutting,
-    lists: u64,
+    pub lists: u64,
 }
 
-fn as_line(text: &[u8]) -> Line<'_> {
-    Line { text, ..Line::default() }
+fn next_line<'a>(transcript: &'a mut Transcript) -> Option<Line<'a>> {
+    Some(Line { text: unpadded(transcript.next_line_cut_short()?), ..Line::default() })
 }
 
-/// The next line. Of one that is too long to be read, only the start is kept.
-fn next_line(transcript: &mut Transcript) -> Option<Vec<u8>> {
-    let mut line = transcript.next_line()?;
-    transcript.skip_rest_of_line();
-    line.truncate(unpadded(&line).len());
-    Some(line)
-}
-
-impl ListLayout {
+impl ListCount {
     pub fn of(text: impl Read, boards: u64) -> io::Result<Self> {
         let limit = max_text_bytes(boards);
         let mut text = text.take(limit + 1);
@@ -59,15 +76,19 @@ impl ListLayout {
         let mut filled = 0;
         let mut last_filled = 0;
         while let Some(line) = next_line(&mut transcript) {
-            if is_content(&as_line(&line)) {
-                tables += u64::from((filled == 0 || tables > 0) && is_header(&as_line(&line)));
+            if is_content(&line) {
+                if (filled == 0 || tables > 0) && is_header(&line) {
+                    tables += 1;
+                }
                 filled += 1;
                 last_filled = transcript.lines_read();
             }
         }
         // A blank line is a board's empty list only if that gives every board a line.
         let has_line_for_each = (last_filled..=transcript.lines_read()).contains(&boards);
-        transcript.failure.take().map_or(Ok(()), Err)?;
+        if let Some(failure) = transcript.failure.take() {
+            return Err(failure);
+        }
         drop(transcript);
         if text.limit() == 0 {
             return Err(io::Error::other(format!(
@@ -87,47 +108,60 @@ impl ListLayout {
         Ok(Self { cutting, lists })
     }
 
-    /// A sentence, unless there is one list for each board.
-    pub fn mismatch(self, boards: u64) -> Option<String> {
-        (self.lists != boards).then(|| {
-            format!(
-                "found {} of moves for {}",
-                counted(self.lists as usize, "list"),
-                counted(boards as usize, "board")
-            )
-        })
-    }
-
     /// Reads the same text again.
-    pub fn lists<'a>(self, text: impl Read + 'a) -> impl Iterator<Item = ListText> + 'a {
-        let mut transcript = Transcript::new(text);
-        let is_single_line = matches!(self.cutting, Cutting::EveryLine | Cutting::FilledLines);
-        let mut next_header = None;
-        let next_list = move || {
-            let mut text =
-                next_header.take().or_else(|| next_line(&mut transcript)).unwrap_or_default();
-            while matches!(self.cutting, Cutting::Tables | Cutting::FilledLines)
-                && !is_content(&as_line(&text))
-            {
-                text = next_line(&mut transcript)?;
-            }
-            let lines_before = transcript.lines_read().saturating_sub(1);
-            while !is_single_line && let Some(line) = next_line(&mut transcript) {
-                if self.cutting == Cutting::Tables && is_header(&as_line(&line)) {
-                    next_header = Some(line);
-                    break;
-                }
-                text.push(b'\n');
-                text.extend(line);
-            }
-            Some(ListText { text, lines_before })
-        };
-        std::iter::from_fn(next_list).take(self.lists as usize)
+    pub fn reader<'a>(self, text: impl Read + 'a) -> ListReader<'a> {
+        ListReader { transcript: Transcript::new(text), cutting: self.cutting, next_header: None }
     }
 }
 
-/// The lines of a text that could be part of a list.
-pub(crate) fn without_stray_lines(text: &[u8]) -> Vec<u8> {
-    let is_readable = |line: &&[u8]| read_list(line, 0, &mut drop).is_ok();
-    text.split_inclusive(|&byte| byte == b'\n').filter(is_readable).flatten().copied().collect()
+pub(crate) struct ListReader<'a> {
+    transcript: Transcript<'a>,
+    cutting: Cutting,
+    /// The header that has ended the table before it.
+    next_header: Option<Vec<u8>>,
+}
+
+impl ListReader<'_> {
+    /// The next lists. They are empty if the text has ended.
+    pub fn take(&mut self, count: usize) -> ListTexts {
+        let mut lists = ListTexts { text: Vec::new(), places: Vec::with_capacity(count) };
+        for _ in 0..count {
+            let start = lists.text.len();
+            self.append_first_line(&mut lists.text);
+            let lines_before = self.transcript.lines_read().saturating_sub(1);
+            if matches!(self.cutting, Cutting::Tables | Cutting::Whole) {
+                self.append_other_lines(&mut lists.text);
+            }
+            lists.places.push(ListPlace { start, lines_before });
+        }
+        lists
+    }
+
+    fn append_first_line(&mut self, text: &mut Vec<u8>) {
+        if let Some(header) = self.next_header.take() {
+            return text.extend(header);
+        }
+        let skips_blank_lines = matches!(self.cutting, Cutting::Tables | Cutting::FilledLines);
+        while let Some(line) = next_line(&mut self.transcript) {
+            if !skips_blank_lines || is_content(&line) {
+                return text.extend_from_slice(line.text);
+            }
+        }
+    }
+
+    fn append_other_lines(&mut self, text: &mut Vec<u8>) {
+        while let Some(line) = next_line(&mut self.transcript) {
+            if self.cutting == Cutting::Tables && is_header(&line) {
+                self.next_header = Some(line.text.into());
+                return;
+            }
+            text.push(b'\n');
+            text.extend_from_slice(line.text);
+        }
+    }
+}
+
+/// Whether a line could be part of a list.
+pub(crate) fn is_line_of_list(line: &[u8]) -> bool {
+    read_list(line, 0, &mut drop).is_ok()
 }

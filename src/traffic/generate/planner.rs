@@ -12,7 +12,7 @@ use ahash::{AHashMap, AHashSet};
 use super::catalogue::{CATALOGUE, Entry};
 use super::profiles::lettered;
 use crate::error::Error;
-use crate::puzzle::{Job, Likeness, Rng, Sink, Size};
+use crate::puzzle::{GenJob, Likeness, Rng, Sink, Size};
 use crate::traffic::fleet::Fleet;
 use crate::traffic::formats::judge::CONTEST_VEHICLES;
 use crate::traffic::options::BoardRequest;
@@ -246,7 +246,7 @@ impl Planner {
     }
 
     /// The jobs that make the boards with these indices. The plan before them is made and dropped.
-    pub fn jobs(mut self, indices: Range<u64>) -> impl Iterator<Item = Job<Packed>> {
+    pub fn jobs(mut self, indices: Range<u64>) -> impl Iterator<Item = GenJob<Packed>> {
         let mut next = 0;
         let plan_job = move || loop {
             let (first, seed) = (next, self.seed);
@@ -261,7 +261,7 @@ impl Planner {
                     ..(indices.end.min(next) - first) as usize;
                 return Some(Box::new(move |sink: &mut Sink<Packed>| {
                     make_boards(&picks, seed, first, wanted, sink);
-                }) as Job<Packed>);
+                }) as GenJob<Packed>);
             }
         };
         std::iter::from_fn(plan_job)

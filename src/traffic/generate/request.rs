@@ -8,7 +8,7 @@ use super::profiles::of_profile;
 use super::sized;
 use super::walls::{of_depth, with_walls};
 use crate::error::Error;
-use crate::puzzle::{Generate, Job, Jobs, Measure, Profile, Rng, Sink, Size};
+use crate::puzzle::{GenJob, GenJobs, Generate, Measure, Profile, Rng, Sink, Size};
 use crate::traffic::options::{BoardOptions, BoardRequest, Format, Metric};
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::scenario::Scenario;
@@ -167,13 +167,13 @@ impl Generate for Traffic {
         request.likeness().and_then(|_| Planner::new(request, moves).shortfall(count))
     }
 
-    fn planned_jobs(request: &BoardRequest, indices: Range<u64>) -> Option<Jobs<Scenario>> {
+    fn planned_jobs(request: &BoardRequest, indices: Range<u64>) -> Option<GenJobs<Scenario>> {
         let Generator::Catalogue(moves) = Generator::of(request) else { return None };
         let jobs = Planner::new(request, moves).jobs(indices);
         Some(Box::new(jobs.map(|job| {
             Box::new(move |sink: &mut Sink<Scenario>| {
                 job(&mut |board| sink(board.map(Scenario::from)))
-            }) as Job<_>
+            }) as GenJob<_>
         })))
     }
 

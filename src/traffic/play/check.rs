@@ -1,7 +1,7 @@
 //! Judges a program's sentence about a board.
 
 use crate::parallel::{Budget, SolveError};
-use crate::puzzle::{Check, Mismatch, Puzzle, Transcript};
+use crate::puzzle::{Check, Puzzle};
 use crate::traffic::puzzle::{Fewest, Traffic};
 use crate::traffic::scenario::Scenario;
 
@@ -12,7 +12,11 @@ impl Check for Traffic {
         Self::solve(board, budget)
     }
 
-    fn judge(expected: &Fewest, number: u64, transcript: &mut Transcript) -> Result<(), Mismatch> {
-        transcript.expect_answer::<Self>(expected, number)
+    fn answer(expected: &Fewest) -> &Fewest {
+        expected
+    }
+
+    fn is_word_of_answer(word: &str) -> bool {
+        ["scenario", "requires", "trapped", "move", "moves", "step", "steps"].contains(&word)
     }
 }

@@ -53,12 +53,16 @@ impl Explain for Traffic {
         };
         Ok(Picture { headline: plan.map_or("trapped".into(), headline), panels, lines: Vec::new() })
     }
+
+    fn draw_play(scenario: &Scenario, moves: &[u8]) -> Result<Picture, Fault> {
+        scenario.board().draw_list(moves, scenario.metric)
+    }
 }
 
 #[inline]
 fn push_move(out: &mut Vec<u8>, step: &Move) {
-    let (sign, squares) =
-        (if step.distance < 0 { b'-' } else { b'+' }, step.distance.unsigned_abs());
+    let sign = if step.distance < 0 { b'-' } else { b'+' };
+    let squares = step.distance.unsigned_abs();
     if let (&[letter], 0..=9) = (step.name.as_bytes(), squares) {
         out.extend_from_slice(&[b'"', letter, sign, b'0' + squares as u8, b'"']);
     } else {
@@ -68,7 +72,7 @@ fn push_move(out: &mut Vec<u8>, step: &Move) {
 
 impl Position {
     /// The board after each legal move of a list, and how the list ends.
-    pub(crate) fn draw_list(&self, text: &[u8], metric: Metric) -> Result<Picture, Fault> {
+    fn draw_list(&self, text: &[u8], metric: Metric) -> Result<Picture, Fault> {
         // Of a longer list the last moves are drawn, since a fault shows there.
         const MAX_DRAWN: usize = 200;
         let PlayedList { replay, remark, .. } = PlayedList::of_text(self, text, 0, metric);

@@ -6,10 +6,13 @@ mod trap_search;
 mod traps;
 
 use self::shrink::Edit;
+use super::formats::judge::CONTEST_VEHICLES;
 use super::options::BoardRequest;
 use super::puzzle::Traffic;
 use super::scenario::Scenario;
-use crate::puzzle::{Problem, Profile, Rng, StressTest, Trap};
+use super::solve::packed::board::SIDE;
+use crate::puzzle::{OutOfScope, Problem, Profile, Rng, Size, StressTest, Trap};
+use crate::text::counted;
 
 impl StressTest for Traffic {
     const PROBLEM: Problem = Problem {
@@ -36,6 +39,22 @@ impl StressTest for Traffic {
 
     fn traps() -> Vec<Trap<Scenario>> {
         traps::all()
+    }
+
+    fn out_of_scope(scenario: &Scenario, request: &BoardRequest) -> Option<OutOfScope> {
+        let board = scenario.board();
+        let size = request.options.size.unwrap_or((SIDE, SIDE));
+        let is_held_to_statement = size == (SIDE, SIDE) && request.range(Size::Vehicles).is_none();
+        let excess = if board.size() != size {
+            format!("{}x{} squares", board.rows, board.columns)
+        } else if is_held_to_statement && board.vehicles.len() > CONTEST_VEHICLES {
+            counted(board.vehicles.len(), "vehicle")
+        } else if request.range(Size::Walls).is_none() && !board.walls.is_empty() {
+            counted(board.walls.len(), "wall")
+        } else {
+            return None;
+        };
+        Some(OutOfScope::Excess(excess))
     }
 
     fn edits(scenario: &Scenario) -> Vec<Edit> {
