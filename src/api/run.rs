@@ -28,7 +28,7 @@ impl Run<'_> {
         self.input.kind
     }
 
-    pub(super) fn perform<P: Registered, T: Task<P>>(
+    pub fn perform<P: Registered, T: Task<P>>(
         mut self,
         task: T,
         consume: &mut dyn FnMut(T::Batch) -> Flow,

@@ -4,9 +4,9 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::batch::Runner;
+use super::slots::AnyTask;
 use crate::input::{Source, Text, unpadded};
-use crate::parallel::Feed;
+
 use crate::puzzle::Cut;
 
 /// The most text that may pass without a place to cut. It bounds the memory that garbage on a pipe takes.
@@ -35,9 +35,16 @@ pub(super) enum End {
     Failure(io::Error),
 }
 
+/// What the cutter yields.
+pub(super) enum Feed {
+    Chunk(Chunk),
+    /// Asks that all earlier chunks be written first, because getting the next one may block.
+    Barrier,
+}
+
 pub(super) struct Cutter {
     source: Source,
-    runner: Arc<dyn Runner>,
+    task: Arc<dyn AnyTask>,
     chunk_bytes: usize,
     strict: bool,
     inside: bool,
@@ -47,11 +54,11 @@ pub(super) struct Cutter {
 }
 
 impl Cutter {
-    pub fn new(source: Source, runner: Arc<dyn Runner>, chunk_bytes: usize, strict: bool) -> Self {
+    pub fn new(source: Source, task: Arc<dyn AnyTask>, chunk_bytes: usize, strict: bool) -> Self {
         let chunk_bytes = chunk_bytes.clamp(1, MAX_SPAN / 2);
         Self {
             source,
-            runner,
+            task,
             chunk_bytes,
             strict,
             inside: false,
@@ -59,10 +66,11 @@ impl Cutter {
             has_chunks_in_flight: false,
         }
     }
+
     /// The first cut beyond a chunk's length or, if the text has none, the last one before it.
     fn find_cut(&self, text: &[u8]) -> Option<Cut> {
         let mut from = self.chunk_bytes.min(text.len()).max(1);
-        if let Some(cut) = self.runner.next_cut(text, from) {
+        if let Some(cut) = self.task.next_cut(text, from) {
             return Some(cut);
         }
         let mut step = 256;
@@ -70,12 +78,13 @@ impl Cutter {
             if from == 1 {
                 return None;
             }
-            (from, step) = (from.saturating_sub(step).max(1), step * 4);
-            if let Some(cut) = self.runner.next_cut(text, from) {
+            from = from.saturating_sub(step).max(1);
+            step *= 4;
+            if let Some(cut) = self.task.next_cut(text, from) {
                 break cut;
             }
         };
-        while let Some(later) = self.runner.next_cut(&text[cut.at..], 1) {
+        while let Some(later) = self.task.next_cut(&text[cut.at..], 1) {
             cut = Cut { at: cut.at + later.at, ..later };
         }
         Some(cut)
@@ -105,9 +114,9 @@ impl Cutter {
 }
 
 impl Iterator for Cutter {
-    type Item = Feed<Chunk>;
+    type Item = Feed;
 
-    fn next(&mut self) -> Option<Feed<Chunk>> {
+    fn next(&mut self) -> Option<Feed> {
         let mut cutting = Duration::ZERO;
         while !self.finished {
             let started = Instant::now();
@@ -127,7 +136,14 @@ impl Iterator for Cutter {
             let text = self.source.take(length);
             self.has_chunks_in_flight = true;
             let progress = self.source.progress();
-            return Some(Feed::Job(Chunk { text, offset, starts_inside, end, progress, cutting }));
+            return Some(Feed::Chunk(Chunk {
+                text,
+                offset,
+                starts_inside,
+                end,
+                progress,
+                cutting,
+            }));
         }
         None
     }

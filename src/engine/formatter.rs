@@ -1,125 +1,153 @@
-//! Turns a numbered chunk's outputs into batches: on the pool up to the first pending scenario, and then as each ends.
+//! Turns the results in a chunk's slots into a batch for the writer, as far as they are ready.
+//!
+//! It usually runs once, when the chunk is solved. It then lets go of the text and the scenarios, so
+//! that a chunk which waits for its turn holds only its answers.
 
 use std::sync::Arc;
 
-use super::batch::Emitted;
-use super::chunk::{Outcome, Unfinished};
-use super::pending::Solved;
-use super::sequencer::NumberedChunk;
+use super::reader::Entry;
+use super::sequencer::{ChunkReport, Joined};
 use super::settings::Context;
-use crate::error::Error;
+use super::slots::{AnyBatch, Emitted, Slots};
+use crate::input::Text;
 use crate::text::Diagnostic;
 
+/// What is needed only until every result has been emitted.
+pub(super) struct Unformatted {
+    pub slots: Arc<dyn Slots>,
+    pub joined: Option<Joined>,
+    /// They end before a fault that ends the run.
+    pub entries: std::vec::IntoIter<Entry>,
+    /// The number of the next entry.
+    pub number: u64,
+    pub lines_before: u64,
+    pub text: Text,
+}
+
+/// Outputs that are ready to be written, and the messages that go with them.
+pub(super) struct Piece {
+    pub batch: AnyBatch,
+    /// How many of the outputs are answers.
+    pub answers: u64,
+    /// Whether a scenario of an earlier shard comes before them.
+    pub follows_skipped: bool,
+    /// Of the report, only the last piece of a chunk has the end and the costs.
+    pub report: ChunkReport,
+    /// The first line of the scenario that is not ready. Messages from there on must wait.
+    pub waiting_line: Option<u64>,
+}
+
 pub(super) struct Formatter {
-    pub chunk: NumberedChunk,
-    /// The outputs that have not been handed over, and how many of them are answers.
-    pub emitted: Emitted,
-    pub answered: u64,
-    /// The index of the next outcome.
-    next: usize,
-    /// The scenario of the fault that ends the run.
-    first_unwanted: u64,
+    unformatted: Option<Unformatted>,
+    ready: Piece,
+}
+
+impl Piece {
+    fn empty(context: &Context, report: ChunkReport) -> Self {
+        Self {
+            batch: context.task.new_batch(),
+            answers: 0,
+            follows_skipped: false,
+            report,
+            waiting_line: None,
+        }
+    }
+
+    /// Emits one slot. Returns whether to go on to the next.
+    #[inline]
+    fn add(
+        &mut self,
+        emitted: Emitted,
+        line: u64,
+        context: &Context,
+        first_line: impl FnOnce() -> Diagnostic,
+    ) -> bool {
+        match emitted {
+            Emitted::Answer => {
+                self.answers += 1;
+                true
+            }
+            Emitted::Failure(error) => {
+                self.report.faults.push(context.explain(&error, first_line()));
+                context.settings.passes_failed_solves()
+            }
+            Emitted::Nothing => {
+                self.waiting_line = Some(line);
+                false
+            }
+        }
+    }
+}
+
+impl Unformatted {
+    /// Emits up to a scenario that is not ready, or up to a failure that ends the run.
+    fn emit_into(&mut self, piece: &mut Piece, context: &Context) {
+        if let Some(Joined { slot, first_line, .. }) = &self.joined {
+            let emitted = self.slots.emit(*slot, self.number - 1, &mut piece.batch);
+            if !piece.add(emitted, first_line.line, context, || first_line.clone()) {
+                return;
+            }
+            self.joined = None;
+        }
+        while let Some(&entry) = self.entries.as_slice().first() {
+            match entry {
+                Entry::InSlot { slot, place, .. } => {
+                    let emitted = self.slots.emit(slot, self.number, &mut piece.batch);
+                    let first_line = || {
+                        let mut line = place.first_line(&self.text, self.number);
+                        line.shift(self.lines_before, 0);
+                        line
+                    };
+                    if !piece.add(emitted, self.lines_before + place.line, context, first_line) {
+                        return;
+                    }
+                }
+                Entry::Skipped => piece.follows_skipped = true,
+                Entry::Invalid => {}
+            }
+            self.entries.next();
+            self.number += 1;
+        }
+    }
 }
 
 impl Formatter {
-    pub fn new(context: &Arc<Context>, mut chunk: NumberedChunk) -> Self {
-        let (mut emitted, mut answered) = (context.runner.new_emitted(), 0);
-        if let Some(Unfinished { scenario: Some(mut scenario), place, time_left, .. }) =
-            chunk.joined.take()
-        {
-            let result = time_left.and_then(|time_left| {
-                let mut budget = context.budget(time_left);
-                scenario
-                    .run(0, &mut budget)
-                    .inspect(|()| chunk.report.costs.states += budget.states)
-            });
-            if let Err(error) = &result {
-                scenario.fail(0, error);
-                chunk.report.faults.insert(0, context.explain(error, place));
-            }
-            let has_output =
-                scenario.emit(0, chunk.first_number - 1, chunk.follows_an_answer, &mut emitted);
-            answered += u64::from(has_output && result.is_ok());
-        }
-        let last_fault = chunk.report.faults.iter().find(|fault| context.settings.ends_run(fault));
-        let first_unwanted = last_fault.map_or(u64::MAX, |fault| fault.scenario.unwrap_or(0));
-        if !chunk.pending.is_empty() {
-            for (_, outcome) in (chunk.first_number..first_unwanted).zip(&chunk.outcomes) {
-                if let &Outcome::Pending(index) = outcome {
-                    chunk.pending[index].start(context, &chunk.jobs);
-                }
-            }
-        }
-        let mut formatter = Self { chunk, emitted, answered, next: 0, first_unwanted };
-        if formatter.chunk.follows_an_answer {
-            formatter.emit_ready();
-        }
-        formatter
+    pub fn new(unformatted: Unformatted, report: ChunkReport, context: &Context) -> Self {
+        Self { unformatted: Some(unformatted), ready: Piece::empty(context, report) }
     }
 
-    fn number(&self) -> u64 {
-        self.chunk.first_number + self.next as u64
+    /// The slots, unless every result that is wanted has been emitted.
+    pub fn slots(&self) -> Option<Arc<dyn Slots>> {
+        self.unformatted.as_ref().map(|unformatted| Arc::clone(&unformatted.slots))
     }
 
-    /// Completes a batch with the outputs before the next pending scenario, and returns the index of that one.
-    pub fn emit_ready(&mut self) -> Option<usize> {
-        let pending = self.emit_until_pending();
-        self.chunk.scenarios.complete(&mut self.emitted);
-        pending
+    pub fn add_states(&mut self, states: u64) {
+        self.ready.report.costs.states += states;
     }
 
-    fn emit_until_pending(&mut self) -> Option<usize> {
-        while let (Some(&outcome), number) = (self.chunk.outcomes.get(self.next), self.number())
-            && number <= self.first_unwanted
-        {
-            let NumberedChunk { scenarios, follows_an_answer, .. } = &mut self.chunk;
-            match outcome {
-                Outcome::Failed(Some(slot)) => {
-                    _ = scenarios.emit(slot, number, *follows_an_answer, &mut self.emitted);
-                }
-                _ if number == self.first_unwanted => break,
-                Outcome::Pending(index) => return Some(index),
-                Outcome::Done(slot) => {
-                    self.answered += u64::from(scenarios.emit(
-                        slot,
-                        number,
-                        *follows_an_answer,
-                        &mut self.emitted,
-                    ));
-                    *follows_an_answer = true;
-                }
-                Outcome::Skipped => *follows_an_answer = true,
-                Outcome::Failed(None) | Outcome::Invalid => {}
-            }
-            self.next += 1;
+    /// Emits all that is ready. Returns about how many bytes now wait for the writer.
+    pub fn advance(&mut self, context: &Context) -> usize {
+        /// A message holds its own text and an excerpt of the input.
+        const MESSAGE_BYTES: usize = size_of::<Diagnostic>() + 256;
+        self.ready.waiting_line = None;
+        if let Some(unformatted) = &mut self.unformatted {
+            unformatted.emit_into(&mut self.ready, context);
         }
-        None
+        if self.ready.waiting_line.is_none() {
+            self.unformatted = None;
+        }
+        let messages = self.ready.report.faults.len() + self.ready.report.warnings.shown.len();
+        context.task.complete(&mut self.ready.batch) + messages * MESSAGE_BYTES
     }
 
-    /// Waits for the pending scenario that is next, and emits its output. Returns its fault, if it has one.
-    pub fn emit_pending(
-        &mut self,
-        index: usize,
-        context: &Context,
-    ) -> Result<Option<Diagnostic>, Error> {
-        let (Solved { mut output, result }, number) =
-            (self.chunk.pending[index].finish(context)?, self.number());
-        let has_output = output.emit(0, number, self.chunk.follows_an_answer, &mut self.emitted);
-        self.next += 1;
-        match result {
-            Ok(states) => {
-                self.answered += u64::from(has_output);
-                self.chunk.report.costs.states += states;
-                self.chunk.follows_an_answer = true;
-                Ok(None)
-            }
-            Err(error) => {
-                let fault = context.explain(&error, self.chunk.pending[index].place.clone());
-                if context.settings.ends_run(&fault) {
-                    self.first_unwanted = number;
-                }
-                Ok(Some(fault))
-            }
+    /// Takes what has been emitted. The chunk's end and its costs stay, unless this `is_last`.
+    pub fn take(&mut self, is_last: bool, context: &Context) -> Piece {
+        let report = &mut self.ready.report;
+        let mut rest = ChunkReport { progress: report.progress, ..ChunkReport::default() };
+        if !is_last {
+            rest.end = report.end.take();
+            rest.costs = std::mem::take(&mut report.costs);
         }
+        std::mem::replace(&mut self.ready, Piece::empty(context, rest))
     }
 }

@@ -3,22 +3,18 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
-use crossbeam_utils::sync::WaitGroup;
-
-use super::batch::Typed;
-use super::chunk::SolvedChunk;
-use super::cutter::{Chunk, Cutter};
-use super::formatter::Formatter;
-use super::sequencer::{NumberedChunk, Sequencer};
+use super::cutter::Cutter;
+use super::pipeline::run_pipeline;
+use super::sequencer::Sequencer;
 use super::settings::{Context, Settings};
+use super::slots::TypedTask;
 use super::summary::Summary;
 use super::task::Task;
 use super::writer::{Consumer, Observer, Writer};
 use crate::error::Error;
 use crate::input::Source;
-use crate::parallel::{JOBS_PER_THREAD, Pool, Stages, run_stages};
+use crate::parallel::Pool;
 use crate::puzzle::Puzzle;
 use crate::text::{Line, Warnings};
 
@@ -47,24 +43,35 @@ impl Started {
         consume: &mut dyn FnMut(T::Batch) -> Result<ControlFlow<()>, Error>,
     ) -> Result<Summary, Error> {
         let context = Context {
-            runner: Arc::new(Typed::<P, T> { layout, task }),
+            task: Arc::new(TypedTask::<P, T> { format: layout, task }),
             settings: settings.clone(),
             pool: Arc::clone(pool),
             usual_chunk_bytes: P::CHUNK_BYTES,
             cost: P::COST,
             allows_blank_lines: P::BLANK_LINE_BETWEEN,
             is_terminated: P::is_terminated(layout),
-            can_lose_step: P::can_lose_step(layout),
+            can_lose_rows: P::can_lose_rows(layout),
             is_scenario_line: self.is_scenario_line,
             has_checksum: self.source.has_checksum,
             reads_ahead: self.source.reads_ahead(),
-            may_wait: !pool.is_current(),
+
             cancelled: AtomicBool::new(false),
             is_draining: AtomicBool::new(false),
         };
         self.run_in(context, observer, &mut |batch| {
             consume(*batch.downcast().expect("this task's batch"))
         })
+    }
+
+    /// Passes over the text before this offset.
+    fn skip_to(&mut self, offset: u64) {
+        while let left @ 1.. = offset.saturating_sub(self.source.offset()) {
+            match self.source.window().len() {
+                0 if self.source.is_exhausted() => break,
+                0 => self.source.grow(1 << 20, false),
+                length => _ = self.source.take(left.min(length as u64) as usize),
+            }
+        }
     }
 
     fn run_in(
@@ -75,83 +82,30 @@ impl Started {
     ) -> Result<Summary, Error> {
         let context = Arc::new(context);
         let settings = &context.settings;
+        self.skip_to(settings.start.bytes);
         let mut writer = Writer {
             name: self.name,
             guess: self.guess,
             mapping: self.source.mapping(),
             context: &context,
-            has_answers: false,
+            consume: &mut |batch| consume(batch),
             observer,
+            has_answers: settings.start.scenarios > 0,
             warnings: if settings.shard.start == 0 { self.warnings } else { Warnings::default() },
+            faults: Vec::new(),
             summary: Summary::default(),
         };
-        while let left @ 1.. = settings.start.bytes.saturating_sub(self.source.offset()) {
-            match self.source.window().len() {
-                0 if self.source.is_exhausted() => break,
-                0 => self.source.grow(1 << 20, false),
-                length => _ = self.source.take(left.min(length as u64) as usize),
-            }
-        }
         let chunk_bytes = settings.chunk_bytes.unwrap_or(context.usual_chunk_bytes);
         let chunks =
-            Cutter::new(self.source, Arc::clone(&context.runner), chunk_bytes, settings.strict);
-        let (jobs, mut result) = (WaitGroup::new(), Ok(()));
-        let sequencer = Sequencer::after(
-            self.lines.max(settings.start.lines),
-            settings.start.scenarios,
-            jobs.clone(),
-        );
-        let mut write = |chunk| {
-            writer.write(chunk, consume).unwrap_or_else(|error| {
-                result = Err(error);
-                ControlFlow::Break(())
-            })
+            Cutter::new(self.source, Arc::clone(&context.task), chunk_bytes, settings.strict);
+        let sequencer =
+            Sequencer::after(self.lines.max(settings.start.lines), settings.start.scenarios);
+        let ending = match run_pipeline(&context, chunks, sequencer, &mut writer) {
+            // Text that changes under a parser can make it panic. Then the truncation is the cause to report.
+            Err(panic @ Error::Worker(_)) => writer.check_not_truncated().and(Err(panic)),
+            ending => ending,
         };
-        let ran = run_stages(
-            &context.pool,
-            JOBS_PER_THREAD,
-            Arc::new(Arc::clone(&context)),
-            sequencer,
-            Box::new(chunks),
-            &mut write,
-        );
-        if context.cancel() {
-            jobs.wait();
-        }
-        // Text that changes under a parser can make it panic. Then the truncation is the cause to report.
-        let ran = ran.or_else(|panic| writer.check_not_truncated().and(Err(panic)));
         let summary = writer.close();
-        ran.and(result).map(|()| summary)
-    }
-}
-
-impl Stages for Arc<Context> {
-    type Job = Chunk;
-    type Worked = SolvedChunk;
-    type Carry = Sequencer;
-    type Sequenced = NumberedChunk;
-    type Done = Formatter;
-
-    fn is_light(&self, chunk: &Chunk) -> bool {
-        // If such a chunk proves costly after all, it starts the pool itself.
-        self.settings.chunk_bytes.is_none()
-            && chunk.offset + chunk.text.len() as u64 <= self.usual_chunk_bytes as u64 / 4
-    }
-
-    fn work(&self, chunk: Chunk) -> SolvedChunk {
-        self.solve_chunk(chunk)
-    }
-
-    fn sequence(&self, sequencer: &mut Sequencer, chunk: SolvedChunk) -> NumberedChunk {
-        sequencer.number(self, chunk)
-    }
-
-    fn finish(&self, chunk: NumberedChunk) -> Formatter {
-        Formatter::new(self, chunk)
-    }
-
-    fn cancel(&self) -> bool {
-        self.cancelled.store(true, Relaxed);
-        !self.reads_ahead
+        ending.map(|()| summary)
     }
 }

@@ -4,16 +4,14 @@ use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use crossbeam_utils::sync::WaitGroup;
-
-use super::batch::Scenarios;
-use super::chunk::{Continuation, Outcome, SolvedChunk, Stop, Unfinished};
+use super::alignment::Alignment;
 use super::cutter::{End, MAX_SPAN};
-use super::pending::Pending;
+use super::reader::{Contents, Continuation, Entry, ParsedChunk, Stop, Unfinished};
 use super::settings::{Checkpoint, Context};
-use super::step::Step;
+use super::slots::Slots;
 use super::summary::Costs;
 use super::trailer::{JOINED, Trailer};
+use crate::input::Text;
 use crate::parallel::SolveError;
 use crate::text::{Diagnostic, Severity, WarningKind, Warnings};
 
@@ -22,13 +20,10 @@ use crate::text::{Diagnostic, Severity, WarningKind, Warnings};
 pub(super) struct Sequencer {
     lines: u64,
     scenarios: u64,
-    has_answers: bool,
     unfinished: Option<Unfinished>,
     /// The text after the final 0, once that has been met.
     trailer: Option<Trailer>,
-    step: Step,
-    /// Counts the pending scenarios that the pool has.
-    jobs: WaitGroup,
+    alignment: Alignment,
 }
 
 /// How the input ends, if it ends with this chunk.
@@ -44,114 +39,141 @@ pub(super) struct ChunkReport {
     pub faults: Vec<Diagnostic>,
     pub warnings: Warnings,
     pub end: Option<InputEnd>,
-
     pub checkpoint: Option<Checkpoint>,
     pub progress: u64,
     pub costs: Costs,
 }
 
-/// A chunk's results, with the numbers that they have in the whole input.
+/// A scenario that began in an earlier chunk and ends in this one.
+pub(super) struct Joined {
+    pub slot: usize,
+    pub first_line: Diagnostic,
+    /// What joining its parts has left of the time limit.
+    pub time_left: Option<Duration>,
+}
+
+/// A chunk's scenarios, with the numbers that they have in the whole input.
 pub(super) struct NumberedChunk {
-    /// A scenario joined from several chunks and not yet solved. It comes just before the outcomes.
-    pub joined: Option<Unfinished>,
-    pub first_number: u64,
-    /// False is not final, since an earlier scenario may be pending.
-    pub follows_an_answer: bool,
-    pub scenarios: Box<dyn Scenarios>,
-    pub outcomes: Vec<Outcome>,
-    pub pending: Vec<Pending>,
-    pub jobs: WaitGroup,
+    /// It comes just before the entries.
+    pub joined: Option<Joined>,
+    pub entries: Vec<Entry>,
+    /// The scenarios and the lines before the entries.
+    pub scenarios_before: u64,
+    pub lines_before: u64,
+    pub slots: Box<dyn Slots>,
+    pub text: Text,
     pub report: ChunkReport,
 }
 
 impl Sequencer {
-    pub fn after(lines: u64, scenarios: u64, jobs: WaitGroup) -> Self {
-        Self { lines, scenarios, has_answers: scenarios > 0, jobs, ..Self::default() }
+    pub fn after(lines: u64, scenarios: u64) -> Self {
+        Self { lines, scenarios, ..Self::default() }
     }
 
-    pub fn number(&mut self, context: &Context, mut chunk: SolvedChunk) -> NumberedChunk {
+    pub fn number(&mut self, context: &Context, parsed: ParsedChunk) -> NumberedChunk {
         let started = Instant::now();
+        let ParsedChunk { chunk, mut slots, mut contents } = parsed;
         let mut report = ChunkReport { progress: chunk.progress, ..ChunkReport::default() };
         let mut joined = None;
         if self.trailer.is_some() {
-            chunk.outcomes.clear();
-            chunk.stop = Some(Stop::Terminator(chunk.as_trailer));
+            contents.entries.clear();
+            contents.stop = Some(Stop::Terminator(std::mem::take(&mut contents.as_trailer)));
         } else {
             // An input that ends in an invalid scenario already has a message, and needs none about its 0.
-            if chunk.outcomes.is_empty() && self.unfinished.as_ref().is_some_and(|it| it.is_invalid)
+            if contents.entries.is_empty()
+                && self.unfinished.as_ref().is_some_and(|scenario| scenario.is_invalid)
             {
-                chunk.last_line = None;
+                contents.last_line = None;
             }
-            joined =
-                chunk.continuation.take().and_then(|part| self.join(context, part, &mut report));
-            let is_sound = report.faults.is_empty() || context.settings.keep_going;
-            let shifted = |it: Checkpoint| Checkpoint {
-                lines: self.lines + it.lines,
-                scenarios: self.scenarios,
-                ..it
-            };
-            report.checkpoint = chunk.checkpoint.filter(|_| is_sound).map(shifted);
-            self.step.follow(&chunk.items, &mut chunk.faults, |index| {
-                chunk.outcomes[index] = Outcome::Failed(None);
-            });
-            if chunk.ends_with_blank {
-                self.step = Step::AtBoundary;
+            if let Some(continuation) = contents.continuation.take()
+                && let Some(whole) = self.join(context, continuation, &mut report)
+            {
+                self.scenarios += 1;
+                joined = add_joined(whole, &mut *slots);
             }
-            chunk.faults.iter_mut().for_each(|fault| fault.shift(self.lines, self.scenarios));
-            chunk
-                .pending
-                .iter_mut()
-                .for_each(|pending| pending.place.shift(self.lines, self.scenarios));
-            report.faults.append(&mut chunk.faults);
-            report.warnings.append(self.shifted(std::mem::take(&mut chunk.warnings)));
-            if let Some(mut unfinished) = chunk.unfinished.take() {
-                unfinished.place.shift(self.lines, self.scenarios);
-                self.unfinished = Some(unfinished);
-            }
+            self.take_messages(context, &mut contents, &mut report);
         }
-        let (first_number, follows_an_answer) = (self.scenarios + 1, self.has_answers);
-        self.scenarios += chunk.outcomes.len() as u64;
-        self.has_answers |=
-            chunk.outcomes.iter().any(|it| matches!(it, Outcome::Done(_) | Outcome::Skipped));
+        let scenarios_before = self.scenarios;
         let lines_before = self.lines;
-        self.lines += chunk.lines + chunk.unread_lines;
-        chunk.last_line.iter_mut().for_each(|line| line.shift(lines_before, 0));
-        let reaches_shard_end = matches!(chunk.stop, Some(Stop::ShardEnd));
-        if let Some(Stop::Terminator(text)) = chunk.stop {
-            self.trailer.get_or_insert_default().extend(text, lines_before);
+        self.scenarios += contents.entries.len() as u64;
+        self.lines += contents.lines;
+
+        let mut is_over = self.scenarios >= context.settings.last_wanted;
+        match contents.stop {
+            Some(Stop::Terminator(text)) => {
+                self.trailer.get_or_insert_default().extend(text, lines_before)
+            }
+            Some(Stop::ShardEnd) => is_over = true,
+            None => {}
         }
-        self.find_end(context, reaches_shard_end, chunk.end, chunk.last_line, &mut report);
-        if let Some(InputEnd::Refused(fault)) = &mut report.end
-            && fault.line == 0
-        {
-            fault.line = self.lines.max(1);
+        if self.trailer.is_some() {
+            is_over |= self.judge_trailer(context, &chunk.end, is_over, &mut report);
+        } else if let Some(mut line) = contents.last_line {
+            line.shift(lines_before, 0);
+            warn_about_end(
+                context,
+                line,
+                "the input ends without its final 0, so it may be cut off",
+                &mut report,
+            );
+        }
+        if report.end.is_none() {
+            report.end = if is_over { Some(InputEnd::Complete) } else { self.input_end(chunk.end) };
         }
         report.costs = Costs {
-            bytes: chunk.bytes,
-            states: chunk.states,
+            bytes: chunk.text.len() as u64,
+            states: contents.states,
             cutting: chunk.cutting,
             sequencing: started.elapsed(),
             writing: Duration::ZERO,
         };
-        let (scenarios, outcomes, pending, jobs) =
-            (chunk.scenarios, chunk.outcomes, chunk.pending, self.jobs.clone());
         NumberedChunk {
             joined,
-            first_number,
-            follows_an_answer,
-            scenarios,
-            outcomes,
-            pending,
-            jobs,
+            entries: contents.entries,
+            scenarios_before,
+            lines_before,
+            slots,
+            text: chunk.text,
             report,
         }
     }
 
+    /// Moves a chunk's messages to its report, with their places in the whole input.
+    fn take_messages(
+        &mut self,
+        context: &Context,
+        contents: &mut Contents,
+        report: &mut ChunkReport,
+    ) {
+        // A later run must not start behind a fault that would have ended it.
+        if report.faults.is_empty() || context.settings.keep_going {
+            report.checkpoint = contents.checkpoint.map(|checkpoint| Checkpoint {
+                lines: self.lines + checkpoint.lines,
+                scenarios: self.scenarios,
+                ..checkpoint
+            });
+        }
+        self.alignment.follow(&contents.items, &mut contents.faults, |index| {
+            contents.entries[index] = Entry::Invalid
+        });
+        if contents.ends_with_blank {
+            self.alignment = Alignment::AfterBlank;
+        }
+        for mut fault in contents.faults.drain(..) {
+            fault.shift(self.lines, self.scenarios);
+            report.faults.push(fault);
+        }
+        report.warnings.append(self.shifted(std::mem::take(&mut contents.warnings)));
+        if let Some(mut unfinished) = contents.unfinished.take() {
+            unfinished.first_line.shift(self.lines, self.scenarios);
+            self.unfinished = Some(unfinished);
+        }
+    }
+
     fn shifted(&self, mut warnings: Warnings) -> Warnings {
-        warnings
-            .shown
-            .iter_mut()
-            .for_each(|(_, warning)| warning.shift(self.lines, self.scenarios));
+        for (_, warning) in &mut warnings.shown {
+            warning.shift(self.lines, self.scenarios);
+        }
         warnings
     }
 
@@ -162,23 +184,17 @@ impl Sequencer {
         next: Continuation,
         report: &mut ChunkReport,
     ) -> Option<Unfinished> {
-        let warnings = self.shifted(next.warnings);
-        let unfinished = self.unfinished.as_mut()?;
+        let mut unfinished = self.unfinished.take()?;
         // Only a scenario's first fault is reported, as within one chunk.
         if !unfinished.is_invalid {
             if unfinished.is_selected {
-                report.warnings = warnings;
+                report.warnings = self.shifted(next.warnings);
             }
-            match (next.part, &mut unfinished.scenario, &unfinished.time_left) {
-                (Ok(part), Some(scenario), &Ok(time_left)) => {
-                    let mut budget = context.budget(time_left);
-                    let joined = scenario.join(part, &mut budget).and_then(|()| budget.check());
-                    unfinished.time_left = joined.map(|()| budget.time_left());
-                }
-                // The scenario is skipped or has failed, so the part is not needed.
-                (Ok(_), ..) => {}
-                (Err(fault), ..) => {
-                    (unfinished.scenario, unfinished.is_invalid) = (None, true);
+            match next.part {
+                Ok(part) => add_part(context, &mut unfinished, part),
+                Err(fault) => {
+                    unfinished.scenario = None;
+                    unfinished.is_invalid = true;
                     if unfinished.is_selected || !context.settings.keep_going {
                         let mut fault = fault.in_scenario(1);
                         fault.shift(self.lines, self.scenarios);
@@ -190,55 +206,54 @@ impl Sequencer {
         // A scenario that ran out of memory may be endless, so the run stops here.
         if unfinished.time_left == Err(SolveError::OutOfMemory) {
             report.end = Some(InputEnd::Refused(
-                context.explain(&SolveError::OutOfMemory, unfinished.place.clone()),
+                context.explain(&SolveError::OutOfMemory, unfinished.first_line),
             ));
-            self.unfinished = None;
+            return None;
         }
-        self.unfinished.take_if(|_| next.completes).inspect(|_| self.scenarios += 1)
+        if next.completes {
+            return Some(unfinished);
+        }
+        self.unfinished = Some(unfinished);
+        None
     }
 
-    /// Decides whether the input ends with this chunk, and warns about its final 0.
-    fn find_end(
-        &mut self,
+    /// Warns about the text after the final 0, or refuses it, once enough of it has been seen.
+    /// Returns whether the rest of the input need not be read.
+    fn judge_trailer(
+        &self,
         context: &Context,
-        reaches_shard_end: bool,
-        end: End,
-        last_line: Option<Diagnostic>,
+        end: &End,
+        is_over: bool,
         report: &mut ChunkReport,
-    ) {
-        // Only the last shard speaks about the end of the file.
-        let is_last_shard = context.settings.shard.end == u64::MAX;
-        let mut warn = |mut place: Diagnostic, message: &str| {
-            if is_last_shard {
-                place.message = message.into();
-                report.warnings.add(WarningKind::Terminator, || place);
-            }
-        };
-        let mut is_over = reaches_shard_end || self.scenarios >= context.settings.last_wanted;
-        if let Some(trailer) = &self.trailer {
-            if let Some(mut place) = trailer.first_line.clone()
-                && (trailer.is_decided(self.lines) || !matches!(end, End::Cut { .. }))
-                && !context.is_draining.swap(true, Relaxed)
-            {
-                if trailer.has_scenario()
-                    && is_last_shard
-                    && !is_over
-                    && !matches!(end, End::Failure(_))
-                {
-                    place.severity = Severity::Error;
-                    place.message = JOINED.into();
-                    report.end = Some(InputEnd::Refused(place));
-                } else {
-                    warn(place, "found text after the final 0; it is ignored");
-                }
-                // An archive is read to its checksum, because damage can turn any line into a 0.
-                is_over |= !context.has_checksum;
-            }
-        } else if let Some(line) = last_line {
-            warn(line, "the input ends without its final 0, so it may be cut off");
+    ) -> bool {
+        let Some(trailer) = &self.trailer else { return false };
+        let Some(mut first_line) = trailer.first_line.clone() else { return false };
+        let may_change = matches!(end, End::Cut { .. }) && !trailer.is_decided(self.lines);
+        if may_change || context.is_draining.swap(true, Relaxed) {
+            return false;
         }
-        report.end = report.end.take().or(match end {
-            _ if is_over => Some(InputEnd::Complete),
+        if trailer.has_scenario()
+            && is_last_shard(context)
+            && !is_over
+            && !matches!(end, End::Failure(_))
+        {
+            first_line.severity = Severity::Error;
+            first_line.message = JOINED.into();
+            report.end = Some(InputEnd::Refused(first_line));
+        } else {
+            warn_about_end(
+                context,
+                first_line,
+                "found text after the final 0; it is ignored",
+                report,
+            );
+        }
+        // An archive is read to its checksum, because damage can turn any line into a 0.
+        !context.has_checksum
+    }
+
+    fn input_end(&self, end: End) -> Option<InputEnd> {
+        match end {
             End::Cut { .. } => None,
             End::Failure(error) => Some(InputEnd::Unreadable(error)),
             End::Overlong if self.trailer.is_none() => {
@@ -246,9 +261,47 @@ impl Sequencer {
                     "found more than {} MiB of text without a new scenario or path",
                     MAX_SPAN >> 20
                 );
-                Some(InputEnd::Refused(Diagnostic::general(Severity::Error, message)))
+                let mut refusal = Diagnostic::general(Severity::Error, message);
+                refusal.line = self.lines.max(1);
+                Some(InputEnd::Refused(refusal))
             }
             End::Input | End::Overlong => Some(InputEnd::Complete),
-        });
+        }
+    }
+}
+
+/// A scenario that is skipped or has failed needs no more parts.
+fn add_part(context: &Context, unfinished: &mut Unfinished, part: Box<dyn Slots>) {
+    if let (Some(scenario), Ok(time_left)) = (&mut unfinished.scenario, &unfinished.time_left) {
+        let mut budget = context.budget(*time_left);
+        let joined = scenario.join(part, &mut budget).and_then(|()| budget.check());
+        unfinished.time_left = joined.map(|()| budget.time_left());
+    }
+}
+
+/// Gives a whole scenario a slot among those of its last chunk, unless it is invalid or skipped.
+fn add_joined(whole: Unfinished, slots: &mut dyn Slots) -> Option<Joined> {
+    let slot = slots.append(whole.scenario?);
+    let time_left = whole.time_left.unwrap_or_else(|error| {
+        slots.fail(slot, error);
+        None
+    });
+    Some(Joined { slot, first_line: whole.first_line, time_left })
+}
+
+/// Only the last shard speaks about the end of the file.
+fn is_last_shard(context: &Context) -> bool {
+    context.settings.shard.end == u64::MAX
+}
+
+fn warn_about_end(
+    context: &Context,
+    mut line: Diagnostic,
+    message: &str,
+    report: &mut ChunkReport,
+) {
+    if is_last_shard(context) {
+        line.message = message.into();
+        report.warnings.add(WarningKind::Terminator, || line);
     }
 }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::batch::Runner;
+use super::slots::AnyTask;
 use crate::parallel::{Budget, Cancel, Pool, SolveError, StatusLine};
 use crate::puzzle::Cost;
 use crate::text::{Diagnostic, Line};
@@ -56,28 +57,32 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Whether the run goes on after a scenario that was read but got no answer.
+    pub(super) fn passes_failed_solves(&self) -> bool {
+        self.keep_going || self.passes_undecided
+    }
+
     pub(super) fn ends_run(&self, fault: &Diagnostic) -> bool {
-        !(self.keep_going || self.passes_undecided && fault.bounds.is_some())
+        if fault.bounds.is_some() { !self.passes_failed_solves() } else { !self.keep_going }
     }
 }
 
 /// What the threads of one run share.
 pub(super) struct Context {
-    pub runner: Arc<dyn Runner>,
+    pub task: Arc<dyn AnyTask>,
     pub settings: Settings,
     pub pool: Arc<Pool>,
-    /// These five are the puzzle's own.
+    // These come from the puzzle and its format.
     pub usual_chunk_bytes: usize,
     pub cost: Cost,
     pub allows_blank_lines: bool,
     pub is_terminated: bool,
-    pub can_lose_step: bool,
+    pub can_lose_rows: bool,
     pub is_scenario_line: fn(&Line) -> bool,
-    /// These two are the source's own.
+    // These come from the source.
     pub has_checksum: bool,
     pub reads_ahead: bool,
-    /// Whether the calling thread may wait for the pool, which it may not if it belongs to it.
-    pub may_wait: bool,
+    /// Set when no more answers are wanted.
     pub cancelled: AtomicBool,
     /// Set once the text after the final 0 has been judged. Later chunks are then not parsed.
     pub is_draining: AtomicBool,
@@ -85,17 +90,22 @@ pub(super) struct Context {
 
 impl Context {
     #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed) || self.settings.cancel.is_cancelled()
+    }
+
+    #[inline]
     pub fn budget(&self, limit: Option<Duration>) -> Budget<'_> {
         Budget::new(&self.pool, limit)
             .cancelled_by([&self.cancelled, &self.settings.cancel.0])
             .showing(self.settings.status.as_ref())
     }
 
-    /// The message about a scenario with no answer. `place` is its first line.
+    /// The message about a scenario with no answer.
     #[cold]
-    pub fn explain(&self, error: &SolveError, mut place: Diagnostic) -> Diagnostic {
-        place.message = error.describe(self.settings.time_limit);
-        place.bounds = Some(Box::new(error.undecided(self.settings.time_limit)));
-        place
+    pub fn explain(&self, error: &SolveError, mut first_line: Diagnostic) -> Diagnostic {
+        first_line.message = error.describe(self.settings.time_limit);
+        first_line.bounds = Some(Box::new(error.undecided(self.settings.time_limit)));
+        first_line
     }
 }

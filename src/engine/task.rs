@@ -26,14 +26,15 @@ pub(crate) trait Task<P: Puzzle>: Send + Sync + 'static {
         None
     }
 
-    fn emit(
-        &self,
-        output: Self::Output,
-        number: u64,
-        follows_an_answer: bool,
-        batch: &mut Self::Batch,
-    );
+    fn emit(&self, output: Self::Output, number: u64, batch: &mut Self::Batch);
 
-    /// Does what is quicker for many outputs together. It runs at least once between the last `emit` and the batch's delivery.
+    /// Does what is quicker for many outputs together. It runs at least once between the last `emit`
+    /// and the batch's delivery.
     fn complete(&self, _: &mut Self::Batch) {}
+
+    /// Adjusts the batch that starts with the first answer of the whole input.
+    fn mark_first(&self, _: &mut Self::Batch) {}
+
+    /// The memory that a batch holds. It limits how many batches may wait.
+    fn bytes(&self, batch: &Self::Batch) -> usize;
 }

@@ -1,19 +1,25 @@
 //! The last stage: hands outputs and messages over on the calling thread.
 
-use std::mem::{replace, take};
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::batch::Emitted;
-use super::formatter::Formatter;
+use super::formatter::Piece;
 use super::sequencer::InputEnd;
 use super::settings::{Checkpoint, Context};
+use super::slots::AnyBatch;
+use super::solving::SharedChunk;
 use super::summary::Summary;
 use crate::error::Error;
 use crate::parallel::SolveError;
 use crate::sys::Mapping;
 use crate::text::{Diagnostic, Severity, Warnings};
+
+/// While a chunk is being solved, the answers that are ready are written this often.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Breaks when the run is over.
+pub(super) type Flow = Result<ControlFlow<()>, Error>;
 
 /// Receives a run's messages and progress.
 pub(crate) trait Observer {
@@ -31,64 +37,74 @@ impl<F: FnMut(Diagnostic)> Observer for F {
     }
 }
 
-/// Takes the outputs of a chunk, and breaks if it wants no more.
-pub(super) type Consumer<'a> = dyn FnMut(Emitted) -> Result<ControlFlow<()>, Error> + 'a;
+/// Takes some outputs in a row, and breaks if it wants no more.
+pub(super) type Consumer<'a> = dyn FnMut(AnyBatch) -> Flow + 'a;
 
 /// Passes answers and messages on in input order, and counts them.
 pub(super) struct Writer<'a> {
     pub name: String,
+    /// The format in words, if it was guessed from the content.
     pub guess: Option<&'static str>,
     pub mapping: Option<Arc<Mapping>>,
     pub context: &'a Context,
-    pub has_answers: bool,
+    pub consume: &'a mut Consumer<'a>,
     pub observer: &'a mut dyn Observer,
+    /// Whether the whole input has had an answer, in this shard or an earlier one.
+    pub has_answers: bool,
+    /// The messages that wait for the answers above them.
     pub warnings: Warnings,
+    pub faults: Vec<Diagnostic>,
     pub summary: Summary,
 }
 
 impl Writer<'_> {
-    /// Breaks when the run is over.
-    pub fn write(
-        &mut self,
-        mut formatter: Formatter,
-        consume: &mut Consumer,
-    ) -> Result<ControlFlow<()>, Error> {
-        let report = &mut formatter.chunk.report;
-        let (mut faults, mut warnings, end) =
-            (take(&mut report.faults), Some(take(&mut report.warnings)), report.end.take());
+    /// Writes a chunk's answers as other threads find them.
+    pub fn write_chunk(&mut self, chunk: &SharedChunk) -> Flow {
+        loop {
+            let (piece, is_last) = chunk.take_ready(FLUSH_INTERVAL)?;
+            let flow = self.write_piece(piece)?;
+            if is_last || flow.is_break() {
+                return Ok(flow);
+            }
+        }
+    }
+
+    /// Writes the answers of a chunk that are ready now.
+    pub fn flush(&mut self, chunk: &SharedChunk) -> Flow {
+        self.write_piece(chunk.take_ready(Duration::ZERO)?.0)
+    }
+
+    fn write_piece(&mut self, piece: Piece) -> Flow {
+        let Piece { mut batch, answers, follows_skipped, mut report, waiting_line } = piece;
+        if self.context.settings.cancel.is_cancelled() {
+            return Err(SolveError::Cancelled.undecided(None).into());
+        }
         if let Some(checkpoint) = report.checkpoint {
             self.observer.pass(checkpoint);
         }
-        formatter.chunk.follows_an_answer |= self.has_answers;
-        let flow = loop {
-            let pending = formatter.emit_ready();
-            if self.context.settings.cancel.is_cancelled() {
-                return Err(SolveError::Cancelled.undecided(None).into());
-            }
-            let started = Instant::now();
-            let flow = consume(replace(&mut formatter.emitted, self.context.runner.new_emitted()))?;
-            self.summary.costs.writing += started.elapsed();
-            self.summary.scenarios += take(&mut formatter.answered);
-            self.observer.advance(formatter.chunk.report.progress, self.summary.scenarios);
-            if flow.is_break() {
-                break flow;
-            }
-            // A truncated file reads as zeros, which look like damage or like the end. That cause comes first.
-            if !faults.is_empty() || end.is_some() {
-                self.check_not_truncated()?;
-            }
-            self.warnings.append(warnings.take().unwrap_or_default());
-            self.report_before(
-                pending.map_or(u64::MAX, |index| formatter.chunk.pending[index].place.line),
-                &mut faults,
-            )?;
-            let Some(index) = pending else { break flow };
-            faults.extend(formatter.emit_pending(index, self.context)?);
-        };
-        self.summary.costs += formatter.chunk.report.costs;
-        self.has_answers = formatter.chunk.follows_an_answer;
-        match end.filter(|_| flow.is_continue()) {
-            None => Ok(flow),
+        if answers > 0 && !self.has_answers && !follows_skipped {
+            self.context.task.mark_first(&mut batch);
+        }
+        self.has_answers |= answers > 0 || follows_skipped;
+
+        let started = Instant::now();
+        let flow = (self.consume)(batch)?;
+        report.costs.writing = started.elapsed();
+        self.summary.costs += report.costs;
+        self.summary.scenarios += answers;
+        self.observer.advance(report.progress, self.summary.scenarios);
+        if flow.is_break() {
+            return Ok(flow);
+        }
+        // A truncated file reads as zeros, which look like damage or like the end. That cause comes first.
+        if !report.faults.is_empty() || report.end.is_some() {
+            self.check_not_truncated()?;
+        }
+        self.warnings.append(report.warnings);
+        self.faults.append(&mut report.faults);
+        self.report_before(waiting_line.unwrap_or(u64::MAX))?;
+        match report.end {
+            None => Ok(ControlFlow::Continue(())),
             Some(InputEnd::Complete) => Ok(ControlFlow::Break(())),
             Some(InputEnd::Refused(fault)) => Err(Error::input(&self.name, fault)),
             Some(InputEnd::Unreadable(source)) => {
@@ -98,15 +114,15 @@ impl Writer<'_> {
     }
 
     /// Reports the warnings and the faults above a line, in the order of their lines.
-    fn report_before(&mut self, line: u64, faults: &mut Vec<Diagnostic>) -> Result<(), Error> {
-        let warnings =
-            self.warnings.shown.extract_if(.., |(_, it)| it.line < line).map(|(_, it)| it);
-        let mut messages: Vec<_> =
-            warnings.chain(faults.extract_if(.., |it| it.line < line)).collect();
+    fn report_before(&mut self, line: u64) -> Result<(), Error> {
+        let warnings = self.warnings.shown.extract_if(.., |(_, warning)| warning.line < line);
+        let mut messages: Vec<_> = warnings.map(|(_, warning)| warning).collect();
+        messages.extend(self.faults.extract_if(.., |fault| fault.line < line));
         messages.sort_by_key(|message| (message.line, message.severity == Severity::Error));
         for mut message in messages {
-            if let Some(guess) =
-                self.guess.take_if(|_| message.is_parse_error && message.scenario == Some(1))
+            if message.is_parse_error
+                && message.scenario == Some(1)
+                && let Some(guess) = self.guess.take()
             {
                 message.message +=
                     &format!(". So the format is not recognised; the nearest guess was {guess}");

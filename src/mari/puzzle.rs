@@ -1,6 +1,7 @@
 //! How the engine reads, solves and answers rooms.
 
 use super::formats;
+use super::op::{MAX_INSTRUCTIONS, Ops};
 use super::op::{Op, write_ops};
 use super::room::{NO_SOLUTION, Room, Solution, WIDTH};
 use super::solve::solver;
@@ -14,6 +15,7 @@ impl Puzzle for Mari {
     const NAME: &str = "mari";
     const CHUNK_BYTES: usize = 16 << 10;
     const COST: Cost = Cost::Unbounded;
+    const ANSWER_HEAP_BYTES: usize = MAX_INSTRUCTIONS * size_of::<Ops>();
     const BLANK_LINE_BETWEEN: bool = true;
 
     type Options = ();

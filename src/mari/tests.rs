@@ -10,6 +10,7 @@ use super::solve::solver::{self, solutions};
 use crate::parallel::{Budget, Pool};
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 use crate::sys::{bits, with_each_instruction_set};
+use std::sync::Arc;
 
 /// Any legal room at all: repeats, useless instructions, crowds of gears, doors without keys.
 fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
@@ -41,7 +42,7 @@ fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
     room
 }
 
-fn assert_agrees(room: &Room, pool: &Pool) -> bool {
+fn assert_agrees(room: &Room, pool: &Arc<Pool>) -> bool {
     let all = reference::all_solutions(room);
     let best = reference::best(&all);
     with_each_instruction_set(|| {
@@ -57,7 +58,7 @@ fn assert_agrees(room: &Room, pool: &Pool) -> bool {
 
 #[test]
 fn agrees_with_the_reference_on_any_room() {
-    let pool = Pool::new(NonZeroUsize::new(3));
+    let pool = Arc::new(Pool::new(NonZeroUsize::new(3)));
     let count = sample_size(1500);
     let solvable = (0..count)
         .filter(|&index| assert_agrees(&any_room(&mut Rng::new(3, index), 6), &pool))
@@ -70,7 +71,7 @@ fn agrees_with_the_reference_on_any_room() {
 
 #[test]
 fn agrees_with_the_reference_on_rooms_built_around_a_solution() {
-    let pool = Pool::new(NonZeroUsize::new(3));
+    let pool = Arc::new(Pool::new(NonZeroUsize::new(3)));
     let request = Request { seed: 4, unrestricted: true, ..Request::default() };
     assert!(
         (0..sample_size(400))
@@ -80,7 +81,7 @@ fn agrees_with_the_reference_on_rooms_built_around_a_solution() {
 
 #[test]
 fn agrees_with_the_reference_on_seven_and_eight_instructions() {
-    let pool = Pool::new(NonZeroUsize::new(3));
+    let pool = Arc::new(Pool::new(NonZeroUsize::new(3)));
     for (size, count) in [(7, 30), (8, 8)] {
         let rooms = (0..)
             .map(|index| any_room(&mut Rng::new(5, index), size))

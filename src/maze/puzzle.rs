@@ -19,6 +19,10 @@ impl Puzzle for Mazes {
     type Scenario = Maze;
     type Answer = bool;
 
+    fn heap_bytes(maze: &Maze) -> usize {
+        size_of_val(&maze.paths[..])
+    }
+
     fn is_own_line(line: &Line) -> bool {
         parse::ends_paths(line)
             || line.words().nth(1).is_some() && line.words().all(|word| word.number().is_some())

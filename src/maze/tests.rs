@@ -11,6 +11,7 @@ use super::solve::route::shortest_route;
 use crate::parallel::{Budget, Pool};
 use crate::puzzle::{Generate, Profile, Request, Rng, Size, sample_size};
 use crate::sys::with_each_instruction_set;
+use std::sync::Arc;
 
 #[test]
 fn flood_and_union_find_agree_with_the_reference() {
@@ -75,7 +76,7 @@ fn assert_is_shortest(maze: &Maze, route: Option<&[Point]>) {
 
 #[test]
 fn one_gap_decides_at_the_sizes_where_the_method_or_the_table_changes() {
-    let pool = Pool::new(std::num::NonZeroUsize::new(4));
+    let pool = Arc::new(Pool::new(std::num::NonZeroUsize::new(4)));
     for paths in [MAX_PATHS, MAX_PATHS + 1, 900_000] {
         for solvable in [false, true] {
             let sizes = vec![(Size::Paths, paths..=paths), (Size::Dimensions, 7..=10)];
@@ -100,7 +101,7 @@ fn one_gap_decides_at_the_sizes_where_the_method_or_the_table_changes() {
 }
 
 /// Solves a maze as the engine does when it spans many chunks.
-fn solve_in_parts(maze: &mut Maze, pool: &Pool) -> bool {
+fn solve_in_parts(maze: &mut Maze, pool: &Arc<Pool>) -> bool {
     let mut budget = Budget::new(pool, None);
     std::mem::take(&mut maze.paths)
         .chunks(7001)
@@ -111,7 +112,7 @@ fn solve_in_parts(maze: &mut Maze, pool: &Pool) -> bool {
 /// Near its percolation threshold, a random grid has components of every size, with branches and cycles.
 #[test]
 fn the_shared_union_find_agrees_with_the_reference_on_branching_mazes() {
-    let (pool, mut rng) = (Pool::new(std::num::NonZeroUsize::new(4)), Rng::new(7, 0));
+    let (pool, mut rng) = (Arc::new(Pool::new(std::num::NonZeroUsize::new(4))), Rng::new(7, 0));
     let mut anywhere = || Point::from_coordinates((0..5).map(|_| rng.below(10) as u8));
     for count in [60_000, 80_000, 300_000] {
         let neighbour = |from: Point, axis: usize| from.with(axis, from.get(axis).abs_diff(1));

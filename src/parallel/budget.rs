@@ -33,6 +33,27 @@ impl fmt::Debug for StatusLine {
     }
 }
 
+/// When a solver must give up. Unlike a [`Budget`], it can be shared between threads.
+#[derive(Clone, Copy)]
+pub(crate) struct Deadline<'a> {
+    /// Set when the run has ended, and when the caller cancels.
+    cancelled: [&'a AtomicBool; 2],
+    time: Option<Instant>,
+}
+
+impl Deadline<'_> {
+    #[inline]
+    pub fn check(&self) -> Result<(), SolveError> {
+        if self.cancelled.iter().any(|flag| flag.load(Relaxed)) {
+            Err(SolveError::Cancelled)
+        } else if self.time.is_some_and(|time| Instant::now() >= time) {
+            Err(SolveError::TimeLimit)
+        } else {
+            Ok(())
+        }
+    }
+}
+
 /// A scenario's deadline, threads and work count.
 #[derive(Clone)]
 pub(crate) struct Budget<'a> {
@@ -41,29 +62,20 @@ pub(crate) struct Budget<'a> {
     /// Whether that count is a result. It must then not depend on what the thread has solved before.
     pub is_measuring: bool,
     /// Threads that may help with a hard scenario.
-    pub pool: &'a Pool,
-    /// Set when the run has ended, and when the caller cancels.
-    cancelled: [&'a AtomicBool; 2],
-    deadline: Option<Instant>,
-    /// The end of a first try. Unlike the deadline, it is never moved.
-    slice_end: Option<&'a Instant>,
+    pub pool: &'a Arc<Pool>,
+    pub deadline: Deadline<'a>,
     status: Option<&'a StatusLine>,
+    /// Writes the answers before this scenario, if the solving thread is also the one that writes.
+    flush: Option<&'a dyn Fn()>,
 }
 
 impl<'a> Budget<'a> {
     #[inline]
-    pub fn new(pool: &'a Pool, limit: Option<Duration>) -> Self {
+    pub fn new(pool: &'a Arc<Pool>, limit: Option<Duration>) -> Self {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self {
-            states: 0,
-            is_measuring: false,
-            pool,
-            cancelled: [&NEVER; 2],
-            deadline,
-            slice_end: None,
-            status: None,
-        }
+        let time = limit.and_then(|limit| Instant::now().checked_add(limit));
+        let deadline = Deadline { cancelled: [&NEVER; 2], time };
+        Self { states: 0, is_measuring: false, pool, deadline, status: None, flush: None }
     }
 
     #[inline]
@@ -72,8 +84,18 @@ impl<'a> Budget<'a> {
     }
 
     #[inline]
-    pub fn until(self, slice_end: Option<&'a Instant>) -> Self {
-        Self { slice_end, ..self }
+    pub fn flushing(self, flush: Option<&'a dyn Fn()>) -> Self {
+        Self { flush, ..self }
+    }
+
+    /// Solvers call this when a scenario proves hard, so that no earlier answer waits for it. The
+    /// caller's own code may run then, so they must hold no thread-local table and no memory ticket.
+    pub fn flush_earlier_answers(&mut self) {
+        if let Some(flush) = self.flush.take() {
+            let started = Instant::now();
+            flush();
+            self.extend(started.elapsed());
+        }
     }
 
     pub fn show(&self, describe: impl FnOnce() -> String) {
@@ -89,15 +111,18 @@ impl<'a> Budget<'a> {
 
     /// Makes [`Budget::check`] fail once either flag is set.
     #[inline]
-    pub fn cancelled_by(self, cancelled: [&'a AtomicBool; 2]) -> Self {
-        Self { cancelled, ..self }
+    pub fn cancelled_by(mut self, cancelled: [&'a AtomicBool; 2]) -> Self {
+        self.deadline.cancelled = cancelled;
+        self
     }
 
     /// A budget on the calling thread alone, for one of the library's methods.
     pub fn of(limits: &'a Limits) -> Self {
         let budget = Self::new(Pool::serial(), limits.time);
-        let cancelled = limits.cancel.as_ref().map_or(budget.cancelled, |cancel| [&*cancel.0; 2]);
-        Self { cancelled, ..budget }
+        match &limits.cancel {
+            Some(cancel) => budget.cancelled_by([&*cancel.0; 2]),
+            None => budget,
+        }
     }
 
     /// Runs `work` with no time limit. It can then fail only for lack of memory, which panics.
@@ -115,25 +140,16 @@ impl<'a> Budget<'a> {
     /// Solvers call this regularly, and give up if it fails.
     #[inline]
     pub fn check(&self) -> Result<(), SolveError> {
-        let has_passed = |end: &Instant| Instant::now() >= *end;
-        if self.cancelled[0].load(Relaxed) | self.cancelled[1].load(Relaxed) {
-            Err(SolveError::Cancelled)
-        } else if self.deadline.as_ref().is_some_and(has_passed)
-            || self.slice_end.is_some_and(has_passed)
-        {
-            Err(SolveError::TimeLimit)
-        } else {
-            Ok(())
-        }
+        self.deadline.check()
     }
 
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline.time.map(|time| time.saturating_duration_since(Instant::now()))
     }
 
-    /// Moves the deadline by time that this thread spent on other scenarios.
-    pub fn extend(&mut self, time: Duration) {
-        self.deadline = self.deadline.and_then(|deadline| deadline.checked_add(time));
+    /// Moves the deadline by time that this thread spent on other things than this scenario.
+    pub fn extend(&mut self, delay: Duration) {
+        self.deadline.time = self.deadline.time.and_then(|time| time.checked_add(delay));
     }
 
     /// [`Pool::for_each`], charged to this scenario.
@@ -163,7 +179,10 @@ impl SolveError {
             Self::OutOfMemory => "out of memory".into(),
             Self::Cancelled => "the run was cancelled".into(),
             Self::Refused(reason) => reason.to_string(),
-            Self::Undecided(it) => format!("{}; {}", it.0.describe(limit), it.1),
+            Self::Undecided(stopped) => {
+                let (cause, bounds) = &**stopped;
+                format!("{}; {bounds}", cause.describe(limit))
+            }
         }
     }
 }

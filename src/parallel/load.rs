@@ -35,6 +35,10 @@ impl Load {
         self.unfinished < self.max_unfinished && self.bytes < self.max_bytes
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.unfinished == 0 && self.bytes == 0
+    }
+
     pub fn unfinished(&self) -> usize {
         self.unfinished
     }

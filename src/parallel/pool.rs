@@ -1,5 +1,6 @@
 //! The rayon pool. It starts when it first has work, so a tiny input starts no thread.
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::input::Workers;
+use crate::sys::locked;
 
 /// The most solving threads that are started.
 pub(crate) const MAX_THREADS: usize = 1024;
@@ -17,12 +19,20 @@ pub(crate) const MAX_THREADS: usize = 1024;
 /// Work that has lasted this long is worth starting threads for.
 const WORTH_SHARING: Duration = Duration::from_micros(100);
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Pool {
     threads: OnceLock<usize>,
     rayon: OnceLock<Option<Arc<ThreadPool>>>,
     /// The spawned jobs, and the calls of [`Pool::for_each`] with items, that no thread has taken.
     backlog: AtomicUsize,
+    /// The spawned jobs, the oldest first.
+    jobs: Mutex<VecDeque<Box<dyn FnOnce() + Send>>>,
+}
+
+impl std::fmt::Debug for Pool {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Pool").field("threads", &self.threads.get()).finish_non_exhaustive()
+    }
 }
 
 impl Pool {
@@ -38,7 +48,7 @@ impl Pool {
         Self {
             threads: pool.current_num_threads().into(),
             rayon: Some(pool).into(),
-            backlog: 0.into(),
+            ..Self::default()
         }
     }
 
@@ -88,14 +98,19 @@ impl Pool {
         self.backlog.load(Relaxed) > 0
     }
 
-    /// Queues a job behind those that this thread has queued. The pool must be running.
+    /// Queues a job behind all others. The pool must be running.
+    ///
+    /// rayon would put a job that a worker spawns before those of other threads. An offer to help
+    /// with work in progress must come after the work that nobody has started.
     pub fn spawn(self: &Arc<Self>, job: impl FnOnce() + Send + 'static) {
         self.backlog.fetch_add(1, Relaxed);
+        locked(&self.jobs).push_back(Box::new(job));
         let pool = Arc::clone(self);
-        self.start().expect("a running pool").spawn_fifo(move || {
+        self.start().expect("a running pool").spawn(move || {
+            let oldest = locked(&pool.jobs).pop_front().expect("one job for each task");
             pool.backlog.fetch_sub(1, Relaxed);
             // The panic hook prints the message, and whoever waits for the job finds its channel closed.
-            let _ = catch_unwind(AssertUnwindSafe(job));
+            let _ = catch_unwind(AssertUnwindSafe(oldest));
         });
     }
 
@@ -108,9 +123,9 @@ impl Pool {
             work();
             return Duration::ZERO;
         };
-        let (is_open, last_end) = (AtomicBool::new(true), Mutex::new(Instant::now()));
-        let record_end =
-            || *last_end.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        let is_open = AtomicBool::new(true);
+        let last_end = Mutex::new(Instant::now());
+        let record_end = || *locked(&last_end) = Instant::now();
         pool.in_place_scope(|scope| {
             for _ in 0..helpers.min(self.threads() - 1) {
                 scope.spawn(|_| {
@@ -136,17 +151,15 @@ impl Pool {
         let results: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
         self.for_each(items.len(), &|index| {
             let result = work(&items[index]);
-            *results[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+            *locked(&results[index]) = Some(result);
         });
-        results
-            .into_iter()
-            .filter_map(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner))
-            .collect()
+        results.iter().filter_map(|result| locked(result).take()).collect()
     }
 
     /// Calls `work` once for each index below `count`. Returns the delay, as [`Pool::share`] does.
     pub fn for_each(&self, count: usize, work: &(dyn Fn(usize) + Sync)) -> Duration {
-        let (started, mut done) = (Instant::now(), 0);
+        let started = Instant::now();
+        let mut done = 0;
         while done < count && !self.is_running() {
             if self.threads.get() == Some(&1)
                 || started.elapsed() > WORTH_SHARING && self.start().is_none()
@@ -160,8 +173,9 @@ impl Pool {
         if done == count {
             return Duration::ZERO;
         }
+        let next = AtomicUsize::new(done);
         // Small groups let threads share the items by cost.
-        let (next, group) = (AtomicUsize::new(done), (count / 64).max(1));
+        let group = (count / 64).max(1);
         self.backlog.fetch_add(1, Relaxed);
         self.share(count - done - 1, &|| {
             while let first = next.fetch_add(group, Relaxed)

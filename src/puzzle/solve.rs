@@ -73,6 +73,8 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// The size of a chunk: enough work to hide the cost of handing it over.
     const CHUNK_BYTES: usize;
     const COST: Cost;
+    /// The most memory that an answer holds apart from itself.
+    const ANSWER_HEAP_BYTES: usize = 0;
     /// Whether a blank line stands between two answers, and may stand between two scenarios.
     const BLANK_LINE_BETWEEN: bool = false;
 
@@ -96,6 +98,11 @@ pub(crate) trait Puzzle: Sized + 'static {
         false
     }
 
+    /// The memory that a scenario holds apart from itself.
+    fn heap_bytes(_: &Self::Scenario) -> usize {
+        0
+    }
+
     /// Completes the options from the input's name.
     fn read_name(_name: &str, _head: &[Line], _: &mut Self::Options) {}
 
@@ -111,7 +118,7 @@ pub(crate) trait Puzzle: Sized + 'static {
     fn describe(layout: Self::Layout) -> &'static str;
 
     /// Whether only a blank line shows where a scenario starts, so that a lost line shifts the later ones.
-    fn can_lose_step(_: Self::Layout) -> bool {
+    fn can_lose_rows(_: Self::Layout) -> bool {
         false
     }
 

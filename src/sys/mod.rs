@@ -14,6 +14,7 @@ mod cpu;
 mod files;
 #[cfg(feature = "cli")]
 mod folders;
+mod lock;
 #[cfg(feature = "cli")]
 mod machine;
 mod mapping;
@@ -40,6 +41,7 @@ pub(crate) use capacity::usable_memory;
 pub(crate) use cpu::with_each_instruction_set;
 pub(crate) use cpu::{Cpu, with_best_instructions, with_widest_vectors};
 pub(crate) use files::{enlarge_pipe, regular_file_length};
+pub(crate) use lock::locked;
 pub(crate) use mapping::{Mapping, survive_truncation, truncated};
 pub(crate) use memory::{
     Pages, has_memory_for, is_address_space_limited, keep_freed_memory, prefer_huge_pages,

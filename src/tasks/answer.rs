@@ -20,10 +20,21 @@ impl<P: Puzzle> Task<P> for JudgeText {
     }
 
     #[inline]
-    fn emit(&self, answer: P::Answer, number: u64, follows_an_answer: bool, out: &mut Vec<u8>) {
-        if P::BLANK_LINE_BETWEEN && follows_an_answer {
+    fn emit(&self, answer: P::Answer, number: u64, out: &mut Vec<u8>) {
+        if P::BLANK_LINE_BETWEEN {
             out.push(b'\n');
         }
         P::write_answer(&answer, number, out);
+    }
+
+    /// Which answer is the first is known only when all scenarios before it have failed.
+    fn mark_first(&self, out: &mut Vec<u8>) {
+        if P::BLANK_LINE_BETWEEN {
+            out.remove(0);
+        }
+    }
+
+    fn bytes(&self, out: &Vec<u8>) -> usize {
+        out.capacity()
     }
 }

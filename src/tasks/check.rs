@@ -27,8 +27,12 @@ impl<P: Check> Task<P> for Validate {
         Ok(self.keeps_text.then(|| P::own_text(scenario)))
     }
 
-    fn emit(&self, text: Self::Output, _: u64, _: bool, batch: &mut Self::Batch) {
+    fn emit(&self, text: Self::Output, _: u64, batch: &mut Self::Batch) {
         batch.extend(text);
+    }
+
+    fn bytes(&self, batch: &Self::Batch) -> usize {
+        batch.iter().map(|text| size_of_val(text) + text.capacity()).sum()
     }
 }
 
@@ -47,7 +51,11 @@ impl<P: Check> Task<P> for Expect {
         P::expect(scenario, budget)
     }
 
-    fn emit(&self, expected: P::Expected, _: u64, _: bool, batch: &mut Self::Batch) {
+    fn emit(&self, expected: P::Expected, _: u64, batch: &mut Self::Batch) {
         batch.push(expected);
+    }
+
+    fn bytes(&self, batch: &Self::Batch) -> usize {
+        batch.capacity() * (size_of::<P::Expected>() + P::ANSWER_HEAP_BYTES)
     }
 }

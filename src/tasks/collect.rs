@@ -22,8 +22,12 @@ impl<P: Puzzle> Task<P> for Collect {
         Ok(scenario.clone())
     }
 
-    fn emit(&self, scenario: P::Scenario, number: u64, _: bool, batch: &mut Self::Batch) {
+    fn emit(&self, scenario: P::Scenario, number: u64, batch: &mut Self::Batch) {
         batch.push((number, scenario));
+    }
+
+    fn bytes(&self, batch: &Self::Batch) -> usize {
+        batch.iter().map(|numbered| size_of_val(numbered) + P::heap_bytes(&numbered.1)).sum()
     }
 }
 
@@ -43,7 +47,11 @@ impl<P: Puzzle> Task<P> for Discard {
         Ok(())
     }
 
-    fn emit(&self, (): (), _: u64, _: bool, (): &mut ()) {}
+    fn emit(&self, (): (), _: u64, (): &mut ()) {}
+
+    fn bytes(&self, (): &()) -> usize {
+        0
+    }
 }
 
 /// Gives each answer with its number, or the bounds of a scenario that reached a limit.
@@ -67,7 +75,11 @@ impl<P: Puzzle> Task<P> for Answers {
         (*error != SolveError::Cancelled).then(|| Err(error.undecided(self.time_limit).into()))
     }
 
-    fn emit(&self, answer: Self::Output, number: u64, _: bool, batch: &mut Self::Batch) {
+    fn emit(&self, answer: Self::Output, number: u64, batch: &mut Self::Batch) {
         batch.push((number, answer));
+    }
+
+    fn bytes(&self, batch: &Self::Batch) -> usize {
+        batch.capacity() * (size_of::<(u64, Self::Output)>() + P::ANSWER_HEAP_BYTES)
     }
 }

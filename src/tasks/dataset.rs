@@ -49,7 +49,7 @@ impl<P: Pose> Task<P> for Dataset {
         (*error != SolveError::Cancelled).then(|| (scenario.clone(), None))
     }
 
-    fn emit(&self, (scenario, answer): Self::Output, number: u64, _: bool, rows: &mut Rows) {
+    fn emit(&self, (scenario, answer): Self::Output, number: u64, rows: &mut Rows) {
         let Rows { json: out, texts, open_ids } = rows;
         let start = texts.len();
         P::write_text(&scenario, texts);
@@ -79,6 +79,10 @@ impl<P: Pose> Task<P> for Dataset {
         push_text(out, "group", |page| P::write_group(&scenario, page));
         push_text(out, "metric", |page| _ = page.words(P::metric(&scenario)));
         out.extend_from_slice(b"}\n");
+    }
+
+    fn bytes(&self, rows: &Rows) -> usize {
+        rows.json.capacity() + rows.texts.capacity()
     }
 
     fn complete(&self, rows: &mut Rows) {

@@ -112,7 +112,14 @@ impl<P: Select> Task<P> for Describe<P::Options> {
         Some(Some(Facts { cost: u64::MAX, ..self.facts_before_solving::<P>(scenario) }))
     }
 
-    fn emit(&self, facts: Option<Facts>, number: u64, _: bool, batch: &mut Self::Batch) {
-        batch.extend(facts.map(|facts| (number, facts)));
+    fn emit(&self, facts: Option<Facts>, number: u64, batch: &mut Self::Batch) {
+        if let Some(facts) = facts {
+            batch.push((number, facts));
+        }
+    }
+
+    fn bytes(&self, batch: &Self::Batch) -> usize {
+        let texts = batch.iter().filter_map(|(_, facts)| facts.text.as_ref().ok());
+        batch.capacity() * size_of::<(u64, Facts)>() + texts.map(Vec::capacity).sum::<usize>()
     }
 }

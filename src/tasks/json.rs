@@ -60,12 +60,16 @@ impl<P: Explain + Select> Task<P> for JsonLines {
         Some(fields)
     }
 
-    fn emit(&self, fields: Vec<u8>, number: u64, _: bool, out: &mut Vec<u8>) {
+    fn emit(&self, fields: Vec<u8>, number: u64, out: &mut Vec<u8>) {
         out.reserve(fields.len() + 64);
         out.extend_from_slice(b"{\"scenario\":");
         push_number(out, number);
         for part in [b",\"puzzle\":\"", P::NAME.as_bytes(), b"\"", &fields, b"}\n"] {
             out.extend_from_slice(part);
         }
+    }
+
+    fn bytes(&self, out: &Vec<u8>) -> usize {
+        out.capacity()
     }
 }

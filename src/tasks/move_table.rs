@@ -17,8 +17,9 @@ impl Task<Traffic> for MoveTables {
         let mut moves = scenario.solution(budget)?.unwrap_or_default();
         // In a table the own car stops at the edge. One that starts there must drive off, since no rows would mean trapped.
         let board = scenario.board();
-        if let Some(last) =
-            moves.last_mut().filter(|_| scenario.metric == Metric::Moves && !board.is_solved())
+        if scenario.metric == Metric::Moves
+            && !board.is_solved()
+            && let Some(last) = moves.last_mut()
         {
             last.distance -= last.distance.signum() * board.own_car().length as i32;
         }
@@ -26,7 +27,11 @@ impl Task<Traffic> for MoveTables {
         Ok(write_move_table(&moves))
     }
 
-    fn emit(&self, table: Vec<u8>, _: u64, _: bool, out: &mut Vec<u8>) {
+    fn emit(&self, table: Vec<u8>, _: u64, out: &mut Vec<u8>) {
         out.extend(table);
+    }
+
+    fn bytes(&self, out: &Vec<u8>) -> usize {
+        out.capacity()
     }
 }

@@ -42,6 +42,17 @@ impl Puzzle for Traffic {
         matches!(scenario.stored, Stored::Boxed(_))
     }
 
+    fn heap_bytes(scenario: &Scenario) -> usize {
+        match &scenario.stored {
+            Stored::Packed(_) => 0,
+            Stored::Boxed(board) => {
+                size_of_val(&**board)
+                    + size_of_val(&board.vehicles[..])
+                    + size_of_val(&board.walls[..])
+            }
+        }
+    }
+
     fn read_name(name: &str, head: &[Line], options: &mut BoardOptions) {
         if options.size.is_none() && head.iter().any(table::lacks_size) {
             options.size = table::size_in_name(name);
@@ -63,7 +74,7 @@ impl Puzzle for Traffic {
         }
     }
 
-    fn can_lose_step(layout: Layout) -> bool {
+    fn can_lose_rows(layout: Layout) -> bool {
         layout.format == Format::Grid
     }
 

@@ -4,15 +4,16 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io;
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::rounds::Rounds;
 use super::trial::{Allowance, Find, Tester};
 use crate::harness::run::verdict::Verdict;
 use crate::puzzle::StressTest;
+use crate::sys::locked;
 use crate::text::Lines;
 
 /// With no `--duration`, random rounds go on until the test has lasted this long.
@@ -80,10 +81,6 @@ type Failed<S> = (usize, Find<S>);
 
 /// A failure, or what the round has shown otherwise.
 type Played<S> = ControlFlow<Find<S>, RoundResult>;
-
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Runs `work` on several threads, and returns their results. They are plain threads, since they
 /// spend their time waiting for processes.

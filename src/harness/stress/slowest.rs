@@ -10,13 +10,14 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use super::climb::{Climb, Costed, Leaders, Niche};
-use super::search::{Stress, locked, on_threads};
+use super::search::{Stress, on_threads};
 use super::trial::Find;
 use crate::api::depth_of;
 use crate::harness::run::counters::Counters;
 use crate::harness::run::execution::Execution;
 use crate::harness::run::verdict::{RunLimits, Verdict};
 use crate::puzzle::{Rng, StressTest};
+use crate::sys::locked;
 
 /// This share of the time goes to traps and random scenarios, and the rest to climbing.
 const SURVEY_SHARE: f64 = 0.3;

@@ -18,7 +18,7 @@ use super::node::{Node, Rules};
 use super::preview::{MAX_TURNS, Preview};
 use super::window::distances_with_window;
 use crate::mari::room::Room;
-use crate::parallel::{Budget, SolveError};
+use crate::parallel::{Budget, Deadline, SolveError};
 use crate::sys::{Cpu, bits, with_best_instructions};
 
 /// Positions that a room may expand before it counts as hard.
@@ -70,7 +70,7 @@ struct Shared<'a> {
     distances: &'a Distances,
     landings: Option<&'a Landings>,
     memo: &'a Memo,
-    budget: &'a Budget<'a>,
+    deadline: Deadline<'a>,
     allowance: u64,
     expanded: AtomicU64,
     is_won: AtomicBool,
@@ -140,7 +140,7 @@ impl Shared<'_> {
                     let expanded = self.expanded.fetch_add(std::mem::take(uncounted), Relaxed);
                     if expanded >= self.allowance
                         || self.is_won.load(Relaxed)
-                        || self.budget.check().is_err()
+                        || self.deadline.check().is_err()
                     {
                         return ControlFlow::Break(Stop::Interrupted);
                     }
@@ -240,6 +240,9 @@ impl<'a, 'e> Search<'a, 'e> {
                 return Ok(answer);
             }
             self.budget.check()?;
+            if self.allowance >= MAX_UNSHARED {
+                self.budget.flush_earlier_answers();
+            }
             self.escalate();
         }
     }
@@ -250,7 +253,7 @@ impl<'a, 'e> Search<'a, 'e> {
             distances: self.distances(),
             landings: self.landings.as_ref(),
             memo: self.memo(),
-            budget: self.budget,
+            deadline: self.budget.deadline,
             allowance: self.allowance,
             expanded: self.expanded.into(),
             is_won: false.into(),

@@ -90,6 +90,7 @@ impl<'a> Turns<'a> {
     }
 
     pub fn run(mut self, budget: &mut Budget) -> Result<(), SolveError> {
+        budget.flush_earlier_answers();
         let mut turn = self.methods.first_turn;
         let end = budget.states + self.methods.max_states;
         while budget.states < end && self.has_contender() {
