@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::budget::{Budget, SolveError};
-use crate::sys::{has_memory_for, usable_memory};
+use crate::sys::usable_memory;
 
 /// This much needs no ticket.
 const FREE: usize = 2 << 20;
@@ -63,26 +63,21 @@ impl MemoryCap {
 pub(crate) struct Allowance<'a> {
     cap: &'a MemoryCap,
     held: usize,
-    /// What other parts of the search hold meanwhile.
-    pub bytes_elsewhere: usize,
 }
 
 impl<'a> Allowance<'a> {
     pub fn new(cap: &'a MemoryCap) -> Self {
-        Self { cap, held: 0, bytes_elsewhere: 0 }
+        Self { cap, held: 0 }
     }
 
-    /// Whether the search may hold `bytes`, of which `more` are not yet allocated. Waiting is not charged to it.
-    pub fn covers(
-        &mut self,
-        bytes: usize,
-        more: usize,
-        budget: &mut Budget,
-    ) -> Result<bool, SolveError> {
-        let bytes = bytes + self.bytes_elsewhere;
-        if bytes > self.cap.tickets[1].bytes {
-            return Ok(false);
-        }
+    /// The most that the search may ever hold.
+    pub fn limit(&self) -> usize {
+        self.cap.tickets[1].bytes
+    }
+
+    /// Waits until the search may hold this many bytes, up to its limit. The time is not charged to it.
+    pub fn reserve(&mut self, bytes: usize, budget: &mut Budget) -> Result<(), SolveError> {
+        let bytes = bytes.min(self.limit());
         while bytes > self.held.checked_sub(1).map_or(FREE, |last| self.cap.tickets[last].bytes) {
             let started = Instant::now();
             if self.cap.tickets[self.held].take() {
@@ -93,15 +88,15 @@ impl<'a> Allowance<'a> {
                 budget.check()?;
             }
         }
-        Ok(has_memory_for(more))
+        Ok(())
     }
 }
 
 impl Drop for Allowance<'_> {
     fn drop(&mut self) {
-        self.cap.tickets[..self.held]
-            .iter()
-            .for_each(|tickets| _ = tickets.taken.fetch_sub(1, Relaxed));
+        for tickets in &self.cap.tickets[..self.held] {
+            tickets.taken.fetch_sub(1, Relaxed);
+        }
     }
 }
 
@@ -121,8 +116,8 @@ mod tests {
         let (cap, in_use) = (MemoryCap::new(100 << 20), AtomicU64::new(0));
         let search = || {
             let mut allowance = Allowance::new(&cap);
-            let mut covers = |bytes| Budget::unlimited(|budget| allowance.covers(bytes, 0, budget));
-            assert!(covers(70 << 20) && !covers(80 << 20));
+            assert_eq!(allowance.limit(), 75 << 20);
+            Budget::unlimited(|budget| allowance.reserve(70 << 20, budget));
             assert_eq!(in_use.fetch_add(1, Relaxed), 0);
             std::thread::sleep(Duration::from_millis(5));
             in_use.fetch_sub(1, Relaxed);

@@ -7,6 +7,7 @@ mod memory;
 mod pool;
 mod queue;
 mod reorder;
+mod speculate;
 mod window;
 
 pub(crate) use budget::{Budget, Deadline, SolveError, StatusLine};
@@ -18,4 +19,5 @@ pub(crate) use memory::{Allowance, MemoryCap};
 pub(crate) use pool::{MAX_THREADS, Pool};
 pub(crate) use queue::{OrderedQueue, Weighed, map_in_order, panicked, unless_panicked};
 pub(crate) use reorder::ReorderBuffer;
+pub(crate) use speculate::run_until_decided;
 pub(crate) use window::{Permit, Window};

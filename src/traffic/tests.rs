@@ -1,6 +1,9 @@
 //! The solvers and the plain reference must agree, and every format must read back what it wrote.
 
-use std::sync::LazyLock;
+use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
 
 use super::board::Square;
 use super::formats::layout::Layout;
@@ -12,7 +15,7 @@ use super::solve::large::lane_search_of_all;
 use super::solve::large::methods::Methods;
 use super::solve::{cost, reference, solution_by};
 use super::{Exit, Format, Metric, Move, Position, Status, Vehicle};
-use crate::parallel::{Budget, Cancel, Limits, MemoryCap, SolveError};
+use crate::parallel::{Budget, Limits, MemoryCap, Pool, SolveError, StatusLine};
 use crate::puzzle::{Generate, Item, Likeness, Measure, Profile, Rng, Size, sample_size};
 use crate::sys::with_each_instruction_set;
 use crate::text::Cursor;
@@ -71,18 +74,11 @@ fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
         for axes in [&[Axis::Horizontal], &[Axis::Vertical]] {
             with_each_instruction_set(|| check("lanes", Methods { axes, ..none }));
         }
-        with_each_instruction_set(|| check("plain", Methods { plain: true, ..none }));
-        check("turns", Methods { first_turn: 1, plain: false, ..Methods::ALL });
+
+        check("turns", Methods { first_turn: 1, ..Methods::ALL });
         check(
             "subsets",
-            Methods {
-                first_turn: 1,
-                subset_rounds: 2,
-                pairs: false,
-                plain: false,
-                plans: false,
-                ..Methods::ALL
-            },
+            Methods { first_turn: 1, subset_rounds: 2, pairs: false, plans: false, ..Methods::ALL },
         );
         assert_eq!(board.distance(metric, &Limits::NONE), Ok(expected), "{metric:?}\n{board}");
         // SAT cannot prove a board trapped.
@@ -185,12 +181,9 @@ fn every_method_and_width_of_node_keeps_a_small_boards_answer_among_many_vehicle
         for &metric in Metric::ALL {
             let expected = reference::fewest(&small, metric, usize::MAX).unwrap();
             let none = Methods::NONE;
-            for methods in [
-                Methods::ALL,
-                Methods { plans: true, ..none },
-                Methods { sat: true, ..none },
-                Methods { plain: true, ..none },
-            ] {
+            for methods in
+                [Methods::ALL, Methods { plans: true, ..none }, Methods { sat: true, ..none }]
+            {
                 assert_eq!(solve_by(methods, &board, metric), Ok(expected), "{metric:?}\n{board}");
             }
             // Each idle car multiplies the states at every unit of cost that the estimate lacks, so in steps they are only priced.
@@ -222,8 +215,7 @@ fn a_tight_trapped_board_takes_little_work() {
         if solve_by(Methods::NONE, &board, Metric::Moves).is_err()
             && reference::fewest(&board, Metric::Moves, 2_000) == Ok(None)
         {
-            let methods =
-                Methods { max_states: 5_000, pairs: false, sat: false, axes: &[], ..Methods::ALL };
+            let methods = Methods { max_states: 20_000, ..Methods::ALL };
             assert_eq!(solve_by(methods, &board, Metric::Moves), Ok(None), "{board}");
             tight += 1;
         }
@@ -265,27 +257,72 @@ fn hard_boards_keep_their_optima() {
     }
 }
 
-#[test]
-fn a_board_that_passes_a_limit_is_undecided_within_its_bounds() {
-    static CAP: LazyLock<MemoryCap> = LazyLock::new(|| MemoryCap::new(400 << 10));
-    let line = include_str!("../../data/hard-boards.txt").lines().next().unwrap();
-    let (optimum, board): (usize, Position) =
-        (line[..2].parse().unwrap(), line.rsplit(' ').next().unwrap().parse().unwrap());
-    let error = solve_by(
-        Methods { memory: Some(&CAP), plans: false, ..Methods::ALL },
-        &board,
-        Metric::Moves,
-    )
-    .unwrap_err();
-    assert!(
-        error.describe(None).contains("limits on memory")
-            && (2..=optimum).contains(&(error.undecided(None).at_least as usize))
-    );
+/// The plan or the bounds, and the count of states. They must be the same for any number of threads.
+fn on_any_number_of_threads(
+    methods: Methods,
+    board: &Position,
+    metric: Metric,
+) -> (Result<Option<Vec<Move>>, SolveError>, u64) {
+    static POOLS: LazyLock<[Arc<Pool>; 4]> =
+        LazyLock::new(|| [1, 2, 3, 8].map(|count| Arc::new(Pool::new(NonZeroUsize::new(count)))));
+    let [alone, others @ ..] = POOLS.each_ref().map(|pool| {
+        let mut budget = Budget::new(pool, None);
+        (solution_by(methods, board, metric, &mut budget), budget.states)
+    });
+    assert!(others.iter().all(|other| *other == alone), "{metric:?}\n{board}");
+    alone
+}
 
-    let cancel = Cancel::new();
-    cancel.cancel();
-    let undecided = board.distance(Metric::Moves, &Limits::NONE.cancelled_by(&cancel)).unwrap_err();
-    assert!(undecided.at_least as usize <= optimum && undecided.to_string().contains("cancelled"));
+#[test]
+fn plans_bounds_and_states_do_not_depend_on_the_threads() {
+    let mut stopped = 0;
+    let mut solved_late = 0;
+    for index in 0..sample_size(600) {
+        let rng = &mut Rng::new(9, index);
+        let Some(board) = board((9, 9), vec![(Size::Vehicles, 25..=27)], rng) else { continue };
+        let metric = Metric::ALL[index as usize % 2];
+        // Such a long first turn makes every round worth sharing.
+        let methods = Methods { first_turn: 4_000, max_states: 15_000, ..Methods::ALL };
+        match on_any_number_of_threads(methods, &board, metric) {
+            (Err(_), _) => stopped += 1,
+            (Ok(plan), states) => solved_late += usize::from(plan.is_some() && states > 3_000),
+        }
+    }
+    assert!(stopped > 3 && solved_late > 3, "{stopped} stopped, {solved_late} solved late");
+}
+
+/// A board that takes seconds, and its fewest moves.
+fn hard_board() -> (Position, u32) {
+    let line = include_str!("../../data/hard-boards.txt").lines().next().unwrap();
+    let fields: Vec<_> = line.split(' ').collect();
+    (fields[2].parse().unwrap(), fields[0].parse().unwrap())
+}
+
+#[test]
+fn a_board_that_passes_the_memory_cap_is_undecided_within_its_bounds() {
+    static CAP: LazyLock<MemoryCap> = LazyLock::new(|| MemoryCap::new(400 << 10));
+    let (board, optimum) = hard_board();
+    let methods = Methods { memory: Some(&CAP), plans: false, first_turn: 4_000, ..Methods::ALL };
+    let error = on_any_number_of_threads(methods, &board, Metric::Moves).0.unwrap_err();
+    assert!(error.describe(None).contains("limits on memory"));
+    assert!((2..=optimum).contains(&error.undecided(None).at_least));
+}
+
+#[test]
+fn cancelling_stops_all_the_threads_of_a_board() {
+    let (board, optimum) = hard_board();
+    for threads in [1, 3] {
+        let pool = Arc::new(Pool::new(NonZeroUsize::new(threads)));
+        let is_cancelled = Arc::new(AtomicBool::new(false));
+        let trigger = Arc::clone(&is_cancelled);
+        let after_a_round = StatusLine(Arc::new(move |_| trigger.store(true, Relaxed)));
+        let mut budget =
+            Budget::new(&pool, None).cancelled_by([&is_cancelled; 2]).showing(Some(&after_a_round));
+        let methods = Methods { first_turn: 4_000, ..Methods::ALL };
+        let error = solution_by(methods, &board, Metric::Moves, &mut budget).unwrap_err();
+        assert!(error.describe(None).contains("cancelled"));
+        assert!(error.undecided(None).at_least <= optimum);
+    }
 }
 
 #[test]

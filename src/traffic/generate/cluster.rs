@@ -1,13 +1,13 @@
 //! Explores a small cluster on a board of any size, as [`packed::cluster`](crate::traffic::solve::packed::cluster) does
 //! on 6×6. One breadth-first search lists it, and a second one from all its goals sorts it by depth.
 
+use super::states::space::{Arrival, MAX_WORDS, Space};
+use super::states::table::Table;
 use crate::sys::with_best_instructions;
 use crate::traffic::board::Position;
 use crate::traffic::options::Metric;
 use crate::traffic::solve::large::model::Model;
 use crate::traffic::solve::large::ranges::movers_of;
-use crate::traffic::solve::large::states::space::{Arrival, MAX_WORDS, Space};
-use crate::traffic::solve::large::states::table::Table;
 
 pub(crate) struct Cluster {
     model: Model,

@@ -8,4 +8,5 @@ pub(crate) mod planner;
 pub(crate) mod profiles;
 pub(crate) mod request;
 pub(crate) mod sized;
+mod states;
 pub(crate) mod walls;

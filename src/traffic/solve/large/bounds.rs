@@ -9,11 +9,11 @@ pub(crate) enum Progress {
     Solved(Plan),
     Trapped,
     Paused,
-    /// It has outgrown its memory or its plans, and can do no more.
+    /// It has reached a limit of its own, and can do no more.
     TooLarge,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Bounds {
     /// No plan costs less.
     pub lower: usize,
@@ -47,6 +47,19 @@ impl Bounds {
             Progress::TooLarge => return false,
         }
         true
+    }
+
+    /// Takes over what another method has proved. Of two plans that cost the same, it keeps its own.
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.lower = self.lower.max(other.lower);
+        self.is_trapped |= other.is_trapped;
+        if other.upper().unwrap_or(usize::MAX) < self.upper().unwrap_or(usize::MAX) {
+            self.best.clone_from(&other.best);
+        }
+    }
+
+    pub(super) fn may_be_trapped(&self) -> bool {
+        self.best.is_none() && !self.is_trapped
     }
 
     pub(super) fn is_decided(&self) -> bool {

@@ -8,8 +8,7 @@ pub(crate) struct Methods {
     pub plans: bool,
     /// The axes along which the lane search runs.
     pub axes: &'static [Axis],
-    /// Whether a short breadth-first search of the whole board is tried.
-    pub plain: bool,
+
     pub pairs: bool,
     pub sat: bool,
     /// The lane search starts again on a subset once SAT has refuted this many rounds, and again at twice as many.
@@ -28,10 +27,10 @@ impl Methods {
     pub const ALL: Self = Self {
         plans: true,
         axes: &[Axis::Vertical, Axis::Horizontal],
-        plain: true,
+
         pairs: true,
         sat: true,
-        subset_rounds: 24,
+        subset_rounds: 16,
         first_turn: 1_000,
         max_states: 2_000_000_000,
         good_enough: 0,
@@ -39,6 +38,5 @@ impl Methods {
     };
 
     #[cfg(test)]
-    pub const NONE: Self =
-        Self { plans: false, axes: &[], plain: false, pairs: false, sat: false, ..Self::ALL };
+    pub const NONE: Self = Self { plans: false, axes: &[], pairs: false, sat: false, ..Self::ALL };
 }

@@ -1,6 +1,7 @@
 //! The solvers for boards of any size.
 
 mod bounds;
+mod contender;
 mod cores;
 mod counter;
 mod encoding;
@@ -9,13 +10,14 @@ pub(crate) mod methods;
 pub(crate) mod model;
 mod pairs;
 mod plans;
+mod quota;
 pub(crate) mod ranges;
 mod sat;
-mod search;
+mod shares;
 pub(crate) mod solver;
-pub(crate) mod states;
+
 mod subset;
 mod turns;
 
 #[cfg(test)]
-pub(crate) use search::lane_search_of_all;
+pub(crate) use lanes::lane_search_of_all;

@@ -3,11 +3,12 @@
 use std::cell::Cell;
 
 use super::bounds::Bounds;
+use super::contender::{UNITS_PER_NODE, advance_plans};
 use super::methods::Methods;
 use super::model::Model;
 use super::plans::PlanSearch;
 use super::ranges::movers_of;
-use super::turns::{Turns, UNITS_PER_NODE, advance_plans};
+use super::turns::Turns;
 use crate::parallel::{Budget, SolveError};
 use crate::traffic::board::Position;
 use crate::traffic::options::Metric;
@@ -28,17 +29,15 @@ pub(crate) fn solve(
     let Some(movers) = movers_of(board) else { return (bounds, Ok(())) };
     let mut plans = PLAN_SEARCH.take().unwrap_or_default();
     plans.start(&movers, metric);
-    let mut close_bounds = || {
-        let nodes = methods.first_turn / UNITS_PER_NODE;
-        let has_plans =
-            methods.plans && advance_plans(&mut plans, nodes, metric, &mut bounds, budget)?;
-        if bounds.is_decided() {
-            return Ok(());
-        }
-        let model = Model::of(board, &movers, metric);
-        Turns::new(&model, has_plans.then_some(&mut plans), methods, &mut bounds).run(budget)
-    };
-    let ending = close_bounds();
-    PLAN_SEARCH.set(Some(plans));
+    let nodes = if methods.plans { methods.first_turn / UNITS_PER_NODE } else { 0 };
+    let first_turn = advance_plans(&mut plans, nodes, metric, &mut bounds, budget);
+    if first_turn.is_err() || bounds.is_decided() {
+        PLAN_SEARCH.set(Some(plans));
+        return (bounds, first_turn.map(drop));
+    }
+    let plans = (methods.plans && first_turn == Ok(true)).then_some(plans);
+    let mut turns = Turns::new(Model::of(board, &movers, metric), plans, methods, &mut bounds);
+    let ending = turns.run(budget);
+    PLAN_SEARCH.set(turns.into_plan_search());
     (bounds, ending)
 }

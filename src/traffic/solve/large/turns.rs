@@ -1,215 +1,212 @@
 //! Lets the methods take turns until the bounds meet, or until one proves the board trapped.
 //!
-//! No method is best on every board, and the one whose lower bound is ahead is the likeliest to finish. So it gets most of each
-//! round. Turns are measured in work and never by the clock, so the plan does not depend on the threads or their speed.
+
+//! The methods learn of each other's bounds only between rounds, so idle threads can play a round's
+//! turns side by side. Turns are measured in work and never by the clock. The plan and the count of
+//! states therefore do not depend on the threads or their speed.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
 
 use super::bounds::Bounds;
-use super::cores::Cores;
+use super::contender::{Contender, Method};
+use super::lanes::LaneSearch;
 use super::methods::Methods;
 use super::model::Model;
 use super::plans::PlanSearch;
-use super::search::Search;
-use super::states::plain::plain_search;
-use super::{pairs, subset};
-use crate::parallel::{Allowance, Budget, MemoryCap, SolveError};
-use crate::traffic::options::Metric;
+use super::shares::shares_of;
+use super::subset::trapping_vehicles;
+use crate::parallel::{Allowance, Budget, MemoryCap, SolveError, run_until_decided};
 
-/// A node of the plan search takes about as long as this many units, and SAT does this much work in one.
-pub(super) const UNITS_PER_NODE: u64 = 10;
-const SAT_WORK: u64 = 120;
-/// A node takes that long again for each so many slides in its plan.
-const SLIDES_PER_NODE: u64 = 10;
-const NODES_PER_CHECK: u64 = 4_096;
-const MAX_TURN: u64 = 2_000_000;
-
-/// The plain search and SAT cost this much before they can show anything, so they wait until the turns are as long.
-const PLAIN_TURNS: u64 = 4;
-const SAT_TURNS: u64 = 8;
-const PLAIN_STATES: usize = 16_000;
-
-/// Gives the plan search a turn, and returns whether it can go on.
-pub(super) fn advance_plans(
-    plans: &mut PlanSearch,
-    mut nodes: u64,
-    metric: Metric,
-    bounds: &mut Bounds,
-    budget: &mut Budget,
-) -> Result<bool, SolveError> {
-    while nodes > 0 && !bounds.is_decided() {
-        budget.check()?;
-        let part = nodes.min(NODES_PER_CHECK);
-        let mut left = part;
-        let progress = plans.advance(&mut left, bounds.lower);
-        nodes -= part;
-        budget.states += part - left;
-        bounds.lower = bounds.lower.max(plans.lower_bound());
-        if !bounds.record(progress, metric) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
+/// The lane searches start once the board has cost this many first turns.
+const FIRST_TURNS_BEFORE_LANES: u64 = 4;
+/// The same for SAT, whose formula takes about that long to build.
+const FIRST_TURNS_BEFORE_SAT: u64 = 50;
+/// A round is this many times shorter than all those before it.
+const ROUND_DIVISOR: u64 = 6;
+/// A round is at most this long, so that the status line keeps moving.
+const MAX_ROUND: u64 = 4_000_000;
+/// A shorter round is over before a sleeping thread has woken.
+const LEAST_SHARED_ROUND: u64 = 4_000;
+/// Every method may hold this much without asking.
+const LEAST_QUOTA: usize = 256 << 10;
 
 /// The methods that are still at work on one board.
 pub(super) struct Turns<'a> {
-    model: &'a Model,
+    model: Arc<Model>,
+    /// Those that have yet to start.
     methods: Methods,
     bounds: &'a mut Bounds,
     memory: Allowance<'static>,
-    plans: Option<&'a mut PlanSearch>,
-    /// The last bound that the plan search proved by itself. It also takes over those of the others.
-    plans_bound: usize,
-    lanes: Option<Search<'a>>,
-    cores: Option<Cores<'a>>,
+    contenders: Vec<Contender>,
+    /// The units of all rounds so far.
+    spent: u64,
+    /// The vehicles that the lane searches start with.
+    first_vehicles: Vec<usize>,
 }
 
 impl<'a> Turns<'a> {
     pub fn new(
-        model: &'a Model,
-        plans: Option<&'a mut PlanSearch>,
+        model: Model,
+        plans: Option<Box<PlanSearch>>,
         methods: Methods,
         bounds: &'a mut Bounds,
     ) -> Self {
+        let model = Arc::new(model);
         // The lane search would come to these vehicles too, but only by starting again for each few.
         let is_needed = |&slider: &usize| {
             slider == 0
                 || plans.as_ref().is_some_and(|plans| plans.has_moved(model.sliders[slider].index))
         };
-        let vehicles = (0..model.sliders.len()).filter(is_needed).collect();
+        let first_vehicles = (0..model.sliders.len()).filter(is_needed).collect();
+        let contenders = plans
+            .map(|plans| Contender::new(Method::Plans(plans), &model, bounds.lower))
+            .into_iter()
+            .collect();
+        let memory = Allowance::new(methods.memory.unwrap_or_else(MemoryCap::shared));
         Self {
             model,
             methods,
-            memory: Allowance::new(methods.memory.unwrap_or_else(MemoryCap::shared)),
-            plans,
-            plans_bound: bounds.lower,
             bounds,
-            lanes: (!methods.axes.is_empty())
-                .then(|| Search::among(model, methods.axes, vehicles, 0)),
-            cores: None,
+            memory,
+            contenders,
+            spent: methods.first_turn,
+            first_vehicles,
         }
     }
 
-    pub fn run(mut self, budget: &mut Budget) -> Result<(), SolveError> {
+    pub fn run(&mut self, budget: &mut Budget) -> Result<(), SolveError> {
         budget.flush_earlier_answers();
-        let mut turn = self.methods.first_turn;
         let end = budget.states + self.methods.max_states;
-        while budget.states < end && self.has_contender() {
-            self.play_round(turn, budget)?;
+        while budget.states < end {
+            let are_more_to_come = self.start_due_methods();
+            self.hand_out_memory(budget)?;
+            if self.contenders.is_empty() && !are_more_to_come {
+                break;
+            }
+            self.play_round(budget)?;
             if self.bounds.is_decided() {
                 return Ok(());
             }
+            self.try_a_subset(budget)?;
             budget.show(|| self.bounds.describe(self.model.metric));
-            turn = (turn + turn.div_ceil(2)).min(MAX_TURN);
         }
         Err(SolveError::Refused("no answer within the limits on memory and work".into()))
     }
 
-    fn has_contender(&self) -> bool {
-        self.plans.is_some()
-            || self.lanes.is_some()
-            || self.methods.plain
-            || self.methods.sat
-            || self.methods.pairs
+    /// The plan search's tables, for the next board.
+    pub fn into_plan_search(self) -> Option<Box<PlanSearch>> {
+        self.contenders.into_iter().find_map(|contender| match contender.method {
+            Method::Plans(plans) => Some(plans),
+            _ => None,
+        })
     }
 
-    fn play_round(&mut self, turn: u64, budget: &mut Budget) -> Result<(), SolveError> {
-        let lanes_bound = self.lanes.as_ref().map(|lanes| lanes.lower_bound);
-        let sat_bound = self.cores.as_ref().map(|cores| cores.lower_bound);
-        let others_turn = turn >> (self.lead_of_plans() - 2).clamp(0, 3);
-        // The lane search keeps a fair share when it is behind. Only it proves many boards trapped, and on a tight board its bound
-        // rises ever faster.
-        let (lanes_turn, sat_turn) = if lanes_bound > sat_bound {
-            (others_turn, others_turn / 4)
-        } else {
-            (others_turn / 2, others_turn)
+    /// A method that costs much before it can show anything waits until the board has cost about as
+    /// much. Returns whether any is still waiting.
+    fn start_due_methods(&mut self) -> bool {
+        let vehicles = self.model.sliders.len() as u64;
+        let first_turns = self.spent / self.methods.first_turn;
+        let methods = &mut self.methods;
+        let mut start = |method| self.contenders.push(Contender::new(method, &self.model, 0));
+        if first_turns >= FIRST_TURNS_BEFORE_LANES {
+            for &axis in std::mem::take(&mut methods.axes) {
+                start(Method::Lanes(LaneSearch::new(
+                    &self.model,
+                    axis,
+                    self.first_vehicles.clone(),
+                )));
+            }
+        }
+        if first_turns >= FIRST_TURNS_BEFORE_SAT && std::mem::take(&mut methods.sat) {
+            start(Method::Sat(None));
+        }
+        if self.spent >= vehicles.pow(3) / 2 && std::mem::take(&mut methods.pairs) {
+            start(Method::Pairs);
+        }
+        !methods.axes.is_empty() || methods.sat || methods.pairs
+    }
+
+    /// Gives each method room to grow by half, as far as the board's limit allows. While their needs
+    /// pass that limit, methods are given up.
+    fn hand_out_memory(&mut self, budget: &mut Budget) -> Result<(), SolveError> {
+        let limit = self.memory.limit();
+        let wanted = |contenders: &[Contender]| {
+            contenders.iter().map(|contender| contender.quota.wanted).sum::<usize>()
         };
-
-        self.run_lanes(lanes_turn, budget)?;
-        self.run_plans(turn >> (3 - self.lead_of_plans()).clamp(0, 6), budget)?;
-        if turn >= PLAIN_TURNS * self.methods.first_turn
-            && !self.bounds.is_decided()
-            && std::mem::take(&mut self.methods.plain)
-        {
-            self.bounds.record(plain_search(self.model, PLAIN_STATES), self.model.metric);
+        while wanted(&self.contenders) > limit {
+            self.give_one_up();
         }
-        if turn >= SAT_TURNS * self.methods.first_turn {
-            self.run_sat(sat_turn, budget)?;
+        let spare = (limit - wanted(&self.contenders)) / self.contenders.len().max(1);
+        let mut granted = 0;
+        for Contender { quota, .. } in &mut self.contenders {
+            quota.granted = quota.wanted + spare.min(LEAST_QUOTA + quota.wanted / 2);
+            granted += quota.granted;
         }
-        // The pairs take a time that is cubic in the vehicles, so they wait until the turns are about as long.
-        if turn >= (self.model.sliders.len() as u64).pow(3) / 8
-            && std::mem::take(&mut self.methods.pairs)
-            && self.may_be_trapped()
-        {
-            self.bounds.is_trapped = pairs::proves_trapped(self.model, budget)?;
-        }
-        self.choose_subset(budget)
+        self.memory.reserve(granted, budget)
     }
 
-    /// The moves by which the plan search's bound is ahead of the others. Each one doubles its share of a round.
-    fn lead_of_plans(&self) -> isize {
-        if self.plans.is_none() {
-            return 0;
-        }
-        let lanes_bound = self.lanes.as_ref().map_or(0, |lanes| lanes.lower_bound);
-        let sat_bound = self.cores.as_ref().map_or(0, |cores| cores.lower_bound);
-        let lead = self.plans_bound as isize - lanes_bound.max(sat_bound) as isize;
-        // A move is about two steps.
-        if self.model.metric == Metric::Steps && lead > 0 { (lead + 1) / 2 } else { lead }
+    /// Gives up SAT if it holds the most memory, and else the lane search that is behind.
+    fn give_one_up(&mut self) {
+        let indices = 0..self.contenders.len();
+        let largest = indices
+            .clone()
+            .max_by_key(|&index| self.contenders[index].quota.wanted)
+            .expect("one wants memory");
+        let levels =
+            indices.filter_map(|index| Some((self.contenders[index].lanes()?.level(), index)));
+        let behind = levels.min().map_or(largest, |(_, index)| index);
+        self.contenders.remove(if self.contenders[largest].lanes().is_some() {
+            behind
+        } else {
+            largest
+        });
     }
 
-    fn may_be_trapped(&self) -> bool {
-        self.bounds.best.is_none() && !self.bounds.is_trapped
+    fn play_round(&mut self, budget: &mut Budget) -> Result<(), SolveError> {
+        let round = (self.spent / ROUND_DIVISOR).clamp(self.methods.first_turn, MAX_ROUND);
+        self.spent += round;
+        let shares = shares_of(&self.contenders, &self.model);
+        let all_shares = shares.iter().sum::<u64>().max(1);
+        for (contender, share) in self.contenders.iter_mut().zip(shares) {
+            contender.credit += 1 + (round * share / all_shares) as i64;
+            contender.bounds.merge(self.bounds);
+            contender.bounds.good_enough = self.bounds.good_enough;
+        }
+        // The longest turn is the likeliest to decide, and starting with it evens out the threads.
+        self.contenders.sort_by_key(|contender| Reverse(contender.credit));
+        let ending = run_until_decided(
+            &mut self.contenders,
+            Contender::play_turn,
+            round >= LEAST_SHARED_ROUND,
+            budget,
+        );
+        for contender in &self.contenders {
+            self.bounds.merge(&contender.bounds);
+        }
+        self.contenders.retain(|contender| contender.can_go_on);
+        ending
     }
 
-    fn run_plans(&mut self, turn: u64, budget: &mut Budget) -> Result<(), SolveError> {
-        let Some(plans) = &mut self.plans else { return Ok(()) };
-        let before = self.bounds.lower;
-        let slides = if self.model.metric == Metric::Steps { before / 2 } else { before };
-        let units_per_node = UNITS_PER_NODE * (1 + slides as u64 / SLIDES_PER_NODE);
-        if !advance_plans(plans, 1 + turn / units_per_node, self.model.metric, self.bounds, budget)?
-        {
-            self.plans = None;
-        }
-        if self.bounds.lower > before {
-            self.plans_bound = self.bounds.lower;
-        }
-        Ok(())
-    }
-
-    fn run_lanes(&mut self, turn: u64, budget: &mut Budget) -> Result<(), SolveError> {
-        let Some(lanes) = &mut self.lanes else { return Ok(()) };
-        self.memory.bytes_elsewhere = self.cores.as_ref().map_or(0, Cores::bytes);
-        let progress = lanes.advance(1 + turn, &mut self.memory, budget);
-        self.bounds.lower = self.bounds.lower.max(lanes.lower_bound);
-        if !self.bounds.record(progress?, self.model.metric) {
-            self.lanes = None;
-        }
-        Ok(())
-    }
-
-    fn run_sat(&mut self, turn: u64, budget: &mut Budget) -> Result<(), SolveError> {
-        if !self.methods.sat || self.bounds.is_decided() {
+    /// Once SAT has refuted many rounds, the board is probably trapped. The lane searches then start
+    /// again on a few vehicles that may show it.
+    fn try_a_subset(&mut self, budget: &Budget) -> Result<(), SolveError> {
+        let rounds = self.methods.subset_rounds;
+        let has_refuted = |contender: &Contender| {
+            matches!(contender.method, Method::Sat(_)) && contender.own_bound > rounds
+        };
+        let is_due = self.bounds.may_be_trapped()
+            && self.contenders.iter().any(has_refuted)
+            && self.contenders.iter().any(|contender| contender.lanes().is_some());
+        if !is_due {
             return Ok(());
         }
-        self.memory.bytes_elsewhere = self.lanes.as_ref().map_or(0, Search::bytes);
-        budget.states += turn;
-        let cores = self.cores.get_or_insert_with(|| Cores::new(self.model));
-        if !cores.advance(1 + turn * SAT_WORK, self.bounds, &mut self.memory, budget)? {
-            self.methods.sat = false;
-            self.cores = None;
-        }
-        Ok(())
-    }
-
-    /// Once SAT has refuted many rounds, the board is probably trapped. The lane search then starts again on a few vehicles.
-    fn choose_subset(&mut self, budget: &mut Budget) -> Result<(), SolveError> {
-        let rounds = self.methods.subset_rounds;
-        let is_due = self.may_be_trapped()
-            && self.cores.as_ref().is_some_and(|cores| cores.lower_bound > rounds);
-        if is_due && let Some(lanes) = &mut self.lanes {
-            let vehicles = subset::trapping_vehicles(self.model, rounds, budget)?;
-            *lanes = Search::among(self.model, self.methods.axes, vehicles, lanes.lower_bound);
-            self.methods.subset_rounds *= 2;
+        let subset = trapping_vehicles(&self.model, rounds, budget)?;
+        self.methods.subset_rounds *= 2;
+        for contender in &mut self.contenders {
+            if let Method::Lanes(lanes) = &mut contender.method {
+                lanes.restart_with(subset.clone());
+            }
         }
         Ok(())
     }

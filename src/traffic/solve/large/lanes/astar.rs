@@ -4,12 +4,13 @@ use super::estimate::Estimate;
 use super::plan::plan_to;
 use super::space::{Children, OpenSlide, Space};
 use super::store::Store;
-use crate::parallel::{Allowance, Budget, SolveError};
+use crate::parallel::{Budget, SolveError};
 use crate::sys::{prefetch, with_best_instructions};
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::solve::axis::Axis;
 use crate::traffic::solve::large::bounds::Progress;
 use crate::traffic::solve::large::model::Model;
+use crate::traffic::solve::large::quota::Quota;
 
 /// Nodes are expanded up to this many at a time, so that their cache misses overlap.
 const BATCH: usize = 16;
@@ -18,23 +19,21 @@ const WORK_PER_NODE: u64 = 4;
 const BATCHES_PER_CHECK: u64 = 64;
 
 /// A search along one axis, whatever the size of its nodes.
-pub(crate) trait AxisSearch {
+pub(super) trait AxisSearch: Send {
     /// Goes on for as long as storing `work` children takes, and takes what it has done from `work`.
     fn advance(
         &mut self,
         work: &mut u64,
-        memory: &mut Allowance,
+        quota: &mut Quota,
         budget: &mut Budget,
     ) -> Result<Progress, SolveError>;
 
     /// No plan among its vehicles costs less.
     fn lower_bound(&self) -> usize;
-
-    fn bytes(&self) -> usize;
 }
 
 /// The vehicles are indices of sliders, and include the own car.
-pub(crate) fn search_along(axis: Axis, model: &Model, vehicles: &[usize]) -> Box<dyn AxisSearch> {
+pub(super) fn search_along(axis: Axis, model: &Model, vehicles: &[usize]) -> Box<dyn AxisSearch> {
     const MAX_VEHICLES: usize = MAX_SIDE * MAX_SIDE / 2;
     let space = Space::new(model, vehicles, axis);
     match space.searched.len().max(space.crossing.len()) {
@@ -79,21 +78,17 @@ impl<const N: usize> AxisSearch for AStar<N> {
     fn advance(
         &mut self,
         work: &mut u64,
-        memory: &mut Allowance,
+        quota: &mut Quota,
         budget: &mut Budget,
     ) -> Result<Progress, SolveError> {
         with_best_instructions(
             #[inline(always)]
-            |_| self.run(work, memory, budget),
+            |_| self.run(work, quota, budget),
         )
     }
 
     fn lower_bound(&self) -> usize {
         self.level
-    }
-
-    fn bytes(&self) -> usize {
-        self.store.bytes() + self.queue[self.level..].iter().map(Level::bytes).sum::<usize>()
     }
 }
 
@@ -110,11 +105,15 @@ impl<const N: usize> AStar<N> {
         }
     }
 
+    fn bytes(&self) -> usize {
+        self.store.bytes() + self.queue[self.level..].iter().map(Level::bytes).sum::<usize>()
+    }
+
     #[inline(always)]
     fn run(
         &mut self,
         work: &mut u64,
-        memory: &mut Allowance,
+        quota: &mut Quota,
         budget: &mut Budget,
     ) -> Result<Progress, SolveError> {
         for batches in 0u64.. {
@@ -122,8 +121,8 @@ impl<const N: usize> AStar<N> {
             if needed.is_some() || batches.is_multiple_of(BATCHES_PER_CHECK) {
                 budget.check()?;
                 let more = needed.map_or(0, |capacity| self.store.bytes_to_grow(capacity));
-                if !memory.covers(self.bytes() + more, more, budget)? {
-                    return Ok(Progress::TooLarge);
+                if !quota.covers(self.bytes() + more, more) {
+                    break;
                 }
             }
             if let Some(capacity) = needed {

@@ -10,7 +10,10 @@ mod crossing;
 mod estimate;
 mod node;
 mod plan;
+mod search;
 mod space;
 mod store;
 
-pub(super) use astar::{AxisSearch, search_along};
+pub(super) use search::LaneSearch;
+#[cfg(test)]
+pub(crate) use search::lane_search_of_all;
