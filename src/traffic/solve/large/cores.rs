@@ -24,9 +24,9 @@ const MAX_ROUNDS: usize = 384;
 /// A call of the solver ends after this many conflicts, so that a turn can end on time.
 const CONFLICTS_PER_CALL: u64 = 20;
 /// The conflicts that may go into checking a core of an earlier formula.
-const CONFLICTS_TO_CHECK: u64 = 1_000;
+const CONFLICTS_TO_CHECK: u64 = 5_000;
 /// The same for showing that a core can do without one of its limits.
-const CONFLICTS_TO_SHRINK: u64 = 60;
+const CONFLICTS_TO_SHRINK: u64 = 300;
 
 /// Names a counter in the same way in every formula.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -154,7 +154,7 @@ impl Cores {
             // These rounds allow nothing cheaper than the best plan. That plan may be far too
             // dear, so the rounds that would prove it optimal are not added all at once.
             let enough = bounds.upper().map_or(usize::MAX, |upper| upper - 1);
-            let more_rounds = enough.min(2 * rounds).min(MAX_ROUNDS);
+            let more_rounds = enough.min(rounds + rounds / 2).min(MAX_ROUNDS);
             if more_rounds == rounds {
                 return Ok(None);
             }
