@@ -14,7 +14,6 @@ use crate::text::Diagnostic;
 
 /// What is needed only until every result has been emitted.
 pub(super) struct Unformatted {
-    pub slots: Arc<dyn Slots>,
     pub joined: Option<Joined>,
     /// They end before a fault that ends the run.
     pub entries: std::vec::IntoIter<Entry>,
@@ -38,7 +37,7 @@ pub(super) struct Piece {
 }
 
 pub(super) struct Formatter {
-    unformatted: Option<Unformatted>,
+    unformatted: Option<(Unformatted, Arc<dyn Slots>)>,
     ready: Piece,
 }
 
@@ -81,9 +80,14 @@ impl Piece {
 
 impl Unformatted {
     /// Emits up to a scenario that is not ready, or up to a failure that ends the run.
-    fn emit_into(&mut self, piece: &mut Piece, context: &Context) {
+    fn emit_into(
+        &mut self,
+        piece: &mut Piece,
+        context: &Context,
+        mut emit: impl FnMut(usize, u64, &mut AnyBatch) -> Emitted,
+    ) {
         if let Some(Joined { slot, first_line, .. }) = &self.joined {
-            let emitted = self.slots.emit(*slot, self.number - 1, &mut piece.batch);
+            let emitted = emit(*slot, self.number - 1, &mut piece.batch);
             if !piece.add(emitted, first_line.line, context, || first_line.clone()) {
                 return;
             }
@@ -92,7 +96,7 @@ impl Unformatted {
         while let Some(&entry) = self.entries.as_slice().first() {
             match entry {
                 Entry::InSlot { slot, place, .. } => {
-                    let emitted = self.slots.emit(slot, self.number, &mut piece.batch);
+                    let emitted = emit(slot, self.number, &mut piece.batch);
                     let first_line = || {
                         let mut line = place.first_line(&self.text, self.number);
                         line.shift(self.lines_before, 0);
@@ -112,13 +116,21 @@ impl Unformatted {
 }
 
 impl Formatter {
-    pub fn new(unformatted: Unformatted, report: ChunkReport, context: &Context) -> Self {
-        Self { unformatted: Some(unformatted), ready: Piece::empty(context, report) }
+    pub fn new(
+        unformatted: Unformatted,
+        slots: Box<dyn Slots>,
+        report: ChunkReport,
+        context: &Context,
+    ) -> Self {
+        Self {
+            unformatted: Some((unformatted, slots.into())),
+            ready: Piece::empty(context, report),
+        }
     }
 
     /// The slots, unless every result that is wanted has been emitted.
     pub fn slots(&self) -> Option<Arc<dyn Slots>> {
-        self.unformatted.as_ref().map(|unformatted| Arc::clone(&unformatted.slots))
+        self.unformatted.as_ref().map(|(_, slots)| Arc::clone(slots))
     }
 
     pub fn add_states(&mut self, states: u64) {
@@ -130,8 +142,16 @@ impl Formatter {
         /// A message holds its own text and an excerpt of the input.
         const MESSAGE_BYTES: usize = size_of::<Diagnostic>() + 256;
         self.ready.waiting_line = None;
-        if let Some(unformatted) = &mut self.unformatted {
-            unformatted.emit_into(&mut self.ready, context);
+        if let Some((unformatted, slots)) = &mut self.unformatted {
+            let piece = &mut self.ready;
+            match Arc::get_mut(slots) {
+                Some(slots) => unformatted.emit_into(piece, context, |slot, number, batch| {
+                    slots.emit_unshared(slot, number, batch)
+                }),
+                None => unformatted.emit_into(piece, context, |slot, number, batch| {
+                    slots.emit(slot, number, batch)
+                }),
+            }
         }
         if self.ready.waiting_line.is_none() {
             self.unformatted = None;

@@ -243,7 +243,7 @@ impl Reader<'_> {
             return false;
         }
         let mut budget = context.budget(context.settings.time_limit);
-        let is_answered = self.slots.solve(slot, &mut budget);
+        let is_answered = self.slots.solve_unshared(slot, &mut budget);
         self.has_ended_run = !is_answered && !context.settings.passes_failed_solves();
         self.contents.states += budget.states;
         true

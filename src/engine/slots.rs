@@ -1,7 +1,7 @@
 //! Hides the types of a puzzle and a task from the engine's stages, at one indirect call a scenario.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::task::Task;
 use crate::parallel::{Budget, SolveError};
@@ -33,7 +33,8 @@ pub(super) enum Emitted {
 }
 
 /// The scenarios of a chunk, each in a slot where its result later replaces it. Threads may solve
-/// and emit different slots at the same time.
+/// and emit different slots at the same time. A lock takes a quarter as long as reading a board,
+/// so a thread that has the list to itself calls the `_unshared` methods.
 pub(super) trait Slots: Any + Send + Sync {
     /// Reads one item. A scenario goes into a new slot, whose index is returned.
     fn read(&mut self, cursor: &mut Cursor) -> Item<usize>;
@@ -49,10 +50,12 @@ pub(super) trait Slots: Any + Send + Sync {
     fn join(&mut self, part: Box<dyn Slots>, budget: &mut Budget) -> Result<(), SolveError>;
     /// Runs the task on a scenario. Returns whether that has given an answer.
     fn solve(&self, slot: usize, budget: &mut Budget) -> bool;
+    fn solve_unshared(&mut self, slot: usize, budget: &mut Budget) -> bool;
     /// Gives a scenario an error for its result.
     fn fail(&self, slot: usize, error: SolveError);
     /// Moves a slot's output to a batch.
     fn emit(&self, slot: usize, number: u64, batch: &mut AnyBatch) -> Emitted;
+    fn emit_unshared(&mut self, slot: usize, number: u64, batch: &mut AnyBatch) -> Emitted;
 }
 
 pub(super) struct TypedTask<P: Puzzle, T> {
@@ -68,9 +71,15 @@ enum Slot<S, O> {
     Empty,
 }
 
+type SlotOf<P, T> = Slot<<P as Puzzle>::Scenario, <T as Task<P>>::Output>;
+
 struct TypedSlots<P: Puzzle, T: Task<P>> {
     typed: Arc<TypedTask<P, T>>,
-    slots: Vec<Mutex<Slot<P::Scenario, T::Output>>>,
+    slots: Vec<Mutex<SlotOf<P, T>>>,
+}
+
+fn unshared<T>(slot: &mut Mutex<T>) -> &mut T {
+    slot.get_mut().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn downcast<B: 'static>(batch: &mut AnyBatch) -> &mut B {
@@ -101,22 +110,57 @@ impl<P: Puzzle, T: Task<P>> AnyTask for TypedTask<P, T> {
     }
 }
 
+impl<P: Puzzle, T: Task<P>> TypedTask<P, T> {
+    #[inline]
+    fn solve(&self, slot: &mut SlotOf<P, T>, budget: &mut Budget) -> bool {
+        let Slot::Scenario(scenario) = slot else { return false };
+        let output = self.task.run(scenario, budget);
+        // An answer that comes after the time limit does not count.
+        *slot = match output.and_then(|output| budget.check().map(|()| output)) {
+            Ok(output) => Slot::Answered(output),
+            Err(error) => self.failure(scenario, error),
+        };
+        matches!(slot, Slot::Answered(_))
+    }
+
+    #[cold]
+    fn failure(&self, scenario: &P::Scenario, error: SolveError) -> SlotOf<P, T> {
+        let partial = self.task.partial_output(scenario, &error);
+        Slot::Failed(Box::new((error, partial)))
+    }
+
+    #[inline]
+    fn emit(&self, slot: &mut SlotOf<P, T>, number: u64, batch: &mut AnyBatch) -> Emitted {
+        if matches!(slot, Slot::Scenario(_)) {
+            return Emitted::Nothing;
+        }
+        match std::mem::replace(slot, Slot::Empty) {
+            Slot::Answered(output) => {
+                self.task.emit(output, number, downcast(batch));
+                Emitted::Answer
+            }
+            Slot::Failed(failure) => {
+                let (error, partial) = *failure;
+                if let Some(output) = partial {
+                    self.task.emit(output, number, downcast(batch));
+                }
+                Emitted::Failure(error)
+            }
+            Slot::Scenario(_) | Slot::Empty => Emitted::Nothing,
+        }
+    }
+}
+
 impl<P: Puzzle, T: Task<P>> TypedSlots<P, T> {
     fn from_same_run(other: Box<dyn Slots>) -> Box<Self> {
         (other as Box<dyn Any>).downcast().expect("a list from the same run")
     }
 
     fn scenario(&mut self, slot: usize) -> Option<&mut P::Scenario> {
-        match self.slots[slot].get_mut().unwrap_or_else(PoisonError::into_inner) {
+        match unshared(&mut self.slots[slot]) {
             Slot::Scenario(scenario) => Some(scenario),
             _ => None,
         }
-    }
-
-    #[cold]
-    fn failure(&self, scenario: &P::Scenario, error: SolveError) -> Slot<P::Scenario, T::Output> {
-        let partial = self.typed.task.partial_output(scenario, &error);
-        Slot::Failed(Box::new((error, partial)))
     }
 }
 
@@ -155,50 +199,27 @@ impl<P: Puzzle, T: Task<P>> Slots for TypedSlots<P, T> {
     }
 
     fn solve(&self, slot: usize, budget: &mut Budget) -> bool {
-        let mut slot = locked(&self.slots[slot]);
-        let Slot::Scenario(scenario) = &mut *slot else { return false };
-        // An answer that comes after the time limit does not count.
-        *slot = match self
-            .typed
-            .task
-            .run(scenario, budget)
-            .and_then(|output| budget.check().map(|()| output))
-        {
-            Ok(output) => Slot::Answered(output),
-            Err(error) => self.failure(scenario, error),
-        };
-        matches!(*slot, Slot::Answered(_))
+        self.typed.solve(&mut locked(&self.slots[slot]), budget)
+    }
+
+    fn solve_unshared(&mut self, slot: usize, budget: &mut Budget) -> bool {
+        self.typed.solve(unshared(&mut self.slots[slot]), budget)
     }
 
     fn fail(&self, slot: usize, error: SolveError) {
         let mut slot = locked(&self.slots[slot]);
         if let Slot::Scenario(scenario) = &*slot {
-            *slot = self.failure(scenario, error);
+            *slot = self.typed.failure(scenario, error);
         }
     }
 
     fn emit(&self, slot: usize, number: u64, batch: &mut AnyBatch) -> Emitted {
-        let mut slot = match self.slots[slot].try_lock() {
-            Ok(slot) if !matches!(*slot, Slot::Scenario(_)) => slot,
-            // A thread that solves a slot holds its lock.
-            Ok(_) | Err(TryLockError::WouldBlock | TryLockError::Poisoned(_)) => {
-                return Emitted::Nothing;
-            }
-        };
-        let task = &self.typed.task;
-        match std::mem::replace(&mut *slot, Slot::Empty) {
-            Slot::Answered(output) => {
-                task.emit(output, number, downcast(batch));
-                Emitted::Answer
-            }
-            Slot::Failed(failure) => {
-                let (error, partial) = *failure;
-                if let Some(output) = partial {
-                    task.emit(output, number, downcast(batch));
-                }
-                Emitted::Failure(error)
-            }
-            Slot::Scenario(_) | Slot::Empty => Emitted::Nothing,
-        }
+        // A thread that solves a slot holds its lock.
+        let Ok(mut slot) = self.slots[slot].try_lock() else { return Emitted::Nothing };
+        self.typed.emit(&mut slot, number, batch)
+    }
+
+    fn emit_unshared(&mut self, slot: usize, number: u64, batch: &mut AnyBatch) -> Emitted {
+        self.typed.emit(unshared(&mut self.slots[slot]), number, batch)
     }
 }

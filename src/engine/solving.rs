@@ -74,15 +74,9 @@ impl SharedChunk {
             joined.iter().map(|joined| (joined.slot, joined.time_left)).chain(in_entries).collect();
         let count = deferred.len();
         let number = scenarios_before + 1;
-        let unformatted = Unformatted {
-            slots: slots.into(),
-            joined,
-            entries: entries.into_iter(),
-            number,
-            lines_before,
-            text,
-        };
-        let formatter = Formatter::new(unformatted, report, context);
+        let unformatted =
+            Unformatted { joined, entries: entries.into_iter(), number, lines_before, text };
+        let formatter = Formatter::new(unformatted, slots, report, context);
         Arc::new(Self {
             context: Arc::clone(context),
             count,
