@@ -30,9 +30,8 @@ const SAT_SHARE: u64 = 2_048;
 /// SAT starts late, and often overtakes the others.
 const SAT_DECLINE: Decline = Decline { steps_per_halving: 16, most_halvings: 2 };
 
-/// The share of one axis, on a board with up to [`FEW_VEHICLES`]. With more, it falls in proportion.
-const LANES_SHARE: u64 = 2_944;
-const FEW_VEHICLES: u64 = 16;
+/// Divided by the number of vehicles, this is the share of one axis.
+const LANES_SHARE: u64 = 48_000;
 const LANES_DECLINE: Decline = Decline { steps_per_halving: 3, most_halvings: 4 };
 /// For the axis that is behind the other.
 const AXIS_DECLINE: Decline = Decline { steps_per_halving: 1, most_halvings: 4 };
@@ -45,13 +44,13 @@ pub(super) fn shares_of(contenders: &[Contender], model: &Model) -> Vec<u64> {
     let lane_searches = || contenders.iter().filter_map(Contender::lanes);
     let lanes_bound = lane_searches().map(|lanes| lanes.lower_bound).max().unwrap_or(0);
     let lanes_level = lane_searches().map(LaneSearch::level).max().unwrap_or(0);
-    let vehicles = (model.sliders.len() as u64).max(FEW_VEHICLES);
+    let vehicles = model.sliders.len() as u64;
 
     let share_of = |contender: &Contender| match &contender.method {
         Method::Plans(_) => PLANS_DECLINE.apply(PLANS_SHARE, steps(highest - contender.own_bound)),
         Method::Sat(_) => SAT_DECLINE.apply(SAT_SHARE, steps(highest - contender.own_bound)),
         Method::Lanes(lanes) => {
-            let full = LANES_SHARE * FEW_VEHICLES / vehicles;
+            let full = LANES_SHARE / vehicles;
             let of_each_axis = LANES_DECLINE.apply(full, steps(highest - lanes_bound));
             AXIS_DECLINE.apply(of_each_axis, steps(lanes_level - lanes.level()))
         }

@@ -18,9 +18,7 @@ use super::shares::shares_of;
 use super::subset::trapping_vehicles;
 use crate::parallel::{Allowance, Budget, MemoryCap, SolveError, run_until_decided};
 
-/// The lane searches start once the board has cost this many first turns.
-const FIRST_TURNS_BEFORE_LANES: u64 = 4;
-/// The same for SAT, whose formula takes about that long to build.
+/// SAT starts once the board has cost this many first turns. Its formula takes about as long to build.
 const FIRST_TURNS_BEFORE_SAT: u64 = 50;
 /// A round is this many times shorter than all those before it.
 const ROUND_DIVISOR: u64 = 6;
@@ -41,8 +39,6 @@ pub(super) struct Turns<'a> {
     contenders: Vec<Contender>,
     /// The units of all rounds so far.
     spent: u64,
-    /// The vehicles that the lane searches start with.
-    first_vehicles: Vec<usize>,
 }
 
 impl<'a> Turns<'a> {
@@ -58,21 +54,17 @@ impl<'a> Turns<'a> {
             slider == 0
                 || plans.as_ref().is_some_and(|plans| plans.has_moved(model.sliders[slider].index))
         };
-        let first_vehicles = (0..model.sliders.len()).filter(is_needed).collect();
-        let contenders = plans
-            .map(|plans| Contender::new(Method::Plans(plans), &model, bounds.lower))
-            .into_iter()
-            .collect();
-        let memory = Allowance::new(methods.memory.unwrap_or_else(MemoryCap::shared));
-        Self {
-            model,
-            methods,
-            bounds,
-            memory,
-            contenders,
-            spent: methods.first_turn,
-            first_vehicles,
+        let vehicles: Vec<_> = (0..model.sliders.len()).filter(is_needed).collect();
+        let mut contenders = Vec::new();
+        if let Some(plans) = plans {
+            contenders.push(Contender::new(Method::Plans(plans), &model, bounds.lower));
         }
+        for &axis in methods.axes {
+            let lanes = LaneSearch::new(&model, axis, vehicles.clone());
+            contenders.push(Contender::new(Method::Lanes(lanes), &model, 0));
+        }
+        let memory = Allowance::new(methods.memory.unwrap_or_else(MemoryCap::shared));
+        Self { model, methods, bounds, memory, contenders, spent: methods.first_turn }
     }
 
     pub fn run(&mut self, budget: &mut Budget) -> Result<(), SolveError> {
@@ -109,22 +101,13 @@ impl<'a> Turns<'a> {
         let first_turns = self.spent / self.methods.first_turn;
         let methods = &mut self.methods;
         let mut start = |method| self.contenders.push(Contender::new(method, &self.model, 0));
-        if first_turns >= FIRST_TURNS_BEFORE_LANES {
-            for &axis in std::mem::take(&mut methods.axes) {
-                start(Method::Lanes(LaneSearch::new(
-                    &self.model,
-                    axis,
-                    self.first_vehicles.clone(),
-                )));
-            }
-        }
         if first_turns >= FIRST_TURNS_BEFORE_SAT && std::mem::take(&mut methods.sat) {
             start(Method::Sat(None));
         }
         if self.spent >= vehicles.pow(3) / 2 && std::mem::take(&mut methods.pairs) {
             start(Method::Pairs);
         }
-        !methods.axes.is_empty() || methods.sat || methods.pairs
+        methods.sat || methods.pairs
     }
 
     /// Gives each method room to grow by half, as far as the board's limit allows. While their needs
