@@ -286,7 +286,7 @@ impl Search {
                 self.step(state)?;
             }
             b"uk" if !state.has_key && bug != Bug::UkNeedsNoKey => {
-                (bug == Bug::UkWaits).then_some(())?
+                (bug == Bug::UkWaits).then_some(())?;
             }
             // Such a robot counts as holding the key, since it needs none to win.
             b"uk" if self.start.has_key && bug != Bug::UkInKeylessRoom => return None,

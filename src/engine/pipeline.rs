@@ -136,7 +136,7 @@ fn feed(
         context.pool.spawn(move || {
             let parsed = unless_panicked(|| read_chunk(&job_context, chunk));
             buffer.insert(index, (parsed, permit), |numbering, read| {
-                number(&job_context, numbering, read)
+                number(&job_context, numbering, read);
             });
         });
         index += 1;

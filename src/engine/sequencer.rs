@@ -101,7 +101,7 @@ impl Sequencer {
         let mut is_over = self.scenarios >= context.settings.last_wanted;
         match contents.stop {
             Some(Stop::Terminator(text)) => {
-                self.trailer.get_or_insert_default().extend(text, lines_before)
+                self.trailer.get_or_insert_default().extend(text, lines_before);
             }
             Some(Stop::ShardEnd) => is_over = true,
             None => {}
@@ -154,7 +154,7 @@ impl Sequencer {
             });
         }
         self.alignment.follow(&contents.items, &mut contents.faults, |index| {
-            contents.entries[index] = Entry::Invalid
+            contents.entries[index] = Entry::Invalid;
         });
         if contents.ends_with_blank {
             self.alignment = Alignment::AfterBlank;

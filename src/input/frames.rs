@@ -24,11 +24,13 @@ const MAX_TEXT: usize = 16 << 20;
 const MAX_GROUPS_AHEAD: usize = 16;
 const LEAST_READ: usize = 256 << 10;
 
+type Work = Box<dyn FnOnce() + Send>;
+
 /// Threads that take jobs.
 #[derive(Clone)]
 pub(crate) struct Workers {
     pub count: usize,
-    pub spawn: Arc<dyn Fn(Box<dyn FnOnce() + Send>) + Send + Sync>,
+    pub spawn: Arc<dyn Fn(Work) + Send + Sync>,
 }
 
 /// What has become of a group of frames.

@@ -46,7 +46,7 @@ fn assert_agrees(room: &Room, pool: &Arc<Pool>) -> bool {
     let all = reference::all_solutions(room);
     let best = reference::best(&all);
     with_each_instruction_set(|| {
-        assert_eq!(room.solution(&crate::Limits::NONE).unwrap(), best, "{room:?}")
+        assert_eq!(room.solution(&crate::Limits::NONE).unwrap(), best, "{room:?}");
     });
     // With no allowance, the room gets the larger tables and the threads from the start.
     let eager = solver::solve_with_allowance(room, 0, &mut Budget::new(pool, None));

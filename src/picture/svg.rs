@@ -146,7 +146,7 @@ fn draw_cell(group: &mut Group, panel: &Panel, row: usize, column: usize, cell: 
         Shape::Across => group.append(line(CELL, 0)),
         Shape::Down => group.append(line(0, CELL)),
         Shape::Arrow => {
-            group.append(arrow(x, y, 90 * ">v<^".find(cell.glyph).unwrap_or(0), cell.role, 1.0))
+            group.append(arrow(x, y, 90 * ">v<^".find(cell.glyph).unwrap_or(0), cell.role, 1.0));
         }
         Shape::Token => {
             group.append(disc(10.0));

@@ -16,7 +16,7 @@ pub(super) fn read_claim<N: Notation>(tokens: &[Token]) -> Option<Statement<N::M
     for &token in tokens {
         match token {
             Token::Word(word) => {
-                words.push(word.to_ascii_lowercase().replace("traveled", "travelled"))
+                words.push(word.to_ascii_lowercase().replace("traveled", "travelled"));
             }
             Token::Number(_) => words.push("N".into()),
             Token::Hash => words.push("#".into()),

@@ -74,7 +74,7 @@ impl<P: Pose> Task<P> for Dataset {
             push_number,
         );
         push_field(out, "answer", answer, |out, answer| {
-            Page::quoted(out, |page| page.lines(&answer.text))
+            Page::quoted(out, |page| page.lines(&answer.text));
         });
         push_text(out, "group", |page| P::write_group(&scenario, page));
         push_text(out, "metric", |page| _ = page.words(P::metric(&scenario)));

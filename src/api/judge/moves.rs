@@ -107,9 +107,9 @@ impl ScoredList {
             }
             Some(false) => {}
             None => {
-                _ = judgement
+                judgement
                     .open_question
-                    .get_or_insert_with(|| format!("scenario {number}: {message}"))
+                    .get_or_insert_with(|| format!("scenario {number}: {message}"));
             }
         }
     }

@@ -17,8 +17,11 @@ use crate::harness::{
     Signature, SlowestRequest, Stress, Verdict,
 };
 use crate::picture::Picture;
-use crate::puzzle::{Explain, StressTest};
+use crate::puzzle::{Explain, Puzzle, StressTest};
 use crate::text::counted;
+
+/// The index of a round, and what failed in it.
+type FailedRound<P> = (usize, Find<<P as Puzzle>::Scenario>);
 
 /// `--keep-going` stops after this many failures, counting those that shrink to an earlier one.
 const MAX_FAILURES: usize = 12;
@@ -85,17 +88,14 @@ impl<P: StressTest + Explain + Registered> Driver<'_, P> {
         Ok(NEGATIVE_VERDICT)
     }
 
-    fn next_failure(
-        &self,
-        coverage: &mut Coverage,
-    ) -> Result<Option<(usize, Find<P::Scenario>)>, Failure> {
+    fn next_failure(&self, coverage: &mut Coverage) -> Result<Option<FailedRound<P>>, Failure> {
         let console = Console::with_status();
         let failed = self.stress.find_failure(coverage, &|round, progress| {
             let name = report::round_name(&self.stress.rounds, round, true);
             match progress {
                 Progress::Started => console.set_status(name),
                 Progress::Waiting => {
-                    console.clear_for(|| say(format_args!("waiting for the program in {name}")))
+                    console.clear_for(|| say(format_args!("waiting for the program in {name}")));
                 }
             }
         });

@@ -73,7 +73,7 @@ pub(super) fn bands(hardness: &[Hardness], most: usize) -> Vec<Band> {
     for (index, scenario) in hardness.iter().enumerate() {
         match scenario.depth {
             Some(depth) => {
-                by_lowest.entry(depth - (depth - least) % width).or_default().push(index)
+                by_lowest.entry(depth - (depth - least) % width).or_default().push(index);
             }
             None => unsolvable.push(index),
         }

@@ -6,6 +6,7 @@ use super::difference::Difference;
 use super::measure::{Measure, Measures};
 use super::ranking::{Ranked, Ranking};
 use super::rounds::Race;
+use super::statistics::Ratio;
 use super::tables::{detail, par2_seconds, scenarios_per_second};
 use crate::harness::run::result::{Sample, TestResult};
 
@@ -69,7 +70,7 @@ impl Ranking {
             "ratio": row.ratio,
             "ratio_low": bounds.map(|bounds| bounds.low),
             "ratio_high": bounds.map(|bounds| bounds.high),
-            "within_noise": bounds.map(|bounds| bounds.is_within_noise()),
+            "within_noise": bounds.map(Ratio::is_within_noise),
             "is_reference": row.is_reference,
             "input_bytes": self.bytes,
             "cost": optimum.and(Some(result.earnings.cost)),

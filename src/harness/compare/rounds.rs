@@ -79,7 +79,8 @@ impl Race {
         reference: &TestResult,
     ) -> Option<Difference> {
         let measure = self.measures.ranking;
-        if !measure.is_time() && !(result.is_accepted() && reference.is_accepted()) {
+        let are_accepted = result.is_accepted() && reference.is_accepted();
+        if !measure.is_time() && !are_accepted {
             return None;
         }
         Difference::paired(

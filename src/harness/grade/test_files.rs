@@ -42,7 +42,7 @@ impl TestFinder {
         {
             match entry {
                 Ok(entry) if !entry.file_type().is_dir() && self.is_test(entry.path()) => {
-                    tests.push(entry.into_path())
+                    tests.push(entry.into_path());
                 }
                 Ok(_) => {}
                 // A link that leads nowhere, or in a circle, hides no test unless it is named as one.

@@ -46,7 +46,7 @@ impl Capture {
                 let surplus = kept.len().saturating_sub(limit);
                 match keep {
                     Keep::BothEnds if surplus > 0 => {
-                        drop(kept.drain(limit / 2..limit / 2 + surplus))
+                        drop(kept.drain(limit / 2..limit / 2 + surplus));
                     }
                     _ => kept.truncate(limit),
                 }

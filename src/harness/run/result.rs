@@ -3,7 +3,7 @@
 use super::counters::Counts;
 use super::execution::Execution;
 use super::verdict::Verdict;
-use crate::api::Earnings;
+use crate::api::{Earnings, Judgement};
 use crate::harness::report::excerpt::{error_excerpt, error_summary, excerpt};
 use crate::sys::Usage;
 
@@ -121,10 +121,7 @@ impl TestResult {
             result.evidence = Some(Box::new(Evidence {
                 fault,
                 has_only_stray_lines: false,
-                scenario: run
-                    .judgement
-                    .as_ref()
-                    .and_then(|judgement| judgement.first_wrong_scenario()),
+                scenario: run.judgement.as_ref().and_then(Judgement::first_wrong_scenario),
                 output: excerpt(&run.output, Evidence::SHOWN_LINES),
                 errors: error_excerpt(&run.errors),
             }));

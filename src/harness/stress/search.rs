@@ -90,7 +90,8 @@ pub(super) fn on_threads<T: Send>(
 ) -> io::Result<Vec<T>> {
     std::thread::scope(|scope| {
         let handles: Vec<_> = (0..threads).map(|_| scope.spawn(&work)).collect();
-        let results: Vec<_> = handles.into_iter().map(|handle| handle.join()).collect();
+        let results: Vec<_> =
+            handles.into_iter().map(std::thread::ScopedJoinHandle::join).collect();
         results
             .into_iter()
             .map(|result| result.map_err(|_| io::Error::other("a worker panicked")))

@@ -47,7 +47,7 @@ pub(super) fn apply(room: &Room, edit: &Edit) -> Option<Room> {
                 .for_each(|layer| *layer &= !square);
         }
         Edit::WallUp(square) => {
-            (next.floor, next.gears) = (room.floor & !square, room.gears & !square)
+            (next.floor, next.gears) = (room.floor & !square, room.gears & !square);
         }
     }
     (next != *room && avoids_house_rules(&next) && solutions(&next, 2).len() == 1).then_some(next)

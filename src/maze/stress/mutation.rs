@@ -33,7 +33,8 @@ pub(super) fn mutated(maze: &Maze, request: &Request, rng: &mut Rng) -> Option<M
         2 => maze.paths[stretch].reverse(),
         3 => maze.paths[stretch].iter_mut().for_each(|path| path.reverse()),
         4 => {
-            *[&mut maze.start, &mut maze.end][rng.below(2)] = neighbour(known, maze.dimensions, rng)
+            *[&mut maze.start, &mut maze.end][rng.below(2)] =
+                neighbour(known, maze.dimensions, rng);
         }
         5 => maze.paths.extend_from_within(stretch),
         // A walk that grows from some point, or that carries the end along.

@@ -172,7 +172,7 @@ impl Generate for Traffic {
         let jobs = Planner::new(request, moves).jobs(indices);
         Some(Box::new(jobs.map(|job| {
             Box::new(move |sink: &mut Sink<Scenario>| {
-                job(&mut |board| sink(board.map(Scenario::from)))
+                job(&mut |board| sink(board.map(Scenario::from)));
             }) as GenJob<_>
         })))
     }

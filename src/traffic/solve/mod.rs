@@ -145,7 +145,7 @@ fn replayed(
     }
     match slides.last_mut() {
         Some(last) if metric == Metric::Moves => {
-            last.distance += board.exit.sign() * own.length as isize
+            last.distance += board.exit.sign() * own.length as isize;
         }
         _ => slides.retain(|slide| slide.distance != 0),
     }

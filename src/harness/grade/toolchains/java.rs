@@ -36,7 +36,7 @@ fn compile(build: &Build, sources: &[&Path], classes: &Path) -> Result<Vec<u8>, 
 
 fn main_classes(build: &Build, classes: &Path) -> Result<Vec<MainClass>, BuildError> {
     let mut files: Vec<_> =
-        contents(classes).into_iter().flatten().map(|entry| entry.into_path()).collect();
+        contents(classes).into_iter().flatten().map(walkdir::DirEntry::into_path).collect();
     files.retain(|path| path.extension().is_some_and(|ending| ending == "class"));
     if files.is_empty() {
         return Ok(Vec::new());

@@ -39,7 +39,7 @@ fn assert_agrees_in(metric: Metric, board: &Packed) -> Option<u32> {
     let expected = reference::fewest(&start, metric, usize::MAX).unwrap();
     let found = |strategy| Budget::unlimited(|budget| distance(board, metric, strategy, budget));
     with_each_instruction_set(|| {
-        assert_eq!([BREADTH_FIRST, LANES].map(found), [expected; 2], "{board:?}")
+        assert_eq!([BREADTH_FIRST, LANES].map(found), [expected; 2], "{board:?}");
     });
     for strategy in STRATEGIES {
         assert_eq!(found(strategy), expected, "{board:?} {strategy:?}");
