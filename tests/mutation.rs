@@ -1,9 +1,12 @@
 //! Seeded damage to valid inputs. However a text is read and cut, the result must be that of one serial pass.
 
+use std::ops::ControlFlow;
+
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use throughway::internals::{corpus, with_chunks};
-use throughway::{Input, PuzzleKind, Solver};
+use throughway::internals::{by_lines_only, corpus, with_chunks};
+use throughway::traffic::Format;
+use throughway::{Input, PuzzleKind, Scenario, Solver};
 
 const FRAGMENTS: [&[u8]; 22] = [
     b"\n",
@@ -161,6 +164,98 @@ fn every_chunk_size_and_thread_count_gives_the_serial_result() {
             );
         }
     }
+}
+
+/// The scenarios of a text, and everything said about it.
+fn read(solver: &Solver, text: &[u8]) -> (Vec<Scenario>, Vec<String>) {
+    let (sender, received) = std::sync::mpsc::channel();
+    let solver = solver.clone().on_warning(move |said| sender.send(said.to_string()).unwrap());
+    let mut scenarios = Vec::new();
+    let ending = solver.read(Input::from_bytes("in", text), |_, scenario| {
+        scenarios.push(scenario);
+        ControlFlow::Continue(())
+    });
+    let error = ending.err().map(|error| error.to_string());
+    (scenarios, received.try_iter().chain(error).collect())
+}
+
+/// A text as each of several programs would print it.
+fn spellings(text: &[u8]) -> Vec<Vec<u8>> {
+    let text = str::from_utf8(text).unwrap();
+    let spaced_row = |line: &str| {
+        let is_row = line.len() == 6 && !line.contains(' ');
+        let squares: Vec<_> = line.chars().map(String::from).collect();
+        if is_row { squares.join(" ") + " \n" } else { format!("{line}\n") }
+    };
+    let respelled = [
+        text.into(),
+        text.replace('\n', " \n"),
+        text.replace('\n', "\t \r\n"),
+        text.replace('\n', "      \r\n"),
+        text.replace(' ', "\t"),
+        text.replace(' ', ","),
+        text.replace("\n5\n", "\n\n5\n"),
+        text.lines().map(spaced_row).collect(),
+    ];
+    respelled.map(String::into_bytes).into()
+}
+
+fn originals_of_every_format(count: u64) -> Vec<Vec<u8>> {
+    let (boards, _) = read(&Solver::new(), &corpus(PuzzleKind::Traffic, false, None, count));
+    let written = |&format: &Format| {
+        let text = |board: &Scenario| match board {
+            Scenario::Traffic(board) => board.to_text(format).unwrap(),
+            _ => unreachable!(),
+        };
+        boards.iter().map(text).collect::<String>().into_bytes()
+    };
+    let written = Format::ALL.iter().map(written).collect();
+    [originals(count), large_originals(count), written].concat()
+}
+
+#[test]
+fn the_fast_paths_read_and_say_what_reading_by_lines_does() {
+    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    let mut below = |bound: usize| rng.next_u32() as usize % bound;
+    let mut scenarios = 0;
+    for original in originals_of_every_format(5).iter().flat_map(|text| spellings(text)) {
+        for _ in 0..rounds(60) {
+            let text = damaged(original.clone(), &mut below);
+            let solver = Solver::new().threads(1).keep_going(true);
+            let strict = below(4) == 0;
+            let plain = read(&by_lines_only(with_chunks(solver.clone(), 1 << 20, strict)), &text);
+            for bytes in [1 << 20, 1 + below(200)] {
+                let fast = read(&with_chunks(solver.clone(), bytes, strict), &text);
+                assert_eq!(fast, plain, "{bytes} bytes: {}", text.escape_ascii());
+            }
+            scenarios += plain.0.len();
+        }
+    }
+    assert!(scenarios > 20_000);
+}
+
+#[test]
+fn a_lone_text_is_parsed_as_the_engine_reads_it_by_lines() {
+    let mut rng = ChaCha8Rng::seed_from_u64(5);
+    let mut below = |bound: usize| rng.next_u32() as usize % bound;
+    let solver = Solver::new().threads(1);
+    let mut accepted = 0;
+    for original in originals_of_every_format(1).iter().flat_map(|text| spellings(text)) {
+        for _ in 0..rounds(60) {
+            let text = String::from_utf8_lossy(&damaged(original.clone(), &mut below)).into_owned();
+            let mut scenarios = Vec::new();
+            let input = Input::from_bytes("<text>", text.clone());
+            let ending = by_lines_only(solver.clone()).read(input, |_, scenario| {
+                scenarios.push(scenario);
+                ControlFlow::Continue(())
+            });
+            let expected =
+                if ending.is_ok() && scenarios.len() == 1 { scenarios.pop() } else { None };
+            assert_eq!(solver.parse(&text).ok(), expected, "{text:?}");
+            accepted += usize::from(expected.is_some());
+        }
+    }
+    assert!(accepted > 1000);
 }
 
 /// The readers of clean text look at the next line, to see that it starts a scenario and is no surplus row.

@@ -88,7 +88,7 @@ impl Board {
         own: Option<&str>,
         size: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        match convert::parse(text, convert::reader(own, size)?.puzzle(PuzzleKind::Traffic))? {
+        match convert::parse(text, &convert::reader(own, size)?.puzzle(PuzzleKind::Traffic))? {
             Scenario::Traffic(board) => Ok(Self(board)),
             _ => unreachable!("the puzzle was given"),
         }

@@ -4,12 +4,15 @@ use std::ffi::CString;
 use std::time::Duration;
 
 use pyo3::call::PyCallArgs;
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyTypeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyString, PyType};
+use pyo3::types::{PyDict, PyString, PyType};
+use pyo3::{IntoPyObjectExt, intern};
+use throughway::internals::parse_with_warnings;
+use throughway::mari::Solution;
 use throughway::traffic::{self, Format, Undecided};
-use throughway::{Diagnostic, Error, Limits, Metric, Scenario, Solver, Status};
+use throughway::{Answer, Diagnostic, Error, Limits, Metric, Record, Scenario, Solver, Status};
 
 pyo3::import_exception!(throughway._records, InputError);
 pyo3::import_exception!(throughway._records, UndecidedError);
@@ -72,12 +75,46 @@ pub fn reader(own: Option<&str>, board_size: Option<&Bound<'_, PyAny>>) -> PyRes
 }
 
 /// Reads one scenario, and passes the warnings about it on.
-pub fn parse(text: &Bound<'_, PyString>, solver: Solver) -> PyResult<Scenario> {
-    let (sender, warnings) = crossbeam_channel::unbounded();
-    let scenario =
-        solver.on_warning(move |warning| _ = sender.send(warning)).parse(&text.to_string_lossy());
-    warnings.try_iter().try_for_each(|warning| warn(text.py(), &warning))?;
+pub fn parse(text: &Bound<'_, PyString>, reader: &Solver) -> PyResult<Scenario> {
+    let mut warnings = Vec::new();
+    let scenario = parse_with_warnings(reader, &text.to_string_lossy(), &mut warnings);
+    for warning in &warnings {
+        warn(text.py(), warning)?;
+    }
     scenario.map_err(error)
+}
+
+pub fn no_binding() -> PyErr {
+    PyTypeError::new_err("this puzzle has no binding")
+}
+
+pub fn answer(py: Python<'_>, answer: Answer) -> PyResult<Bound<'_, PyAny>> {
+    match answer {
+        Answer::Traffic(cost) => cost.into_bound_py_any(py),
+        Answer::Mari(solution) => solution.as_ref().map(sets).into_bound_py_any(py),
+        Answer::Maze(can_be_travelled) => can_be_travelled.into_bound_py_any(py),
+        _ => Err(no_binding()),
+    }
+}
+
+/// The sets of a solution, each as the judge prints it.
+pub fn sets(solution: &Solution) -> Vec<String> {
+    solution.sets().iter().map(|set| set.join(" ")).collect()
+}
+
+/// The `dict` that the record's JSON would give.
+pub fn record<'py>(py: Python<'py>, record: &Record) -> PyResult<Bound<'py, PyAny>> {
+    let row = PyDict::new(py);
+    row.set_item(intern!(py, "id"), &record.id)?;
+    row.set_item(intern!(py, "puzzle"), record.puzzle)?;
+    row.set_item(intern!(py, "text"), &record.text)?;
+    row.set_item(intern!(py, "prompt"), &record.prompt)?;
+    row.set_item(intern!(py, "solvable"), record.solvable)?;
+    row.set_item(intern!(py, "depth"), record.depth)?;
+    row.set_item(intern!(py, "answer"), &record.answer)?;
+    row.set_item(intern!(py, "group"), &record.group)?;
+    row.set_item(intern!(py, "metric"), record.metric)?;
+    Ok(row.into_any())
 }
 
 /// One of the classes of `_records.py`.
@@ -138,11 +175,27 @@ pub fn credit(
     ))
 }
 
-/// Each as a `Move`. Its constructor would read the text again.
+/// Makes a `Move` without its constructor, which would read the text again.
+fn new_move(py: Python<'_>, step: traffic::Move) -> PyResult<Bound<'_, PyAny>> {
+    let arguments = (MOVE.class(py)?, step.to_string());
+    py.get_type::<PyString>().call_method1(intern!(py, "__new__"), arguments)
+}
+
+/// Each as a `Move`. One never changes, so those of vehicles with one letter are made only once.
 pub fn moves(py: Python<'_>, moves: Vec<traffic::Move>) -> PyResult<Vec<Bound<'_, PyAny>>> {
-    let class = MOVE.class(py)?;
-    let new_text = py.get_type::<PyString>().getattr(pyo3::intern!(py, "__new__"))?;
-    moves.iter().map(|step| new_text.call1((class, step.to_string()))).collect()
+    const FARTHEST: i32 = 16;
+    type Distances = [PyOnceLock<Py<PyAny>>; 2 * FARTHEST as usize + 1];
+    static BY_LETTER: [Distances; 128] = [const { [const { PyOnceLock::new() }; _] }; _];
+
+    let object = |step: traffic::Move| match step.name().as_bytes() {
+        &[letter] if step.distance().abs() <= FARTHEST => {
+            let slot = &BY_LETTER[usize::from(letter)][(step.distance() + FARTHEST) as usize];
+            let shared = slot.get_or_try_init(py, || new_move(py, step).map(Bound::unbind))?;
+            Ok(shared.bind(py).clone())
+        }
+        _ => new_move(py, step),
+    };
+    moves.into_iter().map(object).collect()
 }
 
 /// The one of these values that has the name.

@@ -4,6 +4,7 @@ mod answers;
 mod batch;
 mod board;
 mod check;
+mod common;
 mod convert;
 mod maze;
 mod room;
@@ -19,7 +20,7 @@ mod _native {
     use std::ffi::OsString;
 
     #[pymodule_export]
-    use super::batch::{record_all, score_all, solve_all};
+    use super::batch::Queue;
     #[pymodule_export]
     use super::board::{Board, read_move};
     #[pymodule_export]

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
-use throughway::{PuzzleKind, Scenario, Score, Solver, maze};
+use throughway::{PuzzleKind, Scenario, Solver, maze};
 
 use crate::answers::answer_text;
 use crate::check::{check, of_score};
@@ -19,14 +19,12 @@ fn tuples(py: Python<'_>, points: Vec<Vec<u8>>) -> PyResult<Vec<Bound<'_, PyTupl
 }
 
 impl Maze {
-    fn judge(
-        &self,
-        answer: &Bound<'_, PyAny>,
-        time_limit: Option<f64>,
-        reasoning_end: Option<&str>,
-    ) -> PyResult<Score> {
-        let text = answer_text(answer, reasoning_end)?;
-        solve_one(answer.py(), time_limit, |limits| self.0.score(&text, limits))
+    pub fn from_text(text: &Bound<'_, PyString>) -> PyResult<Self> {
+        let reader = Solver::new().puzzle(PuzzleKind::Maze);
+        match convert::parse(text, &reader)? {
+            Scenario::Maze(maze) => Ok(Self(maze)),
+            _ => unreachable!("the puzzle was given"),
+        }
     }
 }
 
@@ -34,16 +32,7 @@ impl Maze {
 impl Maze {
     #[new]
     fn new(text: &Bound<'_, PyString>) -> PyResult<Self> {
-        match convert::parse(text, Solver::new().puzzle(PuzzleKind::Maze))? {
-            Scenario::Maze(maze) => Ok(Self(maze)),
-            _ => unreachable!("the puzzle was given"),
-        }
-    }
-
-    /// Reads one maze.
-    #[staticmethod]
-    fn parse(text: &Bound<'_, PyString>) -> PyResult<Self> {
-        Self::new(text)
+        Self::from_text(text)
     }
 
     /// The number of coordinates of each point.
@@ -71,12 +60,6 @@ impl Maze {
         PyTuple::new(py, pairs.collect::<PyResult<Vec<_>>>()?)
     }
 
-    /// Whether the start is the end.
-    #[getter]
-    fn is_solved(&self) -> bool {
-        self.0.is_solved()
-    }
-
     /// What a split of a dataset must keep together. It is the same in every release.
     #[getter]
     fn group(&self) -> String {
@@ -92,12 +75,6 @@ impl Maze {
     #[pyo3(signature = (point, /))]
     fn play(&self, point: Vec<i64>) -> PyResult<Self> {
         self.0.play(&point).map(Self).map_err(error)
-    }
-
-    /// The number of paths on a shortest route, or `None` if there is none.
-    #[pyo3(signature = (*, time_limit = None))]
-    fn distance(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<Option<u32>> {
-        solve_one(py, time_limit, |limits| self.0.distance(limits))
     }
 
     /// The points of a shortest route, with the start. There are none if the maze cannot be travelled.
@@ -121,17 +98,6 @@ impl Maze {
         tuples(py, solve_one(py, time_limit, |limits| self.0.best_moves(limits))?)
     }
 
-    /// Judges the final answer of a reply, or a list of points. No text makes it raise.
-    #[pyo3(signature = (answer, *, time_limit = None, reasoning_end = None))]
-    fn score<'py>(
-        &self,
-        answer: &Bound<'py, PyAny>,
-        time_limit: Option<f64>,
-        reasoning_end: Option<&str>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        convert::score(answer.py(), self.judge(answer, time_limit, reasoning_end)?)
-    }
-
     /// Judges the sentence that a program prints for this maze as its first, or a list of points.
     #[pyo3(signature = (answer, *, time_limit = None))]
     fn check<'py>(
@@ -148,21 +114,7 @@ impl Maze {
                 time_limit,
             );
         }
-        of_score(answer.py(), self.judge(answer, time_limit, None)?)
-    }
-
-    /// The rules, the maze and the form of the answer.
-    fn prompt(&self) -> String {
-        self.0.prompt()
-    }
-
-    /// A picture of the maze, as an SVG document.
-    fn svg(&self) -> String {
-        self.0.to_svg()
-    }
-
-    fn _repr_svg_(&self) -> String {
-        self.svg()
+        of_score(answer.py(), self.score_of(answer, time_limit, None)?)
     }
 
     fn __repr__(&self) -> String {

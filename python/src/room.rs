@@ -4,18 +4,13 @@ use std::fmt;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
-use throughway::mari::{RoomInPlay, Solution};
-use throughway::{PuzzleKind, Scenario, Score, Solver};
+use throughway::mari::RoomInPlay;
+use throughway::{PuzzleKind, Scenario, Solver};
 
 use crate::answers::{answer_text, move_text};
 use crate::check::{check, of_score};
-use crate::convert::{self, error};
+use crate::convert::{self, error, sets};
 use crate::waiting::solve_one;
-
-/// The sets of a solution, each as the judge prints it.
-pub fn sets(solution: &Solution) -> Vec<String> {
-    solution.sets().iter().map(|set| set.join(" ")).collect()
-}
 
 /// A room of M.A.R.I. and the crazy factory, from the judge's text. It never changes: `play` gives a new one.
 ///
@@ -31,14 +26,12 @@ impl fmt::Display for Room {
 }
 
 impl Room {
-    fn judge(
-        &self,
-        answer: &Bound<'_, PyAny>,
-        time_limit: Option<f64>,
-        reasoning_end: Option<&str>,
-    ) -> PyResult<Score> {
-        let text = answer_text(answer, reasoning_end)?;
-        solve_one(answer.py(), time_limit, |limits| self.0.score(&text, limits))
+    pub fn from_text(text: &Bound<'_, PyString>) -> PyResult<Self> {
+        let reader = Solver::new().puzzle(PuzzleKind::Mari);
+        match convert::parse(text, &reader)? {
+            Scenario::Mari(room) => Ok(Self(room.into())),
+            _ => unreachable!("the puzzle was given"),
+        }
     }
 }
 
@@ -47,21 +40,11 @@ impl Room {
     #[new]
     #[pyo3(signature = (text, played = Vec::new()))]
     fn new(text: &Bound<'_, PyString>, played: Vec<String>) -> PyResult<Self> {
-        let Scenario::Mari(room) = convert::parse(text, Solver::new().puzzle(PuzzleKind::Mari))?
-        else {
-            unreachable!("the puzzle was given")
-        };
-        played
-            .iter()
-            .try_fold(RoomInPlay::from(room), |room, set| room.play(set))
-            .map(Self)
-            .map_err(error)
-    }
-
-    /// Reads one room.
-    #[staticmethod]
-    fn parse(text: &Bound<'_, PyString>) -> PyResult<Self> {
-        Self::new(text, Vec::new())
+        let mut room = Self::from_text(text)?.0;
+        for set in &played {
+            room = room.play(set).map_err(error)?;
+        }
+        Ok(Self(room))
     }
 
     /// The instructions on offer, in their order.
@@ -94,12 +77,6 @@ impl Room {
         PyTuple::new(py, self.0.unused())
     }
 
-    /// Whether the last set has won.
-    #[getter]
-    fn is_solved(&self) -> bool {
-        self.0.is_solved()
-    }
-
     /// What a split of a dataset must keep together. It is the same in every release.
     #[getter]
     fn group(&self) -> String {
@@ -115,12 +92,6 @@ impl Room {
     #[pyo3(signature = (set, /))]
     fn play(&self, set: &Bound<'_, PyAny>) -> PyResult<Self> {
         self.0.play(&move_text(set)?).map(Self).map_err(error)
-    }
-
-    /// The fewest further sets that win, or `None` if none do.
-    #[pyo3(signature = (*, time_limit = None))]
-    fn distance(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<Option<u32>> {
-        solve_one(py, time_limit, |limits| self.0.distance(limits))
     }
 
     /// The sets of the judge's answer. There are none if the room has no solution.
@@ -140,17 +111,6 @@ impl Room {
         solve_one(py, time_limit, |limits| self.0.best_moves(limits))
     }
 
-    /// Judges the final answer of a reply, or a list of sets. No text makes it raise.
-    #[pyo3(signature = (answer, *, time_limit = None, reasoning_end = None))]
-    fn score<'py>(
-        &self,
-        answer: &Bound<'py, PyAny>,
-        time_limit: Option<f64>,
-        reasoning_end: Option<&str>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        convert::score(answer.py(), self.judge(answer, time_limit, reasoning_end)?)
-    }
-
     /// Judges a program's output, or a list of sets. Any legal answer that wins is accepted.
     #[pyo3(signature = (answer, *, time_limit = None))]
     fn check<'py>(
@@ -168,21 +128,7 @@ impl Room {
                 time_limit,
             );
         }
-        of_score(answer.py(), self.judge(answer, time_limit, None)?)
-    }
-
-    /// The rules, the room and the form of the answer.
-    fn prompt(&self) -> String {
-        self.0.prompt()
-    }
-
-    /// A picture of the room as it is now, as an SVG document.
-    fn svg(&self) -> String {
-        self.0.to_svg()
-    }
-
-    fn _repr_svg_(&self) -> String {
-        self.svg()
+        of_score(answer.py(), self.score_of(answer, time_limit, None)?)
     }
 
     fn __repr__(&self) -> String {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyRuntimeError, PyTypeError};
+
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use throughway::{
@@ -18,7 +18,7 @@ use crate::board::Board;
 use crate::convert::{self, error, named};
 use crate::maze::Maze;
 use crate::room::Room;
-use crate::waiting::receive;
+use crate::waiting::{receive, require_process};
 
 /// The most results that wait for Python.
 const CAPACITY: usize = 4096;
@@ -68,18 +68,11 @@ impl Stream {
 
     fn next_item(&self, py: Python<'_>) -> PyResult<Option<Item>> {
         // Only waiting needs the producing thread, and asking for the process is slow beside taking an item.
-        if let Ok(item) = py
-            .check_signals()
-            .inspect_err(|_| self.cancel.cancel())
-            .map(|()| self.items.try_recv())?
-        {
+        py.check_signals().inspect_err(|_| self.cancel.cancel())?;
+        if let Ok(item) = self.items.try_recv() {
             return Ok(Some(item));
         }
-        if self.process != std::process::id() {
-            return Err(PyRuntimeError::new_err(
-                "this iterator was started before the process forked",
-            ));
-        }
+        require_process(self.process)?;
         receive(py, &self.items).inspect_err(|_| self.cancel.cancel())
     }
 }
@@ -104,7 +97,7 @@ impl Stream {
         loop {
             let result = match self.next_item(py)? {
                 None => return Ok(None),
-                Some(Item::Answer(answer)) => crate::batch::answer(py, answer),
+                Some(Item::Answer(answer)) => convert::answer(py, answer),
                 Some(Item::Scenario(scenario)) => wrapped(py, *scenario),
                 Some(Item::Undecided(bounds)) => convert::undecided(*bounds).into_bound_py_any(py),
                 // The only errors that do not end a run are those that were yielded as undecided.
@@ -125,7 +118,7 @@ fn wrapped(py: Python<'_>, scenario: Scenario) -> PyResult<Bound<'_, PyAny>> {
         Scenario::Traffic(board) => Board(board).into_bound_py_any(py),
         Scenario::Mari(room) => Room(room.into()).into_bound_py_any(py),
         Scenario::Maze(maze) => Maze(maze).into_bound_py_any(py),
-        _ => Err(PyTypeError::new_err("this puzzle has no binding")),
+        _ => Err(convert::no_binding()),
     }
 }
 
@@ -136,7 +129,7 @@ pub fn parse_any<'py>(
     own: Option<&str>,
     size: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    wrapped(text.py(), convert::parse(text, convert::reader(own, size)?)?)
+    wrapped(text.py(), convert::parse(text, &convert::reader(own, size)?)?)
 }
 
 /// The options of `throughway.solve`, for a file.

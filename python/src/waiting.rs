@@ -12,7 +12,16 @@ use throughway::{Cancel, Limits, Undecided};
 use crate::convert::{duration, limits, undecided};
 
 /// How often signals are looked at.
-const POLL: Duration = Duration::from_millis(20);
+pub const POLL: Duration = Duration::from_millis(20);
+
+/// Fails in a child of the process that has started an iterator, since a fork copies no threads.
+pub fn require_process(starter: u32) -> PyResult<()> {
+    if starter == std::process::id() {
+        Ok(())
+    } else {
+        Err(PyRuntimeError::new_err("this iterator was started before the process forked"))
+    }
+}
 
 /// The next value of a channel, or `None` once it is closed.
 pub fn receive<T: Send>(py: Python<'_>, channel: &Receiver<T>) -> PyResult<Option<T>> {

@@ -4,18 +4,20 @@ Those that return an iterator work on all cores, in order and in bounded memory.
 release the GIL, and stop on Ctrl-C. `threads=0` means one for each core.
 """
 
-import json
+
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, Literal, Protocol, TextIO, TypeAlias, TypeVar, overload
 
 from . import _native
-from ._native import Board, Maze, Room
+from ._native import Board, Maze, Queue, Room
 from ._records import Score, UndecidedError
 
 _Item = TypeVar("_Item")
+_Option = TypeVar("_Option")
 Path = str | os.PathLike[str]
 Metric = Literal["moves", "steps"]
 Size = int | str | tuple[int, int]
@@ -37,7 +39,7 @@ class Message(Protocol):
 Reply = str | Message | Iterable[str | Sequence[int] | Mapping[str, Any] | Message] | None
 """A text, a list of moves, or a list of chat messages."""
 
-_LARGEST_BATCH = 8192
+_LARGEST_BATCH = 1024
 
 
 def parse(text: str, *, own: str | None = None, size: Size | None = None) -> Any:
@@ -68,8 +70,8 @@ def solve(
     if isinstance(source, (str, os.PathLike)):
         solving = {"metric": metric, "time_limit": time_limit, "keep_going": keep_going, "threads": threads}
         return _native.read_file(source, own, size, solving)
-    batches = _batches(_scenarios(source, own, size))
-    return _Results((_native.solve_all(it, metric, time_limit, threads) for it in batches), keep_going)
+    new_queue = partial(Queue, own, size, time_limit, threads)
+    return _Results(_in_order(new_queue, Queue.solve, iter(source), metric), keep_going)
 
 
 @overload
@@ -123,8 +125,8 @@ def score(
         cases = ((*pair, metric) for pair in zip(scenarios, answers, strict=True))
     else:
         cases = zip(scenarios, answers, metric, strict=True)
-    batches = (_native.score_all(it, reasoning_end, time_limit, threads) for it in _batches(cases))
-    return _Results(batches, keep_going)
+    new_queue = partial(Queue, own, size, time_limit, threads)
+    return _Results(_in_order(new_queue, Queue.score, cases, reasoning_end), keep_going)
 
 
 def records(
@@ -142,8 +144,8 @@ def records(
     The scenarios of a shard keep their numbers if `source` is the iterator that `generate` gave.
     """
     numbered = enumerate(_scenarios(source, own, size), getattr(source, "first_number", 1))
-    batches = (_native.record_all(it, metric, time_limit, threads) for it in _batches(numbered))
-    return map(json.loads, _Results(batches, keep_going=False))
+    new_queue = partial(Queue, own, size, time_limit, threads)
+    return _Results(_in_order(new_queue, Queue.record, numbered, metric), keep_going=False)
 
 
 def generate(
@@ -184,7 +186,7 @@ def _ends(span: Span) -> tuple[int, int]:
 def _scenarios(source: Path | Iterable[Any], own: str | None, size: Size | None) -> Iterator[Any]:
     if isinstance(source, (str, os.PathLike)):
         return read(source, own=own, size=size)
-    return (parse(it, own=own, size=size) if isinstance(it, str) else it for it in source)
+    return iter(source)
 
 
 def _lines(file: TextIO) -> Iterator[str]:
@@ -208,10 +210,35 @@ def _batches(items: Iterator[_Item]) -> Iterator[list[_Item]]:
         length = min(2 * length, _LARGEST_BATCH)
 
 
+def _in_order(
+    new_queue: Callable[[], Queue],
+    push: Callable[[Queue, list[Any], _Option], None],
+    items: Iterator[Any],
+    option: _Option,
+) -> Generator[list[Any], None, None]:
+    """Keeps a queue full of batches, and yields their results. An error follows the results before it."""
+    queue = new_queue()
+    try:
+        batches = _batches(items)
+        while True:
+            try:
+                push(queue, next(batches), option)
+            except StopIteration:
+                break
+            except Exception:
+                yield from iter(partial(queue.pop, only_if_full=False), None)
+                raise
+            yield from iter(partial(queue.pop, only_if_full=True), None)
+        yield from iter(partial(queue.pop, only_if_full=False), None)
+    finally:
+        queue.close()
+
+
 class _Results(Iterator[Any]):
     """The results of batches, one by one. Threads that share it each get their own."""
 
-    def __init__(self, batches: Iterable[list[Any]], keep_going: bool) -> None:
+    def __init__(self, batches: Generator[list[Any], None, None], keep_going: bool) -> None:
+        self._batches = batches
         self._results: Iterator[Any] = chain.from_iterable(batches)
         self._keep_going = keep_going
         self._lock = threading.RLock()
@@ -219,7 +246,10 @@ class _Results(Iterator[Any]):
     def __next__(self) -> Any:
         with self._lock:
             result = next(self._results)
-            if isinstance(result, UndecidedError) and not self._keep_going:
-                self._results = iter(())
-                raise result
-            return result
+            if not isinstance(result, BaseException):
+                return result
+            if self._keep_going and isinstance(result, UndecidedError):
+                return result
+            self._results = iter(())
+            self._batches.close()
+            raise result

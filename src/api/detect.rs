@@ -61,6 +61,29 @@ impl<'a> Sample<'a> {
         sample
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// The puzzle of the input with this name, and whether that is only the likeliest one. The
+    /// sample must not be empty.
+    pub(super) fn recognise(
+        &self,
+        name: &str,
+        reading: &Reading,
+    ) -> Result<(PuzzleKind, bool), Error> {
+        let options = &reading.options;
+        let known = reading.puzzle.or_else(|| self.unmistakable(options));
+        let implied = || options.implied_puzzle().map(|(kind, _)| kind);
+        let Some(kind) = known.or_else(|| self.best_guess(options)).or_else(implied) else {
+            let mut fault = self.lines[0].unexpected("Traffic Jam, a M.A.R.I. room or a maze");
+            fault.message += ". So the format is not recognised";
+            return Err(Error::input(name, fault.in_scenario(1)));
+        };
+        options.check_for(kind).map_err(|reason| conflict(name, kind, &reason))?;
+        Ok((kind, known.is_none()))
+    }
+
     fn is_full(&self) -> bool {
         self.lines.len() == self.prose + SAMPLE_LINES
     }
@@ -106,6 +129,11 @@ impl<'a> Sample<'a> {
 pub(crate) fn no_scenarios(text: &[u8]) -> Fault {
     let found = if text.len() >= MAX_SPAN { "only blank lines" } else { "an empty input" };
     Lines::line_at(text, 0, 1).fault(0, found, "at least one scenario")
+}
+
+fn conflict(name: &str, kind: PuzzleKind, reason: &str) -> Error {
+    let message = format!("it is read as {}, but {reason}", kind.name());
+    Error::input(name, Diagnostic::general(Severity::Error, message))
 }
 
 fn visible(source: &Source) -> &[u8] {
@@ -164,22 +192,13 @@ impl Detected {
             return Err(Error::Read { name, source });
         }
         let sample = Sample::of(Lines::new(visible(&source)).non_blank());
-        let Some(first) = sample.lines.first() else {
+        if sample.is_empty() {
             return Err(Error::input(&name, *no_scenarios(visible(&source))));
-        };
+        }
+        let (kind, is_guess) = sample.recognise(&name, reading)?;
         let mut options = reading.options.clone();
-        let known = reading.puzzle.or_else(|| sample.unmistakable(&options));
-        let guess =
-            || sample.best_guess(&options).or(options.implied_puzzle().map(|(kind, _)| kind));
-        let Some(kind) = known.or_else(guess) else {
-            let mut fault = first.unexpected("Traffic Jam, a M.A.R.I. room or a maze");
-            fault.message += ". So the format is not recognised";
-            return Err(Error::input(&name, fault.in_scenario(1)));
-        };
         with_puzzle!(kind, P => P::read_name(&name, &sample.lines, P::options_mut(&mut options)));
-        let detected = Self { kind, name, source, is_guess: known.is_none(), options };
-        detected.options.check_for(kind).map_err(|reason| detected.conflict(&reason))?;
-        Ok(detected)
+        Ok(Self { kind, name, source, is_guess, options })
     }
 
     /// Writes the whole decoded text.
@@ -198,8 +217,7 @@ impl Detected {
 
     /// The error for an option that does not fit this input. It is the input's fault, so other inputs can still be read.
     pub fn conflict(&self, reason: &str) -> Error {
-        let message = format!("it is read as {}, but {reason}", self.kind.name());
-        Error::input(&self.name, Diagnostic::general(Severity::Error, message))
+        conflict(&self.name, self.kind, reason)
     }
 
     /// Runs `task`, and gives its batches to `consume` in order, until that breaks or the input ends.

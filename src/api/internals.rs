@@ -1,19 +1,33 @@
-//! Entry points for this project's own benchmarks, tests and fuzzer. They are not part of the interface.
+//! Entry points for this project's own Python package, benchmarks, tests and fuzzer. They are not
+//! part of the interface.
+
+pub use super::batches::Batches;
 
 use super::corpus::Corpus;
-use super::from_str::read_all;
-use super::registry::{PuzzleKind, with_puzzle};
+use super::from_str::{read_all, read_one};
+use super::registry::{PuzzleKind, Scenario, with_puzzle};
 use super::run::Run;
 use super::solver::Solver;
+use crate::error::Error;
 use crate::input::Input;
 use crate::parallel::Budget;
 use crate::puzzle::{Measure, Profile};
+use crate::text::Diagnostic;
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::solve::packed::board::Packed;
 use crate::traffic::solve::packed::cluster::with_explorer;
 use crate::traffic::solve::packed::solver::distance;
 use crate::traffic::solve::packed::strategy::Strategy;
 use crate::traffic::{Metric, Position};
+
+/// Like [`Solver::parse`], but it appends the warnings to a list.
+pub fn parse_with_warnings(
+    solver: &Solver,
+    text: &str,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Scenario, Error> {
+    read_one(text, &solver.reading, &mut |warning| warnings.push(warning))
+}
 
 /// A generated corpus. `size` is the vehicles, paths or instructions of every scenario.
 pub fn corpus(kind: PuzzleKind, hard: bool, size: Option<usize>, count: u64) -> Vec<u8> {
@@ -71,6 +85,12 @@ pub fn search_board(board: &PackedBoard, metric: Metric, method: Method) -> (Opt
 pub fn with_chunks(mut solver: Solver, bytes: usize, strict: bool) -> Solver {
     solver.settings.strict = strict;
     solver.chunk_bytes(Some(bytes))
+}
+
+/// The solver, with every fast path of the readers turned off.
+pub fn by_lines_only(mut solver: Solver) -> Solver {
+    solver.settings.has_fast_paths = false;
+    solver
 }
 
 /// The bytes of a board's cluster in `data/catalogue.bin`, if that can hold it.

@@ -8,6 +8,7 @@
 //! - A `Verdict`, such as AC or TLE, says how a run of a program ended. The harness gives it, from
 //!   the limits and the judgement.
 
+mod batches;
 mod census;
 mod corpus;
 mod detect;

@@ -21,7 +21,7 @@ impl Scenario {
         }
         match self {
             Self::Traffic(board) => {
-                of::<Traffic>(&scenario::Scenario::new(board.clone(), metric), number, limits)
+                of::<Traffic>(&scenario::Scenario::compact(board, metric), number, limits)
             }
             Self::Mari(room) => of::<Mari>(room, number, limits),
             Self::Maze(maze) => of::<Mazes>(maze, number, limits),

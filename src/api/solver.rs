@@ -13,7 +13,7 @@ use super::corpus::{Corpus, Selection};
 use super::detect::{Detected, Reading};
 use super::from_str::read_one;
 
-use super::registry::{Answer, PuzzleKind, Registered, Scenario, with_puzzle};
+use super::registry::{Answer, PuzzleKind, Scenario};
 use super::run::Run;
 use crate::engine::{Settings, Summary};
 use crate::error::Error;
@@ -29,7 +29,7 @@ use crate::traffic::Metric;
 /// It keeps its threads from one input to the next. The output never depends on their number.
 #[derive(Clone, Debug)]
 pub struct Solver {
-    reading: Reading,
+    pub(super) reading: Reading,
     pub(super) settings: Settings,
     pool: Arc<Pool>,
     receiver: Receiver,
@@ -233,10 +233,7 @@ impl Solver {
     /// # Ok::<(), throughway::Error>(())
     /// ```
     pub fn parse(&self, text: &str) -> Result<Scenario, Error> {
-        let detect = || Ok::<_, Error>(self.open(Input::from_bytes("<text>", text))?.puzzle());
-        with_puzzle!(self.reading.puzzle.map_or_else(detect, Ok)?, P => {
-            read_one::<P>(text, P::options(&self.reading.options), &*self.receiver.0).map(P::public_scenario)
-        })
+        read_one(text, &self.reading, &mut |warning| (self.receiver.0)(warning))
     }
 
     /// Writes a corpus as `throughway gen` does. Each call of `write_all` holds whole scenarios, or the final 0.

@@ -117,6 +117,7 @@ pub(super) fn read_chunk(context: &Context, chunk: Chunk) -> ParsedChunk {
     let text = if is_wanted { &chunk.text[..] } else { &[] };
     let mut cursor = Cursor::new(text);
     cursor.strict = context.settings.strict;
+    cursor.has_fast_paths = context.settings.has_fast_paths;
     cursor.ends_inside = matches!(chunk.end, End::Cut { inside: true });
     let mut reader = Reader {
         context,

@@ -26,6 +26,8 @@ pub(crate) struct Settings {
     pub passes_undecided: bool,
     /// Whether to warn about everything that the statement does not allow.
     pub strict: bool,
+    /// Tests turn the fast paths off, to compare them with reading by lines.
+    pub has_fast_paths: bool,
     pub time_limit: Option<Duration>,
     /// Overrides the puzzle's own choice.
     pub chunk_bytes: Option<usize>,
@@ -45,6 +47,7 @@ impl Default for Settings {
             keep_going: false,
             passes_undecided: false,
             strict: false,
+            has_fast_paths: true,
             time_limit: None,
             chunk_bytes: None,
             shard: 0..u64::MAX,

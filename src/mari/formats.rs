@@ -4,7 +4,7 @@ use super::op::{MAX_INSTRUCTIONS, Op, Ops};
 use super::room::{HEIGHT, INSIDE, Room, WIDTH, row_and_column, square};
 use crate::puzzle::Item;
 use crate::sys::bits;
-use crate::text::{BlockShape, Cursor, Fault, Line, counted, quoted};
+use crate::text::{BlockShape, Cursor, Fault, Line, counted, eight_bytes, quoted};
 
 pub(super) const BLOCK: BlockShape<HEIGHT> = BlockShape {
     is_header: lists_instructions,
@@ -136,7 +136,7 @@ fn split_op(text: &[u8]) -> Option<(Op, &[u8])> {
         .then(|| (op, &text[2 + usize::from(is_nop)..]))
 }
 
-/// The fast path: a room just as the judge writes it, with LF or CRLF, and with another room below it.
+/// The fast path: a room whose rows all end alike, with another room or nothing below it.
 #[inline]
 fn read_clean(cursor: &mut Cursor) -> Option<Room> {
     let is_preloaded = cursor.rest()[0] != b' ';
@@ -146,26 +146,29 @@ fn read_clean(cursor: &mut Cursor) -> Option<Room> {
         let (op, after) = split_op(rest)?;
         instructions.try_push(op).ok()?;
         match after {
-            [b' ', more @ ..] => rest = more,
+            [b' ', b'a'..=b'z', ..] => rest = &after[1..],
             _ => break rest = after,
         }
     }
-    let line_end: &[u8] = if rest.first() == Some(&b'\r') { b"\r\n" } else { b"\n" };
-    let skip_line_end = |text| -> Option<&[u8]> {
-        let (end, after) = <[u8]>::split_at_checked(text, line_end.len())?;
-        (end[0] == line_end[0] && end[end.len() - 1] == b'\n').then_some(after)
-    };
+    let text = cursor.rest();
+    let mut offset = text.len() - rest.len();
+    offset += cursor.line_end_at(offset)?.length;
+    let line_end = cursor.line_end_at(offset + WIDTH)?;
     let mut grid = Grid::default();
+    let mut mismatch = 0;
     for row in &mut grid {
-        let (tiles, after) = skip_line_end(rest)?.split_first_chunk()?;
-        (*row, rest) = (*tiles, after);
+        *row = *text.get(offset..)?.first_chunk()?;
+        mismatch |= line_end.mismatch(eight_bytes(text, offset + WIDTH));
+        offset += WIDTH + line_end.length;
     }
-    rest = skip_line_end(rest)?;
     // An eighth row would make this room ambiguous.
-    let (_, after_name) = split_op(rest.get(..8)?.trim_ascii_start())?;
-    after_name.first().filter(|byte| byte.is_ascii_whitespace())?;
+    let below = text.get(offset..)?.trim_ascii_start();
+    let starts_room = || split_op(below)?.1.first().map(u8::is_ascii_whitespace);
+    if mismatch != 0 || !below.is_empty() && starts_room() != Some(true) {
+        return None;
+    }
     let room = assemble(instructions, is_preloaded, &grid).ok()?;
-    cursor.advance(cursor.rest().len() - rest.len(), 1 + HEIGHT);
+    cursor.advance(offset, 1 + HEIGHT);
     Some(room)
 }
 

@@ -7,7 +7,7 @@ use super::room::{NO_SOLUTION, Room, Solution, WIDTH};
 use super::solve::solver;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Cost, Cut, Item, Puzzle};
-use crate::text::{Cursor, Line};
+use crate::text::{Cursor, Line, Lines};
 
 pub(crate) struct Mari;
 
@@ -31,6 +31,10 @@ impl Puzzle for Mari {
     }
 
     fn layout(_: &[Line], (): &()) {}
+
+    fn judge_layout(text: &[u8], (): &()) -> Option<()> {
+        formats::lists_instructions(&Lines::new(text).next()?).then_some(())
+    }
 
     fn describe((): ()) -> &'static str {
         "M.A.R.I. rooms"

@@ -40,6 +40,10 @@ impl Puzzle for Mazes {
 
     fn layout(_: &[Line], (): &()) {}
 
+    fn judge_layout(text: &[u8], (): &()) -> Option<()> {
+        text.first()?.is_ascii_digit().then_some(())
+    }
+
     fn describe((): ()) -> &'static str {
         "N-Credible Mazes"
     }

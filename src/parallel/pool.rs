@@ -23,6 +23,8 @@ const WORTH_SHARING: Duration = Duration::from_micros(100);
 pub(crate) struct Pool {
     threads: OnceLock<usize>,
     rayon: OnceLock<Option<Arc<ThreadPool>>>,
+    /// Whether a lone thread is started too, so that the caller does none of the work.
+    is_in_background: bool,
     /// The spawned jobs, and the calls of [`Pool::for_each`] with items, that no thread has taken.
     backlog: AtomicUsize,
     /// The spawned jobs, the oldest first.
@@ -41,6 +43,11 @@ impl Pool {
         let threads =
             threads.map_or_else(OnceLock::new, |count| count.get().min(MAX_THREADS).into());
         Self { threads, ..Self::default() }
+    }
+
+    /// Like [`Pool::new`], for a caller that must stay free to watch for signals.
+    pub fn in_background(threads: Option<NonZeroUsize>) -> Self {
+        Self { is_in_background: true, ..Self::new(threads) }
     }
 
     /// Uses a pool that the caller has started.
@@ -73,7 +80,8 @@ impl Pool {
             let builder = ThreadPoolBuilder::new().num_threads(self.threads()).stack_size(8 << 20);
             builder.thread_name(|index| format!("solver-{index}")).build().ok().map(Arc::new)
         };
-        self.rayon.get_or_init(|| if self.threads() > 1 { build() } else { None }).as_deref()
+        let is_wanted = || self.is_in_background || self.threads() > 1;
+        self.rayon.get_or_init(|| if is_wanted() { build() } else { None }).as_deref()
     }
 
     /// The threads, for a caller that will wait for its jobs. There are none if it is one of them, or if there is only one.

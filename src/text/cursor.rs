@@ -2,6 +2,7 @@
 
 use super::diagnostic::Severity;
 use super::line::{Line, Lines, quoted};
+use super::line_end::{LineEnd, eight_bytes};
 use super::warnings::{WarningKind, Warnings};
 
 /// Reads a text line by line, or in larger steps where a fast path has checked the bytes.
@@ -19,6 +20,8 @@ pub(crate) struct Cursor<'a> {
     pub warnings: Warnings,
     /// Whether the text starts here or a blank line came last. A parser that needs this clears it after each item.
     pub follows_blank: bool,
+    /// Tests turn the fast paths off, to compare them with reading by lines.
+    pub has_fast_paths: bool,
 }
 
 impl<'a> Cursor<'a> {
@@ -31,6 +34,7 @@ impl<'a> Cursor<'a> {
             scenario: 1,
             warnings: Warnings::default(),
             follows_blank: true,
+            has_fast_paths: true,
         }
     }
 
@@ -50,6 +54,21 @@ impl<'a> Cursor<'a> {
         self.lines.passed
     }
 
+    /// The line end at this offset of [`Self::rest`], if a fast path may pass it with no warning.
+    #[inline(always)]
+    pub fn line_end_at(&self, offset: usize) -> Option<LineEnd> {
+        let bytes = eight_bytes(self.rest(), offset);
+        if !self.has_fast_paths {
+            None
+        } else if bytes as u8 == b'\n' {
+            Some(LineEnd::LINE_FEED)
+        } else if self.strict {
+            None
+        } else {
+            LineEnd::starting(bytes)
+        }
+    }
+
     /// Steps over whole lines that a fast path has read from [`Self::rest`].
     #[inline]
     pub fn advance(&mut self, bytes: usize, lines: usize) {
@@ -65,6 +84,10 @@ impl<'a> Cursor<'a> {
     /// Steps over blank lines, and returns whether any text is left.
     #[inline]
     pub fn skip_blank_lines(&mut self, allowed: bool) -> bool {
+        if (allowed || !self.strict) && self.rest().first() == Some(&b'\n') {
+            self.advance(1, 1);
+            self.follows_blank = true;
+        }
         // Most lines show by their first bytes that they are not blank.
         if let [b'-'..=b'z', ..] | [b' ', b'-'..=b'z', ..] = self.rest() {
             return true;

@@ -2,7 +2,11 @@
 
 /// `1 row`, `2 rows`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    // Callers often append to it.
+    let mut text = String::with_capacity(32);
+    let plural = if count == 1 { "" } else { "s" };
+    text.extend([itoa::Buffer::new().format(count), " ", noun, plural]);
+    text
 }
 
 /// A whole number with no fraction, and any other to at most four decimals.

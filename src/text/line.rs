@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use wide::u8x16;
+
 use super::diagnostic::{Diagnostic, Fault, Severity, push_escaped};
 use super::format::counted;
 
@@ -53,24 +55,70 @@ fn separator_length(bytes: &[u8]) -> usize {
     }
 }
 
+/// Whether a byte is certainly no part of a separator. Nearly all bytes of words are such.
+#[inline]
+fn is_plain(byte: u8) -> bool {
+    (b'-'..0x80).contains(&byte)
+}
+
+/// The number of [plain](is_plain) bytes that `text` starts with.
+#[inline]
+fn plain_length(text: &[u8]) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let mut length = 0;
+    while let Some(&bytes) = text[length..].first_chunk() {
+        let bytes = u64::from_le_bytes(bytes);
+        // The subtraction sets the top bit of the first byte that is below `-`.
+        let others = (bytes.wrapping_sub(ONES * u64::from(b'-')) | bytes) & (ONES * 0x80);
+        if others != 0 {
+            return length + others.trailing_zeros() as usize / 8;
+        }
+        length += 8;
+    }
+    length + text[length..].iter().take_while(|&&byte| is_plain(byte)).count()
+}
+
+/// See [`Line::words`].
+#[derive(Clone)]
+pub(crate) struct Words<'a> {
+    text: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = Word<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Word<'a>> {
+        let text = self.text;
+        let mut offset = self.at;
+        if text.len() > MAX_LINE && offset == 0 {
+            self.at = text.len();
+            return Some(Word { text, offset });
+        }
+        while !is_plain(*text.get(offset)?)
+            && let length @ 1.. = separator_length(&text[offset..])
+        {
+            offset += length;
+        }
+        let mut end = offset + 1;
+        loop {
+            end += plain_length(&text[end..]);
+            if end == text.len() || separator_length(&text[end..]) > 0 {
+                break;
+            }
+            end += 1;
+        }
+        self.at = end;
+        Some(Word { text: &text[offset..end], offset })
+    }
+}
+
 impl<'a> Line<'a> {
     /// The words of the line. An overlong line is one word, which no parser accepts.
-    pub fn words(&self) -> impl Iterator<Item = Word<'a>> + Clone + use<'a> {
-        let text = self.text;
-        let mut at = 0;
-        std::iter::from_fn(move || {
-            if text.len() > MAX_LINE {
-                return (std::mem::replace(&mut at, 1) == 0).then_some(Word { text, offset: 0 });
-            }
-            while let length @ 1.. = separator_length(&text[at..]) {
-                at += length;
-            }
-            let offset = at;
-            while at < text.len() && separator_length(&text[at..]) == 0 {
-                at += 1;
-            }
-            (at > offset).then(|| Word { text: &text[offset..at], offset })
-        })
+    #[inline]
+    pub fn words(&self) -> Words<'a> {
+        Words { text: self.text, at: 0 }
     }
 
     /// The bytes of the words with their offsets: a grid row, however it is spaced.
@@ -105,13 +153,15 @@ impl<'a> Line<'a> {
     }
 
     /// The word of a line that has exactly one.
+    #[inline]
     pub fn only_word(&self) -> Option<Word<'a>> {
         let mut words = self.words();
         words.next().filter(|word| word.text.len() <= MAX_LINE && words.next().is_none())
     }
 
+    #[inline]
     pub fn is_blank(&self) -> bool {
-        self.words().next().is_none()
+        !self.text.first().copied().is_some_and(is_plain) && self.words().next().is_none()
     }
 
     /// The number of spaces, of any visible kind, before the first word.
@@ -222,13 +272,27 @@ impl<'a> Lines<'a> {
     }
 }
 
+/// Most lines are so short that one vector finds their end, in less time than a call takes.
+#[inline]
+fn line_length(text: &[u8]) -> usize {
+    if let Some(&start) = text.first_chunk() {
+        let start = u8x16::from_array(start);
+        let ends = start.simd_eq(u8x16::splat(b'\n')) | start.simd_eq(u8x16::splat(b'\r'));
+        if ends.any() {
+            return ends.to_bitmask().trailing_zeros() as usize;
+        }
+    }
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
+}
+
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Line<'a>> {
         let start = self.at;
         let rest = self.text.get(start..).filter(|rest| !rest.is_empty())?;
-        let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        let length = line_length(rest);
         self.at += length
             + match rest[length..] {
                 [] => 0,

@@ -195,6 +195,15 @@ impl Position {
         }
     }
 
+    /// What stands on one square. For many squares, [`Self::grid`] is quicker.
+    pub(crate) fn square(&self, row: usize, column: usize) -> Square {
+        match self.vehicles.iter().position(|vehicle| vehicle.covers(row, column)) {
+            Some(index) => Square::Vehicle(index as u8),
+            None if self.walls.contains(&(row, column)) => Square::Wall,
+            None => Square::Empty,
+        }
+    }
+
     pub(crate) fn grid(&self) -> [[Square; MAX_SIDE]; MAX_SIDE] {
         let mut grid = [[Square::Empty; MAX_SIDE]; MAX_SIDE];
         self.walls.iter().for_each(|&(row, column)| grid[row][column] = Square::Wall);

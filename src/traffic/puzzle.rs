@@ -4,9 +4,10 @@ use super::formats::layout::{self, Layout};
 use super::formats::{judge, one_line, table};
 use super::options::{BoardOptions, Format, Metric};
 use super::scenario::{Scenario, Stored};
+use super::solve::packed::board::SIDE;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Cost, Cut, Item, Puzzle};
-use crate::text::{Cursor, Line, push_number};
+use crate::text::{Cursor, Line, Lines, push_number};
 
 pub(crate) struct Traffic;
 
@@ -39,7 +40,7 @@ impl Puzzle for Traffic {
 
     #[inline]
     fn is_unbounded(scenario: &Scenario) -> bool {
-        matches!(scenario.stored, Stored::Boxed(_))
+        matches!(&scenario.stored, Stored::Boxed(board) if board.size() != (SIDE, SIDE))
     }
 
     fn heap_bytes(scenario: &Scenario) -> usize {
@@ -61,6 +62,13 @@ impl Puzzle for Traffic {
 
     fn layout(head: &[Line], options: &BoardOptions) -> Layout {
         Layout::of(head, options)
+    }
+
+    fn judge_layout(text: &[u8], options: &BoardOptions) -> Option<Layout> {
+        let mut lines = Lines::new(text);
+        judge::count_of(&lines.next()?)?;
+        let row = lines.next()?.only_word()?.text;
+        (row.len() == SIDE).then(|| Layout::of_judge_text(options))
     }
 
     fn describe(layout: Layout) -> &'static str {

@@ -58,6 +58,14 @@ impl Scenario {
         Self { stored: board.into(), metric, search: Search::Auto }
     }
 
+    /// The board as the reader of the judge's text would store it, if it has that text's letters.
+    pub fn compact(board: &Position, metric: Metric) -> Self {
+        match board.packed() {
+            Some(packed) if Position::from(&packed) == *board => Self { metric, ..packed.into() },
+            _ => Self::new(board.clone(), metric),
+        }
+    }
+
     pub fn board(&self) -> Cow<'_, Position> {
         self.stored.board()
     }

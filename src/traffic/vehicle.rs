@@ -95,6 +95,12 @@ impl Vehicle {
         if self.is_horizontal { (self.row, position) } else { (position, self.column) }
     }
 
+    #[inline]
+    pub(crate) fn covers(&self, row: usize, column: usize) -> bool {
+        let (rows, columns) = if self.is_horizontal { (1, self.length) } else { (self.length, 1) };
+        (row.wrapping_sub(self.row) < rows) & (column.wrapping_sub(self.column) < columns)
+    }
+
     /// Its (row, column) pairs.
     #[inline]
     pub(crate) fn squares(&self) -> impl Iterator<Item = (usize, usize)> + use<> {

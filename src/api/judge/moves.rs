@@ -46,8 +46,7 @@ impl ScoredList {
         budget: &mut Budget,
         find_optimum: impl FnOnce(&mut Budget) -> Optimum,
     ) -> Self {
-        let played =
-            PlayedList::of_text(&board.board(), list.text, list.lines_before, board.metric);
+        let played = PlayedList::of_text(board, list.text, list.lines_before);
         let needs_solving = standard.is_detailed || played.replay.failure().is_none();
         let optimum = if needs_solving { find_optimum(budget) } else { Ok(None) };
         let distance_left = if standard.is_detailed || played.replay.has_won() {

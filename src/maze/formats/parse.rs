@@ -1,6 +1,6 @@
 //! Reads mazes, and finds places to cut between and inside them.
 
-use super::clean::CleanReader;
+use super::clean;
 use super::write::write_pairs;
 use crate::maze::model::Maze;
 use crate::maze::point::{MAX_DIMENSIONS, Path};
@@ -49,13 +49,13 @@ pub(crate) fn next_cut(text: &[u8], from: usize) -> Option<Cut> {
 /// Steps over `word` if it is a whole line with a line end that needs no warning.
 #[inline]
 fn skip_clean(cursor: &mut Cursor, word: &[u8]) -> bool {
-    let length = match cursor.rest().strip_prefix(word) {
-        Some([b'\n', ..]) => word.len() + 1,
-        Some([b'\r', b'\n', ..]) if !cursor.strict => word.len() + 2,
-        _ => return false,
-    };
-    cursor.advance(length, 1);
-    true
+    if cursor.rest().starts_with(word)
+        && let Some(line_end) = cursor.line_end_at(word.len())
+    {
+        cursor.advance(word.len() + line_end.length, 1);
+        return true;
+    }
+    false
 }
 
 pub(crate) fn read(cursor: &mut Cursor) -> Item<Maze> {
@@ -93,7 +93,7 @@ pub(crate) fn read_continuation(cursor: &mut Cursor) -> Result<Maze, Fault> {
 
 fn read_body(cursor: &mut Cursor, dimensions: usize) -> Result<Maze, Fault> {
     const ENDS: &str = "the start and the end";
-    let ends = match (CleanReader::for_line(cursor, dimensions).pair)(cursor) {
+    let ends = match clean::read_pair(cursor, dimensions) {
         Some(ends) => ends,
         None => {
             let line = cursor.ahead().next().ok_or_else(|| cut_off(cursor, ENDS))?;
@@ -108,7 +108,7 @@ fn read_paths(cursor: &mut Cursor, dimensions: usize) -> Result<Vec<Path>, Fault
     const PATH: &str = "a path, or -1 to end the list";
     let mut paths = Vec::with_capacity((cursor.rest().len() / (4 * dimensions)).min(512));
     loop {
-        (CleanReader::for_line(cursor, dimensions).paths)(cursor, &mut paths);
+        clean::read_paths(cursor, dimensions, &mut paths);
         if skip_clean(cursor, b"-1") {
             return Ok(paths);
         }

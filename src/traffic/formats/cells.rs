@@ -6,29 +6,54 @@ use crate::text::{Line, MAX_LINE, Word};
 ///
 /// The delimiter is whichever of comma, semicolon and tab is the most common outside quotes, or else a space.
 pub(super) fn cells<'a>(line: &Line<'a>) -> Vec<Word<'a>> {
-    let (text, mut is_quoted) = (line.text, false);
-    let mut bare: Vec<_> = (0..text.len().min(MAX_LINE)).collect();
-    bare.retain(|&at| {
-        is_quoted ^= text[at] == b'"';
-        !is_quoted
-    });
-    let places = |delimiter: u8| {
-        bare.iter().copied().filter(|&at| text[at] == delimiter).collect::<Vec<_>>()
-    };
-    let inside =
-        |at: &usize| !text[..*at].trim_ascii().is_empty() && !text[*at..].trim_ascii().is_empty();
-    let tabs = Some(places(b'\t')).filter(|tabs| tabs.iter().any(inside)).unwrap_or_default();
-    let ends =
-        [tabs, places(b';'), places(b',')].into_iter().max_by_key(Vec::len).unwrap_or_default();
-    let mut cells: Vec<_> = if ends.is_empty() || text.len() > MAX_LINE {
-        line.words().map(unquoted).collect()
-    } else {
-        let starts = std::iter::once(0).chain(ends.iter().map(|end| end + 1));
-        let cell = |(offset, &end)| unquoted(Word { text: &text[offset..end], offset });
-        starts.zip(ends.iter().chain([&text.len()])).map(cell).collect()
-    };
-    while cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
+    let mut cells = Vec::new();
+    split_into(line, &mut cells);
     cells
+}
+
+/// Replaces the contents of `cells` with the [`cells`] of a line.
+pub(super) fn split_into<'a>(line: &Line<'a>, cells: &mut Vec<Word<'a>>) {
+    cells.clear();
+    let text = line.text;
+    let mut has_quotes = false;
+    let mut is_quoted = false;
+    let [mut tabs, mut semicolons, mut commas] = [0; 3];
+    for &byte in &text[..text.len().min(MAX_LINE)] {
+        has_quotes |= byte == b'"';
+        is_quoted ^= byte == b'"';
+        tabs += usize::from(!is_quoted & (byte == b'\t'));
+        semicolons += usize::from(!is_quoted & (byte == b';'));
+        commas += usize::from(!is_quoted & (byte == b','));
+    }
+    // Tabs that only indent or trail a line part nothing.
+    if tabs > 0 && places_of(b'\t', text.trim_ascii()).next().is_none() {
+        tabs = 0;
+    }
+    let (count, delimiter) = [(tabs, b'\t'), (semicolons, b';'), (commas, b',')]
+        .into_iter()
+        .max_by_key(|&(count, _)| count)
+        .unwrap_or_default();
+    if count > 0 && text.len() <= MAX_LINE {
+        let mut offset = 0;
+        for end in places_of(delimiter, text).chain([text.len()]) {
+            cells.push(unquoted(Word { text: &text[offset..end], offset }));
+            offset = end + 1;
+        }
+    } else if has_quotes {
+        cells.extend(line.words().map(unquoted));
+    } else {
+        cells.extend(line.words());
+    }
+    while cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
+}
+
+/// The offsets at which a delimiter stands outside quotes.
+fn places_of(delimiter: u8, text: &[u8]) -> impl Iterator<Item = usize> {
+    let mut is_quoted = false;
+    (0..text.len()).filter(move |&offset| {
+        is_quoted ^= text[offset] == b'"';
+        !is_quoted && text[offset] == delimiter
+    })
 }
 
 fn unquoted(cell: Word) -> Word {
@@ -51,12 +76,25 @@ pub(super) fn column(header: &[Word], names: &[&str]) -> Option<usize> {
 }
 
 /// A whole number with an optional sign. Spreadsheets and data frames write `2.0` for 2.
+#[inline]
 pub(super) fn integer(text: &[u8]) -> Option<isize> {
-    let text = str::from_utf8(text).ok()?.replace('\u{2212}', "-");
-    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((&text, ""));
-    whole
-        .parse::<i32>()
-        .ok()
-        .filter(|_| fraction.bytes().all(|digit| digit == b'0'))
-        .map(|it| it as isize)
+    const MINUS_SIGN: &[u8] = "\u{2212}".as_bytes();
+    let (sign, mut rest) = match text {
+        [digit @ b'0'..=b'9'] => return Some(isize::from(digit - b'0')),
+        [b'+', rest @ ..] => (1, rest),
+        [b'-', rest @ ..] => (-1, rest),
+        _ => text.strip_prefix(MINUS_SIGN).map_or((1, text), |rest| (-1, rest)),
+    };
+    rest.first().filter(|byte| byte.is_ascii_digit())?;
+    let mut number = 0i32;
+    while let [digit @ b'0'..=b'9', after @ ..] = rest {
+        number = number.checked_mul(10)?.checked_add(sign * i32::from(digit - b'0'))?;
+        rest = after;
+    }
+    let is_whole = match rest {
+        [] => true,
+        [b'.' | b',', fraction @ ..] => fraction.iter().all(|&digit| digit == b'0'),
+        _ => false,
+    };
+    is_whole.then_some(number as isize)
 }

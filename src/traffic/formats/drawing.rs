@@ -1,10 +1,12 @@
 //! Boards that are drawn with a character for each square. Every such format assembles its vehicles here.
 
-use crate::text::{Fault, Line, counted};
+use wide::u8x16;
+
+use crate::text::{Fault, Line, counted, eight_bytes};
 use crate::traffic::board::{MAX_SIDE, Position};
 use crate::traffic::options::BoardOptions;
 use crate::traffic::scenario::Stored;
-use crate::traffic::solve::packed::board::{EMPTY_DRAWING, Packed, SIDE};
+use crate::traffic::solve::packed::board::{Packed, Rows, SIDE};
 use crate::traffic::vehicle::{Vehicle, letter_name};
 
 pub(super) const MARK: &str = "a letter, a digit, `.` or `#`";
@@ -63,11 +65,10 @@ pub(super) struct Drawing {
 }
 
 impl Drawing {
-    pub fn new(columns: usize, marks: impl IntoIterator<Item = u8>) -> Self {
-        let mut drawing =
-            Self { squares: [0; _], count: 0, columns, longest: MAX_SIDE, had_o_for_space: false };
-        marks.into_iter().for_each(|mark| drawing.push(mark));
-        drawing
+    /// A drawing with no rows yet.
+    #[inline]
+    pub fn new(columns: usize) -> Self {
+        Self { squares: [0; _], count: 0, columns, longest: MAX_SIDE, had_o_for_space: false }
     }
 
     /// Reads a row from each line. `expected` puts `is_allowed` into words.
@@ -77,7 +78,7 @@ impl Drawing {
         is_allowed: fn(u8) -> bool,
         expected: &str,
     ) -> Result<Self, Fault> {
-        let mut drawing = Self::new(columns, []);
+        let mut drawing = Self::new(columns);
         for line in rows {
             let mut width = 0;
             for (offset, mark) in line.squares() {
@@ -102,6 +103,7 @@ impl Drawing {
     }
 
     /// The row must fit.
+    #[inline]
     pub fn push_row(&mut self, marks: &[u8]) {
         self.squares[self.count..][..marks.len()].copy_from_slice(marks);
         self.count += marks.len();
@@ -111,8 +113,25 @@ impl Drawing {
         &self.squares[..self.count]
     }
 
+    /// The marks, sixteen at a time. The last vector is filled up with zeros.
+    #[inline]
+    fn vectors(&self) -> impl Iterator<Item = u8x16> {
+        self.squares.as_chunks().0[..self.count.div_ceil(16)].iter().copied().map(u8x16::from_array)
+    }
+
+    /// Whether `test` holds for any mark. It must not hold for 0.
+    #[inline]
+    fn has_any(&self, test: impl Fn(u8x16) -> u8x16) -> bool {
+        self.vectors().fold(u8x16::splat(0), |found, marks| found | test(marks)).any()
+    }
+
+    #[inline]
     pub fn rows(&self) -> usize {
-        self.count / self.columns.max(1)
+        (self.count as u32 / self.columns.max(1) as u32) as usize
+    }
+
+    pub fn size(&self) -> (usize, usize) {
+        (self.rows(), self.columns)
     }
 
     /// The row and the column of the first square with this mark.
@@ -121,18 +140,31 @@ impl Drawing {
         (at / self.columns, at % self.columns)
     }
 
+    #[inline]
+    pub fn has_only_marks(&self) -> bool {
+        let chunks = &self.squares.as_chunks::<16>().0[..self.count.div_ceil(16)];
+        let marks_in = |chunk: &[u8; 16]| {
+            let flags = chunk.map(|byte| if is_mark(byte) { u8::MAX } else { 0 });
+            u8x16::from_array(flags).to_bitmask().count_ones() as usize
+        };
+        chunks.iter().map(marks_in).sum::<usize>() == self.count
+    }
+
+    #[inline]
     pub fn has_capitals(&self) -> bool {
-        self.marks().iter().any(u8::is_ascii_uppercase)
+        self.has_any(|marks| are_between(marks, b'A', b'Z'))
     }
 
+    #[inline]
     pub fn has(&self, mark: u8) -> bool {
-        self.marks().contains(&mark)
+        self.has_any(|marks| marks.simd_eq(u8x16::splat(mark)))
     }
 
+    #[inline]
     pub fn replace(&mut self, old: u8, new: u8) {
-        self.squares[..self.count]
-            .iter_mut()
-            .for_each(|mark| *mark = if *mark == old { new } else { *mark });
+        for chunk in &mut self.squares.as_chunks_mut::<16>().0[..self.count.div_ceil(16)] {
+            *chunk = chunk.map(|mark| if mark == old { new } else { mark });
+        }
     }
 
     /// Takes the squares with this mark as empty.
@@ -155,52 +187,82 @@ impl Drawing {
 
     /// Whether `x` is the only letter in lower case, as in a drawing whose `x` squares are walls.
     pub fn may_have_x_walls(&self) -> bool {
-        self.marks().iter().all(|&mark| mark == b'x' || !mark.is_ascii_lowercase())
+        !self.has_any(|marks| are_between(marks, b'a', b'w') | are_between(marks, b'y', b'z'))
     }
 
-    /// The vehicle that the squares with this mark make. `None` if there is no such square.
-    pub fn vehicle(&self, mark: u8) -> Option<Result<Vehicle, Flaw>> {
-        let squares = || {
-            memchr::memchr_iter(mark, self.marks()).map(|at| (at / self.columns, at % self.columns))
+    /// The vehicle of the `length` squares with this mark, of which `first` is the first, if it
+    /// is legal.
+    #[inline]
+    fn vehicle_from(&self, mark: u8, first: u8, length: usize) -> Option<Vehicle> {
+        let row = usize::from(first / self.columns as u8);
+        let column = usize::from(first % self.columns as u8);
+        let has_mark_at =
+            |offset: usize| self.marks().get(usize::from(first) + offset) == Some(&mark);
+        let is_horizontal = (column + length <= self.columns) & has_mark_at(1);
+        let step = if is_horizontal { 1 } else { self.columns };
+        let is_legal = (2..=self.longest).contains(&length)
+            && (1..length).all(|index| has_mark_at(index * step));
+        is_legal.then(|| Vehicle { name: letter_name(mark), row, column, length, is_horizontal })
+    }
+
+    /// The vehicle that the squares with this mark make, if there are any and it is legal.
+    #[inline]
+    pub fn vehicle(&self, mark: u8) -> Option<Vehicle> {
+        let mut first = usize::MAX;
+        let mut length = 0;
+        for (index, marks) in self.vectors().enumerate() {
+            let places = marks.simd_eq(u8x16::splat(mark)).to_bitmask();
+            let place = 16 * index + places.trailing_zeros() as usize;
+            first = first.min(if places == 0 { usize::MAX } else { place });
+            length += places.count_ones() as usize;
+        }
+        self.vehicle_from(mark, u8::try_from(first).ok()?, length)
+    }
+
+    /// Why the squares with this mark, of which there are some, make no legal vehicle.
+    #[cold]
+    fn flaw_of(&self, mark: u8) -> Flaw {
+        let squares: Vec<_> = memchr::memchr_iter(mark, self.marks())
+            .map(|at| (at / self.columns, at % self.columns))
+            .collect();
+        let (row, column) = squares[0];
+        let length = squares.len();
+        let is_horizontal = squares.get(1).is_none_or(|next| next.0 == row);
+        let straight = Vehicle { is_horizontal, ..Vehicle::horizontal(row, column, length) };
+        let stray = squares.iter().zip(straight.squares()).find(|(drawn, due)| *drawn != due);
+        let name = char::from(mark);
+        let ((row, column), found) = match stray {
+            Some((&stray, _)) => {
+                (stray, format!("a square of `{name}` out of line with its others"))
+            }
+            None if length == 1 => (squares[0], format!("`{name}` on a single square")),
+            None => (squares[self.longest], format!("`{name}` on {length} squares")),
         };
-        let ((row, column), length, name) =
-            (squares().next()?, squares().count(), char::from(mark));
-        let is_horizontal = squares().nth(1).is_none_or(|next| next.0 == row);
-        let vehicle = Vehicle { name: letter_name(mark), row, column, length, is_horizontal };
-        let ((row, column), found) =
-            match squares().zip(vehicle.squares()).find(|(drawn, due)| drawn != due) {
-                Some((stray, _)) => {
-                    (stray, format!("a square of `{name}` out of line with its others"))
-                }
-                None if length == 1 => ((row, column), format!("`{name}` on a single square")),
-                None if length > self.longest => {
-                    (squares().nth(self.longest)?, format!("`{name}` on {length} squares"))
-                }
-                None => return Some(Ok(vehicle)),
-            };
         let lengths = if self.longest == 3 { "2 or 3" } else { "2 or more" };
-        Some(Err(Flaw {
-            row,
-            column,
-            found,
-            expected: format!("a vehicle of {lengths} squares in a straight line"),
-        }))
+        let expected = format!("a vehicle of {lengths} squares in a straight line");
+        Flaw { row, column, found, expected }
     }
 
-    /// The legal vehicle with this letter. One that mixes both cases counts under the case of its first square.
+    /// The legal vehicle with this letter. One that mixes both cases counts under the case of its
+    /// first square.
+    #[inline]
     pub fn vehicle_in_any_case(&self, letter: u8) -> Option<Vehicle> {
-        self.vehicle(letter)?.ok().or_else(|| {
+        if !self.has(letter) {
+            return None;
+        }
+        self.vehicle(letter).or_else(|| {
             let mut folded = self.clone();
             folded.fold_case(letter);
-            folded.vehicle(letter)?.ok()
+            folded.vehicle(letter)
         })
     }
 
     pub fn is_vehicle(&self, mark: u8) -> bool {
-        matches!(self.vehicle(mark), Some(Ok(_)))
+        self.vehicle(mark).is_some()
     }
 
-    /// All vehicles in the order of their marks, if each is legal as it is drawn. This takes one pass over the squares.
+    /// All vehicles in the order of their marks, if each is legal as it is drawn. This takes one
+    /// pass over the squares.
     fn legal_vehicles(&self) -> Option<Vec<Vehicle>> {
         // For each mark, the first square that has it and the number that do.
         let mut firsts = [0u8; 256];
@@ -212,20 +274,11 @@ impl Drawing {
         let empty = usize::from(counts[usize::from(b'.')]);
         let mut vehicles = Vec::with_capacity((self.count - empty) / 2);
         for mark in (b'0'..=b'z').filter(|&mark| counts[usize::from(mark)] > 0) {
-            let first = firsts[usize::from(mark)];
-            let length = usize::from(counts[usize::from(mark)]);
-            let row = usize::from(first / self.columns as u8);
-            let column = usize::from(first % self.columns as u8);
-            let has_mark_at =
-                |offset: usize| self.marks().get(usize::from(first) + offset) == Some(&mark);
-            let is_horizontal = (column + length <= self.columns) & has_mark_at(1);
-            let step = if is_horizontal { 1 } else { self.columns };
-            let is_legal = (2..=self.longest).contains(&length)
-                && (1..length).all(|index| has_mark_at(index * step));
-            if !is_legal || !mark.is_ascii_alphanumeric() {
+            if !mark.is_ascii_alphanumeric() {
                 return None;
             }
-            vehicles.push(Vehicle { name: letter_name(mark), row, column, length, is_horizontal });
+            let length = usize::from(counts[usize::from(mark)]);
+            vehicles.push(self.vehicle_from(mark, firsts[usize::from(mark)], length)?);
         }
         Some(vehicles)
     }
@@ -240,8 +293,8 @@ impl Drawing {
             }
         }
         (b'0'..=b'z')
-            .filter(u8::is_ascii_alphanumeric)
-            .filter_map(|mark| self.vehicle(mark))
+            .filter(|&mark| mark.is_ascii_alphanumeric() && self.has(mark))
+            .map(|mark| self.vehicle(mark).ok_or_else(|| self.flaw_of(mark)))
             .collect()
     }
 
@@ -272,6 +325,7 @@ impl Drawing {
     }
 
     /// Like [`Self::assemble`], for the formats whose exit is always in the east.
+    #[inline]
     pub fn assemble_facing_east(self, own_letter: u8) -> Result<Stored, Flaw> {
         if let Some(board) = self.packed(own_letter) {
             return Ok(Stored::Packed(board));
@@ -289,17 +343,26 @@ impl Drawing {
     }
 
     /// The fast path, for a legal 6×6 board of lettered cars and trucks.
-    fn packed(&self, own_letter: u8) -> Option<Packed> {
+    #[inline]
+    pub fn packed(&self, own_letter: u8) -> Option<Packed> {
         if (self.columns, self.count) != (SIDE, SIDE * SIDE) {
             return None;
         }
-        let (mut drawing, mut walls) = (EMPTY_DRAWING, 0);
-        for (row, marks) in self.marks().chunks(SIDE).enumerate() {
-            for (column, &mark) in marks.iter().enumerate() {
-                walls |= u64::from(mark == b'#') << (8 * row + column);
-                drawing[row][column] = if mark == b'#' { b'.' } else { mark };
+        let mut rows: Rows = std::array::from_fn(|row| {
+            (eight_bytes(&self.squares, SIDE * row) & 0xFFFF_FFFF_FFFF).to_le_bytes()
+        });
+        let mut walls = 0;
+        if self.has(b'#') {
+            for (square, mark) in rows.as_flattened_mut().iter_mut().enumerate() {
+                walls |= u64::from(*mark == b'#') << square;
+                *mark = if *mark == b'#' { b'.' } else { *mark };
             }
         }
-        Some(Packed::from_drawing(drawing, own_letter.to_ascii_lowercase(), walls)?.0)
+        Some(Packed::from_drawing(rows, own_letter.to_ascii_lowercase(), walls)?.0)
     }
+}
+
+#[inline]
+fn are_between(marks: u8x16, first: u8, last: u8) -> u8x16 {
+    marks.max(u8x16::splat(first)).min(u8x16::splat(last)).simd_eq(marks)
 }

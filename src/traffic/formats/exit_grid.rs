@@ -1,32 +1,56 @@
 //! The exit grid: a size, a count of the other vehicles, and a drawing with `K` outside it for the exit.
 
+use std::ops::Range;
+
 use super::drawing::{Drawing, MARK, check_size, is_mark, wrong_width};
 use super::judge::count_of;
 use crate::picture::Side;
 use crate::text::{Cursor, Fault, Line, WarningKind, counted};
 use crate::traffic::board::{Exit, MAX_SIDE, Position};
 use crate::traffic::options::BoardOptions;
+use crate::traffic::scenario::Stored;
 
-/// One line of the drawing: each mark, after its offset in the line.
+/// One line of the drawing. Its marks are a part of a list that all rows share.
 struct Row<'a> {
-    line: Line<'a>,
-    marks: Vec<(usize, u8)>,
+    line: &'a Line<'a>,
+    marks: Range<usize>,
+    /// Whether an exit stands before the marks.
+    follows_exit: bool,
 }
 
 impl<'a> Row<'a> {
-    fn read(line: &Line<'a>) -> Result<Self, Fault> {
-        match line.squares().find(|&(_, byte)| !is_mark(byte)) {
-            Some((offset, _)) => Err(line.fault(offset, line.character_at(offset), MARK)),
-            None => Ok(Self { line: *line, marks: line.squares().collect() }),
+    fn read(line: &'a Line, marks: &mut Vec<u8>) -> Result<Self, Fault> {
+        let start = marks.len();
+        for word in line.words() {
+            if let Some(place) = word.text.iter().position(|&byte| !is_mark(byte)) {
+                let offset = word.offset + place;
+                return Err(line.fault(offset, line.character_at(offset), MARK));
+            }
+            marks.extend_from_slice(word.text);
         }
+        Ok(Self { line, marks: start..marks.len(), follows_exit: false })
     }
 
+    /// Where the line has the mark of this column.
     fn offset(&self, column: usize) -> usize {
-        self.marks.get(column).map_or(self.line.text.len(), |mark| mark.0)
+        self.line.offset_of_square(column + usize::from(self.follows_exit))
+    }
+
+    /// The characters that stand before the mark of this column.
+    fn indent(&self, column: usize) -> usize {
+        String::from_utf8_lossy(&self.line.text[..self.offset(column)]).chars().count()
     }
 }
 
+/// The exit, and where it is drawn.
+struct DrawnExit<'a> {
+    exit: Exit,
+    line: &'a Line<'a>,
+    column: usize,
+}
+
 /// The rows and the columns that a line gives.
+#[inline]
 pub(crate) fn declared_size(line: &Line) -> Option<(usize, usize)> {
     let mut numbers = line.words().map(|word| word.number().map(|number| number as usize));
     let size = (numbers.next()??, numbers.next()??);
@@ -37,8 +61,14 @@ pub(crate) fn is_unmistakable(head: &[Line]) -> bool {
     let is_drawn = |line: &Line| {
         line.text.iter().any(|&byte| b".#".contains(&byte) || byte.is_ascii_alphabetic())
     };
-    matches!(head, [size, next, rest @ ..] if declared_size(size).is_some() && (count_of(next).is_some() || is_drawn(next))
-        && rest.len() >= usize::from(count_of(next).is_some()) && rest.iter().take(1).all(is_drawn))
+    let [size, next, rest @ ..] = head else { return false };
+    if declared_size(size).is_none() {
+        false
+    } else if count_of(next).is_some() {
+        rest.first().is_some_and(is_drawn)
+    } else {
+        is_drawn(next) && rest.first().is_none_or(is_drawn)
+    }
 }
 
 /// `lines` reach up to the next board.
@@ -46,7 +76,7 @@ pub(crate) fn read(
     lines: &[Line],
     options: &BoardOptions,
     cursor: &mut Cursor,
-) -> Result<Position, Fault> {
+) -> Result<Stored, Fault> {
     let header = &lines[0];
     let (height, width) =
         declared_size(header).ok_or_else(|| header.unexpected("`ROWS COLUMNS`"))?;
@@ -54,106 +84,111 @@ pub(crate) fn read(
     let count_line = lines.get(1).unwrap_or(header);
     let count = count_of(count_line)
         .ok_or_else(|| count_line.unexpected("the number of vehicles beside the own car"))?;
-    let mut rows =
-        lines[2..].iter().take(MAX_SIDE + 3).map(Row::read).collect::<Result<Vec<_>, _>>()?;
-    let (exit, exit_line, exit_offset) =
-        take_exit(&mut rows, (height, width), &lines[lines.len() - 1])?;
+    let last = &lines[lines.len() - 1];
+    let mut marks = Vec::with_capacity((height + 1) * width + 1);
+    let mut rows = Vec::with_capacity(height + 1);
+    for line in lines.iter().skip(2).take(MAX_SIDE + 3) {
+        rows.push(Row::read(line, &mut marks)?);
+    }
+    let drawn_exit = take_exit(&mut rows, &marks, (height, width), last)?;
     if let Some(row) = rows.iter().find(|row| row.marks.len() != width) {
-        return Err(wrong_width(&row.line, row.offset(width), row.marks.len(), width));
+        return Err(wrong_width(row.line, row.offset(width), row.marks.len(), width));
     }
     if rows.len() != height {
-        let line = rows.get(height).map_or(&lines[lines.len() - 1], |row| &row.line);
+        let line = rows.get(height).map_or(last, |row| row.line);
         return Err(line.fault(0, format!("a grid of {}", counted(rows.len(), "row")), height));
     }
-    let drawing = Drawing::new(width, rows.iter().flat_map(|row| &row.marks).map(|mark| mark.1));
-    let board = drawing.assemble(options.own_car.unwrap_or(b'P')).map_err(|flaw| {
-        rows[flaw.row].line.fault(rows[flaw.row].offset(flaw.column), flaw.found, flaw.expected)
+    let mut drawing = Drawing::new(width);
+    for row in &rows {
+        drawing.push_row(&marks[row.marks.clone()]);
+    }
+    let own_letter = options.own_car.unwrap_or(b'P');
+    let exit = drawn_exit.exit;
+    if let Some(board) = drawing.packed(own_letter)
+        && exit == (Exit { side: Side::East, lane: board.own.trailing_zeros() as usize / 8 })
+        && board.vehicle_count() == count + 1
+    {
+        return Ok(Stored::Packed(board));
+    }
+    let board = drawing.assemble(own_letter).map_err(|flaw| {
+        let row = &rows[flaw.row];
+        row.line.fault(row.offset(flaw.column), flaw.found, flaw.expected)
     })?;
     let board = Position { exit, ..board };
+    let exit_offset = drawn_exit.line.offset_of_square(drawn_exit.column);
     let may_lack_indent = exit_offset == 0 && matches!(exit.side, Side::North | Side::South);
     if may_lack_indent && !board.own_car().is_horizontal && !board.has_exit_in_line() {
         let found = "a `K` at the start of its line, which may have lost its indent";
-        return Err(exit_line.fault(
-            0,
-            found,
-            "it in the own car's column, or the whole drawing indented",
-        ));
+        let expected = "it in the own car's column, or the whole drawing indented";
+        return Err(drawn_exit.line.fault(0, found, expected));
     }
     if board.vehicles.len() != count + 1 {
         cursor.warn(WarningKind::VehicleCount, count_line, 0, || {
-            format!(
-                "the count is {count}, but the drawing has {} beside the own car",
-                counted(board.vehicles.len() - 1, "vehicle")
-            )
+            let found = counted(board.vehicles.len() - 1, "vehicle");
+            format!("the count is {count}, but the drawing has {found} beside the own car")
         });
     }
     if !board.has_exit_in_line() {
-        cursor.warn(WarningKind::Board, &exit_line, exit_offset, || {
+        cursor.warn(WarningKind::Board, drawn_exit.line, exit_offset, || {
             "the exit is not in the own car's line, so the car is trapped".into()
         });
     }
-    Ok(board)
+    Ok(board.into())
 }
 
-/// Removes the exit from the rows, and returns it with its line and its offset there.
+/// The index of the row that has the exit, and its column there.
+fn find_exit(rows: &[Row], marks: &[u8], last: &Line) -> Result<(usize, usize), Fault> {
+    let letter = if memchr::memchr(b'K', marks).is_some() { b'K' } else { b'k' };
+    let mut places = memchr::memchr_iter(letter, marks).map(|place| {
+        let index = rows.partition_point(|row| row.marks.end <= place);
+        (index, place - rows[index].marks.start)
+    });
+    let Some(first) = places.next() else {
+        let expected = "one `K` outside the grid";
+        return Err(last.fault(last.text.len(), "a board with no exit", expected));
+    };
+    if let Some((index, column)) = places.next() {
+        let row = &rows[index];
+        let expected = "one `K`, outside the grid";
+        return Err(row.line.fault(row.offset(column), "a second exit", expected));
+    }
+    Ok(first)
+}
+
+/// Removes the exit from the rows.
 fn take_exit<'a>(
     rows: &mut Vec<Row<'a>>,
+    marks: &[u8],
     (height, width): (usize, usize),
     last: &Line,
-) -> Result<(Exit, Line<'a>, usize), Fault> {
-    let places_of = |letter: u8| {
-        let all = rows
-            .iter()
-            .enumerate()
-            .flat_map(|(index, row)| (0..row.marks.len()).map(move |column| (index, column)));
-        all.filter(|&(row, column)| rows[row].marks[column].1 == letter).collect::<Vec<_>>()
-    };
-    let places = Some(places_of(b'K'))
-        .filter(|places| !places.is_empty())
-        .unwrap_or_else(|| places_of(b'k'));
-    let (index, column) = match places[..] {
-        [] => {
-            return Err(last.fault(
-                last.text.len(),
-                "a board with no exit",
-                "one `K` outside the grid",
-            ));
-        }
-        [place] => place,
-        [_, (row, column), ..] => {
-            return Err(rows[row].line.fault(
-                rows[row].marks[column].0,
-                "a second exit",
-                "one `K`, outside the grid",
-            ));
-        }
-    };
-    let (line, length) = (rows[index].line, rows[index].marks.len());
-    let offset = rows[index].marks.remove(column).0;
-    let is_alone = length == 1
-        || rows.len() == height + 1 && rows[index].marks.iter().all(|mark| mark.1 == b'.');
-    let exit = if is_alone && rows.len() > 1 && (index == 0 || index + 1 == rows.len()) {
-        rows.remove(index);
+) -> Result<DrawnExit<'a>, Fault> {
+    let (index, column) = find_exit(rows, marks, last)?;
+    let line = rows[index].line;
+    let own_marks = &marks[rows[index].marks.clone()];
+    let stands_among_dots = || own_marks.iter().filter(|&&mark| mark != b'.').count() == 1;
+    let is_alone = own_marks.len() == 1 || rows.len() == height + 1 && stands_among_dots();
+    let is_outer_row = rows.len() > 1 && (index == 0 || index + 1 == rows.len());
+
+    let exit = if is_alone && is_outer_row {
+        let indent = rows.remove(index).indent(column);
         let (side, beside) =
             if index == 0 { (Side::North, &rows[0]) } else { (Side::South, &rows[index - 1]) };
-        let indent =
-            |line: &Line, offset| String::from_utf8_lossy(&line.text[..offset]).chars().count();
-        beside
-            .marks
-            .iter()
-            .position(|mark| indent(&beside.line, mark.0) == indent(&line, offset))
-            .map(|lane| Exit { side, lane })
-    } else if length == width + 1 && (column == 0 || column == width) {
-        Some(Exit { side: if column == 0 { Side::West } else { Side::East }, lane: index })
+        let mut lanes = 0..beside.marks.len().min(MAX_SIDE + 1);
+        lanes.find(|&lane| beside.indent(lane) == indent).map(|lane| Exit { side, lane })
+    } else if own_marks.len() == width + 1 && column == 0 {
+        rows[index].marks.start += 1;
+        rows[index].follows_exit = true;
+        Some(Exit { side: Side::West, lane: index })
+    } else if own_marks.len() == width + 1 && column == width {
+        rows[index].marks.end -= 1;
+        Some(Exit { side: Side::East, lane: index })
     } else {
         None
     };
-    let exit = exit.ok_or_else(|| {
-        line.fault(
-            offset,
-            "an exit that is not just outside the grid",
-            "`K` beside a row, or above or below a column",
-        )
-    })?;
-    Ok((exit, line, offset))
+    let Some(exit) = exit else {
+        let found = "an exit that is not just outside the grid";
+        let expected = "`K` beside a row, or above or below a column";
+        return Err(line.fault(line.offset_of_square(column), found, expected));
+    };
+    Ok(DrawnExit { exit, line, column })
 }

@@ -190,12 +190,13 @@ pub(super) fn read(
     cursor: &mut Cursor,
 ) -> Item<Stored> {
     let follows_blank = std::mem::take(&mut cursor.follows_blank);
-    if let Some(grid) = CleanGrid::at(cursor.rest(), options)
-        && let Ok(stored) =
-            board_of(grid.drawing(), Source::Grid { exit_row: None }, options.own_car, own_of_file)
-    {
-        cursor.advance(grid.text.len(), grid.rows);
-        return Item::Scenario(stored);
+    if let Some(CleanGrid { drawing, length, .. }) = CleanGrid::at(cursor, follows_blank, options) {
+        let rows = drawing.rows();
+        let source = Source::Grid { exit_row: None };
+        if let Ok(stored) = board_of(drawing, source, options.own_car, own_of_file) {
+            cursor.advance(length, rows);
+            return Item::Scenario(stored);
+        }
     }
     let extent = next_grid(cursor.ahead(), follows_blank, options);
     let rows: Vec<_> = cursor.ahead().take(extent.rows).collect();
@@ -296,6 +297,19 @@ fn next_grid<'a>(
     Extent { has_looked_ahead: true, ..extent(if reads_across { SIDE } else { gap }, true) }
 }
 
+/// Passes clean grids from `start` on, up to the first blank line at or after `from`. Returns the
+/// offset after the last of them that has a blank line below it.
+fn pass_clean_grids(text: &[u8], start: usize, from: usize, options: &BoardOptions) -> usize {
+    let mut cursor = Cursor::new(&text[start..]);
+    while start + cursor.offset() < from
+        && let Some(grid) = CleanGrid::at(&cursor, true, options)
+        && let Some(blank_line) = grid.blank_line
+    {
+        cursor.advance(grid.length + blank_line.length, 0);
+    }
+    start + cursor.offset()
+}
+
 /// The start of the first grid at or after `from`. Rows are counted from the start of the text.
 pub(super) fn next_start(text: &[u8], from: usize, options: &BoardOptions) -> Option<usize> {
     let (mut lines, mut follows_blank) = (Lines::new(text).complete(), true);
@@ -303,8 +317,11 @@ pub(super) fn next_start(text: &[u8], from: usize, options: &BoardOptions) -> Op
     let mut rows_in_use = 0usize;
     loop {
         let start = lines.clone().next()?.start;
-        if let Some(grid) = CleanGrid::at(&text[start..], options).filter(|_| rows_in_use == 0) {
-            lines = Lines::starting_from(text, start + grid.text.len()).complete();
+        if rows_in_use == 0
+            && let end = pass_clean_grids(text, start, from, options)
+            && end > start
+        {
+            lines = Lines::starting_from(text, end).complete();
             follows_blank = true;
             match lines.clone().next()? {
                 next if next.start >= from => return Some(next.start),

@@ -1,6 +1,6 @@
 //! The jams format: a name, the side, a vehicle on each line, and a full stop.
 
-use super::cells::cells;
+use super::cells::{cells, split_into};
 use super::drawing::check_size;
 use super::judge::count_of;
 use super::listed::{place, read_vehicle};
@@ -9,13 +9,18 @@ use crate::traffic::board::Position;
 use crate::traffic::options::BoardOptions;
 use crate::traffic::vehicle::{Vehicle, serial_names};
 
+#[inline]
 pub(crate) fn is_end(line: &Line) -> bool {
     line.only_word().is_some_and(|word| word.text == b".")
 }
 
 pub(crate) fn is_unmistakable(head: &[Line]) -> bool {
-    let is_vehicle = |line: &Line| matches!(cells(line)[..], [column, _, axis, _] if column.number().is_some() && matches!(axis.text, b"h" | b"v" | b"H" | b"V"));
-    matches!(head, [_, side, rest @ ..] if count_of(side).is_some() && rest.iter().take(2).any(is_vehicle))
+    let is_vehicle = |line: &Line| {
+        let [column, _, axis, _] = cells(line)[..] else { return false };
+        column.number().is_some() && matches!(axis.text, b"h" | b"v" | b"H" | b"V")
+    };
+    let [_name, side, rest @ ..] = head else { return false };
+    count_of(side).is_some() && rest.iter().take(2).any(is_vehicle)
 }
 
 /// `lines` reach up to the full stop, and include it if there is one.
@@ -27,9 +32,13 @@ pub(crate) fn read(lines: &[Line], options: &BoardOptions) -> Result<Position, F
         .and_then(count_of)
         .ok_or_else(|| side_line.unexpected("a name, and below it the board's side"))?;
     check_size(side_line, (side, side), options)?;
-    let mut listed = Vec::new();
-    for (line, name) in lines[2..].iter().filter(|line| !is_end(line)).zip(serial_names()) {
-        let [column, row, axis, length] = cells(line)[..] else {
+    let has_full_stop = is_end(last);
+    let vehicle_lines = lines[..lines.len() - usize::from(has_full_stop)].iter().skip(2);
+    let mut listed = Vec::with_capacity(vehicle_lines.len());
+    let mut cells = Vec::new();
+    for (line, name) in vehicle_lines.zip(serial_names()) {
+        split_into(line, &mut cells);
+        let [column, row, axis, length] = cells[..] else {
             return Err(line.unexpected(VEHICLE));
         };
         listed
@@ -40,7 +49,7 @@ pub(crate) fn read(lines: &[Line], options: &BoardOptions) -> Result<Position, F
     }
     let board = place(listed, (side, side))?;
     // Without it, a file that was cut short would pass for an easier board.
-    if is_end(last) {
+    if has_full_stop {
         Ok(board)
     } else {
         Err(last.fault(last.text.len(), "the end of the input", VEHICLE))

@@ -1,9 +1,12 @@
 //! The judge's format: a count of the vehicles above six rows, and a 0 at the end.
 
+use super::clean_grid::six_rows;
 use super::drawing::Drawing;
 use super::own_car::{Source, board_of};
 use crate::puzzle::Item;
-use crate::text::{BlockShape, Cursor, Fault, Line, WarningKind, counted, push_number};
+use crate::text::{
+    BlockShape, Cursor, Fault, Line, WarningKind, counted, eight_bytes, push_number,
+};
 use crate::traffic::scenario::Stored;
 use crate::traffic::solve::packed::board::{Packed, SIDE};
 use crate::traffic::vehicle::Vehicle;
@@ -17,6 +20,7 @@ pub(crate) const BLOCK: BlockShape<SIDE> = BlockShape {
     bad_header: |line| line.unexpected("a vehicle count, or 0 to end the input"),
 };
 
+#[inline]
 pub(crate) fn count_of(line: &Line) -> Option<usize> {
     // Three or four zeros are an empty row of a narrow grid.
     line.only_word()
@@ -43,46 +47,43 @@ pub(crate) fn is_unmistakable_row(line: &Line) -> bool {
 
 pub(crate) const SQUARE: &str = "a letter or `.`";
 
+#[inline]
 pub(crate) fn is_square(byte: u8) -> bool {
-    byte == b'.' || byte.is_ascii_alphabetic()
+    (byte == b'.') | (byte | 0x20).is_ascii_lowercase()
 }
 
-/// The fast path: a board just as the judge writes it, with LF or CRLF, and with a next count below it.
+/// The count of one or two digits that is a whole line at `start`, and the offset after that line.
+#[inline(always)]
+fn clean_count(cursor: &Cursor, start: usize) -> Option<(usize, usize)> {
+    let [first, second, ..] = eight_bytes(cursor.rest(), start).to_le_bytes();
+    let first = usize::from(first.wrapping_sub(b'0'));
+    let second = usize::from(second.wrapping_sub(b'0'));
+    let has_tens = (first == 1) & (second < 10);
+    let count = if has_tens { 10 + second } else { first };
+    let end = start + 1 + usize::from(has_tens);
+    let line_end = cursor.line_end_at(end)?;
+    (first < 10).then_some((count, end + line_end.length))
+}
+
+/// The fast path: a board that needs no warning, with a next count or nothing below it.
 #[inline]
 pub(super) fn read_clean(cursor: &mut Cursor) -> Option<Packed> {
-    let text: &[u8; 64] = cursor.rest().first_chunk()?;
-    let has_tens = text[0] == b'1' && text[1].is_ascii_digit();
-    let digits = 1 + usize::from(has_tens);
-    let count = 10 * usize::from(has_tens) + usize::from(text[digits - 1].wrapping_sub(b'0'));
-    let (line_end, width) = if text[digits] == b'\r' { (0x0A0D, 2) } else { (0x0A, 1) };
-    let word = |at: usize| {
-        u64::from_le_bytes(*text[at..].first_chunk().expect("64 bytes hold a whole board"))
-    };
-    let mismatch = |word: u64| (word ^ line_end) & ((1 << (8 * width)) - 1);
-
-    let first_row = digits + width;
-    let mut ragged = mismatch(word(digits));
-    let drawing = std::array::from_fn(|index| {
-        let row = word(first_row + index * (SIDE + width));
-        ragged |= mismatch(row >> 48);
-        (row & 0xFFFF_FFFF_FFFF).to_le_bytes()
-    });
-    let length = first_row + SIDE * (SIDE + width);
-    // Any next line but a count may be a seventh row, which would make this board ambiguous.
-    let count_end = length + 1 + usize::from(text[length + 1].is_ascii_digit());
-    let is_closed = text[length].is_ascii_digit() & (mismatch(word(count_end)) == 0);
-    let (board, vehicles) = Packed::from_drawing(drawing, b'x', 0)?;
-    let is_allowed =
-        !cursor.strict || width == 1 && vehicles <= CONTEST_VEHICLES && board.has_judge_letters();
-    (ragged == 0
-        && is_closed
-        && is_allowed
-        && text[digits - 1].is_ascii_digit()
-        && vehicles == count)
-        .then(|| {
-            cursor.advance(length, 1 + SIDE);
-            board
-        })
+    let (count, first_row) = clean_count(cursor, 0)?;
+    let (rows, end) = six_rows(cursor, first_row)?;
+    // Any other line below may be a seventh row, which would make this board ambiguous.
+    if clean_count(cursor, end).is_none() {
+        let next = end + cursor.line_end_at(end).map_or(0, |blank_line| blank_line.length);
+        if next < cursor.rest().len() && clean_count(cursor, next).is_none() {
+            return None;
+        }
+    }
+    let (board, vehicles) = Packed::from_drawing(rows, b'x', 0)?;
+    let is_allowed = !cursor.strict || vehicles <= CONTEST_VEHICLES && board.has_judge_letters();
+    if vehicles != count || !is_allowed {
+        return None;
+    }
+    cursor.advance(end, 1 + SIDE);
+    Some(board)
 }
 
 pub(super) fn read(own_car: Option<u8>, cursor: &mut Cursor) -> Item<Stored> {

@@ -73,8 +73,9 @@ pub(crate) fn starts_board(head: &[Line], options: &BoardOptions) -> bool {
 impl Layout {
     pub fn of(head: &[Line], options: &BoardOptions) -> Self {
         let format = certain_format(head, options).unwrap_or_else(|| likely_format(head));
-        let has_fast_path =
-            format == Format::Judge && options.own_car.is_none() && options.size.is_none();
+        if format == Format::Judge {
+            return Self::of_judge_text(options);
+        }
         let drawings: Vec<_> = match format {
             _ if options.own_car.is_some() => Vec::new(),
             Format::Line => head
@@ -86,7 +87,14 @@ impl Layout {
             }
             _ => Vec::new(),
         };
-        Self { format, options: *options, has_fast_path, own_of_file: own_car::settle(&drawings) }
+        let own_of_file = own_car::settle(&drawings);
+        Self { format, options: *options, has_fast_path: false, own_of_file }
+    }
+
+    /// The layout of a text that is taken to be in the judge's format.
+    pub fn of_judge_text(options: &BoardOptions) -> Self {
+        let has_fast_path = options.own_car.is_none() && options.size.is_none();
+        Self { format: Format::Judge, options: *options, has_fast_path, own_of_file: None }
     }
 
     /// Whether `line` starts a board, in a format whose boards have any number of lines.
@@ -170,19 +178,27 @@ impl Layout {
                 }
             }
             format => {
-                let pairs = cursor.ahead().zip(cursor.ahead().skip(1));
-                let rest = pairs
-                    .take_while(|(previous, line)| !self.starts_after(previous, line))
-                    .map(|(_, line)| line);
-                let lines: Vec<_> = std::iter::once(first).chain(rest).collect();
-                cursor.skip_past(&lines[lines.len() - 1]);
+                let lines = self.take_lines_of_board(cursor);
                 let board = match format {
-                    Format::Csv => table::read(&lines, options, cursor),
+                    Format::Csv => table::read(&lines, options, cursor).map(Stored::from),
                     Format::ExitGrid => exit_grid::read(&lines, options, cursor),
-                    _ => jams::read(&lines, options),
+                    _ => jams::read(&lines, options).map(Stored::from),
                 };
-                board.map(Stored::from).into()
+                board.into()
             }
         }
+    }
+
+    /// Moves past the lines of a board, in a format whose boards have any number of lines.
+    fn take_lines_of_board<'a>(&self, cursor: &mut Cursor<'a>) -> Vec<Line<'a>> {
+        let mut lines = Vec::with_capacity(16);
+        for line in cursor.ahead() {
+            if lines.last().is_some_and(|previous| self.starts_after(previous, &line)) {
+                break;
+            }
+            cursor.skip_past(&line);
+            lines.push(line);
+        }
+        lines
     }
 }

@@ -48,7 +48,8 @@ pub(super) fn place(
     listed: Vec<(Line, Vehicle)>,
     (rows, columns): (usize, usize),
 ) -> Result<Position, Fault> {
-    let mut owners = [[None; MAX_SIDE]; MAX_SIDE];
+    // A board is full before it has 256 vehicles.
+    let mut owners = [[None::<u8>; MAX_SIDE]; MAX_SIDE];
     for (index, (line, vehicle)) in listed.iter().enumerate() {
         for (row, column) in vehicle.squares() {
             if row >= rows || column >= columns {
@@ -57,7 +58,8 @@ pub(super) fn place(
                     "a vehicle that crosses the edge",
                     format!("one within {rows}x{columns} squares"),
                 ));
-            } else if let Some(other) = owners[row][column].replace(index) {
+            } else if let Some(other) = owners[row][column].replace(index as u8) {
+                let other = usize::from(other);
                 let (earlier, later) = if listed[other].0.number < line.number {
                     (other, index)
                 } else {
@@ -73,8 +75,5 @@ pub(super) fn place(
             }
         }
     }
-    Ok(Position::unchecked(
-        (rows, columns),
-        listed.into_iter().map(|(_, vehicle)| vehicle).collect(),
-    ))
+    Ok(Position::unchecked((rows, columns), listed.iter().map(|&(_, vehicle)| vehicle).collect()))
 }

@@ -81,6 +81,9 @@ pub(crate) fn is_list(text: &[u8]) -> bool {
 
 /// Whether a line says anything about moves. A spreadsheet may name its delimiter on a line of its own.
 pub(super) fn is_content(line: &Line) -> bool {
+    if line.text.first().is_some_and(|&first| first.is_ascii_alphanumeric() && first != b's') {
+        return true;
+    }
     let is_filled = |word: Word| word.text.iter().any(|byte| !b";\"'".contains(byte));
     line.words().any(is_filled)
         && line.words().next().is_none_or(|first| {
@@ -89,10 +92,12 @@ pub(super) fn is_content(line: &Line) -> bool {
 }
 
 pub(super) fn is_header(line: &Line) -> bool {
+    // Each of the names has three letters in a row, which few lines of moves have.
+    let are_letters = |bytes: &[u8; 3]| bytes.iter().all(u8::is_ascii_alphabetic);
     let mentions = |name: &&str| {
-        line.text.windows(name.len()).any(|it| it.eq_ignore_ascii_case(name.as_bytes()))
+        line.text.windows(name.len()).any(|bytes| bytes.eq_ignore_ascii_case(name.as_bytes()))
     };
-    if !NAME_COLUMNS.iter().any(mentions) {
+    if !line.text.array_windows().any(are_letters) || !NAME_COLUMNS.iter().any(mentions) {
         return false;
     }
     let words = words(line);
@@ -210,11 +215,13 @@ fn read_table<'a>(
 
 /// The words of a line. The brackets and quotes of a JSON witness part them too.
 fn words<'a>(line: &Line<'a>) -> Vec<Word<'a>> {
-    let mut words = Vec::new();
+    let mut words = Vec::with_capacity(16);
     for word in line.words() {
         let mut offset = word.offset;
-        for text in word.text.split(|byte| b";\"'[]".contains(byte)) {
-            words.extend((!text.is_empty()).then_some(Word { text, offset }));
+        for text in word.text.split(|byte| matches!(byte, b';' | b'"' | b'\'' | b'[' | b']')) {
+            if !text.is_empty() {
+                words.push(Word { text, offset });
+            }
             offset += text.len() + 1;
         }
     }
@@ -301,7 +308,8 @@ fn next_move<'a>(line: u64, words: &[Word<'a>]) -> Option<(Written<'a>, usize)> 
     };
     let first = text(0)?;
     let digits = first.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1);
-    let sign = first.iter().skip(1).position(|byte| b"+-\xE2".contains(byte)).map(|at| at + 1);
+    let sign =
+        first.iter().skip(1).position(|byte| matches!(byte, b'+' | b'-' | 0xE2)).map(|at| at + 1);
     let joined = sign.and_then(|at| signed(&first[..at], &first[at..]));
     let lettered = || {
         (digits > 1)

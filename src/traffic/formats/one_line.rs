@@ -33,8 +33,17 @@ fn square_board<'a>(line: &Line<'a>) -> Option<Word<'a>> {
         let length = word.text.len();
         length >= 9
             && length.isqrt().pow(2) == length
-            && word.text.iter().filter(|&&byte| is_square(byte)).count() + 1 >= length
+            && (are_squares(word.text)
+                || word.text.iter().filter(|&&byte| !is_square(byte)).count() == 1)
     })
+}
+
+/// This has no early exit, so that it compiles to vector instructions.
+#[inline]
+fn are_squares(text: &[u8]) -> bool {
+    let (chunks, rest) = text.as_chunks::<16>();
+    let are_all = |bytes: &[u8]| bytes.iter().fold(true, |all, &byte| all & is_square(byte));
+    chunks.iter().all(|chunk| are_all(chunk)) && are_all(rest)
 }
 
 /// Whether these lines are such boards, and not the rows of a grid that is 9 or 16 wide.
@@ -83,7 +92,9 @@ pub(super) fn drawing<'a>(
         line.words().find(|other| other.offset != word.offset && other.number().is_none())
     {
         return Err(line.fault(stray.offset, quoted(stray.text), EXPECTED));
-    } else if let Some(at) = word.text.iter().position(|&byte| !is_square(byte)) {
+    } else if !are_squares(word.text)
+        && let Some(at) = word.text.iter().position(|&byte| !is_square(byte))
+    {
         return Err(line.fault(word.offset + at, line.character_at(word.offset + at), SQUARE));
     }
     let side = word.text.len().isqrt();
@@ -96,10 +107,11 @@ pub(super) fn drawing<'a>(
     }
     check_size(line, (side, side), options)?;
 
-    let mut drawing = Drawing::new(side, word.text.iter().copied());
+    let mut drawing = Drawing::new(side);
+    drawing.push_row(word.text);
     // `O` is the empty square in a line that has been put in upper case, and `X` is then the wall.
     let is_upper_cased =
-        !drawing.has(b'o') && !drawing.has(b'.') && matches!(drawing.vehicle(b'O'), Some(Err(_)));
+        !drawing.has(b'o') && !drawing.has(b'.') && drawing.has(b'O') && !drawing.is_vehicle(b'O');
     if options.own_car.is_none() {
         check_one_meaning(&drawing, is_upper_cased).map_err(|flaw| fault(line, word, flaw))?;
     }
@@ -133,10 +145,14 @@ fn check_one_meaning(drawing: &Drawing, is_upper_cased: bool) -> Result<(), Flaw
         doubtful.push(b'X');
     } else if !drawing.has_capitals() {
         let may_be_fogleman = Signs::of(drawing, Source::Line).has_candidate(b'a');
-        doubtful.extend(may_be_fogleman.then_some(b'x'));
-        doubtful.extend(drawing.has(b'.').then_some(b'o'));
+        if may_be_fogleman {
+            doubtful.push(b'x');
+        }
+        if drawing.has(b'.') {
+            doubtful.push(b'o');
+        }
     }
-    let Some(it) = doubtful.iter().find_map(|&mark| drawing.vehicle(mark)?.ok()) else {
+    let Some(it) = doubtful.iter().find_map(|&mark| drawing.vehicle(mark)) else {
         return Ok(());
     };
     let expected = "`A` for the own car, `x` for a wall and `o` or `.` for space, or ‹own›".into();

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::layout::Layout;
-use super::write::push_line;
+
 use crate::puzzle::Item;
 use crate::text::Cursor;
 use crate::traffic::board::Position;
@@ -30,11 +30,8 @@ impl Position {
         let marks: Vec<_> = self.vehicles.iter().map(Vehicle::letter).collect();
         let mut text = Vec::new();
         match format {
-            Format::Line => push_line(&mut text, &self.drawn_with(&marks, *b"ox").concat()),
-            Format::ExitGrid => self.write_exit_grid(self.drawn_with(&marks, *b".#"), &mut text),
-            Format::Grid => {
-                self.drawn_with(&marks, *b".#").iter().for_each(|row| push_line(&mut text, row));
-                text.push(b'\n');
+            Format::Line | Format::ExitGrid | Format::Grid => {
+                self.write_drawing(format, &marks, &mut text);
             }
             _ => self.write_as(format, &mut text).ok()?,
         }

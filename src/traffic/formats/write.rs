@@ -1,36 +1,36 @@
 //! Writes a board in each format that can hold it.
 
 use std::io::Write;
-use std::ops::RangeInclusive;
+
+use arrayvec::ArrayVec;
 
 use super::judge;
 use crate::picture::Side;
-use crate::traffic::board::{Position, Square};
+use crate::traffic::board::{MAX_SIDE, Position};
 use crate::traffic::options::Format;
 use crate::traffic::solve::packed::board::SIDE;
-use crate::traffic::vehicle::serial_names;
+use crate::traffic::vehicle::{Vehicle, serial_names};
 
-const LOWER: RangeInclusive<u8> = b'a'..=b'z';
-const UPPER: RangeInclusive<u8> = b'A'..=b'Z';
-const DIGITS: RangeInclusive<u8> = b'1'..=b'9';
-const ZERO: RangeInclusive<u8> = b'0'..=b'0';
+/// A mark for each vehicle of a board.
+pub(super) type Marks = ArrayVec<u8, { MAX_SIDE * MAX_SIDE / 2 }>;
 
 impl Format {
-    /// The own car's mark, then the marks of the other vehicles in the order that they are given out.
-    fn alphabet(self) -> Option<Vec<u8>> {
-        let (reserved, ranges): (&[u8], &[_]) = match self {
-            Self::Grid => (b"x", &[LOWER, UPPER, DIGITS, ZERO]),
-            Self::Line => (b"AXxo", &[UPPER, LOWER]),
-            Self::ExitGrid => (b"PK", &[UPPER, LOWER, DIGITS, ZERO]),
-            Self::Judge | Self::Csv | Self::Jams => return None,
-        };
-        let others = ranges.iter().cloned().flatten().filter(|mark| !reserved.contains(mark));
-        Some(std::iter::once(reserved[0]).chain(others).collect())
+    /// The own car's mark, then the marks of the other vehicles in the order that they are given
+    /// out. A line keeps `X`, `x` and `o` for walls and space, and an exit grid `K` for the exit.
+    fn alphabet(self) -> Option<&'static [u8]> {
+        match self {
+            Self::Grid => Some(b"xabcdefghijklmnopqrstuvwyzABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890"),
+            Self::Line => Some(b"ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnpqrstuvwyz"),
+            Self::ExitGrid => {
+                Some(b"PABCDEFGHIJLMNOQRSTUVWXYZabcdefghijklmnopqrstuvwxyz1234567890")
+            }
+            Self::Judge | Self::Csv | Self::Jams => None,
+        }
     }
 
     /// The most vehicles that the format can name.
     pub(crate) fn most_vehicles(self) -> usize {
-        self.alphabet().map_or(usize::MAX, |alphabet| alphabet.len())
+        self.alphabet().map_or(usize::MAX, <[u8]>::len)
     }
 }
 
@@ -55,15 +55,9 @@ impl Position {
         };
         match format {
             Format::Judge => judge::write(&board.packed().expect("the format holds it"), out),
-            Format::Grid => {
-                board
-                    .drawn(format, *b".#")
-                    .iter()
-                    .chain([&Vec::new()])
-                    .for_each(|row| push_line(out, row));
+            Format::Grid | Format::Line | Format::ExitGrid => {
+                board.write_drawing(format, &board.marks_in(format), out);
             }
-            Format::Line => push_line(out, &board.drawn(format, *b"ox").concat()),
-            Format::ExitGrid => board.write_exit_grid(board.drawn(format, *b".#"), out),
             Format::Csv => board.write_table(out),
             Format::Jams => board.write_jam(out),
         }
@@ -98,37 +92,59 @@ impl Position {
         })
     }
 
-    /// The rows of a drawing. The vehicles keep their names if the format reads all of them back without doubt.
-    fn drawn(&self, format: Format, [empty, wall]: [u8; 2]) -> Vec<Vec<u8>> {
-        let (mut marks, others) = (format.alphabet().unwrap_or_default(), &self.vehicles[1..]);
-        let are_capitals = others.iter().all(|it| !it.letter().is_ascii_lowercase());
+    /// The vehicles keep their names if the format reads all of them back without doubt.
+    fn marks_in(&self, format: Format) -> Marks {
+        let alphabet = format.alphabet().unwrap_or_default();
+        let mut marks: Marks = self.vehicles.iter().map(Vehicle::letter).collect();
+        let others = &marks[1..];
+        let are_capitals = !others.iter().any(u8::is_ascii_lowercase);
         let is_doubtful = match format {
             Format::Line => !are_capitals,
-            Format::Grid => are_capitals && others.iter().any(|it| it.letter() == b'A'),
+            Format::Grid => are_capitals && others.contains(&b'A'),
             _ => false,
         };
-        if !is_doubtful
-            && others.iter().all(|it| it.name.len() == 1 && marks[1..].contains(&it.letter()))
-        {
-            marks[1..].iter_mut().zip(others).for_each(|(mark, vehicle)| *mark = vehicle.letter());
-        }
-        self.drawn_with(&marks, [empty, wall])
-    }
-
-    /// The rows of a drawing, with a mark for each vehicle.
-    pub(super) fn drawn_with(&self, marks: &[u8], [empty, wall]: [u8; 2]) -> Vec<Vec<u8>> {
-        let mark = |square: &Square| match *square {
-            Square::Empty => empty,
-            Square::Wall => wall,
-            Square::Vehicle(index) => marks[usize::from(index)],
+        let is_mark = |vehicle: &Vehicle| {
+            let letter = vehicle.letter();
+            vehicle.name.len() == 1 && alphabet[1..].iter().any(|&mark| mark == letter)
         };
-        self.grid()[..self.rows]
-            .iter()
-            .map(|row| row[..self.columns].iter().map(mark).collect())
-            .collect()
+        if is_doubtful || !self.vehicles[1..].iter().all(is_mark) {
+            marks.copy_from_slice(&alphabet[..self.vehicles.len()]);
+        }
+        marks[0] = alphabet[0];
+        marks
     }
 
-    pub(super) fn write_exit_grid(&self, mut rows: Vec<Vec<u8>>, out: &mut Vec<u8>) {
+    /// Appends the board as a grid, a line or an exit grid.
+    pub(super) fn write_drawing(&self, format: Format, marks: &[u8], out: &mut Vec<u8>) {
+        if format == Format::ExitGrid {
+            let mut grid = Vec::new();
+            self.write_drawing(Format::Grid, marks, &mut grid);
+            let rows = grid.chunks_exact(self.columns + 1).map(|row| row[..self.columns].to_vec());
+            return self.write_exit_grid(rows.collect(), out);
+        }
+        let is_line = format == Format::Line;
+        let [empty, wall] = if is_line { *b"ox" } else { *b".#" };
+        let stride = self.columns + usize::from(!is_line);
+        let start = out.len();
+        out.resize(start + self.rows * stride, empty);
+        let squares = &mut out[start..];
+        if !is_line {
+            for row in 1..=self.rows {
+                squares[row * stride - 1] = b'\n';
+            }
+        }
+        for &(row, column) in &self.walls {
+            squares[row * stride + column] = wall;
+        }
+        for (vehicle, &mark) in self.vehicles.iter().zip(marks) {
+            for (row, column) in vehicle.squares() {
+                squares[row * stride + column] = mark;
+            }
+        }
+        out.push(b'\n');
+    }
+
+    fn write_exit_grid(&self, mut rows: Vec<Vec<u8>>, out: &mut Vec<u8>) {
         let (lane, exit_line) = (self.exit.lane, [&vec![b' '; self.exit.lane][..], b"K"].concat());
         match self.exit.side {
             Side::North => rows.insert(0, exit_line),
@@ -183,7 +199,7 @@ impl Position {
     }
 }
 
-pub(super) fn push_line(out: &mut Vec<u8>, line: &[u8]) {
+fn push_line(out: &mut Vec<u8>, line: &[u8]) {
     out.extend_from_slice(line);
     out.push(b'\n');
 }

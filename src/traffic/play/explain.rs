@@ -75,7 +75,8 @@ impl Position {
     fn draw_list(&self, text: &[u8], metric: Metric) -> Result<Picture, Fault> {
         // Of a longer list the last moves are drawn, since a fault shows there.
         const MAX_DRAWN: usize = 200;
-        let PlayedList { replay, remark, .. } = PlayedList::of_text(self, text, 0, metric);
+        let scenario = Scenario::new(self.clone(), metric);
+        let PlayedList { replay, remark, .. } = PlayedList::of_text(&scenario, text, 0);
         let mut board = self.clone();
         let mut panels = vec![board.panel("start".into(), None)];
         let mut number = 0;

@@ -9,6 +9,7 @@ use crate::traffic::board::Position;
 use crate::traffic::formats::move_list::Written;
 use crate::traffic::formats::move_list::{Form, read_list};
 use crate::traffic::options::Metric;
+use crate::traffic::scenario::Scenario;
 use crate::traffic::solve;
 
 fn wording(metric: Metric) -> Wording {
@@ -32,9 +33,8 @@ struct Player {
 }
 
 impl Player {
-    fn new(board: &Position, metric: Metric) -> Self {
+    fn new(board: Position, metric: Metric) -> Self {
         Self {
-            board: board.clone(),
             metric,
             legal_moves: 0,
             cost: 0,
@@ -42,6 +42,7 @@ impl Player {
             has_won: board.arrival.is_some() || metric == Metric::Steps && board.is_at_exit(),
             illegal_move: None,
             has_exact_names: true,
+            board,
         }
     }
 
@@ -134,8 +135,10 @@ pub(crate) struct PlayedList {
 
 impl PlayedList {
     /// Plays a list as a program prints it. `text` has `lines_before` lines above it.
-    pub fn of_text(board: &Position, text: &[u8], lines_before: u64, metric: Metric) -> Self {
-        let mut player = Player::new(board, metric);
+    pub fn of_text(scenario: &Scenario, text: &[u8], lines_before: u64) -> Self {
+        let metric = scenario.metric;
+        let new_player = || Player::new(scenario.board().into_owned(), metric);
+        let mut player = new_player();
         let form = match read_list(text, lines_before, &mut |written| player.play(written, 1)) {
             Ok(form) => form,
             Err(fault) => {
@@ -143,12 +146,7 @@ impl PlayedList {
                 let reason =
                     format!("unreadable at line {line}, column {column}: {}", fault.message);
                 let replay = Replay::unplayed(Ending::Unreadable(reason), wording(metric));
-                return Self {
-                    replay,
-                    fault: Some(fault),
-                    remark: None,
-                    player: Player::new(board, metric),
-                };
+                return Self { replay, fault: Some(fault), remark: None, player: new_player() };
             }
         };
         let replay = match form {
@@ -159,7 +157,7 @@ impl PlayedList {
             _ => player.replay(),
         };
         let remark = match (replay.failure(), form) {
-            (Some(_), _) if wins_upside_down(board, text, metric) => Some(
+            (Some(_), _) if wins_upside_down(new_player(), text) => Some(
                 "note: these moves would win if north were positive; here south and east are positive",
             ),
             (None, Form::Table { is_plain }) => player.amsterdam_warning(is_plain),
@@ -170,7 +168,7 @@ impl PlayedList {
 
     /// Plays the final answer of a reply.
     pub fn of_reply(board: &Position, reply: &str, metric: Metric) -> Self {
-        let mut player = Player::new(board, metric);
+        let mut player = Player::new(board.clone(), metric);
         let replay =
             Replay::of_statement(final_answer(reply, &Slides(board)), wording(metric), |moves| {
                 for step in moves {
@@ -197,8 +195,7 @@ impl PlayedList {
     }
 }
 
-fn wins_upside_down(board: &Position, text: &[u8], metric: Metric) -> bool {
-    let mut player = Player::new(board, metric);
+fn wins_upside_down(mut player: Player, text: &[u8]) -> bool {
     let is_read = read_list(text, 0, &mut |written| player.play(written, -1)).is_ok();
     is_read && player.has_won && player.illegal_move.is_none()
 }

@@ -149,14 +149,13 @@ impl Position {
         {
             return Err("the own car has left already".into());
         }
-        let grid = self.grid();
         let most = if self.leads_out(index, sign) { self.distance_to_exit() } else { usize::MAX };
         let driven = distance.unsigned_abs().min(most);
         for step in 1..=driven {
             let Some((row, column)) = self.entered(index, sign * step as isize) else {
                 return Err(format!("`{}` would cross the edge", vehicle.name));
             };
-            let obstacle = match grid[row][column] {
+            let obstacle = match self.square(row, column) {
                 Square::Empty => continue,
                 Square::Wall => "a wall".into(),
                 Square::Vehicle(other) => format!("`{}`", self.vehicles[usize::from(other)].name),

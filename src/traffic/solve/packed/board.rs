@@ -20,14 +20,14 @@ pub(crate) const EAST: u32 = 1;
 pub(crate) const SOUTH: u32 = 8;
 
 /// The drawing of a board, a row in the first six bytes of each eight, and zeros in the rest.
-pub(crate) type Drawing = [[u8; 8]; SIDE];
+pub(crate) type Rows = [[u8; 8]; SIDE];
 
-pub(crate) const EMPTY_DRAWING: Drawing = [*b"......\0\0"; SIDE];
+pub(crate) const EMPTY_ROWS: Rows = [*b"......\0\0"; SIDE];
 
 /// Up to 18 cars and trucks on 6×6 squares, with the exit in the east.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Packed {
-    pub(crate) drawing: Drawing,
+    pub(crate) drawing: Rows,
     pub(crate) east_links: u64,
     pub(crate) south_links: u64,
     /// The squares of the own car.
@@ -46,11 +46,7 @@ impl Packed {
     /// Reads a drawing of letters and dots, with no branch on its contents but the final one. The own car
     /// is `own_letter` in either case. Returns the board and its number of vehicles, if it is legal.
     #[inline(always)]
-    pub(crate) fn from_drawing(
-        drawing: Drawing,
-        own_letter: u8,
-        walls: u64,
-    ) -> Option<(Self, usize)> {
+    pub(crate) fn from_drawing(drawing: Rows, own_letter: u8, walls: u64) -> Option<(Self, usize)> {
         let row = |index: usize| drawing.get(index).map_or(0, |&row| u64::from_le_bytes(row));
         let vector =
             |first: u64, second: u64| bytemuck::cast::<_, u8x16>([first.to_le(), second.to_le()]);
@@ -93,7 +89,7 @@ impl Packed {
         own: u64,
         walls: u64,
     ) -> Self {
-        Self { drawing: EMPTY_DRAWING, east_links, south_links, own, walls }
+        Self { drawing: EMPTY_ROWS, east_links, south_links, own, walls }
     }
 
     /// The squares under horizontal vehicles, and those under vertical ones.

@@ -1,6 +1,7 @@
 //! Converts between bitboards and lists of vehicles.
 
-use super::board::{EAST, EMPTY_DRAWING, Packed, SIDE, SOUTH};
+use super::board::{EAST, EMPTY_ROWS, Packed, SIDE, SOUTH};
+use crate::picture::Side;
 use crate::sys::bits;
 use crate::traffic::board::Position;
 use crate::traffic::vehicle::{Vehicle, letter_name};
@@ -16,7 +17,7 @@ impl Packed {
         vehicles: &[Vehicle],
         mut letters: impl Iterator<Item = u8>,
     ) -> Option<Self> {
-        let (mut drawing, mut own_letter) = (EMPTY_DRAWING, None);
+        let (mut drawing, mut own_letter) = (EMPTY_ROWS, None);
         for vehicle in vehicles {
             let letter = letters.next()?;
             own_letter.get_or_insert(letter.to_ascii_lowercase());
@@ -86,8 +87,10 @@ impl From<&Packed> for Position {
 impl Position {
     /// The board facing east as bitboards, if it fits. Its letters are the statement's, in the order of the vehicles.
     pub(crate) fn packed(&self) -> Option<Packed> {
-        let board =
-            (self.size() == (SIDE, SIDE) && self.has_exit_in_line()).then(|| self.facing_east())?;
+        if self.size() != (SIDE, SIDE) || !self.has_exit_in_line() {
+            return None;
+        }
+        let board = if self.exit.side == Side::East { self } else { &self.facing_east() };
         let walls = board.walls.iter().map(|&(row, column)| 1 << (8 * row + column)).sum();
         Some(Packed { walls, ..Packed::in_sequence(&board.vehicles)? })
     }
