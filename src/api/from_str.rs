@@ -102,13 +102,13 @@ pub(crate) fn read_all<P: Puzzle>(
     Ok(read_below_heading::<P>(text, &sample_of(text)?, options)?.scenarios)
 }
 
-/// The scenario of a text that is one flawless scenario in the judge's format. Such a text is
-/// valid in no other format, so it needs no recognising, which takes longer than reading.
-fn read_judge_text<P: Registered>(text: &[u8], reading: &Reading) -> Option<Scenario> {
+/// The scenario of a text that is one flawless scenario in an evident format. Such a text is valid
+/// in no other format, so it needs no recognising, which takes longer than reading.
+fn read_evident<P: Registered>(text: &[u8], reading: &Reading) -> Option<Scenario> {
     if reading.puzzle.is_some_and(|given| given != P::KIND) {
         return None;
     }
-    let dialect = P::judge_layout(text, P::options(&reading.options))?;
+    let dialect = P::evident_layout(text, P::options(&reading.options))?;
     reading.options.check_for(P::KIND).ok()?;
     let mut parsed = read_rest::<P>(Cursor::new(text), dialect).ok()?;
     if parsed.scenarios.len() != 1 || !parsed.warnings.is_empty() {
@@ -125,7 +125,7 @@ pub(super) fn read_one(
 ) -> Result<Scenario, Error> {
     let text = unpadded(text.as_bytes());
     for &kind in PuzzleKind::ALL {
-        if let Some(scenario) = with_puzzle!(kind, P => read_judge_text::<P>(text, reading)) {
+        if let Some(scenario) = with_puzzle!(kind, P => read_evident::<P>(text, reading)) {
             return Ok(scenario);
         }
     }

@@ -21,7 +21,7 @@ const GZIP_HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 255];
 /// An empty block that is marked as the last.
 const LAST_DEFLATE_BLOCK: [u8; 2] = [3, 0];
 /// Higher levels search long chains of matches, which the few symbols of a maze make very slow.
-const GZIP_LEVEL: u32 = 2;
+const GZIP_LEVEL: u32 = 3;
 
 struct Piece {
     stored: Vec<u8>,

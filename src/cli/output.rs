@@ -242,7 +242,12 @@ pub(super) fn named(name: &str, error: io::Error) -> Error {
 
 /// Prints text, with its colours only where they are wanted.
 pub(super) fn print(text: &str) -> Result<(), Error> {
-    let mut stdout = anstream::stdout().lock();
+    // Stripping colours is slow, and most long texts have none.
+    let mut stdout: Box<dyn Write> = if text.contains('\x1b') {
+        Box::new(anstream::stdout().lock())
+    } else {
+        Box::new(io::stdout().lock())
+    };
     stdout
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush())

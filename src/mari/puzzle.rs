@@ -32,7 +32,7 @@ impl Puzzle for Mari {
 
     fn layout(_: &[Line], (): &()) {}
 
-    fn judge_layout(text: &[u8], (): &()) -> Option<()> {
+    fn evident_layout(text: &[u8], (): &()) -> Option<()> {
         formats::lists_instructions(&Lines::new(text).next()?).then_some(())
     }
 

@@ -40,7 +40,7 @@ impl Puzzle for Mazes {
 
     fn layout(_: &[Line], (): &()) {}
 
-    fn judge_layout(text: &[u8], (): &()) -> Option<()> {
+    fn evident_layout(text: &[u8], (): &()) -> Option<()> {
         text.first()?.is_ascii_digit().then_some(())
     }
 

@@ -114,9 +114,9 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// The format of a file that begins with these lines.
     fn layout(head: &[Line], options: &Self::Options) -> Self::Layout;
 
-    /// The judge's layout, if the text starts as the judge's does. This is a quick look. It holds
-    /// only if the whole text then reads with no error, as no other format's text does.
-    fn judge_layout(text: &[u8], options: &Self::Options) -> Option<Self::Layout>;
+    /// The layout of a text that looks like one scenario as this crate writes it. This is a quick
+    /// look, which holds only if the whole text then reads with no error.
+    fn evident_layout(text: &[u8], options: &Self::Options) -> Option<Self::Layout>;
 
     /// The format in words, to follow "read as".
     fn describe(layout: Self::Layout) -> &'static str;

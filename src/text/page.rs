@@ -11,7 +11,7 @@ pub(crate) struct Page<'a> {
 
 impl Page<'_> {
     pub fn plain(write: impl FnOnce(&mut Page)) -> String {
-        let mut out = Vec::with_capacity(1024);
+        let mut out = Vec::with_capacity(64);
         write(&mut Page { out: &mut out, is_json: false });
         String::from_utf8(out).expect("whole characters")
     }

@@ -7,7 +7,7 @@ use super::scenario::{Scenario, Stored};
 use super::solve::packed::board::SIDE;
 use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{Cost, Cut, Item, Puzzle};
-use crate::text::{Cursor, Line, Lines, push_number};
+use crate::text::{Cursor, Line, push_number};
 
 pub(crate) struct Traffic;
 
@@ -64,11 +64,8 @@ impl Puzzle for Traffic {
         Layout::of(head, options)
     }
 
-    fn judge_layout(text: &[u8], options: &BoardOptions) -> Option<Layout> {
-        let mut lines = Lines::new(text);
-        judge::count_of(&lines.next()?)?;
-        let row = lines.next()?.only_word()?.text;
-        (row.len() == SIDE).then(|| Layout::of_judge_text(options))
+    fn evident_layout(text: &[u8], options: &BoardOptions) -> Option<Layout> {
+        Layout::evident(text, options)
     }
 
     fn describe(layout: Layout) -> &'static str {

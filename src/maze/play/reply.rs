@@ -3,7 +3,7 @@
 use ahash::AHashSet;
 
 use crate::maze::model::Maze;
-use crate::maze::point::Point;
+use crate::maze::point::{Path, Point};
 use crate::parallel::{Budget, Limits};
 use crate::plan::Undecided;
 use crate::puzzle::{Replay, Score, Wording};
@@ -109,11 +109,14 @@ impl Maze {
         let names_start =
             route.first().is_some_and(|first| self.point_at(first) == Some(self.start));
         let steps = &route[usize::from(names_start)..];
-        let paths: AHashSet<_> = self.paths.iter().filter(|_| !steps.is_empty()).collect();
+        // Searching the list for a few steps is quicker than hashing all of it.
+        let set: Option<AHashSet<_>> = (steps.len() > 16).then(|| self.paths.iter().collect());
+        let has_path = |path: Path| match &set {
+            Some(set) => set.contains(&path),
+            None => self.paths.contains(&path),
+        };
         for (index, step) in steps.iter().enumerate() {
-            let is_joined = |&to: &Point| {
-                to != *at && (paths.contains(&[*at, to]) || paths.contains(&[to, *at]))
-            };
+            let is_joined = |&to: &Point| to != *at && (has_path([*at, to]) || has_path([to, *at]));
             let Some(to) = self.point_at(step).filter(is_joined) else {
                 let reason = format!("step {} is illegal: {}", index + 1, self.no_path(*at, step));
                 return Replay::illegal_after(index, reason, WORDING);

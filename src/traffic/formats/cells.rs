@@ -15,11 +15,12 @@ pub(super) fn cells<'a>(line: &Line<'a>) -> Vec<Word<'a>> {
 pub(super) fn split_into<'a>(line: &Line<'a>, cells: &mut Vec<Word<'a>>) {
     cells.clear();
     let text = line.text;
-    let mut has_quotes = false;
+    if !text.iter().fold(false, |has, byte| has | matches!(byte, b'"' | b'\t' | b';' | b',')) {
+        return cells.extend(line.words());
+    }
     let mut is_quoted = false;
     let [mut tabs, mut semicolons, mut commas] = [0; 3];
     for &byte in &text[..text.len().min(MAX_LINE)] {
-        has_quotes |= byte == b'"';
         is_quoted ^= byte == b'"';
         tabs += usize::from(!is_quoted & (byte == b'\t'));
         semicolons += usize::from(!is_quoted & (byte == b';'));
@@ -39,10 +40,8 @@ pub(super) fn split_into<'a>(line: &Line<'a>, cells: &mut Vec<Word<'a>>) {
             cells.push(unquoted(Word { text: &text[offset..end], offset }));
             offset = end + 1;
         }
-    } else if has_quotes {
-        cells.extend(line.words().map(unquoted));
     } else {
-        cells.extend(line.words());
+        cells.extend(line.words().map(unquoted));
     }
     while cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
 }

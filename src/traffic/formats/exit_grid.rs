@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::drawing::{Drawing, MARK, check_size, is_mark, wrong_width};
-use super::judge::count_of;
+use super::judge::{count_of, is_square};
 use crate::picture::Side;
 use crate::text::{Cursor, Fault, Line, WarningKind, counted};
 use crate::traffic::board::{Exit, MAX_SIDE, Position};
@@ -52,6 +52,10 @@ struct DrawnExit<'a> {
 /// The rows and the columns that a line gives.
 #[inline]
 pub(crate) fn declared_size(line: &Line) -> Option<(usize, usize)> {
+    // Most rows show by their first byte that they are no size.
+    if line.text.first().copied().is_some_and(is_square) {
+        return None;
+    }
     let mut numbers = line.words().map(|word| word.number().map(|number| number as usize));
     let size = (numbers.next()??, numbers.next()??);
     numbers.next().is_none().then_some(size)

@@ -11,7 +11,9 @@ use crate::traffic::vehicle::{Vehicle, serial_names};
 
 #[inline]
 pub(crate) fn is_end(line: &Line) -> bool {
-    line.only_word().is_some_and(|word| word.text == b".")
+    // Most lines show by their first byte that they are no full stop.
+    !line.text.first().is_some_and(u8::is_ascii_alphanumeric)
+        && line.only_word().is_some_and(|word| word.text == b".")
 }
 
 pub(crate) fn is_unmistakable(head: &[Line]) -> bool {

@@ -1,5 +1,6 @@
 //! Tells the board formats apart, finds where a board starts in each, and hands it to its reader.
 
+use super::clean_grid::six_rows;
 use super::drawing::check_size;
 use super::judge::{BLOCK, count_of, is_row};
 use super::one_line::{is_comment, near_usual_length};
@@ -91,8 +92,22 @@ impl Layout {
         Self { format, options: *options, has_fast_path: false, own_of_file }
     }
 
-    /// The layout of a text that is taken to be in the judge's format.
-    pub fn of_judge_text(options: &BoardOptions) -> Self {
+    /// The layout of a text that starts with a count and a row of six, or is one grid of 6×6.
+    pub fn evident(text: &[u8], options: &BoardOptions) -> Option<Self> {
+        let cursor = Cursor::new(text);
+        if let Some((_, end)) = six_rows(&cursor, 0) {
+            let is_alone = text[end..].trim_ascii().is_empty();
+            let grid =
+                Self { format: Format::Grid, has_fast_path: false, ..Self::of_judge_text(options) };
+            return is_alone.then_some(grid);
+        }
+        let mut lines = Lines::new(text);
+        count_of(&lines.next()?)?;
+        let row = lines.next()?.only_word()?.text;
+        (row.len() == SIDE).then(|| Self::of_judge_text(options))
+    }
+
+    fn of_judge_text(options: &BoardOptions) -> Self {
         let has_fast_path = options.own_car.is_none() && options.size.is_none();
         Self { format: Format::Judge, options: *options, has_fast_path, own_of_file: None }
     }

@@ -52,32 +52,53 @@ impl Packed {
         }
     }
 
+    /// The vehicle whose first square is this one.
+    #[inline]
+    fn vehicle_at(&self, square: u32) -> Vehicle {
+        let is_horizontal = (self.east_links >> square) & 1 == 1;
+        let (links, step) =
+            if is_horizontal { (self.east_links, EAST) } else { (self.south_links, SOUTH) };
+        Vehicle {
+            name: letter_name(self.letter_at(square)),
+            row: square as usize / 8,
+            column: square as usize % 8,
+            length: 2 + ((links >> (square + step)) & 1) as usize,
+            is_horizontal,
+        }
+    }
+
     /// The own car, then the others in reading order.
     pub(crate) fn vehicles(&self) -> Vec<Vehicle> {
-        let vehicle = |square: u32| {
-            let is_horizontal = self.east_links >> square & 1 == 1;
-            let (links, step) =
-                if is_horizontal { (self.east_links, EAST) } else { (self.south_links, SOUTH) };
-            Vehicle {
-                name: letter_name(self.letter_at(square)),
-                row: square as usize / 8,
-                column: square as usize % 8,
-                length: 2 + (links >> (square + step) & 1) as usize,
-                is_horizontal,
-            }
-        };
+        let starts = bits(self.starts() & self.own).chain(bits(self.starts() & !self.own));
+        starts.map(|square| self.vehicle_at(square)).collect()
+    }
+
+    /// The own car, then the others in the order of their letters.
+    fn vehicles_by_letter(&self) -> Vec<Vehicle> {
+        // The low six bits of a letter keep its order, so a set of bits sorts the letters.
+        let mut letters = 0u64;
+        let mut start_of_letter = [0u8; 64];
+        for square in bits(self.starts() & !self.own) {
+            let letter = self.letter_at(square) & 63;
+            letters |= 1 << letter;
+            start_of_letter[usize::from(letter)] = square as u8;
+        }
+        // An unlettered board has a dot for every letter.
+        if self.own_letter() == b'.' {
+            return self.vehicles();
+        }
         let mut vehicles = Vec::with_capacity(self.vehicle_count());
-        vehicles.extend(
-            bits(self.starts() & self.own).chain(bits(self.starts() & !self.own)).map(vehicle),
-        );
+        vehicles.push(self.vehicle_at(self.own.trailing_zeros()));
+        for letter in bits(letters) {
+            vehicles.push(self.vehicle_at(start_of_letter[letter as usize].into()));
+        }
         vehicles
     }
 }
 
 impl From<&Packed> for Position {
     fn from(board: &Packed) -> Self {
-        let mut vehicles = board.vehicles();
-        vehicles[1..].sort_unstable_by_key(Vehicle::letter);
+        let vehicles = board.vehicles_by_letter();
         let walls =
             bits(board.walls).map(|square| (square as usize / 8, square as usize % 8)).collect();
         Self { walls, ..Self::unchecked((SIDE, SIDE), vehicles) }
