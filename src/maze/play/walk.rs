@@ -44,8 +44,12 @@ impl Maze {
 
     /// The [`moves`](Self::moves) that start a shortest route.
     pub fn best_moves(&self, limits: &Limits) -> Result<Vec<Vec<u8>>, Undecided> {
-        let nearer = Budget::within(limits, |budget| self.points_one_nearer(budget))?;
-        Ok(self.in_order(self.neighbours().filter(|point| nearer.contains(point))))
+        let nearer = Budget::within(limits, |budget| match self.route_length(budget)? {
+            None | Some(0) => Ok(Vec::new()),
+            Some(length) => self.points_from_end(length - 1, budget),
+        })?;
+        let neighbours: AHashSet<_> = self.neighbours().collect();
+        Ok(self.in_order(nearer.into_iter().filter(|point| neighbours.contains(point))))
     }
 
     /// A picture of the maze, as an SVG document. Past two dimensions it is a list of the paths.
@@ -88,27 +92,32 @@ impl Maze {
         Ok(shortest_route(self, budget)?.map(|route| route.len() as u32 - 1))
     }
 
-    /// The points that are one path nearer to the end than the start is.
-    fn points_one_nearer(&self, budget: &Budget) -> Result<AHashSet<Point>, SolveError> {
-        let mut links = AHashMap::<Point, Vec<Point>>::new();
-        for &[from, to] in &self.paths {
-            links.entry(from).or_default().push(to);
-            links.entry(to).or_default().push(from);
-        }
-        let mut seen = AHashSet::from([self.end]);
-        let mut previous = Vec::new();
+    /// The points that are this many paths from the end.
+    fn points_from_end(&self, distance: u32, budget: &Budget) -> Result<Vec<Point>, SolveError> {
         let mut level = vec![self.end];
-        while !level.is_empty() && !level.contains(&self.start) {
-            budget.check()?;
-            let next = level
-                .iter()
-                .filter_map(|point| links.get(point))
-                .flatten()
-                .copied()
-                .filter(|&it| seen.insert(it))
-                .collect();
-            previous = std::mem::replace(&mut level, next);
+        if distance == 0 {
+            return Ok(level);
         }
-        Ok(previous.into_iter().filter(|_| !level.is_empty()).collect())
+        // The ends of the paths are numbered, so that `end ^ 1` is the other end of a path. Those
+        // at one point form a linked list, which is taken out when the point is reached.
+        let ends = self.paths.as_flattened();
+        let mut first_end = AHashMap::with_capacity(ends.len());
+        let next_end: Vec<_> =
+            ends.iter().enumerate().map(|(end, &point)| first_end.insert(point, end)).collect();
+        let mut lists = Vec::from_iter(first_end.remove(&self.end));
+        for _ in 0..distance {
+            budget.check()?;
+            level.clear();
+            for first in std::mem::take(&mut lists) {
+                for end in std::iter::successors(Some(first), |&end| next_end[end]) {
+                    let neighbour = ends[end ^ 1];
+                    if let Some(list) = first_end.remove(&neighbour) {
+                        level.push(neighbour);
+                        lists.push(list);
+                    }
+                }
+            }
+        }
+        Ok(level)
     }
 }

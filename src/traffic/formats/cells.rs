@@ -6,7 +6,7 @@ use crate::text::{Line, MAX_LINE, Word};
 ///
 /// The delimiter is whichever of comma, semicolon and tab is the most common outside quotes, or else a space.
 pub(super) fn cells<'a>(line: &Line<'a>) -> Vec<Word<'a>> {
-    let mut cells = Vec::new();
+    let mut cells = Vec::with_capacity(8);
     split_into(line, &mut cells);
     cells
 }
@@ -15,35 +15,35 @@ pub(super) fn cells<'a>(line: &Line<'a>) -> Vec<Word<'a>> {
 pub(super) fn split_into<'a>(line: &Line<'a>, cells: &mut Vec<Word<'a>>) {
     cells.clear();
     let text = line.text;
-    if !text.iter().fold(false, |has, byte| has | matches!(byte, b'"' | b'\t' | b';' | b',')) {
-        return cells.extend(line.words());
+    let mut has_commas = false;
+    let mut has_others = false;
+    for &byte in text {
+        has_commas |= byte == b',';
+        has_others |= matches!(byte, b'"' | b'\t' | b';');
     }
-    let mut is_quoted = false;
-    let [mut tabs, mut semicolons, mut commas] = [0; 3];
-    for &byte in &text[..text.len().min(MAX_LINE)] {
-        is_quoted ^= byte == b'"';
-        tabs += usize::from(!is_quoted & (byte == b'\t'));
-        semicolons += usize::from(!is_quoted & (byte == b';'));
-        commas += usize::from(!is_quoted & (byte == b','));
-    }
-    // Tabs that only indent or trail a line part nothing.
-    if tabs > 0 && places_of(b'\t', text.trim_ascii()).next().is_none() {
-        tabs = 0;
-    }
-    let (count, delimiter) = [(tabs, b'\t'), (semicolons, b';'), (commas, b',')]
-        .into_iter()
-        .max_by_key(|&(count, _)| count)
-        .unwrap_or_default();
-    if count > 0 && text.len() <= MAX_LINE {
-        let mut offset = 0;
-        for end in places_of(delimiter, text).chain([text.len()]) {
-            cells.push(unquoted(Word { text: &text[offset..end], offset }));
-            offset = end + 1;
+    let delimiter = if has_others { commonest_delimiter(text) } else { has_commas.then_some(b',') };
+    match delimiter {
+        Some(delimiter) if text.len() <= MAX_LINE => {
+            let mut offset = 0;
+            for end in places_of(delimiter, text) {
+                cells.push(unquoted(Word { text: &text[offset..end], offset }));
+                offset = end + 1;
+            }
+            cells.push(unquoted(Word { text: &text[offset..], offset }));
         }
-    } else {
-        cells.extend(line.words().map(unquoted));
+        _ if has_others => cells.extend(line.words().map(unquoted)),
+        _ => cells.extend(line.words()),
     }
     while cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
+}
+
+fn commonest_delimiter(text: &[u8]) -> Option<u8> {
+    let text = &text[..text.len().min(MAX_LINE)];
+    // Tabs that only indent or trail a line part nothing.
+    let has_inner_tab = places_of(b'\t', text.trim_ascii()).next().is_some();
+    let delimiters: &[u8] = if has_inner_tab { b"\t;," } else { b";," };
+    let count = |delimiter: &u8| places_of(*delimiter, text).count();
+    delimiters.iter().copied().max_by_key(count).filter(|delimiter| count(delimiter) > 0)
 }
 
 /// The offsets at which a delimiter stands outside quotes.
@@ -55,7 +55,11 @@ fn places_of(delimiter: u8, text: &[u8]) -> impl Iterator<Item = usize> {
     })
 }
 
+#[inline]
 fn unquoted(cell: Word) -> Word {
+    if let [b'0'..=b'z'] | [b'0'..=b'z', .., b'0'..=b'z'] = cell.text {
+        return cell;
+    }
     let mut words = Line { text: cell.text, ..Line::default() }.words();
     let Some(first) = words.next() else { return Word { text: b"", ..cell } };
     let last = words.last().unwrap_or(first);

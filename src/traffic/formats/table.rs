@@ -4,7 +4,7 @@
 //! names: `size`, such as `7x9`, and `exit`, such as `west 3`. With `exit` the first vehicle is the own car, and a
 //! row whose car is `#` is a wall.
 
-use super::cells::{cells, column, integer};
+use super::cells::{cells, column, integer, split_into};
 use super::drawing::check_size;
 use super::listed::{place, read_vehicle};
 use crate::picture::Side;
@@ -22,11 +22,10 @@ const POINT: [&str; 2] = ["x,y", "x, y"];
 /// Whether a line names most of the columns.
 pub(crate) fn is_header(line: &Line) -> bool {
     // This spares splitting the many lines that are short or have no words.
-    let header = if line.text.iter().filter(|byte| byte.is_ascii_alphabetic()).count() < 9 {
-        Vec::new()
-    } else {
-        cells(line)
-    };
+    if line.text.iter().filter(|byte| byte.is_ascii_alphabetic()).count() < 9 {
+        return false;
+    }
+    let header = cells(line);
     COLUMNS.iter().chain(&POINT).filter(|name| column(&header, &[name]).is_some()).count() >= 3
 }
 
@@ -124,13 +123,18 @@ struct Header {
 
 impl Header {
     fn read(line: &Line) -> Result<Self, Fault> {
-        let (cells, expected) = (cells(line), format!("`{}`", COLUMNS.join(",")));
-        let (point, mut places) = (column(&cells, &POINT), [0; 5]);
+        let cells = cells(line);
+        let point = column(&cells, &POINT);
+        let mut places = [0; 5];
         for (place, name) in places.iter_mut().zip(COLUMNS) {
-            let found =
-                point.filter(|_| matches!(name, "col" | "row")).or_else(|| column(&cells, &[name]));
+            let found = if point.is_some() && matches!(name, "col" | "row") {
+                point
+            } else {
+                column(&cells, &[name])
+            };
             *place = found.ok_or_else(|| {
-                line.fault(0, format!("a header with no column `{name}`"), &expected)
+                let expected = format!("`{}`", COLUMNS.join(","));
+                line.fault(0, format!("a header with no column `{name}`"), expected)
             })?;
         }
         let most_cells = if places.contains(&(cells.len() - 1)) { cells.len() } else { usize::MAX };
@@ -143,7 +147,7 @@ impl Header {
                 .iter()
                 .any(|it| it.offset < cell.offset && it.text.eq_ignore_ascii_case(cell.text))
         };
-        if let Some(cell) = cells.iter().filter(is_used).find(is_repeated) {
+        if let Some(cell) = cells.iter().filter(is_repeated).find(is_used) {
             return Err(line.fault(
                 cell.offset,
                 format!("a second column {}", quoted(cell.text)),
@@ -199,14 +203,20 @@ pub(super) fn read(
     options: &BoardOptions,
     cursor: &mut Cursor,
 ) -> Result<Position, Fault> {
-    let (first, header) = (&lines[0], Header::read(&lines[0])?);
-    let rows =
-        lines[1..].iter().map(|line| (line, cells(line))).filter(|(_, cells)| !cells.is_empty());
-    // More vehicles than this must overlap.
-    let rows = rows
-        .take(MAX_SIDE * MAX_SIDE)
-        .map(|(line, cells)| Ok((*line, header.read_vehicle(line, &cells)?)));
-    let mut listed = rows.collect::<Result<Vec<_>, Fault>>()?;
+    let first = &lines[0];
+    let header = Header::read(first)?;
+    let mut listed = Vec::with_capacity(lines.len().min(MAX_SIDE * MAX_SIDE));
+    let mut cells = Vec::with_capacity(COLUMNS.len());
+    for line in &lines[1..] {
+        // More vehicles than this must overlap.
+        if listed.len() == MAX_SIDE * MAX_SIDE {
+            break;
+        }
+        split_into(line, &mut cells);
+        if !cells.is_empty() {
+            listed.push((*line, header.read_vehicle(line, &cells)?));
+        }
+    }
     let own_size = shared_value(&listed, header.size, read_size)?;
     let size = own_size.or(options.size).ok_or_else(|| {
         first.error(0, "a CSV does not hold its board's size; pass ‹size›, or put one size such as 6x6 in the file's name")
@@ -224,7 +234,8 @@ pub(super) fn read(
     }
     rename_repeats(&mut listed, cursor)?;
     let vehicle_count = listed.len();
-    let mut board = place([listed, walls].concat(), size)?;
+    listed.extend(walls);
+    let mut board = place(listed, size)?;
     board.walls =
         board.vehicles.drain(vehicle_count..).map(|wall| (wall.row, wall.column)).collect();
     board.walls.sort_unstable();

@@ -21,10 +21,15 @@ pub(crate) fn best_moves(
     let mut moves = Vec::new();
     let mut followers = Vec::new();
     for slide in board.slides() {
+        // If one move wins, it is the own car's.
+        if optimum == 1 && slide.vehicle != 0 {
+            continue;
+        }
         let mut after = board.clone();
         let driven = after.apply(slide).expect("a listed move");
         let spent = metric.cost([driven as isize].into_iter()) as u32;
-        if spent <= optimum {
+        // A move that spends all of the optimum must win at once.
+        if spent < optimum || spent == optimum && after.arrival.is_some() {
             moves.push(board.spell(slide));
             followers.push((after, spent));
         }
