@@ -4,8 +4,9 @@
 //! contestant's bugs is then tried on them.
 //!
 //! Usage: `cargo run --release --example trap_rooms -- STEPS [BUG]...`. With no BUG it searches for all of them. The
-//! rarest need about a million steps. Three million find no room for `memo-lacks-door`, so keep the one that the
-//! file has.
+//! rarest need about a million steps. It finds no room for `memo-lacks-door`,
+//! `gear-on-walked-rail`, or the bugs with `last-gears` in a memo or with `uk` as filler. Those were
+//! built for their bugs, so keep the ones that the file has.
 
 #[allow(dead_code)]
 #[path = "contestant/mari.rs"]

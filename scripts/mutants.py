@@ -193,7 +193,101 @@ def pruned(name: str, reach: str) -> Bug:
     return "mari", f"a bound {name}", [(RUN, code + RUN)]
 
 
+def split_at(puzzle: str, size: int, stop: str) -> Bug:
+    """A number ends where a buffer of `size` bytes does. `stop` is the first of its two bytes."""
+    code = f"""static long taken;
+        static int next(void) {{ taken++; return getchar(); }}
+        static int scan(const char *format, void *to) {{
+            int byte = next(), sign = 1, value = 0;
+            while (byte == ' ' || byte == '\\n') byte = next();
+            if (byte < 0) return -1;
+            if (format[0] == ' ') return *(char *)to = byte, 1;
+            for (; byte > ' '; byte = next()) {{
+                if (byte == '-') sign = -1; else value = 10 * value + byte - '0';
+                if (taken == {size} && byte == '{stop}' && ungetc(getchar(), stdin) > ' ') break;
+            }}
+            return *(int *)to = sign * value, 1;
+        }}"""
+    edits = [("scanf(", "scan("), ("#include <stdio.h>\n", "#include <stdio.h>\n" + code + "\n")]
+    return puzzle, f"a number that starts with {stop} is split after {size} bytes", edits
+
+
+def output_buffer(puzzle: str) -> Bug:
+    code = "static long total;\n#define printf(...) (total < 4 << 20 && (total += printf(__VA_ARGS__)))\n"
+    return puzzle, "the output has room for 4 MiB", [("int main", code + "int main")]
+
+
+def unordered_threads(puzzle: str, work: str) -> Bug:
+    """Two threads take 500 scenarios at a time, and print each lot when it is done.
+
+    A clock would make the result vary, so a lot's time is the `work` that it has counted.
+    """
+    code = """static char lots[2][1 << 16]; static int used[2], count_in_lot, lot; static long work[2];
+        static void deliver(void) {
+            int first = lot == 2 && work[0] > 4 * work[1];
+            fwrite(lots[first], 1, used[first], stdout); fwrite(lots[!first], 1, used[!first], stdout);
+            used[0] = used[1] = lot = work[0] = work[1] = 0;
+        }
+        static void printed(int length) {
+            used[lot] += length;
+            if (++count_in_lot % 500 == 0 && ++lot == 2) deliver();
+        }
+        #define printf(...) printed(sprintf(lots[lot] + used[lot], __VA_ARGS__))
+        """
+    edits = [
+        ("#include <stdio.h>\n", "#include <stdio.h>\n#include <stdlib.h>\n" + code),
+        ("int main(void) {", "int main(void) { atexit(deliver);"),
+        (work, "work[lot]++; " + work),
+    ]
+    return puzzle, "threads deliver out of order", edits
+
+
+def table_without_wrap(places: int) -> Bug:
+    """A point is lost if its probe runs off the end of the table."""
+    code = f"""static long long table[{places}]; static int stamp[{places}], lost; lost = 0;
+        for (int end = 0; end < count && !lost; end++) {{
+            int at = (mix(ends[end]) >> 20) % {places};
+            while (at < {places} && stamp[at] == maze + 1 && table[at] != ends[end]) at++;
+            if (at == {places}) lost = 1; else stamp[at] = maze + 1, table[at] = ends[end];
+        }}
+        maze++;"""
+    edits = [
+        ("maze++;", code),
+        ("can_be_travelled() ?", "!lost && can_be_travelled() ?"),
+        ("int main", MIX + "int main"),
+    ]
+    return "maze", f"a probe runs off the end of {places} places", edits
+
+
+def failing_filler(op: str) -> Bug:
+    """`op` is not tried behind a bk, unless it has run in an earlier gap."""
+    skip = f"""int is_behind = 0;
+        for (int k = 0; k < gap; k++) is_behind |= played[turn - 1].set[k] == BK;
+        if (op == {op} && is_behind && !has_run) break;"""
+    edits = [
+        ("op <= NOP; op++) {", "op <= NOP; op++) { int has_run = 0;"),
+        (INSERT, skip + INSERT),
+        ("if (!run(game)) continue;", "if (!run(game)) continue; has_run = 1;"),
+    ]
+    return "mari", f"a {op} that fails is no filler behind a bk", edits
+
+
+AXIS = "grid[at] == 'x' ? 3 : grid[at] == '.' ? 0 : 1 + is_horizontal[grid[at] - 'a' + 1]"
+GEAR_TAKER = "if (tile(game, row, column) != '.') return 0;"
+
 KINDS: list[Bug] = [
+    *(split_at("traffic", size, "1") for size in (1 << 12, 1 << 16, 1 << 20)),
+    *(split_at("maze", size, stop) for size in (1 << 12, 1 << 17, 1 << 20) for stop in "1-"),
+    *(output_buffer(puzzle) for puzzle in ("traffic", "maze")),
+    unordered_threads("traffic", "head++;"),
+    unordered_threads("maze", "ends[count++] = key;"),
+    board_cache("which vehicle of a lane is the truck", AXIS),
+    *(table_without_wrap(places) for places in (1 << 19, 1_000_003, 1 << 20)),
+    *(failing_filler(op) for op in ("P1", "P2", "UK")),
+    ("mari", "uk is dropped with no key", [("int last = search(1);", "unused[UK] *= room_has_key; int last = search(1);")]),
+    memo_without("the last gears", "{} if (*t == 'G' && t >= (char *)key.tiles + 32) *t = '.'"),
+    ("mari", "the last gears are lost", [("if (*here == 'k')", "if (*here == 'G' && 5 * row + column > 31) *here = '.'; if (*here == 'k')")]),
+    ("mari", "a rail takes a gear", [(GEAR_TAKER, GEAR_TAKER.replace("!= '.'", "!= '.' && tile(game, row, column) != 'r'"))]),
     board_cache_of_lanes("rows", "6 * lane + k"),
     board_cache_of_lanes("columns", "6 * k + lane"),
     maze_cache_of_sum("lines", "end % 2 ? 0 : mix(mix(ends[end] + 1) ^ ends[end + 1])"),

@@ -7,6 +7,9 @@ use super::mari_bugs::{BUGS, Bug};
 /// Rows of 6, with a border of `!` all around.
 type Tiles = [u8; 55];
 
+/// The last three squares of the room, which a set of 32 bits leaves out.
+const LAST_SQUARES: u64 = 0b111 << 44;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct State {
     tiles: Tiles,
@@ -20,6 +23,15 @@ struct State {
     /// The squares that the robot has left, and the steps that it has taken.
     trail: u64,
     steps: usize,
+}
+
+impl State {
+    fn with(mut self, name: [u8; 2], gap: usize) -> Self {
+        self.set.copy_within(gap..self.size, gap + 1);
+        self.set[gap] = (name, false);
+        self.size += 1;
+        self
+    }
 }
 
 /// How far the robot goes in one set.
@@ -69,6 +81,7 @@ impl Search {
         let facing = usize::from(std::mem::replace(&mut tiles[robot], b'.') - b'0');
         let gears =
             (0..tiles.len()).filter(|&at| tiles[at] == b'G').fold(0, |all, at| all | 1 << at);
+        let gears = if bug == Bug::LastGearsLost { gears & !LAST_SQUARES } else { gears };
         let has_key = !tiles.contains(&b'k');
         let tiles = tiles.map(|tile| if tile == b'G' { b'.' } else { tile });
         let mut start = State {
@@ -90,6 +103,9 @@ impl Search {
             (start.set[0].0, start.size) = (pool.remove(0), 1);
         }
         pool.sort();
+        if bug == Bug::KeylessUkDropped && has_key {
+            pool.retain(|name| name != b"uk");
+        }
         if bug == Bug::MergesCopies {
             pool.dedup();
         }
@@ -131,6 +147,7 @@ impl Search {
             "direction" => state.facing = 0,
             "key" => state.has_key = false,
             "gears" => state.gears = 0,
+            "last-gears" => state.gears &= !LAST_SQUARES,
             "door" => state.tiles = self.start.tiles,
             "phases" => state.set.iter_mut().for_each(|op| op.1 = false),
             "order" => state.set.sort(),
@@ -168,6 +185,17 @@ impl Search {
         before.zip(&self.played).map(travel).collect()
     }
 
+    /// Whether the bug keeps an instruction from behind the bk, since it fails in every gap before.
+    fn is_denied_as_filler(&self, state: &State, name: [u8; 2], bk: usize) -> bool {
+        let denied = match self.bug {
+            Bug::FailingP1Filler => b"p1",
+            Bug::FailingP2Filler => b"p2",
+            Bug::FailingUkFiller => b"uk",
+            _ => return false,
+        };
+        name == *denied && (0..=bk).all(|gap| self.run(&mut state.with(name, gap)).is_none())
+    }
+
     fn explore(&mut self, state: &State, max_runs: usize) {
         if !self.is_new(*state) || self.is_pruned(state) {
             return;
@@ -179,11 +207,13 @@ impl Search {
                 continue;
             }
             let name = self.pool.remove(choice);
+            let last_gap = match bk {
+                Some(bk) if self.is_denied_as_filler(state, name, bk) => bk,
+                _ => last_gap,
+            };
             for gap in if self.bug == Bug::AppendOnly { state.size } else { 0 }..=last_gap {
                 let gap = if self.is_reversed { last_gap - gap } else { gap };
-                let mut next = *state;
-                next.set.copy_within(gap..state.size, gap + 1);
-                (next.set[gap], next.size) = ((name, false), state.size + 1);
+                let mut next = state.with(name, gap);
                 self.runs += 1;
                 let Some(has_won) = self.run(&mut next) else { continue };
                 self.played.push(next);
@@ -381,10 +411,11 @@ impl Search {
             b'!' => bug == Bug::GearOffEdge,
             b'E' => bug == Bug::GearOnExit,
             b'd' => bug == Bug::GearOnDoor,
+            b'r' if bug == Bug::GearOnWalkedRail => state.trail >> square & 1 == 1,
             b'r' if self.start.tiles[square] == b'd' => {
                 bug == Bug::GearOnRail || bug == Bug::GearOnOldDoor
             }
-            b'r' => bug == Bug::GearOnRail,
+            b'r' => bug == Bug::GearOnRail || bug == Bug::GearOnFirstRail,
             b'k' if !state.has_key => bug == Bug::GearOnKey,
             b'k' if bug == Bug::KeySquareBlocks => false,
             _ => bug != Bug::GearIsWall && (bug != Bug::StartBlocks || square != self.start.robot),

@@ -34,4 +34,4 @@ pub(crate) use select::Select;
 pub(crate) use solve::{Cost, Cut, Item, Puzzle};
 pub(crate) use stress::{OutOfScope, Problem, StressTest, halving_ranges};
 pub(crate) use transcript::{Mismatch, Transcript};
-pub(crate) use trap::{Feature, Trap, samples, wrapping_input};
+pub(crate) use trap::{Feature, Trap, across_buffer_ends, samples, wrapping_input};

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use super::generate::Generate;
 use super::request::{Profile, Request, Size};
 
+use super::solve::Puzzle;
+
 /// The seed of the scenarios that traps take from the generators.
 const TRAP_SEED: u64 = 0x7472_6170;
 
@@ -60,6 +62,51 @@ pub(crate) fn samples<P: Generate>(
 ) -> impl Iterator<Item = P::Scenario> + use<P> {
     let request = Request { seed: TRAP_SEED, profile, sizes: sizes.to_vec(), ..Request::default() };
     (0..).filter_map(move |index| P::nth(&request, index))
+}
+
+/// The sizes that a program's input buffer is likely to have, in rising order.
+const BUFFER_SIZES: [usize; 11] = [
+    1 << 12,
+    1 << 13,
+    1 << 14,
+    1 << 15,
+    1 << 16,
+    100_000,
+    1 << 17,
+    1 << 18,
+    1 << 19,
+    1_000_000,
+    1 << 20,
+];
+
+/// An input in which a buffer of any usual size ends in the middle of `token`, a word of two bytes
+/// in the text of `probe`.
+///
+/// The fillers stand between the copies of the probe. Their lengths must have no common factor, so
+/// that they can fill any gap. The first is used wherever it can be.
+pub(crate) fn across_buffer_ends<P: Puzzle>(
+    probe: &P::Scenario,
+    token: &str,
+    fillers: [P::Scenario; 2],
+) -> Vec<P::Scenario> {
+    let text = P::judge_text(probe);
+    let before_end = memchr::memmem::find(&text, token.as_bytes()).expect("a tested probe") + 1;
+    let [usual, other] = fillers.each_ref().map(|filler| P::judge_text(filler).len());
+    let mut scenarios = Vec::new();
+    let mut length = 0;
+    for size in BUFFER_SIZES {
+        let mut gap = size - before_end - length;
+        while !gap.is_multiple_of(usual) {
+            scenarios.push(fillers[1].clone());
+            gap -= other;
+        }
+        scenarios.extend(std::iter::repeat_n(fillers[0].clone(), gap / usual));
+        scenarios.push(probe.clone());
+        length = size - before_end + text.len();
+    }
+    // A misread that swallows the next scenario needs one to swallow.
+    scenarios.push(probe.clone());
+    scenarios
 }
 
 /// A long input for counters and stamps that wrap after about `period` scenarios.

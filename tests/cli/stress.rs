@@ -385,3 +385,22 @@ fn timing_a_scenario_many_times_over_raises_no_limit() {
         "throughway stress traffic --slowest --seed 1 --duration 1s --time-limit 15s -- sh loops";
     scratch.run(script).exits(0).shows("the median takes");
 }
+
+#[test]
+fn the_traps_split_their_token_at_every_usual_size_of_buffer_and_pass_4_mib_of_output() {
+    let scratch = Scratch::new();
+    scratch.ok("for puzzle in traffic maze; do throughway suite $puzzle --out-dir $puzzle; done");
+    let splits =
+        [("traffic/split-count", "10"), ("maze/split-dimensions", "10"), ("maze/split-end", "-1")];
+    for (name, token) in splits {
+        let text = scratch.read(&format!("{name}.in"));
+        for power in 12..=20 {
+            assert_eq!(text[(1 << power) - 2..][..4], format!("\n{token}\n"), "{name}, {power}");
+        }
+    }
+    for puzzle in ["traffic", "maze"] {
+        assert!(scratch.read(&format!("{puzzle}/long-output.ans")).len() > 4 << 20);
+    }
+    let answers = scratch.ok("throughway solve traffic/truck-and-car.in | sed 's/#[0-9]*//'");
+    assert!(answers.lines().collect::<Vec<_>>().chunks(2).all(|pair| pair[0] != pair[1]));
+}

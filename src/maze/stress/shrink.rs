@@ -5,6 +5,7 @@
 //! follow each other in the walk lie near each other in the maze.
 
 use std::collections::VecDeque;
+use std::iter::successors;
 use std::ops::Range;
 
 use ahash::AHashMap;
@@ -17,6 +18,11 @@ use crate::puzzle::halving_ranges;
 pub(crate) enum Edit {
     /// Moves the start or the end forward by `paths` paths of its walk, and deletes those paths.
     Advance {
+        end: usize,
+        paths: usize,
+    },
+    /// Deletes this many of the paths that come last in the walk from the start or the end.
+    Trim {
         end: usize,
         paths: usize,
     },
@@ -45,42 +51,66 @@ type Step = (usize, Point);
 /// Lists the paths that an end reaches, breadth first, and then those of each other component. Also returns how many
 /// the end reaches.
 fn walk(maze: &Maze, end: usize) -> (Vec<Step>, usize) {
-    let mut touching = AHashMap::<Point, Vec<usize>>::new();
-    for (index, path) in maze.paths.iter().enumerate() {
-        path.iter().for_each(|&point| touching.entry(point).or_default().push(index));
+    // The ends of the paths are numbered, so that `end ^ 1` is the other end of a path. Those at
+    // one point form a linked list, which is taken out when the point is reached.
+    let ends = maze.paths.as_flattened();
+    let mut first_end = AHashMap::with_capacity(maze.paths.len());
+    let mut next_end = vec![None; ends.len()];
+    for (index, &point) in ends.iter().enumerate().rev() {
+        next_end[index] = first_end.insert(point, index);
     }
-    let (mut steps, mut is_walked, mut reached) = (Vec::new(), vec![false; maze.paths.len()], None);
-    for root in
-        std::iter::once([maze.start, maze.end][end]).chain(maze.paths.iter().map(|path| path[0]))
-    {
-        let mut queue = VecDeque::from([root]);
+    let mut steps = Vec::with_capacity(maze.paths.len());
+    let mut is_walked = vec![false; maze.paths.len()];
+    let mut queue = VecDeque::new();
+    let mut walk_from = |root: Point| {
+        queue.push_back(root);
         while let Some(point) = queue.pop_front() {
-            for index in touching.remove(&point).unwrap_or_default() {
-                if !std::mem::replace(&mut is_walked[index], true) {
-                    steps.push((index, point));
-                    queue.extend(maze.paths[index]);
+            for index in successors(first_end.remove(&point), |&index| next_end[index]) {
+                if !std::mem::replace(&mut is_walked[index / 2], true) {
+                    steps.push((index / 2, point));
+                    queue.push_back(ends[index ^ 1]);
                 }
             }
         }
-        reached.get_or_insert(steps.len());
+        steps.len()
+    };
+    let reached = walk_from([maze.start, maze.end][end]);
+    for path in &maze.paths {
+        walk_from(path[0]);
     }
-    (steps, reached.unwrap_or(0))
+    (steps, reached)
+}
+
+/// The edits that delete many paths, the largest first.
+fn cuts(maze: &Maze) -> Vec<Edit> {
+    let count = maze.paths.len();
+    let mut cuts = Vec::new();
+    for end in [0, 1] {
+        let reached = walk(maze, end).1;
+        // These leave only what the end reaches, nothing of that, or its farthest path.
+        cuts.push(Edit::Trim { end, paths: count - reached });
+        cuts.push(Edit::Advance { end, paths: reached });
+        cuts.push(Edit::Advance { end, paths: reached.saturating_sub(1) });
+    }
+    // Every power of two, from the largest down, finds the longest cut as a binary search would.
+    for paths in (0..=count.max(1).ilog2()).rev().map(|power| 1 << power) {
+        for end in [0, 1] {
+            cuts.push(Edit::Trim { end, paths });
+            cuts.push(Edit::Advance { end, paths });
+        }
+    }
+    cuts
 }
 
 pub(super) fn edits(maze: &Maze) -> Vec<Edit> {
-    // Trying every power of two, from the largest down, finds the longest advance as a binary search would.
-    let advances = [0, 1].into_iter().flat_map(|end| {
-        let counts =
-            std::iter::once(walk(maze, end).1).chain((0..19).rev().map(|power| 1 << power));
-        counts.map(move |paths| Edit::Advance { end, paths })
-    });
     let is_worth_trying = |path: usize, end: usize, point: usize| {
         maze.paths.len() <= FEW_PATHS || maze.paths[path][1 - point] == [maze.start, maze.end][end]
     };
     let moves = (0..4 * maze.paths.len()).map(|index| (index / 4, index / 2 % 2, index % 2));
     let moves = moves.filter(|&(path, end, point)| is_worth_trying(path, end, point));
     let axes = (0..maze.dimensions).rev();
-    advances
+    cuts(maze)
+        .into_iter()
         .chain(halving_ranges(maze.paths.len()).take(MAX_REMOVALS).map(Edit::RemovePaths))
         .chain(moves.map(|(path, end, point)| Edit::MoveEnd { path, end, point }))
         .chain(axes.clone().map(Edit::RemoveAxis))
@@ -93,10 +123,19 @@ pub(super) fn apply(maze: &Maze, edit: &Edit) -> Option<Maze> {
     let dimensions = maze.dimensions;
     match *edit {
         Edit::Advance { end, paths } => {
-            (1..maze.paths.len()).contains(&paths).then_some(())?;
+            if paths == 0 || paths >= maze.paths.len() {
+                return None;
+            }
             let (steps, _) = walk(&maze, end);
             *[&mut maze.start, &mut maze.end][end] = steps[paths].1;
             remove(&mut maze, &steps[..paths]);
+        }
+        Edit::Trim { end, paths } => {
+            if paths == 0 || paths > maze.paths.len() {
+                return None;
+            }
+            let (steps, _) = walk(&maze, end);
+            remove(&mut maze, &steps[steps.len() - paths..]);
         }
         Edit::RemovePaths(ref range) => {
             let (steps, _) = walk(&maze, 0);

@@ -6,7 +6,7 @@ use crate::maze::generate::{colliding_points, scramble, winding_point};
 use crate::maze::model::Maze;
 use crate::maze::point::{MAX_DIMENSIONS, Point};
 use crate::maze::puzzle::Mazes;
-use crate::puzzle::{Profile, Rng, Size, Trap, samples, wrapping_input};
+use crate::puzzle::{Profile, Rng, Size, Trap, across_buffer_ends, samples, wrapping_input};
 
 /// A corridor that starts at this place on the winding line, with its paths listed in order.
 fn corridor(dimensions: usize, first: u64, length: u64) -> Maze {
@@ -67,6 +67,7 @@ pub(crate) fn all() -> Vec<Trap<Maze>> {
     let mut traps = rule_traps();
     traps.extend(state_traps());
     traps.extend(capacity_traps());
+    traps.extend(stream_traps());
     traps
 }
 
@@ -194,11 +195,12 @@ fn joined_by_halves(depth: u32) -> Maze {
 /// A maze of this many points. Paths that lead nowhere come first, so the points of the corridor meet a full table.
 fn nearly_full(points: u64) -> Maze {
     let length = (points - 1).min(30_001);
-    let axes: Vec<_> = (0..6).collect();
+    let dimensions = if points > 1_000_000 { 7 } else { 6 };
+    let axes: Vec<_> = (0..dimensions).collect();
     let loose = (length + 1..points - 1)
         .step_by(2)
         .map(|place| [place, place + 1].map(|it| winding_point(&axes, it)));
-    edited(scrambled(corridor(6, 0, length)), |it| _ = it.paths.splice(..0, loose))
+    edited(scrambled(corridor(dimensions, 0, length)), |it| _ = it.paths.splice(..0, loose))
 }
 
 /// Bugs that carry something from one scenario into a later one.
@@ -323,6 +325,45 @@ fn capacity_traps() -> Vec<Trap<Maze>> {
             [nearly_full(499_000)],
         ),
         Trap::new("300000-paths", "a limit on the depth of recursion", [corridor(6, 0, 300_000)]),
+        Trap::new(
+            "1040000-points",
+            "a hash table of about a million places, or a probe that runs off its end",
+            [nearly_full(1_040_000)],
+        ),
+    ]
+}
+
+/// Bugs of programs that do their own buffering, or that use threads.
+fn stream_traps() -> Vec<Trap<Maze>> {
+    let joined = corridor(1, 0, 1);
+    let parted = with_gap(&corridor(1, 0, 2));
+    let split = |probe: Maze, token| {
+        across_buffer_ends::<Mazes>(&probe, token, [corridor(3, 0, 8), joined.clone()])
+    };
+    let long = scrambled(corridor(5, 0, 30_000));
+    let quick = [joined.clone(), parted.clone(), joined.clone()].into_iter().cycle().take(4_000);
+    vec![
+        Trap::new(
+            "slow-ones-first",
+            "threads that deliver their answers out of order",
+            [with_gap(&long), long].into_iter().chain(quick),
+        ),
+        Trap::new(
+            "split-dimensions",
+            "a reader that splits `10` at the end of its buffer",
+            // Read as one dimension, its start would be its end.
+            split(with_gap(&corridor(10, 0, 2)), "10"),
+        ),
+        Trap::new(
+            "split-end",
+            "a reader that splits `-1` at the end of its buffer",
+            split(corridor(2, 0, 2), "-1"),
+        ),
+        Trap::new(
+            "long-output",
+            "an output buffer of 4 MiB",
+            std::iter::repeat_n(parted, 135_000).chain([joined]),
+        ),
     ]
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use ahash::AHashMap;
 
-use crate::puzzle::{Profile, Size, Trap, samples, wrapping_input};
+use crate::puzzle::{Profile, Size, Trap, across_buffer_ends, samples, wrapping_input};
 use crate::traffic::board::Position;
 use crate::traffic::formats::one_line::known_board;
 use crate::traffic::generate::profiles::DEEP_BOARDS;
@@ -70,6 +70,7 @@ pub(crate) fn all() -> Vec<Trap<Scenario>> {
     let mut traps = rule_traps();
     traps.extend(state_traps());
     traps.extend(capacity_traps());
+    traps.extend(stream_traps());
     traps
 }
 
@@ -233,6 +234,23 @@ const NARROW_SOLUTIONS: [&str; 16] = [
     "IoooooIoGGGCoAAEoCHHBEoCooBFJJDDoFoo",
 ];
 
+/// For each row and each column, two boards with different answers. They differ only in the order
+/// of a car and a truck that touch in that lane.
+const TRUCK_AND_CAR: [[&str; 2]; 12] = [
+    ["oBBCCCGGGFoIAAoFoIooEooIHoEoDDHoEooo", "oCCCBBGGGFoIAAoFoIooEooIHoEoDDHoEooo"],
+    ["oGGoooBBCCCooooEooAAoEooooHHoFoDDDoF", "oGGoooCCCBBooooEooAAoEooooHHoFoDDDoF"],
+    ["ooGGoooFFFoooBBCCCAAHEooooHEoooooDDD", "ooGGoooFFFoooCCCBBAAHEooooHEoooooDDD"],
+    ["HoDDoFHoEoGFAAEoGooBBCCCoooooooooooo", "HoDDoFHoEoGFAAEoGooCCCBBoooooooooooo"],
+    ["oooooooooHHHAAGDooooGDooBBCCCoFFFEEo", "oooooooooHHHAAGDooooGDooCCCBBoFFFEEo"],
+    ["oHHoooGGGoooDooFFFDAAEooDooEoooBBCCC", "oHHoooGGGoooDooFFFDAAEooDooEoooCCCBB"],
+    ["oooJJJBoGGDoBoAADHCEEoDHCoFooHCoFoII", "oooJJJCoGGDoCoAADHCEEoDHBoFooHBoFoII"],
+    ["oBoGHHoBoGoEoCFFoEoCAAoEoCooooooDDoo", "oCoGHHoCoGoEoCFFoEoBAAoEoBooooooDDoo"],
+    ["ooBoooooBoooAACoooooCoooooCooooooooo", "ooCoooooCoooAACoooooBoooooBooooooooo"],
+    ["oooBoooooBooAAoCoooooCoooooCoooooooo", "oooCoooooCooAAoCoooooBoooooBoooooooo"],
+    ["ooooBoooooBoAAooCoooooCoooooCooooooo", "ooooCoooooCoAAooCoooooBoooooBooooooo"],
+    ["oooooBoooooBAAoooCoooooCoooooCoooooo", "oooooCoooooCAAoooCoooooBoooooBoooooo"],
+];
+
 /// Bugs that carry something from one scenario into a later one.
 fn state_traps() -> Vec<Trap<Scenario>> {
     let small = board("...... ....B. AA..B. ...... ...... ......");
@@ -259,6 +277,11 @@ fn state_traps() -> Vec<Trap<Scenario>> {
             "reordered",
             "a cache across scenarios whose key forgets the order of the rows or the columns",
             super::trap_search::reordered(),
+        ),
+        trap(
+            "truck-and-car",
+            "a cache across scenarios whose key forgets which vehicle of a lane is the truck",
+            TRUCK_AND_CAR.into_iter().flatten().map(board),
         ),
         trap(
             "repeated-board",
@@ -468,6 +491,37 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
             "16-bit-counter",
             "a counter or a stamp of 16 bits",
             wrapping_input(1 << 16, &pairs, &filler),
+        ),
+    ]
+}
+
+/// Bugs of programs that do their own buffering, or that use threads.
+fn stream_traps() -> Vec<Trap<Scenario>> {
+    let free = board("...... ...... AA.... ...... ...... ......");
+    let blocked = board("...... ..B... AAB... ...... ...... ......");
+    let trapped = board("...... ...... AABBB. ...... ...... ......");
+    let walled_in = board("..B... ..B... AAB... ..C... ..C... ..C...");
+    let ten_free = board("BBCCDD EEFFGG AA.... HHIIJJ ...... ......");
+    let ten_blocked = board("BBCCDD EEFFGG AA...J HHII.J ...... ......");
+
+    let fillers = [free, ten_free].map(Scenario::from);
+    let split = across_buffer_ends::<Traffic>(&ten_blocked.into(), "10", fillers);
+    let slow = [CENSUS_RECORDS[1][2], NARROW_SOLUTIONS[0], CENSUS_RECORDS[2][2]].map(board);
+    let quick = [free, blocked, trapped].into_iter().cycle().take(4_000);
+    vec![
+        Trap {
+            time_factor: 4,
+            ..trap(
+                "slow-ones-first",
+                "threads that deliver their answers out of order",
+                slow.into_iter().chain(quick),
+            )
+        },
+        Trap::new("split-count", "a reader that splits `10` at the end of its buffer", split),
+        trap(
+            "long-output",
+            "an output buffer of 4 MiB",
+            std::iter::repeat_n(walled_in, 120_000).chain([free]),
         ),
     ]
 }
