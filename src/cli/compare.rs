@@ -36,7 +36,7 @@ Examples:
   throughway compare mazes.in --cmd ./mine -j 1 --runs 10 --export-markdown race.md
   throughway compare boards.in --reference ./old --cmd ./new --fail-slower 10%
   throughway compare small.in medium.in large.in --cmd ./mine --export-svg scaling.svg
-  throughway compare boards.in --cmd './mine --threads {n}' -L n 1,2,4 --export-svg threads.svg
+  throughway compare boards.in --cmd './mine --threads {t}' -L t 1,2,4 --export-svg threads.svg
   throughway compare boards.in --cmd ./bfs --cmd ./astar --per-depth
   throughway compare boards.in --cmd ./mine --per-scenario --slowest 5
   throughway compare boards.in --cmd ./astar --cmd ./ida --per-scenario --counter nodes --export-svg study.svg

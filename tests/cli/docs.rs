@@ -1,5 +1,7 @@
 //! The manual's examples, and the help that is built in.
 
+use std::path::{Path, PathBuf};
+
 use crate::support::{ROOT, Scratch};
 
 const SUBCOMMANDS: [&str; 14] = [
@@ -19,33 +21,87 @@ const SUBCOMMANDS: [&str; 14] = [
     "man",
 ];
 
-fn visible_lines(text: &str) -> Vec<&str> {
-    text.trim_end().lines().map(str::trim_end).collect()
+fn visible_lines(text: &str) -> Vec<String> {
+    text.trim_end().lines().map(|line| line.trim_end().into()).collect()
 }
 
-/// Each `$ command` of a `console` block must print the lines below it, on either stream.
+/// The lines with a wildcard for whatever depends on the machine's speed: the figures, their units,
+/// the order of the rows, and notes on short times.
+fn without_times(text: &str) -> Vec<String> {
+    let wildcard = |word: &str| {
+        let starts_with_digit =
+            word.trim_start_matches(['(', '+', '-']).starts_with(char::is_numeric);
+        let is_time = starts_with_digit || ["s", "ms", "µs"].contains(&word);
+        if is_time { "*".into() } else { word.to_owned() }
+    };
+    let mut lines: Vec<_> = text
+        .trim_end()
+        .lines()
+        .filter(|line| !line.starts_with("note on "))
+        .map(|line| line.split_whitespace().map(wildcard).collect::<Vec<_>>().join(" "))
+        .collect();
+    lines.sort();
+    lines
+}
+
+fn pages() -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(format!("{ROOT}/docs")).unwrap();
+    let mut pages: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    pages.retain(|path| path.extension().is_some_and(|ending| ending == "md"));
+    pages.extend(["README.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name)));
+    pages
+}
+
+/// Each `$ command` of a `console` block must print the lines below it, on either stream. In a block
+/// that is marked `console timed`, the figures may differ.
 #[test]
 fn console_examples_print_what_they_show() {
-    let pages =
-        std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut examples = 0;
-    for page in pages
-        .filter(|path| path.extension().is_some_and(|it| it == "md"))
-        .chain([format!("{ROOT}/README.md").into()])
-    {
-        let (scratch, text) = (Scratch::new(), std::fs::read_to_string(&page).unwrap());
-        for block in
-            text.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0)
-        {
+    for page in pages() {
+        let scratch = Scratch::new();
+        std::os::unix::fs::symlink(format!("{ROOT}/examples"), scratch.path("examples")).unwrap();
+        for rest in std::fs::read_to_string(&page).unwrap().split("```console").skip(1) {
+            let block = rest.split_once("\n```").unwrap().0;
+            let lines = if block.starts_with(" timed") { without_times } else { visible_lines };
             for example in block.split("\n$ ").skip(1) {
                 let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
                 let printed = scratch.run(&format!("exec 2>&1; {command}")).stdout;
-                assert_eq!(visible_lines(&printed), visible_lines(expected), "{page:?}: {command}");
+                assert_eq!(lines(&printed), lines(expected), "{page:?}: {command}\n{printed}");
                 examples += 1;
             }
         }
     }
     assert!(examples >= 10);
+}
+
+/// The name by which a link reaches a heading.
+fn anchor(heading: &str) -> String {
+    let is_kept = |character: &char| character.is_alphanumeric() || " -_".contains(*character);
+    let kept: String = heading.to_lowercase().chars().filter(is_kept).collect();
+    kept.trim().replace(' ', "-")
+}
+
+#[test]
+fn every_link_of_the_manual_resolves() {
+    let mut links = 0;
+    for page in pages() {
+        for rest in std::fs::read_to_string(&page).unwrap().split("](").skip(1) {
+            let link = rest.split_once(')').unwrap().0;
+            if link.starts_with("https://") {
+                continue;
+            }
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{page:?}: {link}");
+            if !wanted.is_empty() {
+                let text = std::fs::read_to_string(target).unwrap();
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                assert!(headings.any(|heading| anchor(heading) == wanted), "{page:?}: {link}");
+            }
+            links += 1;
+        }
+    }
+    assert!(links >= 30);
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod limits;
 mod long_runs;
 mod misreads;
 mod moves;
+mod optimising;
 mod outputs;
 mod own_inputs;
 mod shards;

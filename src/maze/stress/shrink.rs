@@ -21,7 +21,7 @@ pub(crate) enum Edit {
         end: usize,
         paths: usize,
     },
-    /// Deletes this many of the paths that come last in the walk from the start or the end.
+    /// Of the paths that the start or the end reaches, deletes this many of the farthest.
     Trim {
         end: usize,
         paths: usize,
@@ -81,23 +81,24 @@ fn walk(maze: &Maze, end: usize) -> (Vec<Step>, usize) {
     (steps, reached)
 }
 
-/// The edits that delete many paths, the largest first.
+/// The edits that delete many paths.
 fn cuts(maze: &Maze) -> Vec<Edit> {
-    let count = maze.paths.len();
+    // Every power of two, from the largest down, finds the longest cut as a binary search would.
+    // They are the same for every maze, so that a cut keeps its place in the list.
+    let powers = || (0..26).rev().map(|power| 1 << power);
     let mut cuts = Vec::new();
     for end in [0, 1] {
         let reached = walk(maze, end).1;
-        // These leave only what the end reaches, nothing of that, or its farthest path.
-        cuts.push(Edit::Trim { end, paths: count - reached });
+        if end == 0 {
+            cuts.push(Edit::RemovePaths(reached..maze.paths.len()));
+        }
         cuts.push(Edit::Advance { end, paths: reached });
+        cuts.extend(powers().map(|paths| Edit::Trim { end, paths }));
+        // Once nothing more can be trimmed, the farthest path is one that the bug needs.
         cuts.push(Edit::Advance { end, paths: reached.saturating_sub(1) });
     }
-    // Every power of two, from the largest down, finds the longest cut as a binary search would.
-    for paths in (0..=count.max(1).ilog2()).rev().map(|power| 1 << power) {
-        for end in [0, 1] {
-            cuts.push(Edit::Trim { end, paths });
-            cuts.push(Edit::Advance { end, paths });
-        }
+    for end in [0, 1] {
+        cuts.extend(powers().map(|paths| Edit::Advance { end, paths }));
     }
     cuts
 }
@@ -131,12 +132,13 @@ pub(super) fn apply(maze: &Maze, edit: &Edit) -> Option<Maze> {
             remove(&mut maze, &steps[..paths]);
         }
         Edit::Trim { end, paths } => {
-            if paths == 0 || paths > maze.paths.len() {
+            if paths > maze.paths.len() {
                 return None;
             }
-            let (steps, _) = walk(&maze, end);
-            remove(&mut maze, &steps[steps.len() - paths..]);
+            let (steps, reached) = walk(&maze, end);
+            remove(&mut maze, &steps[reached.checked_sub(paths)?..reached]);
         }
+        Edit::RemovePaths(ref range) if range.is_empty() => return None,
         Edit::RemovePaths(ref range) => {
             let (steps, _) = walk(&maze, 0);
             remove(&mut maze, &steps[range.clone()]);
