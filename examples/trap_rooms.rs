@@ -5,7 +5,7 @@
 //!
 //! Usage: `cargo run --release --example trap_rooms -- STEPS [BUG]...`. With no BUG it searches for all of them. The
 //! rarest need about a million steps. It finds no room for `memo-lacks-door`,
-//! `gear-on-walked-rail`, or the bugs with `last-gears` in a memo or with `uk` as filler. Those were
+//! the walked rails, or the bugs with `last-gears` in a memo or with `uk` as filler. Those were
 //! built for their bugs, so keep the ones that the file has.
 
 #[allow(dead_code)]

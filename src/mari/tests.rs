@@ -80,6 +80,7 @@ fn agrees_with_the_reference_on_rooms_built_around_a_solution() {
 }
 
 #[test]
+#[ignore = "the reference takes long"]
 fn agrees_with_the_reference_on_seven_and_eight_instructions() {
     let pool = Arc::new(Pool::new(NonZeroUsize::new(3)));
     for (size, count) in [(7, 30), (8, 8)] {

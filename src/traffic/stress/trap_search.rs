@@ -3,6 +3,7 @@
 use ahash::AHashSet;
 
 use crate::puzzle::{Profile, Rng, Size, samples};
+use crate::traffic::formats::one_line::known_board;
 use crate::traffic::puzzle::Traffic;
 use crate::traffic::solve::packed::board::{Packed, SIDE};
 use crate::traffic::vehicle::Vehicle;
@@ -58,9 +59,12 @@ pub(super) fn one_part_apart() -> Vec<Packed> {
     const PARTS: usize = SIDE * SIDE + 10 + (SIDE - 1) + SIDE;
     let mut covered = AHashSet::new();
     let mut boards = Vec::new();
-    let series =
-        samples::<Traffic>(Profile::Edge, &[(Size::Vehicles, 4..=10)]).filter_map(|it| it.packed());
-    for board in series.take(20_000) {
+    let series = samples::<Traffic>(Profile::Edge, &[(Size::Vehicles, 4..=10)])
+        .filter_map(|scenario| scenario.packed());
+    // Two parts are so rare that the series would take thousands of boards to show them.
+    let rare = ["ooAAoGoooCoGHIICJJHooDDDFooEEoFooBBo", "HoFFooHDIIGGHDooCoAAooCJooBBEJooooEo"]
+        .map(|squares| known_board(squares.as_bytes()).with_judge_letters());
+    for board in rare.into_iter().chain(series.take(20_000)) {
         let mut vehicles = board.vehicles();
         vehicles[1..].sort_by_key(|vehicle| vehicle.name);
         let Some(moves) = board.fewest_moves() else { continue };
