@@ -57,7 +57,8 @@ impl Workload {
 
     /// Times `run` on the corpus as a file.
     fn bench_file<T>(&self, bencher: Bencher, run: impl Fn(Input) -> T) {
-        let (text, file) = (self.text(), NamedTempFile::new().unwrap());
+        let text = self.text();
+        let file = NamedTempFile::new().unwrap();
         std::fs::write(&file, &text).unwrap();
         let bencher =
             bencher.counter(BytesCount::of_slice(&text)).counter(ItemsCount::new(self.count));
@@ -88,7 +89,7 @@ fn solving(bencher: Bencher, workload: &Workload) {
     fn count_solvable<S>(bencher: Bencher, scenarios: &[S], is_solvable: impl Fn(&S) -> bool) {
         bencher
             .counter(ItemsCount::new(scenarios.len()))
-            .bench_local(|| scenarios.iter().filter(|it| is_solvable(it)).count());
+            .bench_local(|| scenarios.iter().filter(|scenario| is_solvable(scenario)).count());
     }
     match workload.kind {
         PuzzleKind::Traffic => {
@@ -139,8 +140,8 @@ fn large_boards<const IN_STEPS: bool>(bencher: Bencher, name: &str) {
             100,
         ),
     };
-    let (solver, mut text) =
-        (Solver::new().threads(1).metric(Metric::ALL[usize::from(IN_STEPS)]), Vec::new());
+    let solver = Solver::new().threads(1).metric(Metric::ALL[usize::from(IN_STEPS)]);
+    let mut text = Vec::new();
     Solver::new().generate(&corpus.board_size(side, side), &mut text).unwrap();
     bencher
         .counter(ItemsCount::new(count))

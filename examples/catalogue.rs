@@ -63,7 +63,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     // Every group of one depth and vehicle count gives its next board in turn, and new fleets come first.
-    let (mut ranked, mut fleets) = (Vec::new(), HashSet::new());
+    let mut ranked = Vec::new();
+    let mut fleets = HashSet::new();
     for ((vehicles, _), mut boards) in groups {
         boards.sort_by_key(|board| scrambled(board));
         let (mut fresh, repeats): (Vec<_>, Vec<_>) =
@@ -73,7 +74,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ranked.extend((0..).step_by(step).zip(fresh));
     }
     ranked.sort_unstable();
-    let (mut entries, mut bytes) = (BTreeSet::new(), 0);
+    let mut entries = BTreeSet::new();
+    let mut bytes = 0;
     for entry in ranked.into_iter().filter_map(|(_, board)| catalogue_entry(&board.parse().ok()?)) {
         let length = entry.len();
         if bytes + length > MAX_BYTES {

@@ -46,7 +46,8 @@ fn mutated(
 ) -> Vec<Vehicle> {
     let mut next = vehicles.to_vec();
     for _ in 0..=below(2) {
-        let (index, length) = (below(next.len()), 2 + usize::from(below(5) < 2));
+        let index = below(next.len());
+        let length = 2 + usize::from(below(5) < 2);
         let fresh = Vehicle {
             is_horizontal: below(2) == 0,
             lane: below(6),
@@ -83,7 +84,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             start: 0,
             length: 2 + usize::from(below(8) == 0),
         };
-        let (mut current, mut depth) = (vec![own], 1);
+        let mut current = vec![own];
+        let mut depth = 1;
         for _ in 0..STEPS_A_RUN {
             let next = mutated(&current, most as usize, &mut below);
             let Some(line) = one_line(&next) else { continue };

@@ -33,10 +33,8 @@ fn search(room: &Room, bug: Bug, max_runs: usize) -> Option<Vec<String>> {
 }
 
 fn generated(count: u64, instructions: std::ops::RangeInclusive<usize>) -> Vec<Room> {
-    let (corpus, mut text) = (
-        Corpus::new(PuzzleKind::Mari, 1, count).size(Size::Instructions, instructions),
-        Vec::new(),
-    );
+    let corpus = Corpus::new(PuzzleKind::Mari, 1, count).size(Size::Instructions, instructions);
+    let mut text = Vec::new();
     Solver::new().generate(&corpus, &mut text).expect("options that can be met");
     String::from_utf8_lossy(&text)
         .lines()
@@ -65,7 +63,9 @@ fn changed(room: &Room, below: &mut impl FnMut(usize) -> usize) -> Room {
     let (mut names, mut tiles): (Vec<_>, _) =
         (room[0].split(' ').collect(), room[1..].concat().into_bytes());
     for _ in 0..=below(3) {
-        let (here, there, index) = (below(35), below(35), below(names.len()));
+        let here = below(35);
+        let there = below(35);
+        let index = below(names.len());
         match below(8) {
             0 => {
                 names[index] =
@@ -99,7 +99,9 @@ fn far_travel(steps: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<Room>
         |sets| sets.iter().map(|set| set.steps).sum(),
     ];
     let mut rooms = Vec::new();
-    for (measure, has_x2) in measures.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+    for (measure, has_x2) in
+        measures.into_iter().flat_map(|measure| [(measure, false), (measure, true)])
+    {
         // A bound is tightest in a play that uses every instruction.
         let height = |room: &Room| {
             let search = (room[0].contains("x2") == has_x2 && is_fair(room)).then(|| {
@@ -121,13 +123,13 @@ fn far_travel(steps: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<Room>
         for step in 0..steps {
             let index = step % climbs.len();
             let room = changed(&climbs[index].1, below);
-            if let Some(reached) = height(&room).filter(|&it| it >= climbs[index].0) {
+            if let Some(reached) = height(&room).filter(|&reached| reached >= climbs[index].0) {
                 climbs[index] = (reached, room);
             }
         }
-        climbs.sort_by_key(|it| std::cmp::Reverse(it.0));
+        climbs.sort_by_key(|climb| std::cmp::Reverse(climb.0));
         eprintln!("far-travel: {} and {}", climbs[0].0, climbs[1].0);
-        rooms.extend(climbs.into_iter().take(2).map(|it| it.1));
+        rooms.extend(climbs.into_iter().take(2).map(|climb| climb.1));
     }
     rooms
 }
@@ -162,7 +164,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             {
                 best.retain(|old| old.1 != origin);
                 best.push((score, origin, room.clone()));
-                best.sort_by_key(|it| std::cmp::Reverse(it.0));
+                best.sort_by_key(|find| std::cmp::Reverse(find.0));
                 best.truncate(ROOMS_PER_TRAP);
             }
         }
@@ -175,8 +177,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     for ((_, name, catches), best) in bugs.iter().zip(best) {
         println!("= {name}: {catches}");
-        eprintln!("{name}: scores {:?}", best.iter().map(|it| it.0).collect::<Vec<_>>());
-        best.iter().for_each(|it| println!("{}", it.2.join("\n")));
+        eprintln!("{name}: scores {:?}", best.iter().map(|find| find.0).collect::<Vec<_>>());
+        best.iter().for_each(|find| println!("{}", find.2.join("\n")));
     }
     if wanted.is_empty() || wanted.iter().any(|name| name == "far-travel") {
         println!("= far-travel: a bound on how far a set or a play can go that is too tight");

@@ -34,7 +34,8 @@ impl Read for SilentAfter {
 #[test]
 fn a_run_that_ends_early_drops_the_reader_and_never_waits_for_it() {
     for tail in [3, 30_000] {
-        let (alive, mut text) = (Arc::new(()), boards(20_000));
+        let alive = Arc::new(());
+        let mut text = boards(20_000);
         text.truncate(text.len() - 2);
         text.extend(b"1\njunk\n".iter().chain(&boards(tail)));
         let input = Input::from_reader(
@@ -70,7 +71,8 @@ fn truncating_an_opened_file_does_not_kill_the_host() {
 
 #[test]
 fn typed_answers_are_the_printed_ones_from_outside_and_inside_the_callers_pool() {
-    let (text, mut printed) = (boards(5000), Vec::new());
+    let text = boards(5000);
+    let mut printed = Vec::new();
     Solver::new().solve(Input::from_bytes("in", text.clone()), &mut printed).unwrap();
     let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap());
     let sentences = || {

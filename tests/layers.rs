@@ -47,8 +47,8 @@ fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Modu
         .replace("    ", "");
     let mut found = BTreeSet::new();
     for word in code
-        .split(|it: char| !it.is_alphanumeric() && !"_:{},".contains(it))
-        .filter(|it| it.contains("::"))
+        .split(|character: char| !character.is_alphanumeric() && !"_:{},".contains(character))
+        .filter(|word| word.contains("::"))
     {
         let word = word.trim_start_matches(['{', ',']);
         let (prefix, list) = word.split_once("::{").unwrap_or((word, ""));
@@ -57,7 +57,7 @@ fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Modu
             for (index, part) in prefix
                 .split("::")
                 .chain(item.split("::"))
-                .map(|it| it.trim_matches(['{', '}', ',']))
+                .map(|part| part.trim_matches(['{', '}', ',']))
                 .enumerate()
             {
                 match part {
@@ -149,7 +149,7 @@ fn imports_go_down_the_layers_and_never_in_a_circle() {
     assert!(graph.values().map(BTreeSet::len).sum::<usize>() > 300, "imports were missed");
 
     let layer = |module: &Module| {
-        LAYERS.iter().position(|line| line.split(' ').any(|it| it == module[0])).unwrap()
+        LAYERS.iter().position(|line| line.split(' ').any(|name| name == module[0])).unwrap()
     };
     for (module, used) in &graph {
         used.iter()

@@ -14,7 +14,7 @@ fn a_solver_reports_warnings_and_passed_over_errors() {
     let text = "1\n0 5\n0 5\n-1\n1\n0 x\n-1\n0\n";
     let (sender, received) = std::sync::mpsc::channel();
     let mut output = Vec::new();
-    let solver = solver.on_warning(move |it| sender.send(it).unwrap());
+    let solver = solver.on_warning(move |message| sender.send(message).unwrap());
     let summary = solver.solve(Input::from_reader("in", text.as_bytes()), &mut output).unwrap();
     let said: Vec<_> = received.try_iter().collect();
     assert_eq!(output, b"Maze #1 can be travelled\n");
@@ -22,8 +22,10 @@ fn a_solver_reports_warnings_and_passed_over_errors() {
         (summary.scenarios(), summary.failed(), summary.warnings(), summary.bytes()),
         (1, 1, 1, text.len() as u64)
     );
-    let facts: Vec<_> =
-        said.iter().map(|it| (it.severity(), it.position(), it.scenario())).collect();
+    let facts: Vec<_> = said
+        .iter()
+        .map(|message| (message.severity(), message.position(), message.scenario()))
+        .collect();
     assert_eq!(
         facts,
         [(Severity::Warning, Some((3, 1)), Some(1)), (Severity::Error, Some((6, 3)), Some(2))]

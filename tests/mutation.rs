@@ -39,13 +39,13 @@ fn outcome(solver: &Solver, input: Input) -> (String, Vec<String>) {
     let mut output = Vec::new();
     let ending = solver
         .clone()
-        .on_warning(move |it| sender.send(it.to_string()).unwrap())
+        .on_warning(move |message| sender.send(message.to_string()).unwrap())
         .solve(input, &mut output);
     let mut said: Vec<_> = received.try_iter().collect();
     assert!(!matches!(ending, Err(throughway::Error::Worker(_))), "a panic");
     said.push(ending.map_or_else(
         |error| error.to_string(),
-        |it| format!("{:?}", (it.scenarios(), it.failed(), it.warnings())),
+        |summary| format!("{:?}", (summary.scenarios(), summary.failed(), summary.warnings())),
     ));
     (String::from_utf8(output).unwrap(), said)
 }
@@ -69,8 +69,8 @@ fn damaged(mut text: Vec<u8>, below: &mut impl FnMut(usize) -> usize) -> Vec<u8>
                 .rposition(|&byte| byte == b'\n')
                 .map_or(0, |end| end + 1)
         };
-        let (bytes, lines) =
-            (at..text.len().min(at + below(3)), line_start(at)..line_start(at + below(30)));
+        let bytes = at..text.len().min(at + below(3));
+        let lines = line_start(at)..line_start(at + below(30));
         match below(9) {
             0 => text.truncate(at),
             1 | 2 => drop(text.drain(lines)),
@@ -128,8 +128,9 @@ fn every_chunk_size_and_thread_count_gives_the_serial_result() {
     let solvers = [1, 2, 7].map(|threads| Solver::new().threads(threads));
     for original in [originals(6), large_originals(5)].concat() {
         for _ in 0..rounds(250) {
-            let (text, keep_going, strict) =
-                (damaged(original.clone(), &mut below), below(2) == 0, below(4) == 0);
+            let text = damaged(original.clone(), &mut below);
+            let keep_going = below(2) == 0;
+            let strict = below(4) == 0;
             let cutting = |solver: &Solver, bytes| {
                 with_chunks(solver.clone().keep_going(keep_going), bytes, strict)
             };
@@ -147,7 +148,8 @@ fn every_chunk_size_and_thread_count_gives_the_serial_result() {
                         .collect::<Vec<_>>(),
                 )
             };
-            let (serial, shown) = (whole(), text.escape_ascii());
+            let serial = whole();
+            let shown = text.escape_ascii();
             for (solver, bytes) in solvers.iter().zip([1, 1 + below(2) * below(60), 1 + below(200)])
             {
                 assert_eq!(
@@ -317,7 +319,8 @@ fn from_str_accepts_exactly_the_texts_in_which_the_engine_finds_one_scenario() {
 fn a_mapped_file_gives_what_a_stream_does() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     let mut below = |bound: usize| rng.next_u32() as usize % bound;
-    let (solver, file) = (Solver::new().threads(2), tempfile::NamedTempFile::new().unwrap());
+    let solver = Solver::new().threads(2);
+    let file = tempfile::NamedTempFile::new().unwrap();
     for original in originals(1500) {
         for _ in 0..rounds(20) {
             let text = damaged(original.clone(), &mut below);

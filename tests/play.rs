@@ -29,7 +29,7 @@ fn assert_statuses(text: &str, status: Status, replies: &[&str]) {
     let wrong: Vec<_> = replies
         .iter()
         .map(|reply| (reply, score(&scenario, reply)))
-        .filter(|(_, it)| it.status != status)
+        .filter(|(_, scored)| scored.status != status)
         .collect();
     assert!(wrong.is_empty(), "expected {status:?}: {wrong:#?}");
 }

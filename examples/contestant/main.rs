@@ -9,8 +9,8 @@ mod traffic;
 
 fn main() -> std::io::Result<()> {
     let mut arguments = std::env::args().skip(1);
-    let (puzzle, bug) =
-        (arguments.next().unwrap_or_default(), arguments.next().unwrap_or_default());
+    let puzzle = arguments.next().unwrap_or_default();
+    let bug = arguments.next().unwrap_or_default();
     let input = std::io::read_to_string(std::io::stdin())?;
     match puzzle.as_str() {
         "traffic" => traffic::answer(&input, &bug),

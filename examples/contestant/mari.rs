@@ -65,7 +65,7 @@ pub fn answer(input: &str, bug: &str) {
         print!(
             "{}{}",
             if index > 0 { "\n" } else { "" },
-            search.solutions.first().map_or("No solution.\n", |it| it)
+            search.solutions.first().map_or("No solution.\n", |text| text)
         );
     }
 }
@@ -247,7 +247,8 @@ impl Search {
 
     /// Whether the set wins, or `None` if it is illegal or the robot fails.
     fn run(&self, state: &mut State) -> Option<bool> {
-        let (bug, start) = (self.bug, &self.start);
+        let bug = self.bug;
+        let start = &self.start;
         let must_be_last = |name: &[u8; 2]| {
             name == b"no" && bug != Bug::NopAnywhere || name == b"bk" && bug == Bug::BkOnlyLast
         };
@@ -302,7 +303,8 @@ impl Search {
     }
 
     fn perform(&self, state: &mut State, index: usize) -> Option<()> {
-        let (bug, (name, has_swapped)) = (self.bug, state.set[index]);
+        let bug = self.bug;
+        let (name, has_swapped) = state.set[index];
         match &name {
             b"p1" => self.step(state)?,
             b"p2" if bug == Bug::P2Jumps => {
@@ -356,7 +358,8 @@ impl Search {
     }
 
     fn step(&self, state: &mut State) -> Option<()> {
-        let (bug, mut next) = (self.bug, ahead(state.robot, state.facing)?);
+        let bug = self.bug;
+        let mut next = ahead(state.robot, state.facing)?;
         if bug == Bug::EdgeWraps && state.tiles[next] == b'!' && state.facing % 2 == 1 {
             next = ahead(next, state.facing)?;
         }

@@ -4,10 +4,8 @@
 use std::collections::{HashMap, HashSet};
 
 pub fn answer(input: &str, bug: &str) {
-    let (base, mask) = (
-        if bug == "base-nine" { 9 } else { 10 },
-        if bug == "keys-32-bit" { 0xFFFF_FFFF } else { u64::MAX },
-    );
+    let base = if bug == "base-nine" { 9 } else { 10 };
+    let mask = if bug == "keys-32-bit" { 0xFFFF_FFFF } else { u64::MAX };
     let key = |digits: &[&str]| {
         digits.iter().fold(0, |key, digit| key * base + digit.parse::<u64>().expect("a digit"))
             & mask
@@ -16,7 +14,8 @@ pub fn answer(input: &str, bug: &str) {
         let digits: Vec<&str> = line.split(' ').collect();
         (key(&digits[..digits.len() / 2]), key(&digits[digits.len() / 2..]))
     };
-    let (mut lines, mut number) = (input.lines(), 0);
+    let mut lines = input.lines();
+    let mut number = 0;
     let mut neighbours: HashMap<u64, Vec<u64>> = HashMap::new();
     while lines.next().is_some_and(|dimensions| dimensions != "0") {
         let (start, end) = pair(lines.next().expect("the two ends"));
@@ -29,7 +28,8 @@ pub fn answer(input: &str, bug: &str) {
             assert!(bug != "hundred-points" || neighbours.len() <= 100, "index out of bounds");
             assert!(bug != "10000-points" || neighbours.len() <= 10_000, "index out of bounds");
         }
-        let (mut reached, mut pending) = (HashSet::new(), vec![(start, 0)]);
+        let mut reached = HashSet::new();
+        let mut pending = vec![(start, 0)];
         if bug != "start-is-end" {
             reached.insert(start);
         }

@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         );
         let (sender, received) = std::sync::mpsc::channel();
         let mut output = Vec::new();
-        let solver = solver.on_warning(move |it| sender.send(it.to_string()).unwrap());
+        let solver = solver.on_warning(move |message| sender.send(message.to_string()).unwrap());
         let ending = solver.solve(Input::from_bytes("in", text), &mut output);
         let said: Vec<_> = received.try_iter().collect();
         assert!(!matches!(ending, Err(Error::Worker(_))));

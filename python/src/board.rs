@@ -68,9 +68,10 @@ impl Board {
         let vehicles =
             vehicles.into_iter().map(vehicle).collect::<Result<Vec<_>, _>>().map_err(error)?;
         let exit = match exit {
-            Some((side, lane)) => {
-                Exit { side: convert::named(&side, Side::ALL.map(|it| (it.name(), it)))?, lane }
-            }
+            Some((side, lane)) => Exit {
+                side: convert::named(&side, Side::ALL.map(|side| (side.name(), side)))?,
+                lane,
+            },
             None => vehicles
                 .first()
                 .map_or(Exit { side: Side::East, lane: 0 }, |&own| Exit::ahead_of(own)),
@@ -103,8 +104,17 @@ impl Board {
     /// The own car, then the others.
     #[getter]
     fn vehicles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let record = |it: &Vehicle| {
-            VEHICLE.of(py, (it.name(), it.row(), it.column(), it.length(), it.is_horizontal()))
+        let record = |vehicle: &Vehicle| {
+            VEHICLE.of(
+                py,
+                (
+                    vehicle.name(),
+                    vehicle.row(),
+                    vehicle.column(),
+                    vehicle.length(),
+                    vehicle.is_horizontal(),
+                ),
+            )
         };
         PyTuple::new(py, self.0.vehicles().iter().map(record).collect::<PyResult<Vec<_>>>()?)
     }

@@ -168,7 +168,7 @@ pub fn credit(
     optimum: Option<u32>,
     distance_left: Option<u32>,
 ) -> PyResult<f64> {
-    Ok(named(status, Status::ALL.iter().map(|&it| (it.name(), it)))?.credit(
+    Ok(named(status, Status::ALL.iter().map(|&status| (status.name(), status)))?.credit(
         cost,
         optimum,
         distance_left,
@@ -203,18 +203,20 @@ pub fn named<T: Copy>(
     name: &str,
     all: impl IntoIterator<Item = (&'static str, T)> + Clone,
 ) -> PyResult<T> {
-    all.clone().into_iter().find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| {
-        let names: Vec<_> = all.into_iter().map(|it| it.0).collect();
-        PyValueError::new_err(format!("found {name:?}; expected one of {}", names.join(", ")))
-    })
+    all.clone().into_iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or_else(
+        || {
+            let names: Vec<_> = all.into_iter().map(|choice| choice.0).collect();
+            PyValueError::new_err(format!("found {name:?}; expected one of {}", names.join(", ")))
+        },
+    )
 }
 
 pub fn metric(name: &str) -> PyResult<Metric> {
-    named(name, Metric::ALL.iter().map(|&it| (it.name(), it)))
+    named(name, Metric::ALL.iter().map(|&metric| (metric.name(), metric)))
 }
 
 pub fn format(name: &str) -> PyResult<Format> {
-    named(name, Format::ALL.iter().map(|&it| (it.name(), it)))
+    named(name, Format::ALL.iter().map(|&format| (format.name(), format)))
 }
 
 pub fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
@@ -222,7 +224,9 @@ pub fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
         (seconds > 0.0).then(|| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
     };
     seconds
-        .map(|it| valid(it).ok_or_else(|| PyValueError::new_err("time_limit must be above 0")))
+        .map(|seconds| {
+            valid(seconds).ok_or_else(|| PyValueError::new_err("time_limit must be above 0"))
+        })
         .transpose()
 }
 

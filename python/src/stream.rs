@@ -53,7 +53,7 @@ impl Stream {
         let warnings = sender.clone();
         let solver = solver
             .cancelled_by(&cancel)
-            .on_warning(move |it| _ = send(&warnings, Item::Warning(it.into())));
+            .on_warning(move |warning| _ = send(&warnings, Item::Warning(warning.into())));
         std::thread::Builder::new().spawn(move || {
             let panicked =
                 |_| Err(Error::Worker("a worker panicked, which is a bug in throughway".into()));
@@ -162,14 +162,14 @@ pub fn read_file(
     let input = py.detach(|| Input::open(path)).map_err(error)?;
     Stream::start(solver, 1, move |solver, sender| {
         let item = |result: Result<Answer, Undecided>| {
-            result.map_or_else(|it| Item::Undecided(it.into()), Item::Answer)
+            result.map_or_else(|bounds| Item::Undecided(bounds.into()), Item::Answer)
         };
         match solving {
             Some(Solving { keep_going: true, .. }) => {
-                solver.for_each_result(input, |_, it| send(sender, item(it)))
+                solver.for_each_result(input, |_, result| send(sender, item(result)))
             }
-            Some(_) => solver.for_each(input, |_, it| send(sender, Item::Answer(it))),
-            None => solver.read(input, |_, it| send(sender, Item::Scenario(it.into()))),
+            Some(_) => solver.for_each(input, |_, answer| send(sender, Item::Answer(answer))),
+            None => solver.read(input, |_, scenario| send(sender, Item::Scenario(scenario.into()))),
         }
         .map(drop)
     })
@@ -200,8 +200,8 @@ struct Parser<'a>(Solver, &'a Sender<Item>);
 
 impl Write for Parser<'_> {
     fn write(&mut self, text: &[u8]) -> io::Result<usize> {
-        let read = self.0.read(Input::from_bytes("<corpus>", text), |_, it| {
-            send(self.1, Item::Scenario(it.into()))
+        let read = self.0.read(Input::from_bytes("<corpus>", text), |_, scenario| {
+            send(self.1, Item::Scenario(scenario.into()))
         });
         read.map(|_| text.len()).map_err(io::Error::other)
     }
@@ -213,8 +213,9 @@ impl Write for Parser<'_> {
 
 #[pyfunction]
 pub fn generate(options: CorpusOptions<'_>) -> PyResult<Stream> {
-    let puzzle = named(&options.puzzle, PuzzleKind::ALL.iter().map(|&it| (it.name(), it)))?;
-    let profile = named(&options.profile, Profile::ALL.iter().map(|&it| (it.name(), it)))?;
+    let puzzle = named(&options.puzzle, PuzzleKind::ALL.iter().map(|&kind| (kind.name(), kind)))?;
+    let profile =
+        named(&options.profile, Profile::ALL.iter().map(|&profile| (profile.name(), profile)))?;
     let mut corpus = Corpus::new(puzzle, options.seed, options.count)
         .profile(profile)
         .distinct(options.distinct);
@@ -227,8 +228,8 @@ pub fn generate(options: CorpusOptions<'_>) -> PyResult<Stream> {
         corpus = corpus.own_row(row);
     }
     for (name, low, high) in options.ranges {
-        corpus =
-            corpus.size(named(&name, Size::ALL.iter().map(|&it| (it.name(), it)))?, low..=high);
+        corpus = corpus
+            .size(named(&name, Size::ALL.iter().map(|&size| (size.name(), size)))?, low..=high);
     }
     if let Some((index, count)) = options.shard {
         corpus = corpus.shard(index, count).map_err(error)?;

@@ -39,7 +39,8 @@ pub fn interruptibly<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&Cancel) -> T + Send,
 ) -> PyResult<T> {
-    let (cancel, (deliver, result)) = (&Cancel::new(), bounded(1));
+    let cancel = &Cancel::new();
+    let (deliver, result) = bounded(1);
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new()
             .spawn_scoped(scope, move || deliver.send(work(cancel)).is_ok())?;

@@ -235,8 +235,8 @@ impl Detected {
 
     fn skip_heading<P: Registered>(mut self, settings: &Settings) -> (Started, P::Layout) {
         let sample = Sample::of(Lines::new(visible(&self.source)).non_blank());
-        let ((heading, layout), mut warnings) =
-            (sample.split::<P>(P::options(&self.options)), Warnings::default());
+        let (heading, layout) = sample.split::<P>(P::options(&self.options));
+        let mut warnings = Warnings::default();
         let mut warn = |kind, line: &Line, message: &str| {
             warnings.add(kind, || line.diagnostic(Severity::Warning, 0, message.into()));
         };

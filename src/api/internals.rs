@@ -54,7 +54,7 @@ pub struct PackedBoard(Packed);
 /// The boards of a valid text.
 pub fn boards(text: &[u8]) -> Vec<PackedBoard> {
     let scenarios = read_all::<Traffic>(text, &Default::default()).expect("a valid input");
-    scenarios.iter().filter_map(|it| it.packed().map(PackedBoard)).collect()
+    scenarios.iter().filter_map(|scenario| scenario.packed().map(PackedBoard)).collect()
 }
 
 /// How a 6×6 board is searched.

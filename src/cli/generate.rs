@@ -194,12 +194,14 @@ impl Arguments {
             let listing = names_in(path, 1)?;
             let mut names = unbroken_series(&listing, |digits| {
                 Some(self.file_names(digits))
-                    .filter(|all| all.iter().all(|it| listing.binary_search(it).is_ok()))
+                    .filter(|all| all.iter().all(|file| listing.binary_search(file).is_ok()))
             });
             // The index of the first scenario in a file that this run or another of its shards writes.
             let first_index = |name: &String| {
-                let number =
-                    digits_in_name(name)?.parse().ok().filter(|it| (1..=files).contains(it))?;
+                let number = digits_in_name(name)?
+                    .parse()
+                    .ok()
+                    .filter(|number| (1..=files).contains(number))?;
                 self.file_names(&padded(number, files))
                     .contains(name)
                     .then(|| (number - 1) * per_file)
@@ -208,11 +210,11 @@ impl Arguments {
             names.extend(
                 listing
                     .iter()
-                    .filter(|name| first_index(name).is_some_and(|it| indices.contains(&it)))
+                    .filter(|name| first_index(name).is_some_and(|index| indices.contains(&index)))
                     .cloned(),
             );
             return Folder::claim(outputs, path, self.force, &names)
-                .map(|it| Destination::Folder(it.into()));
+                .map(|folder| Destination::Folder(folder.into()));
         }
         if self.to == Some(Format::Csv) {
             check_csv_name(self.board_size(), self.output.as_deref(), &mut false)?;

@@ -36,7 +36,8 @@ impl Man {
 
         let mut command = command.disable_help_subcommand(true);
         command.build();
-        let (main, mut page) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        let main = clap_mangen::Man::new(command.clone());
+        let mut page = Vec::new();
         main.render_title(&mut page)?;
         main.render_name_section(&mut page)?;
         main.render_synopsis_section(&mut page)?;

@@ -91,8 +91,9 @@ impl Room {
         let all = [
             RobotNorth, RobotEast, RobotSouth, RobotWest, Wall, Floor, Exit, Gear, Key, Door, Rail,
         ];
-        let tile =
-            |byte| all[TILES.iter().position(|&it| it == byte).expect("a tile of a legal room")];
+        let tile = |byte| {
+            all[TILES.iter().position(|&known| known == byte).expect("a tile of a legal room")]
+        };
         std::array::from_fn(|row| self.row(row).map(tile))
     }
 }

@@ -31,7 +31,8 @@ pub(super) fn is_row(line: &Line) -> bool {
 pub(super) const TILES: &[u8] = b"0123#.EGkdr";
 const UNKNOWN: u8 = TILES.len() as u8;
 const LAYER: [u8; 256] = {
-    let (mut table, mut layer) = ([UNKNOWN; 256], 0);
+    let mut table = [UNKNOWN; 256];
+    let mut layer = 0;
     while layer < TILES.len() {
         table[TILES[layer].to_ascii_lowercase() as usize] = layer as u8;
         table[TILES[layer].to_ascii_uppercase() as usize] = layer as u8;
@@ -121,7 +122,9 @@ fn split_op(text: &[u8]) -> Option<(Op, &[u8])> {
         (first as usize * 2 + second as usize) % 32
     }
     const BY_SLOT: [([u8; 2], Op); 32] = {
-        let (names, mut table, mut index) = (b"bknop1p2tltrukx2zlzr", [(*b"bk", Op::Bk); 32], 0);
+        let names = b"bknop1p2tltrukx2zlzr";
+        let mut table = [(*b"bk", Op::Bk); 32];
+        let mut index = 0;
         while index < Op::ALL.len() {
             let name = [names[2 * index], names[2 * index + 1]];
             table[slot(name[0], name[1])] = (name, Op::ALL[index]);

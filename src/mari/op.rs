@@ -102,7 +102,8 @@ impl OpSet {
     #[inline]
     pub fn nibbles(self) -> u64 {
         static LISTS: [u64; 1 << Op::ALL.len()] = {
-            let (mut lists, mut set) = ([0; _], 1usize);
+            let mut lists = [0; _];
+            let mut set = 1usize;
             while set < 1 << Op::ALL.len() {
                 lists[set] = lists[set & (set - 1)] << 4 | set.trailing_zeros() as u64;
                 set += 1;

@@ -20,8 +20,10 @@ fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
     room.floor = bits(INSIDE)
         .filter(|_| !rng.percent(wall_percent))
         .fold(0, |all, square| all | 1 << square);
-    let (end, step) = (rng.pick_bit(INSIDE), rng.pick(&[1, 63, 6, 58]));
-    let (door, rail) = (end | end.rotate_left(step), end.rotate_left(2 * step));
+    let end = rng.pick_bit(INSIDE);
+    let step = rng.pick(&[1, 63, 6, 58]);
+    let door = end | end.rotate_left(step);
+    let rail = end.rotate_left(2 * step);
     if rng.percent(50) && (door | rail) & !INSIDE == 0 {
         (room.door, room.rail, room.floor) = (door, rail, room.floor | door | rail);
     }
@@ -169,8 +171,8 @@ fn a_room_in_play_agrees_with_the_reference() {
             let fewest = rests.iter().map(Vec::len).min();
             let mut best: Vec<_> = rests
                 .iter()
-                .filter(|it| Some(it.len()) == fewest)
-                .map(|it| it[0].clone())
+                .filter(|rest| Some(rest.len()) == fewest)
+                .map(|rest| rest[0].clone())
                 .collect();
             best.dedup();
             assert_eq!(game.best_moves(&Limits::NONE).unwrap(), best, "{game:?}");

@@ -42,7 +42,8 @@ impl Generate for Mazes {
         );
         let counts = path_counts(request);
         (0..ATTEMPTS).find_map(|_| {
-            let (dimensions, count) = (rng.within(&all_dimensions), rng.within(&counts));
+            let dimensions = rng.within(&all_dimensions);
+            let count = rng.within(&counts);
             let is_joined = request.solvable.unwrap_or_else(|| rng.percent(50));
             let maze = match request.profile {
                 Profile::Hard => snake(dimensions, count, is_joined, rng),
@@ -104,12 +105,15 @@ fn grow(
     barrier: Option<(usize, u8)>,
     rng: &mut Rng,
 ) -> Vec<Path> {
-    let (mut paths, roots, mut made) = (vec![Path::default(); count], points.len(), 0);
+    let mut paths = vec![Path::default(); count];
+    let roots = points.len();
+    let mut made = 0;
     points.resize(roots + count, Point::default());
     let (barrier_axis, divide) = barrier.unwrap_or((MAX_DIMENSIONS, 0));
     // Every choice is a toss of a coin, so none is a branch. A path that does not fit is overwritten.
     while made < count {
-        let (known, is_latest) = (roots + made, rng.percent(50));
+        let known = roots + made;
+        let is_latest = rng.percent(50);
         let from = points[rng.below_or(!is_latest, known, known - 1)];
         let axis = rng.below(dimensions);
         let digit = from.get(axis).wrapping_add(rng.pick(&[1, u8::MAX]));
@@ -125,9 +129,11 @@ fn grow(
 
 /// Two random growths. Either both ends are on one of them, or a barrier runs between the ends.
 fn forest(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Maze {
-    let (axis, divide) = (rng.below(dimensions), 2 + rng.below(7) as u8);
+    let axis = rng.below(dimensions);
+    let divide = 2 + rng.below(7) as u8;
     let barrier = (!is_joined).then_some((axis, divide));
-    let (mut near, mut far) = (Vec::with_capacity(count + 1), Vec::with_capacity(count / 2 + 1));
+    let mut near = Vec::with_capacity(count + 1);
+    let mut far = Vec::with_capacity(count / 2 + 1);
     near.push(anywhere(dimensions, rng).with(axis, rng.below(divide.into()) as u8));
     far.push(
         anywhere(dimensions, rng).with(axis, divide + rng.below(10 - usize::from(divide)) as u8),
@@ -159,7 +165,8 @@ fn snake(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Maz
     let length = (count as u64 + u64::from(!is_joined)).min(places - 1);
     let first =
         (rng.below(100_000) as u64 * 100_000 + rng.below(100_000) as u64) % (places - length);
-    let (mut here, mut step) = (point(first), 0);
+    let mut here = point(first);
+    let mut step = 0;
     let mut paths: Vec<Path> = (first + 1..first + length + 1)
         .map(|place| {
             // The line runs straight for nine steps in ten.
@@ -187,10 +194,8 @@ fn snake(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Maz
 /// that shorten nothing.
 fn with_route(request: &Request, lengths: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Maze> {
     let length = rng.within(lengths);
-    let (dimensions, counts) = (
-        request.size(Size::Dimensions, 1..=MAX_DIMENSIONS),
-        request.size(Size::Paths, length..=length + 200),
-    );
+    let dimensions = request.size(Size::Dimensions, 1..=MAX_DIMENSIONS);
+    let counts = request.size(Size::Paths, length..=length + 200);
     let dimensions = rng.within(
         &((*dimensions.start()).max(length.max(1).ilog10() as usize + 1)..=*dimensions.end()),
     );
@@ -234,7 +239,7 @@ fn random_walk(dimensions: usize, length: usize, rng: &mut Rng) -> Option<Vec<Po
         points.push(
             (0..8 * dimensions)
                 .filter_map(|_| neighbour(points[last], dimensions, rng))
-                .find(|&it| seen.insert(it))?,
+                .find(|&point| seen.insert(point))?,
         );
     }
     Some(points)
@@ -251,7 +256,8 @@ fn corner(
         let inner = rng.within(range);
         rng.pick(&[*range.start(), *range.end(), inner, inner])
     };
-    let (dimensions, count) = (extreme(all_dimensions), extreme(counts));
+    let dimensions = extreme(all_dimensions);
+    let count = extreme(counts);
     let mut maze = forest(dimensions, count, is_joined, rng);
     let grid_corner = Point::from_coordinates((0..dimensions).map(|_| rng.pick(&[0, 9])));
     match rng.below(6) {
@@ -278,7 +284,8 @@ pub(super) fn colliding_points(dimensions: usize, rng: &mut Rng) -> Path {
     if dimensions == 1 {
         differences[0] = 8;
     } else if dimensions == MAX_DIMENSIONS && rng.percent(70) {
-        let (base, mut rest) = (rng.pick(&[10, 10, 11, 16]), 1i64 << 32);
+        let base = rng.pick(&[10, 10, 11, 16]);
+        let mut rest = 1i64 << 32;
         for difference in &mut differences {
             *difference = if rest % base > 9 { rest % base - base } else { rest % base };
             rest = (rest - *difference) / base;

@@ -47,7 +47,7 @@ impl Point {
         // With a digit in each byte, this is one vector instruction.
         let digits = |point: Self| {
             bytemuck::cast::<_, [u8; 16]>(
-                [point.0, point.0 >> 4].map(|it| it & 0x0F0F_0F0F_0F0F_0F0F),
+                [point.0, point.0 >> 4].map(|digits| digits & 0x0F0F_0F0F_0F0F_0F0F),
             )
         };
         digits(self)

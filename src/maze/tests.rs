@@ -64,7 +64,7 @@ fn flood_and_union_find_agree_with_the_reference() {
 fn assert_is_shortest(maze: &Maze, route: Option<&[Point]>) {
     assert_eq!(
         route.map(<[_]>::len),
-        reference::explore(maze).route.map(|it| it.len()),
+        reference::explore(maze).route.map(|route| route.len()),
         "{maze:?}"
     );
     let Some(route) = route else { return };
@@ -112,7 +112,8 @@ fn solve_in_parts(maze: &mut Maze, pool: &Arc<Pool>) -> bool {
 /// Near its percolation threshold, a random grid has components of every size, with branches and cycles.
 #[test]
 fn the_shared_union_find_agrees_with_the_reference_on_branching_mazes() {
-    let (pool, mut rng) = (Arc::new(Pool::new(std::num::NonZeroUsize::new(4))), Rng::new(7, 0));
+    let pool = Arc::new(Pool::new(std::num::NonZeroUsize::new(4)));
+    let mut rng = Rng::new(7, 0);
     let mut anywhere = || Point::from_coordinates((0..5).map(|_| rng.below(10) as u8));
     for count in [60_000, 80_000, 300_000] {
         let neighbour = |from: Point, axis: usize| from.with(axis, from.get(axis).abs_diff(1));
@@ -158,7 +159,7 @@ fn a_maze_in_play_agrees_with_the_reference() {
     let distance = |maze: &Maze| {
         super::solve::reference::explore(maze).route.map(|route| route.len() as u32 - 1)
     };
-    let wide = |point: &[u8]| point.iter().map(|&it| i64::from(it)).collect::<Vec<_>>();
+    let wide = |point: &[u8]| point.iter().map(|&digit| i64::from(digit)).collect::<Vec<_>>();
     for index in 0..sample_size(150) {
         let rng = &mut Rng::new(13, index);
         let start = super::puzzle::Mazes::nth(&Request::default(), index).unwrap();

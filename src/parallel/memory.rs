@@ -113,7 +113,8 @@ mod tests {
 
     #[test]
     fn searches_take_turns_within_the_cap() {
-        let (cap, in_use) = (MemoryCap::new(100 << 20), AtomicU64::new(0));
+        let cap = MemoryCap::new(100 << 20);
+        let in_use = AtomicU64::new(0);
         let search = || {
             let mut allowance = Allowance::new(&cap);
             assert_eq!(allowance.limit(), 75 << 20);

@@ -52,10 +52,8 @@ impl Picture {
             );
         }
         for (index, panel) in self.panels.iter().enumerate() {
-            let (x, y) = (
-                CELL + index % PANELS_PER_ROW * pitch_x,
-                margin + CELL + index / PANELS_PER_ROW * pitch_y,
-            );
+            let x = CELL + index % PANELS_PER_ROW * pitch_x;
+            let y = margin + CELL + index / PANELS_PER_ROW * pitch_y;
             body.append(draw_panel(panel).set("transform", format!("translate({x} {y})")));
         }
 
@@ -82,7 +80,8 @@ impl Picture {
 }
 
 fn draw_panel(panel: &Panel) -> Group {
-    let (width, height) = (panel.width() * CELL, panel.rows.len() * CELL);
+    let width = panel.width() * CELL;
+    let height = panel.rows.len() * CELL;
     let mut group = Group::new()
         .add(
             Text::new(&panel.caption)
@@ -121,8 +120,11 @@ fn arrow(x: usize, y: usize, degrees: usize, role: Role, scale: f32) -> Polygon 
 }
 
 fn draw_cell(group: &mut Group, panel: &Panel, row: usize, column: usize, cell: Cell) {
-    let (left, top, fill) = (column * CELL, row * CELL, colour(cell.role));
-    let (x, y) = (left + CELL / 2, top + CELL / 2);
+    let left = column * CELL;
+    let top = row * CELL;
+    let fill = colour(cell.role);
+    let x = left + CELL / 2;
+    let y = top + CELL / 2;
     let disc =
         |radius: f32| Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill);
     let label = |x, y: usize| {

@@ -61,10 +61,8 @@ fn push_panels(text: &mut String, first: &Panel, panels: &[Panel]) {
             push_line(text, band, |text, panel| {
                 let _ = write!(text, "{:indent$}", mark(Side::West, row, "<"));
                 for &cell in &panel.rows[row] {
-                    let (style, label) = (
-                        if cell.glyph == ' ' { Style::new() } else { style(cell.role) },
-                        panel.label(cell),
-                    );
+                    let style = if cell.glyph == ' ' { Style::new() } else { style(cell.role) };
+                    let label = panel.label(cell);
                     let _ = write!(
                         text,
                         "{style}{label}{style:#}{}",

@@ -13,7 +13,7 @@ pub(crate) type Name = ArrayString<{ 4 * MAX_NAME }>;
 /// The name with this text, if it has only letters, digits and `_`. Such a name needs no quoting anywhere.
 pub(crate) fn name_from(text: &[u8]) -> Option<Name> {
     let text = str::from_utf8(text).ok()?;
-    let is_plain = text.chars().all(|it| it.is_alphanumeric() || it == '_');
+    let is_plain = text.chars().all(|character| character.is_alphanumeric() || character == '_');
     Name::from(text).ok().filter(|_| is_plain && (1..=MAX_NAME).contains(&text.chars().count()))
 }
 

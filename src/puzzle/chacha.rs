@@ -45,7 +45,8 @@ impl ChaCha8 {
     #[cold]
     #[inline(never)]
     fn refill(&mut self) {
-        let (input, output) = (self.input, &mut self.output);
+        let input = self.input;
+        let output = &mut self.output;
         with_widest_vectors(
             #[inline(always)]
             move || fill(input, output),
@@ -119,7 +120,8 @@ mod tests {
         {
             let mut key = [0; 32];
             key[..8].copy_from_slice(&u64::to_le_bytes(seed));
-            let (mut ours, mut theirs) = (ChaCha8::new(seed, stream), ChaCha8Rng::from_seed(key));
+            let mut ours = ChaCha8::new(seed, stream);
+            let mut theirs = ChaCha8Rng::from_seed(key);
             theirs.set_stream(stream);
             theirs.set_word_pos(16 * u128::from(block));
             ours.input[12] = block;

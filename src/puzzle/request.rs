@@ -159,7 +159,9 @@ impl<O> Request<O> {
 
     pub fn accepts_depth(&self, measure: Size, depth: Option<usize>) -> bool {
         self.accepts(depth.is_some())
-            && self.range(measure).is_none_or(|range| depth.is_some_and(|it| range.contains(&it)))
+            && self
+                .range(measure)
+                .is_none_or(|range| depth.is_some_and(|depth| range.contains(&depth)))
     }
 
     /// The range that was asked for, or else `usual`.

@@ -69,7 +69,7 @@ pub(crate) trait Select: Measure {
     /// Whether a scenario has the sizes that a request asks for. This takes no solving.
     fn has_sizes<O>(request: &Request<O>, scenario: &Self::Scenario) -> bool {
         let fits = |(size, range): &(Size, RangeInclusive<usize>)| {
-            Self::measure(scenario, *size).is_none_or(|it| range.contains(&it))
+            Self::measure(scenario, *size).is_none_or(|value| range.contains(&value))
         };
         request.sizes.iter().all(fits)
     }

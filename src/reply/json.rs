@@ -24,7 +24,7 @@ pub(super) fn as_lines(mut value: Value) -> Option<String> {
     match value {
         Value::Array(moves) if moves.is_empty() => Some("[]".into()),
         Value::Array(moves) if !moves.iter().any(Value::is_number) => {
-            moves.iter().map(|it| Some(on_one_line(it)? + "\n")).collect()
+            moves.iter().map(|step| Some(on_one_line(step)? + "\n")).collect()
         }
         Value::Array(_) | Value::String(_) => on_one_line(&value),
         _ => None,

@@ -17,24 +17,26 @@ pub(super) struct Line<'a> {
 
 /// The words of three letters or more that stand by themselves.
 fn plain_words(text: &str) -> impl Iterator<Item = &str> {
-    let words =
-        text.split_whitespace().map(|word| word.trim_matches(|it: char| it.is_ascii_punctuation()));
-    words.filter(|word| word.len() >= 3 && word.bytes().all(|it| it.is_ascii_alphabetic()))
+    let words = text
+        .split_whitespace()
+        .map(|word| word.trim_matches(|character: char| character.is_ascii_punctuation()));
+    words.filter(|word| word.len() >= 3 && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
 }
 
 /// Whether a line has only the marks of squares, and a `.` or `#` that ends no word.
 pub(super) fn is_row_of_drawing(line: &str) -> bool {
     // A full stop ends a word or an item's number, so only another dot stands for a square.
     let has_square = |word: &str| {
-        let word = word.trim_start_matches(|it: char| it.is_ascii_digit());
+        let word = word.trim_start_matches(|character: char| character.is_ascii_digit());
         let has_inner_mark = word
             .char_indices()
-            .any(|(at, it)| at > 0 && at + 1 < word.len() && matches!(it, '.' | '#'));
+            .any(|(at, character)| at > 0 && at + 1 < word.len() && matches!(character, '.' | '#'));
         has_inner_mark || word.starts_with("..") || word.ends_with("..")
     };
     let has_lone_square = line.split_whitespace().any(|word| word == "." || word == "#");
-    line.chars().all(|it| it.is_alphanumeric() || it.is_whitespace() || ".#|:>^<".contains(it))
-        && (has_lone_square || line.split_whitespace().any(has_square))
+    line.chars().all(|character| {
+        character.is_alphanumeric() || character.is_whitespace() || ".#|:>^<".contains(character)
+    }) && (has_lone_square || line.split_whitespace().any(has_square))
 }
 
 impl<'a> Line<'a> {
@@ -88,8 +90,9 @@ impl<'a> Line<'a> {
             .position(|&token| token == Token::Open('('))
             .map(|at| &self.tokens[..at]);
         let has_remark = before_bracket.is_some_and(|before| {
-            before.iter().any(|it| {
-                matches!(it, Token::Number(_)) || matches!(it, Token::Word(_)) && !it.is_any(LINKS)
+            before.iter().any(|token| {
+                matches!(token, Token::Number(_))
+                    || matches!(token, Token::Word(_)) && !token.is_any(LINKS)
             })
         });
         if has_remark || self.is_row_of_table() || self.is_empty_list() {
@@ -116,7 +119,7 @@ impl<'a> Line<'a> {
         let is_known = |word| notation.knows(word) || Token::Word(word).is_any(ITEM_NAMES);
         let is_sentence =
             self.text.trim_end().trim_end_matches(['*', '_']).ends_with(['.', '!', '?', ':']);
-        let has_number = self.text.contains(|it: char| it.is_ascii_digit());
+        let has_number = self.text.contains(|character: char| character.is_ascii_digit());
         plain_words(self.text).any(|word| !is_known(word))
             && (is_sentence || !has_number || stands_apart)
     }

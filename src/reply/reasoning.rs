@@ -57,7 +57,9 @@ pub fn after_reasoning<'a>(reply: &'a str, end: &str) -> Option<&'a str> {
 }
 
 pub(super) fn starts_with_any_case(text: &str, start: &str) -> bool {
-    text.as_bytes().get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
+    text.as_bytes()
+        .get(..start.len())
+        .is_some_and(|bytes| bytes.eq_ignore_ascii_case(start.as_bytes()))
 }
 
 /// The bracketed word that starts a text, such as `<br>`, `[INST]` or `<|im_end|>`.

@@ -39,7 +39,7 @@ pub(super) fn last_tag(text: &str) -> Option<&str> {
 fn without_language(block: &str) -> &str {
     match block.split_once('\n') {
         Some((first, rest))
-            if first.trim_end().bytes().all(|it| it.is_ascii_alphabetic())
+            if first.trim_end().bytes().all(|byte| byte.is_ascii_alphabetic())
                 && !rest.trim().is_empty()
                 && first.len() > 2 =>
         {

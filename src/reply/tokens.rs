@@ -32,7 +32,7 @@ pub(crate) enum Token<'a> {
 impl Token<'_> {
     /// Whether it is one of these words, in any case.
     pub fn is_any(self, words: &[&str]) -> bool {
-        matches!(self, Self::Word(word) if words.iter().any(|it| it.eq_ignore_ascii_case(word)))
+        matches!(self, Self::Word(word) if words.iter().any(|known| known.eq_ignore_ascii_case(word)))
     }
 
     /// Whether it can only group or part other tokens.
@@ -64,7 +64,7 @@ fn run_length(text: &str, belongs: impl Fn(char) -> bool) -> usize {
 
 /// The token of the LaTeX command that follows a backslash, and the command's length.
 fn command(text: &str) -> (Option<Token<'_>>, usize) {
-    let name = &text[..run_length(text, |it| it.is_ascii_alphabetic())];
+    let name = &text[..run_length(text, |character| character.is_ascii_alphabetic())];
     let token = match (name, text.chars().next()) {
         ("", Some('\\')) => return (Some(Token::Break), 1),
         ("", Some(' ' | ',' | ';' | ':' | '!' | '(' | ')' | '[' | ']' | '{' | '}')) => {
@@ -83,8 +83,9 @@ fn command(text: &str) -> (Option<Token<'_>>, usize) {
 /// The token that a text starts with, unless that is a space or markup, and its length.
 fn first_token(text: &str, first: char) -> (Option<Token<'_>>, usize) {
     if first.is_alphanumeric() {
-        let word =
-            text[..run_length(text, |it| it.is_alphanumeric() || it == '_')].trim_end_matches('_');
+        let word = text
+            [..run_length(text, |character| character.is_alphanumeric() || character == '_')]
+            .trim_end_matches('_');
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
         let token = if is_number {
             Token::Number(word.parse().unwrap_or(i32::MAX))

@@ -57,7 +57,7 @@ impl Monitor {
         for pid in self.system.processes().keys() {
             let group =
                 rustix::process::getpgid(rustix::process::Pid::from_raw(pid.as_u32() as i32));
-            if group.is_ok_and(|it| it.as_raw_pid() as u32 == self.family[0].as_u32())
+            if group.is_ok_and(|leader| leader.as_raw_pid() as u32 == self.family[0].as_u32())
                 && !self.family.contains(pid)
             {
                 self.family.push(*pid);

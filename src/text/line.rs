@@ -137,7 +137,8 @@ impl<'a> Line<'a> {
         is_square: fn(u8) -> bool,
         expected: &str,
     ) -> Result<[u8; WIDTH], Fault> {
-        let (mut row, mut width) = ([0; WIDTH], 0);
+        let mut row = [0; WIDTH];
+        let mut width = 0;
         for (offset, byte) in self.squares() {
             if !is_square(byte) {
                 return Err(self.fault(offset, self.character_at(offset), expected));
@@ -169,7 +170,7 @@ impl<'a> Line<'a> {
         let lead = &self.text[..self.words().next().map_or(0, |word| word.offset)];
         String::from_utf8_lossy(lead)
             .chars()
-            .filter(|it| !matches!(it, '\u{feff}' | '\u{200b}'))
+            .filter(|character| !matches!(character, '\u{feff}' | '\u{200b}'))
             .count()
     }
 

@@ -70,7 +70,10 @@ impl Position {
         let (rows, columns) = size;
         require(rows.max(columns) <= MAX_SIDE, "a board has at most 16x16 squares")?;
         require(!vehicles.is_empty(), "a board needs an own car")?;
-        require(vehicles.iter().all(|it| it.length >= 2), "a vehicle is at least 2 squares long")?;
+        require(
+            vehicles.iter().all(|vehicle| vehicle.length >= 2),
+            "a vehicle is at least 2 squares long",
+        )?;
         require(
             exit.lane < if exit.ends_a_row() { rows } else { columns },
             "the exit must be beside the board",
@@ -86,11 +89,11 @@ impl Position {
         let mut board =
             Self { walls: walls.to_vec(), exit, ..Self::unchecked(size, vehicles.to_vec()) };
         board.walls.sort_unstable();
-        if vehicles.iter().any(|it| it.name.is_empty()) {
+        if vehicles.iter().any(|vehicle| vehicle.name.is_empty()) {
             board.name_in_sequence();
         }
-        let is_new = |(index, it): (usize, &Vehicle)| {
-            board.vehicles[..index].iter().all(|other| other.name != it.name)
+        let is_new = |(index, vehicle): (usize, &Vehicle)| {
+            board.vehicles[..index].iter().all(|other| other.name != vehicle.name)
         };
         require(
             board.vehicles.iter().enumerate().all(is_new),
@@ -218,8 +221,9 @@ impl Position {
         (self.rows, self.columns) = (self.columns, self.rows);
         self.walls.iter_mut().for_each(|wall| *wall = (wall.1, wall.0));
         self.walls.sort_unstable();
-        for it in &mut self.vehicles {
-            (it.row, it.column, it.is_horizontal) = (it.column, it.row, !it.is_horizontal);
+        for vehicle in &mut self.vehicles {
+            (vehicle.row, vehicle.column, vehicle.is_horizontal) =
+                (vehicle.column, vehicle.row, !vehicle.is_horizontal);
         }
         self.exit.side =
             [Side::South, Side::East, Side::North, Side::West][self.exit.side as usize];
@@ -230,8 +234,9 @@ impl Position {
     pub(crate) fn mirrored(mut self) -> Self {
         self.walls.iter_mut().for_each(|wall| wall.0 = self.rows - 1 - wall.0);
         self.walls.sort_unstable();
-        for it in &mut self.vehicles {
-            it.row = self.rows - it.row - if it.is_horizontal { 1 } else { it.length };
+        for vehicle in &mut self.vehicles {
+            vehicle.row =
+                self.rows - vehicle.row - if vehicle.is_horizontal { 1 } else { vehicle.length };
         }
         match self.exit.side {
             Side::North => self.exit.side = Side::South,

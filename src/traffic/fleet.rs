@@ -67,7 +67,10 @@ impl Fleet {
     pub fn of(board: &Position) -> Self {
         let turned = (board.exit.side != Side::East).then(|| board.facing_east());
         let board = turned.as_ref().unwrap_or(board);
-        let vehicles = board.vehicles.iter().map(|it| key(it.is_horizontal, it.lane(), it.length));
+        let vehicles = board
+            .vehicles
+            .iter()
+            .map(|vehicle| key(vehicle.is_horizontal, vehicle.lane(), vehicle.length));
         Self::new(board.size(), board.exit.lane, vehicles.collect(), &board.walls)
     }
 

@@ -31,7 +31,9 @@ impl Measure for Traffic {
         let mut vehicles: Vec<_> = board
             .vehicles
             .iter()
-            .map(|it| [it.row, it.column, it.length, it.is_horizontal.into()])
+            .map(|vehicle| {
+                [vehicle.row, vehicle.column, vehicle.length, vehicle.is_horizontal.into()]
+            })
             .collect();
         vehicles[1..].sort_unstable();
         let header = [board.rows, board.columns, board.exit.lane, vehicles.len()];

@@ -31,7 +31,8 @@ fn board(
         Traffic::generate(&BoardRequest { options, sizes, ..BoardRequest::default() }, rng)?
             .into_board();
     for index in 0..board.vehicles.len() {
-        let (vehicle, grid) = (board.vehicles[index], board.grid());
+        let vehicle = board.vehicles[index];
+        let grid = board.grid();
         let (row, column) = vehicle.square_at(vehicle.position() + vehicle.length);
         let is_free = row < size.0 && column < size.1 && grid[row][column] == Square::Empty;
         board.vehicles[index].length += usize::from(is_free && rng.percent(10));
@@ -42,7 +43,8 @@ fn board(
 pub(super) fn small_boards(count: u64) -> impl Iterator<Item = Position> {
     (0..sample_size(count)).filter_map(|index| {
         let rng = &mut Rng::new(7, index);
-        let (rows, columns) = (rng.within(&(3..=7)), rng.within(&(4..=7)));
+        let rows = rng.within(&(3..=7));
+        let columns = rng.within(&(4..=7));
         let mut sizes =
             vec![(Size::Vehicles, 2..=(rows * columns / 3).min(11)), (Size::Walls, 0..=1)];
         // Few random boards are deep.
@@ -59,7 +61,8 @@ fn solve_by(methods: Methods, board: &Position, metric: Metric) -> Result<Option
 #[test]
 fn each_method_alone_and_all_in_short_turns_agree_with_the_reference() {
     let none = Methods::NONE;
-    let (mut deep, mut trapped) = (0, 0);
+    let mut deep = 0;
+    let mut trapped = 0;
     for (board, &metric) in small_boards(500)
         .flat_map(|board| Metric::ALL.iter().map(move |metric| (board.clone(), metric)))
     {
@@ -116,14 +119,14 @@ fn the_plan_search_agrees_with_the_reference_or_stops_below_it() {
             for result in [plans.remove(0), solve(&board, metric, 1 + index % 20)] {
                 match result {
                     Ok(plan) => assert_eq!(
-                        plan.map(|it| cost(&it, metric)),
+                        plan.map(|moves| cost(&moves, metric)),
                         expected,
                         "{metric:?}\n{board}"
                     ),
                     Err(error) => {
                         let at_least = error.undecided(None).at_least;
                         assert!(
-                            expected.is_none_or(|it| at_least <= it),
+                            expected.is_none_or(|optimum| at_least <= optimum),
                             "{at_least} {metric:?}\n{board}"
                         );
                         stopped += usize::from(expected == Some(at_least));
@@ -190,7 +193,7 @@ fn every_method_and_width_of_node_keeps_a_small_boards_answer_among_many_vehicle
             let is_priced = |axis: &Axis| (*axis == Axis::Horizontal) != (index % 8 < 4);
             for axis in [Axis::Horizontal, Axis::Vertical]
                 .into_iter()
-                .filter(|it| metric == Metric::Moves || is_priced(it))
+                .filter(|axis| metric == Metric::Moves || is_priced(axis))
             {
                 assert_eq!(
                     lane_search_of_all(&board, metric, axis),
@@ -226,7 +229,8 @@ fn a_tight_trapped_board_takes_little_work() {
 #[test]
 fn pairs_prove_most_trapped_boards_and_accuse_no_other() {
     let none = Methods::NONE;
-    let (mut proved, mut missed) = (0, 0);
+    let mut proved = 0;
+    let mut missed = 0;
     for board in (0..sample_size(2000))
         .filter_map(|index| board((6, 7), vec![(Size::Vehicles, 13..=15)], &mut Rng::new(8, index)))
     {
@@ -328,15 +332,16 @@ fn cancelling_stops_all_the_threads_of_a_board() {
 #[test]
 fn annealed_boards_have_their_depth_and_minimal_ones_need_every_piece() {
     for index in 0..sample_size(24) {
-        let (metric, size) =
-            (Metric::ALL[index as usize % 2], [(6, 6), (5, 6), (6, 7)][index as usize % 3]);
+        let metric = Metric::ALL[index as usize % 2];
+        let size = [(6, 6), (5, 6), (6, 7)][index as usize % 3];
         let options = BoardOptions {
             size: Some(size),
             metric,
             is_minimal: index % 4 < 2,
             ..BoardOptions::default()
         };
-        let (depth, walls) = (8 + index as usize % 5, index as usize / 4 % 2);
+        let depth = 8 + index as usize % 5;
+        let walls = index as usize / 4 % 2;
         let sizes = vec![(Size::Moves, depth..=depth), (Size::Walls, walls..=walls)];
         let request =
             BoardRequest { profile: Profile::Hard, options, sizes, ..BoardRequest::default() };
@@ -435,8 +440,8 @@ fn a_board_displays_as_text_that_keeps_its_names() {
         }
         let mut read: Position =
             board.to_string().parse().unwrap_or_else(|error| panic!("{error}\n{board}"));
-        for it in [&mut board, &mut read] {
-            it.vehicles[1..].sort_by_key(|vehicle| vehicle.name);
+        for position in [&mut board, &mut read] {
+            position.vehicles[1..].sort_by_key(|vehicle| vehicle.name);
         }
         assert_eq!(read, board);
     }

@@ -45,7 +45,8 @@ fn a_room_whose_first_line_is_as_wide_as_its_rows_is_no_board() {
 
 #[test]
 fn sizes_may_change_within_a_file() {
-    let (scratch, six) = (Scratch::new(), "....a.\nxx..a.\n......\n......\n......\n......\n");
+    let scratch = Scratch::new();
+    let six = "....a.\nxx..a.\n......\n......\n......\n......\n";
     let three = "Scenario #1 requires 2 moves.\nScenario #2 requires 2 moves.\nScenario #3 requires 2 moves.\n";
     let lines = "ooooBoAAooBooooooooooooooooooooooooo\noooBAAoBoooooooo\nooooBoAAooBooooooooooooooooooooooooo\n";
     for text in [[six, GRID, six].join("\n"), [GRID, six, GRID].join("\n"), lines.into()] {

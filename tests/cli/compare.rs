@@ -160,6 +160,6 @@ fn a_study_has_its_samples_its_machine_and_an_axis_of_its_choice() {
     );
     let result = &json["results"][0];
     let samples: Vec<_> =
-        result["samples"].as_array().unwrap().iter().map(|it| &it["cpu_seconds"]).collect();
+        result["samples"].as_array().unwrap().iter().map(|sample| &sample["cpu_seconds"]).collect();
     assert!(samples.len() == 2 && samples.contains(&&result["cpu_seconds"]["max"]));
 }

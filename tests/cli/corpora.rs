@@ -10,7 +10,7 @@ fn stats(scratch: &Scratch, source: &str) -> Value {
 }
 
 fn depths(stats: &Value) -> Vec<(u64, u64)> {
-    let entry = |it: &Value| (it["value"].as_u64().unwrap(), it["count"].as_u64().unwrap());
+    let entry = |bin: &Value| (bin["value"].as_u64().unwrap(), bin["count"].as_u64().unwrap());
     stats["depth"]["histogram"].as_array().unwrap().iter().map(entry).collect()
 }
 
@@ -28,7 +28,7 @@ fn depths_are_as_ordered_and_scenarios_distinct() {
             stats(&scratch, &format!("throughway gen {arguments} --distinct --count 160 --seed 5"));
         assert_eq!([&stats["distinct"], &stats["solvable"]], [160, 160], "{arguments}");
         assert_eq!(
-            depths(&stats).iter().map(|it| it.0).collect::<Vec<_>>(),
+            depths(&stats).iter().map(|bin| bin.0).collect::<Vec<_>>(),
             (low..=high).collect::<Vec<_>>(),
             "{arguments}"
         );
@@ -110,7 +110,7 @@ fn filter_keeps_what_meets_every_condition() {
         );
     }
     let all = depths(&stats(&scratch, "cat traffic"));
-    let expected: Vec<_> = all.into_iter().filter(|it| (2..=3).contains(&it.0)).collect();
+    let expected: Vec<_> = all.into_iter().filter(|bin| (2..=3).contains(&bin.0)).collect();
     assert_eq!(depths(&stats(&scratch, "throughway filter --moves 2..3 traffic")), expected);
     assert_eq!(stats(&scratch, "throughway filter --unsolvable maze")["solvable"], 0);
     scratch.run("throughway filter --moves 2 maze").exits(2).says("does not apply");

@@ -107,10 +107,8 @@ fn every_link_of_the_manual_resolves() {
 #[test]
 fn every_subcommand_has_examples_completions_and_a_section_of_the_man_page() {
     let scratch = Scratch::new();
-    let (completions, page) = (
-        scratch.ok("throughway completions bash | tee script; bash -n script"),
-        scratch.ok("throughway man"),
-    );
+    let completions = scratch.ok("throughway completions bash | tee script; bash -n script");
+    let page = scratch.ok("throughway man");
     let help = scratch.ok("throughway --help");
     for name in SUBCOMMANDS {
         let about =

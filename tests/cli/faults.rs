@@ -60,7 +60,8 @@ fn a_fault_is_located_and_explained_after_the_answers_before_it() {
     let scratch = Scratch::new();
     for &(puzzle, damaged, line, column, message) in DAMAGED {
         let (text, answers) = sample(puzzle);
-        let (before, count) = (without_terminator(&text), if puzzle == "traffic" { 4 } else { 3 });
+        let before = without_terminator(&text);
+        let count = if puzzle == "traffic" { 4 } else { 3 };
         let input = format!("{before}{}\n{text}", damaged.replace('/', "\n"));
         let place = format!(
             "in:{}:{column}: error: scenario {}: ",

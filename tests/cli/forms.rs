@@ -58,7 +58,8 @@ fn zstd(bytes: &[u8]) -> Vec<u8> {
 fn respelled_text_gives_the_clean_answers_alone_and_deep_in_a_file() {
     let scratch = Scratch::new();
     for puzzle in PUZZLES {
-        let ((clean, answers), (bulk, _)) = (sample(puzzle), scratch.bulk(puzzle));
+        let (clean, answers) = sample(puzzle);
+        let (bulk, _) = scratch.bulk(puzzle);
         let deep = |middle: &str| format!("{bulk}{middle}{clean}");
         scratch.write("deep", deep(without_terminator(&clean)));
         let deep_answers = scratch.ok("throughway solve deep");
@@ -90,7 +91,8 @@ fn encodings_archives_and_padding_are_undone() {
             let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| {
                 text.encode_utf16().flat_map(order).collect::<Vec<_>>()
             };
-            let (bytes, marked) = (text.as_bytes(), format!("\u{feff}{text}"));
+            let bytes = text.as_bytes();
+            let marked = format!("\u{feff}{text}");
             let (front, back) = bytes.split_at(bytes.len() / 2);
             let forms = [
                 marked.as_bytes().to_vec(),
@@ -160,7 +162,8 @@ fn bare_grids_and_one_line_boards_are_read() {
 
 #[test]
 fn every_spelling_of_the_maze_terminator_is_read() {
-    let (scratch, (text, answers)) = (Scratch::new(), sample("maze"));
+    let scratch = Scratch::new();
+    let (text, answers) = sample("maze");
     for spelling in ["?", "?1", "\u{2013}1", "\u{2212}1"] {
         assert_eq!(scratch.solve(text.replace("-1", spelling), "").exits(0).stdout, answers);
     }
@@ -202,8 +205,8 @@ fn the_final_zero_is_remarked_on_and_nothing_after_it_is_answered() {
     let scratch = Scratch::new();
     for puzzle in ["traffic", "maze"] {
         let bulk = scratch.bulk(puzzle).0;
-        let (lines, answers) =
-            (bulk.lines().count(), scratch.solve(format!("{bulk}0\n"), "").stdout);
+        let lines = bulk.lines().count();
+        let answers = scratch.solve(format!("{bulk}0\n"), "").stdout;
         assert!(
             scratch.solve(&bulk, "").exits(0).says(&format!("in:{lines}:")).says("final 0").stdout
                 == answers

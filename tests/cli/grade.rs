@@ -23,12 +23,15 @@ fn a_class_is_graded_and_a_missing_binary_fails_its_own_row_alone() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| it["verdict"].as_str().unwrap())
+        .map(|row| row["verdict"].as_str().unwrap())
         .collect();
     assert_eq!(verdicts, ["AC", "AC", "AC", "WA", "RE", "RE", "RE", "RE"]);
     assert!(scratch.read("grades.csv").contains("\n'=1+1,tests/a.in,RE,"));
     for text in [table, scratch.read("grades.json"), scratch.read("grades.csv")] {
-        assert!(!text.contains(|it: char| it.is_control() && it != '\n'), "{text:?}");
+        assert!(
+            !text.contains(|character: char| character.is_control() && character != '\n'),
+            "{text:?}"
+        );
     }
     scratch.run("throughway grade tests --cmd 'throughway solve'").exits(0);
     scratch.run("mkdir empty; throughway grade empty --cmd true").exits(2).says("no .in file");
@@ -53,7 +56,8 @@ fn programs_get_clean_judge_text_whatever_the_file_is() {
 
 #[test]
 fn a_one_room_program_can_get_a_process_for_each_room() {
-    let (scratch, program) = (Scratch::new(), "--cmd \"sh -c 'head -n 8 | contestant mari'\"");
+    let scratch = Scratch::new();
+    let program = "--cmd \"sh -c 'head -n 8 | contestant mari'\"";
     for command in ["compare --runs 1", "grade"] {
         scratch.run(&format!("throughway {command} data/mari.in {program}")).exits(1).shows("WA");
         scratch

@@ -5,7 +5,8 @@ use crate::support::{Scratch, room, sample};
 #[test]
 fn validate_locates_what_solve_would_forgive() {
     let scratch = Scratch::new();
-    let (traffic, maze) = (sample("traffic").0, sample("maze").0);
+    let traffic = sample("traffic").0;
+    let maze = sample("maze").0;
     for (text, finding) in [
         (
             traffic.replace("ff", "gg"),
@@ -49,7 +50,8 @@ fn validate_locates_what_solve_would_forgive() {
 
 #[test]
 fn check_names_the_first_wrong_scenario_and_forgives_white_space() {
-    let (scratch, answers) = (Scratch::new(), sample("traffic").1);
+    let scratch = Scratch::new();
+    let answers = sample("traffic").1;
     let check = |output: &str| {
         scratch.write("out", output);
         scratch.run("throughway check data/traffic.in out")
@@ -164,7 +166,9 @@ fn a_judge_takes_bytes_as_they_are_and_needs_a_readable_answer() {
 
 #[test]
 fn testlibs_logs_and_single_cases_are_written() {
-    let (scratch, first, second) = (Scratch::new(), "1\n0 0\n-1\n", "1\n0 1\n-1\n0\n");
+    let scratch = Scratch::new();
+    let first = "1\n0 0\n-1\n";
+    let second = "1\n0 1\n-1\n0\n";
     scratch.write("in", format!("{first}{second}"));
     let validate = "throughway validate --testlib < in --testOverviewLogFileName stderr";
     scratch.ok(&format!(

@@ -63,7 +63,8 @@ fn running_out_of_memory_is_an_error_that_keeps_earlier_answers_and_the_old_file
 
 #[test]
 fn an_output_keeps_its_links_and_what_the_shell_wrote() {
-    let (scratch, answers) = (Scratch::new(), sample("maze").1);
+    let scratch = Scratch::new();
+    let answers = sample("maze").1;
     scratch.ok(
         "seq 1000 > out; ln out alias; throughway solve data/maze.in -o out; test out -ef alias",
     );

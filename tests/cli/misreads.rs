@@ -34,7 +34,8 @@ fn six_rows_with_walls_are_read_for_the_car_in_the_middle_row() {
 
 #[test]
 fn after_a_lost_row_no_answer_is_printed_until_a_blank_line() {
-    let (scratch, grid) = (Scratch::new(), rows("...... ...a.. xx.a.. ...... .....b .....b"));
+    let scratch = Scratch::new();
+    let grid = rows("...... ...a.. xx.a.. ...... .....b .....b");
     let text = format!("{grid}{}{}\n{grid}{grid}", &grid[..35], grid.repeat(12));
     let ran = scratch
         .solve(&text, "")
@@ -56,7 +57,8 @@ fn after_a_lost_row_no_answer_is_printed_until_a_blank_line() {
 
 #[test]
 fn blank_lines_inside_grids_are_read() {
-    let (scratch, grid) = (Scratch::new(), rows("...... ...a.. xx.a.. ...b.. ...b.. ......"));
+    let scratch = Scratch::new();
+    let grid = rows("...... ...a.. xx.a.. ...b.. ...b.. ......");
     for (split, count) in [(7, 2), (21, 2), (21, 3), (35, 20)] {
         let text = format!("{}\n{}", &grid[..split], &grid[split..]).repeat(count);
         let expected: Vec<_> = (1..=count).map(|number| (number, 2)).collect();
@@ -98,7 +100,8 @@ fn an_unknown_format_is_named_as_such() {
 
 #[test]
 fn a_zstd_archive_with_the_longest_window_is_read() {
-    let (scratch, mut encoder) = (Scratch::new(), zstd::Encoder::new(Vec::new(), 1).unwrap());
+    let scratch = Scratch::new();
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
     encoder.window_log(31).unwrap();
     std::io::Write::write_all(&mut encoder, scratch.read("data/maze.in").as_bytes()).unwrap();
     assert_eq!(
@@ -132,7 +135,7 @@ fn the_own_car_is_told_by_its_row_its_letters_and_its_file() {
     // The second board alone could be read in two ways, and the third has another own letter.
     let [plain, doubtful, other] =
         ["..........C.AA..C.", "..C.....C...XX.AA.", "............XX...."]
-            .map(|it| format!("{it:.<36}\n"));
+            .map(|start| format!("{start:.<36}\n"));
     assert_eq!(
         scratch.solve(format!("{plain}{doubtful}"), "").exits(0).stdout,
         answers(&[(1, 2), (2, 1)])

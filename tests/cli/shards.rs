@@ -20,7 +20,8 @@ fn assert_parts_make_the_whole(scratch: &Scratch, command: &str, counts: &[usize
 fn solve_is_sharded_byte_for_byte() {
     let scratch = Scratch::new();
     for puzzle in PUZZLES {
-        let (bulk, text) = (scratch.bulk(puzzle).0, sample(puzzle).0);
+        let bulk = scratch.bulk(puzzle).0;
+        let text = sample(puzzle).0;
         assert_parts_make_the_whole(
             &scratch,
             &format!("throughway solve data/{puzzle}.in"),

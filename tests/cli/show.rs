@@ -42,7 +42,8 @@ fn a_boards_moves_are_legal_and_take_the_own_car_off() {
             .flat_map(|row| format!("{row}......").into_bytes())
             .collect::<Vec<_>>();
         for step in moves {
-            let (letter, distance) = (step.as_bytes()[0], step[1..].parse::<isize>().unwrap());
+            let letter = step.as_bytes()[0];
+            let distance = step[1..].parse::<isize>().unwrap();
             for _ in 0..distance.abs() {
                 let squares: Vec<_> = (0..grid.len()).filter(|&at| grid[at] == letter).collect();
                 let stride = (squares[1] - squares[0]) as isize * distance.signum();

@@ -191,7 +191,8 @@ fn reset_signals(command: &mut Command) {
 /// Waits for a child to end. The deadline only turns a hang into a failure.
 #[track_caller]
 pub fn finish(child: Child) -> Output {
-    let ((send, receive), pid) = (std::sync::mpsc::channel(), child.id());
+    let (send, receive) = std::sync::mpsc::channel();
+    let pid = child.id();
     std::thread::spawn(move || send.send(child.wait_with_output().unwrap()));
     receive.recv_timeout(std::time::Duration::from_secs(600)).unwrap_or_else(|_| {
         let _ = Command::new("kill").args(["-KILL", &pid.to_string()]).status();

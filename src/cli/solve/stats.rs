@@ -5,7 +5,8 @@ use std::time::Duration;
 use crate::api::Summary;
 
 pub(super) fn describe(summary: &Summary, elapsed: Duration) -> String {
-    let (seconds, megabytes) = (elapsed.as_secs_f64(), summary.bytes() as f64 / 1e6);
+    let seconds = elapsed.as_secs_f64();
+    let megabytes = summary.bytes() as f64 / 1e6;
     let [cutting, sequencing, writing] =
         [summary.costs.cutting, summary.costs.sequencing, summary.costs.writing]
             .map(|time| 100.0 * time.as_secs_f64() / seconds);

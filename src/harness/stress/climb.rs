@@ -163,7 +163,8 @@ mod tests {
         for step in 0..left {
             let parent = climb.parent(step as f64 / left as f64, rng).unwrap();
             let child = (0..100).find_map(|_| {
-                P::mutated(&parent.scenario, &request, rng).filter(|it| P::has_sizes(&request, it))
+                P::mutated(&parent.scenario, &request, rng)
+                    .filter(|child| P::has_sizes(&request, child))
             });
             if let Some(child) = child {
                 climb.offer(costed(child, parent.family));
@@ -175,7 +176,10 @@ mod tests {
             let solver = Solver::new().on_warning(|finding| panic!("{finding}"));
             solver.open(input).unwrap().validate(None).unwrap();
         }
-        [climb.best[0].cost, random.into_iter().map(|it| costed(it, 0).cost).fold(0.0, f64::max)]
+        [
+            climb.best[0].cost,
+            random.into_iter().map(|scenario| costed(scenario, 0).cost).fold(0.0, f64::max),
+        ]
     }
 
     #[test]

@@ -69,7 +69,8 @@ impl Draft {
 /// Where a run ends, unless it leaves the room or its last instruction is `x2`.
 #[inline(always)]
 fn end_inside(mut program: Program, mut pose: Pose) -> Option<Pose> {
-    let (mut route, mut doublings) = (0, 0);
+    let mut route = 0;
+    let mut doublings = 0;
     while program.0 != 0 {
         let (end, swept) = Motion::of(program.get(0), doublings).from(pose);
         doublings = std::hint::select_unpredictable(program.get(0) == Op::X2, doublings + 1, 0);

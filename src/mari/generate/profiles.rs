@@ -171,7 +171,8 @@ fn draw_instructions(needs: &Requirements, rng: &mut Rng) -> Ops {
 
 fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room> {
     let mut instructions = draw_instructions(needs, rng);
-    let (place, facing) = (rng.below(HEIGHT * WIDTH), rng.below(4) as u8);
+    let place = rng.below(HEIGHT * WIDTH);
+    let facing = rng.below(4) as u8;
     let robot = square(place / WIDTH, place % WIDTH);
     let start = 1 << robot;
     let is_preloaded = instructions.len() > needs.sets.unwrap_or(1)

@@ -107,7 +107,7 @@ impl RoomInPlay {
         Budget::within(limits, |budget| {
             let Some(sets @ 1..) = self.sets_left(budget)? else { return Ok(Vec::new()) };
             let followers = self.followers();
-            let played: Vec<_> = followers.iter().map(|it| &it.played[..]).collect();
+            let played: Vec<_> = followers.iter().map(|follower| &follower.played[..]).collect();
             let go_on_to_win = solver::win_within(&self.room, &played, sets - 1, budget)?;
             let best = followers
                 .iter()

@@ -93,7 +93,8 @@ impl Distances {
 
     /// Fills the table for the empty window, by flooding bitboards.
     pub fn load_without_gears(&mut self, room: &Room, geometry: &Geometry) {
-        let (walkable, (stops, _)) = (walkable(room, geometry), lattice(room));
+        let walkable = walkable(room, geometry);
+        let (stops, _) = lattice(room);
         let mut rows = [[UNREACHABLE; 64]; 2];
         let mut flood = |layer: usize, mut front: u64, mut distance: u8| {
             let mut unseen = walkable[layer] & !front;
@@ -116,7 +117,8 @@ impl Distances {
 
     /// Fills the table for a window, by a breadth-first search backward from the exits that pulls gears.
     pub fn load(&mut self, room: &Room, geometry: &Geometry, window: u64) {
-        let (walkable, (stops, _)) = (walkable(room, geometry), lattice(room));
+        let walkable = walkable(room, geometry);
+        let (stops, _) = lattice(room);
         let max_gears = room.gears.count_ones();
         self.window = window;
         let index_of = |gears: u64| {
@@ -148,8 +150,8 @@ impl Distances {
             for had_key in [has_key, false].into_iter().take(1 + usize::from(may_have_taken_key)) {
                 let no_gears = geometry.no_gears | if had_key { 0 } else { room.key };
                 for step in STEP {
-                    let (before, beyond) =
-                        (entered.rotate_right(step.into()), entered.rotate_left(step.into()));
+                    let before = entered.rotate_right(step.into());
+                    let beyond = entered.rotate_left(step.into());
                     if before & walkable[usize::from(had_key)] & !gears == 0 {
                         continue;
                     }

@@ -96,7 +96,8 @@ impl Landings {
 
     fn choices(&self, outlook: Outlook) -> Vec<(Op, Outlook)> {
         let Some(sets) = outlook.sets.checked_sub(1) else { return Vec::new() };
-        let (same, Outlook { running, spare, .. }) = (Outlook { sets, ..outlook }, outlook);
+        let same = Outlook { sets, ..outlook };
+        let Outlook { running, spare, .. } = outlook;
         let mut choices =
             [Op::Nop, Op::Tl, Op::Tr, Op::Uk, Op::Zl, Op::Zr].map(|op| (op, same)).to_vec();
         for op in [Op::P1, Op::P2, Op::X2].into_iter().filter(|&op| spare.has(op)) {
@@ -140,7 +141,8 @@ impl Landings {
 fn frozen_gears(room: &Room, no_gears: u64) -> u64 {
     let mut frozen = room.gears;
     loop {
-        let (behind, beyond) = (room.floor & !frozen, !no_gears & !frozen);
+        let behind = room.floor & !frozen;
+        let beyond = !no_gears & !frozen;
         let movable = STEP.into_iter().fold(0, |all, step| {
             all | behind.rotate_left(step.into()) & beyond.rotate_right(step.into())
         });

@@ -11,9 +11,11 @@ use crate::sys::bits;
 pub(super) const FIRST_COLUMN: u8 = 8;
 
 static SINGLE: [[u8; 16]; 64] = {
-    let (mut table, mut index) = ([[0; 16]; 64], 0);
+    let mut table = [[0; 16]; 64];
+    let mut index = 0;
     while index < HEIGHT * WIDTH {
-        let (row, column) = (index / WIDTH, index % WIDTH);
+        let row = index / WIDTH;
+        let column = index % WIDTH;
         table[square(row, column) as usize][row] = 1 << column;
         table[square(row, column) as usize][FIRST_COLUMN as usize + column] = 1 << row;
         index += 1;

@@ -28,7 +28,8 @@ static SINGLE: [[Motion; MAX_DOUBLINGS + 1]; 16] = {
     let mut table = [[Motion::STILL; MAX_DOUBLINGS + 1]; 16];
     let mut index = 0;
     while index < Op::ALL.len() * (MAX_DOUBLINGS + 1) {
-        let (op, doublings) = (index / (MAX_DOUBLINGS + 1), index % (MAX_DOUBLINGS + 1));
+        let op = index / (MAX_DOUBLINGS + 1);
+        let doublings = index % (MAX_DOUBLINGS + 1);
         table[op][doublings] = Motion::build(Op::ALL[op], 1 << doublings);
         index += 1;
     }
@@ -52,7 +53,8 @@ impl Motion {
         let mut motion = Self::STILL;
         let mut direction = 0;
         while direction < 4 {
-            let (mut square, mut step) = (0, 0);
+            let mut square = 0;
+            let mut step = 0;
             while step < steps {
                 square = (square + STEP[direction]) % 64;
                 motion.swept[direction] |= 1 << square;

@@ -77,7 +77,8 @@ impl Rules {
             Some(Op::Nop) => root.ending = Ending::Nop,
             Some(&op) => (root.program, root.running) = (Program(op as u64), Movers::of(op)),
         }
-        let (mut copies, mut max_sets) = ([0; Op::ALL.len()], 0);
+        let mut copies = [0; Op::ALL.len()];
+        let mut max_sets = 0;
         let can_break = room.instructions.contains(&Op::Bk);
         for (index, &op) in pool.iter().enumerate() {
             // A set holds one `nop` at most, and a `uk` that cannot run must hide behind a `bk`.
@@ -98,7 +99,8 @@ impl Rules {
     /// The node with `op` inserted at a gap of the part that runs, before the run.
     #[inline(always)]
     pub fn after_inserting(&self, node: &Node, gap: usize, op: Op) -> Node {
-        let (used, program) = (self.after_using(node, op), node.program);
+        let used = self.after_using(node, op);
+        let program = node.program;
         match op {
             Op::Nop if node.ending == Ending::Break => *node,
             Op::Nop => Node { ending: Ending::Nop, ..used },

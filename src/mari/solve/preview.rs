@@ -43,11 +43,15 @@ struct Layout {
 
 static LAYOUTS: [[Layout; VECTORS]; MAX_INSTRUCTIONS + 1] = {
     let empty = Layout { places: [[0; _]; _], gap: [0; _], choice: [0; _], before_gap: [0; _] };
-    let (mut layouts, mut index) = ([[empty; VECTORS]; MAX_INSTRUCTIONS + 1], 0);
+    let mut layouts = [[empty; VECTORS]; MAX_INSTRUCTIONS + 1];
+    let mut index = 0;
     while index < layouts.len() * VECTORS * LANES {
-        let (length, number) = (index / (VECTORS * LANES), index % (VECTORS * LANES));
-        let (layout, lane) = (&mut layouts[length][number / LANES], number % LANES);
-        let (gap, choice) = (number % (length + 1), (length + number / (length + 1)) as u8);
+        let length = index / (VECTORS * LANES);
+        let number = index % (VECTORS * LANES);
+        let layout = &mut layouts[length][number / LANES];
+        let lane = number % LANES;
+        let gap = number % (length + 1);
+        let choice = (length + number / (length + 1)) as u8;
         (layout.gap[lane], layout.choice[lane]) = (gap as u8, choice);
         layout.before_gap[lane] = if gap == 0 { NO_OP } else { gap - 1 } as u8;
         let mut place = 0;
@@ -93,9 +97,12 @@ const RANGE_OF: u8x16 = table([0, 0, 1, 2, 0, 0, 0, 3], 0);
 
 /// By pose: the line that the robot faces along, and the one that crosses it.
 static LINES_OF_POSE: [[u8; 2]; 256] = {
-    let (mut lines, mut index) = ([[0; 2]; 256], 0);
+    let mut lines = [[0; 2]; 256];
+    let mut index = 0;
     while index < 4 * HEIGHT * WIDTH {
-        let (row, column, direction) = (index / 4 / WIDTH, index / 4 % WIDTH, index % 4);
+        let row = index / 4 / WIDTH;
+        let column = index / 4 % WIDTH;
+        let direction = index % 4;
         let pair = [row as u8, FIRST_COLUMN + column as u8];
         lines[4 * square(row, column) as usize + direction] =
             [pair[1 - direction % 2], pair[direction % 2]];
@@ -135,7 +142,8 @@ fn spread(nibbles: u64) -> u8x16 {
 
 #[inline(always)]
 fn look_up_squares(cpu: Cpu, by_square: &[u8; 64], squares: u8x16) -> u8x16 {
-    let (parts, within) = (by_square.as_chunks::<LANES>().0, squares & u8x16::splat(15));
+    let parts = by_square.as_chunks::<LANES>().0;
+    let within = squares & u8x16::splat(15);
     let [low, middle, high] = [
         cpu.look_up(parts[0], within),
         cpu.look_up(parts[1], within),
@@ -178,16 +186,22 @@ impl Preview {
         vector: usize,
         limits: &StepBounds,
     ) -> u32 {
-        let (length, pose) = (node.program.len(), node.world.pose());
+        let length = node.program.len();
+        let pose = node.world.pose();
         let layout = &LAYOUTS[length][vector];
-        let (zero, all) = (u8x16::splat(0), |byte| u8x16::splat(byte));
+        let zero = u8x16::splat(0);
+        let all = |byte| u8x16::splat(byte);
         let is = |ops: u8x16, op: Op| ops.simd_eq(all(op as u8));
         let flag = |is_set: bool| all(u8::from(is_set).wrapping_neg());
 
         let [mut along, mut across] = LINES_OF_POSE[usize::from(pose)].map(all);
-        let (mut direction, mut doublings, mut has_stopped) = (all(pose % 4), zero, zero);
-        let (mut walls_met, mut things_met, mut unlocks, mut changed_bits) =
-            (zero, zero, zero, zero);
+        let mut direction = all(pose % 4);
+        let mut doublings = zero;
+        let mut has_stopped = zero;
+        let mut walls_met = zero;
+        let mut things_met = zero;
+        let mut unlocks = zero;
+        let mut changed_bits = zero;
         for &places in &layout.places[..=length] {
             // After a `bk`, the mask turns every instruction into 0, which is `bk` again.
             let op = cpu.look_up(list, places.into()) & !has_stopped;
@@ -208,8 +222,10 @@ impl Preview {
             (has_stopped, unlocks) = (is(op, Op::Bk), unlocks | is(op, Op::Uk));
         }
 
-        let (gap, op) = (u8x16::from_array(layout.gap), cpu.look_up(list, layout.choice.into()));
-        let (is_last, meets_nothing) = (gap.simd_eq(all(length as u8)), things_met.simd_eq(zero));
+        let gap = u8x16::from_array(layout.gap);
+        let op = cpu.look_up(list, layout.choice.into());
+        let is_last = gap.simd_eq(all(length as u8));
+        let meets_nothing = things_met.simd_eq(zero);
         let faults = walls_met
             // The robot has left the room if a line number changed above its low three bits, since rows are lines 0 to 7 and
             // columns are lines 8 to 15.

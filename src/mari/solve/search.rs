@@ -260,7 +260,8 @@ impl<'a, 'e> Search<'a, 'e> {
             is_interrupted: false.into(),
         };
         let next = AtomicUsize::new(0);
-        let (pool, mut delay) = (self.budget.pool, Duration::ZERO);
+        let pool = self.budget.pool;
+        let mut delay = Duration::ZERO;
         if self.expanded >= self.share_after
             && sets > 3
             && (self.allowance > MAX_UNSHARED || !pool.has_backlog())
@@ -273,11 +274,9 @@ impl<'a, 'e> Search<'a, 'e> {
             let next = std::cell::Cell::new(0);
             shared.work(std::slice::from_ref(node), sets, || next.replace(1));
         }
-        let (expanded, is_won, is_interrupted) = (
-            shared.expanded.into_inner(),
-            shared.is_won.into_inner(),
-            shared.is_interrupted.into_inner(),
-        );
+        let expanded = shared.expanded.into_inner();
+        let is_won = shared.is_won.into_inner();
+        let is_interrupted = shared.is_interrupted.into_inner();
         self.budget.states += expanded - std::mem::replace(&mut self.expanded, expanded);
         self.budget.extend(delay);
         (is_won || !is_interrupted).then_some(is_won)

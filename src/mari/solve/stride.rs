@@ -111,8 +111,8 @@ fn longest_run(singles: u32, doubles: u32, doublings: u32) -> u32 {
 /// The most squares in `sets` more sets. Set number K may use the best K instructions of `spare`, whichever the
 /// earlier sets used, so this is an upper bound.
 fn max_steps(running: Movers, spare: Movers, sets: u32) -> u32 {
-    let ([singles, doubles, doublings], [spare_singles, spare_doubles, spare_doublings]) =
-        (running.counts(), spare.counts());
+    let [singles, doubles, doublings] = running.counts();
+    let [spare_singles, spare_doubles, spare_doublings] = spare.counts();
     let best_set = |added: u32| {
         let with_doublings = |more_doublings: u32| {
             let more_doubles = spare_doubles.min(added - more_doublings);

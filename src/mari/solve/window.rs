@@ -11,7 +11,8 @@ use crate::sys::bits;
 
 /// The distances for a well-chosen window of up to `size` squares.
 pub(super) fn distances_with_window(room: &Room, geometry: &Geometry, size: u32) -> Distances {
-    let (mut distances, mut window) = (Distances::default(), 0);
+    let mut distances = Distances::default();
+    let mut window = 0;
     distances.load_without_gears(room, geometry);
     while let wider = widened(room, window, obstacles(room, geometry, &distances), size)
         && wider != window
@@ -60,8 +61,12 @@ fn widened(room: &Room, window: u64, squares: u64, size: u32) -> u64 {
 /// Follows the distances down, among all the gears. If that gets stuck, returns the squares of the gears
 /// that were pushed on the way, and of those that are in the way then.
 fn obstacles(room: &Room, geometry: &Geometry, distances: &Distances) -> u64 {
-    let (walkable, (stops, _)) = (walkable(room, geometry), lattice(room));
-    let (mut gears, mut here, mut has_key, mut trails) = (room.gears, room.robot, room.key == 0, 0);
+    let walkable = walkable(room, geometry);
+    let (stops, _) = lattice(room);
+    let mut gears = room.gears;
+    let mut here = room.robot;
+    let mut has_key = room.key == 0;
+    let mut trails = 0;
     'walk: while let distance = distances.at(gears, here, has_key)
         && distance != 0
         && distance != UNREACHABLE
@@ -71,7 +76,8 @@ fn obstacles(room: &Room, geometry: &Geometry, distances: &Distances) -> u64 {
             let next = (here + step) % 64;
             let entered = 1u64 << next;
             let beyond = (entered & gears).rotate_left(step.into());
-            let (push, takes_key) = (entered & gears | beyond, entered & room.key & stops != 0);
+            let push = entered & gears | beyond;
+            let takes_key = entered & room.key & stops != 0;
             in_the_way |= push & !geometry.no_gears;
             if entered & walkable[usize::from(has_key)] != 0
                 && beyond & (geometry.no_gears | gears | if has_key { 0 } else { room.key }) == 0

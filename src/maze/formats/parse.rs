@@ -140,7 +140,9 @@ fn read_pair(
     meaning: &str,
 ) -> Result<Path, Fault> {
     let expected = || format!("{} numbers for {meaning}", 2 * dimensions);
-    let (mut pair, mut count, mut surplus_at) = (Path::default(), 0, line.text.len());
+    let mut pair = Path::default();
+    let mut count = 0;
+    let mut surplus_at = line.text.len();
     for word in line.words() {
         let Some(digit @ ..=9) = word.number() else {
             let is_alone = line.words().nth(1).is_none();

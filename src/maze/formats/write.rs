@@ -18,7 +18,8 @@ fn point_text(point: Point, separator: u8) -> [u8; POINT_BYTES] {
 
 /// Appends a line for each pair of points. What a point's text has too much, the next one overwrites.
 pub(super) fn write_pairs(pairs: &[Path], dimensions: usize, out: &mut Vec<u8>) {
-    let (start, end) = (out.len(), out.len() + 4 * dimensions * pairs.len());
+    let start = out.len();
+    let end = out.len() + 4 * dimensions * pairs.len();
     out.resize(end + 2 * POINT_BYTES, 0);
     let mut rest = &mut out[start..];
     for &[from, to] in pairs {

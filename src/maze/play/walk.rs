@@ -11,7 +11,14 @@ use crate::plan::Undecided;
 
 /// A point as it is written for people.
 fn spelled<T: ToString>(coordinates: impl IntoIterator<Item = T>) -> String {
-    format!("({})", coordinates.into_iter().map(|it| it.to_string()).collect::<Vec<_>>().join(", "))
+    format!(
+        "({})",
+        coordinates
+            .into_iter()
+            .map(|coordinate| coordinate.to_string())
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }
 
 impl Maze {
@@ -31,7 +38,7 @@ impl Maze {
 
     /// The maze that starts at one of its [`moves`](Self::moves), or [`Error::Invalid`] for any other point.
     pub fn play(&self, point: &[i64]) -> Result<Self, Error> {
-        match self.point_at(point).filter(|&point| self.neighbours().any(|it| it == point)) {
+        match self.point_at(point).filter(|&point| self.neighbours().any(|other| other == point)) {
             Some(point) => Ok(self.starting_at(point)),
             None => Err(Error::Invalid(self.no_path(self.start, point))),
         }
@@ -67,8 +74,10 @@ impl Maze {
 
     pub(super) fn point_at(&self, coordinates: &[i64]) -> Option<Point> {
         let is_on_grid = coordinates.len() == self.dimensions
-            && coordinates.iter().all(|it| (0..=9).contains(it));
-        is_on_grid.then(|| Point::from_coordinates(coordinates.iter().map(|&it| it as u8)))
+            && coordinates.iter().all(|coordinate| (0..=9).contains(coordinate));
+        is_on_grid.then(|| {
+            Point::from_coordinates(coordinates.iter().map(|&coordinate| coordinate as u8))
+        })
     }
 
     pub(super) fn starting_at(&self, point: Point) -> Self {

@@ -128,7 +128,8 @@ impl Chains<'_> {
     /// Looks at the walk's next end, and claims it for `side`, 0 or 1, if it is at the walk's point.
     #[inline(always)]
     pub fn step(&mut self, walk: Walk, side: usize) -> Step {
-        let (Walk { at, entered }, Link { next, sides }) = (walk, self.links[usize::from(walk.at)]);
+        let Walk { at, entered } = walk;
+        let Link { next, sides } = self.links[usize::from(walk.at)];
         let is_here = self.ends[usize::from(at)] == self.point(walk);
         self.links[usize::from(at)].sides = sides | u16::from(is_here) << side;
         let owners = sides & u16::from(is_here).wrapping_neg();

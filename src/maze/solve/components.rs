@@ -85,13 +85,15 @@ impl Components {
     /// A point's key and its home slot, which is prefetched.
     #[inline]
     fn request(&self, point: Point) -> (u64, usize) {
-        let (key, slot) = (point.compact(), self.home(point.compact()));
+        let key = point.compact();
+        let slot = self.home(point.compact());
         prefetch(&self.slots[slot]);
         (key, slot)
     }
 
     fn connect_job(&self, ends: &[Point]) {
-        let (mut keys, mut block) = ([(0, 0); 2 * BATCH], 0..0);
+        let mut keys = [(0, 0); 2 * BATCH];
+        let mut block = 0..0;
         keys.iter_mut().zip(ends).for_each(|(key, &point)| *key = self.request(point));
         for (index, batch) in ends.chunks(2 * BATCH).enumerate() {
             let next = ends.get(2 * BATCH * (index + 1)..).unwrap_or_default();
@@ -101,9 +103,12 @@ impl Components {
 
     /// Connects `keys` in pairs, and replaces them with the keys of the first points of `next`.
     fn connect_batch(&self, keys: &mut [(u64, usize)], next: &[Point], block: &mut Range<u32>) {
-        let (slots, parents) = (&*self.slots, &*self.parents);
+        let slots = &*self.slots;
+        let parents = &*self.parents;
         // Whether a point is new is unpredictable, so new ones are listed without a branch and added after.
-        let (mut numbers, mut missing, mut missing_count) = ([0; 2 * BATCH], [0u8; 2 * BATCH], 0);
+        let mut numbers = [0; 2 * BATCH];
+        let mut missing = [0u8; 2 * BATCH];
+        let mut missing_count = 0;
         for (index, (number, (key, slot))) in numbers.iter_mut().zip(&mut *keys).enumerate() {
             let entry;
             (*slot, entry) = probe(slots, *key, *slot);
@@ -160,7 +165,8 @@ impl Components {
         let stretches: Vec<_> = self.slots.chunks(1 << 16).collect();
         budget.for_each(stretches.len(), &|stretch| {
             for group in stretches[stretch].chunks(256) {
-                let (mut entries, mut count) = ([0; 256], 0);
+                let mut entries = [0; 256];
+                let mut count = 0;
                 for entry in group.iter().map(|slot| slot.load(Relaxed)) {
                     entries[count % 256] = entry;
                     count += usize::from(entry != 0);

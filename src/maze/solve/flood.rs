@@ -20,7 +20,9 @@ pub(crate) fn connects(maze: &Maze, multiplier: u64) -> bool {
             };
             queue[..2].copy_from_slice(&[[start[0], goal[0]], [start[1], goal[1]]]);
             // The queue is used as a ring.
-            let (mut read, mut written, mut strangers) = (0u16, [2u16; 2], 0);
+            let mut read = 0u16;
+            let mut written = [2u16; 2];
+            let mut strangers = 0;
             while read != written[0] && read != written[1] && strangers == 0 {
                 for (side, written) in written.iter_mut().enumerate() {
                     let Step { owners, rest, onward } =
@@ -45,10 +47,12 @@ pub(crate) fn shortest_route(maze: &Maze, multiplier: u64) -> Option<Vec<Point>>
         multiplier,
         #[inline(always)]
         |mut chains, Queue { walks: queue, parents }| {
-            let (_, [mut walk, second]) = (chains.roots(maze.start)?, chains.roots(maze.end)?);
+            let _ = chains.roots(maze.start)?;
+            let [mut walk, second] = chains.roots(maze.end)?;
             queue[0][0] = walk;
             (queue[1][0], parents[1]) = (second, 0);
-            let (mut read, mut written) = (0u16, 2u16);
+            let mut read = 0u16;
+            let mut written = 2u16;
             while chains.point(walk) != maze.start {
                 let Step { rest, onward, .. } = chains.step(walk, 0);
                 (queue[usize::from(written)][0], parents[usize::from(written)]) = (onward.0, read);

@@ -73,8 +73,9 @@ fn link_ends(
     budget: &Budget,
 ) -> Result<Option<(Vec<u32>, u32)>, SolveError> {
     let slots = ends.len() + ends.len() / 8;
-    let (mut table, mut next, multiplier) =
-        (vec![NONE; slots], vec![NONE; ends.len()], hash_multiplier());
+    let mut table = vec![NONE; slots];
+    let mut next = vec![NONE; ends.len()];
+    let multiplier = hash_multiplier();
     let home = |point: Point| (((hash(point.0, multiplier) >> 32) * slots as u64) >> 32) as usize;
     let find = |table: &[u32], point: Point| {
         let mut slot = home(point);

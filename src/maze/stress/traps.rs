@@ -22,15 +22,15 @@ fn edited(mut maze: Maze, edit: impl FnOnce(&mut Maze)) -> Maze {
 }
 
 fn with_gap(maze: &Maze) -> Maze {
-    edited(maze.clone(), |it| _ = it.paths.remove(it.paths.len() / 2))
+    edited(maze.clone(), |maze| _ = maze.paths.remove(maze.paths.len() / 2))
 }
 
 fn scrambled(maze: Maze) -> Maze {
-    edited(maze, |it| scramble(&mut it.paths, &mut Rng::new(0, 0)))
+    edited(maze, |maze| scramble(&mut maze.paths, &mut Rng::new(0, 0)))
 }
 
 fn backward(maze: Maze) -> Maze {
-    edited(maze, |it| it.paths.iter_mut().for_each(|path| path.reverse()))
+    edited(maze, |maze| maze.paths.iter_mut().for_each(|path| path.reverse()))
 }
 
 fn has_repeated_path(maze: &Maze) -> bool {
@@ -43,10 +43,12 @@ fn has_repeated_path(maze: &Maze) -> bool {
 /// They have 3 * 10^10 pairs of points, so about 7 pairs collide under any hash of 32 bits, and join the walks.
 fn two_walks() -> Maze {
     const PATHS: usize = 180_000;
-    let (rng, mut paths) = (&mut Rng::new(0, 0), Vec::new());
+    let rng = &mut Rng::new(0, 0);
+    let mut paths = Vec::new();
     let ends = [0..=4, 5..=9].map(|half| {
         let first = Point::from_coordinates([*half.start(); MAX_DIMENSIONS]);
-        let (mut walk, mut seen) = (vec![first], AHashSet::from([first]));
+        let mut walk = vec![first];
+        let mut seen = AHashSet::from([first]);
         while walk.len() <= PATHS {
             // Going on from an earlier point now and then keeps the walk from being boxed in.
             let from = if rng.percent(1) { rng.pick(&walk) } else { walk[walk.len() - 1] };
@@ -74,22 +76,23 @@ pub(crate) fn all() -> Vec<Trap<Maze>> {
 fn rule_traps() -> Vec<Trap<Maze>> {
     let short = || [1, 2, 3, 10].into_iter().map(|dimensions| corridor(dimensions, 2, 5));
     let far_corner = |dimensions| Point::from_coordinates(vec![9; dimensions]);
-    let equal_ends = short().flat_map(|it| {
-        [it.start, it.paths[2][0], Point::default(), far_corner(it.dimensions)]
-            .map(|end| edited(it.clone(), |it| (it.start, it.end) = (end, end)))
+    let equal_ends = short().flat_map(|maze| {
+        [maze.start, maze.paths[2][0], Point::default(), far_corner(maze.dimensions)]
+            .map(|end| edited(maze.clone(), |maze| (maze.start, maze.end) = (end, end)))
     });
-    let no_paths = short().flat_map(|it| {
-        [it.start, it.paths[0][1], it.end]
-            .map(|end| Maze::from_points(it.dimensions, [it.start, end], Vec::new()))
+    let no_paths = short().flat_map(|maze| {
+        [maze.start, maze.paths[0][1], maze.end]
+            .map(|end| Maze::from_points(maze.dimensions, [maze.start, end], Vec::new()))
     });
-    let loose_ends = short().flat_map(|it| {
-        let (origin, corner) = (Point::default(), far_corner(it.dimensions));
-        [[origin, it.end], [it.start, origin], [origin, corner], [it.start, corner]]
-            .map(|ends| Maze::from_points(it.dimensions, ends, it.paths.clone()))
+    let loose_ends = short().flat_map(|maze| {
+        let origin = Point::default();
+        let corner = far_corner(maze.dimensions);
+        [[origin, maze.end], [maze.start, origin], [origin, corner], [maze.start, corner]]
+            .map(|ends| Maze::from_points(maze.dimensions, ends, maze.paths.clone()))
     });
     let repeats = short()
-        .flat_map(|it| [with_gap(&it), it])
-        .map(|it| edited(it.clone(), |twice| twice.paths.extend(backward(it).paths)));
+        .flat_map(|maze| [with_gap(&maze), maze])
+        .map(|maze| edited(maze.clone(), |twice| twice.paths.extend(backward(maze).paths)));
     // A path along each axis at both ends of the range, and the same two points with no path between them.
     let axes = (1..=MAX_DIMENSIONS)
         .flat_map(|dimensions| (0..dimensions).map(move |axis| (dimensions, axis)));
@@ -110,19 +113,21 @@ fn rule_traps() -> Vec<Trap<Maze>> {
     vec![
         Trap::new("one-maze", "a wrong sentence", [corridor(2, 0, 1)]),
         Trap::new("start-is-end", "a start that does not count as reached", equal_ends)
-            .with_feature("a start that is also the end", |it| it.start == it.end),
+            .with_feature("a start that is also the end", |maze| maze.start == maze.end),
         Trap::new("no-paths", "an empty list of paths that is misread", no_paths)
-            .with_feature("an empty list of paths", |it| it.paths.is_empty()),
+            .with_feature("an empty list of paths", |maze| maze.paths.is_empty()),
         Trap::new("path-direction", "paths that are walked one way only", short().map(backward)),
         Trap::new(
             "path-order",
             "paths that count only in the order listed",
-            short().map(|it| edited(it, |it| it.paths.reverse())).chain(short().map(scrambled)),
+            short()
+                .map(|maze| edited(maze, |copy| copy.paths.reverse()))
+                .chain(short().map(scrambled)),
         ),
         Trap::new(
             "missing-path",
             "neighbours that are joined without a path",
-            short().map(|it| with_gap(&it)),
+            short().map(|maze| with_gap(&maze)),
         ),
         Trap::new("loose-ends", "an error for a start or an end that is on no path", loose_ends),
         Trap::new("repeated-paths", "an error for a path that is listed twice", repeats)
@@ -143,15 +148,18 @@ fn one_part_apart() -> Vec<Maze> {
         let whole = corridor(dimensions, 0, 2);
         for axis in 0..dimensions {
             let far = |point: Point| point.with(axis, point.get(axis) + 5);
-            mazes.extend([whole.clone(), edited(whole.clone(), |it| it.start = far(it.start))]);
-            mazes.push(edited(whole.clone(), |it| it.end = far(it.end)));
-            mazes.push(edited(whole.clone(), |it| it.paths[1] = it.paths[1].map(far)));
+            mazes.extend([
+                whole.clone(),
+                edited(whole.clone(), |copy| copy.start = far(copy.start)),
+            ]);
+            mazes.push(edited(whole.clone(), |copy| copy.end = far(copy.end)));
+            mazes.push(edited(whole.clone(), |copy| copy.paths[1] = copy.paths[1].map(far)));
         }
     }
     let long = corridor(3, 0, 40);
     for index in 0..long.paths.len() {
         let other = long.paths[(index + 1) % long.paths.len()];
-        mazes.extend([long.clone(), edited(long.clone(), |it| it.paths[index] = other)]);
+        mazes.extend([long.clone(), edited(long.clone(), |copy| copy.paths[index] = other)]);
     }
     mazes
 }
@@ -185,10 +193,10 @@ fn reordered() -> Vec<Maze> {
 /// A corridor of 2^depth points that is joined in pairs, then in fours and so on. No order gives union by size or by rank a
 /// deeper tree.
 fn joined_by_halves(depth: u32) -> Maze {
-    edited(corridor(6, 0, (1 << depth) - 1), |it| {
-        let mut paths: Vec<_> = (1u32..).zip(it.paths.drain(..)).collect();
+    edited(corridor(6, 0, (1 << depth) - 1), |maze| {
+        let mut paths: Vec<_> = (1u32..).zip(maze.paths.drain(..)).collect();
         paths.sort_by_key(|(place, _)| place.trailing_zeros());
-        it.paths.extend(paths.into_iter().map(|(_, path)| path));
+        maze.paths.extend(paths.into_iter().map(|(_, path)| path));
     })
 }
 
@@ -199,16 +207,22 @@ fn nearly_full(points: u64) -> Maze {
     let axes: Vec<_> = (0..dimensions).collect();
     let loose = (length + 1..points - 1)
         .step_by(2)
-        .map(|place| [place, place + 1].map(|it| winding_point(&axes, it)));
-    edited(scrambled(corridor(dimensions, 0, length)), |it| _ = it.paths.splice(..0, loose))
+        .map(|place| [place, place + 1].map(|along| winding_point(&axes, along)));
+    edited(scrambled(corridor(dimensions, 0, length)), |maze| _ = maze.paths.splice(..0, loose))
 }
 
 /// Bugs that carry something from one scenario into a later one.
 fn state_traps() -> Vec<Trap<Maze>> {
     let mazes = || [1, 2, 5, 10].into_iter().map(|dimensions| corridor(dimensions, 1, 6));
-    let nearby = mazes().flat_map(|it| {
-        let other_half = edited(it.clone(), |it| it.paths = vec![it.paths[3]]);
-        [it.clone(), with_gap(&it), other_half, edited(it.clone(), |it| it.paths.clear()), it]
+    let nearby = mazes().flat_map(|maze| {
+        let other_half = edited(maze.clone(), |copy| copy.paths = vec![copy.paths[3]]);
+        [
+            maze.clone(),
+            with_gap(&maze),
+            other_half,
+            edited(maze.clone(), |copy| copy.paths.clear()),
+            maze,
+        ]
     });
     vec![
         Trap::new(
@@ -220,7 +234,7 @@ fn state_traps() -> Vec<Trap<Maze>> {
         Trap::new(
             "repeated-maze",
             "visited points that are not cleared between scenarios",
-            mazes().flat_map(|it| [it.clone(), it]),
+            mazes().flat_map(|maze| [maze.clone(), maze]),
         ),
         Trap::new(
             "nearby-mazes",
@@ -234,7 +248,7 @@ fn capacity_traps() -> Vec<Trap<Maze>> {
     let pairs: Vec<_> = (0..12)
         .map(|index| corridor(3, 20 * index + 100, 4))
         .enumerate()
-        .map(|(index, it)| [it.clone(), if index < 6 { it } else { with_gap(&it) }])
+        .map(|(index, maze)| [maze.clone(), if index < 6 { maze } else { with_gap(&maze) }])
         .collect();
     let filler = corridor(1, 0, 1);
     // A point with all 20 neighbours, left by each of them in turn.
@@ -244,7 +258,7 @@ fn capacity_traps() -> Vec<Trap<Maze>> {
         .collect();
     let stars = star.iter().map(|&path| Maze::from_points(MAX_DIMENSIONS, path, star.clone()));
     let crowded = |copies| {
-        edited(corridor(2, 0, 2), |it| _ = it.paths.splice(..0, vec![it.paths[0]; copies]))
+        edited(corridor(2, 0, 2), |maze| _ = maze.paths.splice(..0, vec![maze.paths[0]; copies]))
     };
     let long = |name: &str, catches: &str, dimensions, length| {
         let whole = corridor(dimensions, 7, length);

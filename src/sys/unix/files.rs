@@ -7,11 +7,14 @@ use std::path::Path;
 
 /// The device and the number of a file.
 pub(in crate::sys) fn identity_of_file(file: &File) -> Option<(u64, u64)> {
-    file.metadata().ok().map(|it| (it.dev(), it.ino()))
+    file.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
 pub(in crate::sys) fn identity_of_path(path: &Path) -> Option<(u64, u64)> {
-    fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|it| (it.dev(), it.ino()))
+    fs::metadata(path)
+        .ok()
+        .filter(fs::Metadata::is_file)
+        .map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
 /// Opens a path such as `/dev/stdout`. A duplicate shares the shell's offset, which a new open would not.

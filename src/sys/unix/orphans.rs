@@ -30,7 +30,8 @@ impl Family {
 
     /// Kills the orphans that are our children now, and returns each with its group. The caller must reap them.
     pub fn kill_orphans(&mut self) -> io::Result<Vec<(Pid, Pid)>> {
-        let (mut pids, members) = (children(getpid().as_raw_pid())?, self.members()?);
+        let mut pids = children(getpid().as_raw_pid())?;
+        let members = self.members()?;
         pids.retain(|pid| !members.contains(pid));
         let with_group = |pid| Some((Pid::from_raw(pid)?, getpgid(Pid::from_raw(pid)).ok()?));
         // No tested program is in our own group.

@@ -27,8 +27,8 @@ pub(crate) fn join_command(words: &[std::ffi::OsString]) -> String {
 pub(crate) fn shell_syntax_in(command: &str) -> Option<&str> {
     let command = command.trim();
     let is_name = |name: &str| {
-        name.starts_with(|it: char| !it.is_ascii_digit())
-            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+        name.starts_with(|character: char| !character.is_ascii_digit())
+            && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
     };
     if let Some((name, _)) = command.split_once('=').filter(|(name, _)| is_name(name)) {
         return Some(&command[..=name.len()]);

@@ -5,7 +5,7 @@ pub(in crate::sys) fn on_interrupt(clean_up: fn(&dyn Fn())) {
     // A signal that we inherited as ignored, as under `nohup`, stays ignored.
     let wanted = [libc::SIGINT, libc::SIGTERM, libc::SIGQUIT, libc::SIGHUP]
         .into_iter()
-        .filter(|&it| !is_ignored(it));
+        .filter(|&signal| !is_ignored(signal));
     let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) else { return };
     std::thread::spawn(move || {
         for signal in signals.forever() {

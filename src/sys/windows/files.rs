@@ -8,7 +8,7 @@ use winapi_util::file::information;
 
 /// The volume and the number of a regular file.
 pub(in crate::sys) fn identity_of_file(file: &File) -> Option<(u64, u64)> {
-    information(file).ok().map(|it| (it.volume_serial_number(), it.file_index()))
+    information(file).ok().map(|facts| (facts.volume_serial_number(), facts.file_index()))
 }
 
 pub(in crate::sys) fn identity_of_path(path: &Path) -> Option<(u64, u64)> {

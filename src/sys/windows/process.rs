@@ -57,7 +57,8 @@ fn new_job() -> io::Result<OwnedHandle> {
     unsafe {
         let job = HandleOrNull::from_raw_handle(CreateJobObjectW(null(), null()));
         let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
-        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+        let class = JobObjectExtendedLimitInformation;
+        let size = size_of_val(&limits) as u32;
         checked(SetInformationJobObject(job.as_raw_handle(), class, from_ref(&limits).cast(), size))
             .map(|()| job)
     }
@@ -74,12 +75,15 @@ impl Child {
                 "‹stack-limit› does not work on Windows, where the linker sets the stack",
             ));
         }
-        let (job, monitor, _no_interrupt) = (new_job()?, Monitor::new()?, Cleanup::lock());
+        let job = new_job()?;
+        let monitor = Monitor::new()?;
+        let _no_interrupt = Cleanup::lock();
         // It starts suspended, so that it cannot start another process before it is in the job. In a group of
         // its own it gets no Ctrl-C, which we would take for a crash.
         let mut process =
             command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
-        let (handle, started) = (process.as_raw_handle(), Instant::now());
+        let handle = process.as_raw_handle();
+        let started = Instant::now();
         // SAFETY: both handles are open.
         let resumed = unsafe {
             checked(AssignProcessToJobObject(job.as_raw_handle(), handle)).and_then(|()| {
@@ -107,17 +111,18 @@ impl Child {
     }
 
     pub fn snapshot(&mut self, with_memory: bool) -> io::Result<Snapshot> {
-        let ((cpu, peak_bytes), sampled) =
-            (self.totals(), self.monitor.snapshot(self.process.id(), with_memory)?);
+        let (cpu, peak_bytes) = self.totals();
+        let sampled = self.monitor.snapshot(self.process.id(), with_memory)?;
         Ok(Snapshot { cpu, peak_bytes: peak_bytes.max(sampled.peak_bytes), ..sampled })
     }
 
     /// The CPU time of the job, and the peak memory of its first process.
     fn totals(&self) -> (Duration, u64) {
-        let (mut job, mut memory) =
-            (JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default(), PROCESS_MEMORY_COUNTERS::default());
+        let mut job = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        let mut memory = PROCESS_MEMORY_COUNTERS::default();
         let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
-        let (process, class) = (self.process.as_raw_handle(), JobObjectBasicAccountingInformation);
+        let process = self.process.as_raw_handle();
+        let class = JobObjectBasicAccountingInformation;
         // SAFETY: the handles are open, and each pointer is to a live value of the type and the size given.
         unsafe {
             QueryInformationJobObject(
@@ -140,8 +145,8 @@ impl Child {
 
     /// Kills whatever is left of the job, and collects the program's status.
     pub fn finish(mut self) -> io::Result<(ExitStatus, Usage)> {
-        let (wall, (cpu, peak_bytes)) =
-            (self.ended.unwrap_or_else(Instant::now) - self.started, self.totals());
+        let wall = self.ended.unwrap_or_else(Instant::now) - self.started;
+        let (cpu, peak_bytes) = self.totals();
         // SAFETY: the handle is open.
         checked(unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) })?;
         Ok((self.process.wait()?, Usage { wall, cpu, peak_bytes, peak_is_upper_bound: false }))

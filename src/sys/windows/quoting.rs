@@ -11,7 +11,10 @@ fn in_quotes(word: &str) -> String {
 }
 
 fn is_plain(word: &str) -> bool {
-    !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || r"\/:.-_+~".contains(it))
+    !word.is_empty()
+        && word
+            .chars()
+            .all(|character| character.is_alphanumeric() || r"\/:.-_+~".contains(character))
 }
 
 /// The word, quoted if `cmd.exe` needs that. It has no way to spell a control character, so those become `?`.
@@ -23,8 +26,11 @@ pub(crate) fn quote_word(word: &str) -> String {
 
 /// The words of a command. `None` if a quote is left open.
 pub(crate) fn split_command(command: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<String>, false);
-    let (mut rest, mut backslashes) = (command.chars().peekable(), 0);
+    let mut words = Vec::new();
+    let mut word = None::<String>;
+    let mut is_quoted = false;
+    let mut rest = command.chars().peekable();
+    let mut backslashes = 0;
     while let Some(character) = rest.next() {
         if character.is_whitespace() && !is_quoted {
             words.extend(word.take());

@@ -74,7 +74,8 @@ impl Candidates {
         if *held != 0 {
             return self.group_by_slot[slot as usize];
         }
-        let (frontier, group) = (&mut self.frontier, self.list.len() as u32);
+        let frontier = &mut self.frontier;
+        let group = self.list.len() as u32;
         frontier.clear();
         frontier.push_root(placements, goal, slots.add_root(goal));
         while frontier.width() > 0 && self.used_slots.len() + frontier.nodes().len() < goal_count {

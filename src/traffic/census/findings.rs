@@ -22,8 +22,11 @@ impl Cluster {
     pub fn write(&self, out: &mut Vec<u8>) {
         out.extend(self.moves.map_or("-- ".into(), |moves| format!("{moves:02} ")).bytes());
         let mut vehicles = self.board.vehicles();
-        vehicles[1..].sort_by_key(|it| {
-            (!it.is_horizontal, if it.is_horizontal { it.row } else { it.column })
+        vehicles[1..].sort_by_key(|vehicle| {
+            (
+                !vehicle.is_horizontal,
+                if vehicle.is_horizontal { vehicle.row } else { vehicle.column },
+            )
         });
         let mut board = Position::unchecked((SIDE, SIDE), vehicles);
         board.name_in_sequence();
@@ -49,13 +52,13 @@ impl Records {
     /// Keeps a cluster if it sets a record. Ties go to the least board, so the order of offers does not matter.
     pub fn offer(&mut self, cluster: Cluster) {
         let keep = |record: &mut Option<Cluster>, measure: fn(&Cluster) -> usize| {
-            let rank = |it: &Cluster| {
+            let rank = |ranked: &Cluster| {
                 (
-                    measure(it),
+                    measure(ranked),
                     Reverse((
-                        it.board.squares_by_axis(),
-                        it.board.east_links,
-                        it.board.south_links,
+                        ranked.board.squares_by_axis(),
+                        ranked.board.east_links,
+                        ranked.board.south_links,
                     )),
                 )
             };
@@ -64,10 +67,10 @@ impl Records {
             }
         };
         if cluster.moves.is_some() {
-            keep(&mut self.deepest, |it| it.moves.unwrap_or(0));
-            keep(&mut self.largest_solvable, |it| it.size);
+            keep(&mut self.deepest, |ranked| ranked.moves.unwrap_or(0));
+            keep(&mut self.largest_solvable, |ranked| ranked.size);
         } else {
-            keep(&mut self.largest_trapped, |it| it.size);
+            keep(&mut self.largest_trapped, |ranked| ranked.size);
         }
     }
 
@@ -77,7 +80,7 @@ impl Records {
         [other.deepest, other.largest_solvable, other.largest_trapped]
             .into_iter()
             .flatten()
-            .for_each(|it| self.offer(it));
+            .for_each(|ranked| self.offer(ranked));
     }
 }
 

@@ -40,7 +40,8 @@ static LANES: LazyLock<[Lane; 6]> = LazyLock::new(|| {
     CONTENTS.map(|lengths| {
         let positions = SIDE + 1 - lengths.iter().sum::<usize>();
         // Each vehicle is shifted at least as far as the one before it.
-        let (mut all, mut start) = (vec![(Arrangement { placements: 0, squares: 0 }, 0)], 0);
+        let mut all = vec![(Arrangement { placements: 0, squares: 0 }, 0)];
+        let mut start = 0;
         for (index, &length) in lengths.iter().enumerate() {
             let extend = |(before, least): (Arrangement, usize)| {
                 (least..positions).map(move |shift| {
@@ -58,7 +59,10 @@ static LANES: LazyLock<[Lane; 6]> = LazyLock::new(|| {
             start += length;
         }
         let fitting = std::array::from_fn(|taken| {
-            all.iter().map(|it| it.0).filter(|it| it.squares & taken as u8 == 0).collect()
+            all.iter()
+                .map(|entry| entry.0)
+                .filter(|filling| filling.squares & taken as u8 == 0)
+                .collect()
         });
         Lane { lengths, positions, fitting }
     })
@@ -103,8 +107,8 @@ impl Fleet<'_> {
             let first = states.len();
             states.push(rows.placements.into());
             for &(column, lane, shift) in self.columns {
-                let (end, fitting) =
-                    (states.len(), &lane.fitting[usize::from(rows.taken[column] % 64)]);
+                let end = states.len();
+                let fitting = &lane.fitting[usize::from(rows.taken[column] % 64)];
                 let bits =
                     |arrangement: &Arrangement| S::from(arrangement.placements.into()) << shift;
                 for other in &fitting[1..] {
@@ -133,16 +137,16 @@ pub(super) fn for_each_fleet(
     visit: &mut dyn FnMut(&Fleet),
 ) {
     let mut builder = Builder { counts, vehicles: Vec::new(), columns: Vec::new(), visit };
-    let (mut all, mut width) =
-        (vec![RowArrangement { choices: 1, ..RowArrangement::default() }], 0);
+    let mut all = vec![RowArrangement { choices: 1, ..RowArrangement::default() }];
+    let mut width = 0;
     for row in std::iter::once(own_row).chain((0..SIDE).filter(|&row| row != own_row)) {
         let lane = &LANES[if row == own_row { CAR } else { row_fleet as usize % LANES.len() }];
         row_fleet /= if row == own_row { 1 } else { LANES.len() as u64 };
         let extend = |before: RowArrangement| {
-            lane.fitting[0].iter().rev().map(move |it| RowArrangement {
-                placements: before.placements | u64::from(it.placements) << width,
+            lane.fitting[0].iter().rev().map(move |filling| RowArrangement {
+                placements: before.placements | u64::from(filling.placements) << width,
                 taken: std::array::from_fn(|column| {
-                    before.taken[column] | (it.squares >> column & 1) << row
+                    before.taken[column] | (filling.squares >> column & 1) << row
                 }),
                 choices: 1,
             })

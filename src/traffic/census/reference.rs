@@ -41,14 +41,19 @@ pub(super) fn survey_positions(positions: Vec<Placing>, findings: &mut Findings)
         if done.contains(&position) {
             continue;
         }
-        let (vehicles, cluster) = (position.len(), distances(vec![position]));
+        let vehicles = position.len();
+        let cluster = distances(vec![position]);
         let depths = distances(
-            cluster.keys().filter(|it| it[0].column + it[0].length == SIDE).cloned().collect(),
+            cluster
+                .keys()
+                .filter(|position| position[0].column + position[0].length == SIDE)
+                .cloned()
+                .collect(),
         );
         let moves = depths.values().copied().max();
-        let farthest = cluster.keys().filter(|it| depths.get(*it).copied() == moves);
+        let farthest = cluster.keys().filter(|position| depths.get(*position).copied() == moves);
         let puzzle = farthest
-            .min_by_key(|it| unlettered(it).squares_by_axis())
+            .min_by_key(|position| unlettered(position).squares_by_axis())
             .expect("a cluster has a position");
         let needs = |index: usize| {
             let rest = [&puzzle[..index], &puzzle[index + 1..]].concat();

@@ -77,7 +77,8 @@ fn survey_plainly(fleet: &Fleet, findings: &mut Findings) {
 
 impl Surveyor {
     fn survey_fleet(&mut self, fleet: &Fleet, thresholds: &Thresholds) {
-        let (vehicles, positions) = (fleet.vehicles.len(), fleet.positions() as usize);
+        let vehicles = fleet.vehicles.len();
+        let positions = fleet.positions() as usize;
         self.findings.records[vehicles].positions += positions as u64;
         if fleet.width > u64::BITS {
             return survey_plainly(fleet, &mut self.findings);
@@ -109,11 +110,9 @@ impl Surveyor {
         let placements = &mut self.explorer.placements;
         placements.clear();
         for &(vehicle, positions) in fleet.vehicles {
-            let (low, range, length) = (
-                (8 * vehicle.row + vehicle.column) as u32,
-                positions as u32 - 1,
-                vehicle.length as u32,
-            );
+            let low = (8 * vehicle.row + vehicle.column) as u32;
+            let range = positions as u32 - 1;
+            let length = vehicle.length as u32;
             if vehicle.is_horizontal {
                 placements.add::<EAST>(low, low, low + range * EAST, length);
             } else {
@@ -135,7 +134,8 @@ impl Surveyor {
 
     /// The cluster that the explorer has just flooded, and the state of its board.
     fn flooded_cluster(&mut self) -> (Cluster, u64) {
-        let (size, is_solvable) = (self.explorer.states().len(), !self.explorer.goals().is_empty());
+        let size = self.explorer.states().len();
+        let is_solvable = !self.explorer.goals().is_empty();
         let moves = is_solvable.then(|| {
             self.explorer.sort_by_depth(usize::MAX);
             self.explorer.depth()
@@ -203,11 +203,9 @@ impl Surveyor {
                 continue;
             }
             self.explorer.flood(self.states[index]);
-            let (size, kind, mut done) = (
-                self.explorer.states().len(),
-                usize::from(self.explorer.goals().is_empty()),
-                self.done.slots(),
-            );
+            let size = self.explorer.states().len();
+            let kind = usize::from(self.explorer.goals().is_empty());
+            let mut done = self.done.slots();
             self.explorer.states().for_each(|state| _ = done.add_root(state));
             unexplored[kind] -= size;
             if records[kind].fetch_max(size, Relaxed) <= size {

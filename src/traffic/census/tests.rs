@@ -23,8 +23,11 @@ fn add_vehicles(
     }
     for (index, candidate) in candidates.iter().enumerate() {
         placed.push(*candidate);
-        let in_lane: usize =
-            placed.iter().filter(|it| lane(it) == lane(candidate)).map(|it| it.length).sum();
+        let in_lane: usize = placed
+            .iter()
+            .filter(|vehicle| lane(vehicle) == lane(candidate))
+            .map(|vehicle| vehicle.length)
+            .sum();
         if in_lane < SIDE && Packed::in_sequence(placed).is_some() {
             add_vehicles(placed, &candidates[index + 1..], more - 1, out);
         }
@@ -42,9 +45,9 @@ fn agrees_with_the_reference_on_few_vehicles() {
                 [Vehicle::horizontal(lane, start, length), Vehicle::vertical(start, lane, length)]
             })
             .collect();
-        candidates.retain(|it| lane(it) != (true, own_row));
+        candidates.retain(|vehicle| lane(vehicle) != (true, own_row));
         // Every position of a fleet must list its vehicles in the same order.
-        candidates.sort_by_key(|it| (lane(it), it.row, it.column));
+        candidates.sort_by_key(|vehicle| (lane(vehicle), vehicle.row, vehicle.column));
         let mut expected = Findings::default();
         for count in 1..=most {
             let mut positions = Vec::new();
@@ -60,16 +63,17 @@ fn agrees_with_the_reference_on_few_vehicles() {
             survey_positions(positions, &mut expected);
         }
 
-        let (scope, sizes, mut found) =
-            (Scope { own_row, vehicles: 1..=most }, Default::default(), Findings::default());
+        let scope = Scope { own_row, vehicles: 1..=most };
+        let sizes = Default::default();
+        let mut found = Findings::default();
         for part in (0..ROW_FLEETS).map(|part| survey(&scope, part, &sizes)) {
             found.records.iter_mut().zip(&part.records).for_each(|(all, part)| all.absorb(part));
             found.minimal.extend(part.minimal);
         }
         for findings in [&mut found, &mut expected] {
-            findings
-                .minimal
-                .sort_by_key(|it: &Cluster| (it.board.east_links, it.board.south_links));
+            findings.minimal.sort_by_key(|cluster: &Cluster| {
+                (cluster.board.east_links, cluster.board.south_links)
+            });
         }
         assert!(found.minimal.len() > 5 && found.minimal == expected.minimal);
         assert_eq!(found.records, expected.records);

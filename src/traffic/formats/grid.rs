@@ -47,7 +47,7 @@ fn usual_width(rows: &[Line]) -> usize {
         .iter()
         .rev()
         .copied()
-        .max_by_key(|&it| widths.iter().filter(|&&other| other == it).count())
+        .max_by_key(|&width| widths.iter().filter(|&&other| other == width).count())
         .unwrap_or(0)
 }
 
@@ -64,7 +64,8 @@ fn has_other_width<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
     let is_drawn = |row: &Line| without_arrow(row).squares().all(|(_, byte)| is_allowed(byte));
     let is_no_word =
         |row: &Line| row.text.contains(&b'.') || row.text.windows(2).any(|pair| pair[0] == pair[1]);
-    let (usual, first) = (usual_width(&rows), &rows[0]);
+    let usual = usual_width(&rows);
+    let first = &rows[0];
     // A first row of another width is a damaged one, unless it looks like a heading.
     let is_underline = has_dots && first.squares().all(|(_, byte)| b"-_".contains(&byte));
     let starts = width(first) == usual
@@ -312,7 +313,8 @@ fn pass_clean_grids(text: &[u8], start: usize, from: usize, options: &BoardOptio
 
 /// The start of the first grid at or after `from`. Rows are counted from the start of the text.
 pub(super) fn next_start(text: &[u8], from: usize, options: &BoardOptions) -> Option<usize> {
-    let (mut lines, mut follows_blank) = (Lines::new(text).complete(), true);
+    let mut lines = Lines::new(text).complete();
+    let mut follows_blank = true;
     // A cut must not hide lines that an earlier grid looks ahead at.
     let mut rows_in_use = 0usize;
     loop {

@@ -28,7 +28,8 @@ pub(crate) fn is_unmistakable(head: &[Line]) -> bool {
 /// `lines` reach up to the full stop, and include it if there is one.
 pub(crate) fn read(lines: &[Line], options: &BoardOptions) -> Result<Position, Fault> {
     const VEHICLE: &str = "`COLUMN ROW h|v LENGTH`, or `.` to end the board";
-    let (side_line, last) = (lines.get(1).unwrap_or(&lines[0]), &lines[lines.len() - 1]);
+    let side_line = lines.get(1).unwrap_or(&lines[0]);
+    let last = &lines[lines.len() - 1];
     let side = lines
         .get(1)
         .and_then(count_of)

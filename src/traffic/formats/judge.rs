@@ -107,7 +107,8 @@ fn read_block(
             .map_err(|flaw| flaw.in_rows(rows))
     });
     let stored = read.inspect_err(|_| cursor.skip_past(&rows[SIDE - 1]))?;
-    let (count, board) = (count_of(header).unwrap_or(0), stored.board());
+    let count = count_of(header).unwrap_or(0);
+    let board = stored.board();
     cursor.accept(header, || count.to_string().into());
     if board.vehicles.len() != count {
         cursor.warn(WarningKind::VehicleCount, header, 0, || {

@@ -162,7 +162,8 @@ impl Layout {
 
     #[inline(never)]
     fn read_by_lines(&self, cursor: &mut Cursor) -> Item<Stored> {
-        let (first, options) = (cursor.ahead().next().unwrap_or_default(), &self.options);
+        let first = cursor.ahead().next().unwrap_or_default();
+        let options = &self.options;
         let may_end = matches!(self.format, Format::Judge | Format::Grid | Format::Line);
         if may_end && count_of(&first) == Some(0) {
             cursor.accept(&first, || b"0".into());

@@ -33,10 +33,8 @@ pub(super) fn read_vehicle(
         other => return Err(line.fault(axis.offset, quoted(other), "`H` or `V`")),
     };
     let places = first..=first + MAX_SIDE - 1;
-    let (column, row) = (
-        number(column, "a column", places.clone())? - first,
-        number(row, "a row", places)? - first,
-    );
+    let column = number(column, "a column", places.clone())? - first;
+    let row = number(row, "a row", places)? - first;
     Ok(Vehicle {
         is_horizontal,
         ..Vehicle::horizontal(row, column, number(length, "a length", 2..=MAX_SIDE)?)

@@ -153,7 +153,7 @@ impl Columns {
         let cell = |place: usize| cells.get(place).filter(|cell| !cell.text.is_empty());
         let has_slipped = self.count == 2 && cells.len() > 2;
         let parts = cell(self.name)
-            .zip(cell(self.distance).and_then(|it| integer(it.text)))
+            .zip(cell(self.distance).and_then(|cell| integer(cell.text)))
             .filter(|_| !has_slipped);
         let (name, distance) = parts.ok_or_else(|| line.unexpected("a car and its distance"))?;
         let written = Written {
@@ -206,8 +206,9 @@ fn read_table<'a>(
         }
         let written = columns.read(&row)?;
         let number = row.text.strip_prefix(written.name).and_then(|rest| rest.strip_prefix(b","));
-        is_plain &=
-            number.and_then(|it| str::from_utf8(it).ok()?.trim().parse::<i32>().ok()).is_some();
+        is_plain &= number
+            .and_then(|digits| str::from_utf8(digits).ok()?.trim().parse::<i32>().ok())
+            .is_some();
         visit(written);
     }
     Ok(Form::Table { is_plain })
@@ -296,8 +297,8 @@ fn next_move<'a>(line: u64, words: &[Word<'a>]) -> Option<(Written<'a>, usize)> 
         })
     };
     let directed = |name, way, number: &[u8]| {
-        let ((is_horizontal, sign), squares) =
-            (direction(way)?, integer(number).filter(|_| number[0].is_ascii_digit())?);
+        let (is_horizontal, sign) = direction(way)?;
+        let squares = integer(number).filter(|_| number[0].is_ascii_digit())?;
         Some(Written {
             line,
             name,
@@ -315,7 +316,7 @@ fn next_move<'a>(line: u64, words: &[Word<'a>]) -> Option<(Written<'a>, usize)> 
         (digits > 1)
             .then(|| directed(&first[..digits - 1], &first[digits - 1..digits], &first[digits..]))?
     };
-    (joined.or_else(lettered).map(|it| (it, 1)))
+    (joined.or_else(lettered).map(|written| (written, 1)))
         .or_else(|| Some((directed(first, text(1)?, text(2)?)?, 3)))
         .or_else(|| Some((signed(first, text(1)?).filter(|_| name_from(first).is_some())?, 2)))
 }

@@ -71,7 +71,8 @@ pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
     let has_own_car = |own: u8| {
         let rows = lines().take_while(|line| is_row(line));
         let spellings = || rows.clone().map(|row| row.text.contains(&own.to_ascii_lowercase()));
-        let is_one_grid = rows.clone().count() == 2 && spellings().filter(|&it| it).count() == 1;
+        let is_one_grid =
+            rows.clone().count() == 2 && spellings().filter(|&is_lower| is_lower).count() == 1;
         is_board_with(first, own) && !is_one_grid && rows.clone().all(|row| is_board_with(row, own))
     };
     options.own_car.map_or_else(|| CANDIDATES.iter().any(|&own| has_own_car(own)), has_own_car)
@@ -152,14 +153,14 @@ fn check_one_meaning(drawing: &Drawing, is_upper_cased: bool) -> Result<(), Flaw
             doubtful.push(b'o');
         }
     }
-    let Some(it) = doubtful.iter().find_map(|&mark| drawing.vehicle(mark)) else {
+    let Some(vehicle) = doubtful.iter().find_map(|&mark| drawing.vehicle(mark)) else {
         return Ok(());
     };
     let expected = "`A` for the own car, `x` for a wall and `o` or `.` for space, or ‹own›".into();
     Err(Flaw {
-        row: it.row,
-        column: it.column,
-        found: format!("`{}`, which could be a vehicle", it.name),
+        row: vehicle.row,
+        column: vehicle.column,
+        found: format!("`{}`, which could be a vehicle", vehicle.name),
         expected,
     })
 }

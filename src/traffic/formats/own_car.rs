@@ -45,7 +45,8 @@ impl<'a> Signs<'a> {
         let exit_row = if let Source::Grid { exit_row } = source { exit_row } else { None };
         let middle = exit_row.unwrap_or((drawing.rows().max(1) - 1) / 2);
         let candidate = |&letter: &u8| {
-            let vehicle = drawing.vehicle_in_any_case(letter).filter(|it| it.is_horizontal)?;
+            let vehicle =
+                drawing.vehicle_in_any_case(letter).filter(|vehicle| vehicle.is_horizontal)?;
             let is_in_middle = vehicle.row == middle;
             let needs_middle = exit_row.is_some() || letter.eq_ignore_ascii_case(&b'r');
             (is_in_middle || !needs_middle).then_some(Candidate {
@@ -60,26 +61,28 @@ impl<'a> Signs<'a> {
 
         // A line may have been put in lower case, which turns its `A` into `a`.
         if source == Source::Line && !drawing.has_capitals() {
-            let has_no_rival = signs.candidates.iter().all(|it| !it.is_in_middle);
-            signs.candidates.extend(candidate(&b'a').filter(|it| it.is_in_middle || has_no_rival));
+            let has_no_rival = signs.candidates.iter().all(|rival| !rival.is_in_middle);
+            signs
+                .candidates
+                .extend(candidate(&b'a').filter(|own| own.is_in_middle || has_no_rival));
         }
         // A row of walls is no candidate, where another one that is drawn would make them walls.
-        let makes_walls = |it: &Candidate| {
+        let makes_walls = |candidate: &Candidate| {
             let outranks_x = if source == Source::Line {
-                it.letter.is_ascii_uppercase()
+                candidate.letter.is_ascii_uppercase()
             } else {
-                it.is_in_middle
+                candidate.is_in_middle
             };
-            outranks_x && x_is_wall(drawing, source, it.letter, false)
+            outranks_x && x_is_wall(drawing, source, candidate.letter, false)
         };
         if signs.has_candidate(b'x') && signs.candidates.iter().any(makes_walls) {
-            signs.candidates.retain(|it| it.letter != b'x');
+            signs.candidates.retain(|candidate| candidate.letter != b'x');
         }
         signs
     }
 
     fn find(&self, letter: u8) -> Option<Candidate> {
-        self.candidates.iter().copied().find(|it| it.letter == letter)
+        self.candidates.iter().copied().find(|candidate| candidate.letter == letter)
     }
 
     pub fn has_candidate(&self, letter: u8) -> bool {
@@ -105,8 +108,12 @@ impl<'a> Signs<'a> {
         if let [only] = self.candidates[..] {
             return Some(only.letter);
         }
-        let in_middle: ArrayVec<_, 6> =
-            self.candidates.iter().filter(|it| it.is_in_middle).map(|it| it.letter).collect();
+        let in_middle: ArrayVec<_, 6> = self
+            .candidates
+            .iter()
+            .filter(|candidate| candidate.is_in_middle)
+            .map(|candidate| candidate.letter)
+            .collect();
         let is_uncontested = |own: Candidate| own.is_in_middle || in_middle.is_empty();
         let is_line = self.source == Source::Line;
 
@@ -155,8 +162,11 @@ impl<'a> Signs<'a> {
             expected: "one own car; name it with ‹own›".into(),
         };
         let letters = || {
-            let quoted: Vec<_> =
-                self.candidates.iter().map(|it| format!("`{}`", char::from(it.letter))).collect();
+            let quoted: Vec<_> = self
+                .candidates
+                .iter()
+                .map(|candidate| format!("`{}`", char::from(candidate.letter)))
+                .collect();
             quoted.join(" or ")
         };
 
@@ -164,7 +174,7 @@ impl<'a> Signs<'a> {
             return verdict
                 .ok_or_else(|| flaw(format!("a board whose own car could be {}", letters())));
         };
-        if let Some(letter) = verdict.filter(|it| it.eq_ignore_ascii_case(&expected)) {
+        if let Some(letter) = verdict.filter(|letter| letter.eq_ignore_ascii_case(&expected)) {
             return Ok(letter);
         }
         // No board with a capital for its own car is lettered as the statement's are.
@@ -282,7 +292,9 @@ pub(super) fn is_legal_grid(drawing: &Drawing, source: Source, named: Option<u8>
     };
     match named {
         Some(own) => is_legal(own),
-        None => Signs::of(drawing, source).candidates.iter().any(|it| is_legal(it.letter)),
+        None => {
+            Signs::of(drawing, source).candidates.iter().any(|candidate| is_legal(candidate.letter))
+        }
     }
 }
 
@@ -302,11 +314,15 @@ pub(super) fn settle(boards: &[(Drawing, Source)]) -> Option<u8> {
         letters.pop().filter(|_| letters.is_empty())
     };
     let stays_in_middle = |letter: &u8| {
-        agreeing.iter().all(|it| it.find(*letter).is_some_and(|own| own.is_in_middle))
+        agreeing.iter().all(|signs| signs.find(*letter).is_some_and(|own| own.is_in_middle))
     };
     let by_row = only(letters.iter().copied().filter(stays_in_middle).collect());
     let by_verdicts = only(
-        agreeing.iter().filter_map(Signs::verdict).filter(|it| letters.contains(it)).collect(),
+        agreeing
+            .iter()
+            .filter_map(Signs::verdict)
+            .filter(|letter| letters.contains(letter))
+            .collect(),
     );
     only(letters).or(by_row.filter(|_| agreeing.len() >= TELLING_BOARDS)).or(by_verdicts)
 }

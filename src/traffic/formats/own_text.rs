@@ -62,15 +62,15 @@ impl Position {
             self.exit.side.name(),
             self.exit.lane + 1
         );
-        for it in &self.vehicles {
-            let axis = if it.is_horizontal { 'H' } else { 'V' };
+        for vehicle in &self.vehicles {
+            let axis = if vehicle.is_horizontal { 'H' } else { 'V' };
             let _ = writeln!(
                 text,
                 "{},{axis},{},{},{},{rest}",
-                it.name,
-                it.column + 1,
-                it.row + 1,
-                it.length
+                vehicle.name,
+                vehicle.column + 1,
+                vehicle.row + 1,
+                vehicle.length
             );
         }
         for (row, column) in &self.walls {

@@ -75,7 +75,7 @@ fn read_exit(line: &Line, cell: Word, (rows, columns): (usize, usize)) -> Result
         let [side, lane] = words[..] else { return None };
         let side = Side::ALL
             .into_iter()
-            .find(|it| side.text.eq_ignore_ascii_case(it.name().as_bytes()))?;
+            .find(|known| side.text.eq_ignore_ascii_case(known.name().as_bytes()))?;
         let lanes = if matches!(side, Side::East | Side::West) { rows } else { columns };
         let lane = (lane.number()? as usize).checked_sub(1).filter(|&lane| lane < lanes)?;
         Some(Exit { side, lane })
@@ -143,9 +143,9 @@ impl Header {
             column(&[**cell], &[&COLUMNS[..], &POINT, &["size", "exit"]].concat()).is_some()
         };
         let is_repeated = |cell: &&Word| {
-            cells
-                .iter()
-                .any(|it| it.offset < cell.offset && it.text.eq_ignore_ascii_case(cell.text))
+            cells.iter().any(|other| {
+                other.offset < cell.offset && other.text.eq_ignore_ascii_case(cell.text)
+            })
         };
         if let Some(cell) = cells.iter().filter(is_repeated).find(is_used) {
             return Err(line.fault(
@@ -224,7 +224,7 @@ pub(super) fn read(
     check_size(first, size, options)?;
     let exit = shared_value(&listed, header.exit, |line, cell| read_exit(line, cell, size))?;
 
-    let walls: Vec<_> = listed.extract_if(.., |(_, it)| it.length == 1).collect();
+    let walls: Vec<_> = listed.extract_if(.., |(_, vehicle)| vehicle.length == 1).collect();
     if exit.is_none() || listed.is_empty() || options.own_car.is_some() {
         put_own_car_first(&mut listed, options.own_car.unwrap_or(b'X'), first)?;
     }
@@ -241,10 +241,14 @@ pub(super) fn read(
     board.walls.sort_unstable();
     board.exit = exit.unwrap_or(board.exit);
     if !board.has_exit_in_line() {
-        let faces_exit =
-            |it: &Vehicle| Position { vehicles: vec![*it], ..board.clone() }.has_exit_in_line();
+        let faces_exit = |vehicle: &Vehicle| {
+            Position { vehicles: vec![*vehicle], ..board.clone() }.has_exit_in_line()
+        };
         if options.own_car.is_none()
-            && board.vehicles.iter().any(|it| it.name.eq_ignore_ascii_case("x") && faces_exit(it))
+            && board
+                .vehicles
+                .iter()
+                .any(|vehicle| vehicle.name.eq_ignore_ascii_case("x") && faces_exit(vehicle))
         {
             let found = "an exit in line with `X`, and not with the first vehicle";
             return Err(first.fault(0, found, "the own car in the first row, or named by ‹own›"));
@@ -261,7 +265,8 @@ fn put_own_car_first(
     letter: u8,
     header: &Line,
 ) -> Result<(), Fault> {
-    let find = |letter: u8| listed.iter().position(|(_, it)| it.name.as_bytes() == [letter]);
+    let find =
+        |letter: u8| listed.iter().position(|(_, vehicle)| vehicle.name.as_bytes() == [letter]);
     let own = find(letter).or_else(|| find(letter ^ 0x20));
     let own = own.ok_or_else(|| {
         header.fault(0, "a board with no own car", format!("a vehicle `{}`", char::from(letter)))
@@ -273,8 +278,9 @@ fn put_own_car_first(
 /// Gives a vehicle whose name an earlier one has a number after that name.
 fn rename_repeats(listed: &mut [(Line, Vehicle)], cursor: &mut Cursor) -> Result<(), Fault> {
     for index in 1..listed.len() {
-        let (line, old) = (listed[index].0, listed[index].1.name);
-        match listed[..index].iter().position(|it| it.1.name == old) {
+        let line = listed[index].0;
+        let old = listed[index].1.name;
+        match listed[..index].iter().position(|entry| entry.1.name == old) {
             None => {}
             Some(0) => return Err(line.fault(0, format!("a second own car `{old}`"), "one")),
             Some(_) => {
@@ -282,7 +288,7 @@ fn rename_repeats(listed: &mut [(Line, Vehicle)], cursor: &mut Cursor) -> Result
                 let mut numbered =
                     (2..).filter_map(|number| name_from(format!("{stem}{number}").as_bytes()));
                 let new = numbered
-                    .find(|new| listed.iter().all(|it| !it.1.name.eq_ignore_ascii_case(new)))
+                    .find(|new| listed.iter().all(|entry| !entry.1.name.eq_ignore_ascii_case(new)))
                     .unwrap_or(old);
                 listed[index].1.name = new;
                 cursor.warn(WarningKind::Board, &line, 0, || {

@@ -145,7 +145,8 @@ impl Position {
     }
 
     fn write_exit_grid(&self, mut rows: Vec<Vec<u8>>, out: &mut Vec<u8>) {
-        let (lane, exit_line) = (self.exit.lane, [&vec![b' '; self.exit.lane][..], b"K"].concat());
+        let lane = self.exit.lane;
+        let exit_line = [&vec![b' '; self.exit.lane][..], b"K"].concat();
         match self.exit.side {
             Side::North => rows.insert(0, exit_line),
             Side::South => rows.push(exit_line),
@@ -170,30 +171,36 @@ impl Position {
     fn write_table(&self, out: &mut Vec<u8>) {
         let mut folded: Vec<_> = self.vehicles[1..]
             .iter()
-            .map(|it| it.name.to_lowercase())
+            .map(|vehicle| vehicle.name.to_lowercase())
             .chain(["x".into()])
             .collect();
         folded.sort_unstable();
         let keeps_names = folded.windows(2).all(|pair| pair[0] != pair[1]);
         push_line(out, b"car,orientation,col,row,length");
-        for (it, serial) in self.vehicles.iter().zip(serial_names()) {
+        for (vehicle, serial) in self.vehicles.iter().zip(serial_names()) {
             let name = if &serial == "x" {
                 "X"
             } else if keeps_names {
-                &it.name
+                &vehicle.name
             } else {
                 &serial
             };
-            let axis = if it.is_horizontal { 'H' } else { 'V' };
-            let _ = writeln!(out, "{name},{axis},{},{},{}", it.column + 1, it.row + 1, it.length);
+            let axis = if vehicle.is_horizontal { 'H' } else { 'V' };
+            let _ = writeln!(
+                out,
+                "{name},{axis},{},{},{}",
+                vehicle.column + 1,
+                vehicle.row + 1,
+                vehicle.length
+            );
         }
     }
 
     fn write_jam(&self, out: &mut Vec<u8>) {
         let _ = writeln!(out, "Board\n{}", self.rows);
-        for it in &self.vehicles {
-            let axis = if it.is_horizontal { 'h' } else { 'v' };
-            let _ = writeln!(out, "{} {} {axis} {}", it.column, it.row, it.length);
+        for vehicle in &self.vehicles {
+            let axis = if vehicle.is_horizontal { 'h' } else { 'v' };
+            let _ = writeln!(out, "{} {} {axis} {}", vehicle.column, vehicle.row, vehicle.length);
         }
         push_line(out, b".");
     }

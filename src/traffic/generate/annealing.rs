@@ -92,10 +92,13 @@ impl<'a> Annealer<'a> {
         budget: &mut Budget,
     ) -> Result<Option<Position>, SolveError> {
         let (rows, columns) = board_size_of(self.request);
-        let (area, is_six, metric) =
-            (rows * columns, (rows, columns) == (SIDE, SIDE), self.request.options.metric);
+        let area = rows * columns;
+        let is_six = (rows, columns) == (SIDE, SIDE);
+        let metric = self.request.options.metric;
         // The position that is being changed and its cluster's depth and size, and the step and depth of this start's best.
-        let (mut current, mut best, mut deepest) = (None::<(Position, usize, usize)>, (0, 0), 0);
+        let mut current = None::<(Position, usize, usize)>;
+        let mut best = (0, 0);
+        let mut deepest = 0;
         for step in 0.. {
             budget.check()?;
             if step
@@ -145,10 +148,11 @@ impl<'a> Annealer<'a> {
 
     /// A board of the catalogue, if the one drawn suits the request, and otherwise a crowded one.
     fn first_board(&self, rng: &mut Rng) -> Position {
-        let (size, row) = (board_size_of(self.request), self.request.options.own_row);
+        let size = board_size_of(self.request);
+        let row = self.request.options.own_row;
         let known = (size == (SIDE, SIDE))
             .then(|| self.known_board(rng))
-            .filter(|it| row.is_none_or(|row| it.own_car().row == row));
+            .filter(|board| row.is_none_or(|row| board.own_car().row == row));
         let most = match size {
             _ if known.is_some() => 0,
             (SIDE, SIDE) => *self.vehicles.end(),
@@ -163,7 +167,8 @@ impl<'a> Annealer<'a> {
 
     /// Changes a board until few moves are legal. Gaps all over a large board would multiply its states.
     fn jammed(&self, mut board: Position, rng: &mut Rng) -> Position {
-        let (mut moves, mut tries) = (board.slides().len(), 0..20 * board.rows * board.columns);
+        let mut moves = board.slides().len();
+        let mut tries = 0..20 * board.rows * board.columns;
         while moves > FEW_MOVES && tries.next().is_some() {
             let other = mutated(board.clone(), &self.walls, rng);
             if let fewer = other.slides().len()
@@ -177,7 +182,7 @@ impl<'a> Annealer<'a> {
 
     /// A board of about the depth wanted. If it is to get walls it falls just short, so that they must matter.
     fn known_board(&self, rng: &mut Rng) -> Position {
-        let at_least = |depth: usize| CATALOGUE.partition_point(|it| it.depth() >= depth);
+        let at_least = |depth: usize| CATALOGUE.partition_point(|entry| entry.depth() >= depth);
         let end = at_least(self.depth - 1).max(FEWEST_STARTS);
         let first = at_least(self.depth + if *self.walls.start() == 0 { 5 } else { 0 })
             .min(end - FEWEST_STARTS);
@@ -197,8 +202,8 @@ impl<'a> Annealer<'a> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Result<Option<Position>, SolveError> {
-        let (options, cost) =
-            (&self.request.options, (self.depth as u32, self.request.options.metric));
+        let options = &self.request.options;
+        let cost = (self.depth as u32, self.request.options.metric);
         rng.shuffle(&mut board.vehicles[1..]);
         for piece in board.pieces() {
             if board.walls.len() < *self.walls.start()

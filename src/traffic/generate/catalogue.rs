@@ -65,7 +65,8 @@ pub(crate) fn encode(board: &Packed, explorer: &mut Explorer) -> Option<Vec<u8>>
         && board.vehicle_count() <= MAX_VEHICLES
         && explorer.load(&board, usize::MAX))
     .then_some(())?;
-    let (depth, fixed) = (explorer.depth(), explorer.fixed_part(&board));
+    let depth = explorer.depth();
+    let fixed = explorer.fixed_part(&board);
     let puzzle = explorer
         .level(depth)
         .map(|state| explorer.board(state, &fixed))

@@ -54,9 +54,10 @@ impl Cluster {
         let mut level: Vec<_> = self
             .records
             .chunks(self.space.words)
-            .filter(|it| Arrival::of(it[0]).cost == depth)
+            .filter(|record| Arrival::of(record[0]).cost == depth)
             .collect();
-        let (rank, mut board) = (choose(level.len()), board.clone());
+        let rank = choose(level.len());
+        let mut board = board.clone();
         let chosen = level.select_nth_unstable_by(rank, |a, b| offsets(a).cmp(offsets(b))).1;
         for (slider, offset) in self.model.sliders.iter().zip(offsets(chosen)) {
             board.vehicles[slider.index] = slider.vehicle.at(slider.low + offset);
@@ -80,7 +81,9 @@ fn search<const W: usize>(
     mut records: Vec<[u64; W]>,
     limit: usize,
 ) -> Option<Vec<[u64; W]>> {
-    let (mut table, mut children, mut next) = (Table::default(), std::mem::take(&mut records), 0);
+    let mut table = Table::default();
+    let mut children = std::mem::take(&mut records);
+    let mut next = 0;
     while records.len() <= limit {
         if let Some(slots) = table.slots_needed(children.len()) {
             table.grow::<W>(slots);

@@ -20,7 +20,8 @@ fn free_squares(board: &Position) -> (Vec<(usize, usize)>, [u32; MAX_SIDE + 2]) 
 
 /// A car or a truck on a square. It may stick out to the south or the east.
 fn vehicle_on((row, column): (usize, usize), rng: &mut Rng) -> Vehicle {
-    let (is_horizontal, length) = (rng.percent(50), 2 + usize::from(rng.percent(30)));
+    let is_horizontal = rng.percent(50);
+    let length = 2 + usize::from(rng.percent(30));
     let vehicle = Vehicle { is_horizontal, ..Vehicle::horizontal(row, column, length) };
     vehicle.at(vehicle.position().saturating_sub(rng.below(length)))
 }
@@ -53,7 +54,7 @@ pub(in crate::traffic) fn mutated(
     rng: &mut Rng,
 ) -> Position {
     let square = (rng.below(board.rows), rng.below(board.columns));
-    let covers = |vehicle: &Vehicle, square| vehicle.squares().any(|it| it == square);
+    let covers = |vehicle: &Vehicle, square| vehicle.squares().any(|covered| covered == square);
     if *walls.end() > 0 && rng.percent(25) {
         if board.walls.len() == *walls.end() || !board.walls.is_empty() && rng.percent(50) {
             board.walls.remove(rng.below(board.walls.len()));

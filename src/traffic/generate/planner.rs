@@ -37,8 +37,8 @@ pub(crate) fn eligible(
     let vehicles = request.size(Size::Vehicles, 1..=CONTEST_VEHICLES);
     CATALOGUE
         .iter()
-        .take_while(move |it| it.depth() >= depth)
-        .filter(move |it| vehicles.contains(&it.board().vehicle_count()))
+        .take_while(move |entry| entry.depth() >= depth)
+        .filter(move |entry| vehicles.contains(&entry.board().vehicle_count()))
 }
 
 /// The deepest of the eligible clusters of each fleet.
@@ -77,7 +77,7 @@ pub(crate) fn check_depths(
         ),
         Some(Likeness::Same) => {
             let positions = eligible(request, *moves.start())
-                .flat_map(|it| moves.clone().map(|depth| u64::from(it.count_at(depth))));
+                .flat_map(|entry| moves.clone().map(|depth| u64::from(entry.count_at(depth))));
             // Each cluster has a mirror image.
             (2 * positions.sum::<u64>(), "distinct boards")
         }
@@ -141,10 +141,10 @@ impl Planner {
         if request.is_one_per_group {
             // A cluster and its mirror image are of one group, so only the one that the shuffle put first stays.
             let mut seen = AHashSet::new();
-            sources.retain(|it| seen.insert(std::ptr::from_ref(it.entry)));
+            sources.retain(|source| seen.insert(std::ptr::from_ref(source.entry)));
         }
         // A cluster that is far deeper than needed costs more to explore, and varies less near its goals.
-        sources.sort_by_key(|it| it.entry.depth() > moves.end() + 4);
+        sources.sort_by_key(|source| source.entry.depth() > moves.end() + 4);
         let (queues, given) = Default::default();
         let mut planner = Self {
             seed: request.seed,
@@ -163,7 +163,7 @@ impl Planner {
     fn full_queue(&self, depth: usize) -> Queue {
         let sources = (0..)
             .zip(&self.sources)
-            .filter(|(_, it)| it.entry.depth() >= depth)
+            .filter(|(_, source)| source.entry.depth() >= depth)
             .map(|(index, _)| index)
             .collect();
         Queue { depth, sources, next: 0, passes: 0 }
@@ -216,10 +216,8 @@ impl Planner {
         }
         self.queues.push_back(queue);
         self.visit.1 += 1;
-        let (source, given) = (
-            &self.sources[self.visit.0 as usize],
-            self.given.entry((self.visit.0, depth)).or_default(),
-        );
+        let source = &self.sources[self.visit.0 as usize];
+        let given = self.given.entry((self.visit.0, depth)).or_default();
         *given += 1;
         Some(Pick {
             entry: source.entry,
@@ -249,7 +247,8 @@ impl Planner {
     pub fn jobs(mut self, indices: Range<u64>) -> impl Iterator<Item = GenJob<Packed>> {
         let mut next = 0;
         let plan_job = move || loop {
-            let (first, seed) = (next, self.seed);
+            let first = next;
+            let seed = self.seed;
             let size =
                 if first < SMALL_CORPUS { self.moves.clone().count() } else { BOARDS_PER_JOB };
             let picks: Vec<_> = (first..).take(size).map_while(|index| self.pick(index)).collect();
@@ -280,7 +279,8 @@ fn make_boards(
     Rng::new(seed, ORDER_STREAM - 1 - first).shuffle(&mut places);
     let todo: Vec<_> =
         picks.iter().zip(places).filter(|(_, place)| wanted.contains(place)).collect();
-    let (mut boards, mut level) = (vec![None; picks.len()], Vec::new());
+    let mut boards = vec![None; picks.len()];
+    let mut level = Vec::new();
     with_explorer(|explorer| {
         for visit in todo.chunk_by(|a, b| std::ptr::eq(a.0.entry, b.0.entry)) {
             let start = visit[0].0.entry.board();

@@ -102,7 +102,8 @@ fn squares(vehicle: Vehicle) -> u64 {
 }
 
 fn anywhere(is_horizontal: bool, length: usize, rng: &mut Rng) -> Vehicle {
-    let (lane, start) = (rng.below(SIDE), rng.below(SIDE + 1 - length));
+    let lane = rng.below(SIDE);
+    let start = rng.below(SIDE + 1 - length);
     let (row, column) = if is_horizontal { (lane, start) } else { (start, lane) };
     Vehicle { is_horizontal, ..Vehicle::horizontal(row, column, length) }
 }

@@ -31,16 +31,19 @@ fn vehicle_counts(request: &BoardRequest) -> RangeInclusive<usize> {
 
 /// `None` if the vehicles and the walls drawn did not all find a place.
 fn random_board(request: &BoardRequest, rng: &mut Rng) -> Option<Position> {
-    let ((rows, columns), count) = (board_size_of(request), rng.within(&vehicle_counts(request)));
+    let (rows, columns) = board_size_of(request);
+    let count = rng.within(&vehicle_counts(request));
     let own = Vehicle::horizontal(own_row(request), rng.below(columns / 2), 2);
-    let (mut vehicles, mut taken) = (vec![own], own.squares().collect::<Vec<_>>());
+    let mut vehicles = vec![own];
+    let mut taken = own.squares().collect::<Vec<_>>();
     for _ in 0..100 * count {
         if vehicles.len() == count {
             break;
         }
         let is_horizontal = rng.below(2) == 0;
-        let (length, row, column) =
-            (2 + usize::from(rng.below(4) == 0), rng.below(rows), rng.below(columns));
+        let length = 2 + usize::from(rng.below(4) == 0);
+        let row = rng.below(rows);
+        let column = rng.below(columns);
         let vehicle = Vehicle { is_horizontal, ..Vehicle::horizontal(row, column, length) };
         let fits = vehicle
             .squares()
@@ -104,7 +107,7 @@ pub(super) fn generate(request: &BoardRequest, rng: &mut Rng) -> Option<Scenario
             rough_distance(&board, request.options.metric, too_shallow, &mut request.budget()).ok()
         };
         if !request.needs_depth(Size::Moves)
-            || request.accepts_depth(Size::Moves, depth()?.map(|it| it as usize))
+            || request.accepts_depth(Size::Moves, depth()?.map(|cost| cost as usize))
         {
             return Some(Scenario::new(board, request.options.metric));
         }

@@ -23,7 +23,7 @@ fn add_walls(mut board: Packed, count: usize, preferred: u64, rng: &mut Rng) -> 
         let free = free_squares(&board) & !board.way_out();
         board.walls |=
             Some(rng.pick_bit(if free & preferred == 0 { free } else { free & preferred }))
-                .filter(|&it| it != 0)?;
+                .filter(|&squares| squares != 0)?;
     }
     Some(board)
 }
@@ -65,15 +65,17 @@ pub(crate) fn of_depth(
 ) -> Option<Packed> {
     // Walls often deepen a cluster, so shallower ones are tried too.
     const WALL_GAIN: usize = 6;
-    let (depth, walls) = (rng.within(moves), rng.within(&request.size(Size::Walls, 0..=0)));
+    let depth = rng.within(moves);
+    let walls = rng.within(&request.size(Size::Walls, 0..=0));
     let vehicles = request.size(Size::Vehicles, 1..=CONTEST_VEHICLES);
     (0..50 * ATTEMPTS)
         .filter_map(|_| {
             let least =
                 depth.saturating_sub(if walls > 0 && rng.percent(50) { WALL_GAIN } else { 0 });
-            let entry =
-                CATALOGUE.get(rng.below(CATALOGUE.partition_point(|it| it.depth() >= least)))?;
-            let start = Some(entry.board()).filter(|it| vehicles.contains(&it.vehicle_count()))?;
+            let entry = CATALOGUE
+                .get(rng.below(CATALOGUE.partition_point(|entry| entry.depth() >= least)))?;
+            let start =
+                Some(entry.board()).filter(|board| vehicles.contains(&board.vehicle_count()))?;
             let mut attempt = || {
                 let board = position_at(&start, depth.min(entry.depth()), rng)?;
                 let board =

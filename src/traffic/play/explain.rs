@@ -22,7 +22,7 @@ impl Explain for Traffic {
     ) -> Result<(), SolveError> {
         let plan = if with_witness { scenario.solution(budget)? } else { None };
         let cost = if with_witness {
-            plan.as_ref().map(|it| cost(it, scenario.metric))
+            plan.as_ref().map(|moves| cost(moves, scenario.metric))
         } else {
             scenario.distance(budget)?
         };

@@ -157,7 +157,8 @@ impl Position {
 
     /// Writes the squares under their vehicles' names. Spaces keep long names apart.
     fn draw_named(&self, page: &mut Page) {
-        let width = self.vehicles.iter().map(|it| it.name.chars().count()).max().unwrap_or(1);
+        let width =
+            self.vehicles.iter().map(|vehicle| vehicle.name.chars().count()).max().unwrap_or(1);
         let grid = self.grid();
         for row in &grid[..self.rows] {
             let mut gap = 0;
@@ -178,8 +179,9 @@ impl Position {
     fn unused_names(&self) -> [String; 2] {
         let letters = ('A'..='Z').rev().map(String::from);
         let candidates = letters.chain((1..).map(|number| format!("V{number}")));
-        let is_like =
-            |name: &str| self.vehicles.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+        let is_like = |name: &str| {
+            self.vehicles.iter().any(|vehicle| vehicle.name.eq_ignore_ascii_case(name))
+        };
         let mut unused = candidates.filter(|name| !is_like(name));
         std::array::from_fn(|_| unused.next().unwrap_or_default())
     }

@@ -46,7 +46,7 @@ impl Position {
     pub(super) fn index_of(&self, name: &[u8]) -> Option<usize> {
         let only = |name: &[u8], is_match: fn(&[u8], &[u8]) -> bool| {
             let mut matches = (0..self.vehicles.len())
-                .filter(|&it| is_match(self.vehicles[it].name.as_bytes(), name));
+                .filter(|&index| is_match(self.vehicles[index].name.as_bytes(), name));
             matches.next().filter(|_| matches.next().is_none())
         };
         let in_any_case =

@@ -91,7 +91,7 @@ pub(crate) fn searched_solution(
     };
     let mut slides: Vec<_> = moves
         .iter()
-        .map(|it| Slide { vehicle: index(it), distance: it.distance as isize })
+        .map(|step| Slide { vehicle: index(step), distance: step.distance as isize })
         .collect();
     if metric == Metric::Moves {
         slides[moves.len() - 1].distance -= board.own_car().length as isize;

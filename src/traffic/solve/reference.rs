@@ -13,10 +13,11 @@ pub(crate) fn fewest(
     metric: Metric,
     max_states: usize,
 ) -> Result<Option<u32>, ()> {
-    let key =
-        |board: &Position| board.vehicles.iter().map(|it| it.position() as u8).collect::<Vec<_>>();
-    let (mut seen, mut queue) =
-        (AHashSet::from([key(board)]), VecDeque::from([(board.clone(), 0)]));
+    let key = |board: &Position| {
+        board.vehicles.iter().map(|vehicle| vehicle.position() as u8).collect::<Vec<_>>()
+    };
+    let mut seen = AHashSet::from([key(board)]);
+    let mut queue = VecDeque::from([(board.clone(), 0)]);
     while let Some((board, cost)) = queue.pop_front() {
         if board.is_solved() {
             // A car that starts at the edge still takes a move to drive off.
@@ -29,7 +30,7 @@ pub(crate) fn fewest(
         for slide in board
             .slides()
             .into_iter()
-            .filter(|it| metric == Metric::Moves || it.distance.abs() == 1)
+            .filter(|slide| metric == Metric::Moves || slide.distance.abs() == 1)
         {
             let mut next = board.clone();
             next.apply(slide).expect("a listed move");

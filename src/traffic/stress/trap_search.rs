@@ -41,9 +41,9 @@ fn neighbours(vehicles: &[Vehicle]) -> Vec<(Part, Vec<Vehicle>)> {
         let mut swapped = vehicles.to_vec();
         swapped.swap(0, index);
         all.push((Part::OwnCar(vehicle.row), swapped));
-        let is_below = |it: &Vehicle| {
-            it.is_horizontal
-                && (it.row, it.column, it.length) == (vehicle.row + 1, vehicle.column, 2)
+        let is_below = |other: &Vehicle| {
+            other.is_horizontal
+                && (other.row, other.column, other.length) == (vehicle.row + 1, vehicle.column, 2)
         };
         if let Some(below @ 1..) = vehicles.iter().position(is_below) {
             let mut turned = replaced(Vehicle::vertical(vehicle.row, vehicle.column, 2));
@@ -102,7 +102,8 @@ fn with_lanes_swapped(vehicles: &[Vehicle], are_rows: bool, [a, b]: [usize; 2]) 
             .collect();
         squares.sort_unstable();
         let make = if vehicle.is_horizontal { Vehicle::horizontal } else { Vehicle::vertical };
-        Some(make(squares[0].0, squares[0].1, vehicle.length)).filter(|it| it.squares().eq(squares))
+        Some(make(squares[0].0, squares[0].1, vehicle.length))
+            .filter(|moved| moved.squares().eq(squares))
     };
     Packed::in_sequence(&vehicles.iter().map(moved).collect::<Option<Vec<_>>>()?)
 }
@@ -112,14 +113,14 @@ pub(super) fn reordered() -> Vec<Packed> {
     let pairs = (0..SIDE).flat_map(|a| (0..a).map(move |b| [a, b]));
     let mut swaps: Vec<_> = pairs.flat_map(|lanes| [(true, lanes), (false, lanes)]).collect();
     let mut boards = Vec::new();
-    let series =
-        samples::<Traffic>(Profile::Edge, &[(Size::Vehicles, 2..=6)]).filter_map(|it| it.packed());
+    let series = samples::<Traffic>(Profile::Edge, &[(Size::Vehicles, 2..=6)])
+        .filter_map(|scenario| scenario.packed());
     for board in series.take(20_000) {
         let mut vehicles = board.vehicles();
         vehicles[1..].sort_by_key(|vehicle| vehicle.name);
         swaps.retain(|&(are_rows, lanes)| {
             let other = with_lanes_swapped(&vehicles, are_rows, lanes)
-                .filter(|it| it.fewest_moves() != board.fewest_moves());
+                .filter(|swapped| swapped.fewest_moves() != board.fewest_moves());
             boards.extend(other.into_iter().flat_map(|other| [board, other]));
             other.is_none()
         });
@@ -137,25 +138,26 @@ pub(super) fn most_of_a_kind() -> Vec<Packed> {
         let in_lane = |lane| {
             vehicles
                 .iter()
-                .filter(|it| it.is_horizontal == is_horizontal && it.lane() == lane)
-                .map(|it| it.length + 1)
+                .filter(|vehicle| vehicle.is_horizontal == is_horizontal && vehicle.lane() == lane)
+                .map(|vehicle| vehicle.length + 1)
                 .sum()
         };
         (0..SIDE).map(in_lane).max().unwrap_or(0)
     }
     let counts: [Count; 7] = [
-        |all| all.iter().filter(|it| it.length == 3).count(),
-        |all| all.iter().filter(|it| it.is_horizontal).count(),
-        |all| all.iter().filter(|it| !it.is_horizontal).count(),
-        |all| all.iter().filter(|it| it.is_horizontal && it.length == 3).count(),
-        |all| all.iter().filter(|it| !it.is_horizontal && it.length == 3).count(),
+        |all| all.iter().filter(|vehicle| vehicle.length == 3).count(),
+        |all| all.iter().filter(|vehicle| vehicle.is_horizontal).count(),
+        |all| all.iter().filter(|vehicle| !vehicle.is_horizontal).count(),
+        |all| all.iter().filter(|vehicle| vehicle.is_horizontal && vehicle.length == 3).count(),
+        |all| all.iter().filter(|vehicle| !vehicle.is_horizontal && vehicle.length == 3).count(),
         |all| in_fullest_lane(all, true),
         |all| in_fullest_lane(all, false),
     ];
     let mut best = [[None::<((usize, Option<u32>), Packed)>; 2]; 7];
     for index in 0..3_000 {
         let rng = &mut Rng::new(0, index);
-        let (trucks, horizontal) = (rng.pick(&[0, 30, 100]), rng.pick(&[0, 10, 50, 90, 100]));
+        let trucks = rng.pick(&[0, 30, 100]);
+        let horizontal = rng.pick(&[0, 10, 50, 90, 100]);
         let length = |rng: &mut Rng| 2 + usize::from(rng.percent(trucks));
         let mut vehicles = Vec::new();
         for _ in 0..150 {
@@ -207,7 +209,7 @@ mod tests {
         let boards = reordered();
         assert_eq!(boards.len(), 2 * SIDE * (SIDE - 1));
         let letters = |board: &Packed| {
-            board.drawing.as_flattened().iter().map(|&it| u32::from(it)).sum::<u32>()
+            board.drawing.as_flattened().iter().map(|&letter| u32::from(letter)).sum::<u32>()
         };
         assert!(boards.chunks(2).all(|pair| letters(&pair[0]) == letters(&pair[1])));
     }
@@ -217,11 +219,15 @@ mod tests {
         let most = |fits: fn(&Vehicle) -> bool| {
             most_of_a_kind()
                 .iter()
-                .map(|board| board.vehicles().iter().filter(|it| fits(it)).count())
+                .map(|board| board.vehicles().iter().filter(|vehicle| fits(vehicle)).count())
                 .max()
         };
         assert_eq!(
-            [most(|it| it.length == 3), most(|it| it.is_horizontal), most(|it| !it.is_horizontal)],
+            [
+                most(|vehicle| vehicle.length == 3),
+                most(|vehicle| vehicle.is_horizontal),
+                most(|vehicle| !vehicle.is_horizontal)
+            ],
             [Some(10), Some(10), Some(9)]
         );
     }

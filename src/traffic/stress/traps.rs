@@ -63,7 +63,7 @@ fn feature_trap(
     is_in: fn(&Packed) -> bool,
 ) -> Trap<Scenario> {
     trap(name, catches, chosen(24, is_in))
-        .with_feature(feature, move |it| it.packed().is_some_and(|board| is_in(&board)))
+        .with_feature(feature, move |scenario| scenario.packed().is_some_and(|board| is_in(&board)))
 }
 
 pub(crate) fn all() -> Vec<Trap<Scenario>> {
@@ -90,19 +90,19 @@ fn rule_traps() -> Vec<Trap<Scenario>> {
             "at-the-edge",
             "an answer of 0 for an own car at the east edge",
             "an own car at the east edge",
-            |it| own_car(it).column + own_car(it).length == SIDE,
+            |board| own_car(board).column + own_car(board).length == SIDE,
         ),
         feature_trap(
             "other-rows",
             "an own car taken to be in the third row",
             "an own car outside the third row",
-            |it| own_car(it).row != 2,
+            |board| own_car(board).row != 2,
         ),
         feature_trap(
             "own-truck",
             "an own car taken to be 2 long",
             "an own car that is a truck",
-            |it| own_car(it).length == 3,
+            |board| own_car(board).length == 3,
         ),
         feature_trap(
             "shared-row",
@@ -114,17 +114,17 @@ fn rule_traps() -> Vec<Trap<Scenario>> {
         trap(
             "trapped",
             "a wrong answer when there is no way out",
-            chosen(24, |it| it.fewest_moves().is_none() && !shares_own_row(it)),
+            chosen(24, |board| board.fewest_moves().is_none() && !shares_own_row(board)),
         ),
         trap(
             "long-slides",
             "slides that are cut short or counted by the square",
-            chosen(24, |it| has_move(it, |step| step.distance.abs() == 4)),
+            chosen(24, |board| has_move(board, |step| step.distance.abs() == 4)),
         ),
         trap(
             "backing-up",
             "an own car that never moves west",
-            chosen(24, |it| has_move(it, |step| step.name() == "x" && step.distance < 0)),
+            chosen(24, |board| has_move(board, |step| step.name() == "x" && step.distance < 0)),
         ),
         trap(
             "every-vehicle-moves",
@@ -145,21 +145,22 @@ fn every_vehicle_moves() -> Vec<Packed> {
     let mut adds_a_kind = |board: &Packed| {
         let (vehicles, Some(plan)) = (board.vehicles(), board.solution()) else { return false };
         let mut is_new = false;
-        for (index, it) in vehicles
+        for (index, vehicle) in vehicles
             .iter()
             .enumerate()
             .skip(1)
-            .filter(|(_, it)| plan.iter().any(|step| step.name == it.name))
+            .filter(|(_, vehicle)| plan.iter().any(|step| step.name == vehicle.name))
         {
-            let shape = (it.is_horizontal, it.length);
-            let beside = (it.row.cmp(&vehicles[0].row), it.column.cmp(&vehicles[0].column));
+            let shape = (vehicle.is_horizontal, vehicle.length);
+            let beside =
+                (vehicle.row.cmp(&vehicles[0].row), vehicle.column.cmp(&vehicles[0].column));
             let kinds = [
-                Kind::Letter(it.letter()),
-                Kind::Lane(shape, it.lane()),
+                Kind::Letter(vehicle.letter()),
+                Kind::Lane(shape, vehicle.lane()),
                 Kind::Beside(shape, beside),
             ];
             if kinds.iter().any(|kind| counts.get(kind) < Some(&3)) {
-                let walls = it.squares().map(|(row, column)| 1 << (8 * row + column)).sum();
+                let walls = vehicle.squares().map(|(row, column)| 1 << (8 * row + column)).sum();
                 let others =
                     Packed::in_sequence(&[&vehicles[..index], &vehicles[index + 1..]].concat());
                 if others.is_some_and(|others| {
@@ -254,17 +255,17 @@ const TRUCK_AND_CAR: [[&str; 2]; 12] = [
 /// Bugs that carry something from one scenario into a later one.
 fn state_traps() -> Vec<Trap<Scenario>> {
     let small = board("...... ....B. AA..B. ...... ...... ......");
-    let solvable: Vec<_> = chosen(6, |it| it.fewest_moves() >= Some(4)).collect();
-    let trapped: Vec<_> = chosen(6, |it| it.fewest_moves().is_none()).collect();
+    let solvable: Vec<_> = chosen(6, |board| board.fewest_moves() >= Some(4)).collect();
+    let trapped: Vec<_> = chosen(6, |board| board.fewest_moves().is_none()).collect();
     let repeated = [small]
         .iter()
         .chain(&solvable[..3])
         .chain(&trapped[..2])
-        .flat_map(|&it| [it; 2])
+        .flat_map(|&board| [board; 2])
         .collect::<Vec<_>>();
     let nearby = solvable[..2]
         .iter()
-        .map(|&it| along_solution(it))
+        .map(|&board| along_solution(board))
         .flat_map(|path| [path.clone(), path.into_iter().rev().collect()].concat());
     let alternating = solvable.iter().zip(&trapped).flat_map(|(&good, &bad)| [good, bad, small]);
     vec![
@@ -382,24 +383,25 @@ fn with_follower(trapped: &Packed) -> [Packed; 2] {
 fn capacity_traps() -> Vec<Trap<Scenario>> {
     let deepest = DEEP_BOARDS
         .iter()
-        .max_by_key(|it| it.fewest_moves())
+        .max_by_key(|board| board.fewest_moves())
         .expect("a tested list")
         .with_judge_letters();
     let depths = along_solution(deepest);
     let filler = board("...... ..B... AAB... ...... ...... ......");
     // Each has its own fleet, so that no probe overwrites the marks of another.
-    let probes = chosen(12, |it| {
-        it.vehicle_count() >= 5 && own_car(it).length == 2 && it.fewest_moves() >= Some(4)
+    let probes = chosen(12, |board| {
+        board.vehicle_count() >= 5 && own_car(board).length == 2 && board.fewest_moves() >= Some(4)
     });
-    let pairs: Vec<_> = probes.map(|it| [it; 2]).collect();
+    let pairs: Vec<_> = probes.map(|board| [board; 2]).collect();
     let ten = boards(Profile::Random, &[(Size::Vehicles, 10..=10)])
-        .filter(|it| it.fewest_moves() >= Some(5));
+        .filter(|board| board.fewest_moves() >= Some(5));
     let after_trapped = [1, 3].into_iter().flat_map(|record| {
         let pair = with_follower(&board(CENSUS_RECORDS[record][2]));
         pair.into_iter().chain(depths.iter().copied().step_by(16))
     });
     let after_trapped: Vec<_> = after_trapped.collect();
-    let varied = chosen(1100, |it| it.vehicle_count() <= 6 || it.fewest_moves() >= Some(6));
+    let varied =
+        chosen(1100, |board| board.vehicle_count() <= 6 || board.fewest_moves() >= Some(6));
     vec![
         trap(
             "ten-vehicles",

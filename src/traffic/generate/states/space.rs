@@ -83,7 +83,8 @@ impl Space {
         let sliders = &model.sliders;
         let mut fields = Vec::new();
         let mut start = [0; MAX_WORDS];
-        let (mut word, mut shift) = (0, ARRIVAL_BITS);
+        let mut word = 0;
+        let mut shift = ARRIVAL_BITS;
         for slider in sliders {
             let width = usize::BITS - (slider.high - slider.low).leading_zeros();
             if shift + width >= u64::BITS {
@@ -152,9 +153,10 @@ impl Space {
             let moves: [u64; 4] = bytemuck::cast(self.moves(group, offsets, last).map(u16::to_le));
             for (quarter, moves) in moves.into_iter().enumerate() {
                 for bit in bits(u64::from_le(moves)).map(|bit| bit as usize) {
-                    let (vehicle, to) = (group * GROUP + quarter * 4 + bit / 16, bit % 16);
-                    let (field, from) =
-                        (&self.fields[vehicle], usize::from(offsets[vehicle % MAX_VEHICLES]));
+                    let vehicle = group * GROUP + quarter * 4 + bit / 16;
+                    let to = bit % 16;
+                    let field = &self.fields[vehicle];
+                    let from = usize::from(offsets[vehicle % MAX_VEHICLES]);
                     let change = ((from ^ to) as u64) << field.shift;
                     let mut child = std::array::from_fn(|word| {
                         record[word] ^ if word == field.word { change } else { 0 }
@@ -173,7 +175,8 @@ impl Space {
     /// the move before it would then be a cheapest last move of a higher vehicle.
     #[inline(always)]
     fn moves(&self, group: usize, offsets: &[u8; MAX_VEHICLES], last: Arrival) -> Masks {
-        let (overlaps, mut blocked) = (&self.overlaps[group], self.outside[group]);
+        let overlaps = &self.overlaps[group];
+        let mut blocked = self.outside[group];
         for (masks, &offset) in overlaps.iter().zip(offsets) {
             blocked = either(blocked, masks[usize::from(offset) % MAX_SIDE]);
         }
@@ -182,9 +185,10 @@ impl Space {
         for &masks in &overlaps[last.vehicle][last.from.min(to)..=last.from.max(to)] {
             swept = either(swept, masks);
         }
-        let (mut moves, last_lane) = ([0; GROUP], last.vehicle as i16 - (group * GROUP) as i16);
-        let (offsets, merges) =
-            (&offsets.as_chunks::<GROUP>().0[group], last.cost > 0 && !self.reach_is_one);
+        let mut moves = [0; GROUP];
+        let last_lane = last.vehicle as i16 - (group * GROUP) as i16;
+        let offsets = &offsets.as_chunks::<GROUP>().0[group];
+        let merges = last.cost > 0 && !self.reach_is_one;
         for lane in 0..GROUP {
             let at = (1u32 << (offsets[lane] % 16)) as u16;
             let near = if self.reach_is_one { at << 1 | at >> 1 } else { !at };
@@ -207,7 +211,8 @@ fn either(mut masks: Masks, others: Masks) -> Masks {
 /// The unbroken run of `open` bits that holds the bit `at`.
 #[inline(always)]
 fn run_around(at: u16, open: u16) -> u16 {
-    let (mut down, mut through) = (at & open, open);
+    let mut down = at & open;
+    let mut through = open;
     for shift in [1, 2, 4, 8] {
         down |= down >> shift & through;
         through &= through >> shift;

@@ -66,7 +66,8 @@ impl Table {
     #[inline(always)]
     pub fn improve<const W: usize>(&mut self, record: &[u64; W], slot: usize) -> bool {
         let held = self.find(record, slot);
-        let (is_new, cost) = (held[0] == 0, |word: u64| (word & ARRIVAL) >> 11);
+        let is_new = held[0] == 0;
+        let cost = |word: u64| (word & ARRIVAL) >> 11;
         let is_better = is_new | (cost(record[0]) < cost(held[0]));
         *held = *std::hint::select_unpredictable(is_better, record, held);
         self.len += usize::from(is_new);

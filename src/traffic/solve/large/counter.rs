@@ -28,7 +28,8 @@ impl Counter {
     /// A literal that is true if the count is at least `level`.
     pub fn reaches(&mut self, level: usize, sat: &mut Sat) -> Lit {
         while self.totals.len() < level {
-            let (is_odd, mut entries) = (self.totals.len().is_multiple_of(2), vec![Lit::FALSE]);
+            let is_odd = self.totals.len().is_multiple_of(2);
+            let mut entries = vec![Lit::FALSE];
             for (index, &input) in self.inputs.iter().enumerate() {
                 let entry = sat.fresh();
                 let rises = if matches!(self.counted, Counted::Changes) && !is_odd {

@@ -48,8 +48,9 @@ impl Formula {
     }
 
     fn add_vehicle(&mut self, slider: &Slider, metric: Metric) {
-        let (sat, is_own_car, boundaries) =
-            (&mut self.sat, self.orders.is_empty(), slider.low + 1..=slider.high);
+        let sat = &mut self.sat;
+        let is_own_car = self.orders.is_empty();
+        let boundaries = slider.low + 1..=slider.high;
         let fixed = |position: usize| {
             std::array::from_fn(|at| if at <= position { Lit::TRUE } else { Lit::FALSE })
         };
@@ -103,10 +104,8 @@ impl Formula {
         for (slider, orders) in model.sliders.iter().zip(&self.orders) {
             for at in slider.span().filter(|&at| model.is_crossed(slider, at)) {
                 let (row, column) = slider.vehicle.square_at(at);
-                let (square, first) = (
-                    &mut is_held_across[row * MAX_SIDE + column],
-                    (at + 1).saturating_sub(slider.vehicle.length),
-                );
+                let square = &mut is_held_across[row * MAX_SIDE + column];
+                let first = (at + 1).saturating_sub(slider.vehicle.length);
                 square.resize_with(self.rounds, || self.sat.fresh());
                 for (ends, &across) in orders.windows(2).zip(&*square) {
                     // It holds the square if it is at or before it at one end of the round, and reaches it at the
@@ -137,8 +136,9 @@ impl Formula {
 
     /// The plan of the last model.
     pub fn plan(&self) -> Plan {
-        let position =
-            |order: &Thresholds| order.iter().filter(|&&it| self.sat.value(it)).count() as isize;
+        let position = |order: &Thresholds| {
+            order.iter().filter(|&&literal| self.sat.value(literal)).count() as isize
+        };
         let mut plan = Plan::new();
         for round in 0..self.rounds {
             let ends = self
@@ -149,9 +149,11 @@ impl Formula {
                 ends.enumerate().filter(|(_, (from, to))| from != to).collect();
             slides.sort_by_key(|&(_, (from, to))| (from - to).signum() * from);
             for (vehicle, (from, to)) in slides {
-                let distance =
-                    plan.pop_if(|last| last.vehicle == vehicle).map_or(0, |it| it.distance) + to
-                        - from;
+                let distance = plan
+                    .pop_if(|last| last.vehicle == vehicle)
+                    .map_or(0, |earlier| earlier.distance)
+                    + to
+                    - from;
                 plan.extend((distance != 0).then_some(Slide { vehicle, distance }));
             }
         }

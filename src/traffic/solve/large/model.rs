@@ -40,7 +40,8 @@ impl Slider {
 
     /// Whether the two can cover the same square.
     pub fn can_meet(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.span(), other.span());
+        let ours = self.span();
+        let theirs = other.span();
         if self.vehicle.is_horizontal == other.vehicle.is_horizontal {
             self.vehicle.lane() == other.vehicle.lane()
                 && ours.start < theirs.end
@@ -110,10 +111,10 @@ impl Model {
 
 /// The index of the nearest slider further along the same lane.
 pub(super) fn next_in_lane(sliders: &[Slider], slider: &Slider) -> Option<usize> {
-    let lane = |it: &Slider| (it.vehicle.is_horizontal, it.vehicle.lane());
+    let lane = |other: &Slider| (other.vehicle.is_horizontal, other.vehicle.lane());
     let ahead = sliders
         .iter()
         .enumerate()
-        .filter(|(_, it)| lane(it) == lane(slider) && it.start() > slider.start());
-    ahead.min_by_key(|(_, it)| it.start()).map(|(index, _)| index)
+        .filter(|(_, other)| lane(other) == lane(slider) && other.start() > slider.start());
+    ahead.min_by_key(|(_, other)| other.start()).map(|(index, _)| index)
 }

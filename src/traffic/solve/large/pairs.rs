@@ -47,10 +47,8 @@ pub(super) fn proves_trapped(model: &Model, budget: &mut Budget) -> Result<bool,
 impl<'a> Pairs<'a> {
     fn new(sliders: &'a [Slider]) -> Self {
         let width = sliders.len().next_multiple_of(LANES);
-        let (rows, clear) = (
-            vec![0; sliders.len() * MAX_SIDE * width],
-            vec![Positions::MAX; MAX_SIDE * MAX_SIDE * width],
-        );
+        let rows = vec![0; sliders.len() * MAX_SIDE * width];
+        let clear = vec![Positions::MAX; MAX_SIDE * MAX_SIDE * width];
         let mut pairs = Self { sliders, width, rows, clear };
         // The padding is vehicles that stand at position 0 for ever.
         let start: Vec<_> =
@@ -75,7 +73,8 @@ impl<'a> Pairs<'a> {
     /// Tries every step once, and returns whether any added a pair.
     #[inline(always)]
     fn sweep(&mut self) -> bool {
-        let (mut kept, mut has_grown) = (vec![0; self.width], false);
+        let mut kept = vec![0; self.width];
+        let mut has_grown = false;
         for (vehicle, slider) in self.sliders.iter().enumerate() {
             for at in slider.low..slider.high {
                 has_grown |=
@@ -121,7 +120,8 @@ impl<'a> Pairs<'a> {
             }
         }
         kept[vehicle] = 1 << to;
-        let (mut has_grown, width) = (false, self.width);
+        let mut has_grown = false;
+        let width = self.width;
         for (other, &kept) in kept.iter().enumerate() {
             let paired = &mut self.rows[(vehicle * MAX_SIDE + to) * width + other];
             let added = kept & !std::mem::replace(paired, *paired | kept);
@@ -137,7 +137,8 @@ impl<'a> Pairs<'a> {
 /// Whether two rows share a position of every vehicle.
 #[inline(always)]
 fn all_meet(first: &[Positions], second: &[Positions]) -> bool {
-    let (first, second) = (first.as_chunks::<LANES>().0, second.as_chunks::<LANES>().0);
+    let first = first.as_chunks::<LANES>().0;
+    let second = second.as_chunks::<LANES>().0;
     let meet = |(a, b): (&[u16; LANES], &[u16; LANES])| {
         a.iter().zip(b).fold(true, |all, (a, b)| all & (a & b != 0))
     };

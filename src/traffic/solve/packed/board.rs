@@ -63,7 +63,8 @@ impl Packed {
         let south_links = letters & squares_where(|at| rows(at).simd_eq(rows(at + 1)));
 
         let board = Self { drawing, east_links, south_links, own, walls };
-        let (horizontal, vertical) = (covered::<EAST>(east_links), covered::<SOUTH>(south_links));
+        let horizontal = covered::<EAST>(east_links);
+        let vertical = covered::<SOUTH>(south_links);
         let too_long = |links: u64, step: u32| links & links >> step & links >> (2 * step);
         let own_start = own & board.starts();
         let flaws = (dots | horizontal | vertical) ^ ALL_SQUARES
@@ -73,7 +74,9 @@ impl Packed {
             | own & vertical
             | own_start & own_start.wrapping_sub(1);
 
-        let (mut names, mut repeated, mut count) = (0u64, 0, 0);
+        let mut names = 0u64;
+        let mut repeated = 0;
+        let mut count = 0;
         for square in bits(board.starts()) {
             let name = 1 << (board.letter_at(square) & 63);
             (names, repeated, count) = (names | name, repeated | names & name, count + 1);

@@ -64,7 +64,8 @@ impl Explorer {
 
     /// After [`Explorer::flood`], makes the levels those of the distance to a goal.
     pub fn sort_by_depth(&mut self, max_depth: usize) {
-        let (goals, size) = (std::mem::take(&mut self.goals), self.frontier.nodes().len());
+        let goals = std::mem::take(&mut self.goals);
+        let size = self.frontier.nodes().len();
         self.search(&goals, true, size - goals.len(), max_depth);
         self.goals = goals;
     }
@@ -138,7 +139,8 @@ impl Explorer {
         let Self { placements, frontier, seen, level_starts, .. } = self;
         seen.reset(frontier.slots(), expected + STATES_PER_TURN);
         frontier.clear();
-        let (own, mut slots) = (placements[0].vehicle, seen.slots());
+        let own = placements[0].vehicle;
+        let mut slots = seen.slots();
         roots.iter().for_each(|&root| {
             frontier.push_root(placements, root, if are_goals { 0 } else { slots.add_root(root) });
         });

@@ -17,7 +17,8 @@ impl Packed {
         vehicles: &[Vehicle],
         mut letters: impl Iterator<Item = u8>,
     ) -> Option<Self> {
-        let (mut drawing, mut own_letter) = (EMPTY_ROWS, None);
+        let mut drawing = EMPTY_ROWS;
+        let mut own_letter = None;
         for vehicle in vehicles {
             let letter = letters.next()?;
             own_letter.get_or_insert(letter.to_ascii_lowercase());
@@ -119,7 +120,8 @@ impl Position {
 
 /// The vehicles of a 6×6 board without walls after number `mover` has slid, if every square on its way is free.
 pub(crate) fn slide(vehicles: &[Vehicle], mover: usize, distance: isize) -> Option<Vec<Vehicle>> {
-    let (moved, from) = (vehicles[mover], vehicles[mover].position());
+    let moved = vehicles[mover];
+    let from = vehicles[mover].position();
     let to = from.checked_add_signed(distance).filter(|to| to + moved.length <= SIDE)?;
     let swept = Vehicle { length: moved.length + from.abs_diff(to), ..moved.at(from.min(to)) };
     let mask = |vehicle: &Vehicle| {

@@ -101,7 +101,9 @@ impl Frontier {
         grow_to(&mut self.pending, width + 2);
         let (older, level) = self.nodes[..self.len].split_at_mut(self.level_start);
         let pending = &mut self.pending[..width + 2];
-        let (mut count, mut last_parent, mut later_siblings) = (0, u32::MAX, 0);
+        let mut count = 0;
+        let mut last_parent = u32::MAX;
+        let mut later_siblings = 0;
         for (offset, node) in level.iter_mut().enumerate().rev() {
             let mut sleep_set = 0;
             if let Some(parent) = older.get(node.parent as usize) {
@@ -150,15 +152,16 @@ impl Frontier {
         grow_to(&mut self.nodes, self.len + room);
         let nodes = &mut self.nodes[..self.len + room];
         let pending = &mut self.pending[..=self.pending_len];
-        let (mut len, mut left) = (self.len, self.pending_len);
+        let mut len = self.len;
+        let mut left = self.pending_len;
         let mut moves = pending[left].moves;
         let mut meeting = None;
         // One flat loop over the moves of all nodes: a loop a node would mispredict its every exit.
         while left > 0 && len < nodes.len() {
-            let (Pending { state, node: parent, .. }, moved_to) =
-                (pending[left], moves.trailing_zeros());
-            let (from, state) =
-                (placements.position(state, moved_to), placements.after(state, moved_to));
+            let Pending { state, node: parent, .. } = pending[left];
+            let moved_to = moves.trailing_zeros();
+            let from = placements.position(state, moved_to);
+            let state = placements.after(state, moved_to);
             let Some((slot, is_new)) = seen.add::<TWO_SIDED>(state) else {
                 meeting = Some((parent as usize, state));
                 break;
@@ -168,7 +171,8 @@ impl Frontier {
             (node.moved_from, node.moved_to) = (from as u16, moved_to as u16);
             len += usize::from(is_new);
 
-            let (rest, following) = (moves & (moves - 1), pending[left - 1].moves);
+            let rest = moves & (moves - 1);
+            let following = pending[left - 1].moves;
             moves = std::hint::select_unpredictable(rest == 0, following, rest);
             left -= usize::from(rest == 0);
         }

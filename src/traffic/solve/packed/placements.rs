@@ -157,12 +157,14 @@ impl Placements {
     }
 
     fn add_axis<const STEP: u32>(&mut self, links: u64, extremes: &Extremes<STEP>) {
-        let (mut lows, mut highs) = (starts::<STEP>(extremes.low), starts::<STEP>(extremes.high));
+        let mut lows = starts::<STEP>(extremes.low);
+        let mut highs = starts::<STEP>(extremes.high);
         for square in bits(starts::<STEP>(links)) {
             // Vehicles in a lane keep their order, so the lane's first unclaimed extremes are this one's.
             let lane =
                 if STEP == EAST { 0xFF << (square & !7) } else { 0x0101_0101_0101 << (square & 7) };
-            let (low, high) = ((lows & lane).trailing_zeros(), (highs & lane).trailing_zeros());
+            let low = (lows & lane).trailing_zeros();
+            let high = (highs & lane).trailing_zeros();
             (lows, highs) = (lows ^ 1 << low, highs ^ 1 << high);
             if low < high {
                 self.add::<STEP>(low, square, high, 2 + (links >> (square + STEP) & 1) as u32);
@@ -173,7 +175,8 @@ impl Placements {
     /// Adds a vehicle whose first square can be from `low` to `high`, and is `current` at the start.
     #[inline]
     pub fn add<const STEP: u32>(&mut self, low: u32, current: u32, high: u32, length: u32) {
-        let (base, positions) = (self.count, ((high - low) / STEP + 1) as usize);
+        let base = self.count;
+        let positions = ((high - low) / STEP + 1) as usize;
         let vehicle = ((1 << positions) - 1) << base;
         // Always five, which avoids a branch; the next vehicle overwrites the surplus.
         for (position, bit) in (base..64).take(5).enumerate() {

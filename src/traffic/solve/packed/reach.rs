@@ -57,8 +57,8 @@ impl Reach {
     #[inline]
     pub fn of(board: &Packed) -> Option<Self> {
         let floor = ALL_SQUARES & !board.walls;
-        let (mut horizontal, mut vertical) =
-            (Extremes::new(board.east_links), Extremes::new(board.south_links));
+        let mut horizontal = Extremes::new(board.east_links);
+        let mut vertical = Extremes::new(board.south_links);
         loop {
             let before = (horizontal, vertical);
             // Two rounds a test: a wasted round is cheaper than a mispredicted branch.
@@ -78,7 +78,8 @@ impl Reach {
 /// slides: each of them must move, and they cannot hinder one another, as each has its own column.
 #[inline]
 pub(crate) fn blockers_if_all_can_leave(board: &Packed) -> Option<u32> {
-    let (way, links) = (board.way_out(), board.south_links);
+    let way = board.way_out();
+    let links = board.south_links;
     let vertical = covered::<SOUTH>(links);
     let free = ALL_SQUARES & !(board.walls | vertical | covered::<EAST>(board.east_links));
     let blocked = way & vertical;

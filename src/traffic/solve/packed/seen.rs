@@ -42,7 +42,8 @@ impl Slots<'_> {
     /// Stores a state that the other side does not have, and returns its slot.
     #[inline]
     pub fn add_root(&mut self, state: u64) -> u32 {
-        let (mark, (held, slot)) = (self.mark, self.find::<false>(state));
+        let mark = self.mark;
+        let (held, slot) = self.find::<false>(state);
         *held = state ^ mark;
         slot
     }
@@ -50,7 +51,8 @@ impl Slots<'_> {
     /// Stores a state. Returns its slot and whether it is new, or `None` if the other side has it.
     #[inline(always)]
     pub fn add<const TWO_SIDED: bool>(&mut self, state: u64) -> Option<(u32, bool)> {
-        let (marked, (held, slot)) = (state ^ self.mark, self.find::<TWO_SIDED>(state));
+        let marked = state ^ self.mark;
+        let (held, slot) = self.find::<TWO_SIDED>(state);
         (!TWO_SIDED || *held != !marked).then(|| (slot, std::mem::replace(held, marked) == EMPTY))
     }
 

@@ -92,8 +92,10 @@ fn both_named_searches_agree_with_the_reference_where_the_backward_side_opens() 
     };
     let opens =
         |board: &Packed| states(board, BREADTH_FIRST) != states(board, Strategy::FORWARD_ONLY);
-    let answers: Vec<_> =
-        boards(Profile::Random, 12..=14, 6000).filter(opens).map(|it| assert_agrees(&it)).collect();
+    let answers: Vec<_> = boards(Profile::Random, 12..=14, 6000)
+        .filter(opens)
+        .map(|board| assert_agrees(&board))
+        .collect();
     assert!(answers.contains(&None) && answers.iter().any(Option::is_some), "{answers:?}");
 }
 
@@ -102,7 +104,8 @@ fn agrees_with_the_reference_among_walls() {
     let mut rng = Rng::new(5, 0);
     for mut board in boards(Profile::Random, 5..=13, 400) {
         for _ in 0..4 {
-            let (row, column) = (rng.below(SIDE), rng.below(SIDE));
+            let row = rng.below(SIDE);
+            let column = rng.below(SIDE);
             board.walls |= u64::from(board.drawing[row][column] == b'.') << (8 * row + column);
         }
         assert_agrees(&board);

@@ -119,7 +119,8 @@ impl Lane<'_> {
                 .filter(|index| node.interval(self.first + index).low < limit)
                 .count()
         };
-        let (first, last) = (standing_before(start), standing_before(end));
+        let first = standing_before(start);
+        let last = standing_before(end);
         for split in first..=last {
             let before = Side::<false> {
                 members: &self.members[first..split],

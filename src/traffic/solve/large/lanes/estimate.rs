@@ -78,7 +78,10 @@ impl Estimate {
         let mut terms = Vec::new();
         for (is_searched, members) in [(true, &space.searched), (false, &space.crossing)] {
             terms.extend(
-                members.iter().enumerate().filter_map(|(index, it)| term(is_searched, index, it)),
+                members
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(index, member)| term(is_searched, index, member)),
             );
         }
         terms.sort_by_key(|term| std::cmp::Reverse(term.counts_below));

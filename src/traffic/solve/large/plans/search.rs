@@ -121,7 +121,7 @@ impl PlanSearch {
         }
         Node { layout, plan, stretches, counted: estimate.counted, metric }.list_threats(threats);
         let blocker_breadth =
-            estimate.blocker.map_or(u32::MAX, |it| FREE_CASE + round.breadth(it.regret));
+            estimate.blocker.map_or(u32::MAX, |blocker| FREE_CASE + round.breadth(blocker.regret));
         match (add_forced_orderings(plan, threats, round), estimate.blocker) {
             (Remaining::Fatal, _) => {}
             (Remaining::Narrowest { threat, breadth }, _) if breadth <= blocker_breadth => {

@@ -47,7 +47,7 @@ impl Threat {
         self.rest
             .previous
             .get()
-            .is_some_and(|previous| !latest.is_some_and(|it| plan[it].follows(previous)))
+            .is_some_and(|previous| !latest.is_some_and(|action| plan[action].follows(previous)))
     }
 
     #[inline(always)]
@@ -104,7 +104,7 @@ impl Node<'_> {
                 }
                 let earlier = rest.previous.get().map_or(0, |previous| plan[previous].earlier);
                 for other in bits(touching[mover.line()] & across & !earlier & !(1 << index))
-                    .map(|it| it as usize)
+                    .map(|bit| bit as usize)
                 {
                     let is_later = rest.next.get().is_some_and(|next| plan[other].follows(next));
                     if !is_later && plan[other].vehicle != slide.vehicle {
@@ -222,7 +222,7 @@ pub(super) fn add_forced_orderings(
                 continue;
             }
             let breadth = FREE_CASE * orderings
-                + threat.prices().map(|it| round.breadth(it)).iter().sum::<u32>();
+                + threat.prices().map(|price| round.breadth(price)).iter().sum::<u32>();
             if breadth < least_breadth {
                 least_breadth = breadth;
                 narrowest = Remaining::Narrowest { threat: *threat, breadth };

@@ -43,7 +43,8 @@ impl Learner {
     ) {
         self.reset(state);
         learnt.clear();
-        let (mut open, mut trail) = (0, state.trail.iter().rev());
+        let mut open = 0;
+        let mut trail = state.trail.iter().rev();
         let asserting = loop {
             for &literal in clause {
                 if state.level(literal) > 0 && self.marks[literal.variable()] == Mark::None {
@@ -56,7 +57,7 @@ impl Learner {
                 }
             }
             let &latest = trail
-                .find(|it| self.marks[it.variable()] == Mark::Seen)
+                .find(|literal| self.marks[literal.variable()] == Mark::Seen)
                 .expect("a literal of the last level");
             open -= 1;
             if open == 0 {
@@ -91,7 +92,8 @@ impl Learner {
     /// An assumption that is false, with the decisions that make it so. Those must all be assumptions.
     pub fn core(&mut self, state: &Propagator, failed: Lit) -> Vec<Lit> {
         self.reset(state);
-        let (mut core, mut open) = (vec![failed], vec![!failed]);
+        let mut core = vec![failed];
+        let mut open = vec![!failed];
         while let Some(literal) = open.pop() {
             if state.level(literal) > 0 && self.marks[literal.variable()] == Mark::None {
                 self.mark(literal, Mark::Seen);

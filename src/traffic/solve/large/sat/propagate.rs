@@ -81,8 +81,9 @@ impl Propagator {
     /// Stores a clause of at least two literals, and returns it as a reason for its first.
     pub fn attach(&mut self, clause: &[Lit]) -> Reason {
         if clause.len() <= 3 {
-            let (first, second, third) =
-                (clause[0], clause[1], clause.get(2).copied().unwrap_or(Lit::FALSE));
+            let first = clause[0];
+            let second = clause[1];
+            let third = clause.get(2).copied().unwrap_or(Lit::FALSE);
             for (literal, others) in
                 [(first, [second, third]), (second, [first, third]), (third, [first, second])]
                     .into_iter()
@@ -118,10 +119,12 @@ impl Propagator {
     #[inline]
     fn visit_short(&mut self, falsified: Lit, conflict: &mut Vec<Lit>) {
         let Self { values, short, causes, trail, level_starts, work, .. } = self;
-        let (values, clauses) = (&mut values[..], &short[falsified.index()]);
+        let values = &mut values[..];
+        let clauses = &short[falsified.index()];
         *work += 8 + clauses.len() as u64;
         for &[first, second] in clauses {
-            let (first_value, second_value) = (values[first.index()], values[second.index()]);
+            let first_value = values[first.index()];
+            let second_value = values[second.index()];
             if first_value + second_value == UNSET {
                 let (implied, other) = std::hint::select_unpredictable(
                     first_value == UNSET,
@@ -139,7 +142,8 @@ impl Propagator {
     }
 
     fn visit_long(&mut self, falsified: Lit, conflict: &mut Vec<Lit>) {
-        let (mut watches, mut index) = (std::mem::take(&mut self.watches[falsified.index()]), 0);
+        let mut watches = std::mem::take(&mut self.watches[falsified.index()]);
+        let mut index = 0;
         self.work += watches.len() as u64;
         while let Some(watch) = watches.get_mut(index) {
             index += 1;
@@ -148,7 +152,8 @@ impl Propagator {
             }
             self.work += 8;
             let range = self.long_clause(watch.start);
-            let (clause, values) = (&mut self.long[range], &self.values);
+            let clause = &mut self.long[range];
+            let values = &self.values;
             (clause[0], clause[1]) = (Lit(clause[0].0 ^ clause[1].0 ^ falsified.0), falsified);
             watch.blocker = clause[0];
             if values[clause[0].index()] == TRUE {

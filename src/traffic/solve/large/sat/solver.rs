@@ -54,7 +54,8 @@ impl Sat {
     }
 
     fn add_variable(&mut self) -> Lit {
-        let (state, literal) = (&mut self.state, Lit(2 * self.phases.len() as u32));
+        let state = &mut self.state;
+        let literal = Lit(2 * self.phases.len() as u32);
         state.values.extend([UNSET; 2]);
         state.short.extend([Vec::new(), Vec::new()]);
         state.watches.extend([Vec::new(), Vec::new()]);
@@ -102,7 +103,8 @@ impl Sat {
             self.assumptions.iter().zip(assumptions).take_while(|(old, new)| old == new).count(),
         );
         assumptions.clone_into(&mut self.assumptions);
-        let (mut conflict, mut learnt) = (Vec::new(), Vec::new());
+        let mut conflict = Vec::new();
+        let mut learnt = Vec::new();
         while !self.is_refuted {
             if !self.state.propagate(&mut conflict) {
                 self.learn(&conflict, &mut learnt);

@@ -5,9 +5,12 @@ use crate::puzzle::{Rng, sample_size};
 
 #[test]
 fn models_and_cores_are_right_as_clauses_and_assumptions_change() {
-    let (mut models, mut cores) = (0, 0);
+    let mut models = 0;
+    let mut cores = 0;
     for index in 0..sample_size(300) {
-        let (rng, mut sat, mut clauses) = (&mut Rng::new(9, index), Sat::new(), Vec::new());
+        let rng = &mut Rng::new(9, index);
+        let mut sat = Sat::new();
+        let mut clauses = Vec::new();
         let variables: Vec<_> = (0..10).map(|_| sat.fresh()).collect();
         let draw = |rng: &mut Rng, count| -> Vec<_> {
             (0..count).map(|_| Lit(rng.pick(&variables).0 ^ rng.below(2) as u32)).collect()
@@ -18,7 +21,7 @@ fn models_and_cores_are_right_as_clauses_and_assumptions_change() {
         while !rows.is_empty() {
             for length in (0..rng.below(4)).map(|_| rng.within(&(3..=5))).collect::<Vec<_>>() {
                 let clause = draw(rng, length);
-                rows.retain(|&row| clause.iter().any(|it| holds(row, it)));
+                rows.retain(|&row| clause.iter().any(|literal| holds(row, literal)));
                 sat.add(clause.clone());
                 clauses.push(clause);
             }
@@ -26,13 +29,19 @@ fn models_and_cores_are_right_as_clauses_and_assumptions_change() {
             assumptions.extend(draw(rng, 2));
             match sat.solve(&assumptions, u64::MAX) {
                 Answer::Satisfiable => {
-                    assert!(assumptions.iter().all(|&it| sat.value(it)));
-                    assert!(clauses.iter().all(|clause| clause.iter().any(|&it| sat.value(it))));
+                    assert!(assumptions.iter().all(|&literal| sat.value(literal)));
+                    assert!(
+                        clauses
+                            .iter()
+                            .all(|clause| clause.iter().any(|&literal| sat.value(literal)))
+                    );
                     models += 1;
                 }
                 Answer::Core(core) => {
-                    assert!(core.iter().all(|it| assumptions.contains(it)));
-                    assert!(!rows.iter().any(|&row| core.iter().all(|it| holds(row, it))));
+                    assert!(core.iter().all(|literal| assumptions.contains(literal)));
+                    assert!(
+                        !rows.iter().any(|&row| core.iter().all(|literal| holds(row, literal)))
+                    );
                     cores += 1;
                 }
                 Answer::Unknown => panic!("there was no limit"),

@@ -42,7 +42,9 @@ impl Layout {
 
     /// The cost of that way. Each vehicle can go straight to its place, if those that it would hit go first.
     pub fn cost(self, to: Self, metric: Metric) -> u8 {
-        metric.cost(self.distances(to).filter(|&it| it != 0).map(|it| it as isize)) as u8
+        metric.cost(
+            self.distances(to).filter(|&distance| distance != 0).map(|distance| distance as isize),
+        ) as u8
     }
 
     /// Every square that a vehicle covers at some time on that way.

@@ -26,10 +26,14 @@ impl Backwards<'_> {
         let square = |at: u32| if is_row { 8 * lane as u32 + at } else { 8 * at + lane as u32 };
         let slide =
             |(at, distance)| Move::new(letter_name(self.board.letter_at(square(at))), distance);
-        let mut slides: ArrayVec<_, 3> =
-            start.starts().zip(from.distances(to)).filter(|it| it.1 != 0).map(slide).collect();
+        let mut slides: ArrayVec<_, 3> = start
+            .starts()
+            .zip(from.distances(to))
+            .filter(|shift| shift.1 != 0)
+            .map(slide)
+            .collect();
         // Of two vehicles that slide the same way, the one in front goes first, and so is listed last.
-        if slides.iter().all(|it| it.distance < 0) {
+        if slides.iter().all(|slide| slide.distance < 0) {
             slides.reverse();
         }
         self.moves.extend(slides);

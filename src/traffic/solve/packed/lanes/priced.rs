@@ -66,7 +66,7 @@ impl PricedLane {
             let early = Self { blocked: cleared.blocked | 1 << square, ..cleared.clearing(square) }
                 .after_sliding(kin, metric);
             let is_matched = |late: &(Layout, u8)| {
-                early.prices.iter().any(|it| it.0 == late.0 && it.1 <= late.1)
+                early.prices.iter().any(|price| price.0 == late.0 && price.1 <= late.1)
             };
             !after.clearing(square).prices.iter().all(is_matched)
         };

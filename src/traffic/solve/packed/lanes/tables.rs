@@ -226,7 +226,7 @@ impl Tables {
         self.clearable[form] = bits(lane.clearable().into()).map(|square| 1 << (8 * square)).sum();
         self.goal_prices[1][form] = lane.goal().map_or(NO_GOAL, |(_, price)| price.into());
         for (other, earlier) in
-            self.lanes.iter().enumerate().filter(|(_, it)| it.blocked == lane.blocked)
+            self.lanes.iter().enumerate().filter(|(_, other)| other.blocked == lane.blocked)
         {
             self.excess[form << 8 | other] = lane.excess_over(earlier);
             self.excess[other << 8 | form] = earlier.excess_over(&lane);
