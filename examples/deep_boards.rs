@@ -102,7 +102,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
             let tolerance = -1.1 * ((below(10_000) + 1) as f64 / 10_000.0).ln();
             if f64::from(moves) + tolerance >= f64::from(depth) {
-                (current, depth) = (next, moves);
+                current = next;
+                depth = moves;
             }
         }
     }

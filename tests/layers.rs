@@ -79,7 +79,9 @@ fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Modu
                 continue;
             }
             assert!(!path.is_empty(), "{module:?} imports {word} through lib.rs");
-            found.extend((path != *module).then_some(path));
+            if path != *module {
+                found.insert(path);
+            }
         }
     }
     found

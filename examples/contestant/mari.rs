@@ -80,7 +80,7 @@ impl Search {
         let robot = tiles.iter().position(u8::is_ascii_digit).expect("a robot");
         let facing = usize::from(std::mem::replace(&mut tiles[robot], b'.') - b'0');
         let gears =
-            (0..tiles.len()).filter(|&at| tiles[at] == b'G').fold(0, |all, at| all | 1 << at);
+            (0..tiles.len()).filter(|&at| tiles[at] == b'G').fold(0, |all, at| all | (1 << at));
         let gears = if bug == Bug::LastGearsLost { gears & !LAST_SQUARES } else { gears };
         let has_key = !tiles.contains(&b'k');
         let tiles = tiles.map(|tile| if tile == b'G' { b'.' } else { tile });
@@ -100,7 +100,8 @@ impl Search {
             .map(|name| [name.as_bytes()[0], name.as_bytes()[1]])
             .collect();
         if bug == Bug::AlwaysPreloaded || !room[0].starts_with(' ') && bug != Bug::NeverPreloaded {
-            (start.set[0].0, start.size) = (pool.remove(0), 1);
+            start.set[0].0 = pool.remove(0);
+            start.size = 1;
         }
         pool.sort();
         if bug == Bug::KeylessUkDropped && has_key {
@@ -140,7 +141,8 @@ impl Search {
     /// Whether the memo, if there is one, has not met this state before.
     fn is_new(&mut self, mut state: State) -> bool {
         let Some((part, seen)) = &mut self.memo else { return true };
-        (state.trail, state.steps) = (0, 0);
+        state.trail = 0;
+        state.steps = 0;
         match *part {
             "row" => state.robot %= 6,
             "column" => state.robot /= 6,
@@ -348,7 +350,7 @@ impl Search {
     fn slide_door(&self, state: &mut State) -> Option<()> {
         let first = state.tiles.iter().position(|tile| b"dr".contains(tile))?;
         match self.bug {
-            Bug::RailLost if state.trail >> first & 0b101 != 0 => return None,
+            Bug::RailLost if (state.trail >> first) & 0b101 != 0 => return None,
             Bug::DoorVanishes => state.tiles[first..first + 3].fill(b'r'),
             Bug::DoorSlidesOnce if state.tiles != self.start.tiles => {}
             _ => state.tiles.swap(first, first + 2),
@@ -383,12 +385,12 @@ impl Search {
             }
             _ => {}
         }
-        if state.gears >> next & 1 == 1 {
+        if (state.gears >> next) & 1 == 1 {
             let beyond = ahead(next, state.facing)?;
             if !self.takes_gear(state, beyond) {
                 return (bug == Bug::GearStops).then_some(());
             }
-            state.gears = state.gears & !(1 << next) | u64::from(bug != Bug::GearLost) << beyond;
+            state.gears = state.gears & !(1 << next) | (u64::from(bug != Bug::GearLost) << beyond);
         }
         self.leave_square(state);
         state.robot = next;
@@ -400,7 +402,7 @@ impl Search {
         state.steps += 1;
         match (self.bug, state.tiles[state.robot]) {
             (Bug::ExitErased, b'E') | (Bug::KeyErased, b'k') => state.tiles[state.robot] = b'.',
-            (Bug::GearReturns, _) => state.gears |= self.start.gears & 1 << state.robot,
+            (Bug::GearReturns, _) => state.gears |= self.start.gears & (1 << state.robot),
             _ => {}
         }
     }
@@ -408,13 +410,13 @@ impl Search {
     fn takes_gear(&self, state: &State, square: usize) -> bool {
         let bug = self.bug;
         match state.tiles[square] {
-            _ if state.gears >> square & 1 == 1 => bug == Bug::GearOnGear,
-            _ if bug == Bug::GearSquareBlocks && self.start.gears >> square & 1 == 1 => false,
+            _ if (state.gears >> square) & 1 == 1 => bug == Bug::GearOnGear,
+            _ if bug == Bug::GearSquareBlocks && (self.start.gears >> square) & 1 == 1 => false,
             b'#' => bug == Bug::GearOnWall,
             b'!' => bug == Bug::GearOffEdge,
             b'E' => bug == Bug::GearOnExit,
             b'd' => bug == Bug::GearOnDoor,
-            b'r' if bug == Bug::GearOnWalkedRail => state.trail >> square & 1 == 1,
+            b'r' if bug == Bug::GearOnWalkedRail => (state.trail >> square) & 1 == 1,
             b'r' if self.start.tiles[square] == b'd' => {
                 bug == Bug::GearOnRail || bug == Bug::GearOnOldDoor
             }

@@ -54,8 +54,11 @@ fn search(start: Grid, is_new: &mut dyn FnMut(Grid) -> bool, bug: &str) -> Optio
                     && (step.abs() == 6 || ahead / 6 == front / 6)
                 {
                     next.swap(back, ahead);
-                    (back, front) = (back.wrapping_add_signed(step), ahead);
-                    queue.extend(is_new(next).then_some((next, moves + 1)));
+                    back = back.wrapping_add_signed(step);
+                    front = ahead;
+                    if is_new(next) {
+                        queue.push((next, moves + 1));
+                    }
                     if bug == "counts-squares" {
                         break;
                     }

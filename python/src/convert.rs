@@ -145,10 +145,17 @@ impl Class {
     }
 }
 
-pub fn score(py: Python<'_>, it: traffic::Score) -> PyResult<Bound<'_, PyAny>> {
+pub fn score(py: Python<'_>, score: traffic::Score) -> PyResult<Bound<'_, PyAny>> {
     SCORE.of(
         py,
-        (it.status.name(), it.cost, it.optimum, it.legal_moves, it.distance_left, it.message),
+        (
+            score.status.name(),
+            score.cost,
+            score.optimum,
+            score.legal_moves,
+            score.distance_left,
+            score.message,
+        ),
     )
 }
 

@@ -1,4 +1,4 @@
-//! Tells the puzzle, its layout and any heading from the first lines of an input.
+//! Tells the puzzle, its dialect and any heading from the first lines of an input.
 
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -88,14 +88,14 @@ impl<'a> Sample<'a> {
         self.lines.len() == self.prose + SAMPLE_LINES
     }
 
-    /// The lines of the heading, and the layout of what follows them.
-    pub fn split<P: Puzzle>(&self, options: &P::Options) -> (&[Line<'a>], P::Layout) {
+    /// The lines of the heading, and the dialect of what follows them.
+    pub fn split<P: Puzzle>(&self, options: &P::Options) -> (&[Line<'a>], P::Dialect) {
         // Prose above anything but the start of a scenario is that scenario's damaged first line. The
         // shortest heading wins, because a row of letters can look like a word.
         let heading = (0..=self.prose)
             .find(|&lines| P::starts_scenario(&self.lines[lines..], options))
             .unwrap_or(0);
-        (&self.lines[..heading], P::layout(&self.lines[heading..], options))
+        (&self.lines[..heading], P::dialect(&self.lines[heading..], options))
     }
 
     fn unmistakable(&self, options: &Options) -> Option<PuzzleKind> {
@@ -229,13 +229,13 @@ impl Detected {
         observer: &mut dyn Observer,
         consume: &mut dyn FnMut(T::Batch) -> Result<ControlFlow<()>, Error>,
     ) -> Result<Summary, Error> {
-        let (started, layout) = self.skip_heading::<P>(settings);
-        started.run::<P, T>(layout, task, pool, settings, observer, consume)
+        let (started, dialect) = self.skip_heading::<P>(settings);
+        started.run::<P, T>(dialect, task, pool, settings, observer, consume)
     }
 
-    fn skip_heading<P: Registered>(mut self, settings: &Settings) -> (Started, P::Layout) {
+    fn skip_heading<P: Registered>(mut self, settings: &Settings) -> (Started, P::Dialect) {
         let sample = Sample::of(Lines::new(visible(&self.source)).non_blank());
-        let (heading, layout) = sample.split::<P>(P::options(&self.options));
+        let (heading, dialect) = sample.split::<P>(P::options(&self.options));
         let mut warnings = Warnings::default();
         let mut warn = |kind, line: &Line, message: &str| {
             warnings.add(kind, || line.diagnostic(Severity::Warning, 0, message.into()));
@@ -253,7 +253,7 @@ impl Detected {
         }
         let (bytes, lines) = heading.last().map_or((0, 0), |line| (line.next, line.number));
         self.source.take(bytes);
-        let guess = self.is_guess.then(|| P::describe(layout));
+        let guess = self.is_guess.then(|| P::describe(dialect));
         (
             Started {
                 name: self.name,
@@ -263,7 +263,7 @@ impl Detected {
                 guess,
                 is_scenario_line,
             },
-            layout,
+            dialect,
         )
     }
 }

@@ -60,7 +60,7 @@ fn read_below_heading<P: Puzzle>(
 
 fn read_rest<P: Puzzle>(
     mut cursor: Cursor,
-    dialect: P::Layout,
+    dialect: P::Dialect,
 ) -> Result<Parsed<P::Scenario>, Error> {
     let mut scenarios = Vec::with_capacity(1);
     while cursor.skip_blank_lines(true) {
@@ -108,7 +108,7 @@ fn read_evident<P: Registered>(text: &[u8], reading: &Reading) -> Option<Scenari
     if reading.puzzle.is_some_and(|given| given != P::KIND) {
         return None;
     }
-    let dialect = P::evident_layout(text, P::options(&reading.options))?;
+    let dialect = P::evident_dialect(text, P::options(&reading.options))?;
     reading.options.check_for(P::KIND).ok()?;
     let mut parsed = read_rest::<P>(Cursor::new(text), dialect).ok()?;
     if parsed.scenarios.len() != 1 || !parsed.warnings.is_empty() {

@@ -163,11 +163,11 @@ impl Arguments {
                 }
             }
         }
-        match self.time_limit.filter(|_| is_cut_short).map(humantime::format_duration) {
-            Some(limit) => Err(Failure::Message(format!(
+        match self.time_limit.map(humantime::format_duration) {
+            Some(limit) if is_cut_short => Err(Failure::Message(format!(
                 "stopped at the time limit of {limit}; what was made is kept"
             ))),
-            None => Ok(ending.map(|()| SUCCESS)?),
+            _ => Ok(ending.map(|()| SUCCESS)?),
         }
     }
 

@@ -35,7 +35,7 @@ impl Started {
     /// Runs `task`, and gives its batches to `consume` in order, until that breaks or the input ends.
     pub fn run<P: Puzzle, T: Task<P>>(
         self,
-        layout: P::Layout,
+        dialect: P::Dialect,
         task: T,
         pool: &Arc<Pool>,
         settings: &Settings,
@@ -43,14 +43,14 @@ impl Started {
         consume: &mut dyn FnMut(T::Batch) -> Result<ControlFlow<()>, Error>,
     ) -> Result<Summary, Error> {
         let context = Context {
-            task: Arc::new(TypedTask::<P, T> { format: layout, task }),
+            task: Arc::new(TypedTask::<P, T> { format: dialect, task }),
             settings: settings.clone(),
             pool: Arc::clone(pool),
             usual_chunk_bytes: P::CHUNK_BYTES,
             cost: P::COST,
             allows_blank_lines: P::BLANK_LINE_BETWEEN,
-            is_terminated: P::is_terminated(layout),
-            can_lose_rows: P::can_lose_rows(layout),
+            is_terminated: P::is_terminated(dialect),
+            can_lose_rows: P::can_lose_rows(dialect),
             is_scenario_line: self.is_scenario_line,
             has_checksum: self.source.has_checksum,
             reads_ahead: self.source.reads_ahead(),

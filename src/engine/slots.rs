@@ -59,7 +59,7 @@ pub(super) trait Slots: Any + Send + Sync {
 }
 
 pub(super) struct TypedTask<P: Puzzle, T> {
-    pub format: P::Layout,
+    pub format: P::Dialect,
     pub task: T,
 }
 

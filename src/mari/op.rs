@@ -80,12 +80,12 @@ impl OpSet {
 
     #[inline]
     pub fn of(ops: &[Op]) -> Self {
-        Self(ops.iter().fold(0, |all, &op| all | 1 << op as u16))
+        Self(ops.iter().fold(0, |all, &op| all | (1 << op as u16)))
     }
 
     #[inline]
     pub fn contains(self, op: Op) -> bool {
-        self.0 >> op as u16 & 1 == 1
+        (self.0 >> op as u16) & 1 == 1
     }
 
     #[inline]
@@ -105,7 +105,7 @@ impl OpSet {
             let mut lists = [0; _];
             let mut set = 1usize;
             while set < 1 << Op::ALL.len() {
-                lists[set] = lists[set & (set - 1)] << 4 | set.trailing_zeros() as u64;
+                lists[set] = (lists[set & (set - 1)] << 4) | set.trailing_zeros() as u64;
                 set += 1;
             }
             lists

@@ -19,7 +19,7 @@ impl Puzzle for Mari {
     const BLANK_LINE_BETWEEN: bool = true;
 
     type Options = ();
-    type Layout = ();
+    type Dialect = ();
     type Scenario = Room;
     type Answer = Option<Solution>;
 
@@ -30,9 +30,9 @@ impl Puzzle for Mari {
             || is_whole_row() && line.squares().any(|(_, tile)| matches!(tile, b'#' | b'.'))
     }
 
-    fn layout(_: &[Line], (): &()) {}
+    fn dialect(_: &[Line], (): &()) {}
 
-    fn evident_layout(text: &[u8], (): &()) -> Option<()> {
+    fn evident_dialect(text: &[u8], (): &()) -> Option<()> {
         formats::lists_instructions(&Lines::new(text).next()?).then_some(())
     }
 

@@ -24,7 +24,7 @@ pub(super) const fn row_and_column(square: u8) -> (usize, usize) {
 
 /// The squares one step from these, the border's included.
 pub(super) fn neighbours(squares: u64) -> u64 {
-    squares << 1 | squares >> 1 | squares << 6 | squares >> 6
+    (squares << 1) | (squares >> 1) | (squares << 6) | (squares >> 6)
 }
 
 /// A room of M.A.R.I.'s factory, with the instructions on offer.
@@ -64,7 +64,7 @@ impl Room {
     /// All the tiles, with the floor under the robot.
     pub(super) fn tiles(&self) -> [[u8; WIDTH]; HEIGHT] {
         let mut tiles: [u8; 64] =
-            std::array::from_fn(|square| [b'#', b'.'][(self.floor >> square & 1) as usize]);
+            std::array::from_fn(|square| [b'#', b'.'][((self.floor >> square) & 1) as usize]);
         for (squares, tile) in [
             (self.rail, b'r'),
             (self.door, b'd'),

@@ -19,7 +19,7 @@ fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
         Room { facing: rng.below(4) as u8, is_preloaded: rng.percent(30), ..Room::default() };
     room.floor = bits(INSIDE)
         .filter(|_| !rng.percent(wall_percent))
-        .fold(0, |all, square| all | 1 << square);
+        .fold(0, |all, square| all | (1 << square));
     let end = rng.pick_bit(INSIDE);
     let step = rng.pick(&[1, 63, 6, 58]);
     let door = end | end.rotate_left(step);
@@ -34,8 +34,10 @@ fn any_room(rng: &mut Rng, max_instructions: usize) -> Room {
         (0..count).for_each(|_| free ^= rng.pick_bit(free));
         before ^ free
     });
-    (room.robot, room.exits, room.key, room.gears) =
-        (robot.trailing_zeros() as u8, exits, key, gears);
+    room.robot = robot.trailing_zeros() as u8;
+    room.exits = exits;
+    room.key = key;
+    room.gears = gears;
     let favourite = rng.pick(&Op::ALL);
     for _ in 0..rng.within(&(1..=max_instructions)).max(rng.within(&(1..=max_instructions))) {
         let any = rng.pick(&Op::ALL);
@@ -138,7 +140,9 @@ fn default_rooms_have_one_solution_and_everything_matters_in_a_fair_share() {
             assert_matters("gears", &|room| room.gears = 0);
             assert_matters("the key", &|room| room.key = 0);
             assert_matters("the door", &|room| {
-                (room.floor, room.door, room.rail) = (room.floor & !room.door, 0, 0);
+                room.floor &= !room.door;
+                room.door = 0;
+                room.rail = 0;
             });
             for op in Op::ALL {
                 assert_matters(op.name(), &|room| {

@@ -219,7 +219,9 @@ fn with_route(request: &Request, lengths: &RangeInclusive<usize>, rng: &mut Rng)
             points.push(to);
             near + 1
         });
-        paths.extend((near.abs_diff(far) == 1).then_some([from, to]));
+        if near.abs_diff(far) == 1 {
+            paths.push([from, to]);
+        }
     }
     scramble(&mut paths, rng);
     Some(Maze::from_points(dimensions, [points[0], points[length]], paths))
@@ -267,7 +269,8 @@ fn corner(
         3 => {
             let mut points = vec![grid_corner];
             maze.paths = grow(&mut points, dimensions, count, None, rng);
-            (maze.start, maze.end) = (points[count], grid_corner);
+            maze.start = points[count];
+            maze.end = grid_corner;
         }
         4 if count >= 2 => maze.paths[0] = [maze.paths[1][1], maze.paths[1][0]],
         _ => maze
@@ -292,8 +295,8 @@ pub(super) fn colliding_points(dimensions: usize, rng: &mut Rng) -> Path {
         }
     } else {
         let axis = rng.below(dimensions - 1);
-        (differences[axis], differences[axis + 1]) =
-            (rng.pick(&[9, 9, 8, 1, dimensions.min(9) as i64]), -1);
+        differences[axis] = rng.pick(&[9, 9, 8, 1, dimensions.min(9) as i64]);
+        differences[axis + 1] = -1;
     }
     if rng.percent(50) {
         differences.reverse();

@@ -12,7 +12,7 @@ fn distinct_paths(maze: &Maze) -> Vec<u128> {
     let mut paths: Vec<_> = maze
         .paths
         .iter()
-        .map(|[a, b]| u128::from(a.0.min(b.0)) << 64 | u128::from(a.0.max(b.0)))
+        .map(|[a, b]| (u128::from(a.0.min(b.0)) << 64) | u128::from(a.0.max(b.0)))
         .collect();
     paths.sort_unstable();
     paths.dedup();
@@ -43,7 +43,7 @@ impl Measure for Mazes {
             u16::from_be_bytes([maze.start, maze.end].map(|end| end.steps_to(Point(point))))
         };
         let key =
-            |one: u16, other: u16| u32::from(one.min(other)) << 16 | u32::from(one.max(other));
+            |one: u16, other: u16| (u32::from(one.min(other)) << 16) | u32::from(one.max(other));
         let paths = distinct_paths(maze)
             .into_iter()
             .map(|path| (from_ends(path as u64), from_ends((path >> 64) as u64)));

@@ -19,11 +19,11 @@ const fn shift(axis: usize) -> usize {
 
 impl Point {
     pub fn get(self, axis: usize) -> u8 {
-        (self.0 >> shift(axis) & 15) as u8
+        ((self.0 >> shift(axis)) & 15) as u8
     }
 
     pub fn with(self, axis: usize, digit: u8) -> Self {
-        Self(self.0 & !(15 << shift(axis)) | u64::from(digit) << shift(axis))
+        Self(self.0 & !(15 << shift(axis)) | (u64::from(digit) << shift(axis)))
     }
 
     pub fn from_coordinates(digits: impl IntoIterator<Item = u8>) -> Self {
@@ -61,11 +61,12 @@ impl Point {
     #[inline]
     pub(super) fn compact(self) -> u64 {
         const DIGITS: u64 = 0x000F_000F_000F_000F;
-        let lanes = (self.0 & DIGITS) + (self.0 >> 4 & DIGITS) * 10 + (self.0 >> 8 & DIGITS) * 100;
+        let lanes =
+            (self.0 & DIGITS) + ((self.0 >> 4) & DIGITS) * 10 + ((self.0 >> 8) & DIGITS) * 100;
         lanes & 0x3FF
-            | lanes >> 6 & 0x3FF << 10
-            | lanes >> 12 & 0x7F << 20
-            | lanes >> 21 & 0x7F << 27
+            | (lanes >> 6) & (0x3FF << 10)
+            | (lanes >> 12) & (0x7F << 20)
+            | (lanes >> 21) & (0x7F << 27)
     }
 }
 
@@ -80,7 +81,7 @@ pub(super) fn hash_multiplier() -> u64 {
 #[inline]
 pub(super) fn hash(key: u64, multiplier: u64) -> u64 {
     let mixed = key.wrapping_mul(multiplier);
-    (mixed ^ mixed >> 32).wrapping_mul(multiplier)
+    (mixed ^ (mixed >> 32)).wrapping_mul(multiplier)
 }
 
 /// A path, as its two points.

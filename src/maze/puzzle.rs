@@ -15,7 +15,7 @@ impl Puzzle for Mazes {
     const COST: Cost = Cost::BySize;
 
     type Options = ();
-    type Layout = ();
+    type Dialect = ();
     type Scenario = Maze;
     type Answer = bool;
 
@@ -38,9 +38,9 @@ impl Puzzle for Mazes {
             || head.windows(2).any(|pair| starts(pair) && is_numeric(&pair[1]))
     }
 
-    fn layout(_: &[Line], (): &()) {}
+    fn dialect(_: &[Line], (): &()) {}
 
-    fn evident_layout(text: &[u8], (): &()) -> Option<()> {
+    fn evident_dialect(text: &[u8], (): &()) -> Option<()> {
         text.first()?.is_ascii_digit().then_some(())
     }
 

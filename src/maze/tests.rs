@@ -42,7 +42,7 @@ fn flood_and_union_find_agree_with_the_reference() {
                 );
             });
             // Poor multipliers put many points in each chain.
-            for multiplier in [1, 1 << 60, 1 << 44 | 1 << 58] {
+            for multiplier in [1, 1 << 60, (1 << 44) | (1 << 58)] {
                 if maze.start != maze.end && maze.paths.len() <= 300 {
                     assert_eq!(flood::connects(&maze, multiplier), expected, "{maze:?}");
                     assert_eq!(flood::shortest_route(&maze, multiplier), route, "{maze:?}");

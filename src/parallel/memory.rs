@@ -34,7 +34,7 @@ impl Tickets {
         let process = u64::from(std::process::id());
         let one_more = |taken: u64| {
             let held = if taken >> 32 == process { taken as u32 } else { 0 };
-            (held < self.count).then(|| process << 32 | u64::from(held + 1))
+            (held < self.count).then(|| (process << 32) | u64::from(held + 1))
         };
         self.taken.try_update(Relaxed, Relaxed, one_more).is_ok()
     }
@@ -107,7 +107,7 @@ mod tests {
     #[test]
     fn tickets_that_another_process_took_are_free() {
         let parent = u64::from(std::process::id() ^ 1);
-        let tickets = Tickets { bytes: 1, count: 1, taken: (parent << 32 | 1).into() };
+        let tickets = Tickets { bytes: 1, count: 1, taken: ((parent << 32) | 1).into() };
         assert!(tickets.take() && !tickets.take());
     }
 

@@ -14,7 +14,10 @@ pub(crate) type Name = ArrayString<{ 4 * MAX_NAME }>;
 pub(crate) fn name_from(text: &[u8]) -> Option<Name> {
     let text = str::from_utf8(text).ok()?;
     let is_plain = text.chars().all(|character| character.is_alphanumeric() || character == '_');
-    Name::from(text).ok().filter(|_| is_plain && (1..=MAX_NAME).contains(&text.chars().count()))
+    if !is_plain || !(1..=MAX_NAME).contains(&text.chars().count()) {
+        return None;
+    }
+    Name::from(text).ok()
 }
 
 #[inline]
@@ -76,8 +79,9 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(is_horizontal) = self.is_horizontal.filter(|_| f.alternate()) else {
-            return write!(f, "{}{:+}", self.name, self.distance);
+        let is_horizontal = match self.is_horizontal {
+            Some(is_horizontal) if f.alternate() => is_horizontal,
+            _ => return write!(f, "{}{:+}", self.name, self.distance),
         };
         let ways = if is_horizontal { ["Left", "Right"] } else { ["Up", "Down"] };
         write!(

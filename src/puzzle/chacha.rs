@@ -51,7 +51,7 @@ impl ChaCha8 {
             #[inline(always)]
             move || fill(input, output),
         );
-        let counter = u64::from(input[13]) << 32 | u64::from(input[12]);
+        let counter = (u64::from(input[13]) << 32) | u64::from(input[12]);
         self.input[12..14].copy_from_slice(&halves(counter + BLOCKS as u64));
     }
 }
@@ -116,7 +116,7 @@ mod tests {
     fn compare_streams() {
         // The last case starts just before the counter carries into its high word.
         for (seed, stream, block) in
-            [(0, 0, 0), (1, 7, 0), (u64::MAX - 5, 3 << 40 | 9, 0), (5, 1, u32::MAX - 15)]
+            [(0, 0, 0), (1, 7, 0), (u64::MAX - 5, (3 << 40) | 9, 0), (5, 1, u32::MAX - 15)]
         {
             let mut key = [0; 32];
             key[..8].copy_from_slice(&u64::to_le_bytes(seed));

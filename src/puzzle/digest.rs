@@ -5,9 +5,9 @@
 fn absorb(hash: u64, byte: u8) -> u64 {
     let hash = hash.wrapping_add(0x9E37_79B9_7F4A_7C15);
     // The shift would drop the byte, so it need not wait for it.
-    let hash = (hash ^ u64::from(byte) ^ hash >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let hash = (hash ^ hash >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    hash ^ hash >> 31
+    let hash = (hash ^ u64::from(byte) ^ (hash >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let hash = (hash ^ (hash >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    hash ^ (hash >> 31)
 }
 
 fn absorb_all(hash: u64, bytes: &[u8]) -> u64 {

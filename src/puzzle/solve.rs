@@ -81,7 +81,7 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// What the user can say about how scenarios are read, costed and written.
     type Options: Clone + Default + Send + Sync;
     /// Which of the puzzle's formats a file is in.
-    type Layout: Copy + Send + Sync;
+    type Dialect: Copy + Send + Sync;
     type Scenario: Clone + Send + Sync;
     type Answer: Send + Sync;
 
@@ -112,32 +112,32 @@ pub(crate) trait Puzzle: Sized + 'static {
     }
 
     /// The format of a file that begins with these lines.
-    fn layout(head: &[Line], options: &Self::Options) -> Self::Layout;
+    fn dialect(head: &[Line], options: &Self::Options) -> Self::Dialect;
 
-    /// The layout of a text that looks like one scenario as this crate writes it. This is a quick
+    /// The dialect of a text that looks like one scenario as this crate writes it. This is a quick
     /// look, which holds only if the whole text then reads with no error.
-    fn evident_layout(text: &[u8], options: &Self::Options) -> Option<Self::Layout>;
+    fn evident_dialect(text: &[u8], options: &Self::Options) -> Option<Self::Dialect>;
 
     /// The format in words, to follow "read as".
-    fn describe(layout: Self::Layout) -> &'static str;
+    fn describe(dialect: Self::Dialect) -> &'static str;
 
     /// Whether only a blank line shows where a scenario starts, so that a lost line shifts the later ones.
-    fn can_lose_rows(_: Self::Layout) -> bool {
+    fn can_lose_rows(_: Self::Dialect) -> bool {
         false
     }
 
     /// Whether a scenario starts at the first of these lines, so that prose above it is a heading.
     fn starts_scenario(head: &[Line], options: &Self::Options) -> bool;
 
-    /// Whether a file of this layout should end with a 0.
-    fn is_terminated(layout: Self::Layout) -> bool;
+    /// Whether a file of this dialect should end with a 0.
+    fn is_terminated(dialect: Self::Dialect) -> bool;
 
     /// The first cut at or after `from`, which is at least 1. `text` starts at a cut and may end
     /// anywhere. Reading the two sides must give just what reading the whole would.
-    fn next_cut(layout: Self::Layout, text: &[u8], from: usize) -> Option<Cut>;
+    fn next_cut(dialect: Self::Dialect, text: &[u8], from: usize) -> Option<Cut>;
 
     /// Reads one item. The cursor is at a line that is not blank, and always moves past it.
-    fn read(layout: Self::Layout, cursor: &mut Cursor) -> Item<Self::Scenario>;
+    fn read(dialect: Self::Dialect, cursor: &mut Cursor) -> Item<Self::Scenario>;
 
     /// Reads on from a cut inside a scenario. Only puzzles with scenarios of unbounded size make those.
     fn read_continuation(_: &mut Cursor) -> Result<Self::Scenario, Fault> {

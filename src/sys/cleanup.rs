@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once};
 
 use tempfile::TempPath;
 
@@ -13,6 +13,7 @@ use super::folders::{remove_busy_folder, remove_folder};
 use super::unix::signals::on_interrupt;
 #[cfg(windows)]
 use super::windows::signals::on_interrupt;
+use crate::sys::locked;
 
 /// The names of our temporary files and folders start with this, or with a dot and this.
 const TEMPORARY_PREFIX: &str = "throughway-";
@@ -39,12 +40,12 @@ impl Cleanup {
         WATCH.call_once(|| {
             on_interrupt(|exit| {
                 // The lock is held until the end, so that nothing new is made meanwhile.
-                let cleanup = CLEANUP.lock().unwrap_or_else(PoisonError::into_inner);
+                let cleanup = locked(&CLEANUP);
                 cleanup.run();
                 exit();
             });
         });
-        CLEANUP.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&CLEANUP)
     }
 
     pub fn add(&mut self, action: impl Fn() + Send + 'static) -> u64 {

@@ -104,7 +104,8 @@ impl<'a> Cursor<'a> {
 
     /// Moves to the end of `line` with no warning about it or about what came before.
     pub fn skip_past(&mut self, line: &Line) {
-        (self.lines.at, self.lines.passed) = (line.next, line.number);
+        self.lines.at = line.next;
+        self.lines.passed = line.number;
     }
 
     /// Moves to the end of the text with no warning.

@@ -157,7 +157,8 @@ impl<'a> Line<'a> {
     #[inline]
     pub fn only_word(&self) -> Option<Word<'a>> {
         let mut words = self.words();
-        words.next().filter(|word| word.text.len() <= MAX_LINE && words.next().is_none())
+        let first = words.next()?;
+        (first.text.len() <= MAX_LINE && words.next().is_none()).then_some(first)
     }
 
     #[inline]

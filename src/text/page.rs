@@ -74,5 +74,5 @@ impl Page<'_> {
 
 #[inline]
 pub(crate) fn hex_digits(number: u64) -> [u8; 16] {
-    std::array::from_fn(|at| b"0123456789abcdef"[(number >> (60 - 4 * at) & 15) as usize])
+    std::array::from_fn(|at| b"0123456789abcdef"[((number >> (60 - 4 * at)) & 15) as usize])
 }

@@ -75,7 +75,7 @@ impl Fleet {
     }
 
     pub fn of_packed(board: &Packed) -> Self {
-        let length = |links: u64, next: u32| 2 + (links >> next & 1) as usize;
+        let length = |links: u64, next: u32| 2 + ((links >> next) & 1) as usize;
         let vertical = bits(board.starts() & board.south_links)
             .map(|at| key(false, at as usize % 8, length(board.south_links, at + SOUTH)));
         let horizontal = bits(board.starts() & board.east_links)

@@ -1,6 +1,6 @@
 //! How the engine reads, solves, answers and writes boards.
 
-use super::formats::layout::{self, Layout};
+use super::formats::dialect::{self, Dialect};
 use super::formats::{judge, one_line, table};
 use super::options::{BoardOptions, Format, Metric};
 use super::scenario::{Scenario, Stored};
@@ -26,7 +26,7 @@ impl Puzzle for Traffic {
     const COST: Cost = Cost::Uneven;
 
     type Options = BoardOptions;
-    type Layout = Layout;
+    type Dialect = Dialect;
     type Scenario = Scenario;
     type Answer = Fewest;
 
@@ -35,7 +35,7 @@ impl Puzzle for Traffic {
     }
 
     fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
-        layout::is_unmistakable(head, options)
+        dialect::is_unmistakable(head, options)
     }
 
     #[inline]
@@ -60,16 +60,16 @@ impl Puzzle for Traffic {
         }
     }
 
-    fn layout(head: &[Line], options: &BoardOptions) -> Layout {
-        Layout::of(head, options)
+    fn dialect(head: &[Line], options: &BoardOptions) -> Dialect {
+        Dialect::of(head, options)
     }
 
-    fn evident_layout(text: &[u8], options: &BoardOptions) -> Option<Layout> {
-        Layout::evident(text, options)
+    fn evident_dialect(text: &[u8], options: &BoardOptions) -> Option<Dialect> {
+        Dialect::evident(text, options)
     }
 
-    fn describe(layout: Layout) -> &'static str {
-        match layout.format {
+    fn describe(dialect: Dialect) -> &'static str {
+        match dialect.format {
             Format::Judge => "Traffic Jam boards in the judge's format",
             Format::Grid => "Traffic Jam boards as bare grids",
             Format::Line => "Traffic Jam boards of one line each",
@@ -79,25 +79,25 @@ impl Puzzle for Traffic {
         }
     }
 
-    fn can_lose_rows(layout: Layout) -> bool {
-        layout.format == Format::Grid
+    fn can_lose_rows(dialect: Dialect) -> bool {
+        dialect.format == Format::Grid
     }
 
     fn starts_scenario(head: &[Line], options: &BoardOptions) -> bool {
-        layout::starts_board(head, options)
+        dialect::starts_board(head, options)
     }
 
-    fn is_terminated(layout: Layout) -> bool {
-        layout.format == Format::Judge
+    fn is_terminated(dialect: Dialect) -> bool {
+        dialect.format == Format::Judge
     }
 
-    fn next_cut(layout: Layout, text: &[u8], from: usize) -> Option<Cut> {
-        layout.next_start(text, from).map(Cut::between)
+    fn next_cut(dialect: Dialect, text: &[u8], from: usize) -> Option<Cut> {
+        dialect.next_start(text, from).map(Cut::between)
     }
 
     #[inline]
-    fn read(layout: Layout, cursor: &mut Cursor) -> Item<Scenario> {
-        layout.read(cursor)
+    fn read(dialect: Dialect, cursor: &mut Cursor) -> Item<Scenario> {
+        dialect.read(cursor)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
 
 use super::board::Square;
-use super::formats::layout::Layout;
+use super::formats::dialect::Dialect;
 use super::options::{BoardOptions, BoardRequest};
 use super::puzzle::Traffic;
 use super::scenario::Scenario;
@@ -48,7 +48,9 @@ pub(super) fn small_boards(count: u64) -> impl Iterator<Item = Position> {
         let mut sizes =
             vec![(Size::Vehicles, 2..=(rows * columns / 3).min(11)), (Size::Walls, 0..=1)];
         // Few random boards are deep.
-        sizes.extend(rng.percent(40).then_some((Size::Moves, 5..=40)));
+        if rng.percent(40) {
+            sizes.push((Size::Moves, 5..=40));
+        }
         board((rows, columns), sizes, rng)
     })
 }
@@ -464,14 +466,14 @@ fn boards_of_every_size_read_back_from_every_format_that_holds_them() {
             let Ok(text) = board.to_text(format).map(|text| text.repeat(2)) else { continue };
             let size = (format == Format::Csv).then(|| board.facing_east().size());
             let mut cursor = Cursor::new(text.as_bytes());
-            let layout = Layout::of(
+            let dialect = Dialect::of(
                 &cursor.ahead().take(9).collect::<Vec<_>>(),
                 &BoardOptions { size, ..BoardOptions::default() },
             );
             for _ in 0..2 {
                 assert!(cursor.skip_blank_lines(true), "{text}");
                 assert!(
-                    matches!(layout.read(&mut cursor), Item::Scenario(it) if Traffic::identity(&it, Likeness::Same) == expected),
+                    matches!(dialect.read(&mut cursor), Item::Scenario(read) if Traffic::identity(&read, Likeness::Same) == expected),
                     "{text}"
                 );
             }

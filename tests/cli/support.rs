@@ -77,7 +77,9 @@ impl Scratch {
     pub fn command(&self, script: &str) -> Command {
         let mut folders =
             vec![Path::new(env!("CARGO_BIN_EXE_throughway")).parent().unwrap().to_path_buf()];
-        folders.extend(script.contains("contestant").then(|| contestant_folder().to_path_buf()));
+        if script.contains("contestant") {
+            folders.push(contestant_folder().to_path_buf());
+        }
         folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
         let mut command = Command::new("bash");
         command.args(["-c", script]).current_dir(self.0.path()).stdin(Stdio::null());

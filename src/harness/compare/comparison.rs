@@ -1,7 +1,7 @@
 //! A whole run of `compare`: the races on all inputs, and what is reported of them.
 
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use serde_json::{Map, Value, json};
 
@@ -19,6 +19,7 @@ use crate::harness::run::entrant::Entrant;
 use crate::harness::run::test_case::{Delivery, TestCase};
 use crate::harness::run::verdict::Verdict;
 use crate::sys::Machine;
+use crate::sys::locked;
 use crate::text::counted;
 
 /// An input to race on.
@@ -68,7 +69,7 @@ impl Comparison {
     }
 
     fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.progress)
     }
 
     /// Races the programs on one input. `on_round` gets the number of rounds that are planned.

@@ -1,12 +1,13 @@
 //! Collects what a program writes to a pipe.
 
 use std::io::{self, PipeWriter, Read};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, bounded};
 
 use crate::sys::enlarge_pipe;
+use crate::sys::locked;
 
 /// How long to wait for the pipe to close. Only a process that has escaped being killed keeps it open.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -41,7 +42,7 @@ impl Capture {
                     Ok(0) | Err(_) => break,
                     Ok(count) => count,
                 };
-                let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut kept = locked(&kept);
                 kept.extend_from_slice(&buffer[..count]);
                 let surplus = kept.len().saturating_sub(limit);
                 match keep {
@@ -59,13 +60,13 @@ impl Capture {
     }
 
     pub fn length(&self) -> usize {
-        self.bytes.lock().unwrap_or_else(PoisonError::into_inner).len()
+        locked(&self.bytes).len()
     }
 
     /// Call this once the program has ended.
     pub fn finish(mut self) -> Vec<u8> {
         self.wait_until_closed();
-        std::mem::take(&mut self.bytes.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut locked(&self.bytes))
     }
 
     fn wait_until_closed(&mut self) {

@@ -4,10 +4,11 @@
 //! `900k` to `1.2M` would pass for a fall.
 
 use std::io;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::execution::Execution;
 use super::verdict::Verdict;
+use crate::sys::locked;
 use crate::text::quoted;
 
 /// The value of each counter that was asked for, in their order. One that a run does not report is `None`.
@@ -104,12 +105,12 @@ impl Counters {
 
     /// `None` until some run has reported the counter.
     pub fn unit(&self, index: usize) -> Option<String> {
-        self.units.lock().unwrap_or_else(PoisonError::into_inner)[index].clone()
+        locked(&self.units)[index].clone()
     }
 
     /// Refuses a unit other than the one that the counter has had.
     pub fn require_unit(&self, index: usize, unit: &str) -> io::Result<()> {
-        let mut units = self.units.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut units = locked(&self.units);
         let earlier = units[index].get_or_insert_with(|| unit.into());
         if earlier == unit {
             return Ok(());

@@ -8,12 +8,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::sync::{Mutex, MutexGuard, OnceLock, RwLock};
 use std::time::{Duration, SystemTime};
 
 use super::execution::Execution;
 use super::verdict::Verdict;
 use crate::input::display_name;
+use crate::sys::locked;
 use crate::sys::{FileIdentity, contents, is_temporary, last_change};
 use crate::text::printable;
 
@@ -29,7 +30,7 @@ const FILE_CLOCK_LAG: Duration = Duration::from_millis(20);
 /// run, and on macOS a pipe cannot be made and marked close-on-exec in one step.
 pub(super) fn lock_starting() -> MutexGuard<'static, ()> {
     static STARTING: Mutex<()> = Mutex::new(());
-    STARTING.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&STARTING)
 }
 
 /// The one kind of failure to run a program that is its own fault.

@@ -4,10 +4,11 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use crate::input::display_name;
 use crate::sys::OnInterrupt;
+use crate::sys::locked;
 
 /// Holds a name in the current folder for one run. What the run writes there is removed on drop.
 pub(super) struct Reservation {
@@ -21,7 +22,7 @@ impl Reservation {
     /// Refuses a name that is taken, since that file is the user's.
     pub fn new(path: &Path) -> io::Result<Self> {
         static TURN: Mutex<()> = Mutex::new(());
-        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let turn = locked(&TURN);
         if path.symlink_metadata().is_ok() {
             return Err(io::Error::other(format!(
                 "{} is there already, and would be taken for a run's output; move it away, or change ‹output-file›",

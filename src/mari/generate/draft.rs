@@ -55,7 +55,8 @@ impl Draft {
                 continue;
             }
             let (pose, swept) = Motion::of(op, std::mem::take(&mut doublings)).from(self.pose);
-            (self.pose, self.route) = (pose, self.route | swept);
+            self.pose = pose;
+            self.route |= swept;
             self.ahead |= if swept == 0 { 0 } else { Motion::of(Op::P1, 0).from(pose).1 };
             match &mut self.unlocked_route {
                 Some(route) => *route |= swept,
@@ -74,7 +75,9 @@ fn end_inside(mut program: Program, mut pose: Pose) -> Option<Pose> {
     while program.0 != 0 {
         let (end, swept) = Motion::of(program.get(0), doublings).from(pose);
         doublings = std::hint::select_unpredictable(program.get(0) == Op::X2, doublings + 1, 0);
-        (pose, route, program) = (end, route | swept, program.after(1));
+        pose = end;
+        route |= swept;
+        program = program.after(1);
     }
     (route & !INSIDE | u64::from(doublings) == 0).then_some(pose)
 }

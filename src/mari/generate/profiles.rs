@@ -147,7 +147,8 @@ impl Requirements {
         };
         let passes_door = || {
             let entered = Trace::new(&Game::new(room), only).squares.into_iter();
-            entered.fold(0, |all, (row, column)| all | 1u64 << square(row, column)) & room.door != 0
+            entered.fold(0, |all, (row, column)| all | (1u64 << square(row, column))) & room.door
+                != 0
         };
         (!self.uses_all || uses_all(room, only))
             && only.0.iter().any(runs_required)
@@ -160,7 +161,9 @@ impl Requirements {
 fn draw_instructions(needs: &Requirements, rng: &mut Rng) -> Ops {
     use Op::{P1, P2, Uk};
     let mut ops = Ops::from_iter([needs.required]);
-    ops.extend((needs.has_door && needs.required != Uk).then_some(Uk));
+    if needs.has_door && needs.required != Uk {
+        ops.push(Uk);
+    }
     ops.extend((!matches!(needs.required, P1 | P2)).then(|| rng.pick(&[P1, P2])));
     while ops.len() < needs.instructions {
         ops.push(rng.pick(&needs.palette));
@@ -211,7 +214,7 @@ fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room
         room.exits |= claim(rng.pick_bit(neighbours(draft.route) & INSIDE))?;
     }
     let open = crate::sys::bits(INSIDE)
-        .fold(0, |all, square| all | u64::from(rng.percent(needs.openness)) << square);
+        .fold(0, |all, square| all | (u64::from(rng.percent(needs.openness)) << square));
     room.floor =
         (taken | draft.route | open | if room.gears == 0 { 0 } else { draft.ahead }) & INSIDE;
     (unrestricted || avoids_house_rules(&room)).then_some(room)

@@ -32,7 +32,7 @@ pub(super) fn walkable(room: &Room, geometry: &Geometry) -> [u64; 2] {
     let has = |op| room.instructions.contains(&op);
     let (_, off_lines) = lattice(room);
     let track = room.door | room.rail;
-    let door_middle = track & (track << 1 & track >> 1 | track << 6 & track >> 6);
+    let door_middle = track & ((track << 1) & (track >> 1) | (track << 6) & (track >> 6));
     let after_key = if geometry.can_unlock && has(Op::Uk) { door_middle } else { room.door };
     [room.door, after_key].map(|shut| room.floor & !shut & !off_lines)
 }
@@ -46,7 +46,7 @@ pub(super) fn lattice(room: &Room) -> (u64, u64) {
     const EVEN_SQUARES: u64 = 0o25_00_25_00_25_00_25_00;
     let (row, column) = row_and_column(room.robot);
     let class = |row: usize, column: usize| {
-        EVEN_SQUARES << (square(row % 2, column % 2) - square(0, 0)) & INSIDE
+        (EVEN_SQUARES << (square(row % 2, column % 2) - square(0, 0))) & INSIDE
     };
     (class(row, column), class(row + 1, column + 1))
 }
@@ -101,7 +101,8 @@ impl Distances {
             while front != 0 {
                 bits(front).for_each(|square| rows[layer][square as usize] = distance);
                 front = neighbours(front) & unseen;
-                (unseen, distance) = (unseen & !front, distance + 1);
+                unseen &= !front;
+                distance += 1;
             }
             rows[layer][room.key.trailing_zeros() as usize % 64]
         };

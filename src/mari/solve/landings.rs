@@ -75,7 +75,7 @@ impl Landings {
             for lane in bits(preview.promising.into()) {
                 let (_, op, pose) = preview.turn(lane);
                 preview.promising ^=
-                    u32::from(turn.ends[op as usize] >> (pose / 4) & 1 == 0) << lane;
+                    u32::from((turn.ends[op as usize] >> (pose / 4)) & 1 == 0) << lane;
             }
         }
     }
@@ -104,10 +104,14 @@ impl Landings {
             choices
                 .push((op, Outlook { running: running.plus(op), spare: spare.minus(op), ..same }));
         }
-        for running in running.subsets().filter(|_| outlook.may_break) {
+        if !outlook.may_break {
+            return choices;
+        }
+        for running in running.subsets() {
             choices.push((Op::Bk, Outlook { running, may_break: false, ..same }));
-            choices
-                .extend(self.has_several_breaks.then_some((Op::Bk, Outlook { running, ..same })));
+            if self.has_several_breaks {
+                choices.push((Op::Bk, Outlook { running, ..same }));
+            }
         }
         choices
     }
@@ -123,13 +127,16 @@ impl Landings {
         let mut squares = 0;
         for (op, mut length) in [(Op::P1, 1), (Op::P2, 2)] {
             let mut rest = movers.has(op).then(|| movers.minus(op));
-            while let Some(later) = rest.filter(|_| length <= 4) {
+            while length <= 4
+                && let Some(later) = rest
+            {
                 let stops = self.before_run(later, ends);
                 for step in STEP {
                     squares |=
                         (0..length).fold(stops, |at, _| at.rotate_right(step.into()) & self.open);
                 }
-                (rest, length) = (later.has(Op::X2).then(|| later.minus(Op::X2)), 2 * length);
+                rest = later.has(Op::X2).then(|| later.minus(Op::X2));
+                length *= 2;
             }
         }
         self.before_run.insert((movers, ends), squares);

@@ -21,11 +21,10 @@ pub(super) struct Reservation(usize);
 impl Reservation {
     pub fn new(bytes: usize) -> Option<Self> {
         let fits = |reserved: usize| Some(reserved + bytes).filter(|&total| total <= MAX_BYTES);
-        BYTES_RESERVED
-            .fetch_update(Relaxed, Relaxed, fits)
-            .ok()
-            .map(|_| Self(bytes))
-            .filter(|_| has_memory_for(bytes))
+        BYTES_RESERVED.fetch_update(Relaxed, Relaxed, fits).ok()?;
+        // Dropping it gives the bytes back.
+        let reservation = Self(bytes);
+        if has_memory_for(bytes) { Some(reservation) } else { None }
     }
 }
 

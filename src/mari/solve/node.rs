@@ -28,8 +28,8 @@ pub(super) struct Node {
 impl Node {
     #[inline]
     pub fn key(&self) -> u128 {
-        let set = self.program.0 << 12 | (self.ending as u64) << 10 | u64::from(self.unused);
-        u128::from(self.world.0) << 64 | u128::from(set << RESERVED_BITS)
+        let set = (self.program.0 << 12) | ((self.ending as u64) << 10) | u64::from(self.unused);
+        (u128::from(self.world.0) << 64) | u128::from(set << RESERVED_BITS)
     }
 
     #[inline]
@@ -87,8 +87,9 @@ impl Rules {
             if !is_second_nop && (op != Op::Uk || geometry.can_unlock || can_break) {
                 copies[op as usize] |= 1 << index;
                 root.available |= OpSet::of(&[op]);
-                (root.unused, root.spare, max_sets) =
-                    (root.unused | 1 << index, root.spare.plus(op), max_sets + 1);
+                root.unused |= 1 << index;
+                root.spare = root.spare.plus(op);
+                max_sets += 1;
             }
         }
         let runnable = OpSet::of(&[Op::P1, Op::P2, Op::Tl, Op::Tr, Op::X2, Op::Zl, Op::Zr])

@@ -33,7 +33,7 @@ const NO_OP: usize = 15;
 /// `choice * gaps + gap`.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-struct Layout {
+struct LaneRoles {
     /// For each instruction of a lane's set, its place in the list.
     places: [[u8; LANES]; MAX_INSTRUCTIONS + 1],
     gap: [u8; LANES],
@@ -41,28 +41,29 @@ struct Layout {
     before_gap: [u8; LANES],
 }
 
-static LAYOUTS: [[Layout; VECTORS]; MAX_INSTRUCTIONS + 1] = {
-    let empty = Layout { places: [[0; _]; _], gap: [0; _], choice: [0; _], before_gap: [0; _] };
-    let mut layouts = [[empty; VECTORS]; MAX_INSTRUCTIONS + 1];
+static LANE_ROLES: [[LaneRoles; VECTORS]; MAX_INSTRUCTIONS + 1] = {
+    let empty = LaneRoles { places: [[0; _]; _], gap: [0; _], choice: [0; _], before_gap: [0; _] };
+    let mut all_roles = [[empty; VECTORS]; MAX_INSTRUCTIONS + 1];
     let mut index = 0;
-    while index < layouts.len() * VECTORS * LANES {
+    while index < all_roles.len() * VECTORS * LANES {
         let length = index / (VECTORS * LANES);
         let number = index % (VECTORS * LANES);
-        let layout = &mut layouts[length][number / LANES];
+        let roles = &mut all_roles[length][number / LANES];
         let lane = number % LANES;
         let gap = number % (length + 1);
         let choice = (length + number / (length + 1)) as u8;
-        (layout.gap[lane], layout.choice[lane]) = (gap as u8, choice);
-        layout.before_gap[lane] = if gap == 0 { NO_OP } else { gap - 1 } as u8;
+        roles.gap[lane] = gap as u8;
+        roles.choice[lane] = choice;
+        roles.before_gap[lane] = if gap == 0 { NO_OP } else { gap - 1 } as u8;
         let mut place = 0;
         while place <= length {
-            layout.places[place][lane] =
+            roles.places[place][lane] =
                 if place == gap { choice } else { (place - (place > gap) as usize) as u8 };
             place += 1;
         }
         index += 1;
     }
-    layouts
+    all_roles
 };
 
 /// A table of sixteen entries: `start`, and then `rest` in every other place.
@@ -167,13 +168,15 @@ impl Preview {
     #[inline(always)]
     pub fn fill(&mut self, cpu: Cpu, node: &Node, choices: OpSet, limits: &StepBounds) {
         let length = node.program.len();
-        let list = spread(node.program.0 | choices.nibbles() << (4 * length) | 15 << (4 * NO_OP));
+        let list =
+            spread(node.program.0 | (choices.nibbles() << (4 * length)) | (15 << (4 * NO_OP)));
         let lanes = (length + 1) * choices.len();
         let mut promising = self.run(cpu, node, list, 0, limits);
         if lanes > LANES {
             promising |= self.run(cpu, node, list, 1, limits) << LANES;
         }
-        (self.promising, self.ranges) = (promising & ((1 << lanes) - 1), limits.ranges);
+        self.promising = promising & ((1 << lanes) - 1);
+        self.ranges = limits.ranges;
     }
 
     /// Runs the lanes of one vector, and returns the promising ones.
@@ -188,7 +191,7 @@ impl Preview {
     ) -> u32 {
         let length = node.program.len();
         let pose = node.world.pose();
-        let layout = &LAYOUTS[length][vector];
+        let roles = &LANE_ROLES[length][vector];
         let zero = u8x16::splat(0);
         let all = |byte| u8x16::splat(byte);
         let is = |ops: u8x16, op: Op| ops.simd_eq(all(op as u8));
@@ -202,7 +205,7 @@ impl Preview {
         let mut things_met = zero;
         let mut unlocks = zero;
         let mut changed_bits = zero;
-        for &places in &layout.places[..=length] {
+        for &places in &roles.places[..=length] {
             // After a `bk`, the mask turns every instruction into 0, which is `bk` again.
             let op = cpu.look_up(list, places.into()) & !has_stopped;
             let backward = cpu.look_up(BACKWARD_BY_DIRECTION, direction);
@@ -216,14 +219,16 @@ impl Preview {
 
             let turn = cpu.look_up(TURNS_OF, op) + doublings;
             let swap = (along ^ reached) & cpu.look_up(IS_QUARTER_TURN, turn);
-            (along, across) = (along ^ swap, reached ^ swap);
+            along ^= swap;
+            across = reached ^ swap;
             direction = (direction + cpu.look_up(TURNS, turn)) & all(3);
             doublings = cpu.look_up(ONE_MORE_DOUBLING, doublings) & is(op, Op::X2);
-            (has_stopped, unlocks) = (is(op, Op::Bk), unlocks | is(op, Op::Uk));
+            has_stopped = is(op, Op::Bk);
+            unlocks |= is(op, Op::Uk);
         }
 
-        let gap = u8x16::from_array(layout.gap);
-        let op = cpu.look_up(list, layout.choice.into());
+        let gap = u8x16::from_array(roles.gap);
+        let op = cpu.look_up(list, roles.choice.into());
         let is_last = gap.simd_eq(all(length as u8));
         let meets_nothing = things_met.simd_eq(zero);
         let faults = walls_met
@@ -235,7 +240,7 @@ impl Preview {
             | is(op, Op::Nop) & !is_last
             // Each of the next two cases makes the same set as another lane, so it is dropped.
             | is(op, Op::Bk) & is_last & flag(node.ending == Ending::Break)
-            | op.simd_eq(cpu.look_up(list, layout.before_gap.into()));
+            | op.simd_eq(cpu.look_up(list, roles.before_gap.into()));
 
         let squares = cpu.look_up(SQUARE_PART, along) + cpu.look_up(SQUARE_PART, across);
         let [as_it_is, at_best] = limits.distances;
@@ -248,7 +253,8 @@ impl Preview {
         let is_promising = (faults | distance.saturating_sub(range)).simd_eq(zero);
 
         self.uncertain |= (unlocks | !meets_nothing).to_bitmask() << (LANES * vector);
-        (self.gaps[vector], self.ops[vector]) = (layout.gap, op.to_array());
+        self.gaps[vector] = roles.gap;
+        self.ops[vector] = op.to_array();
         self.poses[vector] = (squares + squares + squares + squares + direction).to_array();
         is_promising.to_bitmask()
     }

@@ -43,15 +43,15 @@ impl Program {
 
     #[inline]
     pub fn inserted(self, index: usize, op: Op) -> Self {
-        Self(self.first(index).0 | (self.after(index).0 << 4 | op as u64) << (4 * index))
+        Self(self.first(index).0 | (((self.after(index).0 << 4) | op as u64) << (4 * index)))
     }
 
     /// The program after one run: every `zl` and `zr` has swapped, unless an `x2` made it swap back.
     #[inline]
     pub fn after_run(self) -> Self {
         // `x2` is 0111, and only `zl` and `zr`, 1000 and 1001, have the high bit.
-        let doubles = self.0 & self.0 >> 1 & self.0 >> 2;
-        Self(self.0 ^ self.0 >> 3 & !(doubles << 4) & LOW_BITS)
+        let doubles = self.0 & (self.0 >> 1) & (self.0 >> 2);
+        Self(self.0 ^ (self.0 >> 3) & !(doubles << 4) & LOW_BITS)
     }
 
     /// `None` if the robot fails.

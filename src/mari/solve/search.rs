@@ -183,11 +183,14 @@ impl Shared<'_> {
                 self.preview(node, sets, &mut preview);
                 let _ = self.rules.children::<()>(node, &preview, self.distances, sets, |&child| {
                     self.is_won.fetch_or(self.rules.geometry.is_won(child.world), Relaxed);
-                    below.extend(seen.insert(child.key()).then_some(child));
+                    if seen.insert(child.key()) {
+                        below.push(child);
+                    }
                     ControlFlow::Continue(())
                 });
             }
-            (level, sets) = (below, sets - 1);
+            level = below;
+            sets -= 1;
         }
         (level, sets)
     }

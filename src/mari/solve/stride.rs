@@ -34,13 +34,13 @@ impl Movers {
         let [singles, doubles, doublings] = self.counts();
         (0..=singles).flat_map(move |a| {
             (0..=doubles)
-                .flat_map(move |b| (0..=doublings).map(move |c| Self(a | b << 8 | c << 16)))
+                .flat_map(move |b| (0..=doublings).map(move |c| Self(a | (b << 8) | (c << 16))))
         })
     }
 
     #[inline]
     fn counts(self) -> [u32; 3] {
-        [self.0 & 0xFF, self.0 >> 8 & 0xFF, self.0 >> 16]
+        [self.0 & 0xFF, (self.0 >> 8) & 0xFF, self.0 >> 16]
     }
 }
 
@@ -56,11 +56,11 @@ impl Ranges {
     pub fn of(running: Movers, spare: Movers, sets: u32) -> Self {
         // An entry has the arguments in its low half. All zeros is the right one for no movers and no sets.
         static TABLE: [AtomicU64; 1 << 12] = [const { AtomicU64::new(0) }; _];
-        let arguments = running.0 | spare.0 << 4 | sets << 24;
+        let arguments = running.0 | (spare.0 << 4) | (sets << 24);
         let entry = &TABLE[(arguments.wrapping_mul(0x9E37_79B1) >> 20) as usize];
         let mut held = entry.load(Relaxed);
         if held as u32 != arguments {
-            held = u64::from(Self::compute(running, spare, sets).0) << 32 | u64::from(arguments);
+            held = (u64::from(Self::compute(running, spare, sets).0) << 32) | u64::from(arguments);
             entry.store(held, Relaxed);
         }
         Self((held >> 32) as u32)

@@ -59,15 +59,15 @@ impl Rules {
         for lane in bits(preview.promising.into()) {
             let (gap, op, pose) = preview.turn(lane);
             let mut child = self.after_inserting(node, gap, op);
-            if preview.uncertain >> lane & 1 == 1 {
+            if (preview.uncertain >> lane) & 1 == 1 {
                 let Some(moved) = self.after_run(child) else { continue };
                 child = moved;
                 if distances.get(child.world) > preview.ranges.after(op) {
                     continue;
                 }
             } else {
-                (child.world, child.program) =
-                    (node.world.with_pose(pose), child.program.after_run());
+                child.world = node.world.with_pose(pose);
+                child.program = child.program.after_run();
             }
             // The preview assumed that the whole set runs. A `bk` shortens it, so the range is checked again.
             if op != Op::Bk || child.is_in_range(distances.get(child.world), sets - 1) {

@@ -48,14 +48,14 @@ fn widened(room: &Room, window: u64, squares: u64, size: u32) -> u64 {
         std::iter::successors(Some(room.exits | room.key), |&near| {
             Some(near | neighbours(near) & INSIDE)
         })
-        .position(|near| near >> square & 1 == 1)
+        .position(|near| (near >> square) & 1 == 1)
     };
     let mut squares: Vec<u32> = bits(squares & !window).collect();
     squares.sort_by_key(distance_to_goal);
     squares
         .iter()
         .take((size - window.count_ones()) as usize)
-        .fold(window, |all, square| all | 1 << square)
+        .fold(window, |all, square| all | (1 << square))
 }
 
 /// Follows the distances down, among all the gears. If that gets stuck, returns the squares of the gears
@@ -83,8 +83,10 @@ fn obstacles(room: &Room, geometry: &Geometry, distances: &Distances) -> u64 {
                 && beyond & (geometry.no_gears | gears | if has_key { 0 } else { room.key }) == 0
                 && distances.at(gears ^ push, next, has_key || takes_key) < distance
             {
-                (gears, here, has_key, trails) =
-                    (gears ^ push, next, has_key || takes_key, trails | push);
+                gears ^= push;
+                here = next;
+                has_key = has_key || takes_key;
+                trails |= push;
                 continue 'walk;
             }
         }

@@ -23,7 +23,7 @@ impl World {
 
     #[inline]
     pub fn with_pose(self, pose: Pose) -> Self {
-        Self(self.0 << 8 >> 8 | u64::from(pose) << 56)
+        Self((self.0 << 8 >> 8) | (u64::from(pose) << 56))
     }
 
     #[inline]
@@ -97,7 +97,7 @@ impl Geometry {
 
     #[inline]
     pub fn is_won(&self, world: World) -> bool {
-        (self.exits >> world.square() & 1 == 1) & world.needs_no_key()
+        ((self.exits >> world.square()) & 1 == 1) & world.needs_no_key()
     }
 
     /// Runs one instruction, behind `doublings` copies of `x2`. `None` if the robot fails.
@@ -119,7 +119,7 @@ impl Geometry {
                 world.0 ^= DOOR_SLID;
                 (self.can_unlock
                     && world.needs_no_key()
-                    && self.door(world) >> world.square() & 1 == 0)
+                    && (self.door(world) >> world.square()) & 1 == 0)
                     .then_some(())?;
                 continue;
             }
@@ -127,7 +127,7 @@ impl Geometry {
             if op == Op::P2 {
                 world = self.step(world)?;
             }
-            world.0 |= self.key >> world.square() & KEY_TAKEN;
+            world.0 |= (self.key >> world.square()) & KEY_TAKEN;
         }
         Some(world)
     }

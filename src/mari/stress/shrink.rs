@@ -18,7 +18,7 @@ pub(crate) enum Edit {
 pub(super) fn edits(room: &Room) -> Vec<Edit> {
     let masks = |squares| bits(squares).map(|square| 1u64 << square);
     let empty = room.floor
-        & !(1 << room.robot | room.exits | room.gears | room.key | room.door | room.rail);
+        & !((1 << room.robot) | room.exits | room.gears | room.key | room.door | room.rail);
     let shorter = |index| {
         masks(room.exits).chain(masks(empty)).map(move |exit| Edit::RemoveInstruction(index, exit))
     };
@@ -34,10 +34,12 @@ pub(super) fn apply(room: &Room, edit: &Edit) -> Option<Room> {
     match *edit {
         Edit::RemoveInstruction(index, exit) => {
             next.instructions.remove(index);
-            (next.exits, next.is_preloaded) = (exit, room.is_preloaded && index > 0);
+            next.exits = exit;
+            next.is_preloaded = room.is_preloaded && index > 0;
         }
         Edit::RemoveDoor => {
-            (next.door, next.rail) = (0, 0);
+            next.door = 0;
+            next.rail = 0;
             next.is_preloaded &= room.instructions[0] != Op::Uk;
             next.instructions.retain(|op| *op != Op::Uk);
         }
@@ -47,7 +49,8 @@ pub(super) fn apply(room: &Room, edit: &Edit) -> Option<Room> {
                 .for_each(|layer| *layer &= !square);
         }
         Edit::WallUp(square) => {
-            (next.floor, next.gears) = (room.floor & !square, room.gears & !square);
+            next.floor = room.floor & !square;
+            next.gears = room.gears & !square;
         }
     }
     (next != *room && avoids_house_rules(&next) && solutions(&next, 2).len() == 1).then_some(next)

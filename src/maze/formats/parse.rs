@@ -195,7 +195,8 @@ fn skip_damaged(cursor: &mut Cursor, mut follows_two_numbers: bool) -> bool {
             return passed_pairs;
         }
         let width = pair_dimensions(&line);
-        (passed_pairs, follows_two_numbers) = (passed_pairs || width.is_some(), width == Some(1));
+        passed_pairs = passed_pairs || width.is_some();
+        follows_two_numbers = width == Some(1);
     }
     if cursor.ends_inside {
         cursor.skip_rest();

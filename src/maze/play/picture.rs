@@ -29,11 +29,11 @@ impl Maze {
 
 /// Writes the first coordinate above the points, and the second to their left.
 fn label_axes(panel: &mut Panel) {
-    let label = |place: usize| match char::from_digit(place as u32 / 2, 10)
-        .filter(|_| place.is_multiple_of(2))
-    {
-        Some(glyph) => Cell { glyph, shape: Shape::Label, role: Role::Wall },
-        None => Cell::BLANK,
+    let label = |place: usize| match char::from_digit(place as u32 / 2, 10) {
+        Some(glyph) if place.is_multiple_of(2) => {
+            Cell { glyph, shape: Shape::Label, role: Role::Wall }
+        }
+        _ => Cell::BLANK,
     };
     let top = std::iter::once(Cell::BLANK).chain((0..panel.rows[0].len()).map(label)).collect();
     panel.rows.iter_mut().enumerate().for_each(|(row, cells)| cells.insert(0, label(row)));

@@ -131,7 +131,7 @@ impl Chains<'_> {
         let Walk { at, entered } = walk;
         let Link { next, sides } = self.links[usize::from(walk.at)];
         let is_here = self.ends[usize::from(at)] == self.point(walk);
-        self.links[usize::from(at)].sides = sides | u16::from(is_here) << side;
+        self.links[usize::from(at)].sides = sides | (u16::from(is_here) << side);
         let owners = sides & u16::from(is_here).wrapping_neg();
         Step {
             owners,

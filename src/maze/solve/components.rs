@@ -143,7 +143,7 @@ impl Components {
         loop {
             match self.slots[slot].compare_exchange(
                 0,
-                key << NUMBER_BITS | u64::from(block.start),
+                (key << NUMBER_BITS) | u64::from(block.start),
                 Relaxed,
                 Relaxed,
             ) {
@@ -196,7 +196,7 @@ impl Components {
 fn probe(slots: &[AtomicU64], key: u64, mut slot: usize) -> (usize, u64) {
     loop {
         let entry = slots[slot].load(Relaxed);
-        if entry.min(entry >> NUMBER_BITS ^ key) == 0 {
+        if entry.min((entry >> NUMBER_BITS) ^ key) == 0 {
             return (slot, entry);
         }
         slot = (slot + 1) & (slots.len() - 1);
@@ -229,7 +229,8 @@ fn root(parents: &[AtomicU32], mut number: u32) -> u32 {
 #[inline]
 fn unite(parents: &[AtomicU32], mut a: u32, mut b: u32) {
     loop {
-        (a, b) = (root(parents, a), root(parents, b));
+        a = root(parents, a);
+        b = root(parents, b);
         if a == b
             || parents[a.max(b) as usize].compare_exchange(NONE, a.min(b), Relaxed, Relaxed).is_ok()
         {

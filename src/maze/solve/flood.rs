@@ -27,7 +27,7 @@ pub(crate) fn connects(maze: &Maze, multiplier: u64) -> bool {
                 for (side, written) in written.iter_mut().enumerate() {
                     let Step { owners, rest, onward } =
                         chains.step(queue[usize::from(read)][side], side);
-                    strangers |= owners & 2 >> side;
+                    strangers |= owners & (2 >> side);
                     for (walk, is_needed) in [rest, onward] {
                         queue[usize::from(*written)][side] = walk;
                         *written = written.wrapping_add(is_needed.into());
@@ -50,12 +50,14 @@ pub(crate) fn shortest_route(maze: &Maze, multiplier: u64) -> Option<Vec<Point>>
             let _ = chains.roots(maze.start)?;
             let [mut walk, second] = chains.roots(maze.end)?;
             queue[0][0] = walk;
-            (queue[1][0], parents[1]) = (second, 0);
+            queue[1][0] = second;
+            parents[1] = 0;
             let mut read = 0u16;
             let mut written = 2u16;
             while chains.point(walk) != maze.start {
                 let Step { rest, onward, .. } = chains.step(walk, 0);
-                (queue[usize::from(written)][0], parents[usize::from(written)]) = (onward.0, read);
+                queue[usize::from(written)][0] = onward.0;
+                parents[usize::from(written)] = read;
                 written += u16::from(onward.1);
                 walk = select_unpredictable(rest.1, rest.0, queue[usize::from(read + 1)][0]);
                 read += u16::from(!rest.1);

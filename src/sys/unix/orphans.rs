@@ -4,11 +4,12 @@
 //! one too, so whatever is left when the program ends becomes our child, in whichever group or session it is.
 
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use rustix::process::{Pid, Signal, getpgid, getpgrp, getpid, kill_process, set_child_subreaper};
 
 use super::proc_monitor::children;
+use crate::sys::locked;
 
 /// Our children that are not orphans: the running programs, and any that we had before the first.
 pub(super) struct Family(Option<Vec<i32>>);
@@ -17,7 +18,7 @@ impl Family {
     /// Hold the lock while starting a program, so that it is never taken for an orphan.
     pub fn lock() -> MutexGuard<'static, Self> {
         static FAMILY: Mutex<Family> = Mutex::new(Family(None));
-        FAMILY.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&FAMILY)
     }
 
     pub fn members(&mut self) -> io::Result<&mut Vec<i32>> {

@@ -75,8 +75,8 @@ impl Records {
     }
 
     pub fn absorb(&mut self, other: &Self) {
-        (self.positions, self.minimal) =
-            (self.positions + other.positions, self.minimal + other.minimal);
+        self.positions += other.positions;
+        self.minimal += other.minimal;
         [other.deepest, other.largest_solvable, other.largest_trapped]
             .into_iter()
             .flatten()

@@ -45,11 +45,11 @@ static LANES: LazyLock<[Lane; 6]> = LazyLock::new(|| {
         for (index, &length) in lengths.iter().enumerate() {
             let extend = |(before, least): (Arrangement, usize)| {
                 (least..positions).map(move |shift| {
-                    let placements = before.placements | 1 << (index * positions + shift);
+                    let placements = before.placements | (1 << (index * positions + shift));
                     (
                         Arrangement {
                             placements,
-                            squares: before.squares | ((1 << length) - 1) << (start + shift),
+                            squares: before.squares | (((1 << length) - 1) << (start + shift)),
                         },
                         shift,
                     )
@@ -144,9 +144,9 @@ pub(super) fn for_each_fleet(
         row_fleet /= if row == own_row { 1 } else { LANES.len() as u64 };
         let extend = |before: RowArrangement| {
             lane.fitting[0].iter().rev().map(move |filling| RowArrangement {
-                placements: before.placements | u64::from(filling.placements) << width,
+                placements: before.placements | (u64::from(filling.placements) << width),
                 taken: std::array::from_fn(|column| {
-                    before.taken[column] | (filling.squares >> column & 1) << row
+                    before.taken[column] | (((filling.squares >> column) & 1) << row)
                 }),
                 choices: 1,
             })

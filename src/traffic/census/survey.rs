@@ -177,9 +177,9 @@ impl Surveyor {
         let others = bits(puzzle & !placements[0].vehicle);
         // Vehicles far from the exit are the likeliest to be needless, so they are tried first.
         let west =
-            others.fold(0, |all, bit| all | (WEST_HALF >> placements.square(bit) & 1) << bit);
+            others.fold(0, |all, bit| all | (((WEST_HALF >> placements.square(bit)) & 1) << bit));
         let is_needed =
-            |bit: u32| self.board(puzzle ^ 1 << bit).fewest_moves() < Some(moves as u32);
+            |bit: u32| self.board(puzzle ^ (1 << bit)).fewest_moves() < Some(moves as u32);
         bits(west).chain(bits(puzzle & !placements[0].vehicle & !west)).all(is_needed)
     }
 

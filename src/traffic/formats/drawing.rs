@@ -98,7 +98,8 @@ impl Drawing {
     /// Marks past the largest size are dropped. The caller refuses such a size.
     fn push(&mut self, mark: u8) {
         if let Some(square) = self.squares.get_mut(self.count) {
-            (*square, self.count) = (mark, self.count + 1);
+            *square = mark;
+            self.count += 1;
         }
     }
 

@@ -283,8 +283,9 @@ fn next_grid<'a>(
     let starts_block = |&index: &usize| seen[index].number != seen[index - 1].number + 1;
     let is_end = |line: &Line| count_of(line) == Some(0);
     let ends_block = seen.get(SIDE).is_none_or(|next| starts_block(&SIDE) || is_end(next));
-    let Some(gap) = (1..seen.len().min(SIDE)).rfind(starts_block).filter(|_| !ends_block) else {
-        return extent(seen.len().min(SIDE), true);
+    let gap = match (1..seen.len().min(SIDE)).rfind(starts_block) {
+        Some(gap) if !ends_block => gap,
+        _ => return extent(seen.len().min(SIDE), true),
     };
     let rows: Vec<_> =
         lines.take(gap + LOOKAHEAD * SIDE).take_while(|line| !is_end(line)).collect();

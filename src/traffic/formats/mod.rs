@@ -2,12 +2,12 @@
 
 mod cells;
 mod clean_grid;
+pub(crate) mod dialect;
 mod drawing;
 mod exit_grid;
 mod grid;
 mod jams;
 pub(crate) mod judge;
-pub(crate) mod layout;
 mod listed;
 pub(crate) mod move_list;
 pub(crate) mod move_lists;

@@ -152,10 +152,11 @@ impl Columns {
         let cells = cells(line);
         let cell = |place: usize| cells.get(place).filter(|cell| !cell.text.is_empty());
         let has_slipped = self.count == 2 && cells.len() > 2;
-        let parts = cell(self.name)
-            .zip(cell(self.distance).and_then(|cell| integer(cell.text)))
-            .filter(|_| !has_slipped);
-        let (name, distance) = parts.ok_or_else(|| line.unexpected("a car and its distance"))?;
+        let distance = cell(self.distance).and_then(|cell| integer(cell.text));
+        let (name, distance) = match (cell(self.name), distance) {
+            (Some(name), Some(distance)) if !has_slipped => (name, distance),
+            _ => return Err(line.unexpected("a car and its distance")),
+        };
         let written = Written {
             line: Some(line.number),
             name: name.text,
@@ -255,7 +256,10 @@ fn read_lines<'a>(
     let mut last = Line::default();
     for line in lines {
         let words = words(&line);
-        let is_claim = matches!(words[..], [word] if word.text.eq_ignore_ascii_case(b"trapped") || word.text == b"null");
+        let is_claim = match words[..] {
+            [word] => word.text.eq_ignore_ascii_case(b"trapped") || word.text == b"null",
+            _ => false,
+        };
         if form == Form::Trapped {
             return Err(line.unexpected("nothing after `trapped`"));
         } else if is_claim && form == Form::Blank {
@@ -270,9 +274,8 @@ fn read_lines<'a>(
         }
         let mut rest = &words[..];
         while !rest.is_empty() {
-            let (written, used) =
-                next_move(line.number, rest).ok_or_else(|| unreadable(&line, rest))?;
-            visit(written);
+            let (written, used) = next_move(rest).ok_or_else(|| unreadable(&line, rest))?;
+            visit(Written { line: Some(line.number), ..written });
             rest = &rest[used..];
         }
     }
@@ -283,42 +286,49 @@ fn read_lines<'a>(
     }
 }
 
+/// A move such as `a-1`, from its name and its number.
+fn signed_move<'a>(name: &'a [u8], number: &[u8]) -> Option<Written<'a>> {
+    let distance = integer(number)?;
+    let is_bare = number[0].is_ascii_digit();
+    Some(Written { line: None, name, distance, is_horizontal: None, is_bare })
+}
+
+/// A move such as `M Down 1`. Its number has no sign.
+fn directed_move<'a>(name: &'a [u8], way: &[u8], number: &[u8]) -> Option<Written<'a>> {
+    let (is_horizontal, sign) = direction(way)?;
+    if !number.first()?.is_ascii_digit() {
+        return None;
+    }
+    let distance = sign * integer(number)?;
+    Some(Written { line: None, name, distance, is_horizontal: Some(is_horizontal), is_bare: false })
+}
+
+/// A move that is one word: `a-1` or `XR5`.
+fn move_of_word(word: &[u8]) -> Option<Written<'_>> {
+    // 0xE2 starts the minus sign of Unicode.
+    if let Some(sign) = (1..word.len()).find(|&at| matches!(word[at], b'+' | b'-' | 0xE2))
+        && let Some(written) = signed_move(&word[..sign], &word[sign..])
+    {
+        return Some(written);
+    }
+    let way = word.iter().rposition(|byte| !byte.is_ascii_digit()).filter(|&way| way > 0)?;
+    directed_move(&word[..way], &word[way..=way], &word[way + 1..])
+}
+
 /// The move that these words start with, and how many of them it takes.
-fn next_move<'a>(line: u64, words: &[Word<'a>]) -> Option<(Written<'a>, usize)> {
-    let text = |index: usize| words.get(index).map(|word| word.text);
-    let line = Some(line);
-    let signed = |name, number: &[u8]| {
-        Some(Written {
-            line,
-            name,
-            distance: integer(number)?,
-            is_horizontal: None,
-            is_bare: number[0].is_ascii_digit(),
-        })
-    };
-    let directed = |name, way, number: &[u8]| {
-        let (is_horizontal, sign) = direction(way)?;
-        let squares = integer(number).filter(|_| number[0].is_ascii_digit())?;
-        Some(Written {
-            line,
-            name,
-            distance: sign * squares,
-            is_horizontal: Some(is_horizontal),
-            is_bare: false,
-        })
-    };
-    let first = text(0)?;
-    let digits = first.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1);
-    let sign =
-        first.iter().skip(1).position(|byte| matches!(byte, b'+' | b'-' | 0xE2)).map(|at| at + 1);
-    let joined = sign.and_then(|at| signed(&first[..at], &first[at..]));
-    let lettered = || {
-        (digits > 1)
-            .then(|| directed(&first[..digits - 1], &first[digits - 1..digits], &first[digits..]))?
-    };
-    (joined.or_else(lettered).map(|written| (written, 1)))
-        .or_else(|| Some((directed(first, text(1)?, text(2)?)?, 3)))
-        .or_else(|| Some((signed(first, text(1)?).filter(|_| name_from(first).is_some())?, 2)))
+fn next_move<'a>(words: &[Word<'a>]) -> Option<(Written<'a>, usize)> {
+    let first = words.first()?.text;
+    if let Some(written) = move_of_word(first) {
+        return Some((written, 1));
+    }
+    let second = words.get(1)?.text;
+    if let Some(third) = words.get(2)
+        && let Some(written) = directed_move(first, second, third.text)
+    {
+        return Some((written, 3));
+    }
+    name_from(first)?;
+    Some((signed_move(first, second)?, 2))
 }
 
 fn unreadable(line: &Line, words: &[Word]) -> Fault {

@@ -96,9 +96,9 @@ impl<'a> Signs<'a> {
             .marks()
             .iter()
             .filter(|mark| counts(mark) && !b"xX".contains(mark))
-            .fold(0u128, |all, mark| all | 1 << mark);
+            .fold(0u128, |all, mark| all | (1 << mark));
         // Our own writers pass over the letters that a format reserves.
-        let has_bit = |mark: u8| drawn >> mark & 1 == 1;
+        let has_bit = |mark: u8| (drawn >> mark) & 1 == 1;
         let run = sequence.take_while(|&mark| has_bit(mark) || b"xoXP".contains(&mark));
         run.fold(drawn, |left, mark| left & !(1 << mark)) == 0
     }
@@ -179,13 +179,14 @@ impl<'a> Signs<'a> {
         }
         // No board with a capital for its own car is lettered as the statement's are.
         let is_of_other_file = verdict == Some(b'x') && expected.is_ascii_uppercase();
-        self.find(expected).filter(|_| !is_of_other_file).map(|own| own.letter).ok_or_else(|| {
-            flaw(format!(
-                "a board whose own car could be {}, in a file whose own car is `{}`",
-                letters(),
-                char::from(expected)
-            ))
-        })
+        if self.has_candidate(expected) && !is_of_other_file {
+            return Ok(expected);
+        }
+        Err(flaw(format!(
+            "a board whose own car could be {}, in a file whose own car is `{}`",
+            letters(),
+            char::from(expected)
+        )))
     }
 }
 
@@ -311,12 +312,16 @@ pub(super) fn settle(boards: &[(Drawing, Source)]) -> Option<u8> {
     }
     let only = |mut letters: Vec<u8>| {
         letters.dedup();
-        letters.pop().filter(|_| letters.is_empty())
+        if let [letter] = letters[..] { Some(letter) } else { None }
     };
     let stays_in_middle = |letter: &u8| {
         agreeing.iter().all(|signs| signs.find(*letter).is_some_and(|own| own.is_in_middle))
     };
-    let by_row = only(letters.iter().copied().filter(stays_in_middle).collect());
+    let by_row = if agreeing.len() >= TELLING_BOARDS {
+        only(letters.iter().copied().filter(stays_in_middle).collect())
+    } else {
+        None
+    };
     let by_verdicts = only(
         agreeing
             .iter()
@@ -324,5 +329,5 @@ pub(super) fn settle(boards: &[(Drawing, Source)]) -> Option<u8> {
             .filter(|letter| letters.contains(letter))
             .collect(),
     );
-    only(letters).or(by_row.filter(|_| agreeing.len() >= TELLING_BOARDS)).or(by_verdicts)
+    only(letters).or(by_row).or(by_verdicts)
 }

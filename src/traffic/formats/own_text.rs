@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::layout::Layout;
+use super::dialect::Dialect;
 
 use crate::puzzle::Item;
 use crate::text::Cursor;
@@ -41,7 +41,7 @@ impl Position {
     fn is_read_from(&self, text: &[u8]) -> bool {
         let mut cursor = Cursor::new(text);
         let head: Vec<_> = cursor.ahead().take(9).collect();
-        let Item::Scenario(read) = Layout::of(&head, &BoardOptions::default()).read(&mut cursor)
+        let Item::Scenario(read) = Dialect::of(&head, &BoardOptions::default()).read(&mut cursor)
         else {
             return false;
         };

@@ -105,7 +105,7 @@ impl Position {
         };
         let is_mark = |vehicle: &Vehicle| {
             let letter = vehicle.letter();
-            vehicle.name.len() == 1 && alphabet[1..].iter().any(|&mark| mark == letter)
+            vehicle.name.len() == 1 && alphabet[1..].contains(&letter)
         };
         if is_doubtful || !self.vehicles[1..].iter().all(is_mark) {
             marks.copy_from_slice(&alphabet[..self.vehicles.len()]);

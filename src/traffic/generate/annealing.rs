@@ -174,7 +174,8 @@ impl<'a> Annealer<'a> {
             if let fewer = other.slides().len()
                 && fewer <= moves
             {
-                (board, moves) = (other, fewer);
+                board = other;
+                moves = fewer;
             }
         }
         board

@@ -37,10 +37,10 @@ pub(crate) struct Entry {
 impl Entry {
     /// The board, unlettered. Its cluster is solvable, so the own car is the last vehicle of its row.
     pub fn board(&self) -> Packed {
-        let east = (0..6).fold(0, |all, row| all | (self.code >> (5 * row) & 31) << (8 * row));
+        let east = (0..6).fold(0, |all, row| all | (((self.code >> (5 * row)) & 31) << (8 * row)));
         let south =
-            (0..5).fold(0, |all, row| all | (self.code >> (30 + 6 * row) & 63) << (8 * row));
-        let in_row = east & 0xFF << (8 * (self.code >> 60));
+            (0..5).fold(0, |all, row| all | (((self.code >> (30 + 6 * row)) & 63) << (8 * row)));
+        let in_row = east & (0xFF << (8 * (self.code >> 60)));
         let own = in_row >> starts::<EAST>(in_row).ilog2() << starts::<EAST>(in_row).ilog2();
         Packed::unlettered(east, south, covered::<EAST>(own), 0)
     }
@@ -71,10 +71,11 @@ pub(crate) fn encode(board: &Packed, explorer: &mut Explorer) -> Option<Vec<u8>>
         .level(depth)
         .map(|state| explorer.board(state, &fixed))
         .min_by_key(Packed::squares_by_axis)?;
-    let east = (0..6).fold(0, |all, row| all | (puzzle.east_links >> (8 * row) & 31) << (5 * row));
-    let south =
-        (0..5).fold(0, |all, row| all | (puzzle.south_links >> (8 * row) & 63) << (30 + 6 * row));
-    let code = east | south | u64::from(puzzle.own.trailing_zeros() / 8) << 60;
+    let east =
+        (0..6).fold(0, |all, row| all | (((puzzle.east_links >> (8 * row)) & 31) << (5 * row)));
+    let south = (0..5)
+        .fold(0, |all, row| all | (((puzzle.south_links >> (8 * row)) & 63) << (30 + 6 * row)));
+    let code = east | south | (u64::from(puzzle.own.trailing_zeros() / 8) << 60);
     let counts = (1..=depth)
         .map(|depth| explorer.level(depth).len())
         .map(|count| count.min(128 + count.saturating_sub(128) / 16).min(255) as u8);

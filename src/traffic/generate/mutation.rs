@@ -30,7 +30,7 @@ fn vehicle_on((row, column): (usize, usize), rng: &mut Rng) -> Vehicle {
 pub(super) fn add_vehicle(board: &mut Position, rng: &mut Rng) -> bool {
     let (squares, rows) = free_squares(board);
     let fits =
-        |vehicle: &Vehicle| vehicle.squares().all(|(row, column)| rows[row] >> column & 1 == 1);
+        |vehicle: &Vehicle| vehicle.squares().all(|(row, column)| (rows[row] >> column) & 1 == 1);
     let found =
         (0..squares.len().min(1) * 24).map(|_| vehicle_on(rng.pick(&squares), rng)).find(fits);
     board.vehicles.extend(found);

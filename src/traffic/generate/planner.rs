@@ -68,8 +68,10 @@ pub(crate) fn check_depths(
             vehicles.end()
         )));
     }
-    let (capacity, kind) = match request.likeness().filter(|_| request.range(Size::Walls).is_none())
-    {
+    if request.range(Size::Walls).is_some() {
+        return Ok(());
+    }
+    let (capacity, kind) = match request.likeness() {
         None => return Ok(()),
         Some(Likeness::Group) => (
             one_of_each_fleet(request, *moves.start()).count() as u64,
@@ -186,7 +188,8 @@ impl Planner {
                     .iter()
                     .map(|&source| self.sources[source as usize].visits)
                     .min()?;
-                (queue.next, queue.passes) = (0, fewest_visits.max(queue.passes + 1));
+                queue.next = 0;
+                queue.passes = fewest_visits.max(queue.passes + 1);
                 continue;
             };
             queue.next += 1;

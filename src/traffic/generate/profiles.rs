@@ -98,7 +98,7 @@ impl Corner {
 }
 
 fn squares(vehicle: Vehicle) -> u64 {
-    vehicle.squares().fold(0, |all, (row, column)| all | 1 << (SIDE * row + column))
+    vehicle.squares().fold(0, |all, (row, column)| all | (1 << (SIDE * row + column)))
 }
 
 fn anywhere(is_horizontal: bool, length: usize, rng: &mut Rng) -> Vehicle {
@@ -146,7 +146,9 @@ fn scattered(count: usize, rng: &mut Rng) -> Option<Vec<Vehicle>> {
 fn roomy(count: usize, rng: &mut Rng) -> Option<Vec<Vehicle>> {
     let own = Vehicle { column: rng.below(2), ..anywhere(true, 2, rng) };
     let mut vehicles = vec![own];
-    vehicles.extend((count > 1 && rng.percent(75)).then_some(Vehicle { column: 4, ..own }));
+    if count > 1 && rng.percent(75) {
+        vehicles.push(Vehicle { column: 4, ..own });
+    }
     let lane = |vehicle: Vehicle| {
         (vehicle.is_horizontal, if vehicle.is_horizontal { vehicle.row } else { vehicle.column })
     };
@@ -189,7 +191,8 @@ fn deep(counts: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Packed> {
             board.fewest_moves().unwrap_or(0)
         };
         if moves >= HARD_MOVES {
-            (vehicles, at_least) = (changed, moves);
+            vehicles = changed;
+            at_least = moves;
         }
         steps_left -= usize::from(counts.contains(&vehicles.len()));
         if steps_left == 0 {

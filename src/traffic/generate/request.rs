@@ -44,11 +44,11 @@ impl Generator {
             Some(_) => is_hard,
             None => is_beyond_catalogue && (is_hard || moves.is_some()),
         };
-        let names_layout = options.size.is_some() || options.own_row.is_some();
+        let names_shape = options.size.is_some() || options.own_row.is_some();
         let is_six_only = matches!(request.profile, Profile::Edge | Profile::Adversarial);
         match (moves, request.range(Size::Walls)) {
             _ if options.is_minimal || needs_annealing => Self::Annealing,
-            _ if names_layout && !(is_six_only && has_usual_layout(request)) => Self::Sized,
+            _ if names_shape && !(is_six_only && has_usual_shape(request)) => Self::Sized,
             (None, None) => Self::Profile,
             (None, Some(walls)) => Self::Walled(walls),
             (Some(moves), Some(_)) => Self::DeepWalled(moves),
@@ -58,14 +58,14 @@ impl Generator {
 }
 
 /// Whether the size and the own row are those that a request gets if it names neither.
-fn has_usual_layout(request: &BoardRequest) -> bool {
+fn has_usual_shape(request: &BoardRequest) -> bool {
     sized::board_size_of(request) == (SIDE, SIDE) && sized::own_row(request) == SIDE / 2 - 1
 }
 
 /// The request without its size and own row, if it names only the usual ones and can be met that way.
-fn without_usual_layout(request: &BoardRequest) -> Option<BoardRequest> {
+fn without_usual_shape(request: &BoardRequest) -> Option<BoardRequest> {
     let plain = request.with_options(BoardOptions { size: None, own_row: None, ..request.options });
-    (has_usual_layout(request) && Traffic::check_request(&plain, 1).is_ok()).then_some(plain)
+    (has_usual_shape(request) && Traffic::check_request(&plain, 1).is_ok()).then_some(plain)
 }
 
 /// The deepest board that is searched for. At 6×6 none has more moves: 51 without walls, and 60 with up to two.
@@ -103,7 +103,7 @@ impl Generate for Traffic {
             // Random boards come first, since stored seeds have those.
             Generator::Sized => {
                 return sized::generate(request, rng)
-                    .or_else(|| Self::generate(&without_usual_layout(request)?, rng));
+                    .or_else(|| Self::generate(&without_usual_shape(request)?, rng));
             }
             Generator::Profile => of_profile(request, rng),
             Generator::Walled(walls) => with_walls(request, &walls, rng),
@@ -188,10 +188,10 @@ fn format_of(request: &BoardRequest) -> Format {
     let needs_list = matches!(generator, Generator::Annealing)
         && annealing::outgrows_letters(request)
         && !has_walls;
-    let size = request
-        .options
-        .size
-        .filter(|_| matches!(generator, Generator::Annealing | Generator::Sized));
+    let size = match generator {
+        Generator::Annealing | Generator::Sized => request.options.size,
+        _ => None,
+    };
     request.options.format.unwrap_or(match size {
         Some((rows, columns)) if needs_list && rows == columns => Format::Jams,
         Some((_, SIDE)) => Format::ExitGrid,

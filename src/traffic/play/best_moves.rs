@@ -35,10 +35,10 @@ pub(crate) fn best_moves(
         }
     }
 
-    let as_packed = |(after, spent): &(Position, u32)| {
-        Some((after.packed().filter(|_| plan.len() > SHALLOW)?, *spent))
-    };
-    let are_best = match followers.iter().map(as_packed).collect::<Option<Vec<_>>>() {
+    let as_packed = |(after, spent): &(Position, u32)| Some((after.packed()?, *spent));
+    let packed: Option<Vec<_>> =
+        if plan.len() > SHALLOW { followers.iter().map(as_packed).collect() } else { None };
+    let are_best = match packed {
         Some(boards) => packed::solver::are_within(&boards, optimum, metric, budget),
         None => followers
             .iter()

@@ -47,12 +47,16 @@ impl Position {
         let only = |name: &[u8], is_match: fn(&[u8], &[u8]) -> bool| {
             let mut matches = (0..self.vehicles.len())
                 .filter(|&index| is_match(self.vehicles[index].name.as_bytes(), name));
-            matches.next().filter(|_| matches.next().is_none())
+            let first = matches.next();
+            if matches.next().is_none() { first } else { None }
         };
         let in_any_case =
             |name| only(name, <[u8]>::eq).or_else(|| only(name, <[u8]>::eq_ignore_ascii_case));
         let is_repeated = name.len() > 1 && name.iter().all(|&letter| letter == name[0]);
-        in_any_case(name).or_else(|| is_repeated.then(|| in_any_case(&name[..1]))?)
+        match in_any_case(name) {
+            None if is_repeated => in_any_case(&name[..1]),
+            found => found,
+        }
     }
 
     /// The square that a vehicle enters on this step of a slide, unless that is past the edge.
@@ -71,10 +75,10 @@ impl Position {
     pub(crate) fn slides(&self) -> Vec<Slide> {
         if self.has_left() {
             let rest = (self.own_car().length - self.arrival.unwrap_or(0)) as isize;
-            return (rest > 0)
-                .then_some(Slide { vehicle: 0, distance: self.exit.sign() * rest })
-                .into_iter()
-                .collect();
+            if rest == 0 {
+                return Vec::new();
+            }
+            return vec![Slide { vehicle: 0, distance: self.exit.sign() * rest }];
         }
         let grid = self.grid();
         let mut slides = Vec::new();

@@ -36,13 +36,18 @@ pub(crate) fn packed_solution(
     packed::solver::solution(board, metric, *Strategy::of(search), budget)
 }
 
+/// Bitboards cannot show that a move has already won.
+fn packed_unless_won(board: &Position) -> Option<Packed> {
+    if board.arrival.is_some() { None } else { board.packed() }
+}
+
 /// The least cost, or `None` if the own car is trapped.
 pub(crate) fn distance(
     board: &Position,
     metric: Metric,
     budget: &mut Budget,
 ) -> Result<Option<u32>, SolveError> {
-    match board.packed().filter(|_| board.arrival.is_none()) {
+    match packed_unless_won(board) {
         Some(packed) => packed_distance(&packed, metric, Search::Auto, budget),
         None => Ok(solution(board, metric, budget)?.map(|moves| cost(&moves, metric))),
     }
@@ -82,7 +87,7 @@ pub(crate) fn searched_solution(
     search: Search,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Move>>, SolveError> {
-    let Some(packed) = board.packed().filter(|_| board.arrival.is_none()) else {
+    let Some(packed) = packed_unless_won(board) else {
         return solution_by(Methods::ALL, board, metric, budget);
     };
     let Some(moves) = packed_solution(&packed, metric, search, budget)? else { return Ok(None) };

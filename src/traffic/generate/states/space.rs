@@ -47,8 +47,8 @@ impl Arrival {
 
     #[inline]
     pub fn store(self, record: &mut [u64]) {
-        record[0] =
-            record[0] & !ARRIVAL | ((self.cost + 1) << 11 | self.vehicle << 4 | self.from) as u64;
+        record[0] = record[0] & !ARRIVAL
+            | (((self.cost + 1) << 11) | (self.vehicle << 4) | self.from) as u64;
     }
 }
 
@@ -62,7 +62,7 @@ pub(crate) struct Field {
 impl Field {
     #[inline]
     pub fn offset(&self, record: &[u64]) -> usize {
-        (record[self.word] >> self.shift & self.mask) as usize % MAX_SIDE
+        ((record[self.word] >> self.shift) & self.mask) as usize % MAX_SIDE
     }
 }
 
@@ -88,7 +88,8 @@ impl Space {
         for slider in sliders {
             let width = usize::BITS - (slider.high - slider.low).leading_zeros();
             if shift + width >= u64::BITS {
-                (word, shift) = (word + 1, 0);
+                word += 1;
+                shift = 0;
             }
 
             fields.push(Field { word, shift, mask: (1 << width) - 1 });
@@ -191,7 +192,7 @@ impl Space {
         let merges = last.cost > 0 && !self.reach_is_one;
         for lane in 0..GROUP {
             let at = (1u32 << (offsets[lane] % 16)) as u16;
-            let near = if self.reach_is_one { at << 1 | at >> 1 } else { !at };
+            let near = if self.reach_is_one { (at << 1) | (at >> 1) } else { !at };
             let commuting =
                 if (lane as i16) < last_lane { run_around(at, !swept[lane]) } else { 0 };
             // Two slides of one vehicle are never better than one.
@@ -214,7 +215,7 @@ fn run_around(at: u16, open: u16) -> u16 {
     let mut down = at & open;
     let mut through = open;
     for shift in [1, 2, 4, 8] {
-        down |= down >> shift & through;
+        down |= (down >> shift) & through;
         through &= through >> shift;
     }
     down | (open.wrapping_add(at) ^ open) & open

@@ -37,7 +37,7 @@ impl Table {
     #[inline(always)]
     pub fn prefetch<const W: usize>(&self, record: &[u64; W]) -> usize {
         let mix =
-            |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            |hash: u64, word: u64| (hash ^ (hash >> 32) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let hash = record[1..]
             .iter()
             .fold(mix(0, record[0] / (ARRIVAL + 1)), |hash, &word| mix(hash, word));

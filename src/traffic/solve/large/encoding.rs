@@ -154,7 +154,9 @@ impl Formula {
                     .map_or(0, |earlier| earlier.distance)
                     + to
                     - from;
-                plan.extend((distance != 0).then_some(Slide { vehicle, distance }));
+                if distance != 0 {
+                    plan.push(Slide { vehicle, distance });
+                }
             }
         }
         plan.truncate(plan.iter().rposition(|slide| slide.vehicle == 0).map_or(0, |last| last + 1));

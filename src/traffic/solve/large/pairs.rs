@@ -125,7 +125,10 @@ impl<'a> Pairs<'a> {
         for (other, &kept) in kept.iter().enumerate() {
             let paired = &mut self.rows[(vehicle * MAX_SIDE + to) * width + other];
             let added = kept & !std::mem::replace(paired, *paired | kept);
-            for at in bits(added.into()).filter(|_| other < self.sliders.len()) {
+            if other >= self.sliders.len() {
+                continue;
+            }
+            for at in bits(added.into()) {
                 self.rows[(other * MAX_SIDE + at as usize) * width + vehicle] |= 1 << to;
                 has_grown = true;
             }

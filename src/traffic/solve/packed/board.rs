@@ -65,7 +65,7 @@ impl Packed {
         let board = Self { drawing, east_links, south_links, own, walls };
         let horizontal = covered::<EAST>(east_links);
         let vertical = covered::<SOUTH>(south_links);
-        let too_long = |links: u64, step: u32| links & links >> step & links >> (2 * step);
+        let too_long = |links: u64, step: u32| links & (links >> step) & (links >> (2 * step));
         let own_start = own & board.starts();
         let flaws = (dots | horizontal | vertical) ^ ALL_SQUARES
             | horizontal & vertical
@@ -79,7 +79,9 @@ impl Packed {
         let mut count = 0;
         for square in bits(board.starts()) {
             let name = 1 << (board.letter_at(square) & 63);
-            (names, repeated, count) = (names | name, repeated | names & name, count + 1);
+            repeated |= names & name;
+            names |= name;
+            count += 1;
         }
         (flaws | repeated == 0 && own != 0).then_some((board, count))
     }
@@ -133,7 +135,7 @@ impl Packed {
     /// The squares between the own car and the east edge.
     #[inline]
     pub(crate) fn way_out(&self) -> u64 {
-        let nose = self.own << 1 & !self.own;
+        let nose = (self.own << 1) & !self.own;
         let edge = 0x40 << (self.own.trailing_zeros() & !7);
         edge - nose
     }
@@ -142,7 +144,7 @@ impl Packed {
 /// All squares of the vehicles with these links.
 #[inline]
 pub(crate) fn covered<const STEP: u32>(links: u64) -> u64 {
-    links | links << STEP
+    links | (links << STEP)
 }
 
 /// The first squares of the vehicles with these links.

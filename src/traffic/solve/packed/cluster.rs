@@ -38,7 +38,10 @@ pub(crate) fn with_explorer<T>(work: impl FnOnce(&mut Explorer) -> T) -> T {
 impl Explorer {
     /// Sorts a board's cluster by depth, up to `max_depth`. Returns false if the board is trapped.
     pub fn load(&mut self, board: &Packed, max_depth: usize) -> bool {
-        let Some(reach) = Reach::of(board).filter(|_| !is_walled_in(board)) else { return false };
+        let Some(reach) = Reach::of(board) else { return false };
+        if is_walled_in(board) {
+            return false;
+        }
         self.placements.load_to_edge(board, &reach);
         self.flood(self.placements.start);
         if self.goals.is_empty() {

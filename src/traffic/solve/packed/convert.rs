@@ -38,7 +38,7 @@ impl Packed {
     #[inline]
     pub(crate) fn has_judge_letters(&self) -> bool {
         let letters = bits(self.starts() & !self.own)
-            .fold(0u64, |all, at| all | 1 << (self.letter_at(at) & 63));
+            .fold(0u64, |all, at| all | (1 << (self.letter_at(at) & 63)));
         let in_sequence = ((1 << (self.vehicle_count() - 1)) - 1) << (b'a' & 63);
         letters == in_sequence && self.own_letter() == b'x'
     }

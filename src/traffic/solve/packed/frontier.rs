@@ -57,7 +57,10 @@ fn grow_to<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
 
 impl Frontier {
     pub fn clear(&mut self) {
-        (self.len, self.level_start, self.pending_len, self.depth) = (0, 0, 0, 0);
+        self.len = 0;
+        self.level_start = 0;
+        self.pending_len = 0;
+        self.depth = 0;
     }
 
     pub fn nodes(&self) -> &[Node] {
@@ -116,7 +119,8 @@ impl Frontier {
                     (placements.passed_over(from, to), placements[to].vehicle)
                 };
                 sleep_set = parent.moves & !later_siblings & !crossing | repeated;
-                (last_parent, later_siblings) = (node.parent, later_siblings | 1 << (to % 64));
+                last_parent = node.parent;
+                later_siblings |= 1 << (to % 64);
             }
             node.moves = if IN_STEPS {
                 placements.steps(node.state, node.blocked)
@@ -137,7 +141,8 @@ impl Frontier {
     }
 
     pub fn begin_level(&mut self) {
-        (self.level_start, self.depth) = (self.len, self.depth + 1);
+        self.level_start = self.len;
+        self.depth += 1;
     }
 
     /// Plays pending moves until none is left or about `room` new states are found.
@@ -167,8 +172,11 @@ impl Frontier {
                 break;
             };
             let node = &mut nodes[len];
-            (node.state, node.parent, node.slot) = (state, parent, slot);
-            (node.moved_from, node.moved_to) = (from as u16, moved_to as u16);
+            node.state = state;
+            node.parent = parent;
+            node.slot = slot;
+            node.moved_from = from as u16;
+            node.moved_to = moved_to as u16;
             len += usize::from(is_new);
 
             let rest = moves & (moves - 1);
@@ -177,7 +185,8 @@ impl Frontier {
             left -= usize::from(rest == 0);
         }
         pending[left].moves = moves;
-        (self.len, self.pending_len) = (len, left);
+        self.len = len;
+        self.pending_len = left;
         meeting
     }
 

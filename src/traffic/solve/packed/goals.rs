@@ -43,6 +43,6 @@ fn place_rest(
         *steps = steps.saturating_sub(1);
         let open = open & !vehicle & !placements[bit].overlaps;
         *steps > 0
-            && place_rest(placements, state | 1 << bit, unplaced & !vehicle, open, steps, goals)
+            && place_rest(placements, state | (1 << bit), unplaced & !vehicle, open, steps, goals)
     })
 }

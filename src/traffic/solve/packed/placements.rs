@@ -108,7 +108,10 @@ impl Placements {
 
     /// Starts a new list of vehicles. Call [`Placements::add`] for each, the own car first, and then `finish`.
     pub fn clear(&mut self) {
-        (self.count, self.start, self.first, self.last) = (0, 0, 0, 0);
+        self.count = 0;
+        self.start = 0;
+        self.first = 0;
+        self.last = 0;
     }
 
     /// The own car stops `margin` squares before the edge. Returns the number of its placements.
@@ -116,8 +119,8 @@ impl Placements {
         self.clear();
         // Nothing stands east of the own car in its row, so it is that row's last vehicle.
         let own_square = board.own.trailing_zeros();
-        let own_length = 2 + (board.own >> (own_square + 2) & 1) as u32;
-        let own_low = (starts::<EAST>(reach.horizontal.low) & 0xFF << (own_square & !7)).ilog2();
+        let own_length = 2 + ((board.own >> (own_square + 2)) & 1) as u32;
+        let own_low = (starts::<EAST>(reach.horizontal.low) & (0xFF << (own_square & !7))).ilog2();
         let edge = (own_square & !7) + 6;
         self.add::<EAST>(own_low, own_square, edge - own_length - margin, own_length);
         let own_placements = self.count;
@@ -165,9 +168,10 @@ impl Placements {
                 if STEP == EAST { 0xFF << (square & !7) } else { 0x0101_0101_0101 << (square & 7) };
             let low = (lows & lane).trailing_zeros();
             let high = (highs & lane).trailing_zeros();
-            (lows, highs) = (lows ^ 1 << low, highs ^ 1 << high);
+            lows ^= 1 << low;
+            highs ^= 1 << high;
             if low < high {
-                self.add::<STEP>(low, square, high, 2 + (links >> (square + STEP) & 1) as u32);
+                self.add::<STEP>(low, square, high, 2 + ((links >> (square + STEP)) & 1) as u32);
             }
         }
     }
@@ -202,15 +206,15 @@ impl Placements {
         let open = !(blocked.up | self.first);
         let up = (open.wrapping_add(state << 1) ^ open) & open;
         let open = !(blocked.down | self.last);
-        let near = state >> 1 & open;
-        let near = near | near >> 1 & open;
-        up | near | near >> 2 & open & open >> 1
+        let near = (state >> 1) & open;
+        let near = near | (near >> 1) & open;
+        up | near | (near >> 2) & open & (open >> 1)
     }
 
     /// Every placement that a slide of one square leads to.
     #[inline]
     pub fn steps(&self, state: u64, blocked: Blocked) -> u64 {
-        state << 1 & !(blocked.up | self.first) | state >> 1 & !(blocked.down | self.last)
+        (state << 1) & !(blocked.up | self.first) | (state >> 1) & !(blocked.down | self.last)
     }
 
     /// How far the own car is from its last placement.
@@ -222,7 +226,7 @@ impl Placements {
     /// The state after a vehicle has slid to placement `to`.
     #[inline]
     pub fn after(&self, state: u64, to: u32) -> u64 {
-        state & !self[to].vehicle | 1 << (to % 64)
+        state & !self[to].vehicle | (1 << (to % 64))
     }
 
     /// The placement that the vehicle of placement `bit` has in `state`.
@@ -255,7 +259,7 @@ impl Placements {
     pub fn links(&self, state: u64) -> (u64, u64) {
         bits(state).fold((0, 0), |(east, south), bit| {
             let [tail, middle, head] = self.squares[bit as usize];
-            let links = 1 << tail | u64::from(middle != head) << middle;
+            let links = (1 << tail) | (u64::from(middle != head) << middle);
             if middle == tail + 1 { (east | links, south) } else { (east, south | links) }
         })
     }

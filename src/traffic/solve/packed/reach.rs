@@ -5,17 +5,17 @@ use super::board::{ALL_SQUARES, EAST, Packed, SOUTH, covered};
 /// Slides each vehicle one square toward higher bits, if the square ahead is `free`.
 #[inline]
 fn step_up<const STEP: u32>(links: u64, free: u64) -> u64 {
-    let front_links = links & !(links >> STEP) & free >> (2 * STEP);
-    let moving = front_links | front_links >> STEP & links;
-    links ^ moving | moving << STEP
+    let front_links = links & !(links >> STEP) & (free >> (2 * STEP));
+    let moving = front_links | (front_links >> STEP) & links;
+    links ^ moving | (moving << STEP)
 }
 
 /// Slides each vehicle one square toward lower bits, if the square behind is `free`.
 #[inline]
 fn step_down<const STEP: u32>(links: u64, free: u64) -> u64 {
-    let back_links = links & !(links << STEP) & free << STEP;
-    let moving = back_links | back_links << STEP & links;
-    links ^ moving | moving >> STEP
+    let back_links = links & !(links << STEP) & (free << STEP);
+    let moving = back_links | (back_links << STEP) & links;
+    links ^ moving | (moving >> STEP)
 }
 
 /// The vehicles of one axis, pushed as far as they can ever go each way.
@@ -85,12 +85,12 @@ pub(crate) fn blockers_if_all_can_leave(board: &Packed) -> Option<u32> {
     let blocked = way & vertical;
 
     // Grow the blocked squares into whole vertical vehicles.
-    let touching = links & (blocked | blocked >> SOUTH);
-    let own_links = links & (touching | touching << SOUTH | touching >> SOUTH);
+    let touching = links & (blocked | (blocked >> SOUTH));
+    let own_links = links & (touching | (touching << SOUTH) | (touching >> SOUTH));
     let open = free | covered::<SOUTH>(own_links);
-    let trucks = own_links & own_links >> SOUTH;
-    let is_car = !(trucks | trucks << SOUTH | trucks << (2 * SOUTH));
-    let north = open << SOUTH & open << (2 * SOUTH) & (open << (3 * SOUTH) | is_car);
-    let south = open >> SOUTH & open >> (2 * SOUTH) & (open >> (3 * SOUTH) | is_car);
+    let trucks = own_links & (own_links >> SOUTH);
+    let is_car = !(trucks | (trucks << SOUTH) | (trucks << (2 * SOUTH)));
+    let north = (open << SOUTH) & (open << (2 * SOUTH)) & ((open << (3 * SOUTH)) | is_car);
+    let south = (open >> SOUTH) & (open >> (2 * SOUTH)) & ((open >> (3 * SOUTH)) | is_car);
     (blocked & !(north | south) == 0).then(|| blocked.count_ones())
 }

@@ -61,7 +61,7 @@ impl Slots<'_> {
     #[inline]
     pub fn find<const TWO_SIDED: bool>(&mut self, state: u64) -> (&mut u64, u32) {
         let mut index =
-            ((state ^ state >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift) as usize;
+            ((state ^ (state >> 29)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift) as usize;
         loop {
             let held = self.slots[index];
             // One comparison, so that the compiler cannot split it into unpredictable branches.

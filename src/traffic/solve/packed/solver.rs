@@ -129,7 +129,9 @@ pub(crate) fn solution(
         .map(|slide| slide.distance)
         .sum::<i32>();
     let end = SIDE as i32 - if metric == Metric::Steps { board.own.count_ones() as i32 } else { 0 };
-    moves.extend((end != own_column).then_some(Move::new(own_name, end - own_column)));
+    if end != own_column {
+        moves.push(Move::new(own_name, end - own_column));
+    }
     moves.dedup_by(|later, earlier| {
         let is_same = later.name == earlier.name;
         earlier.distance += if is_same { later.distance } else { 0 };

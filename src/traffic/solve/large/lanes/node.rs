@@ -85,13 +85,13 @@ impl<const N: usize> Node<N> {
 
     #[inline(always)]
     pub fn set_interval(&mut self, crossing: usize, low: u8, high: u8) {
-        self.intervals[crossing % N] = high << 4 | low;
+        self.intervals[crossing % N] = (high << 4) | low;
     }
 
     #[inline(always)]
     pub fn hash_of_key(&self) -> u32 {
         let mix =
-            |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            |hash: u64, word: u64| (hash ^ (hash >> 32) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let words = self.key.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
         (mix(words.fold(0, mix), 0) >> 32) as u32
     }

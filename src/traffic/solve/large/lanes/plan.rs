@@ -22,7 +22,7 @@ impl Backward {
         }
     }
 
-    /// Takes the crossing vehicles from one layout to another. Those that go forward go from the front, and the others from the
+    /// Takes the crossing vehicles from one arrangement to another. Those that go forward go from the front, and the others from the
     /// back, so none is in another's way. The own car goes last.
     fn prepend_crossing(&mut self, members: &[Member], from: &[u8], to: &[u8]) {
         let mut moved: Vec<_> =
@@ -37,27 +37,27 @@ impl Backward {
 }
 
 pub(super) fn plan_to<const N: usize>(goal: u32, nodes: &[Node<N>], space: &Space) -> Plan {
-    let nearest_in = |node: &Node<N>, layout: &[u8]| -> Vec<u8> {
+    let nearest_in = |node: &Node<N>, arrangement: &[u8]| -> Vec<u8> {
         let nearest = |(index, &position): (usize, &u8)| {
             let Interval { low, high } = node.interval(index);
             position.clamp(low, high)
         };
-        layout.iter().enumerate().map(nearest).collect()
+        arrangement.iter().enumerate().map(nearest).collect()
     };
     let mut plan = Backward(Vec::new());
     let mut number = goal as usize;
     let starts: Vec<_> = space.crossing.iter().map(|member| member.start).collect();
-    let mut layout = nearest_in(&nodes[number], &starts);
+    let mut arrangement = nearest_in(&nodes[number], &starts);
     if let Some(own) = space.crossing.iter().position(|member| member.slider == 0) {
         let member = &space.crossing[own];
-        layout[own] = nodes[number].interval(own).high;
-        plan.prepend(member, layout[own], member.high);
+        arrangement[own] = nodes[number].interval(own).high;
+        plan.prepend(member, arrangement[own], member.high);
     }
     loop {
         let node = &nodes[number];
-        let earlier = nearest_in(node, &layout);
-        plan.prepend_crossing(&space.crossing, &earlier, &layout);
-        layout = earlier;
+        let earlier = nearest_in(node, &arrangement);
+        plan.prepend_crossing(&space.crossing, &earlier, &arrangement);
+        arrangement = earlier;
         if number == 0 {
             plan.0.reverse();
             return plan.0;

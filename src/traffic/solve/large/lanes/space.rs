@@ -101,7 +101,7 @@ impl Space {
         for (index, member) in self.searched.iter().enumerate() {
             let squares = ((1u32 << member.length) - 1) << node.position(index);
             for (lane, blocked) in blocked.iter_mut().enumerate() {
-                *blocked |= (squares >> lane & 1) << member.lane;
+                *blocked |= ((squares >> lane) & 1) << member.lane;
             }
         }
         blocked
@@ -153,7 +153,7 @@ impl Space {
         let reach = if self.metric == Metric::Steps { 1 } else { MAX_SIDE as u8 };
         if slide.is_forward {
             position < member.high
-                && waking_lanes >> end & ((1 << reach) - 1) != 0
+                && (waking_lanes >> end) & ((1 << reach) - 1) != 0
                 && in_lane(vehicle + 1).is_none_or(|_| end < node.position(vehicle + 1))
         } else {
             position > member.low
@@ -181,7 +181,7 @@ impl Space {
                 let node = children.nodes[index];
                 let has_paid = node.cost > slide.node.cost;
                 let waking_lanes =
-                    slide.waking_lanes.filter(|lanes| !has_paid || lanes >> entered & 1 == 0);
+                    slide.waking_lanes.filter(|lanes| !has_paid || (lanes >> entered) & 1 == 0);
                 if self.metric == Metric::Moves && self.can_step(&node, node.arrival, waking_lanes)
                 {
                     match has_choice {

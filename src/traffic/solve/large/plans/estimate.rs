@@ -12,9 +12,9 @@
 //!
 //! A further level of blockers saves as much time as it takes.
 
-use super::layout::{Layout, Positions, Stretch, Vehicles, Way, members, ways_out};
 use super::partial::{Link, MAX_SLIDES, OpenSlide, moved, origin};
 use super::round::IMPOSSIBLE;
+use super::start::{Positions, StartBoard, Stretch, Vehicles, Way, members, ways_out};
 use crate::traffic::options::Metric;
 use crate::traffic::solve::large::ranges::Mover;
 
@@ -78,7 +78,7 @@ struct Clearing {
 /// `share_of` prices the vehicles that stand on a stretch of the vehicle's own way out, and have not been counted.
 #[inline(always)]
 fn clearing(
-    layout: &Layout,
+    board: &StartBoard,
     vehicle: &Mover,
     exits: [Positions; 2],
     counted: Vehicles,
@@ -93,7 +93,7 @@ fn clearing(
             let clear = way.nearest(exits[way as usize]);
             let stretch = Stretch::between(vehicle, vehicle.start, clear);
             let alone = price(vehicle.start, clear, metric);
-            let others = share_of(layout.standing_on(vehicle, stretch) & !counted, stretch);
+            let others = share_of(board.standing_on(vehicle, stretch) & !counted, stretch);
             prices[way as usize] = (alone + others.cost).min(IMPOSSIBLE);
             least_alone = least_alone.min(alone);
             further |= others.vehicles;
@@ -110,7 +110,7 @@ fn clearing(
 /// What the vehicles `met` pay to clear a stretch of a blocker's lane, with those that they make move.
 #[inline(always)]
 fn further_share(
-    layout: &Layout,
+    board: &StartBoard,
     blocker: &Mover,
     stretch: Stretch,
     met: Vehicles,
@@ -119,11 +119,11 @@ fn further_share(
 ) -> Share {
     let mut total = Share { cost: 0, vehicles: met };
     for vehicle in members(met) {
-        let vehicle = layout.mover(vehicle);
+        let vehicle = board.mover(vehicle);
         let exits = ways_out(blocker, stretch, vehicle);
         let one_each = |vehicles: Vehicles, _| Share { cost: vehicles.count_ones(), vehicles };
         let share =
-            clearing(layout, vehicle, exits, counted | total.vehicles, metric, one_each).share;
+            clearing(board, vehicle, exits, counted | total.vehicles, metric, one_each).share;
         total.cost += share.cost;
         total.vehicles |= share.vehicles;
     }
@@ -133,7 +133,7 @@ fn further_share(
 /// `None` if no solution refines the plan. This also notes the stretch that each slide covers.
 #[inline(always)]
 pub(super) fn estimate(
-    layout: &Layout,
+    board: &StartBoard,
     plan: &[OpenSlide],
     metric: Metric,
     stretches: &mut [Stretch; MAX_SLIDES],
@@ -144,14 +144,14 @@ pub(super) fn estimate(
     let mut blockers = 0;
     let mut blocked_slides = 0u64;
     for (index, (slide, stretch)) in plan.iter().zip(&mut *stretches).enumerate() {
-        let mover = layout.mover(slide.vehicle);
-        let origin = origin(layout, plan, slide);
+        let mover = board.mover(slide.vehicle);
+        let origin = origin(board, plan, slide);
         cost += price(origin, slide.target(), metric);
         *stretch = Stretch::between(mover, origin, slide.target());
-        let in_the_way = layout.standing_on(mover, *stretch) & !moved;
+        let in_the_way = board.standing_on(mover, *stretch) & !moved;
         blockers |= in_the_way;
         blocked_slides |= u64::from(in_the_way != 0) << index;
-        if slide.from >> origin & 1 == 0 {
+        if (slide.from >> origin) & 1 == 0 {
             broken_start = Some(index);
         }
     }
@@ -162,20 +162,20 @@ pub(super) fn estimate(
     while blocked_slides != 0 {
         let slide = blocked_slides.ilog2() as usize;
         blocked_slides ^= 1 << slide;
-        let mover = layout.mover(plan[slide].vehicle);
-        let unpriced = layout.standing_on(mover, stretches[slide]) & blockers;
+        let mover = board.mover(plan[slide].vehicle);
+        let unpriced = board.standing_on(mover, stretches[slide]) & blockers;
         blockers &= !unpriced;
         for vehicle in members(unpriced) {
-            let blocker = layout.mover(vehicle);
+            let blocker = board.mover(vehicle);
             let counted = estimate.counted;
             let Clearing { exits, prices, share } = clearing(
-                layout,
+                board,
                 blocker,
                 ways_out(mover, stretches[slide], blocker),
                 counted,
                 metric,
                 #[inline(always)]
-                |met, stretch| further_share(layout, blocker, stretch, met, counted, metric),
+                |met, stretch| further_share(board, blocker, stretch, met, counted, metric),
             );
             if share.cost == IMPOSSIBLE {
                 return None;

@@ -11,9 +11,9 @@
 //! without a slide is in its way, and every rest of another vehicle on its squares ends before it or begins after it.
 
 use super::estimate::{Blocker, detour};
-use super::layout::{Layout, Way, range_of};
 use super::partial::{Link, OpenSlide, Rest, Stack, origin};
 use super::round::Round;
+use super::start::{StartBoard, Way, range_of};
 use super::threats::Threat;
 use crate::traffic::options::Metric;
 
@@ -21,7 +21,7 @@ use crate::traffic::options::Metric;
 /// where it is not clear.
 #[inline(always)]
 pub(super) fn split_blocker(
-    layout: &Layout,
+    board: &StartBoard,
     plan: &[OpenSlide],
     blocker: Blocker,
     stack: &mut Stack,
@@ -32,7 +32,7 @@ pub(super) fn split_blocker(
         if exit != 0 {
             stack.push(plan, |child| {
                 child.insert(
-                    layout,
+                    board,
                     Rest::whole(blocker.vehicle),
                     way,
                     exit,
@@ -47,7 +47,7 @@ pub(super) fn split_blocker(
 /// first to do so, coming from one side or the other.
 #[inline(always)]
 pub(super) fn split_broken_start(
-    layout: &Layout,
+    board: &StartBoard,
     plan: &[OpenSlide],
     index: usize,
     metric: Metric,
@@ -56,15 +56,17 @@ pub(super) fn split_broken_start(
 ) {
     let slide = plan[index];
     let rest = Rest::before(plan, index);
-    let position = origin(layout, plan, &slide);
+    let position = origin(board, plan, &slide);
     for way in [Way::Forward, Way::Back] {
         let stop = way.nearest(slide.from);
-        let has_room = range_of(layout.mover(slide.vehicle)) & way.before(stop) != 0;
+        let has_room = range_of(board.mover(slide.vehicle)) & way.before(stop) != 0;
         if has_room && round.admits(detour(plan, position, stop, rest.next, metric)) {
-            stack.push(plan, |child| child.insert(layout, rest, way, slide.from, Link::NONE));
+            stack.push(plan, |child| child.insert(board, rest, way, slide.from, Link::NONE));
         }
     }
-    if let Some(previous) = slide.previous.get().filter(|_| metric == Metric::Moves) {
+    if metric == Metric::Moves
+        && let Some(previous) = slide.previous.get()
+    {
         stack.push(plan, |child| child.end_within(previous, slide.from));
     }
 }
@@ -77,7 +79,7 @@ pub(super) fn split_broken_start(
 /// surely covers the square.
 #[inline(always)]
 pub(super) fn split_threat(
-    layout: &Layout,
+    board: &StartBoard,
     plan: &[OpenSlide],
     threat: &Threat,
     round: &mut Round,
@@ -91,7 +93,7 @@ pub(super) fn split_threat(
     let slide = Link::to(if threat.needs_step { plan.len() } else { index });
     let cover_square = |child: &mut Stack| {
         if threat.needs_step {
-            child.insert(layout, Rest::before(plan, index), plan[index].way, !covering, Link::NONE)
+            child.insert(board, Rest::before(plan, index), plan[index].way, !covering, Link::NONE)
         } else {
             child.start_within(index, covering)
         }
@@ -105,7 +107,7 @@ pub(super) fn split_threat(
         if round.admits(threat.new_slide[way as usize]) {
             stack.push(plan, |child| {
                 cover_within_rest(child)?;
-                child.insert(layout, rest, way, exits[way as usize], slide)
+                child.insert(board, rest, way, exits[way as usize], slide)
             });
         }
     }

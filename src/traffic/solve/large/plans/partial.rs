@@ -8,7 +8,7 @@
 //! Every position of `from` lies before every position of `to`. So a matching slide passes the nearest position of `to`, which is
 //! its *target*. The plan is read as if each slide ended at its target, and started at the target of the vehicle's slide before it.
 
-use super::layout::{Layout, Positions, Vehicles, Way, range_of};
+use super::start::{Positions, StartBoard, Vehicles, Way, range_of};
 
 /// A plan that needs more slides is left to the other methods.
 pub(super) const MAX_SLIDES: usize = 64;
@@ -56,7 +56,7 @@ impl OpenSlide {
 
     #[inline(always)]
     pub fn follows(&self, other: usize) -> bool {
-        self.earlier >> other & 1 == 1
+        (self.earlier >> other) & 1 == 1
     }
 }
 
@@ -149,13 +149,13 @@ impl Stack {
     #[inline(always)]
     pub fn insert(
         &mut self,
-        layout: &Layout,
+        board: &StartBoard,
         rest: Rest,
         way: Way,
         goal: Positions,
         user: Link,
     ) -> Option<()> {
-        let from = range_of(layout.mover(rest.vehicle)) & way.before(way.nearest(goal));
+        let from = range_of(board.mover(rest.vehicle)) & way.before(way.nearest(goal));
         if goal == 0 || from == 0 {
             return None;
         }
@@ -164,7 +164,7 @@ impl Stack {
         if let Some(previous) = rest.previous.get() {
             self.end_within(previous, !goal)?;
             self.plan()[previous].next = new;
-            earlier = self.plan()[previous].earlier | 1 << previous;
+            earlier = self.plan()[previous].earlier | (1 << previous);
         }
         if let Some(next) = rest.next.get() {
             self.plan()[next].previous = new;
@@ -183,7 +183,7 @@ pub(super) fn order(plan: &mut [OpenSlide], first: Link, second: Link) -> Option
     if plan[first].follows(second) {
         return None;
     }
-    let earlier = plan[first].earlier | 1 << first;
+    let earlier = plan[first].earlier | (1 << first);
     for slide in plan.iter_mut() {
         slide.earlier |= if slide.follows(second) { earlier } else { 0 };
     }
@@ -194,14 +194,14 @@ pub(super) fn order(plan: &mut [OpenSlide], first: Link, second: Link) -> Option
 /// The vehicles that have a slide.
 #[inline(always)]
 pub(super) fn moved(plan: &[OpenSlide]) -> Vehicles {
-    plan.iter().fold(0, |all, slide| all | 1 << (slide.vehicle % 128))
+    plan.iter().fold(0, |all, slide| all | (1 << (slide.vehicle % 128)))
 }
 
 /// Where a slide starts, as the plan is read.
 #[inline(always)]
-pub(super) fn origin(layout: &Layout, plan: &[OpenSlide], slide: &OpenSlide) -> u8 {
+pub(super) fn origin(board: &StartBoard, plan: &[OpenSlide], slide: &OpenSlide) -> u8 {
     match slide.previous.get() {
         Some(previous) => plan[previous].target(),
-        None => layout.mover(slide.vehicle).start,
+        None => board.mover(slide.vehicle).start,
     }
 }

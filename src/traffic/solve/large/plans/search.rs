@@ -2,9 +2,9 @@
 
 use super::estimate::estimate;
 use super::flaws::{split_blocker, split_broken_start, split_threat};
-use super::layout::{Layout, Stretch, Way};
 use super::partial::{Link, MAX_SLIDES, OpenSlide, Rest, Stack, origin};
 use super::round::{FREE_CASE, Round};
+use super::start::{StartBoard, Stretch, Way};
 use super::threats::{Node, Remaining, Threat, add_forced_orderings};
 use crate::sys::with_best_instructions;
 use crate::traffic::options::Metric;
@@ -17,7 +17,7 @@ const MAX_NEW_SLIDES: usize = 2;
 
 /// It serves one board after another, so that a board needs no allocation.
 pub(crate) struct PlanSearch {
-    layout: Layout,
+    board: StartBoard,
     metric: Metric,
     stack: Stack,
     /// The node that is being looked at, what each of its slides covers, and its threats.
@@ -32,7 +32,7 @@ pub(crate) struct PlanSearch {
 impl Default for PlanSearch {
     fn default() -> Self {
         Self {
-            layout: Layout::empty(),
+            board: StartBoard::empty(),
             metric: Metric::Moves,
             stack: Stack::default(),
             plan: Vec::new(),
@@ -49,7 +49,7 @@ impl PlanSearch {
     pub fn start(&mut self, movers: &[Mover], metric: Metric) {
         with_best_instructions(
             #[inline(always)]
-            |_| self.layout.fill(movers),
+            |_| self.board.fill(movers),
         );
         self.metric = metric;
         self.stack.clear();
@@ -87,9 +87,9 @@ impl PlanSearch {
                 // A round that has left nothing out has refuted every case.
                 let Some(bound) = self.round.next_bound.take() else { return Progress::Trapped };
                 self.round.bound = bound;
-                let edge = 1 << self.layout.mover(0).high;
+                let edge = 1 << self.board.mover(0).high;
                 self.stack.push(&[], |root| {
-                    root.insert(&self.layout, Rest::whole(0), Way::Forward, edge, Link::NONE)
+                    root.insert(&self.board, Rest::whole(0), Way::Forward, edge, Link::NONE)
                 });
                 continue;
             }
@@ -105,29 +105,29 @@ impl PlanSearch {
     #[inline(always)]
     fn expand(&mut self) -> Option<Progress> {
         let metric = self.metric;
-        let Self { layout, plan, stack, stretches, threats, round, longest_plan, .. } = self;
-        let estimate = estimate(layout, plan, metric, stretches)?;
+        let Self { board, plan, stack, stretches, threats, round, longest_plan, .. } = self;
+        let estimate = estimate(board, plan, metric, stretches)?;
         round.cost = estimate.cost;
         if !round.admits(0) {
             return None;
         } else if plan.len() + MAX_NEW_SLIDES > MAX_SLIDES {
             return Some(Progress::TooLarge);
         } else if let Some(slide) = estimate.broken_start {
-            split_broken_start(layout, plan, slide, metric, round, stack);
+            split_broken_start(board, plan, slide, metric, round, stack);
             return None;
         }
         if plan.len() > longest_plan.len() {
             longest_plan.clone_from(plan);
         }
-        Node { layout, plan, stretches, counted: estimate.counted, metric }.list_threats(threats);
+        Node { board, plan, stretches, counted: estimate.counted, metric }.list_threats(threats);
         let blocker_breadth =
             estimate.blocker.map_or(u32::MAX, |blocker| FREE_CASE + round.breadth(blocker.regret));
         match (add_forced_orderings(plan, threats, round), estimate.blocker) {
             (Remaining::Fatal, _) => {}
             (Remaining::Narrowest { threat, breadth }, _) if breadth <= blocker_breadth => {
-                split_threat(layout, plan, &threat, round, stack);
+                split_threat(board, plan, &threat, round, stack);
             }
-            (_, Some(blocker)) => split_blocker(layout, plan, blocker, stack),
+            (_, Some(blocker)) => split_blocker(board, plan, blocker, stack),
             (_, None) => return Some(Progress::Solved(self.in_order())),
         }
         None
@@ -140,7 +140,7 @@ impl PlanSearch {
         let as_played = |slide: &OpenSlide| Slide {
             vehicle: slide.vehicle.into(),
             distance: isize::from(slide.target())
-                - isize::from(origin(&self.layout, &self.plan, slide)),
+                - isize::from(origin(&self.board, &self.plan, slide)),
         };
         slides.into_iter().map(as_played).collect()
     }

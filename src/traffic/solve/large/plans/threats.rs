@@ -5,9 +5,9 @@
 //! says why the cases are complete.
 
 use super::estimate::detour;
-use super::layout::{Layout, Positions, Stretch, Vehicles, Way, below, ways_out};
 use super::partial::{Link, OpenSlide, Rest, Slides, order};
 use super::round::{FREE_CASE, IMPOSSIBLE, Round};
+use super::start::{Positions, StartBoard, Stretch, Vehicles, Way, below, ways_out};
 use crate::sys::bits;
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::options::Metric;
@@ -70,7 +70,7 @@ impl Threat {
 
 /// A plan with no broken start, and what its estimate has noted.
 pub(super) struct Node<'a> {
-    pub layout: &'a Layout,
+    pub board: &'a StartBoard,
     pub plan: &'a [OpenSlide],
     pub stretches: &'a [Stretch],
     pub counted: Vehicles,
@@ -80,19 +80,19 @@ pub(super) struct Node<'a> {
 impl Node<'_> {
     #[inline(always)]
     pub fn list_threats(&self, threats: &mut Vec<Threat>) {
-        let Self { layout, plan, .. } = *self;
+        let Self { board, plan, .. } = *self;
         threats.clear();
         // For each line, the slides that cover a square of it.
         let mut touching: [Slides; 2 * MAX_SIDE] = [0; _];
         for (index, (slide, stretch)) in plan.iter().zip(self.stretches).enumerate() {
-            let mover = layout.mover(slide.vehicle);
+            let mover = board.mover(slide.vehicle);
             touching[mover.line()] |= 1 << index;
             for place in stretch.first..stretch.last + 1 {
                 touching[mover.line_across(place)] |= 1 << index;
             }
         }
         for (index, slide) in plan.iter().enumerate() {
-            let mover = layout.mover(slide.vehicle);
+            let mover = board.mover(slide.vehicle);
             let before = Rest::before(plan, index);
             let after =
                 Rest { vehicle: slide.vehicle, previous: Link::to(index), next: slide.next };
@@ -118,10 +118,10 @@ impl Node<'_> {
     /// The vehicle rests at `position`.
     #[inline(always)]
     fn threat(&self, index: usize, rest: Rest, position: u8) -> Threat {
-        let Self { layout, plan, metric, .. } = *self;
+        let Self { board, plan, metric, .. } = *self;
         let slide = &plan[index];
-        let mover = layout.mover(slide.vehicle);
-        let other = layout.mover(rest.vehicle);
+        let mover = board.mover(slide.vehicle);
+        let other = board.mover(rest.vehicle);
         // In a shared lane, the square that takes the most clearing is the one furthest into the other vehicle.
         let place = if mover.is_horizontal != other.is_horizontal {
             other.lane
@@ -154,7 +154,7 @@ impl Node<'_> {
             let exit = exits[way as usize];
             if exit != 0 {
                 let clear = way.nearest(exit);
-                let met = layout.standing_on(other, Stretch::between(other, position, clear))
+                let met = board.standing_on(other, Stretch::between(other, position, clear))
                     & !self.counted;
                 new_slide[way as usize] =
                     met.count_ones() + detour(plan, position, clear, rest.next, metric);

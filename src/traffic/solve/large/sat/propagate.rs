@@ -59,7 +59,8 @@ impl Propagator {
 
     #[inline]
     pub fn assign(&mut self, literal: Lit, reason: Reason) {
-        (self.values[literal.index()], self.values[(!literal).index()]) = (TRUE, FALSE);
+        self.values[literal.index()] = TRUE;
+        self.values[(!literal).index()] = FALSE;
         self.causes[literal.variable()] = (self.level_starts.len() as u32, reason);
         self.trail.push(literal);
     }
@@ -131,7 +132,8 @@ impl Propagator {
                     (first, second),
                     (second, first),
                 );
-                (values[implied.index()], values[(!implied).index()]) = (TRUE, FALSE);
+                values[implied.index()] = TRUE;
+                values[(!implied).index()] = FALSE;
                 causes[implied.variable()] =
                     (level_starts.len() as u32, Reason::Short([falsified, other]));
                 trail.push(implied);
@@ -154,7 +156,8 @@ impl Propagator {
             let range = self.long_clause(watch.start);
             let clause = &mut self.long[range];
             let values = &self.values;
-            (clause[0], clause[1]) = (Lit(clause[0].0 ^ clause[1].0 ^ falsified.0), falsified);
+            clause[0] = Lit(clause[0].0 ^ clause[1].0 ^ falsified.0);
+            clause[1] = falsified;
             watch.blocker = clause[0];
             if values[clause[0].index()] == TRUE {
                 continue;

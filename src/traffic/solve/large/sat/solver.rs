@@ -156,8 +156,8 @@ impl Sat {
     fn backtrack(&mut self, level: usize) {
         let Some(&start) = self.state.level_starts.get(level) else { return };
         for literal in self.state.trail.drain(start..) {
-            (self.state.values[literal.index()], self.state.values[(!literal).index()]) =
-                (UNSET, UNSET);
+            self.state.values[literal.index()] = UNSET;
+            self.state.values[(!literal).index()] = UNSET;
             self.phases[literal.variable()] = literal;
             self.order.unassign(literal.variable());
         }

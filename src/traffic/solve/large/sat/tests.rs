@@ -15,7 +15,7 @@ fn models_and_cores_are_right_as_clauses_and_assumptions_change() {
         let draw = |rng: &mut Rng, count| -> Vec<_> {
             (0..count).map(|_| Lit(rng.pick(&variables).0 ^ rng.below(2) as u32)).collect()
         };
-        let holds = |row: u32, literal: &Lit| (row >> literal.variable() ^ literal.0) & 1 == 1;
+        let holds = |row: u32, literal: &Lit| ((row >> literal.variable()) ^ literal.0) & 1 == 1;
         let mut rows: Vec<u32> = (0..1 << 11).step_by(2).collect();
         let mut assumptions = Vec::new();
         while !rows.is_empty() {

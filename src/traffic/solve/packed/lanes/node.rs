@@ -15,7 +15,7 @@
 //! no state: among the last slides of its cheapest plans, take one in the highest lane. Had that slept behind some `m`,
 //! then `m` would be a last slide in a higher lane still.
 
-use super::layout::{LAYOUTS, Layout};
+use super::arrangement::{ARRANGEMENTS, Arrangement};
 use super::tables::{Action, NO_SLIDE, RISE, SECOND_PART, SPLITS, Tables};
 use crate::traffic::solve::packed::board::SIDE;
 
@@ -36,14 +36,14 @@ pub(super) fn transposed(mut squares: u64) -> u64 {
     for (shift, mask) in
         [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0x0000_0000_F0F0_F0F0)]
     {
-        let swapped = (squares ^ squares >> shift) & mask;
-        squares ^= swapped | swapped << shift;
+        let swapped = (squares ^ (squares >> shift)) & mask;
+        squares ^= swapped | (swapped << shift);
     }
     squares
 }
 
 /// ```text
-/// key     |    unused    | six times: crossing lane in its second part (1), unused (2), searched lane's layout (5)
+/// key     |    unused    | six times: crossing lane in its second part (1), unused (2), searched lane's arrangement (5)
 /// forms   |  cost (16)   | six times: the number of the priced crossing lane (8)
 /// ```
 #[derive(Clone, Copy, Default)]
@@ -62,8 +62,8 @@ pub(super) struct Node {
 /// For each lane, the table's entry at that lane's byte of `high` and of `low`.
 #[inline(always)]
 fn look_up<T: Copy + Into<u64>>(table: &[T; 1 << 16], high: u64, low: u64) -> [u64; SIDE] {
-    let even = (high & EVEN_LANES) << 8 | low & EVEN_LANES;
-    let odd = high & EVEN_LANES << 8 | low >> 8 & EVEN_LANES;
+    let even = ((high & EVEN_LANES) << 8) | low & EVEN_LANES;
+    let odd = high & (EVEN_LANES << 8) | (low >> 8) & EVEN_LANES;
     let mut entries = [0; SIDE];
     for (lane, entry) in entries.iter_mut().enumerate() {
         let index = ([even, odd][lane % 2] >> (16 * (lane / 2))) as u16;
@@ -97,29 +97,30 @@ impl Node {
     }
 
     #[inline(always)]
-    pub fn layout(&self, lane: usize) -> Layout {
-        Layout(byte(self.key, lane) % LAYOUTS as u8)
+    pub fn arrangement(&self, lane: usize) -> Arrangement {
+        Arrangement(byte(self.key, lane) % ARRANGEMENTS as u8)
     }
 
     /// The place in the tables of the slide with this number, which is 8 times its lane plus its index.
     #[inline(always)]
     pub fn slide_index(&self, number: u32) -> u32 {
-        number * LAYOUTS as u32 + (self.key >> (number & 0x38)) as u32 % LAYOUTS as u32
+        number * ARRANGEMENTS as u32 + (self.key >> (number & 0x38)) as u32 % ARRANGEMENTS as u32
     }
 
     /// A bit for the number of each legal slide that does not sleep. `floor` has the squares with no wall.
     #[inline(always)]
     pub fn awake_slides(&self, parent: &Self, floor: u64, tables: &Tables) -> u64 {
         let clearable = (0..SIDE).fold(0, |all, lane| {
-            all | tables.clearable[usize::from(byte(self.forms, lane))] << lane
+            all | (tables.clearable[usize::from(byte(self.forms, lane))] << lane)
         }) & floor;
         let last = tables.slide(self.slide);
         let gains = look_up(&tables.gains, last.actions, parent.forms);
-        let unchanged = !transposed((0..SIDE).fold(0, |all, lane| all | gains[lane] << (8 * lane)));
+        let unchanged =
+            !transposed((0..SIDE).fold(0, |all, lane| all | (gains[lane] << (8 * lane))));
         let mut legal = 0;
         let mut independent = 0;
         for lane in 0..SIDE {
-            let slides_within = &tables.slides_within[usize::from(self.layout(lane).0)];
+            let slides_within = &tables.slides_within[usize::from(self.arrangement(lane).0)];
             legal |=
                 u64::from(slides_within[usize::from(byte(clearable, lane)) % 64]) << (8 * lane);
             independent |=
@@ -136,19 +137,19 @@ impl Node {
         let actions =
             slide.actions + second_parts * (Action::EnterSecond as u64 - Action::Enter as u64);
         let effects = look_up(&tables.effects, actions, self.forms);
-        let even = effects[0] | effects[2] << 16 | effects[4] << 32;
-        let odd = effects[1] | effects[3] << 16 | effects[5] << 32;
-        let forms = even & EVEN_LANES | (odd & EVEN_LANES) << 8;
-        let flags = even >> 8 & EVEN_LANES | odd & EVEN_LANES << 8;
+        let even = effects[0] | (effects[2] << 16) | (effects[4] << 32);
+        let odd = effects[1] | (effects[3] << 16) | (effects[5] << 32);
+        let forms = even & EVEN_LANES | ((odd & EVEN_LANES) << 8);
+        let flags = (even >> 8) & EVEN_LANES | odd & (EVEN_LANES << 8);
 
         // The product sums the bytes into the top one.
         let rise =
             (flags & (EACH_LANE * u64::from(RISE))).wrapping_mul(0x0101_0101_0101_0101) >> 56;
 
         let child = Self {
-            key: (self.key ^ slide.change) & (EACH_LANE * (LAYOUTS as u64 - 1))
+            key: (self.key ^ slide.change) & (EACH_LANE * (ARRANGEMENTS as u64 - 1))
                 | flags & (EACH_LANE * u64::from(SECOND_PART)),
-            forms: forms | (u64::from(self.cost()) + 1 + rise) << COST_SHIFT,
+            forms: forms | ((u64::from(self.cost()) + 1 + rise) << COST_SHIFT),
             slide: slide_index,
             ..Self::default()
         };

@@ -1,11 +1,11 @@
 //! Turns the nodes from the root to the goal into moves.
 //!
 //! Walking back, each crossing lane stays as it is until a slide that left or passed one of its squares. Only there could its
-//! prices fall, so there it takes the layout that made its present one cheapest.
+//! prices fall, so there it takes the arrangement that made its present one cheapest.
 
 use arrayvec::ArrayVec;
 
-use super::layout::{LAYOUTS, Layout};
+use super::arrangement::{ARRANGEMENTS, Arrangement};
 use super::node::byte;
 use super::search::LaneSearch;
 use super::tables::{Action, Tables};
@@ -21,8 +21,8 @@ struct Backwards<'a> {
 }
 
 impl Backwards<'_> {
-    /// `start` is the lane's layout on the board, which tells the names of its vehicles.
-    fn rearrange(&mut self, is_row: bool, lane: usize, [start, from, to]: [Layout; 3]) {
+    /// `start` is the lane's arrangement on the board, which tells the names of its vehicles.
+    fn rearrange(&mut self, is_row: bool, lane: usize, [start, from, to]: [Arrangement; 3]) {
         let square = |at: u32| if is_row { 8 * lane as u32 + at } else { 8 * at + lane as u32 };
         let slide =
             |(at, distance)| Move::new(letter_name(self.board.letter_at(square(at))), distance);
@@ -45,12 +45,13 @@ impl LaneSearch {
     pub fn write_plan(&self, board: &Packed, metric: Metric, moves: &mut Vec<Move>) {
         let tables = Tables::of(metric);
         let priced = |form: u8| &tables.lanes[usize::from(form)];
-        let [searched, crossing] = self.axis.layouts(board);
+        let [searched, crossing] = self.axis.arrangements(board);
         let crosses_in_rows = self.axis == Axis::Vertical;
         let mut node = &self.nodes[self.best_node as usize];
-        let mut layouts: [Layout; SIDE] = std::array::from_fn(|lane| {
+        let mut arrangements: [Arrangement; SIDE] = std::array::from_fn(|lane| {
             let lane_prices = priced(byte(node.forms, lane));
-            let goal = lane_prices.goal().filter(|_| crosses_in_rows && lane == self.own_row);
+            let holds_own_car = crosses_in_rows && lane == self.own_row;
+            let goal = if holds_own_car { lane_prices.goal() } else { None };
             goal.or_else(|| lane_prices.prices.iter().copied().find(|&(_, price)| price == 0))
                 .unwrap_or_default()
                 .0
@@ -59,35 +60,39 @@ impl LaneSearch {
         let mut plan = Backwards { board, moves };
         while node.parent != 0 {
             let parent = &self.nodes[node.parent as usize];
-            let lane = node.slide as usize / LAYOUTS / 8;
+            let lane = node.slide as usize / ARRANGEMENTS / 8;
             let actions = tables.slide(node.slide).actions;
-            for (other, layout) in layouts.iter_mut().enumerate() {
+            for (other, arrangement) in arrangements.iter_mut().enumerate() {
                 if [Action::Leave.on(lane), Action::Pass.on(lane)].contains(&byte(actions, other)) {
                     let sources = priced(byte(parent.forms, other))
                         .prices
                         .iter()
-                        .filter(|(source, _)| source.squares() >> lane & 1 == 0);
-                    let cheapest =
-                        sources.min_by_key(|(source, price)| price + source.cost(*layout, metric));
-                    let source = cheapest.map_or(*layout, |&(source, _)| source);
+                        .filter(|(source, _)| (source.squares() >> lane) & 1 == 0);
+                    let cheapest = sources
+                        .min_by_key(|(source, price)| price + source.cost(*arrangement, metric));
+                    let source = cheapest.map_or(*arrangement, |&(source, _)| source);
                     plan.rearrange(
                         crosses_in_rows,
                         other,
-                        [Layout(byte(crossing, other)), source, *layout],
+                        [Arrangement(byte(crossing, other)), source, *arrangement],
                     );
-                    *layout = source;
+                    *arrangement = source;
                 }
             }
             plan.rearrange(
                 !crosses_in_rows,
                 lane,
-                [Layout(byte(searched, lane)), parent.layout(lane), node.layout(lane)],
+                [
+                    Arrangement(byte(searched, lane)),
+                    parent.arrangement(lane),
+                    node.arrangement(lane),
+                ],
             );
             node = parent;
         }
-        for (lane, &layout) in layouts.iter().enumerate() {
-            let start = Layout(byte(crossing, lane));
-            plan.rearrange(crosses_in_rows, lane, [start, start, layout]);
+        for (lane, &arrangement) in arrangements.iter().enumerate() {
+            let start = Arrangement(byte(crossing, lane));
+            plan.rearrange(crosses_in_rows, lane, [start, start, arrangement]);
         }
         moves.reverse();
     }

@@ -12,21 +12,21 @@ use crate::traffic::solve::axis::Axis;
 use crate::traffic::solve::packed::board::{Packed, SIDE};
 
 impl Axis {
-    /// The axis with fewer layouts, which mostly has fewer nodes.
+    /// The axis with fewer arrangements, which mostly has fewer nodes.
     pub fn best_for(board: &Packed, metric: Metric) -> Self {
         let counts = &Tables::of(metric).kin_count;
-        let layouts = |links: u64| {
+        let arrangements = |links: u64| {
             (0..SIDE).map(|lane| u32::from(counts[usize::from(byte(links, lane))])).product::<u32>()
         };
-        if layouts(transposed(board.south_links)) < layouts(board.east_links) {
+        if arrangements(transposed(board.south_links)) < arrangements(board.east_links) {
             Self::Vertical
         } else {
             Self::Horizontal
         }
     }
 
-    /// The layouts of the searched lanes and of the crossing ones, a byte each.
-    pub(super) fn layouts(self, board: &Packed) -> [u64; 2] {
+    /// The arrangements of the searched lanes and of the crossing ones, a byte each.
+    pub(super) fn arrangements(self, board: &Packed) -> [u64; 2] {
         let columns = transposed(board.south_links);
         if self == Self::Horizontal {
             [board.east_links, columns]
@@ -153,9 +153,9 @@ impl LaneSearch {
         self.best_cost = bound;
         let walls =
             if self.axis == Axis::Horizontal { board.walls } else { transposed(board.walls) };
-        let layouts = self.axis.layouts(board);
-        let blocked = transposed(layouts[0] | layouts[0] << 1 | walls);
-        self.insert(Node::root(layouts, blocked, spent, tables), tables);
+        let arrangements = self.axis.arrangements(board);
+        let blocked = transposed(arrangements[0] | (arrangements[0] << 1) | walls);
+        self.insert(Node::root(arrangements, blocked, spent, tables), tables);
         with_best_instructions(
             #[inline(always)]
             |_| self.expand_levels(spent, !walls, tables, budget),

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use ahash::AHashMap;
 
-use super::layout::{LAYOUTS, Layout};
+use super::arrangement::{ARRANGEMENTS, Arrangement};
 use super::priced::PricedLane;
 use crate::sys::bits;
 use crate::traffic::options::Metric;
@@ -33,7 +33,7 @@ impl Action {
     }
 }
 
-/// A slide within a searched lane. A layout has at most four.
+/// A slide within a searched lane. An arrangement has at most four.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(super) struct LaneSlide {
@@ -55,7 +55,7 @@ pub(super) const SPLITS: u8 = 32;
 
 pub(super) const SECOND_PART: u8 = 128;
 
-const SLIDES: usize = 64 * LAYOUTS;
+const SLIDES: usize = 64 * ARRANGEMENTS;
 /// The index of a slide that does nothing, and lets none sleep.
 pub(super) const NO_SLIDE: u32 = SLIDES as u32 - 1;
 
@@ -65,13 +65,13 @@ pub(super) const NO_GOAL: u16 = 1 << 14;
 pub(super) struct Tables {
     pub metric: Metric,
     pub lanes: Vec<PricedLane>,
-    /// By layout: the number of layouts that its vehicles have.
-    pub kin_count: [u8; LAYOUTS],
+    /// By arrangement: the number of arrangements that its vehicles have.
+    pub kin_count: [u8; ARRANGEMENTS],
     slides: Box<[LaneSlide; SLIDES]>,
-    /// By layout and a set of squares: a bit for each slide that enters only those.
-    pub slides_within: [[u8; SQUARE_SETS]; LAYOUTS],
-    /// By layout and blocked squares: the number of a lane that has not moved yet, and its flags.
-    pub starts: [[Effect; SQUARE_SETS]; LAYOUTS],
+    /// By arrangement and a set of squares: a bit for each slide that enters only those.
+    pub slides_within: [[u8; SQUARE_SETS]; ARRANGEMENTS],
+    /// By arrangement and blocked squares: the number of a lane that has not moved yet, and its flags.
+    pub starts: [[Effect; SQUARE_SETS]; ARRANGEMENTS],
     /// By an action's number in the high byte, and a priced lane's in the low one.
     pub effects: Box<[Effect; 1 << 16]>,
     /// [`PricedLane::gains`], in the same way.
@@ -92,7 +92,7 @@ struct Numbering {
 }
 
 impl Numbering {
-    fn effect(&mut self, lane: PricedLane, rise: u8, kin: &[Layout]) -> Effect {
+    fn effect(&mut self, lane: PricedLane, rise: u8, kin: &[Arrangement]) -> Effect {
         let flags = SECOND_PART * u8::from(lane.is_second_part(kin)) + rise;
         let form = *self.numbers.entry(lane).or_insert_with_key(|lane| {
             self.lanes.push(lane.clone());
@@ -131,22 +131,25 @@ impl Tables {
             gains: boxed(0),
             clearable: [0; _],
             goal_prices: [
-                std::array::from_fn(|key| if key & 1 << (SIDE - 2) == 0 { NO_GOAL } else { 0 }),
+                std::array::from_fn(|key| if key & (1 << (SIDE - 2)) == 0 { NO_GOAL } else { 0 }),
                 [NO_GOAL; _],
             ],
             excess: boxed(0),
         };
-        let kin: [Vec<_>; LAYOUTS] = std::array::from_fn(|links| {
-            Layout::all().filter(|other| other.lengths() == Layout(links as u8).lengths()).collect()
+        let kin: [Vec<_>; ARRANGEMENTS] = std::array::from_fn(|links| {
+            Arrangement::all()
+                .filter(|other| other.lengths() == Arrangement(links as u8).lengths())
+                .collect()
         });
         let mut numbering = Numbering::default();
-        for layout in Layout::all() {
-            let kin = &kin[usize::from(layout.0)];
-            tables.add_slides(layout, kin);
-            for blocked in (0..SQUARE_SETS as u8).filter(|blocked| blocked & layout.squares() == 0)
+        for arrangement in Arrangement::all() {
+            let kin = &kin[usize::from(arrangement.0)];
+            tables.add_slides(arrangement, kin);
+            for blocked in
+                (0..SQUARE_SETS as u8).filter(|blocked| blocked & arrangement.squares() == 0)
             {
-                let lane = PricedLane::start(layout, blocked, kin, metric);
-                tables.starts[usize::from(layout.0)][usize::from(blocked)] =
+                let lane = PricedLane::start(arrangement, blocked, kin, metric);
+                tables.starts[usize::from(arrangement.0)][usize::from(blocked)] =
                     numbering.effect(lane, 0, kin);
             }
         }
@@ -157,12 +160,13 @@ impl Tables {
         tables
     }
 
-    fn add_slides(&mut self, from: Layout, kin: &[Layout]) {
+    fn add_slides(&mut self, from: Arrangement, kin: &[Arrangement]) {
         let metric = self.metric;
         let targets =
-            |from: Layout| kin.iter().copied().filter(move |&to| from.cost(to, metric) == 1);
-        let mover =
-            |from: Layout, to: Layout| from.distances(to).position(|distance| distance != 0);
+            |from: Arrangement| kin.iter().copied().filter(move |&to| from.cost(to, metric) == 1);
+        let mover = |from: Arrangement, to: Arrangement| {
+            from.distances(to).position(|distance| distance != 0)
+        };
         let links = usize::from(from.0);
         self.kin_count[links] = kin.len() as u8;
         for (index, to) in targets(from).enumerate() {
@@ -170,22 +174,22 @@ impl Tables {
             let left = from.swept(to) & !to.squares();
             let action = |square: usize| {
                 [Action::None, Action::Enter, Action::Leave, Action::Pass]
-                    [usize::from(entered >> square & 1) + 2 * usize::from(left >> square & 1)]
+                    [usize::from((entered >> square) & 1) + 2 * usize::from((left >> square) & 1)]
             };
-            let is_repeat = |next: Layout| {
+            let is_repeat = |next: Arrangement| {
                 next == from || metric == Metric::Moves && mover(to, next) == mover(from, to)
             };
             let repeats: u64 = targets(to)
                 .enumerate()
-                .map(|(next, layout)| u64::from(is_repeat(layout)) << next)
+                .map(|(next, arrangement)| u64::from(is_repeat(arrangement)) << next)
                 .sum();
             for lane in 0..SIDE {
                 let actions = (0..SIDE)
                     .map(|crossing| u64::from(action(crossing).on(lane)) << (8 * crossing))
                     .sum();
                 let change = u64::from(from.0 ^ to.0) << (8 * lane);
-                let may_sleep = ((1 << (8 * lane)) - 1) | repeats << (8 * lane);
-                self.slides[(8 * lane + index) * LAYOUTS + links] =
+                let may_sleep = ((1 << (8 * lane)) - 1) | (repeats << (8 * lane));
+                self.slides[(8 * lane + index) * ARRANGEMENTS + links] =
                     LaneSlide { change, actions, may_sleep };
             }
             for (squares, slides) in (0..).zip(&mut self.slides_within[links]) {
@@ -194,15 +198,15 @@ impl Tables {
         }
     }
 
-    fn add_lane(&mut self, lane: PricedLane, kin: &[Layout], numbering: &mut Numbering) {
+    fn add_lane(&mut self, lane: PricedLane, kin: &[Arrangement], numbering: &mut Numbering) {
         let form = self.lanes.len();
         let unchanged = numbering.effect(lane.clone(), 0, kin);
         for square in 0..SIDE {
-            let index = |action: Action| usize::from(action.on(square)) << 8 | form;
+            let index = |action: Action| (usize::from(action.on(square)) << 8) | form;
             let mut set = |action, effect| self.effects[index(action)] = effect;
             // A lane with no vehicles is the same after any action.
             [Action::None, Action::Leave].into_iter().for_each(|action| set(action, unchanged));
-            if lane.blocked >> square & 1 == 1 {
+            if (lane.blocked >> square) & 1 == 1 {
                 let after = lane.after_leaving(square, kin, self.metric);
                 set(Action::Leave, numbering.effect(after, 0, kin));
                 self.gains[index(Action::Leave)] = lane.gains(square, kin, self.metric);
@@ -228,8 +232,8 @@ impl Tables {
         for (other, earlier) in
             self.lanes.iter().enumerate().filter(|(_, other)| other.blocked == lane.blocked)
         {
-            self.excess[form << 8 | other] = lane.excess_over(earlier);
-            self.excess[other << 8 | form] = earlier.excess_over(&lane);
+            self.excess[(form << 8) | other] = lane.excess_over(earlier);
+            self.excess[(other << 8) | form] = earlier.excess_over(&lane);
         }
         self.lanes.push(lane);
     }

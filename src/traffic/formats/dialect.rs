@@ -13,7 +13,7 @@ use crate::traffic::scenario::{Scenario, Stored};
 use crate::traffic::solve::packed::board::SIDE;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Layout {
+pub(crate) struct Dialect {
     pub format: Format,
     options: BoardOptions,
     /// Whether the options allow the judge's text to be read as whole words.
@@ -71,7 +71,7 @@ pub(crate) fn starts_board(head: &[Line], options: &BoardOptions) -> bool {
         })
 }
 
-impl Layout {
+impl Dialect {
     pub fn of(head: &[Line], options: &BoardOptions) -> Self {
         let format = certain_format(head, options).unwrap_or_else(|| likely_format(head));
         if format == Format::Judge {
@@ -92,7 +92,7 @@ impl Layout {
         Self { format, options: *options, has_fast_path: false, own_of_file }
     }
 
-    /// The layout of a text that starts with a count and a row of six, or is one grid of 6×6.
+    /// The dialect of a text that starts with a count and a row of six, or is one grid of 6×6.
     pub fn evident(text: &[u8], options: &BoardOptions) -> Option<Self> {
         let cursor = Cursor::new(text);
         if let Some((_, end)) = six_rows(&cursor, 0) {

@@ -12,18 +12,18 @@ use crate::traffic::options::Metric;
 /// links     1 0 0 1 1 0      the first square is the lowest bit
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Layout(pub u8);
+pub(super) struct Arrangement(pub u8);
 
 /// There are this many sets of links, though a few have a vehicle that is too long.
-pub(super) const LAYOUTS: usize = 32;
+pub(super) const ARRANGEMENTS: usize = 32;
 
-impl Layout {
+impl Arrangement {
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..LAYOUTS as u8).filter(|links| links & links >> 1 & links >> 2 == 0).map(Self)
+        (0..ARRANGEMENTS as u8).filter(|links| links & (links >> 1) & (links >> 2) == 0).map(Self)
     }
 
     pub fn squares(self) -> u8 {
-        self.0 | self.0 << 1
+        self.0 | (self.0 << 1)
     }
 
     /// The first square of each vehicle, in order.
@@ -35,7 +35,7 @@ impl Layout {
         self.starts().map(|start| (self.0 >> start).trailing_ones() + 1).collect()
     }
 
-    /// How far each vehicle slides on the way to another layout of the same vehicles.
+    /// How far each vehicle slides on the way to another arrangement of the same vehicles.
     pub fn distances(self, to: Self) -> impl Iterator<Item = i32> {
         self.starts().zip(to.starts()).map(|(from, to)| to as i32 - from as i32)
     }

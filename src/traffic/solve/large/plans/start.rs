@@ -62,14 +62,14 @@ impl Stretch {
     }
 }
 
-pub(super) struct Layout {
+pub(super) struct StartBoard {
     movers: [Mover; MAX_VEHICLES],
     /// By line and place: the vehicles that cover a square of the line up to that place, and from that place on.
     up_to: [[Vehicles; MAX_SIDE]; 2 * MAX_SIDE],
     from: [[Vehicles; MAX_SIDE]; 2 * MAX_SIDE],
 }
 
-impl Layout {
+impl StartBoard {
     pub fn empty() -> Self {
         Self { movers: [Mover::default(); _], up_to: [[0; _]; _], from: [[0; _]; _] }
     }
