@@ -47,7 +47,7 @@ fn timed(work: impl FnOnce()) -> Duration {
 fn solving_time(text: &[u8], metric: Metric, threads: usize) -> Duration {
     let solver = Solver::new().threads(threads).metric(metric);
     let input = Input::from_bytes("boards", text);
-    timed(|| drop(solver.solve(input, std::io::sink()).unwrap()))
+    timed(|| _ = solver.solve(input, std::io::sink()).unwrap())
 }
 
 fn cost_of(board: &Position, metric: Metric) -> Cost {

@@ -128,8 +128,13 @@ fn wide_boards<const IN_STEPS: bool>(bencher: Bencher) {
         .bench_local(|| solver.solve(Input::from_bytes("16x16", &*text), std::io::sink()).unwrap());
 }
 
-/// Boards past 6×6: crowded random ones, whose few hard ones are most of the cost, and annealed deep ones.
-#[divan::bench(args = ["8x8", "9x9", "12x12", "16x16", "deep-9x9"], consts = [false, true], sample_count = 3)]
+/// Boards past 6×6: crowded random ones, whose few hard ones are most of the cost, and annealed
+/// deep ones.
+#[divan::bench(
+    args = ["8x8", "9x9", "12x12", "16x16", "deep-9x9"],
+    consts = [false, true],
+    sample_count = 3
+)]
 fn large_boards<const IN_STEPS: bool>(bencher: Bencher, name: &str) {
     let side: usize = name.rsplit('x').next().unwrap().parse().unwrap();
     let (corpus, count) = match name.starts_with("deep") {
@@ -148,7 +153,8 @@ fn large_boards<const IN_STEPS: bool>(bencher: Bencher, name: &str) {
         .bench_local(|| solver.solve(Input::from_bytes(name, &*text), std::io::sink()).unwrap());
 }
 
-/// What the backward side of the Traffic Jam search gains, on dense trapped boards or on the file `$BOARDS`.
+/// What the backward side of the Traffic Jam search gains, on dense trapped boards or on the file
+/// `$BOARDS`.
 #[divan::bench(args = [false, true], sample_count = 15)]
 fn backward_side(bencher: Bencher, is_used: bool) {
     static BOARDS: LazyLock<Vec<PackedBoard>> =

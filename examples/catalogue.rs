@@ -28,7 +28,8 @@ fn fleet(board: &str) -> Vec<(usize, usize)> {
     lanes
 }
 
-/// Keeps one own car for each fleet and its mirror image. Otherwise two boards could differ in their letters alone.
+/// Keeps one own car for each fleet and its mirror image. Otherwise two boards could differ in
+/// their letters alone.
 #[derive(Default)]
 struct OwnRows(HashMap<Vec<(usize, usize)>, usize>);
 
@@ -62,7 +63,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             groups.entry((fleet(words[1]).len(), Reverse(moves))).or_default().push(words[1]);
         }
     }
-    // Every group of one depth and vehicle count gives its next board in turn, and new fleets come first.
+    // Every group of one depth and vehicle count gives its next board in turn, and new fleets come
+    // first.
     let mut ranked = Vec::new();
     let mut fleets = HashSet::new();
     for ((vehicles, _), mut boards) in groups {

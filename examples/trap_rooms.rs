@@ -1,12 +1,12 @@
 //! Searches for rooms whose answer changes when a rule is broken, and prints `data/trap-rooms.txt`.
 //!
-//! It changes generated rooms at random, and keeps those that still have exactly one solution. Each of the
-//! contestant's bugs is then tried on them.
+//! It changes generated rooms at random, and keeps those that still have exactly one solution. Each
+//! of the contestant's bugs is then tried on them.
 //!
-//! Usage: `cargo run --release --example trap_rooms -- STEPS [BUG]...`. With no BUG it searches for all of them. The
-//! rarest need about a million steps. It finds no room for `memo-lacks-door`,
-//! the walked rails, or the bugs with `last-gears` in a memo or with `uk` as filler. Those were
-//! built for their bugs, so keep the ones that the file has.
+//! Usage: `cargo run --release --example trap_rooms -- STEPS [BUG]...`. With no BUG it searches for
+//! all of them. The rarest need about a million steps. It finds no room for `memo-lacks-door`, the
+//! walked rails, or the bugs with `last-gears` in a memo or with `uk` as filler. Those were built
+//! for their bugs, so keep the ones that the file has.
 
 #[allow(dead_code)]
 #[path = "contestant/mari.rs"]
@@ -81,7 +81,8 @@ fn changed(room: &Room, below: &mut impl FnMut(usize) -> usize) -> Room {
         .collect()
 }
 
-/// How surely the room shows the bug, whatever the order in which a program searches. 0 if it does not.
+/// How surely the room shows the bug, whatever the order in which a program searches. 0 if it does
+/// not.
 fn score(right: &str, wrong: &[String]) -> usize {
     match wrong.first() {
         _ if !wrong.iter().any(|text| text == right) => 13,
@@ -90,7 +91,8 @@ fn score(right: &str, wrong: &[String]) -> usize {
     }
 }
 
-/// For each way to measure how far a play goes, the rooms that hill-climbing takes furthest: two with an x2, and two without.
+/// For each way to measure how far a play goes, the rooms that hill-climbing takes furthest: two
+/// with an x2, and two without.
 fn far_travel(steps: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<Room> {
     let measures: [fn(&[Travel]) -> usize; 4] = [
         |sets| sets.last().map_or(0, |set| set.distance),
@@ -145,7 +147,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut below = |bound: usize| rng.next_u32() as usize % bound;
     let mut rooms = generated(3000, 3..=6);
-    // For each bug: the best rooms so far, each with its score and the generated room that it came from.
+    // For each bug: the best rooms so far, each with its score and the generated room that it came
+    // from.
     let mut best: Vec<Vec<(usize, usize, Room)>> = vec![Vec::new(); bugs.len()];
     for _ in 0..steps {
         let origin = below(rooms.len());

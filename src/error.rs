@@ -36,7 +36,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// What had been proved, if the error is that a solve stopped at a limit. Only boards have bounds.
+    /// What had been proved, if the error is that a solve stopped at a limit. Only boards have
+    /// bounds.
     pub fn undecided(&self) -> Option<Undecided> {
         match self {
             Self::Input(fault) => {

@@ -16,12 +16,12 @@
 //! ```
 //!
 //! It also gives [typed answers](Solver::for_each), [judges an output](Solver::check) and
-//! [generates corpora](Solver::generate). For one scenario, parse or construct a [`traffic::Position`], a
-//! [`mari::Room`] or a [`maze::Maze`].
+//! [generates corpora](Solver::generate). For one scenario, parse or construct a
+//! [`traffic::Position`], a [`mari::Room`] or a [`maze::Maze`].
 //!
-//! The library leaves its host as it is: it sets no signal handler, pins no thread, and maps a file only
-//! when [asked to](Input::open_mapped). The default feature `cli` holds the command line; turn it off to
-//! leave out its dependencies.
+//! The library leaves its host as it is: it sets no signal handler, pins no thread, and maps a file
+//! only when [asked to](Input::open_mapped). The default feature `cli` holds the command line; turn
+//! it off to leave out its dependencies.
 
 // Much of the library has no caller but the command line. The default build checks for dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

@@ -38,7 +38,8 @@ fn read_modules(folder: &Path, parent: &Module, modules: &mut BTreeMap<Module, S
     }
 }
 
-/// The files that a file names by `crate::`, by `super::` or `self::`, or as its own submodule in a `use`.
+/// The files that a file names by `crate::`, by `super::` or `self::`, or as its own submodule in a
+/// `use`.
 fn imports(module: &Module, modules: &BTreeMap<Module, String>) -> BTreeSet<Module> {
     let code = modules[module]
         .replace("pub(in crate::", "")

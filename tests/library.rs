@@ -1,4 +1,5 @@
-//! The public interface, used as a dependent crate would use it. Whatever compiles here must keep compiling.
+//! The public interface, used as a dependent crate would use it. Whatever compiles here must keep
+//! compiling.
 
 use std::time::Duration;
 

@@ -1,4 +1,5 @@
-//! Seeded damage to valid inputs. However a text is read and cut, the result must be that of one serial pass.
+//! Seeded damage to valid inputs. However a text is read and cut, the result must be that of one
+//! serial pass.
 
 use std::ops::ControlFlow;
 
@@ -260,7 +261,8 @@ fn a_lone_text_is_parsed_as_the_engine_reads_it_by_lines() {
     assert!(accepted > 1000);
 }
 
-/// The readers of clean text look at the next line, to see that it starts a scenario and is no surplus row.
+/// The readers of clean text look at the next line, to see that it starts a scenario and is no
+/// surplus row.
 #[test]
 fn a_line_that_nearly_starts_a_scenario_is_read_alike_at_every_chunk_size() {
     let board = "1\n......\n......\nxx....\n......\n......\n......\n";

@@ -5,7 +5,8 @@ macro_rules! bugs {
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub enum Bug {
             None,
-            /// The other reading of a house rule: a doubled instruction picks up the key only at its very end.
+            /// The other reading of a house rule: a doubled instruction picks up the key only at
+            /// its very end.
             DoubledIsOne,
             $($bug,)*
         }

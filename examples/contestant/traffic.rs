@@ -1,5 +1,5 @@
-//! Bugs: `stale-visited`, `zero-at-edge`, `short-own-car`, `third-row`, `counts-squares`, `depth-cap`,
-//! `8-bit-stamp`, `16-bit-stamp`.
+//! Bugs: `stale-visited`, `zero-at-edge`, `short-own-car`, `third-row`, `counts-squares`,
+//! `depth-cap`, `8-bit-stamp`, `16-bit-stamp`.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -57,7 +57,7 @@ fn search(start: Grid, is_new: &mut dyn FnMut(Grid) -> bool, bug: &str) -> Optio
                     back = back.wrapping_add_signed(step);
                     front = ahead;
                     if is_new(next) {
-                        queue.push((next, moves + 1));
+                        queue.push_back((next, moves + 1));
                     }
                     if bug == "counts-squares" {
                         break;

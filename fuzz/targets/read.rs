@@ -1,4 +1,5 @@
-//! Any bytes must give one result, with no panic, whether they are read whole or cut into small chunks.
+//! Any bytes must give one result, with no panic, whether they are read whole or cut into small
+//! chunks.
 #![no_main]
 
 use throughway::internals::with_chunks;
@@ -13,7 +14,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     {
         return;
     }
-    // Prefixes help the fuzzer into the formats of larger boards, which a word or a line of numbers opens.
+    // Prefixes help the fuzzer into the formats of larger boards, which a word or a line of numbers
+    // opens.
     let openings: [&[u8]; 5] = [
         b"",
         b"car,orientation,col,row,length,size,exit\n",

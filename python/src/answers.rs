@@ -7,17 +7,20 @@ use pyo3::types::{PyByteArray, PyBytes, PyInt, PyMapping, PyMemoryView, PySet, P
 
 use crate::convert::EMPTY_SOLUTION;
 
-/// The text of an answer that is missing. It is unreadable, where a blank text is a list of no moves.
+/// The text of an answer that is missing. It is unreadable, where a blank text is a list of no
+/// moves.
 const MISSING: &str = "?";
 
 fn wrong_type(value: &Bound<'_, PyAny>) -> PyErr {
     let found = value.get_type().name().map(|name| name.to_string()).unwrap_or_default();
     PyTypeError::new_err(format!(
-        "found {found} in an answer; expected a text, None, a list of moves or a list of chat messages"
+        "found {found} in an answer; expected a text, None, a list of moves or a list of chat \
+         messages"
     ))
 }
 
-/// The items of a list, a tuple or the like. Bytes and unordered collections are iterable too, but list no moves.
+/// The items of a list, a tuple or the like. Bytes and unordered collections are iterable too, but
+/// list no moves.
 fn items<'py>(value: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let is_bytes = value.is_instance_of::<PyBytes>()
         || value.is_instance_of::<PyByteArray>()
@@ -53,7 +56,8 @@ pub fn move_text(step: &Bound<'_, PyAny>) -> PyResult<String> {
     Ok(parts.join(" "))
 }
 
-/// A key of a mapping, or an attribute of any other object. `None` if it is absent or is Python's `None`.
+/// A key of a mapping, or an attribute of any other object. `None` if it is absent or is Python's
+/// `None`.
 fn field<'py>(value: &Bound<'py, PyAny>, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
     let found = match value.cast::<PyMapping>() {
         Ok(mapping) => mapping.contains(name)?.then(|| mapping.get_item(name)).transpose()?,
@@ -135,7 +139,8 @@ fn list_text(moves: &[Bound<'_, PyAny>]) -> PyResult<String> {
     Ok(text + "</answer>")
 }
 
-/// A reply that lacks `reasoning_end` has no answer, unless its reasoning stands apart. A lone surrogate becomes U+FFFD.
+/// A reply that lacks `reasoning_end` has no answer, unless its reasoning stands apart. A lone
+/// surrogate becomes U+FFFD.
 pub fn answer_text(answer: &Bound<'_, PyAny>, reasoning_end: Option<&str>) -> PyResult<String> {
     if reasoning_end == Some("") {
         return Err(PyValueError::new_err("reasoning_end must not be empty"));

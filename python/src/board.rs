@@ -52,7 +52,9 @@ impl Board {
 #[pymethods]
 impl Board {
     #[new]
-    #[pyo3(signature = (size, vehicles, walls = Vec::new(), exit = None, has_left = false, arrival = None))]
+    #[pyo3(
+        signature = (size, vehicles, walls = Vec::new(), exit = None, has_left = false, arrival = None)
+    )]
     fn new(
         size: (usize, usize),
         vehicles: Vec<(String, u8, u8, u8, bool)>,
@@ -166,7 +168,8 @@ impl Board {
         self.0.play(move_text(step)?.parse().map_err(error)?).map(Self).map_err(error)
     }
 
-    /// The least cost of a solution, or `None` if the own car is trapped. `time_limit` is in seconds.
+    /// The least cost of a solution, or `None` if the own car is trapped. `time_limit` is in
+    /// seconds.
     #[pyo3(signature = (*, metric = "moves", time_limit = None))]
     fn distance(
         &self,

@@ -159,7 +159,8 @@ pub fn score(py: Python<'_>, score: traffic::Score) -> PyResult<Bound<'_, PyAny>
     )
 }
 
-/// The moves of a solution as a list. An empty one is marked as an answer, since a plain `[]` is a missing one.
+/// The moves of a solution as a list. An empty one is marked as an answer, since a plain `[]` is a
+/// missing one.
 pub fn solution<'py>(
     py: Python<'py>,
     moves: Vec<impl IntoPyObject<'py>>,

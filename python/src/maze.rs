@@ -9,7 +9,8 @@ use crate::check::{check, of_score};
 use crate::convert::{self, error};
 use crate::waiting::solve_one;
 
-/// An N-Credible Maze, from the judge's text. It never changes: `play` gives one with another start.
+/// An N-Credible Maze, from the judge's text. It never changes: `play` gives one with another
+/// start.
 #[pyclass(frozen, eq, hash, str = "{0}", module = "throughway")]
 #[derive(PartialEq, Eq, Hash)]
 pub struct Maze(pub maze::Maze);
@@ -77,7 +78,8 @@ impl Maze {
         self.0.play(&point).map(Self).map_err(error)
     }
 
-    /// The points of a shortest route, with the start. There are none if the maze cannot be travelled.
+    /// The points of a shortest route, with the start. There are none if the maze cannot be
+    /// travelled.
     #[pyo3(signature = (*, time_limit = None))]
     fn solution<'py>(
         &self,

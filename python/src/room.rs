@@ -12,7 +12,8 @@ use crate::check::{check, of_score};
 use crate::convert::{self, error, sets};
 use crate::waiting::solve_one;
 
-/// A room of M.A.R.I. and the crazy factory, from the judge's text. It never changes: `play` gives a new one.
+/// A room of M.A.R.I. and the crazy factory, from the judge's text. It never changes: `play` gives
+/// a new one.
 ///
 /// Its text is that of the room before the first set.
 #[pyclass(frozen, eq, hash, str, module = "throughway")]

@@ -67,7 +67,8 @@ impl Stream {
     }
 
     fn next_item(&self, py: Python<'_>) -> PyResult<Option<Item>> {
-        // Only waiting needs the producing thread, and asking for the process is slow beside taking an item.
+        // Only waiting needs the producing thread, and asking for the process is slow beside taking
+        // an item.
         py.check_signals().inspect_err(|_| self.cancel.cancel())?;
         if let Ok(item) = self.items.try_recv() {
             return Ok(Some(item));
@@ -158,7 +159,8 @@ pub fn read_file(
             .metric(convert::metric(metric)?)
             .time_limit(convert::duration(*time_limit)?);
     }
-    // The file is opened now, since it may be gone later. It is not mapped, since a truncation would end the interpreter.
+    // The file is opened now, since it may be gone later. It is not mapped, since a truncation
+    // would end the interpreter.
     let input = py.detach(|| Input::open(path)).map_err(error)?;
     Stream::start(solver, 1, move |solver, sender| {
         let item = |result: Result<Answer, Undecided>| {

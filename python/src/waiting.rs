@@ -52,7 +52,8 @@ pub fn interruptibly<T: Send>(
     })
 }
 
-/// Solves one scenario. Most take less time than starting a thread, so it is first tried on this one.
+/// Solves one scenario. Most take less time than starting a thread, so it is first tried on this
+/// one.
 pub fn solve_one<T: Send>(
     py: Python<'_>,
     time_limit: Option<f64>,

@@ -75,7 +75,8 @@ impl Corpus {
         self
     }
 
-    /// Makes only part `index` of `count`, from 1. The parts, one after another, are the whole corpus.
+    /// Makes only part `index` of `count`, from 1. The parts, one after another, are the whole
+    /// corpus.
     pub fn shard(self, index: u64, count: u64) -> Result<Self, Error> {
         if !(1..=count).contains(&index) {
             return Err(Error::Invalid(format!(
@@ -131,7 +132,8 @@ impl Corpus {
         with_puzzle!(self.kind, P => P::check_request(&self.request_for::<P>(), self.count))
     }
 
-    /// How the whole corpus will fall short of its options, which must have passed [`Corpus::check`].
+    /// How the whole corpus will fall short of its options, which must have passed
+    /// [`Corpus::check`].
     pub(super) fn shortfall(&self) -> Option<String> {
         with_puzzle!(self.kind, P => P::shortfall(&self.request_for::<P>(), self.count))
     }
@@ -333,7 +335,8 @@ fn stream<P: Generate>(
 ) -> Result<(), Error> {
     let end = selection.indices.end;
     let mut planned = P::planned_jobs(request, selection.indices.clone());
-    // Which scenarios are repeats depends on all earlier ones, so then even a shard starts at the beginning.
+    // Which scenarios are repeats depends on all earlier ones, so then even a shard starts at the
+    // beginning.
     let likeness = if planned.is_some() { None } else { request.likeness() };
     let drops_repeats = likeness.is_some();
     let first = if drops_repeats { 0 } else { selection.indices.start };
@@ -353,7 +356,8 @@ fn stream<P: Generate>(
     };
     let mut drawn = first;
     loop {
-        // Each round draws what is missing, and a little more for each repeat so far, so that little work is wasted.
+        // Each round draws what is missing, and a little more for each repeat so far, so that
+        // little work is wasted.
         let surplus = (drawn - delivery.index) / 4;
         let round = drawn..drawn.saturating_add(end - delivery.index).saturating_add(surplus);
         drawn = round.end;

@@ -90,8 +90,8 @@ impl<'a> Sample<'a> {
 
     /// The lines of the heading, and the dialect of what follows them.
     pub fn split<P: Puzzle>(&self, options: &P::Options) -> (&[Line<'a>], P::Dialect) {
-        // Prose above anything but the start of a scenario is that scenario's damaged first line. The
-        // shortest heading wins, because a row of letters can look like a word.
+        // Prose above anything but the start of a scenario is that scenario's damaged first line.
+        // The shortest heading wins, because a row of letters can look like a word.
         let heading = (0..=self.prose)
             .find(|&lines| P::starts_scenario(&self.lines[lines..], options))
             .unwrap_or(0);
@@ -99,10 +99,11 @@ impl<'a> Sample<'a> {
     }
 
     fn unmistakable(&self, options: &Options) -> Option<PuzzleKind> {
-        let is_certain = |kind: &&PuzzleKind| {
-            (0..=self.prose).any(|heading| with_puzzle!(**kind, P => P::is_unmistakable(&self.lines[heading..], P::options(options))))
+        let is_certain = |&kind: &PuzzleKind| {
+            let mut heads = (0..=self.prose).map(|heading| &self.lines[heading..]);
+            with_puzzle!(kind, P => heads.any(|head| P::is_unmistakable(head, P::options(options))))
         };
-        PuzzleKind::ALL.iter().find(is_certain).copied()
+        PuzzleKind::ALL.iter().copied().find(is_certain)
     }
 
     /// The puzzle that the most lines look like. Ties go to the puzzle listed first.
@@ -110,7 +111,8 @@ impl<'a> Sample<'a> {
         let votes = |kind| {
             self.lines.iter().filter(|line| with_puzzle!(kind, P => P::is_own_line(line))).count()
         };
-        let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(&self.lines[self.prose..], P::options(options)));
+        let head = &self.lines[self.prose..];
+        let starts = |kind| with_puzzle!(kind, P => P::starts_scenario(head, P::options(options)));
         let is_plausible =
             |kind: &&PuzzleKind| with_puzzle!(**kind, P => P::is_plausible(&self.lines));
         let ranked = PuzzleKind::ALL
@@ -215,12 +217,14 @@ impl Detected {
         }
     }
 
-    /// The error for an option that does not fit this input. It is the input's fault, so other inputs can still be read.
+    /// The error for an option that does not fit this input. It is the input's fault, so other
+    /// inputs can still be read.
     pub fn conflict(&self, reason: &str) -> Error {
         conflict(&self.name, self.kind, reason)
     }
 
-    /// Runs `task`, and gives its batches to `consume` in order, until that breaks or the input ends.
+    /// Runs `task`, and gives its batches to `consume` in order, until that breaks or the input
+    /// ends.
     pub fn run<P: Registered, T: Task<P>>(
         self,
         task: T,

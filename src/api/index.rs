@@ -1,4 +1,5 @@
-//! The index that says where each shard of an input can start, so that no shard reads the text before its own.
+//! The index that says where each shard of an input can start, so that no shard reads the text
+//! before its own.
 
 use std::ops::ControlFlow;
 
@@ -83,9 +84,10 @@ impl Run<'_> {
         self.settings.shard = u64::MAX - 1..u64::MAX;
         self.settings.chunk_bytes = Some(CHECKPOINT_BYTES);
         let run = self.observed_by(&mut indexer);
-        match with_puzzle!(run.puzzle(), P => run.perform::<P, _>(JudgeText, &mut |_| Ok(ControlFlow::Continue(()))))
-        {
-            // After a fault the later shards start above it, and meet it as they would with no index.
+        let mut discard = |_| Ok(ControlFlow::Continue(()));
+        match with_puzzle!(run.puzzle(), P => run.perform::<P, _>(JudgeText, &mut discard)) {
+            // After a fault the later shards start above it, and meet it as they would with no
+            // index.
             Ok(_) | Err(Error::Input(_)) => indexer.starts.resize(shards as usize, indexer.last),
             Err(error) => return Err(error),
         }

@@ -10,7 +10,8 @@ use crate::traffic::puzzle::Traffic;
 use crate::traffic::{Metric, scenario};
 
 impl Scenario {
-    /// The row that `solve --format dataset` writes for this scenario under this number. The metric is for boards.
+    /// The row that `solve --format dataset` writes for this scenario under this number. The metric
+    /// is for boards.
     pub fn record(&self, number: u64, metric: Metric, limits: &Limits) -> Record {
         fn of<P: Pose>(scenario: &P::Scenario, number: u64, limits: &Limits) -> Record {
             Record::new::<P>(

@@ -2,7 +2,8 @@
 
 use crate::puzzle::Puzzle;
 
-/// Registers the puzzles: declares [`PuzzleKind`], [`Options`], and a macro that turns a kind into a type.
+/// Registers the puzzles: declares [`PuzzleKind`], [`Options`], and a macro that turns a kind into
+/// a type.
 macro_rules! puzzles {
     ($d:tt $($(#[$doc:meta])* $kind:ident, $field:ident => $puzzle:ty,)*) => {
         /// The options of every puzzle, since an input's puzzle is not known before it is opened.
@@ -109,7 +110,8 @@ impl PuzzleKind {
 }
 
 impl Options {
-    /// The puzzle that the options are for, if any is set that only one puzzle has, and that option.
+    /// The puzzle that the options are for, if any is set that only one puzzle has, and that
+    /// option.
     pub fn implied_puzzle(&self) -> Option<(PuzzleKind, &'static str)> {
         self.traffic.option_in_use().map(|option| (PuzzleKind::Traffic, option))
     }

@@ -15,7 +15,8 @@ use crate::tasks::{Answers, Collect, Discard, JudgeText};
 
 type Flow = Result<ControlFlow<()>, Error>;
 
-/// An input whose puzzle is known. Each method that takes it by value reads it once, and delivers in input order.
+/// An input whose puzzle is known. Each method that takes it by value reads it once, and delivers
+/// in input order.
 pub(crate) struct Run<'a> {
     pub(super) input: Detected,
     pub(super) pool: Arc<Pool>,

@@ -61,7 +61,8 @@ impl Solver {
         }
     }
 
-    /// Sets the number of solving threads. 0 means one for each core; with 1, the calling thread does it all.
+    /// Sets the number of solving threads. 0 means one for each core; with 1, the calling thread
+    /// does it all.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { pool: Arc::new(Pool::new(NonZeroUsize::new(threads))), ..self }
@@ -133,7 +134,8 @@ impl Solver {
         self
     }
 
-    /// Tells `receive` of warnings, and of errors that do not end a run. Without it they are only counted.
+    /// Tells `receive` of warnings, and of errors that do not end a run. Without it they are only
+    /// counted.
     ///
     /// It is called on the thread that called the solver, in input order.
     #[must_use]
@@ -174,7 +176,8 @@ impl Solver {
         })
     }
 
-    /// Like [`Solver::for_each`], but a scenario that reaches a limit does not end the run: `visit` gets its bounds.
+    /// Like [`Solver::for_each`], but a scenario that reaches a limit does not end the run: `visit`
+    /// gets its bounds.
     pub fn for_each_result(
         &self,
         input: Input,
@@ -185,7 +188,8 @@ impl Solver {
         run.answers(&mut visit)
     }
 
-    /// Calls `work` on each item, on the solver's threads and with its limits, and returns the results in order.
+    /// Calls `work` on each item, on the solver's threads and with its limits, and returns the
+    /// results in order.
     ///
     /// It fails only if the solver is cancelled.
     ///
@@ -212,7 +216,8 @@ impl Solver {
             .ok_or_else(|| SolveError::Cancelled.undecided(None).into())
     }
 
-    /// Calls `visit` with each scenario and its number, in input order, until it breaks. Nothing is solved.
+    /// Calls `visit` with each scenario and its number, in input order, until it breaks. Nothing is
+    /// solved.
     pub fn read(
         &self,
         input: Input,
@@ -221,8 +226,8 @@ impl Solver {
         self.open(input)?.scenarios(&mut visit)
     }
 
-    /// Reads a text of one scenario on the calling thread. Unlike [`str::parse`], it heeds the solver's options and its
-    /// receiver of warnings.
+    /// Reads a text of one scenario on the calling thread. Unlike [`str::parse`], it heeds the
+    /// solver's options and its receiver of warnings.
     ///
     /// ```
     /// use throughway::{Scenario, Solver};
@@ -236,7 +241,8 @@ impl Solver {
         read_one(text, &self.reading, &mut |warning| (self.receiver.0)(warning))
     }
 
-    /// Writes a corpus as `throughway gen` does. Each call of `write_all` holds whole scenarios, or the final 0.
+    /// Writes a corpus as `throughway gen` does. Each call of `write_all` holds whole scenarios, or
+    /// the final 0.
     ///
     /// ```
     /// use throughway::{Corpus, Input, PuzzleKind, Size, Solver};

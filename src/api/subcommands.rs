@@ -104,7 +104,8 @@ impl Run<'_> {
                 with_puzzle!(self.puzzle(), P => self.perform::<P, _>(task, consume))
             }
             AnswerFormat::Dataset => with_puzzle!(self.puzzle(), P => {
-                // Rows are many times as long as their scenarios. Those of a smaller chunk stay in the cache.
+                // Rows are many times as long as their scenarios. Those of a smaller chunk stay in
+                // the cache.
                 self.settings.chunk_bytes.get_or_insert(P::CHUNK_BYTES / 8);
                 self.perform::<P, _>(Dataset, &mut |rows| consume(rows.json))
             }),
@@ -135,14 +136,19 @@ impl Run<'_> {
         #[allow(clippy::unit_arg, reason = "two puzzles have no options")]
         let summary = with_puzzle!(self.puzzle(), P => {
             P::check_conditions(&task.conditions.sizes)?;
-            self.perform::<P, _>(task.with_options(Clone::clone(P::options(options))), &mut |batch| {
-                batch.into_iter().try_for_each(|(number, facts)| visit(number, facts)).map(ControlFlow::Continue)
+            let task = task.with_options(Clone::clone(P::options(options)));
+            self.perform::<P, _>(task, &mut |batch| {
+                for (number, facts) in batch {
+                    visit(number, facts)?;
+                }
+                Ok(ControlFlow::Continue(()))
             })
         });
         summary
     }
 
-    /// Holds the input to its statement. `texts` gets each scenario's text, the last with the final 0.
+    /// Holds the input to its statement. `texts` gets each scenario's text, the last with the final
+    /// 0.
     pub fn validate(mut self, mut texts: Option<&mut Vec<Vec<u8>>>) -> Result<Summary, Error> {
         self.settings.strict = true;
         self.settings.keep_going = true;

@@ -36,7 +36,8 @@ fn compress(compression: Compression, text: &[u8]) -> io::Result<Piece> {
             crc.update(text);
             let mut encoder = DeflateEncoder::new(Vec::new(), flate2::Compression::new(GZIP_LEVEL));
             encoder.write_all(text)?;
-            // A flush ends on a whole byte and marks no block as the last, so another piece can follow.
+            // A flush ends on a whole byte and marks no block as the last, so another piece can
+            // follow.
             encoder.flush()?;
             std::mem::take(encoder.get_mut())
         }

@@ -27,7 +27,12 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "RANGE", value_parser = size_range, default_value = "1..18")]
     vehicles: RangeInclusive<usize>,
     /// The own car's row, from the top
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=6))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 3,
+        value_parser = clap::value_parser!(u8).range(1..=6)
+    )]
     row: u8,
     /// Write the puzzles to FILE
     #[arg(short, long, value_name = "FILE")]

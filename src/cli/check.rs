@@ -101,7 +101,8 @@ impl Arguments {
                     "expected INPUT OUTPUT ANSWER [REPORT [-appes]]".into(),
                 ));
             };
-            // The jury's answer is not needed, but a wrong one is the jury's failure and must not pass unseen.
+            // The jury's answer is not needed, but a wrong one is the jury's failure and must not
+            // pass unseen.
             if !is_empty(answer)? {
                 match self.judge(input, answer)? {
                     Finding::Right(_) => {}
@@ -132,7 +133,8 @@ impl Arguments {
         let report = if self.appes {
             let text = message.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
             format!(
-                "<?xml version=\"1.0\" encoding=\"utf-8\"?><result outcome = \"{outcome}\">{text}</result>\n"
+                "<?xml version=\"1.0\" encoding=\"utf-8\"?><result outcome = \
+                 \"{outcome}\">{text}</result>\n"
             )
         } else {
             message.clone()

@@ -11,7 +11,8 @@ use super::{
     suite, validate,
 };
 
-/// Solves Traffic Jam (Rush Hour), M.A.R.I. and N-Credible Mazes in bulk, and tests your solutions to them
+/// Solves Traffic Jam (Rush Hour), M.A.R.I. and N-Credible Mazes in bulk, and tests your solutions
+/// to them
 #[derive(Parser)]
 #[command(
     name = "throughway",
@@ -113,7 +114,8 @@ pub fn main() -> ExitCode {
     run(crate::sys::arguments()).into()
 }
 
-/// Runs a command line in a host such as Python, which `launcher` starts again. Returns the exit code.
+/// Runs a command line in a host such as Python, which `launcher` starts again. Returns the exit
+/// code.
 pub fn main_in_host(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
     let _ = compare::LAUNCHER.set(launcher);
     run(arguments)

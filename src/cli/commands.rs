@@ -13,12 +13,16 @@ use crate::sys::{shell_syntax_in, split_command};
 struct Words {
     /// A program with its arguments, split as a shell would split it, but run without one
     ///
-    /// {input} stands for the input in its own format and under its own name, and {output} for a file to write.
-    /// Without them, standard input and output serve.
+    /// {input} stands for the input in its own format and under its own name, and {output} for a
+    /// file to write. Without them, standard input and output serve.
     #[arg(long = "cmd", value_name = "COMMAND", allow_hyphen_values = true)]
     commands: Vec<String>,
     /// Show the program before it under this name
-    #[arg(long = "name", value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(
+        long = "name",
+        value_name = "NAME",
+        value_parser = clap::builder::NonEmptyStringValueParser::new()
+    )]
     names: Vec<String>,
 }
 
@@ -96,7 +100,8 @@ pub(super) fn words_of(command: &str) -> Result<Vec<OsString>, Failure> {
     if let Some(syntax) = shell_syntax_in(command) {
         let shell = if cfg!(windows) { "cmd /c" } else { "sh -c" };
         return Err(Failure::Message(format!(
-            "the command {command:?} is run without a shell, so {syntax:?} would be a plain word; quote it, or give the command to `{shell}`"
+            "the command {command:?} is run without a shell, so {syntax:?} would be a plain word; \
+             quote it, or give the command to `{shell}`"
         )));
     }
     Ok(words.into_iter().map(OsString::from).collect())

@@ -26,7 +26,8 @@ const USUAL_RUNS: u32 = 5;
 /// On a noisy machine, an interval needs about this many rounds to show a difference of a fifth.
 const RUNS_WITH_REFERENCE: u32 = 30;
 
-/// The words that start throughway, where it is not the program of this process. That program times itself.
+/// The words that start throughway, where it is not the program of this process. That program times
+/// itself.
 pub(super) static LAUNCHER: std::sync::OnceLock<Vec<OsString>> = std::sync::OnceLock::new();
 
 #[derive(clap::Args)]
@@ -49,10 +50,22 @@ pub(super) struct Arguments {
     #[command(flatten)]
     programs: Programs,
     /// Run each command that has {NAME} once for each of these values
-    #[arg(short = 'L', long, num_args = 2, value_names = ["NAME", "A,B,C"], allow_hyphen_values = true)]
+    #[arg(
+        short = 'L',
+        long,
+        num_args = 2,
+        value_names = ["NAME", "A,B,C"],
+        allow_hyphen_values = true
+    )]
     parameter_list: Vec<String>,
     /// The same for each whole number from MIN to MAX
-    #[arg(short = 'P', long, num_args = 3, value_names = ["NAME", "MIN", "MAX"], allow_hyphen_values = true)]
+    #[arg(
+        short = 'P',
+        long,
+        num_args = 3,
+        value_names = ["NAME", "MIN", "MAX"],
+        allow_hyphen_values = true
+    )]
     parameter_scan: Vec<String>,
     /// Run each band of depth as one batch, and give a table of depth by program
     #[arg(long, conflicts_with_all = ["per_scenario", "axis"])]
@@ -60,22 +73,38 @@ pub(super) struct Arguments {
     /// Give every ratio against this program, with a 95% interval; throughway is then not timed
     #[arg(long, value_name = "COMMAND", allow_hyphen_values = true, requires = "commands")]
     reference: Option<String>,
-    /// Show each program beside the one of its name in an earlier --export-json; only counters and memory can be gated
+    /// Show each program beside the one of its name in an earlier --export-json; only counters and
+    /// memory can be gated
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Exit with 1 if a program is slower than the reference by more than this, such as 10%, and with 2 if that stays open
-    #[arg(long, value_name = "PERCENT", value_parser = percentage, requires = "any_reference", allow_hyphen_values = true)]
+    /// Exit with 1 if a program is slower than the reference by more than this, such as 10%, and
+    /// with 2 if that stays open
+    #[arg(
+        long,
+        value_name = "PERCENT",
+        value_parser = percentage,
+        requires = "any_reference",
+        allow_hyphen_values = true
+    )]
     fail_slower: Option<f64>,
-    /// Report the last NAME=NUMBER or NAME: NUMBER that each run writes to standard error; throughway's own is states
+    /// Report the last NAME=NUMBER or NAME: NUMBER that each run writes to standard error;
+    /// throughway's own is states
     #[arg(long = "counter", value_name = "NAME", value_parser = counter_name)]
     counters: Vec<String>,
-    /// What ranks the programs, and what --fail-slower holds to its limit: wall, cpu, memory, or a counter's name
+    /// What ranks the programs, and what --fail-slower holds to its limit: wall, cpu, memory, or a
+    /// counter's name
     #[arg(long, value_name = "NAME", default_value = "wall", value_parser = counter_name)]
     measure: String,
     /// List each program's N slowest scenarios
-    #[arg(long, value_name = "N", requires = "per_scenario", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "per_scenario",
+        value_parser = clap::value_parser!(u32).range(1..)
+    )]
     slowest: Option<u32>,
-    /// Timed runs of each program [default: 5, or 30 with a reference; up to 480 while --fail-slower cannot tell, and 2 for a steady counter]
+    /// Timed runs of each program [default: 5, or 30 with a reference; up to 480 while
+    /// --fail-slower cannot tell, and 2 for a steady counter]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     runs: Option<u32>,
     /// Untimed runs after the one that checks the answers
@@ -93,10 +122,12 @@ pub(super) struct Arguments {
     /// Give the exports a row for each scenario
     #[arg(long, requires = "per_scenario")]
     export_scenarios: bool,
-    /// Plot time and memory against the size of the inputs, or as bars for one input; with --per-scenario, a cactus plot and the medians by depth
+    /// Plot time and memory against the size of the inputs, or as bars for one input; with
+    /// --per-scenario, a cactus plot and the medians by depth
     #[arg(long, value_name = "FILE")]
     export_svg: Option<PathBuf>,
-    /// What the plot's horizontal axis shows; depth and size are the means of what `stats` counts [default: bytes]
+    /// What the plot's horizontal axis shows; depth and size are the means of what `stats` counts
+    /// [default: bytes]
     #[arg(long, requires = "export_svg", value_parser = one_of(Abscissa::ALL, Abscissa::name))]
     axis: Option<Abscissa>,
 }
@@ -174,9 +205,12 @@ impl Arguments {
         let measures = Measures::new(&self.measure, &self.counters);
         let is_timed = measures.ranking.is_time();
         if self.baseline.is_some() && self.fail_slower.is_some() && is_timed {
-            return Err("saved times cannot be gated, since a machine's speed drifts from one run to the next; \
-                 give the old program as --reference, or give --measure a counter or memory"
-                .into());
+            return Err(
+                "saved times cannot be gated, since a machine's speed drifts from one run \
+                to the next; give the old program as --reference, or give --measure a counter or \
+                memory"
+                    .into(),
+            );
         }
         let has_bounds = self.reference.is_some() || self.baseline.is_some() && !is_timed;
         let runs =

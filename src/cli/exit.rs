@@ -9,7 +9,8 @@ pub(super) const SUCCESS: u8 = 0;
 pub(super) const NEGATIVE_VERDICT: u8 = 1;
 pub(super) const ERROR: u8 = 2;
 
-/// The code after judging. An open question is nobody's verdict, so it counts only if nothing has failed.
+/// The code after judging. An open question is nobody's verdict, so it counts only if nothing has
+/// failed.
 pub(super) fn exit_code(has_failure: bool, has_open_question: bool) -> u8 {
     match (has_failure, has_open_question) {
         (true, _) => NEGATIVE_VERDICT,

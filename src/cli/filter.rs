@@ -43,8 +43,14 @@ pub(super) struct Arguments {
     /// Replace the files that an earlier run left in DIR
     #[arg(long, requires = "out_dir")]
     force: bool,
-    /// The format to write [default: judge, or the first input's own if judge text cannot hold its boards]
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL, Format::name), help_heading = BOARDS)]
+    /// The format to write [default: judge, or the first input's own if judge text cannot hold its
+    /// boards]
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        value_parser = one_of(Format::ALL, Format::name),
+        help_heading = BOARDS
+    )]
     to: Option<Format>,
     /// Scenarios by their number in each file: K or LOW..HIGH, parted by commas
     #[arg(long, value_name = "RANGES", value_delimiter = ',', value_parser = size_range)]

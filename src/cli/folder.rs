@@ -1,4 +1,5 @@
-//! Writes a set of files into a folder. A set that replaces an earlier one is complete before any old file goes.
+//! Writes a set of files into a folder. A set that replaces an earlier one is complete before any
+//! old file goes.
 
 use std::ffi::OsString;
 use std::fs;
@@ -12,7 +13,8 @@ use crate::error::Error;
 use crate::input::display_name;
 use crate::sys::{TempFolder, contents, copy_access, without_interrupt};
 
-/// The paths within a folder of all that is no folder, sorted, with `/` between their parts. Links are not followed.
+/// The paths within a folder of all that is no folder, sorted, with `/` between their parts. Links
+/// are not followed.
 pub(super) fn names_in(folder: &Path, depth: usize) -> Result<Vec<String>, Error> {
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -54,7 +56,8 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    /// `names` are those that this run is known to write or to remove. A file that has one is replaced only with `force`.
+    /// `names` are those that this run is known to write or to remove. A file that has one is
+    /// replaced only with `force`.
     pub fn claim(
         outputs: Outputs,
         path: &Path,
@@ -85,7 +88,8 @@ impl Folder {
             }
             Ok(_) if self.force => Ok(true),
             Ok(_) => Err(Error::Invalid(format!(
-                "{} holds files of an earlier run, such as {}; choose another folder, or replace them with --force",
+                "{} holds files of an earlier run, such as {}; choose another folder, or replace \
+                 them with --force",
                 display_name(&self.path),
                 display_name(&path)
             ))),

@@ -33,7 +33,12 @@ pub(super) struct Arguments {
     /// The puzzle
     puzzle: PuzzleName,
     /// Scenarios to make; with --files, in each file
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 1,
+        value_parser = clap::value_parser!(u64).range(1..)
+    )]
     count: u64,
     /// Decides the scenarios [default: a fresh one, printed on standard error]
     #[arg(long, value_name = "S")]
@@ -47,14 +52,21 @@ pub(super) struct Arguments {
     /// Write the judge's answers to FILE
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
-    /// Write numbered .in and .ans files to DIR; with --to, one board a file, with its size in the name
+    /// Write numbered .in and .ans files to DIR; with --to, one board a file, with its size in the
+    /// name
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "answers"])]
     out_dir: Option<PathBuf>,
     /// Replace the files that an earlier run left in DIR
     #[arg(long, requires = "out_dir")]
     force: bool,
     /// The number of those files
-    #[arg(long, value_name = "N", requires = "out_dir", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "out_dir",
+        default_value_t = 1,
+        value_parser = clap::value_parser!(u64).range(1..)
+    )]
     files: u64,
     #[command(flatten)]
     measures: Measures,
@@ -62,16 +74,31 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size, help_heading = BOARDS)]
     size: Option<(usize, usize)>,
     /// The own car's row, from 1
-    #[arg(long, value_name = "ROW", value_parser = clap::value_parser!(u8).range(1..), help_heading = BOARDS)]
+    #[arg(
+        long,
+        value_name = "ROW",
+        value_parser = clap::value_parser!(u8).range(1..),
+        help_heading = BOARDS
+    )]
     row: Option<u8>,
     /// What --moves and the answers count: slides of any length, or single squares
-    #[arg(long, default_value = "moves", value_parser = one_of(Metric::ALL, Metric::name), help_heading = BOARDS)]
+    #[arg(
+        long,
+        default_value = "moves",
+        value_parser = one_of(Metric::ALL, Metric::name),
+        help_heading = BOARDS
+    )]
     metric: Metric,
     /// Make boards whose cost falls if any other vehicle, or any wall, is taken off
     #[arg(long, help_heading = BOARDS)]
     minimal: bool,
     /// The format to write [default: judge, or another that holds the boards]
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL, Format::name), help_heading = BOARDS)]
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        value_parser = one_of(Format::ALL, Format::name),
+        help_heading = BOARDS
+    )]
     to: Option<Format>,
     /// Stop after this long with exit code 2, and keep what was made
     #[arg(long, value_name = "DURATION", value_parser = duration)]
@@ -196,7 +223,8 @@ impl Arguments {
                 Some(self.file_names(digits))
                     .filter(|all| all.iter().all(|file| listing.binary_search(file).is_ok()))
             });
-            // The index of the first scenario in a file that this run or another of its shards writes.
+            // The index of the first scenario in a file that this run or another of its shards
+            // writes.
             let first_index = |name: &String| {
                 let number = digits_in_name(name)?
                     .parse()

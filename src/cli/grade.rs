@@ -34,7 +34,8 @@ pub(super) struct Arguments {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     programs: Programs,
-    /// Take each folder in DIR as a program with that name, and run it by its language or by the one --cmd
+    /// Take each folder in DIR as a program with that name, and run it by its language or by the
+    /// one --cmd
     #[arg(long, value_name = "DIR", conflicts_with = "names")]
     submissions: Option<PathBuf>,
     /// Start a submission from the source file of this name, in preference to main; may be repeated
@@ -42,7 +43,12 @@ pub(super) struct Arguments {
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     main: Vec<String>,
     /// Run this once in a copy of each submission, before --cmd
-    #[arg(long, value_name = "COMMAND", requires_all = ["submissions", "commands"], allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "COMMAND",
+        requires_all = ["submissions", "commands"],
+        allow_hyphen_values = true
+    )]
     build: Option<String>,
     /// Write a Markdown page for each program's author to DIR
     #[arg(long, value_name = "DIR")]

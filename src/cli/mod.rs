@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand, with arguments in and an exit code out.
 //!
-//! This module is public only so that the binary and the Python package can call it. It is not part of the library's interface.
+//! This module is public only so that the binary and the Python package can call it. It is not part
+//! of the library's interface.
 
 mod archive;
 mod census;

@@ -16,7 +16,8 @@ pub(super) fn digits_in_name(name: &str) -> Option<&str> {
 
 /// The names among `listing` whose numbers run from 1 with no gap, all padded to one width.
 ///
-/// `files_of` gives the files that make up the member with some digits, if the folder holds all of them.
+/// `files_of` gives the files that make up the member with some digits, if the folder holds all of
+/// them.
 pub(super) fn unbroken_series(
     listing: &[String],
     files_of: impl Fn(&str) -> Option<Vec<String>>,
@@ -34,7 +35,8 @@ pub(super) fn unbroken_series(
     series
 }
 
-/// A CSV gets its size from its file's name. This refuses a name with another size, and warns of one with none.
+/// A CSV gets its size from its file's name. This refuses a name with another size, and warns of
+/// one with none.
 pub(super) fn check_csv_name(
     size: (usize, usize),
     path: Option<&Path>,
@@ -50,7 +52,8 @@ pub(super) fn check_csv_name(
         }
         None if !std::mem::replace(has_warned, true) => {
             say(format_args!(
-                "warning: a CSV does not hold its size; put {rows}x{columns} in the file's name, or use --out-dir"
+                "warning: a CSV does not hold its size; put {rows}x{columns} in the file's name, \
+                 or use --out-dir"
             ));
         }
         _ => {}

@@ -23,7 +23,8 @@ pub(super) const BOARDS: &str = "Traffic Jam";
 pub(super) const ROOMS: &str = "M.A.R.I.";
 const MAZES: &str = "Mazes";
 
-/// A puzzle's name as an argument. It wraps the public type, to keep clap out of the library's interface.
+/// A puzzle's name as an argument. It wraps the public type, to keep clap out of the library's
+/// interface.
 #[derive(Clone, Copy)]
 pub(super) struct PuzzleName(pub PuzzleKind);
 
@@ -66,7 +67,12 @@ pub(super) struct Recognition {
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size, help_heading = BOARDS)]
     size: Option<(usize, usize)>,
     /// What a board's cost counts: slides of any length, or single squares
-    #[arg(long, default_value = "moves", value_parser = one_of(Metric::ALL, Metric::name), help_heading = BOARDS)]
+    #[arg(
+        long,
+        default_value = "moves",
+        value_parser = one_of(Metric::ALL, Metric::name),
+        help_heading = BOARDS
+    )]
     metric: Metric,
 }
 

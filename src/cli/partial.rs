@@ -41,7 +41,8 @@ impl PartialResults {
     }
 }
 
-/// Writes `NAME.partial.EXTENSION`, or the first such name with a number that is free. A stream is written as it is.
+/// Writes `NAME.partial.EXTENSION`, or the first such name with a number that is free. A stream is
+/// written as it is.
 fn save_beside(path: &Path, text: &str) -> io::Result<String> {
     if is_stdin(path) || path == Path::new("/dev/stdout") {
         return io::stdout().write_all(text.as_bytes()).map(|()| "the standard output".into());

@@ -22,7 +22,8 @@ pub(super) struct MemoryLimits {
     /// The resident memory that one run may take, such as 256M
     #[arg(long, value_name = "SIZE", value_parser = byte_size)]
     memory_limit: Option<u64>,
-    /// Limit the stack, as some judges do, to a size such as 8M [default: 512M, or the memory limit if that is more]
+    /// Limit the stack, as some judges do, to a size such as 8M [default: 512M, or the memory limit
+    /// if that is more]
     #[arg(long, value_name = "SIZE", value_parser = byte_size)]
     stack_limit: Option<u64>,
 }
@@ -40,7 +41,12 @@ impl MemoryLimits {
 #[derive(clap::Args)]
 pub(super) struct OutputFile {
     /// Judge the file of this name that a run writes in its folder, in place of what it prints
-    #[arg(long = "output-file", id = "output_file", value_name = "NAME", value_parser = name_within_folder)]
+    #[arg(
+        long = "output-file",
+        id = "output_file",
+        value_name = "NAME",
+        value_parser = name_within_folder
+    )]
     pub name: Option<PathBuf>,
 }
 
@@ -135,7 +141,8 @@ pub(super) fn prepare_test(
     if case.input.delivery != terms.delivery {
         let name = &case.input.name;
         say(format_args!(
-            "{name}: warning: the judge's format cannot hold these boards, so programs get the file as it is"
+            "{name}: warning: the judge's format cannot hold these boards, so programs get the \
+             file as it is"
         ));
     }
     Ok(case)

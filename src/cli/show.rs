@@ -28,12 +28,18 @@ pub(super) struct Arguments {
     #[arg(default_value = "-")]
     file: PathBuf,
     /// The scenario's number; those before it are read but not solved
-    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "K",
+        default_value_t = 1,
+        value_parser = clap::value_parser!(u64).range(1..)
+    )]
     scenario: u64,
     /// Draw the start alone, with no caption, and solve nothing
     #[arg(long)]
     start: bool,
-    /// Draw the moves for a board or the sets for a room in FILE, up to an illegal one, in place of a solution
+    /// Draw the moves for a board or the sets for a room in FILE, up to an illegal one, in place of
+    /// a solution
     #[arg(long, value_name = "FILE", conflicts_with = "start")]
     moves: Option<PathBuf>,
     /// Write a picture to OUT, and nothing to the terminal
@@ -54,7 +60,8 @@ impl Arguments {
         let inputs: Vec<_> = std::iter::once(&self.file).chain(&self.moves).collect();
         refuse_rereading(&inputs)?;
         let target = Outputs::beside(inputs).claim(self.svg.as_deref())?;
-        // Scenarios are numbered as `solve --keep-going` numbers them, and only this one's faults matter.
+        // Scenarios are numbered as `solve --keep-going` numbers them, and only this one's faults
+        // matter.
         let solver = self
             .threads
             .solver()

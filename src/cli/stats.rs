@@ -38,7 +38,8 @@ pub(super) struct Arguments {
 /// How many scenarios have each value.
 type Histogram = BTreeMap<usize, u64>;
 
-/// Counts different values. They enter the set in bursts, so that the cache misses of a large set overlap.
+/// Counts different values. They enter the set in bursts, so that the cache misses of a large set
+/// overlap.
 #[derive(Default)]
 struct Distinct<T> {
     set: AHashSet<T>,

@@ -37,7 +37,13 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE", num_args = 1..)]
     add: Vec<PathBuf>,
     /// Write a problem package in this format; name DIR with lower-case letters and digits only
-    #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "legacy")]
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "legacy"
+    )]
     #[arg(value_parser = one_of(PackageFormat::ALL, PackageFormat::name))]
     kattis: Option<PackageFormat>,
     /// The package's time limit [default: 5s]
@@ -82,7 +88,8 @@ impl Arguments {
         Ok(SUCCESS)
     }
 
-    /// The file may be saved in any way, since it is written anew. Its scenarios must be within the statement.
+    /// The file may be saved in any way, since it is written anew. Its scenarios must be within the
+    /// statement.
     fn valid_scenarios<P: StressTest + Registered>(
         &self,
         path: &Path,
@@ -116,7 +123,8 @@ fn warn_of_forbidden_name(folder: &Path) {
         .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
     {
         say(format_args!(
-            "warning: the format allows only lower-case letters and digits in a package's name, so rename {}",
+            "warning: the format allows only lower-case letters and digits in a package's name, so \
+             rename {}",
             display_name(Path::new(&name))
         ));
     }

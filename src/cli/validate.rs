@@ -38,7 +38,12 @@ pub(super) struct Arguments {
     #[arg(long = "testMarkupFileName", hide = true, requires = "testlib")]
     markup: Option<PathBuf>,
     /// The scenario to extract.
-    #[arg(long = "testCase", hide = true, requires = "testlib", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(
+        long = "testCase",
+        hide = true,
+        requires = "testlib",
+        value_parser = clap::value_parser!(u32).range(1..)
+    )]
     case: Option<u32>,
     #[arg(long = "testCaseFileName", hide = true, requires = "testlib")]
     case_file: Option<PathBuf>,

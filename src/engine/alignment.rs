@@ -1,4 +1,5 @@
-//! Withholds answers that a lost row may have shifted, in formats that do not mark a scenario's start.
+//! Withholds answers that a lost row may have shifted, in formats that do not mark a scenario's
+//! start.
 //!
 //! After a fault, only a blank line shows for sure where the next scenario starts. That blank line
 //! may be in a later chunk, so this runs in the serial stage.

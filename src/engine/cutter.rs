@@ -9,7 +9,8 @@ use crate::input::{Source, Text, unpadded};
 
 use crate::puzzle::Cut;
 
-/// The most text that may pass without a place to cut. It bounds the memory that garbage on a pipe takes.
+/// The most text that may pass without a place to cut. It bounds the memory that garbage on a pipe
+/// takes.
 pub(crate) const MAX_SPAN: usize = 8 << 20;
 
 pub(super) struct Chunk {

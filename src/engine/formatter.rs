@@ -1,7 +1,7 @@
 //! Turns the results in a chunk's slots into a batch for the writer, as far as they are ready.
 //!
-//! It usually runs once, when the chunk is solved. It then lets go of the text and the scenarios, so
-//! that a chunk which waits for its turn holds only its answers.
+//! It usually runs once, when the chunk is solved. It then lets go of the text and the scenarios,
+//! so that a chunk which waits for its turn holds only its answers.
 
 use std::sync::Arc;
 

@@ -1,8 +1,8 @@
 //! Runs a task on every scenario of an input, in parallel, with the results in input order.
 //!
 //! Data moves one way, through one file for each stage: `cutter`, `reader`, `sequencer`, `solving`,
-//! `formatter` and `writer`. `pipeline` puts the stages on their threads. Only `task` and `slots` are
-//! generic, so the stages are compiled once for all puzzles and tasks.
+//! `formatter` and `writer`. `pipeline` puts the stages on their threads. Only `task` and `slots`
+//! are generic, so the stages are compiled once for all puzzles and tasks.
 
 mod alignment;
 mod cutter;

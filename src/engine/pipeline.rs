@@ -9,9 +9,11 @@
 //! ```
 //!
 //! The writer gets each chunk as soon as it is numbered, which gives the order. The window holds
-//! the feeder back: it counts the unsolved chunks, and weighs the solved ones that wait to be written.
+//! the feeder back: it counts the unsolved chunks, and weighs the solved ones that wait to be
+//! written.
 //!
-//! With one thread, and for an input too small to start threads for, the calling thread does it all.
+//! With one thread, and for an input too small to start threads for, the calling thread does it
+//! all.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -59,8 +61,8 @@ pub(super) fn run_pipeline(
     Ok(())
 }
 
-/// Whether the input up to the end of this chunk is too small to start threads for. If its scenarios
-/// prove costly after all, they start the pool themselves.
+/// Whether the input up to the end of this chunk is too small to start threads for. If its
+/// scenarios prove costly after all, they start the pool themselves.
 fn is_small(context: &Context, chunk: &Chunk) -> bool {
     let end = chunk.offset + chunk.text.len() as u64;
     context.settings.chunk_bytes.is_none() && end <= context.usual_chunk_bytes as u64 / 4

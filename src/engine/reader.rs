@@ -1,5 +1,6 @@
 //! The first parallel stage: parses one chunk, and solves those of its scenarios that are sure to
-//! be quick. The others are deferred, so that this stage never holds up the numbering of later chunks.
+//! be quick. The others are deferred, so that this stage never holds up the numbering of later
+//! chunks.
 //!
 //! A chunk does not know where it lies, so its line and scenario numbers count from its own start.
 
@@ -80,11 +81,13 @@ pub(super) struct Contents {
     pub faults: Vec<Diagnostic>,
     pub warnings: Warnings,
     pub stop: Option<Stop>,
-    /// The first lines, seen as text after a final 0. They are used only if an earlier chunk had that 0.
+    /// The first lines, seen as text after a final 0. They are used only if an earlier chunk had
+    /// that 0.
     pub as_trailer: Trailer,
     /// The last line of the input's last chunk, unless that line is part of a fault.
     pub last_line: Option<Diagnostic>,
-    /// Where the first scenario that starts in the chunk does so. Only its bytes count from the input's start.
+    /// Where the first scenario that starts in the chunk does so. Only its bytes count from the
+    /// input's start.
     pub checkpoint: Option<Checkpoint>,
     pub lines: u64,
     pub states: u64,

@@ -32,7 +32,8 @@ pub(crate) struct Started {
 }
 
 impl Started {
-    /// Runs `task`, and gives its batches to `consume` in order, until that breaks or the input ends.
+    /// Runs `task`, and gives its batches to `consume` in order, until that breaks or the input
+    /// ends.
     pub fn run<P: Puzzle, T: Task<P>>(
         self,
         dialect: P::Dialect,
@@ -101,7 +102,8 @@ impl Started {
         let sequencer =
             Sequencer::after(self.lines.max(settings.start.lines), settings.start.scenarios);
         let ending = match run_pipeline(&context, chunks, sequencer, &mut writer) {
-            // Text that changes under a parser can make it panic. Then the truncation is the cause to report.
+            // Text that changes under a parser can make it panic. Then the truncation is the cause
+            // to report.
             Err(panic @ Error::Worker(_)) => writer.check_not_truncated().and(Err(panic)),
             ending => ending,
         };

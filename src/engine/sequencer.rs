@@ -1,4 +1,5 @@
-//! The serial stage: numbers each chunk's lines and scenarios, and joins scenarios that span chunks.
+//! The serial stage: numbers each chunk's lines and scenarios, and joins scenarios that span
+//! chunks.
 
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
@@ -79,7 +80,8 @@ impl Sequencer {
             contents.entries.clear();
             contents.stop = Some(Stop::Terminator(std::mem::take(&mut contents.as_trailer)));
         } else {
-            // An input that ends in an invalid scenario already has a message, and needs none about its 0.
+            // An input that ends in an invalid scenario already has a message, and needs none about
+            // its 0.
             if contents.entries.is_empty()
                 && self.unfinished.as_ref().is_some_and(|scenario| scenario.is_invalid)
             {

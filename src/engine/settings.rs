@@ -31,7 +31,8 @@ pub(crate) struct Settings {
     pub time_limit: Option<Duration>,
     /// Overrides the puzzle's own choice.
     pub chunk_bytes: Option<usize>,
-    /// Only scenarios that start within these bytes of the text are run. Earlier ones are only read.
+    /// Only scenarios that start within these bytes of the text are run. Earlier ones are only
+    /// read.
     pub shard: Range<u64>,
     /// The text before this is not even read.
     pub start: Checkpoint,

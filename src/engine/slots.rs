@@ -1,4 +1,5 @@
-//! Hides the types of a puzzle and a task from the engine's stages, at one indirect call a scenario.
+//! Hides the types of a puzzle and a task from the engine's stages, at one indirect call a
+//! scenario.
 
 use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};

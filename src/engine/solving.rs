@@ -1,9 +1,9 @@
 //! The second parallel stage: solves a chunk's deferred scenarios.
 //!
-//! The writer holds the chunk while this goes on, so it can write the answers before a slow scenario
-//! and nothing has to be started again. Any thread may claim the next scenario, so the ones after a
-//! slow scenario do not wait for it either. No solving thread waits for another: the one that
-//! finishes last formats the chunk.
+//! The writer holds the chunk while this goes on, so it can write the answers before a slow
+//! scenario and nothing has to be started again. Any thread may claim the next scenario, so the
+//! ones after a slow scenario do not wait for it either. No solving thread waits for another: the
+//! one that finishes last formats the chunk.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;

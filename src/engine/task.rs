@@ -28,8 +28,8 @@ pub(crate) trait Task<P: Puzzle>: Send + Sync + 'static {
 
     fn emit(&self, output: Self::Output, number: u64, batch: &mut Self::Batch);
 
-    /// Does what is quicker for many outputs together. It runs at least once between the last `emit`
-    /// and the batch's delivery.
+    /// Does what is quicker for many outputs together. It runs at least once between the last
+    /// `emit` and the batch's delivery.
     fn complete(&self, _: &mut Self::Batch) {}
 
     /// Adjusts the batch that starts with the first answer of the whole input.

@@ -1,4 +1,5 @@
-//! The text after the final 0. A remark there draws a warning, but a scenario would be lost, so that is an error.
+//! The text after the final 0. A remark there draws a warning, but a scenario would be lost, so
+//! that is an error.
 //!
 //! Each line is judged by itself, so the outcome does not depend on where the chunks are cut.
 
@@ -7,8 +8,8 @@ use crate::text::{Cursor, Diagnostic, Line, Severity};
 /// A scenario is looked for in this many lines from the first, which leaves room for a heading.
 const WINDOW: u64 = 40;
 
-pub(crate) const JOINED: &str = "found a scenario after the final 0; to join corpora, use `throughway filter FILE...`, \
-    or remove each final 0 but the last";
+pub(crate) const JOINED: &str = "found a scenario after the final 0; to join corpora, use \
+    `throughway filter FILE...`, or remove each final 0 but the last";
 
 /// What the start of a text holds.
 #[derive(Default)]

@@ -96,7 +96,8 @@ impl Writer<'_> {
         if flow.is_break() {
             return Ok(flow);
         }
-        // A truncated file reads as zeros, which look like damage or like the end. That cause comes first.
+        // A truncated file reads as zeros, which look like damage or like the end. That cause comes
+        // first.
         if !report.faults.is_empty() || report.end.is_some() {
             self.check_not_truncated()?;
         }

@@ -97,7 +97,8 @@ impl Input {
         Self { is_verbatim, ..self }
     }
 
-    /// The length of the text once it is decoded. That takes a pass over a compressed or UTF-16 file.
+    /// The length of the text once it is decoded. That takes a pass over a compressed or UTF-16
+    /// file.
     pub(crate) fn text_length(self) -> Result<u64, Error> {
         let measure = || match self.origin {
             Origin::File { file, .. } if file.metadata()?.is_file() => {

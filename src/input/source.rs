@@ -16,10 +16,11 @@ pub(super) const SMALL_FILE: u64 = 32 << 10;
 pub(super) enum Blocking {
     /// A regular file or bytes in memory, of this size.
     Never(u64),
-    /// Earlier results are delivered before a read that may block. So a run can end without waiting for
-    /// the reader, and leaves no thread behind that holds it.
+    /// Earlier results are delivered before a read that may block. So a run can end without waiting
+    /// for the reader, and leaves no thread behind that holds it.
     Flush,
-    /// A thread reads ahead, and is abandoned if the run ends first. This suits only a process that then exits.
+    /// A thread reads ahead, and is abandoned if the run ends first. This suits only a process that
+    /// then exits.
     ReadAhead,
 }
 

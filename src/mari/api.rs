@@ -39,7 +39,8 @@ pub enum Tile {
 }
 
 impl Room {
-    /// A room of these tiles. If `is_preloaded`, the first instruction is in the set from the start.
+    /// A room of these tiles. If `is_preloaded`, the first instruction is in the set from the
+    /// start.
     ///
     /// ```
     /// use throughway::mari::{Instruction, Room, Tile};
@@ -70,7 +71,8 @@ impl Room {
 
     /// The solution with the fewest sets, and of those the one whose text sorts first.
     ///
-    /// It is found on the calling thread; a [`Solver`](crate::Solver) shares a hard room among its threads.
+    /// It is found on the calling thread; a [`Solver`](crate::Solver) shares a hard room among its
+    /// threads.
     pub fn solution(&self, limits: &Limits) -> Result<Option<Solution>, Undecided> {
         Budget::within(limits, |budget| solver::solve(self, budget))
     }

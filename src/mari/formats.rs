@@ -196,7 +196,8 @@ fn read_instructions(line: &Line) -> Result<Ops, Fault> {
     Ok(instructions)
 }
 
-/// Whether the line of instructions starts with a space of its own. An indent that the rows share is not one.
+/// Whether the line of instructions starts with a space of its own. An indent that the rows share
+/// is not one.
 fn has_leading_space(header: &Line, rows: &[Line; HEIGHT]) -> Result<bool, Fault> {
     let of_rows = rows.iter().map(Line::indent).min().unwrap_or(0);
     match header.indent() {

@@ -22,7 +22,8 @@ impl Measure for Mari {
     }
 
     fn group(room: &Room) -> u64 {
-        // A mirror swaps left and right, so the name tells neither apart, nor where the robot faces.
+        // A mirror swaps left and right, so the name tells neither apart, nor where the robot
+        // faces.
         let unhanded = |&op: &Op| match op {
             Op::Tr => Op::Tl,
             Op::Zr => Op::Zl,
@@ -43,7 +44,8 @@ impl Measure for Mari {
     }
 }
 
-/// The row, the column and the tile of each square that is no wall, in reading order and counted from the first.
+/// The row, the column and the tile of each square that is no wall, in reading order and counted
+/// from the first.
 ///
 /// Bit 0 of `symmetry` mirrors the rows and bit 1 the columns, after bit 2 has swapped the two.
 fn outline(rows: &[[u8; WIDTH]; HEIGHT], symmetry: u8) -> ArrayVec<[u8; 3], { HEIGHT * WIDTH }> {

@@ -1,4 +1,5 @@
-//! M.A.R.I. and the crazy factory: grow a set of instructions, one a turn, until it walks a robot to the exit.
+//! M.A.R.I. and the crazy factory: grow a set of instructions, one a turn, until it walks a robot
+//! to the exit.
 //!
 //! ```
 //! use throughway::mari::Room;

@@ -1,7 +1,7 @@
 //! A room, and a solution to it.
 //!
-//! Square (row, column) is bit `6 * (row + 1) + column` of a bitboard. That leaves a border of unused bits
-//! all around the room, which count as wall, so no step needs a bounds check.
+//! Square (row, column) is bit `6 * (row + 1) + column` of a bitboard. That leaves a border of
+//! unused bits all around the room, which count as wall, so no step needs a bounds check.
 
 use super::op::{Op, Ops, write_ops};
 use crate::sys::bits;
@@ -29,7 +29,8 @@ pub(super) fn neighbours(squares: u64) -> u64 {
 
 /// A room of M.A.R.I.'s factory, with the instructions on offer.
 ///
-/// Parse one from the judge's format. A space before the first instruction means that the set starts empty.
+/// Parse one from the judge's format. A space before the first instruction means that the set
+/// starts empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Room {
     pub(super) instructions: Ops,

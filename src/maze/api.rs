@@ -11,7 +11,8 @@ use crate::parallel::{Budget, Limits, SolveError};
 use crate::plan::Undecided;
 
 impl Maze {
-    /// A maze with these ends and paths. Every point has the same 1 to 10 coordinates, each from 0 to 9.
+    /// A maze with these ends and paths. Every point has the same 1 to 10 coordinates, each from 0
+    /// to 9.
     ///
     /// ```
     /// use throughway::maze::Maze;
@@ -47,7 +48,8 @@ impl Maze {
         ))
     }
 
-    /// The coordinates of each point on a shortest route, from the start to the end. `None` if there is no route.
+    /// The coordinates of each point on a shortest route, from the start to the end. `None` if
+    /// there is no route.
     pub fn solution(&self, limits: &Limits) -> Result<Option<Vec<Vec<u8>>>, Undecided> {
         Budget::within(limits, |budget| self.route_coordinates(budget))
     }

@@ -96,8 +96,8 @@ pub(super) fn scramble(paths: &mut [Path], rng: &mut Rng) {
     rng.shuffle(paths);
 }
 
-/// Grows `count` paths from `points`, and adds the points that they reach. No path crosses the `barrier`:
-/// an axis, and the coordinate on it just beyond the divide.
+/// Grows `count` paths from `points`, and adds the points that they reach. No path crosses the
+/// `barrier`: an axis, and the coordinate on it just beyond the divide.
 fn grow(
     points: &mut Vec<Point>,
     dimensions: usize,
@@ -110,7 +110,8 @@ fn grow(
     let mut made = 0;
     points.resize(roots + count, Point::default());
     let (barrier_axis, divide) = barrier.unwrap_or((MAX_DIMENSIONS, 0));
-    // Every choice is a toss of a coin, so none is a branch. A path that does not fit is overwritten.
+    // Every choice is a toss of a coin, so none is a branch. A path that does not fit is
+    // overwritten.
     while made < count {
         let known = roots + made;
         let is_latest = rng.percent(50);
@@ -156,7 +157,8 @@ pub(super) fn winding_point(axes: &[usize], mut place: u64) -> Point {
     })
 }
 
-/// One long corridor, whole or with a single gap. It follows the line that winds through the whole grid.
+/// One long corridor, whole or with a single gap. It follows the line that winds through the whole
+/// grid.
 fn snake(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Maze {
     let mut axes: Vec<usize> = (0..dimensions).collect();
     rng.shuffle(&mut axes);
@@ -190,8 +192,8 @@ fn snake(dimensions: usize, count: usize, is_joined: bool, rng: &mut Rng) -> Maz
     Maze::from_points(dimensions, [point(first), point(first + length)], paths)
 }
 
-/// A maze whose shortest route has a length within `lengths`: a walk that never meets itself, with side paths
-/// that shorten nothing.
+/// A maze whose shortest route has a length within `lengths`: a walk that never meets itself, with
+/// side paths that shorten nothing.
 fn with_route(request: &Request, lengths: &RangeInclusive<usize>, rng: &mut Rng) -> Option<Maze> {
     let length = rng.within(lengths);
     let dimensions = request.size(Size::Dimensions, 1..=MAX_DIMENSIONS);
@@ -247,7 +249,8 @@ fn random_walk(dimensions: usize, length: usize, rng: &mut Rng) -> Option<Vec<Po
     Some(points)
 }
 
-/// The smallest and largest sizes, equal ends, ends on no path, paths that all point back, and repeats.
+/// The smallest and largest sizes, equal ends, ends on no path, paths that all point back, and
+/// repeats.
 fn corner(
     all_dimensions: &RangeInclusive<usize>,
     counts: &RangeInclusive<usize>,
@@ -281,7 +284,8 @@ fn corner(
     maze
 }
 
-/// Two points that a badly chosen key confuses: digits in a base below 10, or in a large enough base cut to 32 bits.
+/// Two points that a badly chosen key confuses: digits in a base below 10, or in a large enough
+/// base cut to 32 bits.
 pub(super) fn colliding_points(dimensions: usize, rng: &mut Rng) -> Path {
     let mut differences = vec![0i64; dimensions];
     if dimensions == 1 {

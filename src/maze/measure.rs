@@ -37,7 +37,8 @@ impl Measure for Mazes {
         out.extend_from_slice(bytemuck::cast_slice(&distinct_paths(maze)));
     }
 
-    /// No mirroring, turning or shifting changes how far a point is from the two ends, so only that goes into the digest.
+    /// No mirroring, turning or shifting changes how far a point is from the two ends, so only that
+    /// goes into the digest.
     fn group(maze: &Maze) -> u64 {
         let from_ends = |point: u64| {
             u16::from_be_bytes([maze.start, maze.end].map(|end| end.steps_to(Point(point))))

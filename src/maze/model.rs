@@ -26,7 +26,8 @@ impl Maze {
         Self { dimensions, start, end, paths, merged: None }
     }
 
-    /// Adds paths from a later chunk. Unless they must stay listed, memory follows the number of points.
+    /// Adds paths from a later chunk. Unless they must stay listed, memory follows the number of
+    /// points.
     pub(super) fn extend(
         &mut self,
         paths: &[Path],

@@ -1,7 +1,7 @@
 //! A point as one `u64`, laid out so that its text packs with three loads and no loop.
 //!
-//! Eight bytes of clean text, `3 1 4 1 `, hold four digits, one in each 16-bit lane. The next eight go in
-//! one nibble higher, and the last four one higher again:
+//! Eight bytes of clean text, `3 1 4 1 `, hold four digits, one in each 16-bit lane. The next eight
+//! go in one nibble higher, and the last four one higher again:
 //!
 //! ```text
 //! lane         3      2      1      0
@@ -76,8 +76,8 @@ pub(super) fn hash_multiplier() -> u64 {
     *MULTIPLIER.get_or_init(|| ahash::RandomState::new().hash_one(0u8) | 1)
 }
 
-/// A hash whose high bits are good. One product alone would leave a lattice of points in a lattice of
-/// slots, and for some multipliers a crowded one.
+/// A hash whose high bits are good. One product alone would leave a lattice of points in a lattice
+/// of slots, and for some multipliers a crowded one.
 #[inline]
 pub(super) fn hash(key: u64, multiplier: u64) -> u64 {
     let mixed = key.wrapping_mul(multiplier);

@@ -109,7 +109,8 @@ fn solve_in_parts(maze: &mut Maze, pool: &Arc<Pool>) -> bool {
     maze.connects(&mut budget).unwrap()
 }
 
-/// Near its percolation threshold, a random grid has components of every size, with branches and cycles.
+/// Near its percolation threshold, a random grid has components of every size, with branches and
+/// cycles.
 #[test]
 fn the_shared_union_find_agrees_with_the_reference_on_branching_mazes() {
     let pool = Arc::new(Pool::new(std::num::NonZeroUsize::new(4)));

@@ -19,7 +19,8 @@ pub(crate) enum SolveError {
     Cancelled,
     /// The scenario is past a limit, or breaks a rule that the task checks. The text says which.
     Refused(Box<str>),
-    /// A solver that works with bounds stopped before they met: the cause, and the bounds with their own sentence.
+    /// A solver that works with bounds stopped before they met: the cause, and the bounds with
+    /// their own sentence.
     Undecided(Box<(SolveError, Undecided)>),
 }
 
@@ -59,7 +60,8 @@ impl Deadline<'_> {
 pub(crate) struct Budget<'a> {
     /// States expanded: a measure of work that does not depend on the machine.
     pub states: u64,
-    /// Whether that count is a result. It must then not depend on what the thread has solved before.
+    /// Whether that count is a result. It must then not depend on what the thread has solved
+    /// before.
     pub is_measuring: bool,
     /// Threads that may help with a hard scenario.
     pub pool: &'a Arc<Pool>,
@@ -89,7 +91,8 @@ impl<'a> Budget<'a> {
     }
 
     /// Solvers call this when a scenario proves hard, so that no earlier answer waits for it. The
-    /// caller's own code may run then, so they must hold no thread-local table and no memory ticket.
+    /// caller's own code may run then, so they must hold no thread-local table and no memory
+    /// ticket.
     pub fn flush_earlier_answers(&mut self) {
         if let Some(flush) = self.flush.take() {
             let started = Instant::now();

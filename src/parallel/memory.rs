@@ -1,8 +1,9 @@
 //! The memory cap that all searches of the process share.
 //!
-//! What one search may hold depends only on the cap, so neither its answer nor its plan depends on the other threads.
-//! A search that grows takes a ticket for the next size, and waits if the cap has room for no more of those. Whoever
-//! holds a ticket of the last size never waits, so some search always gets on.
+//! What one search may hold depends only on the cap, so neither its answer nor its plan depends on
+//! the other threads. A search that grows takes a ticket for the next size, and waits if the cap
+//! has room for no more of those. Whoever holds a ticket of the last size never waits, so some
+//! search always gets on.
 
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
@@ -24,8 +25,9 @@ pub(crate) struct MemoryCap {
 struct Tickets {
     bytes: usize,
     count: u32,
-    /// The process that holds tickets in the high half, and how many it holds in the low one. A forked child has none of its
-    /// parent's threads, so nobody there would ever give the parent's tickets back.
+    /// The process that holds tickets in the high half, and how many it holds in the low one. A
+    /// forked child has none of its parent's threads, so nobody there would ever give the parent's
+    /// tickets back.
     taken: AtomicU64,
 }
 
@@ -75,7 +77,8 @@ impl<'a> Allowance<'a> {
         self.cap.tickets[1].bytes
     }
 
-    /// Waits until the search may hold this many bytes, up to its limit. The time is not charged to it.
+    /// Waits until the search may hold this many bytes, up to its limit. The time is not charged to
+    /// it.
     pub fn reserve(&mut self, bytes: usize, budget: &mut Budget) -> Result<(), SolveError> {
         let bytes = bytes.min(self.limit());
         while bytes > self.held.checked_sub(1).map_or(FREE, |last| self.cap.tickets[last].bytes) {

@@ -72,8 +72,8 @@ impl Pool {
             .get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }
 
-    /// Starts the threads if need be. Returns `None` if there is to be only one, or if the system allows
-    /// no more; the caller then does the work itself.
+    /// Starts the threads if need be. Returns `None` if there is to be only one, or if the system
+    /// allows no more; the caller then does the work itself.
     pub fn start(&self) -> Option<&ThreadPool> {
         let build = || {
             // A thread that waits for helpers runs other jobs meanwhile, so its frames stack up.
@@ -84,7 +84,8 @@ impl Pool {
         self.rayon.get_or_init(|| if is_wanted() { build() } else { None }).as_deref()
     }
 
-    /// The threads, for a caller that will wait for its jobs. There are none if it is one of them, or if there is only one.
+    /// The threads, for a caller that will wait for its jobs. There are none if it is one of them,
+    /// or if there is only one.
     pub fn workers(self: &Arc<Self>) -> Option<Workers> {
         let pool = Arc::clone(self);
         let spawn = move |job: Box<dyn FnOnce() + Send>| pool.spawn(job);
@@ -117,15 +118,18 @@ impl Pool {
         self.start().expect("a running pool").spawn(move || {
             let oldest = locked(&pool.jobs).pop_front().expect("one job for each task");
             pool.backlog.fetch_sub(1, Relaxed);
-            // The panic hook prints the message, and whoever waits for the job finds its channel closed.
+            // The panic hook prints the message, and whoever waits for the job finds its channel
+            // closed.
             let _ = catch_unwind(AssertUnwindSafe(oldest));
         });
     }
 
-    /// Runs `work` on this thread, and on up to `helpers` others that become idle before it returns here.
+    /// Runs `work` on this thread, and on up to `helpers` others that become idle before it returns
+    /// here.
     ///
-    /// While this thread waits for its helpers, rayon gives it unrelated jobs. The result is the time by
-    /// which those delayed the return, so that the caller can keep it out of a scenario's time limit.
+    /// While this thread waits for its helpers, rayon gives it unrelated jobs. The result is the
+    /// time by which those delayed the return, so that the caller can keep it out of a scenario's
+    /// time limit.
     pub fn share(&self, helpers: usize, work: &(dyn Fn() + Sync)) -> Duration {
         let Some(pool) = self.start() else {
             work();
@@ -152,7 +156,8 @@ impl Pool {
 
     /// Calls `work` on each item, and returns the results in order.
     pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        // The first item may take any time, so the threads must not wait to be started until it is done.
+        // The first item may take any time, so the threads must not wait to be started until it is
+        // done.
         if items.len() > 1 {
             self.start();
         }

@@ -59,7 +59,8 @@ impl<R: Send + 'static> OrderedQueue<R> {
         }
     }
 
-    /// Starts a job. It runs at once on this thread if there is no pool that this thread may wait for.
+    /// Starts a job. It runs at once on this thread if there is no pool that this thread may wait
+    /// for.
     pub fn push(&mut self, job: impl FnOnce() -> Weighed<R> + Send + 'static) {
         let index = self.first_index + self.places.len();
         self.places.push_back(None);
@@ -143,7 +144,8 @@ impl<R> Drop for OrderedQueue<R> {
     }
 }
 
-/// Runs `work` on every job, and gives the results to `sink` in order. Returns what `sink` broke with.
+/// Runs `work` on every job, and gives the results to `sink` in order. Returns what `sink` broke
+/// with.
 pub(crate) fn map_in_order<J: Send + 'static, R: Send + 'static, B>(
     pool: &Arc<Pool>,
     jobs_per_thread: usize,

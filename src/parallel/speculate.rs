@@ -169,7 +169,8 @@ mod tests {
         (jobs.len(), budget.states, ending)
     }
 
-    /// Two jobs that are sure to run on different threads. `work` is told whether it is on a helper.
+    /// Two jobs that are sure to run on different threads. `work` is told whether it is on a
+    /// helper.
     fn pair(
         work: impl Fn(bool, &mut Budget) -> Result<bool, SolveError> + Clone + Send + 'static,
     ) -> Vec<Job> {

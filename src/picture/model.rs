@@ -1,4 +1,5 @@
-//! Pictures of solutions. A puzzle describes a [`Picture`] once, for the terminal and for SVG alike.
+//! Pictures of solutions. A puzzle describes a [`Picture`] once, for the terminal and for SVG
+//! alike.
 
 /// A scenario's picture.
 pub(crate) struct Picture {

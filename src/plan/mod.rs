@@ -1,4 +1,5 @@
-//! A board's moves, and what a solve that stopped early has proved. Errors carry both, so they stand below the puzzles.
+//! A board's moves, and what a solve that stopped early has proved. Errors carry both, so they
+//! stand below the puzzles.
 
 mod moves;
 mod undecided;

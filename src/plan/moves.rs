@@ -10,7 +10,8 @@ pub(crate) const MAX_NAME: usize = 8;
 
 pub(crate) type Name = ArrayString<{ 4 * MAX_NAME }>;
 
-/// The name with this text, if it has only letters, digits and `_`. Such a name needs no quoting anywhere.
+/// The name with this text, if it has only letters, digits and `_`. Such a name needs no quoting
+/// anywhere.
 pub(crate) fn name_from(text: &[u8]) -> Option<Name> {
     let text = str::from_utf8(text).ok()?;
     let is_plain = text.chars().all(|character| character.is_alphanumeric() || character == '_');
@@ -29,13 +30,14 @@ pub(crate) fn letter_name(letter: u8) -> Name {
 
 /// One move: a vehicle slides east or south, or for a negative distance west or north.
 ///
-/// It displays as `a-1` or `x+6`, and parses from any spelling that `check --moves` reads. With `{:#}` it keeps a direction
-/// that its text named.
+/// It displays as `a-1` or `x+6`, and parses from any spelling that `check --moves` reads. With
+/// `{:#}` it keeps a direction that its text named.
 #[derive(Clone, Copy, Debug)]
 pub struct Move {
     pub(crate) name: Name,
     pub(crate) distance: i32,
-    /// Whether it is horizontal, if its text named a direction. Playing it on a vehicle of the other axis is illegal.
+    /// Whether it is horizontal, if its text named a direction. Playing it on a vehicle of the
+    /// other axis is illegal.
     pub(crate) is_horizontal: Option<bool>,
 }
 

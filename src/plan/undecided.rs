@@ -2,8 +2,8 @@
 
 use super::moves::Move;
 
-/// A solve that stopped at its [`Limits`](crate::Limits), or at the limits on memory and work, and what it had proved by
-/// then. Only boards have bounds: for a room or a maze, `at_least` is 0.
+/// A solve that stopped at its [`Limits`](crate::Limits), or at the limits on memory and work, and
+/// what it had proved by then. Only boards have bounds: for a room or a maze, `at_least` is 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]

@@ -1,7 +1,7 @@
 //! The ChaCha8 stream, sixteen blocks at a time.
 //!
-//! With a block in each vector lane, the rounds need no shuffles and the result no transposing. That takes a
-//! fraction of the time of `rand_chacha`, which the test below holds it to.
+//! With a block in each vector lane, the rounds need no shuffles and the result no transposing.
+//! That takes a fraction of the time of `rand_chacha`, which the test below holds it to.
 
 use crate::sys::with_widest_vectors;
 

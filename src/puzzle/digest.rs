@@ -1,4 +1,5 @@
-//! The digest in the names that users store. Its bits are spread evenly, and it is the same in every release.
+//! The digest in the names that users store. Its bits are spread evenly, and it is the same in
+//! every release.
 
 /// Each byte goes through the finaliser of SplitMix64.
 #[inline(always)]
@@ -18,7 +19,8 @@ pub(crate) fn stable_digest(bytes: &[u8]) -> u64 {
     absorb_all(0, bytes)
 }
 
-/// The [`stable_digest`] of each text. A byte waits for the one before it, so texts of like length are taken side by side.
+/// The [`stable_digest`] of each text. A byte waits for the one before it, so texts of like length
+/// are taken side by side.
 pub(crate) fn stable_digests(texts: &[&[u8]]) -> Vec<u64> {
     const SIDE_BY_SIDE: usize = 4;
     let mut by_length: Vec<_> = (0..texts.len()).collect();

@@ -21,7 +21,8 @@ pub(crate) trait Explain: Puzzle {
     /// The scenario and its solution.
     fn draw(scenario: &Self::Scenario, budget: &mut Budget) -> Result<Picture, SolveError>;
 
-    /// The scenario as somebody's moves leave it, up to the first illegal one. This takes no solving.
+    /// The scenario as somebody's moves leave it, up to the first illegal one. This takes no
+    /// solving.
     fn draw_play(_: &Self::Scenario, _moves: &[u8]) -> Result<Picture, Fault> {
         let message = format!("‹moves› does not apply to {}", Self::NAME);
         Err(Box::new(Diagnostic::general(Severity::Error, message)))

@@ -34,8 +34,8 @@ pub(crate) trait Generate: Measure {
         None
     }
 
-    /// The jobs for these indices, if the request is met by a plan and not by [`Generate::nth`]. A plan honours
-    /// [`Request::likeness`] by itself.
+    /// The jobs for these indices, if the request is met by a plan and not by [`Generate::nth`]. A
+    /// plan honours [`Request::likeness`] by itself.
     fn planned_jobs(
         _: &Request<Self::Options>,
         _indices: Range<u64>,
@@ -43,12 +43,14 @@ pub(crate) trait Generate: Measure {
         None
     }
 
-    /// How a corpus of `count` scenarios will fall short of the request, if that is known without generating.
+    /// How a corpus of `count` scenarios will fall short of the request, if that is known without
+    /// generating.
     fn shortfall(_: &Request<Self::Options>, _count: u64) -> Option<String> {
         None
     }
 
-    /// Refuses a request for `count` scenarios, if it is known without generating that it cannot be met.
+    /// Refuses a request for `count` scenarios, if it is known without generating that it cannot be
+    /// met.
     fn check_request(request: &Request<Self::Options>, _count: u64) -> Result<(), Error> {
         Self::check_options(request)
     }

@@ -25,8 +25,8 @@ pub(crate) trait Measure: Puzzle {
     /// Appends bytes that are equal exactly for scenarios that are alike.
     fn write_identity(scenario: &Self::Scenario, out: &mut Vec<u8>);
 
-    /// The digest of a scenario's group, or else 128 bits of SipHash, so that a large scenario need not be kept. A collision is too
-    /// unlikely to matter.
+    /// The digest of a scenario's group, or else 128 bits of SipHash, so that a large scenario need
+    /// not be kept. A collision is too unlikely to matter.
     fn identity(scenario: &Self::Scenario, likeness: Likeness) -> Identity {
         if likeness == Likeness::Group {
             return [Self::group(scenario), 0];

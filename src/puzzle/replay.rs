@@ -69,7 +69,8 @@ impl Replay {
         Self { ending: Ending::Illegal(reason), cost: count as u32, legal_moves: count, wording }
     }
 
-    /// The replay of a reply's final answer. `play` is called if that has moves, or is the empty list.
+    /// The replay of a reply's final answer. `play` is called if that has moves, or is the empty
+    /// list.
     pub fn of_statement<M>(
         statement: Option<Statement<M>>,
         wording: Wording,

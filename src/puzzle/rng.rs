@@ -20,7 +20,8 @@ impl Rng {
         self.below_if(true, bound)
     }
 
-    /// The same as `if is_drawn { self.below(bound) } else { otherwise }`, with no branch to mispredict.
+    /// The same as `if is_drawn { self.below(bound) } else { otherwise }`, with no branch to
+    /// mispredict.
     #[inline(always)]
     pub fn below_or(&mut self, is_drawn: bool, bound: usize, otherwise: usize) -> usize {
         std::hint::select_unpredictable(is_drawn, self.below_if(is_drawn, bound), otherwise)

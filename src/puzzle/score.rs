@@ -10,7 +10,8 @@ pub enum Status {
     Longer,
     /// One of its moves breaks the rules.
     Illegal,
-    /// Its moves are legal, but do not win. So it is with a wrong claim, and with one that lacks its moves.
+    /// Its moves are legal, but do not win. So it is with a wrong claim, and with one that lacks
+    /// its moves.
     Unfinished,
     /// The text holds no answer that can be read whole.
     Unreadable,
@@ -45,7 +46,8 @@ impl Status {
     }
 }
 
-/// How good one answer is. A board's cost is in its metric, a room's in sets, and a maze's in paths walked.
+/// How good one answer is. A board's cost is in its metric, a room's in sets, and a maze's in paths
+/// walked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Score {
@@ -59,7 +61,8 @@ pub struct Score {
     pub legal_moves: usize,
     /// The least cost of finishing after those moves: 0 if they win, and `None` if nothing can.
     pub distance_left: Option<u32>,
-    /// The status in a sentence, which names no move of a solution. Its wording may change between releases.
+    /// The status in a sentence, which names no move of a solution. Its wording may change between
+    /// releases.
     pub message: String,
 }
 
@@ -73,8 +76,8 @@ impl Score {
         }
     }
 
-    /// From 0 to 1: 1 if optimal, `0.5 + 0.5 × optimum / cost` if longer, `0.5 × (1 − distance_left / optimum)` for progress,
-    /// and 0 for anything else.
+    /// From 0 to 1: 1 if optimal, `0.5 + 0.5 × optimum / cost` if longer,
+    /// `0.5 × (1 − distance_left / optimum)` for progress, and 0 for anything else.
     pub fn credit(&self) -> f64 {
         self.status.credit(self.cost, self.optimum, self.distance_left)
     }

@@ -53,7 +53,8 @@ pub(crate) trait Select: Measure {
         None
     }
 
-    /// Like [`Measure::check_sizes`], for choosing among scenarios. A range may pass the limits, so `5..1000` is "at least 5".
+    /// Like [`Measure::check_sizes`], for choosing among scenarios. A range may pass the limits, so
+    /// `5..1000` is "at least 5".
     fn check_conditions(sizes: &[(Size, RangeInclusive<usize>)]) -> Result<(), Error> {
         let cut = |(size, range): &(Size, RangeInclusive<usize>)| {
             let limit = Self::SIZES

@@ -106,7 +106,8 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// Completes the options from the input's name.
     fn read_name(_name: &str, _head: &[Line], _: &mut Self::Options) {}
 
-    /// Whether lines that look more like this puzzle's than like any other's are enough to read an input as it.
+    /// Whether lines that look more like this puzzle's than like any other's are enough to read an
+    /// input as it.
     fn is_plausible(_head: &[Line]) -> bool {
         true
     }
@@ -121,7 +122,8 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// The format in words, to follow "read as".
     fn describe(dialect: Self::Dialect) -> &'static str;
 
-    /// Whether only a blank line shows where a scenario starts, so that a lost line shifts the later ones.
+    /// Whether only a blank line shows where a scenario starts, so that a lost line shifts the
+    /// later ones.
     fn can_lose_rows(_: Self::Dialect) -> bool {
         false
     }
@@ -139,7 +141,8 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// Reads one item. The cursor is at a line that is not blank, and always moves past it.
     fn read(dialect: Self::Dialect, cursor: &mut Cursor) -> Item<Self::Scenario>;
 
-    /// Reads on from a cut inside a scenario. Only puzzles with scenarios of unbounded size make those.
+    /// Reads on from a cut inside a scenario. Only puzzles with scenarios of unbounded size make
+    /// those.
     fn read_continuation(_: &mut Cursor) -> Result<Self::Scenario, Fault> {
         unreachable!("{} is never cut inside a scenario", Self::NAME)
     }

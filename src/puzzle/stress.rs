@@ -57,7 +57,8 @@ pub(crate) trait StressTest: Generate + Check + Select {
     /// The edits that remove the most come first.
     fn edits(scenario: &Self::Scenario) -> Vec<Self::Edit>;
 
-    /// The edited scenario, if it is still within the statement. It must be smaller, so that shrinking ends.
+    /// The edited scenario, if it is still within the statement. It must be smaller, so that
+    /// shrinking ends.
     fn apply(scenario: &Self::Scenario, edit: &Self::Edit) -> Option<Self::Scenario>;
 
     /// The scenario after a small random change, if that is within the statement. It may be larger.

@@ -24,7 +24,8 @@ impl fmt::Display for Mismatch {
     }
 }
 
-/// Blank lines after the last answer are forgiven up to this many, so that endless ones cannot hang a judge.
+/// Blank lines after the last answer are forgiven up to this many, so that endless ones cannot hang
+/// a judge.
 const MAX_BLANK_LINES: usize = 1 << 16;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

@@ -26,7 +26,8 @@ pub(crate) struct Trap<S> {
     pub scenarios: Vec<S>,
     /// A user who skips the trap gets no scenario with this at all.
     pub feature: Option<Arc<Feature<S>>>,
-    /// How many times the usual time limit a plain search needs, beyond what the input's size explains.
+    /// How many times the usual time limit a plain search needs, beyond what the input's size
+    /// explains.
     pub time_factor: u32,
 }
 
@@ -111,8 +112,9 @@ pub(crate) fn across_buffer_ends<P: Puzzle>(
 
 /// A long input for counters and stamps that wrap after about `period` scenarios.
 ///
-/// The two scenarios of each pair stand `period - 1`, `period` or `period + 1` apart, so that a stale mark of
-/// the first meets the second. Only `filler` stands between them, and it must leave those marks alone.
+/// The two scenarios of each pair stand `period - 1`, `period` or `period + 1` apart, so that a
+/// stale mark of the first meets the second. Only `filler` stands between them, and it must leave
+/// those marks alone.
 pub(crate) fn wrapping_input<S: Clone>(period: usize, pairs: &[[S; 2]], filler: &S) -> Vec<S> {
     let mut scenarios = vec![filler.clone(); period + 3 * pairs.len() + 3];
     for (index, [first, second]) in pairs.iter().enumerate() {

@@ -1,4 +1,5 @@
-//! Reads a claim about whether anything wins. It must be the whole answer, since a keyword in a sentence proves nothing.
+//! Reads a claim about whether anything wins. It must be the whole answer, since a keyword in a
+//! sentence proves nothing.
 
 use super::notation::{Notation, Statement};
 use super::tokens::Token;

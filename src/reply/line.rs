@@ -110,8 +110,8 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// Whether it is text beside a list, and no damaged part of it: it has a word that no move has, and is a whole sentence,
-    /// has no number, or stands apart.
+    /// Whether it is text beside a list, and no damaged part of it: it has a word that no move has,
+    /// and is a whole sentence, has no number, or stands apart.
     pub fn is_prose<N: Notation>(&self, notation: &N, stands_apart: bool) -> bool {
         if self.is_item || self.is_row_of_table() || self.claim::<N>().is_some() {
             return false;

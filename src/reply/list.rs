@@ -58,7 +58,8 @@ fn read_whole<N: Notation>(text: &str, notation: &N) -> Option<Statement<N::Move
     (!moves.is_empty()).then_some(Statement::Moves(moves))
 }
 
-/// The answer goes on up to a line of prose. If it starts on the line of its label, a blank line ends it too.
+/// The answer goes on up to a line of prose. If it starts on the line of its label, a blank line
+/// ends it too.
 fn read_start<N: Notation>(text: &str, notation: &N) -> Option<Statement<N::Move>> {
     let is_beside_label = lines(text).next().is_some_and(|first| !first.is_blank());
     let mut answer = None;

@@ -1,6 +1,7 @@
 //! Finds the final answer in a reply that a chat model or a person wrote.
 //!
-//! A reward must never be earned by accident, so an answer is read whole or not at all. There are four rules.
+//! A reward must never be earned by accident, so an answer is read whole or not at all. There are
+//! four rules.
 //!
 //! 1. `reasoning` drops what the model wrote for itself.
 //! 2. `region` chooses where the answer stands, from the text alone and before anything is played.

@@ -9,7 +9,8 @@ pub(crate) const LINKS: &[&str] = &["and", "then", "first", "next", "finally"];
 pub(crate) trait Notation {
     type Move;
 
-    /// The claims that nothing wins, beside those of every puzzle. A phrase is in lower case, with `N` for a number.
+    /// The claims that nothing wins, beside those of every puzzle. A phrase is in lower case, with
+    /// `N` for a number.
     const DENIALS: &[&str];
     /// The claims that something wins.
     const AFFIRMATIONS: &[&str];

@@ -45,7 +45,8 @@ const MAX_TOKEN_BYTES: usize = 96;
 
 /// The part of a reply after the last `end`, for chat templates that open the reasoning themselves.
 ///
-/// It is `None` if the reply lacks `end` or stops there. Such a reply was cut off, and has no answer.
+/// It is `None` if the reply lacks `end` or stops there. Such a reply was cut off, and has no
+/// answer.
 ///
 /// ```
 /// assert_eq!(throughway::after_reasoning("x+5 fails.</think>a+2 x+5", "</think>"), Some("a+2 x+5"));

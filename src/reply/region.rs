@@ -95,7 +95,8 @@ fn last_block<'a>(text: &'a str, fences: &[usize]) -> Option<(usize, Region<'a>)
     })
 }
 
-/// What follows `Answer:` or `Final answer:` at the start of a line, up to the next fence. The label may be bold or a heading.
+/// What follows `Answer:` or `Final answer:` at the start of a line, up to the next fence. The
+/// label may be bold or a heading.
 fn last_announcement<'a>(text: &'a str, fences: &[usize]) -> Option<(usize, Region<'a>)> {
     const MARKUP: [char; 6] = ['*', '_', '#', '>', ' ', '\t'];
     let without_word = |text: &'a str, word: &str| {

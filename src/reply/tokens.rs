@@ -1,4 +1,5 @@
-//! Splits a line of a reply into tokens. Only spaces, commas and the markup of Markdown and LaTeX leave none.
+//! Splits a line of a reply into tokens. Only spaces, commas and the markup of Markdown and LaTeX
+//! leave none.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arrow {
@@ -32,7 +33,8 @@ pub(crate) enum Token<'a> {
 impl Token<'_> {
     /// Whether it is one of these words, in any case.
     pub fn is_any(self, words: &[&str]) -> bool {
-        matches!(self, Self::Word(word) if words.iter().any(|known| known.eq_ignore_ascii_case(word)))
+        let Self::Word(word) = self else { return false };
+        words.iter().any(|known| known.eq_ignore_ascii_case(word))
     }
 
     /// Whether it can only group or part other tokens.

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use super::cleanup::Cleanup;
 
-/// The system's allocator, for the command line. Answers already written stay, and no output file is replaced.
+/// The system's allocator, for the command line. Answers already written stay, and no output file
+/// is replaced.
 pub struct ExitOnFailure;
 
 #[inline]
@@ -30,7 +31,8 @@ fn exit() -> ! {
     std::process::exit(2)
 }
 
-// SAFETY: every call goes to `System` with the same arguments, and its result is returned unless it is null.
+// SAFETY: every call goes to `System` with the same arguments, and its result is returned unless it
+// is null.
 unsafe impl GlobalAlloc for ExitOnFailure {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: see above.

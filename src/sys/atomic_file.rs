@@ -47,7 +47,8 @@ enum Staging {
     #[cfg(target_os = "linux")]
     Unnamed,
     Named(TempName),
-    /// A rename would fail, or lose the target's owner or links. So the contents are copied into this file.
+    /// A rename would fail, or lose the target's owner or links. So the contents are copied into
+    /// this file.
     CopyInto(File),
 }
 
@@ -131,8 +132,8 @@ impl AtomicFile {
         Ok((file, Staging::Named(name)))
     }
 
-    /// Puts the new contents in place. If `durably`, they reach the disk first, so that a power cut cannot
-    /// leave an empty file.
+    /// Puts the new contents in place. If `durably`, they reach the disk first, so that a power cut
+    /// cannot leave an empty file.
     pub fn commit(mut self, durably: bool) -> io::Result<()> {
         if durably && !matches!(self.staging, Staging::Direct | Staging::CopyInto(_)) {
             self.file.sync_data()?;
@@ -156,7 +157,8 @@ impl AtomicFile {
                 let link =
                     |name: &Path| Ok(linkat(CWD, &descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
                 link(&self.target).or_else(|_: io::Error| {
-                    // A link cannot replace a file, but a rename can. No signal may come between the two.
+                    // A link cannot replace a file, but a rename can. No signal may come between
+                    // the two.
                     let _no_interrupt = Cleanup::lock();
                     let name = tempfile::Builder::new()
                         .prefix(".throughway-")
@@ -168,8 +170,8 @@ impl AtomicFile {
     }
 }
 
-/// Copies new contents into an old file. The part past its end goes first, because only that needs room on the disk.
-/// If there is none, the old contents are still whole.
+/// Copies new contents into an old file. The part past its end goes first, because only that needs
+/// room on the disk. If there is none, the old contents are still whole.
 fn overwrite(old: &mut File, new: &mut (impl Read + Seek)) -> io::Result<()> {
     let old_length = old.seek(SeekFrom::End(0))?;
     let new_length = new.seek(SeekFrom::End(0))?;

@@ -34,7 +34,8 @@ pub(super) struct Cleanup {
 static CLEANUP: Mutex<Cleanup> = Mutex::new(Cleanup { actions: BTreeMap::new(), next_id: 0 });
 
 impl Cleanup {
-    /// Hold the lock while making something that needs cleaning up, so that no interrupt comes in between.
+    /// Hold the lock while making something that needs cleaning up, so that no interrupt comes in
+    /// between.
     pub fn lock() -> MutexGuard<'static, Self> {
         static WATCH: Once = Once::new();
         WATCH.call_once(|| {
@@ -153,7 +154,8 @@ impl TempFolder {
     /// Only its owner can read the folder.
     fn create_named(parent: &Path, prefix: &str) -> io::Result<Self> {
         let mut cleanup = Cleanup::lock();
-        // Course programs look for a size such as `6x6` in the whole path, so the name has no digits.
+        // Course programs look for a size such as `6x6` in the whole path, so the name has no
+        // digits.
         let number = ahash::RandomState::new().hash_one(cleanup.next_id);
         let letter = |nibble: u32| char::from(b'a' + ((number >> (4 * nibble)) & 15) as u8);
         let letters: String = (0..16).map(letter).collect();

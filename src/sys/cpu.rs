@@ -3,7 +3,8 @@
 
 use wide::u8x16;
 
-/// The instructions that were chosen, for the few operations that the compiler does not find by itself.
+/// The instructions that were chosen, for the few operations that the compiler does not find by
+/// itself.
 #[derive(Clone, Copy)]
 pub(crate) struct Cpu {
     #[cfg(target_arch = "x86_64")]
@@ -16,7 +17,8 @@ impl Cpu {
         has_avx2: false,
     };
 
-    /// Sixteen look-ups in a table. An index from 128 on gives 0, and one from 16 to 127 gives any value.
+    /// Sixteen look-ups in a table. An index from 128 on gives 0, and one from 16 to 127 gives any
+    /// value.
     #[inline(always)]
     pub fn look_up(self, table: impl Into<u8x16>, indices: u8x16) -> u8x16 {
         let table = table.into();
@@ -32,8 +34,9 @@ impl Cpu {
     }
 }
 
-/// Runs `work` with AVX2 and the bit instructions of its generation, if the processor has them. Only code that is
-/// inlined into `work` gains, so mark it `#[inline(always)]`. ARM always has NEON, and needs no choice.
+/// Runs `work` with AVX2 and the bit instructions of its generation, if the processor has them.
+/// Only code that is inlined into `work` gains, so mark it `#[inline(always)]`. ARM always has
+/// NEON, and needs no choice.
 #[inline(always)]
 pub(crate) fn with_best_instructions<T>(work: impl FnOnce(Cpu) -> T) -> T {
     #[cfg(target_arch = "x86_64")]
@@ -56,7 +59,8 @@ pub(crate) fn with_best_instructions<T>(work: impl FnOnce(Cpu) -> T) -> T {
     work(Cpu::PORTABLE)
 }
 
-/// The same with AVX-512 first, for plain arithmetic on sixteen lanes. The searches gain nothing from it.
+/// The same with AVX-512 first, for plain arithmetic on sixteen lanes. The searches gain nothing
+/// from it.
 #[inline(always)]
 pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]

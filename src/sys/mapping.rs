@@ -38,9 +38,10 @@ impl Mapping {
     /// After an error, the caller can still read the file as a stream.
     pub fn new(file: &File) -> io::Result<Self> {
         let file = file.try_clone()?;
-        // SAFETY: another process can change the file under the map, which no program can rule out. The
-        // bytes are only ever read by bounds-checked parsers, so a change gives a fault or the answer to
-        // the changed text. Truncation is caught by `survive_truncation` and `check_not_truncated`.
+        // SAFETY: another process can change the file under the map, which no program can rule out.
+        // The bytes are only ever read by bounds-checked parsers, so a change gives a fault or the
+        // answer to the changed text. Truncation is caught by `survive_truncation` and
+        // `check_not_truncated`.
         let map = unsafe { Mmap::map(&file) }?;
         let claim = |entry: &&Registration| {
             entry.start.compare_exchange(0, map.as_ptr().addr(), SeqCst, SeqCst).is_ok()
@@ -101,17 +102,17 @@ fn map_at(address: usize) -> Option<&'static Registration> {
         .find(|entry| (entry.start.load(SeqCst).max(1)..entry.end.load(SeqCst)).contains(&address))
 }
 
-/// Makes pages beyond the end of a truncated file read as zeros, so that the run ends with a message.
-/// A `SIGBUS` outside our maps still kills the process. Only the command line calls this.
+/// Makes pages beyond the end of a truncated file read as zeros, so that the run ends with a
+/// message. A `SIGBUS` outside our maps still kills the process. Only the command line calls this.
 #[cfg(unix)]
 pub(crate) fn survive_truncation() {
     static PAGE_SIZE: AtomicUsize = AtomicUsize::new(0);
 
     extern "C" fn replace_page(_: libc::c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
         let page_size = PAGE_SIZE.load(SeqCst);
-        // SAFETY: the kernel passes a valid `info`. The page that is replaced is in one of our maps and has
-        // no contents left, and the new one is unmapped along with the rest. `mmap`, `signal` and `raise`
-        // are bare system calls.
+        // SAFETY: the kernel passes a valid `info`. The page that is replaced is in one of our maps
+        // and has no contents left, and the new one is unmapped along with the rest. `mmap`,
+        // `signal` and `raise` are bare system calls.
         unsafe {
             let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
             let page = (*info).si_addr().map_addr(|address| address & !(page_size - 1));
@@ -130,7 +131,8 @@ pub(crate) fn survive_truncation() {
     }
 
     PAGE_SIZE.store(rustix::param::page_size(), SeqCst);
-    // SAFETY: all zeros is a valid `sigaction`, and the handler has the signature that `SA_SIGINFO` asks for.
+    // SAFETY: all zeros is a valid `sigaction`, and the handler has the signature that `SA_SIGINFO`
+    // asks for.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         action.sa_sigaction = replace_page as *const () as libc::sighandler_t;

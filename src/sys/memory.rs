@@ -12,7 +12,8 @@ pub(crate) trait Atomic: Sync + bytemuck::Zeroable {}
 impl Atomic for AtomicU32 {}
 impl Atomic for AtomicU64 {}
 
-/// A zeroed array on huge pages, where the system has them. That spares most page faults and TLB misses.
+/// A zeroed array on huge pages, where the system has them. That spares most page faults and TLB
+/// misses.
 #[derive(Debug)]
 pub(crate) struct Pages<T> {
     map: MmapRaw,
@@ -34,8 +35,8 @@ impl<T: Atomic> Deref for Pages<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        // SAFETY: the map is page-aligned, writable, zeroed at first and owned by `self`. Its bytes are
-        // only ever reached as these atomics, for which every bit pattern is valid.
+        // SAFETY: the map is page-aligned, writable, zeroed at first and owned by `self`. Its bytes
+        // are only ever reached as these atomics, for which every bit pattern is valid.
         unsafe {
             std::slice::from_raw_parts(
                 self.map.as_mut_ptr().cast(),
@@ -72,7 +73,8 @@ pub(in crate::sys) fn address_space_limit() -> Option<usize> {
     None
 }
 
-/// Whether `ulimit -v` is in force. Mapped files and reserved heaps count against it, though they cost nothing.
+/// Whether `ulimit -v` is in force. Mapped files and reserved heaps count against it, though they
+/// cost nothing.
 pub(crate) fn is_address_space_limited() -> bool {
     address_space_limit().is_some()
 }
@@ -81,14 +83,16 @@ pub(crate) fn is_address_space_limited() -> bool {
 #[inline]
 pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of every x86-64 processor, and a prefetch neither faults nor reads a value.
+    // SAFETY: SSE is part of every x86-64 processor, and a prefetch neither faults nor reads a
+    // value.
     unsafe {
         std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
     }
     let _ = address;
 }
 
-/// Gives freed memory back to the system. A child's peak memory starts at our size, so that should be small.
+/// Gives freed memory back to the system. A child's peak memory starts at our size, so that should
+/// be small.
 pub(crate) fn release_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: `malloc_trim` only returns pages that hold no allocation.
@@ -97,8 +101,9 @@ pub(crate) fn release_freed_memory() {
     }
 }
 
-/// Makes glibc keep a chunk's buffers for the next chunk. Left alone, it returns them to the system and
-/// faults them in again, which took a tenth of the time on easy boards. Heaps also grow in large steps.
+/// Makes glibc keep a chunk's buffers for the next chunk. Left alone, it returns them to the system
+/// and faults them in again, which took a tenth of the time on easy boards. Heaps also grow in
+/// large steps.
 pub(crate) fn keep_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: `mallopt` takes any integers, and only tunes the allocator.

@@ -8,7 +8,8 @@ pub(crate) struct Usage {
     pub wall: Duration,
     pub cpu: Duration,
     pub peak_bytes: u64,
-    /// Whether `peak_bytes` may be our own size. On Linux a child's peak starts at that of its parent.
+    /// Whether `peak_bytes` may be our own size. On Linux a child's peak starts at that of its
+    /// parent.
     pub peak_is_upper_bound: bool,
 }
 

@@ -8,10 +8,12 @@ use crate::parallel::{Budget, SolveError};
 use crate::puzzle::{ModelAnswer, Pose, stable_digests};
 use crate::text::{Page, hex_digits, push_field, push_number};
 
-/// Writes the same lines as [`Record::write_json`](super::Record::write_json), straight into a chunk's buffer.
+/// Writes the same lines as [`Record::write_json`](super::Record::write_json), straight into a
+/// chunk's buffer.
 pub(crate) struct Dataset;
 
-/// The rows of a chunk. The digests in their ids are filled in last, since many together take less time.
+/// The rows of a chunk. The digests in their ids are filled in last, since many together take less
+/// time.
 #[derive(Default)]
 pub(crate) struct Rows {
     pub json: Vec<u8>,

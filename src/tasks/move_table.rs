@@ -15,7 +15,8 @@ impl Task<Traffic> for MoveTables {
 
     fn run(&self, scenario: &mut Scenario, budget: &mut Budget) -> Result<Vec<u8>, SolveError> {
         let mut moves = scenario.solution(budget)?.unwrap_or_default();
-        // In a table the own car stops at the edge. One that starts there must drive off, since no rows would mean trapped.
+        // In a table the own car stops at the edge. One that starts there must drive off, since no
+        // rows would mean trapped.
         let board = scenario.board();
         if scenario.metric == Metric::Moves
             && !board.is_solved()

@@ -1,7 +1,7 @@
 //! Scenarios that are a header line above a fixed number of grid rows.
 //!
-//! A header is recognised by its own text, so any thread can find the next scenario from any point of
-//! a file, and a damaged scenario never shifts the following ones.
+//! A header is recognised by its own text, so any thread can find the next scenario from any point
+//! of a file, and a damaged scenario never shifts the following ones.
 
 use super::cursor::Cursor;
 use super::diagnostic::Fault;
@@ -42,7 +42,8 @@ impl<const ROWS: usize> BlockShape<ROWS> {
         Lines::starting_from(text, from).complete().find(self.is_header).map(|line| line.start)
     }
 
-    /// The rows below `header`, which is the cursor's next line. The cursor moves only after an error.
+    /// The rows below `header`, which is the cursor's next line. The cursor moves only after an
+    /// error.
     pub fn rows<'a>(
         &self,
         header: &Line<'a>,

@@ -18,7 +18,8 @@ pub(crate) struct Cursor<'a> {
     /// The number, within this text, of the scenario being read.
     pub scenario: u64,
     pub warnings: Warnings,
-    /// Whether the text starts here or a blank line came last. A parser that needs this clears it after each item.
+    /// Whether the text starts here or a blank line came last. A parser that needs this clears it
+    /// after each item.
     pub follows_blank: bool,
     /// Tests turn the fast paths off, to compare them with reading by lines.
     pub has_fast_paths: bool,
@@ -118,7 +119,8 @@ impl<'a> Cursor<'a> {
         Lines::new(&self.lines.text[..self.lines.at]).last().unwrap_or_default()
     }
 
-    /// Moves past the next line that is not blank. Strict reading compares it with the `canonical` text.
+    /// Moves past the next line that is not blank. Strict reading compares it with the `canonical`
+    /// text.
     pub fn accept(&mut self, line: &Line, canonical: impl FnOnce() -> Vec<u8>) {
         if self.strict {
             self.skip_blank_lines(false);

@@ -109,7 +109,8 @@ impl Diagnostic {
     }
 }
 
-/// Appends about `width` characters that are safe for a terminal. Returns whether any were left out.
+/// Appends about `width` characters that are safe for a terminal. Returns whether any were left
+/// out.
 pub(crate) fn push_escaped(out: &mut String, bytes: &[u8], width: usize) -> bool {
     let limit = out.len().saturating_add(width);
     // A character takes at most four bytes, so nothing beyond these can be shown.

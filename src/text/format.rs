@@ -23,7 +23,8 @@ pub(crate) fn push_number(out: &mut Vec<u8>, number: u64) {
 
 /// Puts a front end's own spelling in place of each option that a message of this library names.
 ///
-/// Messages write an option as `‹size›`, or with a value as `‹profile hard›`. Where they quote an input, they escape `‹`.
+/// Messages write an option as `‹size›`, or with a value as `‹profile hard›`. Where they quote an
+/// input, they escape `‹`.
 ///
 /// ```
 /// let message = throughway::respell_options("pass ‹size›", |name, _value| format!("--{name}"));

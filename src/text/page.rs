@@ -2,8 +2,8 @@
 
 use super::format::push_number;
 
-/// Our text has no quote, no backslash and no control but the line end. So only line ends differ within JSON, and the fixed
-/// words of a prompt need no search for escapes.
+/// Our text has no quote, no backslash and no control but the line end. So only line ends differ
+/// within JSON, and the fixed words of a prompt need no search for escapes.
 pub(crate) struct Page<'a> {
     pub out: &'a mut Vec<u8>,
     is_json: bool,

@@ -17,13 +17,14 @@ use crate::puzzle::Score;
 impl Position {
     /// The least cost of a solution, or `None` if the own car is trapped.
     ///
-    /// A car that starts at the edge is 0 steps from the goal, but 1 move: it has yet to drive off. Once a move has
-    /// brought it there, the distance is 0 in both.
+    /// A car that starts at the edge is 0 steps from the goal, but 1 move: it has yet to drive off.
+    /// Once a move has brought it there, the distance is 0 in both.
     pub fn distance(&self, metric: Metric, limits: &Limits) -> Result<Option<u32>, Undecided> {
         Budget::within(limits, |budget| solve::distance(self, metric, budget))
     }
 
-    /// One optimal solution, or `None` if the own car is trapped. Which one may change between releases.
+    /// One optimal solution, or `None` if the own car is trapped. Which one may change between
+    /// releases.
     pub fn solution(
         &self,
         metric: Metric,
@@ -37,7 +38,8 @@ impl Position {
         Budget::within(limits, |budget| best_moves(self, metric, budget))
     }
 
-    /// Judges the final answer of a reply, which may be a bare list of moves. No text makes it fail.
+    /// Judges the final answer of a reply, which may be a bare list of moves. No text makes it
+    /// fail.
     pub fn score(&self, reply: &str, metric: Metric, limits: &Limits) -> Result<Score, Undecided> {
         let played = PlayedList::of_reply(self, reply, metric);
         Budget::within(limits, |budget| {

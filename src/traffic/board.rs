@@ -31,9 +31,11 @@ impl Exit {
     }
 }
 
-/// A board of up to 16×16 squares, with walls, vehicles of any length from 2, and an exit on any side.
+/// A board of up to 16×16 squares, with walls, vehicles of any length from 2, and an exit on any
+/// side.
 ///
-/// It parses from every [format](super::Format), and displays as a text that keeps its size and its names.
+/// It parses from every [format](super::Format), and displays as a text that keeps its size and its
+/// names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub(crate) rows: usize,
@@ -56,7 +58,8 @@ pub(crate) enum Square {
 }
 
 impl Position {
-    /// A board of this many rows and columns. The first vehicle is the own car, and walls are (row, column) pairs.
+    /// A board of this many rows and columns. The first vehicle is the own car, and walls are (row,
+    /// column) pairs.
     ///
     /// Unless every vehicle has a name, they are named `x`, `a`, `b` and so on.
     pub fn new(
@@ -119,7 +122,8 @@ impl Position {
         (self.rows, self.columns)
     }
 
-    /// The own car, then the others. An own car that [has left](Self::has_left) is listed at the edge.
+    /// The own car, then the others. An own car that [has left](Self::has_left) is listed at the
+    /// edge.
     pub fn vehicles(&self) -> &[Vehicle] {
         &self.vehicles
     }
@@ -144,8 +148,8 @@ impl Position {
         self.arrival > Some(0)
     }
 
-    /// `None` until a move has won by bringing the own car to its exit. From then on, the squares that the car has driven
-    /// past the edge, up to its length.
+    /// `None` until a move has won by bringing the own car to its exit. From then on, the squares
+    /// that the car has driven past the edge, up to its length.
     pub fn arrival(&self) -> Option<usize> {
         self.arrival
     }
@@ -246,8 +250,8 @@ impl Position {
         self
     }
 
-    /// The board reflected so that its exit is in the east. That reverses the slides along the way out, if the
-    /// exit was in the west or the north.
+    /// The board reflected so that its exit is in the east. That reverses the slides along the way
+    /// out, if the exit was in the west or the north.
     pub(crate) fn facing_east(&self) -> Self {
         let board = self.clone();
         match self.exit.side {

@@ -11,14 +11,16 @@ use crate::text::Page;
 
 const MAX_VEHICLES: usize = MAX_SIDE * MAX_SIDE / 2;
 
-/// The size of a board that faces east, and a digest of its exit, its walls, and the lanes and lengths of its vehicles.
+/// The size of a board that faces east, and a digest of its exit, its walls, and the lanes and
+/// lengths of its vehicles.
 #[derive(Clone, Copy)]
 pub(crate) struct Fleet {
     size: (usize, usize),
     pub digest: u64,
 }
 
-/// A vehicle as its axis, its lane and its length, in the bytes of a number that sorts in that order.
+/// A vehicle as its axis, its lane and its length, in the bytes of a number that sorts in that
+/// order.
 fn key(is_horizontal: bool, lane: usize, length: usize) -> u32 {
     u32::from_be_bytes([0, is_horizontal.into(), lane as u8, length as u8])
 }
@@ -96,10 +98,11 @@ impl Fleet {
 }
 
 impl Position {
-    /// Names what no move changes: the size, the exit, the walls, and the lanes and lengths of the vehicles.
+    /// Names what no move changes: the size, the exit, the walls, and the lanes and lengths of the
+    /// vehicles.
     ///
-    /// It ignores names, and a board shares it with its turned and mirrored copies. It is the same in every
-    /// release: the size, a dash and 16 hexadecimal digits that are spread evenly.
+    /// It ignores names, and a board shares it with its turned and mirrored copies. It is the same
+    /// in every release: the size, a dash and 16 hexadecimal digits that are spread evenly.
     pub fn fleet(&self) -> String {
         Page::plain(|page| Fleet::of(self).write(page))
     }

@@ -10,7 +10,8 @@ use super::solve::packed::board::Packed;
 use super::vehicle::Move;
 use crate::parallel::{Budget, SolveError};
 
-/// How a board is stored. It never decides an answer: a 6×6 board reaches the same solver from either.
+/// How a board is stored. It never decides an answer: a 6×6 board reaches the same solver from
+/// either.
 #[derive(Clone, Debug)]
 pub(crate) enum Stored {
     /// A lettered 6×6 board, which needs no allocation.

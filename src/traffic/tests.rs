@@ -106,7 +106,8 @@ fn the_plan_search_agrees_with_the_reference_or_stops_below_it() {
     let mut trapped = 0;
     let mut stopped = 0;
     for (index, mut board) in (0..).zip(small_boards(1_500)) {
-        // The generator keeps other vehicles out of the own car's lane, so some boards get another own car.
+        // The generator keeps other vehicles out of the own car's lane, so some boards get another
+        // own car.
         let rng = &mut Rng::new(5, index);
         if rng.percent(30) {
             let other = rng.below(board.vehicles.len());
@@ -147,7 +148,8 @@ fn the_plan_search_agrees_with_the_reference_or_stops_below_it() {
     );
 }
 
-/// A 4×5 board in the north-east corner of a 16×16 one, behind a wall, with this many further cars of one axis.
+/// A 4×5 board in the north-east corner of a 16×16 one, behind a wall, with this many further cars
+/// of one axis.
 fn walled_in(small: &Position, cars: usize, is_horizontal: bool) -> Position {
     let mut board = Position { rows: 16, columns: 16, ..small.clone() };
     board.vehicles.iter_mut().for_each(|vehicle| vehicle.column += 11);
@@ -191,7 +193,8 @@ fn every_method_and_width_of_node_keeps_a_small_boards_answer_among_many_vehicle
             {
                 assert_eq!(solve_by(methods, &board, metric), Ok(expected), "{metric:?}\n{board}");
             }
-            // Each idle car multiplies the states at every unit of cost that the estimate lacks, so in steps they are only priced.
+            // Each idle car multiplies the states at every unit of cost that the estimate lacks, so
+            // in steps they are only priced.
             let is_priced = |axis: &Axis| (*axis == Axis::Horizontal) != (index % 8 < 4);
             for axis in [Axis::Horizontal, Axis::Vertical]
                 .into_iter()
@@ -263,7 +266,8 @@ fn hard_boards_keep_their_optima() {
     }
 }
 
-/// The plan or the bounds, and the count of states. They must be the same for any number of threads.
+/// The plan or the bounds, and the count of states. They must be the same for any number of
+/// threads.
 fn on_any_number_of_threads(
     methods: Methods,
     board: &Position,
@@ -373,7 +377,8 @@ fn annealed_boards_have_their_depth_and_minimal_ones_need_every_piece() {
     }
 }
 
-/// `score`, `play`, `distance` and `best_moves` tell one story, also once the own car is at the edge.
+/// `score`, `play`, `distance` and `best_moves` tell one story, also once the own car is at the
+/// edge.
 #[test]
 fn the_best_moves_are_the_first_moves_of_optimal_lists() {
     let mut checked = 0;

@@ -16,7 +16,8 @@ fn an_archive_holds_the_plain_bytes_on_any_number_of_threads() {
         ));
     }
     scratch.ok("gzip -dc one.gz | cmp - plain");
-    scratch.ok("throughway solve plain -o answers.gz; throughway solve plain | cmp - <(gzip -dc answers.gz)");
+    scratch.ok("throughway solve plain -o answers.gz; throughway solve plain | cmp - <(gzip -dc \
+        answers.gz)");
     let empty = scratch
         .run("throughway filter data/mari.in --sets 10 -o none.gz && gzip -dc none.gz")
         .exits(0);

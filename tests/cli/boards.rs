@@ -21,7 +21,8 @@ fn each_format_is_recognised_however_it_was_saved() {
         "First jam\n4\n1 0 v 2\n0 3 h 2\n.\n",
         TABLE,
         "car,orientation,col,row,length,Remarks\nX,H,1,2,2,the red one\nB,V,4,1,2,\n",
-        "\"row\";\"col\";\"car\";\"length\";\"orientation\"\n2;1;\"X\";2;\"H\"\n1;4;\"B\";2;\"V\"\n",
+        "\"row\";\"col\";\"car\";\"length\";\"orientation\"\n2;1;\"X\";2;\"H\"\n\
+         1;4;\"B\";2;\"V\"\n",
     ];
     for board in boards {
         for text in [
@@ -47,8 +48,10 @@ fn a_room_whose_first_line_is_as_wide_as_its_rows_is_no_board() {
 fn sizes_may_change_within_a_file() {
     let scratch = Scratch::new();
     let six = "....a.\nxx..a.\n......\n......\n......\n......\n";
-    let three = "Scenario #1 requires 2 moves.\nScenario #2 requires 2 moves.\nScenario #3 requires 2 moves.\n";
-    let lines = "ooooBoAAooBooooooooooooooooooooooooo\noooBAAoBoooooooo\nooooBoAAooBooooooooooooooooooooooooo\n";
+    let three = "Scenario #1 requires 2 moves.\nScenario #2 requires 2 moves.\nScenario #3 \
+        requires 2 moves.\n";
+    let lines = "ooooBoAAooBooooooooooooooooooooooooo\noooBAAoBoooooooo\n\
+        ooooBoAAooBooooooooooooooooooooooooo\n";
     for text in [[six, GRID, six].join("\n"), [GRID, six, GRID].join("\n"), lines.into()] {
         scratch.solve(&text, "").exits(0).shows(three);
     }
@@ -149,8 +152,8 @@ fn a_move_list_is_replayed_and_compared_with_the_optimum() {
 #[test]
 fn generated_boards_are_solved_with_moves_that_pass_the_check() {
     let scratch = Scratch::new();
-    scratch
-        .ok("throughway gen traffic --size 7x8 --walls 0..2 --count 40 --seed 1 -o boards --answers answers");
+    scratch.ok("throughway gen traffic --size 7x8 --walls 0..2 --count 40 --seed 1 -o boards \
+            --answers answers");
     scratch.ok("throughway check boards answers && throughway solve --format csv boards > moves");
     assert_eq!(
         scratch.ok("throughway check --moves --optimal boards moves").matches("ok: ").count(),

@@ -1,4 +1,5 @@
-//! `grade` on a class: folders of submissions, names, different failures, and the pages that go back.
+//! `grade` on a class: folders of submissions, names, different failures, and the pages that go
+//! back.
 
 use crate::support::Scratch;
 
@@ -65,7 +66,10 @@ fn a_page_has_its_own_programs_failures_as_text_and_no_solution() {
     scratch.run(&format!("{GRADE} --feedback pages")).exits(2).says("--force");
 
     scratch
-        .run("throughway grade data/mari.in --per-scenario --cmd 'echo zr' --name ../zr --feedback rooms")
+        .run(
+            "throughway grade data/mari.in --per-scenario --cmd 'echo zr' --name ../zr --feedback \
+            rooms",
+        )
         .exits(1);
     let page = scratch.read("rooms/zr.md");
     assert!(

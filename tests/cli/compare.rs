@@ -14,8 +14,9 @@ fn rows(scratch: &Scratch) -> Vec<Value> {
 #[test]
 fn only_right_programs_are_ranked() {
     let scratch = Scratch::new();
-    let script = "gzip -c data/maze.in > in.gz; throughway compare in.gz --runs 3 --time-limit 3s --export-json race.json \
-        --cmd 'contestant maze' --cmd 'contestant maze one-way' --cmd 'sleep 999' --cmd false";
+    let script = "gzip -c data/maze.in > in.gz; throughway compare in.gz --runs 3 --time-limit 3s \
+        --export-json race.json --cmd 'contestant maze' --cmd 'contestant maze one-way' --cmd \
+        'sleep 999' --cmd false";
     scratch.run(script).exits(1).shows("in.gz: 3 scenarios").shows("scenario 3 is wrong");
     let rows = rows(&scratch);
     assert_eq!(
@@ -62,7 +63,10 @@ fn exports_keep_a_command_as_text() {
     let name = "=1+1,<b>|*x*\n`y`";
     let exports = "--export-json race.json --export-csv race.csv --export-markdown race.md";
     scratch
-        .run(&format!("PATH=$PATH:$PWD throughway compare data/maze.in --runs 1 --cmd '{command}' --name '{name}' {exports}"))
+        .run(&format!(
+            "PATH=$PATH:$PWD throughway compare data/maze.in --runs 1 --cmd '{command}' \
+            --name '{name}' {exports}"
+        ))
         .exits(1);
     assert_eq!(rows(&scratch)[1]["command"], command);
     let record = csv::Reader::from_path(scratch.path("race.csv"))
@@ -126,7 +130,8 @@ fn charts_keep_a_command_as_text() {
         [("data/maze.in", "median"), ("data/maze.in large.in", "size of the input")]
     {
         scratch.ok(&format!(
-            "throughway compare {files} --runs 1 --cmd 'env \"A=<b>&\" throughway solve' --export-svg out.svg"
+            "throughway compare {files} --runs 1 --cmd 'env \"A=<b>&\" throughway solve' \
+             --export-svg out.svg"
         ));
         let picture = scratch.read("out.svg");
         assert!(
@@ -142,8 +147,10 @@ fn charts_keep_a_command_as_text() {
 #[test]
 fn a_study_has_its_samples_its_machine_and_an_axis_of_its_choice() {
     let scratch = Scratch::new();
-    scratch.ok("for moves in 5 15; do throughway gen traffic --seed 1 --count 20 --moves $moves --vehicles 9 -o $moves.in; done");
-    let study = "throughway compare 5.in 15.in --runs 2 --measure cpu --export-json race.json --export-svg race.svg";
+    scratch.ok("for moves in 5 15; do throughway gen traffic --seed 1 --count 20 --moves $moves \
+        --vehicles 9 -o $moves.in; done");
+    let study = "throughway compare 5.in 15.in --runs 2 --measure cpu --export-json race.json \
+        --export-svg race.svg";
     scratch.ok(study);
     assert!(!scratch.read("race.svg").contains("<polyline"));
     scratch.ok(&format!("{study} --axis depth"));

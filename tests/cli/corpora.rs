@@ -75,7 +75,8 @@ fn an_impossible_order_is_refused_with_the_most_possible() {
 #[test]
 fn numbered_files_come_with_their_answers() {
     let scratch = Scratch::new();
-    scratch.ok("throughway gen mari --seed 1 --out-dir rooms --files 10 && throughway gen maze --seed 1 --count 3 --out-dir mazes --files 2");
+    scratch.ok("throughway gen mari --seed 1 --out-dir rooms --files 10 && throughway gen maze \
+        --seed 1 --count 3 --out-dir mazes --files 2");
     assert_eq!(scratch.ok("throughway validate rooms/*.in mazes/*.in").lines().count(), 12);
     assert_eq!(
         scratch.ok(
@@ -134,7 +135,8 @@ fn conversions_keep_the_answers() {
     for format in ["grid", "line", "csv", "exit-grid", "jams"] {
         assert_eq!(
             scratch.ok(&format!(
-                "throughway filter boards --to {format} -o 6x6 && throughway filter 6x6 | throughway solve"
+                "throughway filter boards --to {format} -o 6x6 && throughway filter 6x6 | \
+                 throughway solve"
             )),
             answers
         );
@@ -209,10 +211,12 @@ fn a_fleet_ignores_letters_moves_and_mirroring() {
         ".xx....|...a...|bb.a..#",
     ];
     scratch.write("in", boards.map(|board| board.replace('|', "\n") + "\n\n").concat());
-    let fleets = scratch.ok("throughway solve --format jsonl --with-fleet in data/traffic.in | head -n 5 | cut -d '\"' -f 14 | xargs");
+    let fleets = scratch.ok("throughway solve --format jsonl --with-fleet in data/traffic.in | \
+        head -n 5 | cut -d '\"' -f 14 | xargs");
     assert_eq!(
         fleets,
-        "3x7-357d00b50f9a722d 3x7-75c2ccd507f28c72 3x7-357d00b50f9a722d 3x7-357d00b50f9a722d 6x6-01e09ceb288ddaa0\n"
+        "3x7-357d00b50f9a722d 3x7-75c2ccd507f28c72 3x7-357d00b50f9a722d 3x7-357d00b50f9a722d \
+         6x6-01e09ceb288ddaa0\n"
     );
     assert!(scratch.ok("throughway stats in").contains("fleets      2\n"));
     scratch
@@ -235,7 +239,8 @@ fn one_per_group_keeps_one_scenario_of_each_group() {
     };
     assert_eq!(
         groups(
-            "throughway gen traffic --seed 1 --count 289 --moves 37..40 --vehicles 1..18 --one-per-group"
+            "throughway gen traffic --seed 1 --count 289 --moves 37..40 --vehicles 1..18 \
+             --one-per-group"
         ),
         (289, 289)
     );
@@ -254,7 +259,10 @@ fn one_per_group_keeps_one_scenario_of_each_group() {
         (distinct, distinct)
     );
     scratch
-        .run("throughway gen traffic --seed 1 --count 290 --moves 37..40 --vehicles 1..18 --one-per-group")
+        .run(
+            "throughway gen traffic --seed 1 --count 290 --moves 37..40 --vehicles 1..18 \
+            --one-per-group",
+        )
         .exits(2)
         .says("the most is 289");
     scratch
@@ -266,7 +274,10 @@ fn one_per_group_keeps_one_scenario_of_each_group() {
 #[test]
 fn depths_that_run_short_are_named() {
     let ran = Scratch::new()
-        .run("throughway gen traffic --seed 1 --count 3000 --moves 45..47 --vehicles 1..18 --distinct")
+        .run(
+            "throughway gen traffic --seed 1 --count 3000 --moves 45..47 --vehicles 1..18 \
+            --distinct",
+        )
         .exits(0);
     ran.says("warning: some depths ran short").says("654 of 47");
 }
@@ -274,8 +285,10 @@ fn depths_that_run_short_are_named() {
 #[test]
 fn filter_writes_the_inputs_own_format_if_judge_text_cannot_hold_it() {
     let scratch = Scratch::new();
-    scratch.ok("throughway gen traffic --seed 1 --count 50 --to line -o plain; throughway gen traffic --seed 1 --count 9 --walls 1 -o walled");
-    scratch.ok("cat plain walled > both; throughway filter both | cmp - both; cat both | throughway filter | cmp - both");
+    scratch.ok("throughway gen traffic --seed 1 --count 50 --to line -o plain; throughway gen \
+        traffic --seed 1 --count 9 --walls 1 -o walled");
+    scratch.ok("cat plain walled > both; throughway filter both | cmp - both; cat both | \
+        throughway filter | cmp - both");
     scratch.ok("throughway filter --sort walled | sort | cmp - <(sort walled)");
     assert!(scratch.ok("cat plain | throughway filter").ends_with("\n0\n"));
 }

@@ -52,8 +52,8 @@ fn pages() -> Vec<PathBuf> {
     pages
 }
 
-/// Each `$ command` of a `console` block must print the lines below it, on either stream. In a block
-/// that is marked `console timed`, the figures may differ.
+/// Each `$ command` of a `console` block must print the lines below it, on either stream. In a
+/// block that is marked `console timed`, the figures may differ.
 #[test]
 fn console_examples_print_what_they_show() {
     let mut examples = 0;

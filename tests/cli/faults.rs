@@ -2,7 +2,8 @@
 
 use crate::support::{Scratch, sample, without_terminator};
 
-/// A puzzle, a damaged scenario with `/` for line ends, the line and column of the fault, and its message.
+/// A puzzle, a damaged scenario with `/` for line ends, the line and column of the fault, and its
+/// message.
 const DAMAGED: &[(&str, &str, usize, usize, &str)] = &[
     (
         "traffic",

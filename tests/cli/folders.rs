@@ -1,4 +1,5 @@
-//! Where programs run: in the current folder as they do by hand, or in a whole copy of a submission.
+//! Where programs run: in the current folder as they do by hand, or in a whole copy of a
+//! submission.
 
 use crate::support::Scratch;
 
@@ -36,7 +37,8 @@ fn two_commands_never_run_at_once() {
     let scratch = Scratch::new();
     scratch.write("run", "echo $1 >> order; sleep 0.05; echo $1 >> order; throughway solve");
     scratch.ok(
-        "throughway grade data/maze.in data/mari.in data/traffic.in -j 2 --cmd 'sh run a' --cmd 'sh run b'",
+        "throughway grade data/maze.in data/mari.in data/traffic.in -j 2 --cmd 'sh run a' --cmd \
+         'sh run b'",
     );
     assert_eq!(scratch.ok("uniq order"), "a\nb\n");
 }
@@ -51,7 +53,8 @@ fn each_run_of_a_submission_has_a_whole_private_copy() {
         echo lost | tee .cache/o near far/n dangling ../up > away; grep -q lost real/new
         [ -z \"$(find $TMPDIR -mindepth 1 -maxdepth 1 -perm /077 2>&-)\" ]; throughway solve $1";
     scratch.write("class/a/run", program);
-    let grade = "umask 022; TMPDIR=$PWD/tmp throughway grade data/maze.in data/mari.in -j 1 --submissions class --cmd 'sh run {input}'";
+    let grade = "umask 022; TMPDIR=$PWD/tmp throughway grade data/maze.in data/mari.in -j 1 \
+        --submissions class --cmd 'sh run {input}'";
     scratch.run(grade).exits(0).shows("away is not copied");
     assert_eq!(scratch.ok("cat outside class/a/.cache/o class/a/real/* | uniq; ls tmp"), "kept\n");
 }
@@ -75,7 +78,8 @@ fn shell_syntax_and_wrong_answer_files_are_refused_before_any_run() {
             .exits(2)
             .says("sh -c");
     }
-    scratch.ok("throughway gen maze --seed 1 --solvable --files 2 --out-dir t; sed -i s/can/cannot/ t/2.ans");
+    scratch.ok("throughway gen maze --seed 1 --solvable --files 2 --out-dir t; sed -i \
+        s/can/cannot/ t/2.ans");
     scratch.run("throughway grade t --cmd 'touch ran'").exits(2).says("t/2.ans:1");
     assert!(!scratch.path("ran").exists());
 }

@@ -33,7 +33,8 @@ fn every_profile_is_valid_judge_input() {
     for puzzle in PUZZLES {
         for profile in ["random", "hard", "edge", "adversarial"] {
             let script = format!(
-                "throughway gen {puzzle} --seed 8 --count 60 --profile {profile} | throughway validate"
+                "throughway gen {puzzle} --seed 8 --count 60 --profile {profile} | throughway \
+                 validate"
             );
             assert_eq!(scratch.ok(&script), "valid: 60 scenarios\n");
         }
@@ -57,7 +58,8 @@ fn solvable_and_unsolvable_are_honoured() {
                 [("--solvable", "\"solvable\":true"), ("--unsolvable", "\"solvable\":false")]
             {
                 let script = format!(
-                    "throughway gen {puzzle} --seed 2 --count 20 --profile {profile} {flag} | throughway solve --format jsonl"
+                    "throughway gen {puzzle} --seed 2 --count 20 --profile {profile} {flag} | \
+                     throughway solve --format jsonl"
                 );
                 assert_eq!(scratch.ok(&script).matches(field).count(), 20, "{script}");
             }
@@ -138,7 +140,8 @@ fn deep_boards_have_every_depth_at_any_size_in_either_metric() {
         ("--row 1", ""),
     ] {
         let script = format!(
-            "throughway gen traffic --seed 1 --count 4 --moves 10..13 {options} | throughway solve {reading}"
+            "throughway gen traffic --seed 1 --count 4 --moves 10..13 {options} | throughway solve \
+             {reading}"
         );
         assert_eq!(
             scratch.ok(&format!("{script} | cut -d ' ' -f 4 | sort | xargs")),
@@ -146,7 +149,8 @@ fn deep_boards_have_every_depth_at_any_size_in_either_metric() {
             "{options}"
         );
     }
-    let rows = "throughway gen traffic --seed 1 --count 9 --row 5 --to csv 2>&- | grep ^X | cut -d , -f 4 | uniq";
+    let rows = "throughway gen traffic --seed 1 --count 9 --row 5 --to csv 2>&- | grep ^X | cut -d \
+        , -f 4 | uniq";
     assert_eq!(scratch.ok(rows), "5\n");
 }
 
@@ -191,7 +195,10 @@ fn a_request_that_cannot_be_met_names_what_to_loosen() {
 fn boards_go_one_to_a_file_with_their_size_in_the_name() {
     let scratch = Scratch::new();
     let script = "throughway gen traffic --seed 1 --count 3 --size 16x16 --vehicles 70 --to csv";
-    scratch.ok(&format!("{script} --out-dir made; {script} -o all16x16.csv; throughway filter all16x16.csv --to csv --out-dir split"));
+    scratch.ok(&format!(
+        "{script} --out-dir made; {script} -o all16x16.csv; throughway filter \
+        all16x16.csv --to csv --out-dir split"
+    ));
     assert_eq!(
         scratch.ok("ls made | xargs"),
         "Rushhour16x16_1.csv Rushhour16x16_2.csv Rushhour16x16_3.csv\n"

@@ -51,7 +51,8 @@ fn programs_get_clean_judge_text_whatever_the_file_is() {
         .run("throughway compare walls --runs 1 --cmd 'throughway solve'")
         .exits(0)
         .says("as it is");
-    scratch.ok("throughway grade lines --as-is --cmd \"sh -c 'tee got | throughway solve'\"; cmp got lines");
+    scratch.ok("throughway grade lines --as-is --cmd \"sh -c 'tee got | throughway solve'\"; cmp \
+        got lines");
 }
 
 #[test]
@@ -75,9 +76,13 @@ fn right_programs_with_odd_habits_are_accepted() {
     );
     scratch.write("waits", "sleep 0.5; throughway solve");
     scratch.write("signals", "[ -z \"$(trap -p XFSZ)\" ] && throughway solve");
-    let forks = "$big = 'x'; $big x= 40e6; for (1..5) { fork or do { select undef, undef, undef, 0.3; exit } } 1 until wait < 0; exec 'throughway solve'";
+    let forks = "$big = 'x'; $big x= 40e6; for (1..5) \
+        { fork or do { select undef, undef, undef, 0.3; exit } } 1 until wait < 0; exec \
+        'throughway solve'";
     scratch.write("forks", forks);
-    scratch.ok("throughway grade data/maze.in --memory-limit 100M --cmd 'bash reopens' --cmd 'bash signals' --cmd 'perl forks'");
+    scratch
+        .ok("throughway grade data/maze.in --memory-limit 100M --cmd 'bash reopens' --cmd 'bash \
+        signals' --cmd 'perl forks'");
     scratch.ok("throughway grade data/maze.in --time-limit 300ms --cmd 'bash waits'");
 }
 
@@ -101,10 +106,14 @@ fn suites_are_valid_repeatable_and_passed_by_right_solutions() {
     for puzzle in PUZZLES {
         let scratch = Scratch::new();
         scratch.ok(&format!(
-            "throughway suite {puzzle} --out-dir a; throughway suite {puzzle} --out-dir b; diff -r a b"
+            "throughway suite {puzzle} --out-dir a; throughway suite {puzzle} --out-dir b; diff -r \
+             a b"
         ));
         assert!(scratch.ok("throughway validate a/*.in").matches(".in: valid: ").count() >= 19);
-        scratch.ok(&format!("cc -O2 -w -o right {ROOT}/examples/solutions/{puzzle}.c; for name in a/*.in; do ./right < $name | cmp - ${{name%.in}}.ans; done"));
+        scratch.ok(&format!(
+            "cc -O2 -w -o right {ROOT}/examples/solutions/{puzzle}.c; for name in \
+            a/*.in; do ./right < $name | cmp - ${{name%.in}}.ans; done"
+        ));
         scratch.ok("throughway grade a --time-limit 5m --cmd ./right");
     }
 }
@@ -152,7 +161,8 @@ fn moves_earn_credit_and_programs_get_each_board_under_its_own_name() {
     scratch.write("boards/b5x5.board", TABLE);
     scratch.write(
         "long",
-        "case $1 in *4x4.csv) echo B+1 B+1 X+1 X+1 ;; *5x5.board) echo B+2 X+3 ;; esac > $2; echo chatter",
+        "case $1 in *4x4.csv) echo B+1 B+1 X+1 X+1 ;; *5x5.board) echo B+2 X+3 ;; esac > $2; echo \
+         chatter",
     );
     let programs = "--cmd 'sh long {input} {output}' --cmd 'throughway solve --format csv {input}'";
     let grade = |options: &str| {
@@ -173,7 +183,8 @@ fn moves_earn_credit_and_programs_get_each_board_under_its_own_name() {
     grade("--optimal").exits(1).shows("too long: 4 moves; the optimum is 2");
     grade("--cmd true").exits(1).shows("put {output} in its command");
     grade("--cmd \"sh -c 'seq 5000 >&2; exit 3'\"").exits(1).shows("4998 / 4999 / 5000");
-    scratch.ok("throughway stress maze --seed 1 --duration 300ms --time-limit 1m -- throughway solve {input} -o {output}");
+    scratch.ok("throughway stress maze --seed 1 --duration 300ms --time-limit 1m -- throughway \
+        solve {input} -o {output}");
 }
 
 #[test]
@@ -198,7 +209,8 @@ fn the_stack_is_lifted_unless_it_is_limited() {
 #[test]
 fn our_own_trouble_is_never_a_programs_verdict() {
     let scratch = Scratch::new();
-    let grade = "exec throughway grade data/maze.in data/traffic.in data/mari.in -j 3 --cmd 'throughway solve'";
+    let grade = "exec throughway grade data/maze.in data/traffic.in data/mari.in -j 3 --cmd \
+        'throughway solve'";
     scratch.ok(&format!("trap '' CHLD; {grade}"));
     // No run fits in this soft limit, so it must be lifted before the first one.
     scratch.ok(&format!("ulimit -Sn 8; {grade}"));

@@ -67,7 +67,8 @@ fn check_names_the_first_wrong_scenario_and_forgives_white_space() {
     let wrong = check(&answers.replace(" 2 moves", " 3 moves").replace("30", "31")).exits(1).stdout;
     assert_eq!(
         wrong,
-        "out:2: scenario 2 is wrong\n  expected: `Scenario #2 requires 2 moves.`\n  found:    `Scenario #2 requires 3 moves.`\n"
+        "out:2: scenario 2 is wrong\n  expected: `Scenario #2 requires 2 moves.`\n  found:    \
+         `Scenario #2 requires 3 moves.`\n"
     );
     check(&answers[..60]).exits(1).shows("scenario 3").shows("the end of the output");
     check(&format!("{answers}bye\n")).exits(1).shows("out:5").shows("`bye`");
@@ -144,7 +145,9 @@ fn the_kattis_protocol_is_spoken() {
 #[test]
 fn a_judge_takes_bytes_as_they_are_and_needs_a_readable_answer() {
     let scratch = Scratch::new();
-    scratch.ok("mkdir feedback; cp data/maze.in in; cp data/maze.out ans; gzip -k in ans; iconv -t UTF-16 ans > wide");
+    scratch
+        .ok("mkdir feedback; cp data/maze.in in; cp data/maze.out ans; gzip -k in ans; iconv -t \
+        UTF-16 ans > wide");
     for (command, code) in [
         ("validate --testlib < in.gz", 3),
         ("validate --kattis < in.gz", 43),
@@ -189,7 +192,8 @@ fn validate_takes_many_files_and_check_refuses_endless_blank_lines() {
     let ran = scratch.run("throughway validate data/maze.in data/mari.in data/traffic.in").exits(1);
     assert_eq!(
         ran.stdout,
-        "data/maze.in: valid: 3 scenarios\ndata/mari.in: invalid: 1 finding\ndata/traffic.in: valid: 4 scenarios\n"
+        "data/maze.in: valid: 3 scenarios\ndata/mari.in: invalid: 1 finding\ndata/traffic.in: \
+         valid: 4 scenarios\n"
     );
     scratch
         .run("(cat data/maze.out; yes '') | throughway check data/maze.in -")
@@ -201,7 +205,8 @@ fn validate_takes_many_files_and_check_refuses_endless_blank_lines() {
 fn a_suite_gains_seeded_tests_and_the_setters_own() {
     let scratch = Scratch::new();
     scratch.ok(
-        "sed 's/$/\\r/' data/traffic.in > own.in; throughway gen traffic --seed 1 --vehicles 12 -o large.in",
+        "sed 's/$/\\r/' data/traffic.in > own.in; throughway gen traffic --seed 1 --vehicles 12 -o \
+         large.in",
     );
     let suite = |options: &str| scratch.run(&format!("throughway suite traffic {options}"));
     suite("--seed 1 --add own.in --out-dir one").exits(0);

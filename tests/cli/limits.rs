@@ -55,7 +55,10 @@ fn running_out_of_memory_is_an_error_that_keeps_earlier_answers_and_the_old_file
     scratch.write("out", "old");
     run("solve --format jsonl --witness -o out");
     scratch
-        .run("ulimit -v 400000; throughway gen maze --seed 1 --dimensions 10 --paths 50000000 -o out")
+        .run(
+            "ulimit -v 400000; throughway gen maze --seed 1 --dimensions 10 --paths 50000000 -o \
+            out",
+        )
         .exits(2)
         .says("out of memory");
     assert_eq!((scratch.read("out"), scratch.listing()), ("old".into(), vec!["out".into()]));
@@ -89,11 +92,15 @@ fn an_output_keeps_its_owner_and_may_lie_in_a_read_only_folder() {
     let is_root = scratch.ok("id -u") == "0\n";
     // Root may write anywhere, unless it gives up that right.
     let as_user = if is_root { "setpriv --bounding-set=-dac_override,-chown" } else { "" };
-    scratch.ok(&format!("mkdir locked; echo old > locked/out; chmod a-w locked; {as_user} throughway solve data/maze.in -o locked/out; chmod u+w locked"));
+    scratch.ok(&format!(
+        "mkdir locked; echo old > locked/out; chmod a-w locked; {as_user} \
+        throughway solve data/maze.in -o locked/out; chmod u+w locked"
+    ));
     assert_eq!(scratch.read("locked/out"), sample("maze").1);
     for runner in ["", as_user].into_iter().filter(|_| is_root) {
         let script = format!(
-            "echo old > out; chown 123:456 out; chmod 666 out; {runner} throughway solve data/maze.in -o out; stat -c %u:%g out"
+            "echo old > out; chown 123:456 out; chmod 666 out; {runner} throughway solve \
+             data/maze.in -o out; stat -c %u:%g out"
         );
         assert_eq!(
             (scratch.ok(&script), scratch.read("out")),

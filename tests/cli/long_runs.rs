@@ -43,8 +43,8 @@ fn an_output_file_is_replaced_only_by_a_complete_run() {
     assert_eq!(scratch.read("out"), sample("maze").1);
     assert_eq!(scratch.listing(), ["bad", "link", "out"]);
     assert_eq!(
-        scratch
-            .ok("throughway solve data/maze.in -o /dev/null; throughway solve data/maze.in -o /dev/stdout"),
+        scratch.ok("throughway solve data/maze.in -o /dev/null; throughway solve data/maze.in -o \
+                /dev/stdout"),
         sample("maze").1
     );
 }
@@ -87,7 +87,8 @@ fn several_files_are_each_numbered_from_one() {
     let scratch = Scratch::new();
     scratch.write("big.in", scratch.bulk("maze").0 + "0\n");
     scratch
-        .ok("for n in $(seq 100 250); do cp data/traffic.in $n.in; done; gzip -c data/mari.in > 150a.in.gz");
+        .ok("for n in $(seq 100 250); do cp data/traffic.in $n.in; done; gzip -c data/mari.in > \
+            150a.in.gz");
     let one_by_one = scratch.ok("for file in *.in* data/maze.in; do throughway solve $file; done");
     assert!(scratch.ok("throughway solve -j 3 *.in* data/maze.in") == one_by_one);
     assert!(

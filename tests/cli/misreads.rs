@@ -233,10 +233,12 @@ fn what_gen_and_filter_write_reads_back_with_no_option() {
     {
         for (row, walls) in [(1, 0), (1, 6), ((rows + 1) / 2, 3), (rows, 0)] {
             let make = format!(
-                "throughway gen traffic --seed {seed} --count 60 --size {rows}x{columns} --row {row} --vehicles {vehicles} --walls {walls}"
+                "throughway gen traffic --seed {seed} --count 60 --size {rows}x{columns} --row \
+                 {row} --vehicles {vehicles} --walls {walls}"
             );
             // An exit grid marks its own car and its exit, so nothing in it is inferred.
-            let canonical = "throughway filter --to exit-grid | tr 'A-JL-OQ-Za-z' '*' | sed '/[*.]/y/0123456789/**********/'";
+            let canonical = "throughway filter --to exit-grid | tr 'A-JL-OQ-Za-z' '*' | sed \
+                '/[*.]/y/0123456789/**********/'";
             let expected = scratch.ok(&format!("{make} --to exit-grid | tee source | {canonical}"));
             for format in ["grid", "line", "jams", "judge"] {
                 for write in [

@@ -32,7 +32,8 @@ fn both_give_each_list_the_same_status() {
         scratch.write("list", list);
         let code = i32::from(status != "optimal");
         let check = format!(
-            "throughway check --moves --optimal --keep-going --format jsonl --metric {metric} board list"
+            "throughway check --moves --optimal --keep-going --format jsonl --metric {metric} \
+             board list"
         );
         scratch.run(&check).exits(code).shows(&format!("\"status\":\"{status}\""));
         scratch
@@ -100,7 +101,8 @@ fn threads_get_a_stack_that_fits() {
         for (int i = 0; i < 4; i++) pthread_join(all[i], 0); return system(\"throughway solve\"); }";
     scratch.write("threads.c", source);
     scratch.ok(
-        "cc -pthread -o threads threads.c; throughway grade data/maze.in --memory-limit 9T --cmd ./threads",
+        "cc -pthread -o threads threads.c; throughway grade data/maze.in --memory-limit 9T --cmd \
+         ./threads",
     );
     scratch.ok("ulimit -v 2000000; throughway grade data/maze.in --cmd ./threads");
 }

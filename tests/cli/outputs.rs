@@ -5,7 +5,8 @@ use crate::support::Scratch;
 #[test]
 fn an_output_is_never_an_input_a_program_or_another_output() {
     let scratch = Scratch::new();
-    scratch.ok("cp data/maze.in in; ln in hard; ln -s new dangling; echo 'throughway solve' > p.sh; touch old; ln old twin");
+    scratch.ok("cp data/maze.in in; ln in hard; ln -s new dangling; echo 'throughway solve' > \
+        p.sh; touch old; ln old twin");
     for command in [
         "solve in -o hard",
         "show in --svg hard",
@@ -43,19 +44,25 @@ fn a_folder_with_an_earlier_runs_files_needs_force_which_spares_all_others() {
     {
         let [used, fresh] = [format!("used{index}"), format!("fresh{index}")];
         scratch.ok(&format!(
-            "throughway {first} --out-dir {used}; echo mine > {used}/notes.in; cp -r {used} copy{index}"
+            "throughway {first} --out-dir {used}; echo mine > {used}/notes.in; cp -r {used} \
+             copy{index}"
         ));
         scratch.run(&format!("throughway {second} --out-dir {used}")).exits(2).says("--force");
         scratch.ok(&format!(
-            "diff -r {used} copy{index}; throughway {second} --out-dir {used} --force; rm {used}/notes.in"
+            "diff -r {used} copy{index}; throughway {second} --out-dir {used} --force; rm \
+             {used}/notes.in"
         ));
-        scratch.ok(&format!("throughway {second} --out-dir {fresh}; find {used} -type d -empty -delete; diff -r {used} {fresh}"));
+        scratch.ok(&format!(
+            "throughway {second} --out-dir {fresh}; find {used} -type d -empty \
+            -delete; diff -r {used} {fresh}"
+        ));
     }
     scratch
         .run("throughway filter fresh1/* --to csv --out-dir fresh1 --force")
         .exits(2)
         .says("another folder");
-    scratch.ok("for part in 2 1; do throughway gen maze --seed 2 --files 2 --shard $part/2 --out-dir parts; done; diff -r parts fresh0");
+    scratch.ok("for part in 2 1; do throughway gen maze --seed 2 --files 2 --shard $part/2 \
+        --out-dir parts; done; diff -r parts fresh0");
 }
 
 #[test]
@@ -121,6 +128,7 @@ fn force_removes_only_an_unbroken_series_of_the_commands_own_names() {
 
 #[test]
 fn a_page_and_an_export_never_share_a_file() {
-    let script = "mkdir pages; throughway grade data/maze.in --cmd true --name ann --feedback pages --export-csv pages/ann.md";
+    let script = "mkdir pages; throughway grade data/maze.in --cmd true --name ann --feedback \
+        pages --export-csv pages/ann.md";
     Scratch::new().run(script).exits(2).says("two outputs");
 }

@@ -64,8 +64,10 @@ fn gen_is_sharded_byte_for_byte() {
 #[test]
 fn shards_that_start_from_an_index_give_what_plain_shards_do() {
     let scratch = Scratch::new();
-    scratch.ok("throughway gen maze --count 300 --seed 1 > maze; throughway gen mari --count 500 --instructions 3 --seed 1 > mari");
-    scratch.ok("(echo Some boards; throughway gen traffic --count 3000 --seed 1) > traffic; gzip -k traffic; sed '9000s/./?/' traffic > bad");
+    scratch.ok("throughway gen maze --count 300 --seed 1 > maze; throughway gen mari --count 500 \
+        --instructions 3 --seed 1 > mari");
+    scratch.ok("(echo Some boards; throughway gen traffic --count 3000 --seed 1) > traffic; gzip \
+        -k traffic; sed '9000s/./?/' traffic > bad");
     for file in ["maze", "mari", "traffic", "traffic.gz", "bad"] {
         let index = scratch.ok(&format!("throughway solve --index 5 {file}"));
         assert!(

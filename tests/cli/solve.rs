@@ -32,7 +32,8 @@ fn an_independent_solution_agrees_on_every_profile() {
     for puzzle in PUZZLES {
         for (profile, count) in [("random", 100), ("edge", 100), ("hard", 8), ("adversarial", 5)] {
             scratch.ok(&format!(
-                "throughway gen {puzzle} --seed 3 --count {count} --profile {profile} -o in --answers answers"
+                "throughway gen {puzzle} --seed 3 --count {count} --profile {profile} -o in \
+                 --answers answers"
             ));
             let expected = scratch.ok(&format!("contestant {puzzle} < in"));
             assert!(expected.lines().count() >= count, "{puzzle} {profile}");

@@ -81,7 +81,8 @@ fn each_broken_rule_changes_the_answer_to_the_rooms_of_its_trap() {
     assert!(bugs.len() > 50);
     for bug in bugs {
         let script = format!(
-            "test -f suite/{bug}-1.in; for room in suite/{bug}-?.in; do contestant mari {bug} < $room | throughway check $room - > /dev/null && exit 1; done; true"
+            "test -f suite/{bug}-1.in; for room in suite/{bug}-?.in; do contestant mari {bug} < \
+             $room | throughway check $room - > /dev/null && exit 1; done; true"
         );
         scratch.ok(&script);
     }
@@ -127,7 +128,8 @@ fn the_user_can_steer() {
         .exits(0)
         .shows("time ran out before these traps");
     let script = format!(
-        "throughway stress mari {PATIENT} --keep-going --shrink-time 1ms -- contestant mari gear-is-wall"
+        "throughway stress mari {PATIENT} --keep-going --shrink-time 1ms -- contestant mari \
+         gear-is-wall"
     );
     assert!(
         scratch
@@ -146,7 +148,8 @@ fn a_replay_gives_the_same_verdict_until_the_bug_is_mended() {
     for (bug, verdict) in [("exit 3", "RE"), ("while :; do :; done", "TLE")] {
         let scratch = Scratch::new();
         scratch.write("it's mine", format!("throughway solve; {bug}"));
-        let script = "throughway stress maze --seed 1 --save=-d --time-limit 300ms --shrink-time 1ms -- sh \"it's mine\"";
+        let script = "throughway stress maze --seed 1 --save=-d --time-limit 300ms --shrink-time \
+            1ms -- sh \"it's mine\"";
         let ran = scratch.run(script).exits(1);
         let replay = ran.stdout.split_once("replay: ").unwrap().1;
         scratch.run(replay).exits(1).shows(verdict);
@@ -157,7 +160,8 @@ fn a_replay_gives_the_same_verdict_until_the_bug_is_mended() {
 
 #[test]
 fn an_interrupt_that_was_inherited_as_ignored_stays_ignored() {
-    let script = "trap '' INT; throughway stress maze --seed 1 --duration 1ms -- sh -c 'kill -INT $PPID; sleep 0.2; throughway solve'";
+    let script = "trap '' INT; throughway stress maze --seed 1 --duration 1ms -- sh -c 'kill -INT \
+        $PPID; sleep 0.2; throughway solve'";
     Scratch::new().run(script).exits(0).shows("AC");
 }
 
@@ -166,7 +170,8 @@ fn a_right_program_is_not_accused() {
     let scratch = Scratch::new();
     for puzzle in PUZZLES {
         let script = format!(
-            "throughway stress {puzzle} --seed 5 --duration 1s --time-limit 1m --memory-limit 1G -- contestant {puzzle}"
+            "throughway stress {puzzle} --seed 5 --duration 1s --time-limit 1m --memory-limit 1G \
+             -- contestant {puzzle}"
         );
         assert!(scratch.ok(&script).starts_with("AC: "));
     }
@@ -185,7 +190,8 @@ fn earlier_finds_are_kept_and_no_shell_sees_the_command() {
     }
     assert_eq!(
         scratch.ok("ls . finds | xargs"),
-        ".: data finds finds: maze-wa-1.ans maze-wa-1.in maze-wa-1.out maze-wa-2.ans maze-wa-2.in maze-wa-2.out\n"
+        ".: data finds finds: maze-wa-1.ans maze-wa-1.in maze-wa-1.out maze-wa-2.ans maze-wa-2.in \
+         maze-wa-2.out\n"
     );
     scratch.run("throughway stress maze -- ./missing").exits(2).says("cannot run ./missing");
 }
@@ -199,8 +205,11 @@ fn misbehaving_programs_get_their_verdicts() {
     stress("-- yes").shows("WA").shows("wrote more than");
     stress("-- sh -c 'echo oops >&2; kill -SEGV $$'").shows("RE").shows("SIGSEGV").shows("oops");
     stress("-- sh -c 'throughway solve; exit 3'").shows("RE").shows("exit status: 3");
-    stress("--memory-limit 32M -- sh -c 'head -c 90M /dev/zero | tail -n 1 > /dev/null; throughway solve'")
-        .shows("MLE");
+    stress(
+        "--memory-limit 32M -- sh -c 'head -c 90M /dev/zero | tail -n 1 > /dev/null; throughway \
+        solve'",
+    )
+    .shows("MLE");
 }
 
 fn assert_all_ended(scratch: &Scratch) {
@@ -214,9 +223,11 @@ fn assert_all_ended(scratch: &Scratch) {
 #[test]
 fn a_time_out_and_a_normal_end_both_end_the_whole_process_group() {
     let scratch = Scratch::new();
-    let script = "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! >> pids; wait'";
+    let script = "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! \
+        >> pids; wait'";
     scratch.run(script).exits(1).shows("TLE on 1 scenario");
-    let script = "throughway stress maze --seed 1 --duration 200ms --time-limit 1m -- sh -c 'sleep 999 & echo $! >> pids; throughway solve'";
+    let script = "throughway stress maze --seed 1 --duration 200ms --time-limit 1m -- sh -c 'sleep \
+        999 & echo $! >> pids; throughway solve'";
     scratch.ok(script);
     assert_all_ended(&scratch);
 }
@@ -226,7 +237,8 @@ fn a_time_out_that_does_not_repeat_is_not_reported() {
     let once = "mkdir slept 2>&- && sleep 999; throughway solve";
     Scratch::new()
         .run(&format!(
-            "throughway stress maze --seed 1 --duration 1ms --time-limit 500ms -j 1 -- sh -c '{once}'"
+            "throughway stress maze --seed 1 --duration 1ms --time-limit 500ms -j 1 -- sh -c \
+             '{once}'"
         ))
         .exits(0)
         .shows("AC");
@@ -300,7 +312,8 @@ fn programs_that_print_moves_get_their_own_format_and_a_find_replays() {
     let scratch = Scratch::new();
     let stress = |options: &str, program: &str| {
         scratch.run(&format!(
-            "throughway stress traffic --prints-moves --seed 1 --time-limit 1m {options} -- {program}"
+            "throughway stress traffic --prints-moves --seed 1 --time-limit 1m {options} -- \
+             {program}"
         ))
     };
     let right = "throughway solve --format csv {input}";
@@ -338,11 +351,15 @@ fn the_slowest_inputs_are_saved_and_a_wrong_answer_is_still_reported() {
         [("traffic", "--vehicles 3..5"), ("maze", "--paths 5..30"), ("mari", "--instructions 3..4")]
     {
         let script = format!(
-            "throughway stress {puzzle} --slowest --seed 1 --duration 1s {size} -- contestant {puzzle}"
+            "throughway stress {puzzle} --slowest --seed 1 --duration 1s {size} -- contestant \
+             {puzzle}"
         );
         scratch.run(&script).exits(0).shows("the median takes");
         let name = format!("throughway-finds/{puzzle}-slow-1");
-        scratch.ok(&format!("throughway validate {name}.in; throughway filter {size} {name}.in | throughway solve | cmp - {name}.ans"));
+        scratch.ok(&format!(
+            "throughway validate {name}.in; throughway filter {size} {name}.in | \
+            throughway solve | cmp - {name}.ans"
+        ));
     }
     scratch.run("throughway stress traffic --slowest --seed 1 --duration 10m -- contestant traffic counts-squares").exits(1).shows("WA");
 }
@@ -352,7 +369,8 @@ fn a_loop_on_a_large_trap_gets_only_the_time_that_the_programs_pace_earns() {
     let scratch = Scratch::new();
     scratch.write(
         "loops",
-        "cat > in$$; [ $(wc -l < in$$) -gt 400000 ] && while :; do :; done; exec throughway solve in$$",
+        "cat > in$$; [ $(wc -l < in$$) -gt 400000 ] && while :; do :; done; exec throughway solve \
+         in$$",
     );
     let ran = scratch
         .run("throughway stress traffic --seed 1 --time-limit 1s --shrink-time 1ms -- sh loops")
@@ -367,7 +385,8 @@ fn a_loop_on_a_long_trap_is_not_met_again_on_each_longer_one() {
     let scratch = Scratch::new();
     scratch.write(
         "loops",
-        "cat > in$$; [ $(wc -l < in$$) -gt 100000 ] && while :; do :; done; exec throughway solve in$$",
+        "cat > in$$; [ $(wc -l < in$$) -gt 100000 ] && while :; do :; done; exec throughway solve \
+         in$$",
     );
     let ran =
         scratch.run("throughway stress maze --seed 1 -j 1 --shrink-time 1ms -- sh loops").exits(1);
@@ -379,7 +398,11 @@ fn a_loop_on_a_long_trap_is_not_met_again_on_each_longer_one() {
 #[test]
 fn timing_a_scenario_many_times_over_raises_no_limit() {
     let scratch = Scratch::new();
-    scratch.write("loops", "cat > in$$; [ $(wc -l < in$$) -gt 8 ] && ulimit -t 20 && while :; do :; done; exec throughway solve in$$");
+    scratch.write(
+        "loops",
+        "cat > in$$; [ $(wc -l < in$$) -gt 8 ] && ulimit -t 20 && while :; do \
+        :; done; exec throughway solve in$$",
+    );
     // A run that got a longer limit would end at the `ulimit`, as an RE.
     let script =
         "throughway stress traffic --slowest --seed 1 --duration 1s --time-limit 15s -- sh loops";

@@ -23,10 +23,11 @@ fn a_program_that_is_sometimes_out_of_time_is_ranked_and_a_wrong_one_is_not() {
     scratch.ok("throughway solve b.in | grep -o 'requires.*' | head -n 1 > hard");
     scratch.write(
         "slow.sh",
-        "answer=$(throughway solve); echo $answer | grep -qf hard && while :; do :; done; echo $answer",
+        "answer=$(throughway solve); echo $answer | grep -qf hard && while :; do :; done; echo \
+         $answer",
     );
-    let script = "throughway compare b.in --per-scenario --runs 1 --warmup 0 --time-limit 1s --cmd 'sh slow.sh' --cmd 'echo 1' \
-        --export-json r.json --export-svg r.svg";
+    let script = "throughway compare b.in --per-scenario --runs 1 --warmup 0 --time-limit 1s \
+        --cmd 'sh slow.sh' --cmd 'echo 1' --export-json r.json --export-svg r.svg";
     scratch.run(script).exits(1).shows("PAR-2").shows("depth");
     let rows = &document(&scratch, "r.json")["results"];
     assert_eq!(
@@ -41,7 +42,8 @@ fn a_program_that_is_sometimes_out_of_time_is_ranked_and_a_wrong_one_is_not() {
 #[test]
 fn a_counter_is_the_last_one_written_and_a_missing_one_is_not_zero() {
     let scratch = study();
-    let script = "throughway compare b.in --per-scenario --runs 1 --counter nodes --counter states --cmd 'sh counts.sh' --export-json r.json";
+    let script = "throughway compare b.in --per-scenario --runs 1 --counter nodes --counter states \
+        --cmd 'sh counts.sh' --export-json r.json";
     scratch.run(script).exits(0);
     let rows = document(&scratch, "r.json")["results"].as_array().unwrap().clone();
     let counters =
@@ -60,7 +62,8 @@ fn a_steady_counter_gates_after_two_runs() {
     scratch.write("more.sh", "throughway solve; echo nodes=105 >&2");
     let gate = |limit: &str| {
         scratch.run(&format!(
-            "throughway compare b.in --reference 'sh counts.sh' --cmd 'sh more.sh' --measure nodes --fail-slower {limit} --export-json r.json"
+            "throughway compare b.in --reference 'sh counts.sh' --cmd 'sh more.sh' --measure nodes \
+             --fail-slower {limit} --export-json r.json"
         ))
     };
     gate("4%").exits(1);
@@ -127,7 +130,9 @@ fn what_has_finished_is_kept_under_another_name() {
 #[test]
 fn the_textbook_searches_answer_small_boards_and_refuse_the_rest() {
     let scratch = Scratch::new();
-    scratch.ok("throughway gen traffic --seed 1 --count 300 --vehicles 14 -o b.in; throughway gen traffic --seed 1 --count 1 --size 7x7 -o 7.in");
+    scratch
+        .ok("throughway gen traffic --seed 1 --count 300 --vehicles 14 -o b.in; throughway gen \
+        traffic --seed 1 --count 1 --size 7x7 -o 7.in");
     for search in ["bfs", "bidirectional"] {
         assert_eq!(
             scratch.ok(&format!("throughway solve b.in --search {search}")),

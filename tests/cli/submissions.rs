@@ -1,4 +1,5 @@
-//! `grade --submissions` on a class as it is handed in. `tests/scripts/class.sh` has the languages other than C.
+//! `grade --submissions` on a class as it is handed in. `tests/scripts/class.sh` has the languages
+//! other than C.
 
 use crate::support::{ROOT, Scratch};
 
@@ -23,10 +24,15 @@ fn each_folder_is_built_by_its_language_or_told_why_not() {
         "eve.c",
         "fay.zip",
     ]);
-    scratch.ok("echo 'int oops = ;' >> class/dia/maze.c; echo 'int helper;' > class/ann/helper.c; touch class/ben/.DS_Store");
+    scratch
+        .ok("echo 'int oops = ;' >> class/dia/maze.c; echo 'int helper;' > class/ann/helper.c; \
+        touch class/ben/.DS_Store");
     let before = scratch.ok("find class | sort");
     scratch
-        .run("throughway grade data/maze.in --submissions class --feedback pages --export-csv grades.csv")
+        .run(
+            "throughway grade data/maze.in --submissions class --feedback pages --export-csv \
+            grades.csv",
+        )
         .exits(1)
         .shows("refused cem: it is not plain which file is the program")
         .shows("--main. The folder holds a.c, b.c")
@@ -57,7 +63,8 @@ fn a_build_runs_once_outside_the_limits_and_every_run_starts_from_it() {
     );
     scratch
         .run(&format!(
-            "throughway grade data/maze.in data/maze.in --time-limit 900ms --submissions class {build}"
+            "throughway grade data/maze.in data/maze.in --time-limit 900ms --submissions class \
+             {build}"
         ))
         .exits(0);
     assert_eq!(scratch.read("builds"), "\n");
@@ -81,12 +88,16 @@ fn a_build_runs_once_outside_the_limits_and_every_run_starts_from_it() {
 fn only_an_output_file_that_the_run_wrote_counts() {
     let scratch = Scratch::new();
     scratch.ok(
-        "mkdir -p class/writes class/stale; cp data/maze.out class/stale/out.txt; cp data/maze.out out.txt",
+        "mkdir -p class/writes class/stale; cp data/maze.out class/stale/out.txt; cp data/maze.out \
+         out.txt",
     );
     scratch.write("class/writes/main.sh", "echo working; throughway solve >> out.txt");
     scratch.write("class/stale/main.sh", "throughway solve");
     scratch
-        .run("throughway grade data/maze.in --submissions class --cmd 'sh main.sh' --output-file out.txt")
+        .run(
+            "throughway grade data/maze.in --submissions class --cmd 'sh main.sh' --output-file \
+            out.txt",
+        )
         .exits(1)
         .shows("writes   1/1")
         .shows("It wrote nothing to out.txt");
@@ -121,7 +132,8 @@ fn a_page_says_when_only_stray_lines_spoil_an_output() {
         [("words", "| tr -d ."), ("stray", "; echo done"), ("wrong", "| tr 0-8 1-9")]
     {
         let script = format!(
-            "throughway grade data/traffic.in --cmd \"sh -c 'throughway solve {rest}'\" --name {name} --feedback {name}"
+            "throughway grade data/traffic.in --cmd \"sh -c 'throughway solve {rest}'\" --name \
+             {name} --feedback {name}"
         );
         scratch.run(&script).exits(1).shows("WA");
         let page = scratch.read(&format!("{name}/{name}.md"));
@@ -156,7 +168,9 @@ fn a_run_that_locks_its_folder_leaves_nothing_behind() {
     scratch.ok("mkdir -p class/ann temporary");
     scratch
         .write("class/ann/main.sh", "mkdir -p a/b; touch a/b/c; chmod 0 a/b a; throughway solve");
-    scratch.ok("TMPDIR=$PWD/temporary throughway grade data/maze.in --submissions class --cmd 'sh main.sh'");
+    scratch
+        .ok("TMPDIR=$PWD/temporary throughway grade data/maze.in --submissions class --cmd 'sh \
+        main.sh'");
     assert_eq!(scratch.ok("ls -A temporary"), "");
 }
 
@@ -171,7 +185,8 @@ fn a_page_says_when_only_stray_lines_spoil_a_list_of_moves() {
     ] {
         scratch.write("printed", format!("Solving...\n{moves}\nDone in 3 seconds!\n"));
         let grade = format!(
-            "throughway grade --moves board6x6.csv --cmd 'cat printed' --name {name} --feedback {name}"
+            "throughway grade --moves board6x6.csv --cmd 'cat printed' --name {name} --feedback \
+             {name}"
         );
         scratch.run(&grade).exits(1).shows("WA");
         assert_eq!(

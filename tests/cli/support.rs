@@ -20,7 +20,8 @@ pub fn room(instructions: &str, top_row: &str) -> String {
     format!("{instructions}\n{top_row}\n{}", "#####\n".repeat(6))
 }
 
-/// The folder with the `contestant` example. It is built here because `cargo test --test` builds no examples.
+/// The folder with the `contestant` example. It is built here because `cargo test --test` builds no
+/// examples.
 fn contestant_folder() -> &'static Path {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
     FOLDER.get_or_init(|| {
@@ -176,7 +177,8 @@ impl Ran {
     }
 }
 
-/// Tests that run in the background of a script inherit ignored signals, which their children must not.
+/// Tests that run in the background of a script inherit ignored signals, which their children must
+/// not.
 #[allow(unsafe_code)]
 fn reset_signals(command: &mut Command) {
     let reset = || {
@@ -214,7 +216,8 @@ pub fn eventually(mut holds: impl FnMut() -> bool) {
     panic!("it never happened");
 }
 
-/// For a check on work that is far within a time limit. A busy machine can only make such work late, so one pass is proof.
+/// For a check on work that is far within a time limit. A busy machine can only make such work
+/// late, so one pass is proof.
 #[track_caller]
 pub fn in_some_attempt(mut holds: impl FnMut() -> bool) {
     assert!((0..30).any(|_| holds()), "it held in no attempt");

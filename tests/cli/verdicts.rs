@@ -19,7 +19,8 @@ fn fails_beside_another(state: &str) -> String {
 
 #[test]
 fn a_failure_is_forgiven_only_if_a_file_in_the_current_folder_has_changed() {
-    let grade = "throughway grade data/maze.in data/traffic.in -j 2 --cmd 'sh flaky.sh' --export-csv all.csv";
+    let grade = "throughway grade data/maze.in data/traffic.in -j 2 --cmd 'sh flaky.sh' \
+        --export-csv all.csv";
     let elsewhere = Scratch::new();
     let scratch = Scratch::new();
     scratch.write("flaky.sh", fails_beside_another(&elsewhere.path("").display().to_string()));
@@ -115,8 +116,12 @@ fn a_bad_feedback_path_is_refused_before_any_run() {
 #[test]
 fn a_replaced_file_keeps_its_rights() {
     let scratch = Scratch::new();
-    let grade = "throughway grade data/maze.in --cmd 'throughway solve' --name ann --feedback pages --force";
-    scratch.ok(&format!("{grade}; echo > out; chmod 600 pages/ann.md out; {grade}; throughway solve data/maze.in -o out"));
+    let grade = "throughway grade data/maze.in --cmd 'throughway solve' --name ann --feedback \
+        pages --force";
+    scratch.ok(&format!(
+        "{grade}; echo > out; chmod 600 pages/ann.md out; {grade}; throughway \
+        solve data/maze.in -o out"
+    ));
     assert_eq!(scratch.ok("ls -l out pages/ann.md | cut -c 1-10"), "-rw-------\n".repeat(2));
 }
 
@@ -136,7 +141,8 @@ fn saved_times_are_shown_but_not_gated() {
 fn a_plain_stress_test_replays_no_find_beyond_the_statement() {
     let scratch = Scratch::new();
     scratch.ok("mkdir throughway-finds");
-    scratch.ok("throughway gen traffic --seed 1 --count 1 --vehicles 12 -o throughway-finds/traffic-wa-1.in");
+    scratch.ok("throughway gen traffic --seed 1 --count 1 --vehicles 12 -o \
+        throughway-finds/traffic-wa-1.in");
     scratch
         .run("throughway stress traffic -- true")
         .exits(1)

@@ -235,7 +235,8 @@ pub(super) fn stream(
         visit(first_number, scores)
     };
     let mut queue = OrderedQueue::new(solver.shared_pool(), JOBS_PER_THREAD);
-    // The first reading has given the warnings. Reading is quick, so it leaves the threads to the solving.
+    // The first reading has given the warnings. Reading is quick, so it leaves the threads to the
+    // solving.
     let reading = solver.clone().threads(1).time_limit(None).on_warning(drop);
     reading.open(open_boards()?)?.boards(&mut |boards| {
         let lists = reader.take(boards.len());

@@ -54,7 +54,12 @@ pub(in crate::cli) struct Arguments {
     #[arg(long)]
     with_fleet: bool,
     /// Answer 6x6 boards by one textbook search alone
-    #[arg(long, default_value = "auto", value_parser = one_of(Search::ALL, Search::name), help_heading = BOARDS)]
+    #[arg(
+        long,
+        default_value = "auto",
+        value_parser = one_of(Search::ALL, Search::name),
+        help_heading = BOARDS
+    )]
     search: Search,
     /// Report bad scenarios and go on; the exit code is still 2
     #[arg(long)]
@@ -66,7 +71,12 @@ pub(in crate::cli) struct Arguments {
     #[arg(long, value_name = "I/N", value_parser = Shard::parse)]
     shard: Option<Shard>,
     /// Solve nothing, and write a line for each of N shards to give to --start
-    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "out_dir"], value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with_all = ["shard", "out_dir"],
+        value_parser = clap::value_parser!(u64).range(1..=10_000_000)
+    )]
     index: Option<u64>,
     /// The shard's line of the index; it spares reading the text before the shard
     #[arg(long, value_name = "LINE", requires = "shard", value_parser = Start::parse)]
@@ -126,7 +136,8 @@ impl Arguments {
             start: self.start,
             no_mmap: self.no_mmap,
         });
-        // The pool is leaked on purpose. Dropping it would wake every thread to end it, which delays the exit of the process.
+        // The pool is leaked on purpose. Dropping it would wake every thread to end it, which
+        // delays the exit of the process.
         std::mem::forget(Arc::clone(request.solver.shared_pool()));
         let mut files = FileSolver::new(request, output, console.clone());
         let ending = files.solve_all(entries);

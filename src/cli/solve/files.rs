@@ -112,7 +112,8 @@ impl FileSolver {
         let request = Arc::clone(&self.request);
         let pool = Arc::clone(request.solver.shared_pool());
         let hold = move |entry: Entry| {
-            // A small archive can hold any amount of text, so its answers are not kept waiting in memory.
+            // A small archive can hold any amount of text, so its answers are not kept waiting in
+            // memory.
             let held = (entry.output.is_some() || is_plain_file(&entry.path)).then(|| {
                 let mut answers = Vec::new();
                 let mut messages = Vec::new();

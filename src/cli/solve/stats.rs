@@ -12,11 +12,9 @@ pub(super) fn describe(summary: &Summary, elapsed: Duration) -> String {
             .map(|time| 100.0 * time.as_secs_f64() / seconds);
     let states = summary.states_expanded();
     format!(
-        "scenarios: {} in {seconds:.3} s, {:.0} scenarios/s\n\
-         input: {megabytes:.1} MB, {:.1} MB/s\n\
-         states expanded: {states}\n\
-         serial share of the time: cutter {cutting:.2}%, sequencer {sequencing:.2}%, writer {writing:.2}%\n\
-         counters: states={states}",
+        "scenarios: {} in {seconds:.3} s, {:.0} scenarios/s\ninput: {megabytes:.1} MB, {:.1} \
+         MB/s\nstates expanded: {states}\nserial share of the time: cutter {cutting:.2}%, \
+         sequencer {sequencing:.2}%, writer {writing:.2}%\ncounters: states={states}",
         summary.scenarios(),
         summary.scenarios() as f64 / seconds,
         megabytes / seconds,

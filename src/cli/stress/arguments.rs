@@ -39,7 +39,9 @@ Examples:
   throughway stress traffic --prints-moves --to csv --size 9x9 -- python3 main.py {input}
   throughway stress mari --slowest --instructions 6 -- ./my-solution
   throughway stress traffic --slowest --measure nodes --keep 100 -- ./my-solution")]
-#[command(mut_arg("walls", |walls| walls.requires("prints_moves").help("Walls on a board; needs --prints-moves")))]
+#[command(
+    mut_arg("walls", |walls| walls.requires("prints_moves").help("Walls on a board; needs --prints-moves"))
+)]
 pub(in crate::cli) struct Arguments {
     /// The puzzle that the program solves
     puzzle: PuzzleName,
@@ -49,7 +51,8 @@ pub(in crate::cli) struct Arguments {
     /// How long to look [default: until the traps are done, and at least 10s; with --slowest, 60s]
     #[arg(long, value_parser = duration)]
     duration: Option<Duration>,
-    /// The CPU time that one run may take; a large trap gets more [default: 2s, and slowness is reported last; with --slowest, 10s]
+    /// The CPU time that one run may take; a large trap gets more [default: 2s, and slowness is
+    /// reported last; with --slowest, 10s]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     time_limit: Option<Duration>,
     #[command(flatten)]
@@ -60,7 +63,11 @@ pub(in crate::cli) struct Arguments {
     #[command(flatten)]
     measures: Measures,
     /// Take the inputs after the traps from this command, which has {seed} in it
-    #[arg(long = "gen", value_name = "COMMAND", conflicts_with_all = ["Measures", "profile", "from", "slowest"])]
+    #[arg(
+        long = "gen",
+        value_name = "COMMAND",
+        conflicts_with_all = ["Measures", "profile", "from", "slowest"]
+    )]
     generator: Option<String>,
     /// Pass over a verdict such as TLE, a trap such as own-truck, or all `traps`
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
@@ -74,8 +81,14 @@ pub(in crate::cli) struct Arguments {
     /// Look for the scenarios that take the program the most CPU time, and save them
     #[arg(long, conflicts_with_all = ["from", "keep_going"])]
     slowest: bool,
-    /// Save this many of the costliest, each of another group, such as a board of another fleet [default: 3]
-    #[arg(long, value_name = "N", requires = "slowest", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    /// Save this many of the costliest, each of another group, such as a board of another fleet
+    /// [default: 3]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "slowest",
+        value_parser = clap::value_parser!(u32).range(1..=100_000)
+    )]
     keep: Option<u32>,
     /// Climb on the last NAME=NUMBER that the program writes to standard error [default: cpu]
     #[arg(long, value_name = "NAME", requires = "slowest", value_parser = counter_name)]
@@ -106,16 +119,39 @@ struct MoveOptions {
     #[arg(long, requires = "prints_moves", help_heading = BOARDS)]
     optimal: bool,
     /// The format that the program reads [default: judge, or another that holds the boards]
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL, Format::name), requires = "prints_moves", help_heading = BOARDS)]
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        value_parser = one_of(Format::ALL, Format::name),
+        requires = "prints_moves",
+        help_heading = BOARDS
+    )]
     to: Option<Format>,
     /// Give it boards of this size
-    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size, requires = "prints_moves", help_heading = BOARDS)]
+    #[arg(
+        long,
+        value_name = "ROWSxCOLUMNS",
+        value_parser = parse_size,
+        requires = "prints_moves",
+        help_heading = BOARDS
+    )]
     size: Option<(usize, usize)>,
     /// The own car's row, from 1
-    #[arg(long, value_name = "ROW", value_parser = clap::value_parser!(u8).range(1..), requires = "prints_moves", help_heading = BOARDS)]
+    #[arg(
+        long,
+        value_name = "ROW",
+        value_parser = clap::value_parser!(u8).range(1..),
+        requires = "prints_moves",
+        help_heading = BOARDS
+    )]
     row: Option<u8>,
     /// What the cost of its moves counts [default: moves]
-    #[arg(long, value_parser = one_of(Metric::ALL, Metric::name), requires = "prints_moves", help_heading = BOARDS)]
+    #[arg(
+        long,
+        value_parser = one_of(Metric::ALL, Metric::name),
+        requires = "prints_moves",
+        help_heading = BOARDS
+    )]
     metric: Option<Metric>,
 }
 

@@ -37,7 +37,8 @@ pub(super) struct Driver<'a, P: StressTest> {
 }
 
 impl<P: StressTest + Explain + Registered> Driver<'_, P> {
-    /// With `defers_slowness`, the first time-out is put aside while the search goes on for something worse.
+    /// With `defers_slowness`, the first time-out is put aside while the search goes on for
+    /// something worse.
     pub fn search(&self, keeps_going: bool, defers_slowness: bool) -> Outcome {
         let rounds = &self.stress.rounds;
         let mut coverage = Coverage::default();

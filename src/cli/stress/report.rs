@@ -44,13 +44,15 @@ fn size_of_batch<P: StressTest>(batch: &[P::Scenario]) -> String {
     )
 }
 
-/// Names the trap of a find if its `cause` is shown, or if the find is one of size, which a user may want to skip.
+/// Names the trap of a find if its `cause` is shown, or if the find is one of size, which a user
+/// may want to skip.
 pub(super) fn trap_line<S>(trap: &Trap<S>, find: &Find<S>, cause: Option<&str>) -> String {
     let is_large = find.run.verdict.is_over_limit()
         || Lines::new(&find.batch.input).count() > LARGE_INPUT_LINES;
     match cause {
         Some(cause) => format!(
-            "\nLikely cause: how it handles {cause}, as it is right on other scenarios.\nTo test without such scenarios, give --skip {}.\n",
+            "\nLikely cause: how it handles {cause}, as it is right on other scenarios.\nTo test \
+             without such scenarios, give --skip {}.\n",
             trap.name
         ),
         None if is_large => format!("\nTo test without this input, give --skip {}.\n", trap.name),
@@ -69,7 +71,8 @@ pub(super) fn scope_line<P: StressTest>(
         }
         Some(OutOfScope::HouseRule(feature)) => {
             format!(
-                "\nThe expected answer may rest on a house rule, since the input has {feature}. The statement does not settle that.\n"
+                "\nThe expected answer may rest on a house rule, since the input has {feature}. \
+                 The statement does not settle that.\n"
             )
         }
         None => String::new(),
@@ -171,7 +174,8 @@ pub(super) fn describe<P: StressTest>(examined: &Examined<P::Scenario>) -> Strin
     };
     if replays.is_unsteady() {
         text += &format!(
-            "\nThis failure is unsteady: the input failed in {} of {} further runs, so a replay may pass.",
+            "\nThis failure is unsteady: the input failed in {} of {} further runs, so a replay \
+             may pass.",
             replays.failed, replays.runs
         );
     }
@@ -275,7 +279,8 @@ pub(super) fn slowest<S>(
     text
 }
 
-/// The saved files, the input first, and a command that gives the same verdict until the bug is mended.
+/// The saved files, the input first, and a command that gives the same verdict until the bug is
+/// mended.
 pub(super) fn saved(
     paths: &[PathBuf],
     program: &Program,

@@ -76,7 +76,8 @@ impl Baseline {
         };
         if measures.ranking.is_time() && !baseline.machine.as_ref().is_some_and(is_alike) {
             return Err(Error::Invalid(format!(
-                "{name} is from another kind of machine, so its times say nothing here; give ‹measure› a counter, or make a new baseline"
+                "{name} is from another kind of machine, so its times say nothing here; give \
+                 ‹measure› a counter, or make a new baseline"
             )));
         }
         Ok(Self { name, ..baseline })

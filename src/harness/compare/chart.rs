@@ -112,7 +112,8 @@ fn series_by_program<'a>(inputs: &[(f64, &'a Ranking)]) -> Vec<Series<'a>> {
     all
 }
 
-/// A plot for each measure. With `is_per_scenario`, a batch's figure is divided among its scenarios.
+/// A plot for each measure. With `is_per_scenario`, a batch's figure is divided among its
+/// scenarios.
 fn plots_of(
     all: &[Series],
     across: &Quantity,
@@ -196,7 +197,8 @@ fn draw_depths(page: &mut Page, rankings: &[Ranking], measures: &Measures) {
     draw_series(page, &all, &plots_of(&all, &Quantity::linear("depth"), measures, true));
 }
 
-/// The axis of a parameter, and the place of each of its values. Values that are no numbers stand at even distances.
+/// The axis of a parameter, and the place of each of its values. Values that are no numbers stand
+/// at even distances.
 fn parameter_axis(parameter: &Parameter) -> (Quantity, Vec<f64>) {
     let number = |value: &String| value.parse::<f64>().ok().filter(|number| number.abs() < 1e15);
     let Some(numbers) = parameter.values.iter().map(number).collect::<Option<Vec<_>>>() else {

@@ -118,8 +118,8 @@ impl Comparison {
         if progress.finished.len() > 1 { format!("\n{text}") } else { text }
     }
 
-    /// Ends the comparison early, and returns what the terminal has yet to show. `None` if there are
-    /// no results at all.
+    /// Ends the comparison early, and returns what the terminal has yet to show. `None` if there
+    /// are no results at all.
     pub fn mark_partial(&self, planned_files: usize) -> Option<String> {
         let whole = self.progress().finished.len();
         let text = self.finish_file();
@@ -135,7 +135,8 @@ impl Comparison {
         Some(format!("{text}\n{}\n", progress.partial_note.insert(note)))
     }
 
-    /// Lists each program's slowest scenarios of the last input. `extraction` gives the command that extracts some.
+    /// Lists each program's slowest scenarios of the last input. `extraction` gives the command
+    /// that extracts some.
     pub fn slowest(&self, count: usize, extraction: &dyn Fn(&[usize]) -> String) -> String {
         self.progress()
             .rankings()

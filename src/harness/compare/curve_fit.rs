@@ -2,10 +2,12 @@
 
 use super::statistics::Spread;
 
-/// The root mean square of the relative errors, for the best `constant + factor × size^power` with neither below 0.
+/// The root mean square of the relative errors, for the best `constant + factor × size^power` with
+/// neither below 0.
 fn misfit(points: &[(f64, f64)], power: f64) -> f64 {
     let largest = points.iter().map(|point| point.0).fold(0.0, f64::max);
-    // Dividing by the value makes the errors relative. Each point then asks that `constant × u + factor × v` be 1.
+    // Dividing by the value makes the errors relative. Each point then asks that
+    // `constant × u + factor × v` be 1.
     let terms: Vec<_> = points
         .iter()
         .map(|&(size, value)| (1.0 / value, (size / largest).powf(power) / value))
@@ -31,10 +33,11 @@ fn misfit(points: &[(f64, f64)], power: f64) -> f64 {
     least
 }
 
-/// The power in `value = constant + factor × size^power`, for (size, value) points. The constant is a program's start-up.
+/// The power in `value = constant + factor × size^power`, for (size, value) points. The constant is
+/// a program's start-up.
 ///
-/// `None` if the points cannot support one: if no such curve fits them, if the best power may lie outside those that are
-/// tried, or if quite different powers fit about as well.
+/// `None` if the points cannot support one: if no such curve fits them, if the best power may lie
+/// outside those that are tried, or if quite different powers fit about as well.
 pub(super) fn exponent(points: &[(f64, f64)]) -> Option<f64> {
     const WORST_FIT: f64 = 0.15;
     /// Errors this much above the best one are within the noise of timing.

@@ -147,7 +147,8 @@ impl Difference {
             }
             Self::SavedTime(ratio) => {
                 format!(
-                    "{} time beside the baseline, which may be the machine's drift; only --reference can tell",
+                    "{} time beside the baseline, which may be the machine's drift; only \
+                     --reference can tell",
                     percent(ratio)
                 )
             }

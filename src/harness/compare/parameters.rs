@@ -53,7 +53,8 @@ impl Parameter {
                 .all(|character| character.is_alphanumeric() || "_-".contains(character));
         if !is_plain || [INPUT, OUTPUT].contains(&&*parameter.placeholder()) {
             return Err(format!(
-                "{name:?} cannot name a parameter; use letters and digits, but not `input` or `output`"
+                "{name:?} cannot name a parameter; use letters and digits, but not `input` or \
+                 `output`"
             ));
         }
         for (index, value) in parameter.values.iter().enumerate() {

@@ -179,7 +179,8 @@ impl Page {
         Self { body: Group::new(), y: 0.0 }
     }
 
-    /// Writes a label over as many lines as it needs. A character past Latin may be two columns wide.
+    /// Writes a label over as many lines as it needs. A character past Latin may be two columns
+    /// wide.
     fn label(&mut self, label: &str, x: f64, fill: &str) {
         let mut lines = vec![String::new()];
         let mut columns = 0;
@@ -234,7 +235,8 @@ impl Page {
         }
     }
 
-    /// One program's bar in each column. A bar has its spread, and the greatest value of its column.
+    /// One program's bar in each column. A bar has its spread, and the greatest value of its
+    /// column.
     pub fn bars<'a>(
         &mut self,
         style: usize,

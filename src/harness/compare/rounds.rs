@@ -60,7 +60,8 @@ impl Race {
         if self.gate.is_some() && self.adapts_runs { Looks::Five } else { Looks::One }
     }
 
-    /// A measure in each round. A time is PAR-2, in which an unsolved scenario costs twice the limit.
+    /// A measure in each round. A time is PAR-2, in which an unsolved scenario costs twice the
+    /// limit.
     pub(super) fn values(&self, measure: Measure, result: &TestResult) -> Vec<f64> {
         let unsolved = result.parts.iter().filter(|part| !part.is_accepted()).count();
         let penalty = if measure.is_time() {
@@ -91,8 +92,8 @@ impl Race {
         )
     }
 
-    /// `on_round` is called after each round with the number of rounds planned by then, and with the
-    /// results so far once they have figures.
+    /// `on_round` is called after each round with the number of rounds planned by then, and with
+    /// the results so far once they have figures.
     pub fn run(
         &self,
         entrants: &[Entrant],
@@ -181,7 +182,8 @@ impl Race {
         }
         let name = self.measures.name(measure);
         Err(io::Error::other(format!(
-            "no program reports `{name}=NUMBER` on its standard error in every run; ‹measure› takes wall, cpu, memory or such a counter"
+            "no program reports `{name}=NUMBER` on its standard error in every run; ‹measure› \
+             takes wall, cpu, memory or such a counter"
         )))
     }
 }

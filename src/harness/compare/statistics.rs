@@ -30,12 +30,14 @@ impl Spread {
 /// The fewest rounds that give an interval.
 pub(crate) const MIN_ROUNDS: usize = 3;
 
-/// How often the times may be looked at before a decision. Each look is a further chance of a false one.
+/// How often the times may be looked at before a decision. Each look is a further chance of a false
+/// one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Looks {
     #[default]
     One,
-    /// After 30, 60, 120, 240 and 480 rounds. Each look gets a fifth of the 5% risk (Bonferroni's correction).
+    /// After 30, 60, 120, 240 and 480 rounds. Each look gets a fifth of the 5% risk (Bonferroni's
+    /// correction).
     Five,
 }
 
@@ -53,8 +55,8 @@ pub(super) fn is_steady(figures: &[f64]) -> bool {
 }
 
 impl Ratio {
-    /// The ratio with a 95% interval. It pairs the figures of each round, which cancels slow changes
-    /// in the machine's speed. `None` if there are too few, or if one is not above 0.
+    /// The ratio with a 95% interval. It pairs the figures of each round, which cancels slow
+    /// changes in the machine's speed. `None` if there are too few, or if one is not above 0.
     ///
     /// This is the Tukey-McLaughlin interval for the mean of the logarithms of the ratios. If it
     /// `trims`, a fifth is cut from each end, so that a few disturbed runs do not widen it.
@@ -90,7 +92,8 @@ impl Ratio {
         self.low > 1.0 + share
     }
 
-    /// Whether `1 + share` lies inside the interval, so that the program may be on either side of it.
+    /// Whether `1 + share` lies inside the interval, so that the program may be on either side of
+    /// it.
     pub fn straddles(self, share: f64) -> bool {
         (self.low..self.high).contains(&(1.0 + share))
     }
@@ -109,7 +112,8 @@ fn mean(values: &[f64]) -> f64 {
 
 /// The quantile of Student's t that leaves 2.5% on one side over all looks.
 ///
-/// Past the table, the Cornish-Fisher series is right to three decimals. Five looks have at least 17 degrees of freedom.
+/// Past the table, the Cornish-Fisher series is right to three decimals. Five looks have at least
+/// 17 degrees of freedom.
 fn student_quantile(freedom: usize, looks: Looks) -> f64 {
     const TABLE: [f64; 6] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447];
     let series = match looks {
@@ -174,7 +178,8 @@ mod tests {
         assert!((1870..1960).contains(&held), "{held}");
     }
 
-    /// How often the gate at 10% fails, passes and stays open in some trials, where a third of the runs take up to twice as long.
+    /// How often the gate at 10% fails, passes and stays open in some trials, where a third of the
+    /// runs take up to twice as long.
     fn gate_outcomes(slowdown: f64, trials: usize) -> [usize; 3] {
         let mut rng = Rng::new(2, 0);
         let mut time = || {

@@ -130,7 +130,8 @@ impl Ranking {
         Table::of_texts(headings, lines)
     }
 
-    /// A row for each band of depth and each program that has figures, if each scenario had a process.
+    /// A row for each band of depth and each program that has figures, if each scenario had a
+    /// process.
     pub(super) fn study_table(&self, measures: &Measures) -> Option<Table> {
         let rows: Vec<_> = self.rows.iter().filter(|row| row.has_figures()).collect();
         if !self.is_per_scenario || rows.is_empty() || self.hardness.is_empty() {
@@ -215,7 +216,8 @@ impl Ranking {
         let note = |row: &Ranked| {
             let share = self.start_up_share(row).filter(|&share| share > 0.5)?;
             Some(format!(
-                "note on {}: start-up, {:.1} ms a run, is {:.0}% of its time; a counter or --per-depth shows its search",
+                "note on {}: start-up, {:.1} ms a run, is {:.0}% of its time; a counter or \
+                 --per-depth shows its search",
                 self.subject(row),
                 1e3 * row.start_up?,
                 100.0 * share.min(1.0)
@@ -333,7 +335,8 @@ pub(super) fn depth_text(bands: &[Ranking], measures: &Measures) -> String {
         if measures.ranking.is_time() && !labels.is_empty() {
             let name = printable(&row.label.name);
             text += &format!(
-                "note on {name}: start-up is most of its time at depth {}; give more such scenarios\n",
+                "note on {name}: start-up is most of its time at depth {}; give more such \
+                 scenarios\n",
                 labels.join(", ")
             );
         }

@@ -55,7 +55,8 @@ pub(crate) struct Class {
     recipe: Recipe,
 }
 
-/// The paths that a command may name. A word may be an option with its value, or a whole command for a shell.
+/// The paths that a command may name. A word may be an option with its value, or a whole command
+/// for a shell.
 pub(crate) fn named_paths(words: &[OsString]) -> Vec<PathBuf> {
     let is_separator =
         |character: char| character.is_whitespace() || "=;<|&'\"".contains(character);
@@ -209,7 +210,8 @@ fn try_language(language: Language) -> io::Result<Option<String>> {
     Ok((run.output.trim_ascii() != b"ok").then(|| "it printed something else".into()))
 }
 
-/// Refuses to go on if the language does not work here, since that would look like everybody's CE or RE.
+/// Refuses to go on if the language does not work here, since that would look like everybody's CE
+/// or RE.
 fn require_language(language: Language) -> io::Result<()> {
     let trouble = try_language(language).unwrap_or_else(|error| Some(error.to_string()));
     let Some(trouble) = trouble else { return Ok(()) };
@@ -219,7 +221,8 @@ fn require_language(language: Language) -> io::Result<()> {
     )))
 }
 
-/// The first word of a command, if it is a tool that this machine lacks. A path is the submission's own file.
+/// The first word of a command, if it is a tool that this machine lacks. A path is the submission's
+/// own file.
 fn missing_tool(word: &OsStr) -> Option<&OsStr> {
     let is_tool = Path::new(word).components().count() == 1;
     (is_tool && which::which(word).is_err()).then_some(word)
@@ -265,7 +268,8 @@ impl Class {
             .flat_map(|submission| submission.files().map(|file| submission.root().join(file)))
     }
 
-    /// The languages that must work. Under the teacher's commands, they are those whose tools are there.
+    /// The languages that must work. Under the teacher's commands, they are those whose tools are
+    /// there.
     fn needed_languages(&self) -> io::Result<BTreeSet<Language>> {
         let entries = self.submissions().filter_map(|submission| {
             Sources::new(submission.files()).entry(&self.recipe.preferred)

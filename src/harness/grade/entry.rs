@@ -103,7 +103,8 @@ impl Sources {
         }
         let seen = if names.is_empty() { "no file".into() } else { names.join(", ") };
         format!(
-            "it is not plain which file is the program; call it `main`, or name it with --main. The folder holds {seen}"
+            "it is not plain which file is the program; call it `main`, or name it with --main. \
+             The folder holds {seen}"
         )
     }
 }

@@ -83,8 +83,9 @@ fn full_name(label: &Label) -> String {
 }
 
 impl<'a> Grades<'a> {
-    /// Programs run side by side only if they `are_isolated`, since two commands in one folder could
-    /// print each other's answers. An error is trouble of our own, and then nobody gets a verdict.
+    /// Programs run side by side only if they `are_isolated`, since two commands in one folder
+    /// could print each other's answers. An error is trouble of our own, and then nobody gets a
+    /// verdict.
     pub fn collect(
         entrants: &'a [Entrant],
         cases: &'a [TestCase],
@@ -297,7 +298,8 @@ impl<'a> Grades<'a> {
         if text.lines().any(|line| line.chars().count() > PAGE_WIDTH) {
             text = self.table(false).to_text();
         } else if self.has_moves() {
-            text += "\nA cell gives the verdict, the optimum over the cost of the boards won, and the credit.\n";
+            text += "\nA cell gives the verdict, the optimum over the cost of the boards won, and \
+                the credit.\n";
         }
         let failures: String = self
             .by_entrant()

@@ -55,9 +55,10 @@ impl Language {
         const MANIFEST: &str =
             "[package]\nname = \"right\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
         // These headers cost the compiler about as much as those of a real program.
-        const CPP: &str = "#include <algorithm>\n#include <iostream>\n#include <map>\n#include <vector>\n\
-            int main() { std::cout << \"ok\\n\"; }";
-        const JAVA: &str = "public class Main { public static void main(String[] a) { System.out.println(\"ok\"); } }";
+        const CPP: &str = "#include <algorithm>\n#include <iostream>\n#include <map>\n#include \
+            <vector>\nint main() { std::cout << \"ok\\n\"; }";
+        const JAVA: &str = "public class Main \
+            { public static void main(String[] a) { System.out.println(\"ok\"); } }";
         match self {
             Self::C => &[("main.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); }")],
             Self::Cpp => &[("main.cpp", CPP)],

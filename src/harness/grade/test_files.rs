@@ -45,7 +45,8 @@ impl TestFinder {
                     tests.push(entry.into_path());
                 }
                 Ok(_) => {}
-                // A link that leads nowhere, or in a circle, hides no test unless it is named as one.
+                // A link that leads nowhere, or in a circle, hides no test unless it is named as
+                // one.
                 Err(error)
                     if error
                         .path()
@@ -86,7 +87,8 @@ impl TestFinder {
             .is_ok_and(|run| run.puzzle() != wanted && run.count().is_ok())
     }
 
-    /// Whether a file is meant as boards. A damaged one is, so that it is refused later and not passed over.
+    /// Whether a file is meant as boards. A damaged one is, so that it is refused later and not
+    /// passed over.
     fn holds_boards(&self, path: &Path) -> bool {
         // Options such as --metric would make any text a guess at boards.
         let looks_like_boards = || {
@@ -120,7 +122,8 @@ pub(crate) fn answer_paths(input: &Path) -> [PathBuf; 3] {
     ["ans", "ans.gz", "ans.zst"].map(|ending| without_archive_ending(input).with_extension(ending))
 }
 
-/// Programs are judged by our answers. So a file of other answers beside an input is a fault of the test.
+/// Programs are judged by our answers. So a file of other answers beside an input is a fault of the
+/// test.
 pub(crate) fn check_answers(input: &Path, case: &TestCase) -> Result<(), Error> {
     for path in answer_paths(input).iter().filter(|&path| path.exists() && path != input) {
         let (name, mut reader) = Input::open(path)?.into_reader()?;

@@ -124,7 +124,8 @@ mod tests {
     fn of_a_sanitizers_report_the_fault_is_shown_and_not_the_legend() {
         let summary = "SUMMARY: AddressSanitizer: heap-buffer-overflow a.c:7 in main";
         let report = format!(
-            "{}==9==ERROR: AddressSanitizer: heap-buffer-overflow\n    #0 in main\n{summary}\n{}==9==ABORTING\n",
+            "{}==9==ERROR: AddressSanitizer: heap-buffer-overflow\n    #0 in main\n{summary}\n\
+             {}==9==ABORTING\n",
             "debug\n".repeat(9),
             "  Left alloca redzone: ca\n".repeat(9)
         );
@@ -135,7 +136,8 @@ mod tests {
         let shown = error_excerpt(report.as_bytes());
         assert!(shown.starts_with("==9==ERROR") && shown.ends_with("in main\n"), "{shown}");
 
-        let undefined = "a.c:3:9: runtime error: signed integer overflow\nSUMMARY: UndefinedBehaviorSanitizer: a.c:3:9\n";
+        let undefined = "a.c:3:9: runtime error: signed integer overflow\nSUMMARY: \
+            UndefinedBehaviorSanitizer: a.c:3:9\n";
         assert!(error_summary(undefined.as_bytes()).ends_with("signed integer overflow"));
     }
 }

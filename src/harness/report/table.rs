@@ -15,7 +15,8 @@ pub(crate) trait Export {
     fn to_markdown(&self) -> String;
 }
 
-/// Rows under headings. Every text in it is written so that a terminal, a spreadsheet or a page shows it as text.
+/// Rows under headings. Every text in it is written so that a terminal, a spreadsheet or a page
+/// shows it as text.
 #[derive(Default)]
 pub(crate) struct Table {
     pub headings: Vec<String>,
@@ -50,7 +51,8 @@ impl Table {
         Self { headings, rows: self.rows.iter().map(cells).collect() }
     }
 
-    /// Replaces a column of objects by a column for each of these fields, whose heading starts with `prefix`.
+    /// Replaces a column of objects by a column for each of these fields, whose heading starts with
+    /// `prefix`.
     pub fn split_column(&mut self, heading: &str, prefix: &str, fields: &[&str]) {
         let Some(column) = self.headings.iter().position(|other| other == heading) else { return };
         self.headings
@@ -92,7 +94,8 @@ impl Table {
             writer.write_record(row).expect("rows of one length, written to memory");
         }
         let text = String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned();
-        // Excel takes a file for UTF-8 only if it has a byte-order mark. Plain ASCII needs none, and some readers keep it.
+        // Excel takes a file for UTF-8 only if it has a byte-order mark. Plain ASCII needs none,
+        // and some readers keep it.
         if text.is_ascii() { text } else { format!("\u{FEFF}{text}") }
     }
 
@@ -134,7 +137,8 @@ pub(crate) fn aligned(rows: &[Vec<String>]) -> String {
 
 pub(crate) fn json_document(mut document: Value) -> String {
     document["format"] = FORMAT.into();
-    // JSON itself escapes only the controls below the space, and leaves DEL and the C1 controls raw.
+    // JSON itself escapes only the controls below the space, and leaves DEL and the C1 controls
+    // raw.
     let mut text = String::new();
     for character in format!("{document:#}\n").chars() {
         if character.is_control() && character != '\n' {

@@ -9,7 +9,8 @@ use crossbeam_channel::{Receiver, bounded};
 use crate::sys::enlarge_pipe;
 use crate::sys::locked;
 
-/// How long to wait for the pipe to close. Only a process that has escaped being killed keeps it open.
+/// How long to wait for the pipe to close. Only a process that has escaped being killed keeps it
+/// open.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
@@ -76,7 +77,8 @@ impl Capture {
     }
 }
 
-/// A run that failed for lack of file descriptors is tried again, so it must have given its own back.
+/// A run that failed for lack of file descriptors is tried again, so it must have given its own
+/// back.
 impl Drop for Capture {
     fn drop(&mut self) {
         self.wait_until_closed();

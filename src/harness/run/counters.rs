@@ -11,7 +11,8 @@ use super::verdict::Verdict;
 use crate::sys::locked;
 use crate::text::quoted;
 
-/// The value of each counter that was asked for, in their order. One that a run does not report is `None`.
+/// The value of each counter that was asked for, in their order. One that a run does not report is
+/// `None`.
 pub(crate) type Counts = Vec<Option<f64>>;
 
 /// These may group a number's digits in threes.
@@ -118,7 +119,8 @@ impl Counters {
         let spell =
             |unit: &str| if unit.is_empty() { "no unit".into() } else { quoted(unit.as_bytes()) };
         Err(io::Error::other(format!(
-            "the counter {} comes with {} in one run and with {} in another; print it as a plain number",
+            "the counter {} comes with {} in one run and with {} in another; print it as a plain \
+             number",
             self.names[index],
             spell(earlier),
             spell(unit)
@@ -130,7 +132,8 @@ impl Counters {
         if self.names.is_empty() {
             return Ok(Counts::new());
         }
-        // A report above a gap may not be the last, and the line after the gap may have lost its start.
+        // A report above a gap may not be the last, and the line after the gap may have lost its
+        // start.
         let errors = String::from_utf8_lossy(&run.errors[run.end_of_gap..]);
         let errors = if run.end_of_gap > 0 {
             errors.split_once('\n').unwrap_or_default().1
@@ -147,7 +150,8 @@ impl Counters {
                     (Some(text), None) => {
                         let text = quoted(text.as_bytes());
                         return Err(io::Error::other(format!(
-                            "cannot read the counter {name} whole from {text}; print it as a plain number on a line of its own"
+                            "cannot read the counter {name} whole from {text}; print it as a plain \
+                             number on a line of its own"
                         )));
                     }
                     (None, _) => {}

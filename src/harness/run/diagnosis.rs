@@ -25,7 +25,8 @@ const ADVICE: [(&str, &str); 5] = [
 const SIGNS_OF_OVERFLOW: [&str; 5] =
     ["stack overflow", "stack-overflow", "stackoverflow", "recursionerror", "call stack size"];
 
-/// Some runtimes set their own stack and heap, so our limits do not help. This names the option that does.
+/// Some runtimes set their own stack and heap, so our limits do not help. This names the option
+/// that does.
 pub(super) fn runtime_advice(
     verdict: Verdict,
     words: &[OsString],

@@ -66,11 +66,12 @@ pub(crate) struct Execution {
 }
 
 impl Execution {
-    pub const UNSTEADY: &str = "The failure is unsteady: it went away when the run was repeated alone. \
-        If runs share something outside the current folder, give -j 1";
+    pub const UNSTEADY: &str = "The failure is unsteady: it went away when the run was repeated \
+        alone. If runs share something outside the current folder, give -j 1";
 
     fn judge_by(&mut self, judge: &Judge, scenarios: Range<usize>) {
-        // A run that wrote too much has its verdict, and reading so many moves would only take time.
+        // A run that wrote too much has its verdict, and reading so many moves would only take
+        // time.
         if self.verdict == Verdict::WrongAnswer && judge.expects_moves() {
             return;
         }

@@ -1,4 +1,5 @@
-//! How a program gets its input and gives its output: on its standard streams, or in the files that its command names.
+//! How a program gets its input and gives its output: on its standard streams, or in the files that
+//! its command names.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
@@ -51,7 +52,8 @@ pub(crate) fn mentions(words: &[OsString], placeholder: &str) -> bool {
     words.iter().any(|word| word.to_string_lossy().contains(placeholder))
 }
 
-/// A command with its placeholders filled in. Each run has its own files, so that none can change another's.
+/// A command with its placeholders filled in. Each run has its own files, so that none can change
+/// another's.
 pub(crate) struct Handover {
     pub words: Vec<OsString>,
     output: Option<PathBuf>,
@@ -81,7 +83,8 @@ impl Handover {
                 Text::Bytes(bytes) => fs::write(&input, bytes)?,
             }
         }
-        // A file's name may itself look like a placeholder, so nothing that was filled in is searched again.
+        // A file's name may itself look like a placeholder, so nothing that was filled in is
+        // searched again.
         let with_output = |text: &str| {
             text.split(OUTPUT).map(OsStr::new).collect::<Vec<_>>().join(output.as_os_str())
         };
@@ -98,7 +101,8 @@ impl Handover {
         })
     }
 
-    /// The length of the output file, if there is one to judge. Anything but a regular file counts as empty.
+    /// The length of the output file, if there is one to judge. Anything but a regular file counts
+    /// as empty.
     pub fn output_length(&self) -> Option<u64> {
         match self.output.as_ref()?.metadata() {
             Ok(metadata) if metadata.is_file() => Some(metadata.len()),

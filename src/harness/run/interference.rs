@@ -139,7 +139,8 @@ impl SharedFolder {
         };
         if !self.needs_to_be_alone.swap(true, SeqCst) {
             (self.warn)(format!(
-                "warning: {} failed beside another run and not alone, and {} has changed, so it now gets one input at a time",
+                "warning: {} failed beside another run and not alone, and {} has changed, so it \
+                 now gets one input at a time",
                 self.name,
                 display_name(&file)
             ));

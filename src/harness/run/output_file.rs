@@ -25,7 +25,8 @@ impl Reservation {
         let turn = locked(&TURN);
         if path.symlink_metadata().is_ok() {
             return Err(io::Error::other(format!(
-                "{} is there already, and would be taken for a run's output; move it away, or change ‹output-file›",
+                "{} is there already, and would be taken for a run's output; move it away, or \
+                 change ‹output-file›",
                 display_name(path)
             )));
         }

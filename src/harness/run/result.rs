@@ -1,4 +1,5 @@
-//! How a program did on one input. Every table, plot and export of `grade` and `compare` reads this.
+//! How a program did on one input. Every table, plot and export of `grade` and `compare` reads
+//! this.
 
 use super::counters::Counts;
 use super::execution::Execution;
@@ -129,7 +130,8 @@ impl TestResult {
         result
     }
 
-    /// The result on an input whose scenarios each had a process. Its sample is the sum of their last ones.
+    /// The result on an input whose scenarios each had a process. Its sample is the sum of their
+    /// last ones.
     pub fn of_parts(mut parts: Vec<Self>) -> Self {
         let mut total = Self::default();
         for (number, part) in (1..).zip(&mut parts) {

@@ -108,7 +108,8 @@ impl TestInput {
             file_name: without_archive_ending(path).file_name().unwrap_or_default().into(),
             parts: Vec::new(),
         };
-        with_puzzle!(run.puzzle(), P => input.write_judge_text::<P>(run, &mut BufWriter::new(file)))?;
+        let mut file = BufWriter::new(file);
+        with_puzzle!(run.puzzle(), P => input.write_judge_text::<P>(run, &mut file))?;
 
         let needs_own_format = terms.moves || !input.has_judge_text;
         match terms.delivery {
@@ -150,7 +151,8 @@ impl TestInput {
         file.write_all(P::terminator(&options)).and_then(|()| file.flush()).map_err(Error::Write)
     }
 
-    /// Gives each board a text of its own in the file's format, which is the one that its name promises.
+    /// Gives each board a text of its own in the file's format, which is the one that its name
+    /// promises.
     fn split_in_own_format(&mut self, path: &Path, solver: &Solver) -> Result<(), Error> {
         self.parts.clear();
         self.reading = self.own_reading.clone();

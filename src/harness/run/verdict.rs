@@ -81,7 +81,8 @@ impl RunLimits {
         }
     }
 
-    /// The limit on wall time. Waiting for a core never counts, so a busy machine causes no time-out.
+    /// The limit on wall time. Waiting for a core never counts, so a busy machine causes no
+    /// time-out.
     pub fn wall(self) -> Duration {
         if self.counts_idle_time {
             return self.cpu;

@@ -80,7 +80,8 @@ mod tests {
 
     const SECOND: Duration = Duration::from_secs(1);
 
-    /// The whole seconds until a program is stopped. It gets this share of a core, and we look this often.
+    /// The whole seconds until a program is stopped. It gets this share of a core, and we look this
+    /// often.
     fn seconds_until_stopped(
         limits: RunLimits,
         share: f64,

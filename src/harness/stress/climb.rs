@@ -1,7 +1,8 @@
 //! Climbs toward the scenarios of the highest cost, whatever measures that.
 //!
-//! A scenario competes only with those of about its depth, as in MAP-Elites. Otherwise the large searches, which are slow for every
-//! program, would crowd out a shallow scenario that is on its way to something much slower for this one.
+//! A scenario competes only with those of about its depth, as in MAP-Elites. Otherwise the large
+//! searches, which are slow for every program, would crowd out a shallow scenario that is on its
+//! way to something much slower for this one.
 
 use crate::puzzle::Rng;
 
@@ -61,7 +62,8 @@ impl<S: Clone> Climb<S> {
         None
     }
 
-    /// The place of the scenario that this one must beat: its family's in its niche, or else the last of a full niche.
+    /// The place of the scenario that this one must beat: its family's in its niche, or else the
+    /// last of a full niche.
     fn rival(&self, found: &Costed<S>) -> Option<usize> {
         let mut places =
             (0..self.best.len()).filter(|&place| self.best[place].niche == found.niche);
@@ -74,8 +76,8 @@ impl<S: Clone> Climb<S> {
     }
 
     /// Keeps a record. A scenario that is about as costly as its family's best takes that one's
-    /// place, which lets the climb cross a plateau. It inherits the cost to beat, so that many small
-    /// losses do not add up.
+    /// place, which lets the climb cross a plateau. It inherits the cost to beat, so that many
+    /// small losses do not add up.
     pub fn offer(&mut self, found: Costed<S>) {
         let rival = self.rival(&found);
         if self.is_record(&found) {
@@ -134,7 +136,8 @@ mod tests {
     use crate::puzzle::{Request, Size, StressTest};
     use crate::traffic::puzzle::Traffic;
 
-    /// The depth that a survey and a climb reach, and the greatest among as many random scenarios. What it finds must be valid.
+    /// The depth that a survey and a climb reach, and the greatest among as many random scenarios.
+    /// What it finds must be valid.
     fn depths<P: StressTest + Registered>(
         size: Size,
         most: usize,

@@ -1,4 +1,5 @@
-//! What happens to a find before it is reported: it is shrunk, run again, and compared with its trap.
+//! What happens to a find before it is reported: it is shrunk, run again, and compared with its
+//! trap.
 
 use std::io;
 use std::sync::Arc;
@@ -14,7 +15,8 @@ use crate::puzzle::{Profile, Request, StressTest, Trap};
 /// A find is run again this many times, as far as `REPLAY_TIME` allows.
 const REPLAYS: u32 = 20;
 const REPLAY_TIME: Duration = Duration::from_secs(2);
-/// A run that times out costs its whole limit, so shrinking stops once such runs have taken this long.
+/// A run that times out costs its whole limit, so shrinking stops once such runs have taken this
+/// long.
 const MAX_TIMED_OUT: Duration = Duration::from_secs(4);
 
 /// How often a find failed when it was run again.

@@ -79,7 +79,8 @@ pub(crate) struct MoveExchange {
 }
 
 impl MoveExchange {
-    /// An edit can make a large board far harder for us. One that takes longer than this is not used.
+    /// An edit can make a large board far harder for us. One that takes longer than this is not
+    /// used.
     const SOLVING_TIME: Duration = Duration::from_secs(2);
 
     /// `None` if the format cannot hold the board.

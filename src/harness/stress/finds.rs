@@ -19,7 +19,8 @@ pub(crate) struct FindsFolder<'a> {
     pub warn: fn(String),
 }
 
-/// The name of a saved failure without its number, such as `maze-wa.in`, and its label, such as `wa`.
+/// The name of a saved failure without its number, such as `maze-wa.in`, and its label, such as
+/// `wa`.
 fn name_and_label(path: &Path) -> Option<(String, String)> {
     let (stem, number) = path.file_stem()?.to_str()?.rsplit_once('-')?;
     number.parse::<u32>().ok()?;
@@ -29,7 +30,8 @@ fn name_and_label(path: &Path) -> Option<(String, String)> {
 }
 
 impl FindsFolder<'_> {
-    /// The inputs in the folder, with the lowest numbers first. A folder that is not there has none.
+    /// The inputs in the folder, with the lowest numbers first. A folder that is not there has
+    /// none.
     fn inputs(&self) -> Vec<PathBuf> {
         let entries = contents(self.path).max_depth(1).into_iter().flatten();
         let mut paths: Vec<_> = entries.map(walkdir::DirEntry::into_path).collect();

@@ -52,7 +52,8 @@ pub(crate) struct Generator<P: StressTest> {
 }
 
 impl<P: StressTest + Registered> Generator<P> {
-    /// `solver` says how to read its output. A program that prints moves may get boards beyond the statement.
+    /// `solver` says how to read its output. A program that prints moves may get boards beyond the
+    /// statement.
     pub fn new(program: Program, solver: Solver, keeps_to_statement: bool) -> Result<Self, Error> {
         if !mentions(&program.words, SEED) {
             return Err(Error::Invalid(format!(

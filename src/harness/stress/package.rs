@@ -9,7 +9,8 @@ use super::suite::{Suite, SuiteFile, Test, is_test_name};
 use crate::api::{PuzzleKind, read_all};
 use crate::puzzle::{Problem, StressTest};
 
-/// The version of the problem package format. problemtools reads only the first, and BAPCtools only the second.
+/// The version of the problem package format. problemtools reads only the first, and BAPCtools only
+/// the second.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum PackageFormat {
     Legacy,
@@ -79,11 +80,13 @@ fn settings<P: StressTest>(
     let uuid =
         suite.tests.iter().fold(NAMESPACE, |so_far, test| Uuid::new_v5(&so_far, &test.input));
     let common = format!(
-        "name: \"{}\"\nuuid: {uuid}\nlicense: permission\nrights_owner: The setters of this problem\n",
+        "name: \"{}\"\nuuid: {uuid}\nlicense: permission\nrights_owner: The setters of this \
+         problem\n",
         P::PROBLEM.title
     );
     let seconds = time_limit.as_secs_f64();
-    // The default output validator cannot tell where the lines of a room's answer end, so rooms have their own.
+    // The default output validator cannot tell where the lines of a room's answer end, so rooms
+    // have their own.
     match format {
         PackageFormat::Legacy => {
             let validation = if P::IS_BATCHED {
@@ -104,7 +107,8 @@ fn settings<P: StressTest>(
                 format!("  time_resolution: {seconds:?}\n")
             };
             let problem = format!(
-                "problem_format_version: 2025-09\ntype: pass-fail\n{common}limits:\n  time_limit: {seconds:?}\n{resolution}"
+                "problem_format_version: 2025-09\ntype: pass-fail\n{common}limits:\n  time_limit: \
+                 {seconds:?}\n{resolution}"
             );
             let flags = if P::IS_BATCHED {
                 "case_sensitive"

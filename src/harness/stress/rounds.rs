@@ -1,4 +1,5 @@
-//! The inputs of a stress test, in order: the saved finds, the traps, and then random batches without end.
+//! The inputs of a stress test, in order: the saved finds, the traps, and then random batches
+//! without end.
 
 use std::borrow::Cow;
 use std::io;
@@ -15,7 +16,8 @@ use crate::error::Error;
 use crate::puzzle::{Feature, Profile, Request, StressTest, Trap};
 use crate::text::quoted;
 
-/// The order of the random rounds. The costly profile comes late, so that plain bugs show before slowness does.
+/// The order of the random rounds. The costly profile comes late, so that plain bugs show before
+/// slowness does.
 const ROTATION: [Profile; 7] = [
     Profile::Edge,
     Profile::Random,
@@ -114,7 +116,8 @@ pub(crate) struct Rounds<P: StressTest> {
 }
 
 impl<P: StressTest> Rounds<P> {
-    /// With a `profile` there are no traps. `skipped` holds names of traps, or `traps` for all of them.
+    /// With a `profile` there are no traps. `skipped` holds names of traps, or `traps` for all of
+    /// them.
     pub fn new(
         request: Request<P::Options>,
         profile: Option<Profile>,

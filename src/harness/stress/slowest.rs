@@ -24,9 +24,11 @@ const SURVEY_SHARE: f64 = 0.3;
 const STARTS_PER_TRAP: usize = 4;
 /// The changes that are tried on a scenario, to find one that the options allow.
 const MUTATION_TRIES: usize = 50;
-/// A fast scenario is repeated within one run, until it takes about this many seconds beyond the start-up.
+/// A fast scenario is repeated within one run, until it takes about this many seconds beyond the
+/// start-up.
 const LEAST_SECONDS: f64 = 0.01;
-/// A run of copies that takes this many times as long as intended is given up, and one copy is timed.
+/// A run of copies that takes this many times as long as intended is given up, and one copy is
+/// timed.
 const MISJUDGED: f64 = 20.0;
 const MAX_COPIES: usize = 2_000;
 const MAX_REPEATED_BYTES: usize = 1 << 20;
@@ -84,7 +86,8 @@ struct SlowestSearch<'a, P: StressTest> {
 }
 
 impl<P: StressTest> Stress<P> {
-    /// It ends early once a scenario reaches the time limit, since nothing can be seen to be slower.
+    /// It ends early once a scenario reaches the time limit, since nothing can be seen to be
+    /// slower.
     pub fn find_slowest(
         &self,
         request: &SlowestRequest,
@@ -299,7 +302,8 @@ impl<P: StressTest> SlowestSearch<'_, P> {
                 _ => return Ok(0.0),
             }
             let seconds = (run.usage.cpu.as_secs_f64() - self.start_up).max(0.0);
-            // A scenario that is far faster than the guess is of no interest, so a rough time will do.
+            // A scenario that is far faster than the guess is of no interest, so a rough time will
+            // do.
             if seconds >= wanted / 2.0 || copies == most_copies || guess.is_some() {
                 return Ok(seconds / copies as f64);
             }

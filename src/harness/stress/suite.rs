@@ -136,7 +136,8 @@ fn split_number(name: &str) -> Option<(&str, u32)> {
     Some((stem, number.parse().ok()?))
 }
 
-/// The tests of an earlier suite among the sorted names of a folder. Those that are numbered must run from 1 with no gap.
+/// The tests of an earlier suite among the sorted names of a folder. Those that are numbered must
+/// run from 1 with no gap.
 pub(crate) fn earlier_test_files(listing: &[String]) -> Vec<String> {
     let has_test = |name: &str| {
         ["in", "ans"]

@@ -24,7 +24,8 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// Inserts each of `ops` in turn. Most games leave the room, so they are traced only once they are whole.
+    /// Inserts each of `ops` in turn. Most games leave the room, so they are traced only once they
+    /// are whole.
     #[inline]
     pub fn draw(start: Pose, mut program: Program, ops: &[Op], rng: &mut Rng) -> Option<Self> {
         let (mut pose, mut played) = (start, ArrayVec::<_, MAX_INSTRUCTIONS>::new());

@@ -1,7 +1,8 @@
 //! Draws rooms for each profile.
 //!
-//! A random room seldom has exactly one solution. So a game is played first, in an empty room, and the
-//! walls, the key, the door and the gears are put around its route. The solver then checks the room.
+//! A random room seldom has exactly one solution. So a game is played first, in an empty room, and
+//! the walls, the key, the door and the gears are put around its route. The solver then checks the
+//! room.
 
 use super::draft::Draft;
 use crate::error::Error;
@@ -26,8 +27,8 @@ const PALETTE: [Op; 16] = {
 const REQUIREMENT_DRAWS: usize = 120;
 const ATTEMPTS_PER_DRAW: usize = 1500;
 
-/// What must matter in a room. It is drawn first and kept through many attempts, so that what is hard to
-/// build still gets its share.
+/// What must matter in a room. It is drawn first and kept through many attempts, so that what is
+/// hard to build still gets its share.
 struct Requirements {
     instructions: usize,
     /// The length of the answer, if one is asked for.
@@ -136,8 +137,8 @@ impl Requirements {
         }
     }
 
-    /// Whether the only solution runs the required instruction and passes the door, and the room would have other
-    /// solutions without its gears, and without its key.
+    /// Whether the only solution runs the required instruction and passes the door, and the room
+    /// would have other solutions without its gears, and without its key.
     fn matters(&self, room: &Room, only: &Solution) -> bool {
         let differs = |changed: Room| solutions(&changed, 2) != std::slice::from_ref(only);
         let runs_required = |set: &Ops| {

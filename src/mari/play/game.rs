@@ -26,7 +26,8 @@ pub(super) fn read_loose_set(text: &str) -> Result<Vec<Op>, String> {
     words.filter(|word| !word.is_empty()).map(instruction).collect()
 }
 
-/// A room, and the sets that have been played in it. A move is the next set, written as the judge prints it.
+/// A room, and the sets that have been played in it. A move is the next set, written as the judge
+/// prints it.
 ///
 /// ```
 /// use throughway::mari::{Room, RoomInPlay};
@@ -42,7 +43,8 @@ pub(super) fn read_loose_set(text: &str) -> Result<Vec<Op>, String> {
 pub struct RoomInPlay {
     room: Room,
     played: Vec<Ops>,
-    /// Twins of `zl` or `zr` print alike in either order, so the sets can stand for several games. There is at least one.
+    /// Twins of `zl` or `zr` print alike in either order, so the sets can stand for several games.
+    /// There is at least one.
     games: Vec<Game>,
 }
 

@@ -36,18 +36,22 @@ fn meaning(op: Op) -> &'static str {
         Op::Tl => "turn left",
         Op::Tr => "turn right",
         Op::Zl => {
-            "turn left the first time it runs, right the next time, and so on, also across turns; each copy counts for itself"
+            "turn left the first time it runs, right the next time, and so on, also across turns; \
+             each copy counts for itself"
         }
         Op::Zr => {
-            "turn right the first time it runs, left the next time, and so on, also across turns; each copy counts for itself"
+            "turn right the first time it runs, left the next time, and so on, also across turns; \
+             each copy counts for itself"
         }
         Op::X2 => {
-            "run the next instruction twice; the robot fails if it runs an x2 that is last in the set"
+            "run the next instruction twice; the robot fails if it runs an x2 that is last in the \
+             set"
         }
         Op::Bk => "stop here; what follows stays in the set, but does not run",
         Op::Nop => "do nothing; it must be last in every set that holds it",
         Op::Uk => {
-            "slide the door by one square along its rail, or back; the robot fails if it has no key, or if the door would hit it"
+            "slide the door by one square along its rail, or back; the robot fails if it has no \
+             key, or if the door would hit it"
         }
     }
 }
@@ -72,11 +76,13 @@ impl Room {
                 ),
                 (
                     self.key != 0,
-                    "k is the key. The robot takes it when an instruction ends on it, and not by passing over it. It keeps the key.",
+                    "k is the key. The robot takes it when an instruction ends on it, and not by \
+                     passing over it. It keeps the key.",
                 ),
                 (
                     self.door != 0,
-                    "d is the door, two squares long, and r is the free square of its rail. The robot may walk on r.",
+                    "d is the door, two squares long, and r is the free square of its rail. The \
+                     robot may walk on r.",
                 ),
             ],
         );
@@ -92,7 +98,8 @@ impl Room {
                 (count(Op::X2) > 1, "x2 x2 runs the next instruction four times."),
                 (
                     count(Op::X2) > 0 && self.key != 0,
-                    "Each run of a doubled instruction counts by itself, so the first can take the key.",
+                    "Each run of a doubled instruction counts by itself, so the first can take the \
+                     key.",
                 ),
                 (
                     doubles(Op::Zl) || doubles(Op::Zr),
@@ -112,8 +119,8 @@ impl Room {
         );
     }
 
-    /// A name that a room shares with its mirrored, turned and shifted copies, in any order of its instructions. It is the same
-    /// in every release.
+    /// A name that a room shares with its mirrored, turned and shifted copies, in any order of its
+    /// instructions. It is the same in every release.
     pub fn group(&self) -> String {
         Page::plain(|page| Mari::write_group(self, page))
     }
@@ -126,10 +133,11 @@ impl Room {
         }
         self.write_legend(page.end_line());
         page.end_line().words(
-            "The program is a list of instructions, called the set. In each turn you insert exactly one unused instruction \
-             anywhere in the set, and then the whole set runs from its start. The robot and the room stay as the last turn left them. \
-             Instructions may stay unused. The robot fails if it walks into anything that does not give way, or leaves the room. \
-             You win when a turn ends while the robot stands on an exit",
+            "The program is a list of instructions, called the set. In each turn you insert \
+             exactly one unused instruction anywhere in the set, and then the whole set runs from \
+             its start. The robot and the room stay as the last turn left them. Instructions may \
+             stay unused. The robot fails if it walks into anything that does not give way, or \
+             leaves the room. You win when a turn ends while the robot stands on an exit",
         );
         page.words(if self.key == 0 { "" } else { " and holds the key" })
             .words(". Use as few turns as possible.")
@@ -149,15 +157,17 @@ impl Room {
                 .end_line();
         }
         page.end_line().words(
-            "Give the whole set of each turn, with spaces between its instructions and a slash between turns. If the room cannot be \
-             won, answer with the words no solution. Put your final answer in answer tags, in the \
-             form <answer>first set / second set / ...</answer>",
+            "Give the whole set of each turn, with spaces between its instructions and a slash \
+             between turns. If the room cannot be won, answer with the words no solution. Put \
+             your final answer in answer tags, in the form <answer>first set / second set / \
+             ...</answer>",
         );
     }
 }
 
 impl RoomInPlay {
-    /// The rules, this room and the form of the answer, as a question that [`score`](Self::score) can mark.
+    /// The rules, this room and the form of the answer, as a question that [`score`](Self::score)
+    /// can mark.
     pub fn prompt(&self) -> String {
         Page::plain(|page| self.room().write_prompt(&self.played(), page))
     }

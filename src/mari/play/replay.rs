@@ -75,7 +75,8 @@ impl PlayedSets {
 
     /// A scene for each legal set.
     pub fn scenes(&self) -> Vec<Scene> {
-        // Twins make the same sets stand for several games, so one of them is traced back from the end.
+        // Twins make the same sets stand for several games, so one of them is traced back from the
+        // end.
         let mut game = self.reached().now();
         let mut scenes = Vec::new();
         for state in self.states[..self.legal_sets()].iter().rev() {

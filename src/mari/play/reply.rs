@@ -41,7 +41,8 @@ impl Notation for Sets {
 }
 
 impl RoomInPlay {
-    /// Judges the final answer of a reply: the further sets, or the claim that there is no solution.
+    /// Judges the final answer of a reply: the further sets, or the claim that there is no
+    /// solution.
     pub fn score(&self, reply: &str, limits: &Limits) -> Result<Score, Undecided> {
         let wording = Wording::counting("set");
         let mut reached = self.clone();

@@ -1,9 +1,10 @@
 //! A lower bound on the squares still to walk: true distances in an easier room.
 //!
-//! In the easier room the robot turns at will, the door is open once the key is taken, and only the gears
-//! within a *window* of squares exist. A gear never helps, so leaving some out keeps the bound sound. The
-//! table has an entry for every arrangement of gears in the window. It starts with an empty window, which
-//! costs next to nothing, and gets a wider one, from `window`, when a room proves hard.
+//! In the easier room the robot turns at will, the door is open once the key is taken, and only the
+//! gears within a *window* of squares exist. A gear never helps, so leaving some out keeps the
+//! bound sound. The table has an entry for every arrangement of gears in the window. It starts with
+//! an empty window, which costs next to nothing, and gets a wider one, from `window`, when a room
+//! proves hard.
 
 use super::world::{Geometry, World};
 use crate::mari::op::Op;
@@ -21,7 +22,8 @@ type Rows = [[u8; 64]; 2];
 #[derive(Default)]
 pub(super) struct Distances {
     window: u64,
-    /// For each byte of a bitboard, what its gears add to an arrangement's index. Empty if the window is.
+    /// For each byte of a bitboard, what its gears add to an arrangement's index. Empty if the
+    /// window is.
     index_bits: Vec<[u32; 256]>,
     table: Vec<Rows>,
     queue: Vec<(u64, u8, bool)>,
@@ -37,8 +39,8 @@ pub(super) fn walkable(room: &Room, geometry: &Geometry) -> [u64; 2] {
     [room.door, after_key].map(|shut| room.floor & !shut & !off_lines)
 }
 
-/// With `p2` and no `p1`, the robot stops only on every other square of every other line. Returns the
-/// squares where it can stop, and those that it cannot even cross.
+/// With `p2` and no `p1`, the robot stops only on every other square of every other line. Returns
+/// the squares where it can stop, and those that it cannot even cross.
 pub(super) fn lattice(room: &Room) -> (u64, u64) {
     if room.instructions.contains(&Op::P1) {
         return (INSIDE, 0);
@@ -116,7 +118,8 @@ impl Distances {
         self.table.push(rows);
     }
 
-    /// Fills the table for a window, by a breadth-first search backward from the exits that pulls gears.
+    /// Fills the table for a window, by a breadth-first search backward from the exits that pulls
+    /// gears.
     pub fn load(&mut self, room: &Room, geometry: &Geometry, window: u64) {
         let walkable = walkable(room, geometry);
         let (stops, _) = lattice(room);

@@ -1,8 +1,8 @@
 //! For hard rooms: the squares from which the exit can be reached by moves of the right lengths.
 //!
-//! The bound on steps lets the robot walk less than it could. But a `p1` or `p2` that is in the set runs in every
-//! turn, in a straight line and for its whole length. Here the robot turns at will between its moves, takes them in
-//! any order, and meets only what can never move.
+//! The bound on steps lets the robot walk less than it could. But a `p1` or `p2` that is in the set
+//! runs in every turn, in a straight line and for its whole length. Here the robot turns at will
+//! between its moves, takes them in any order, and meets only what can never move.
 
 use ahash::AHashMap;
 

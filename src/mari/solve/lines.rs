@@ -1,7 +1,7 @@
 //! A set of squares as a byte for each row and each column, so that one vector holds it.
 //!
-//! Rows are lines 0 to 7, and columns are lines 8 to 15. A square is where two lines cross, and each of the two has
-//! a bit for the other, at that line's number modulo 8.
+//! Rows are lines 0 to 7, and columns are lines 8 to 15. A square is where two lines cross, and
+//! each of the two has a bit for the other, at that line's number modulo 8.
 
 use wide::u8x16;
 

@@ -1,7 +1,8 @@
 //! The transposition table: positions known not to win within some number of sets.
 //!
-//! An entry is the whole position in one atomic `u128`, so threads share the table with no lock, and
-//! neither a collision nor a race can give a wrong answer. A full bucket forgets, which only costs time.
+//! An entry is the whole position in one atomic `u128`, so threads share the table with no lock,
+//! and neither a collision nor a race can give a wrong answer. A full bucket forgets, which only
+//! costs time.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;

@@ -1,8 +1,9 @@
 //! An instruction as a rigid motion.
 //!
-//! Nothing in a room bends the robot's path: things only stop it, or are changed by it. So what an instruction
-//! does is the same everywhere, given the direction at its start, and one rotation of a bitboard places its
-//! whole path in the room. A path that leaves the room crosses the border first, so wrapping does no harm.
+//! Nothing in a room bends the robot's path: things only stop it, or are changed by it. So what an
+//! instruction does is the same everywhere, given the direction at its start, and one rotation of a
+//! bitboard places its whole path in the room. A path that leaves the room crosses the border
+//! first, so wrapping does no harm.
 
 use crate::mari::op::Op;
 use crate::mari::room::STEP;

@@ -1,12 +1,12 @@
 //! Runs every set that one turn can make, all at once: the search's inner loop.
 //!
-//! Each byte of a vector is a robot, whose set has one of the choices inserted at one of the gaps. All robots
-//! take their instructions in step, by table look-ups and with no branch. A gear, the key or the door can
-//! stop a robot but never turn it. So the robots fail only at walls, and one that meets anything else is marked for
-//! a full run.
+//! Each byte of a vector is a robot, whose set has one of the choices inserted at one of the gaps.
+//! All robots take their instructions in step, by table look-ups and with no branch. A gear, the
+//! key or the door can stop a robot but never turn it. So the robots fail only at walls, and one
+//! that meets anything else is marked for a full run.
 //!
-//! A robot's place is two [lines](super::lines): the one that it faces along, and the one that crosses it there. A
-//! step changes the second, and a quarter turn swaps them.
+//! A robot's place is two [lines](super::lines): the one that it faces along, and the one that
+//! crosses it there. A step changes the second, and a quarter turn swaps them.
 
 use bytemuck::cast;
 use wide::{u8x16, u16x8};
@@ -21,12 +21,15 @@ use crate::mari::room::{HEIGHT, WIDTH, square};
 use crate::sys::Cpu;
 
 const LANES: usize = 16;
-/// A set of `n` has `n + 1` gaps, and at most `10 - n` choices are left for it. That makes 30 lanes at most.
+/// A set of `n` has `n + 1` gaps, and at most `10 - n` choices are left for it. That makes 30 lanes
+/// at most.
 pub(super) const MAX_TURNS: usize = 30;
 const VECTORS: usize = MAX_TURNS.div_ceil(LANES);
-/// A table index whose look-up gives 0. Every index from 128 on does, so a small number may be added to it.
+/// A table index whose look-up gives 0. Every index from 128 on does, so a small number may be
+/// added to it.
 const NOTHING: u8 = 0x80;
-/// All lanes read their instructions from one list: the set, then the choices. This place in it holds no instruction.
+/// All lanes read their instructions from one list: the set, then the choices. This place in it
+/// holds no instruction.
 const NO_OP: usize = 15;
 
 /// What the lanes of one vector stand for, given the length of the set. A lane's number is
@@ -73,14 +76,15 @@ const fn table<const N: usize>(start: [u8; N], rest: u8) -> u8x16 {
     u8x16::from_array(whole)
 }
 
-/// Signed step counts. Entry `k` is 2^k forward, and entry `8 + k` the same backward. Counts stop at 8, which leaves
-/// any room.
+/// Signed step counts. Entry `k` is 2^k forward, and entry `8 + k` the same backward. Counts stop
+/// at 8, which leaves any room.
 const STEPS: u8x16 = table([1, 2, 4, 8, 8, 0, 0, 0, 255, 254, 252, 248, 248], 0);
 /// By instruction, its index in [`STEPS`] if it is not doubled. Each `x2` before it adds 1.
 const STEPS_OF: u8x16 = table([NOTHING, NOTHING, 0, 1], NOTHING);
 /// By direction, what to add to an index of [`STEPS`]. North and west lead to lower lines.
 const BACKWARD_BY_DIRECTION: u8x16 = table([8, 0, 0, 8], 0);
-/// Quarter turns to the right. `tl`, `tr`, `zl` and `zr` have four entries each, for zero to three `x2` before them.
+/// Quarter turns to the right. `tl`, `tr`, `zl` and `zr` have four entries each, for zero to three
+/// `x2` before them.
 const TURNS: u8x16 = table([3, 2, 0, 0, 1, 2, 0, 0, 3, 0, 0, 0, 1], 0);
 const IS_QUARTER_TURN: u8x16 = table([255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255], 0);
 /// By instruction, its first index in [`TURNS`].
@@ -91,7 +95,8 @@ const ONE_MORE_DOUBLING: u8x16 = table([1, 2, 3, 3], 0);
 const FROM_LINE: u8x16 =
     table([255, 254, 252, 248, 240, 224, 192, 128, 255, 254, 252, 248, 240, 224, 192, 128], 0);
 const UP_TO_LINE: u8x16 = table([1, 3, 7, 15, 31, 63, 127, 255, 1, 3, 7, 15, 31, 63, 127, 255], 0);
-/// By line, its share of a square's number: a row's entry plus a column's is the square where they cross.
+/// By line, its share of a square's number: a row's entry plus a column's is the square where they
+/// cross.
 const SQUARE_PART: u8x16 = table([6, 12, 18, 24, 30, 36, 42, 48, 0, 1, 2, 3, 4], 0);
 /// By instruction, its byte of [`Ranges`].
 const RANGE_OF: u8x16 = table([0, 0, 1, 2, 0, 0, 0, 3], 0);
@@ -116,7 +121,8 @@ static LINES_OF_POSE: [[u8; 2]; 256] = {
 pub(super) struct StepBounds<'a> {
     /// The squares that can ever be entered, as lines.
     pub open: u8x16,
-    /// By square, the steps to the exit: with the key and the gears as they are, and the least with them anywhere.
+    /// By square, the steps to the exit: with the key and the gears as they are, and the least with
+    /// them anywhere.
     pub distances: [&'a [u8; 64]; 2],
     pub ranges: Ranges,
 }
@@ -126,7 +132,8 @@ pub(super) struct StepBounds<'a> {
 pub(super) struct Preview {
     /// A bit for each lane that meets no wall and ends within range.
     pub promising: u32,
-    /// The lanes that meet a gear, the key or the door, or run `uk`. Only a real run tells what becomes of them.
+    /// The lanes that meet a gear, the key or the door, or run `uk`. Only a real run tells what
+    /// becomes of them.
     pub uncertain: u32,
     pub ranges: Ranges,
     gaps: [[u8; LANES]; VECTORS],
@@ -164,7 +171,8 @@ impl Preview {
         (of(&self.gaps).into(), Op::from_nibble(of(&self.ops).into()), of(&self.poses))
     }
 
-    /// Fills an empty preview in place. Returning a new one was slower, as the copy waits for every vector store.
+    /// Fills an empty preview in place. Returning a new one was slower, as the copy waits for every
+    /// vector store.
     #[inline(always)]
     pub fn fill(&mut self, cpu: Cpu, node: &Node, choices: OpSet, limits: &StepBounds) {
         let length = node.program.len();
@@ -232,8 +240,8 @@ impl Preview {
         let is_last = gap.simd_eq(all(length as u8));
         let meets_nothing = things_met.simd_eq(zero);
         let faults = walls_met
-            // The robot has left the room if a line number changed above its low three bits, since rows are lines 0 to 7 and
-            // columns are lines 8 to 15.
+            // The robot has left the room if a line number changed above its low three bits, since
+            // rows are lines 0 to 7 and columns are lines 8 to 15.
             | changed_bits & all(!7)
             | doublings & flag(node.ending == Ending::Open)
             | unlocks & meets_nothing & flag(!node.world.needs_no_key())

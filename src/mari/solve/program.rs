@@ -1,7 +1,7 @@
 //! The part of a set that runs, packed a nibble an instruction.
 //!
-//! What stands behind a `bk` never runs again, whatever is inserted later, so it is left out. And a `zl`
-//! that has swapped is stored as the `zr` that it now is. Both merge many sets into one.
+//! What stands behind a `bk` never runs again, whatever is inserted later, so it is left out. And a
+//! `zl` that has swapped is stored as the `zr` that it now is. Both merge many sets into one.
 
 use super::world::{Geometry, World};
 use crate::mari::op::Op;
@@ -46,7 +46,8 @@ impl Program {
         Self(self.first(index).0 | (((self.after(index).0 << 4) | op as u64) << (4 * index)))
     }
 
-    /// The program after one run: every `zl` and `zr` has swapped, unless an `x2` made it swap back.
+    /// The program after one run: every `zl` and `zr` has swapped, unless an `x2` made it swap
+    /// back.
     #[inline]
     pub fn after_run(self) -> Self {
         // `x2` is 0111, and only `zl` and `zr`, 1000 and 1001, have the high bit.

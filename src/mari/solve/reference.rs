@@ -1,4 +1,5 @@
-//! The rules of M.A.R.I., written to be read: a grid of tiles, a list of instructions, and backtracking.
+//! The rules of M.A.R.I., written to be read: a grid of tiles, a list of instructions, and
+//! backtracking.
 //!
 //! Replaying other people's answers uses these rules too, so they say why the robot fails.
 

@@ -1,8 +1,10 @@
-//! The pruned depth-first search. It answers one question: can this position win within so many sets?
+//! The pruned depth-first search. It answers one question: can this position win within so many
+//! sets?
 //!
-//! The answer is a plain yes or no, so threads can share the work in any order. A room starts on one
-//! thread, with small tables, and soon invites idle threads. Each time that it uses up its allowance, it
-//! gets larger tables and a larger allowance, and asks again. The table keeps what was finished.
+//! The answer is a plain yes or no, so threads can share the work in any order. A room starts on
+//! one thread, with small tables, and soon invites idle threads. Each time that it uses up its
+//! allowance, it gets larger tables and a larger allowance, and asks again. The table keeps what
+//! was finished.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
@@ -97,8 +99,8 @@ impl Shared<'_> {
         );
     }
 
-    /// Previews all children before it enters any, so that the processor can work on several at once.
-    /// `uncounted` is this thread's expansions that are not yet in the shared count.
+    /// Previews all children before it enters any, so that the processor can work on several at
+    /// once. `uncounted` is this thread's expansions that are not yet in the shared count.
     fn descend(
         &self,
         node: &Node,
@@ -172,7 +174,8 @@ impl Shared<'_> {
         self.expanded.fetch_add(uncounted, Relaxed);
     }
 
-    /// Expands the top of the tree until it has `wanted` subtrees. Returns them, and the sets left to each.
+    /// Expands the top of the tree until it has `wanted` subtrees. Returns them, and the sets left
+    /// to each.
     fn split(&self, root: &Node, mut sets: u32, wanted: usize) -> (Vec<Node>, u32) {
         let mut level = vec![*root];
         while level.len() < wanted && sets > 2 {

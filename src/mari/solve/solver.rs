@@ -1,4 +1,5 @@
-//! From the search's yes or no to the one answer: the fewest sets, and of those the first by its text.
+//! From the search's yes or no to the one answer: the fewest sets, and of those the first by its
+//! text.
 
 use std::cell::Cell;
 
@@ -33,7 +34,8 @@ pub(crate) fn solve(room: &Room, budget: &mut Budget) -> Result<Option<Solution>
     solve_with_allowance(room, FIRST_ALLOWANCE, budget)
 }
 
-/// Tests pass a tiny allowance, which puts easy rooms through everything that is meant for hard ones.
+/// Tests pass a tiny allowance, which puts easy rooms through everything that is meant for hard
+/// ones.
 pub(crate) fn solve_with_allowance(
     room: &Room,
     allowance: u64,
@@ -119,8 +121,8 @@ pub(crate) fn some_solutions(
     })
 }
 
-/// Iterative deepening. Once a further set no longer multiplies the work, the tree is about to run out,
-/// and one search at full depth settles whether going on is any use.
+/// Iterative deepening. Once a further set no longer multiplies the work, the tree is about to run
+/// out, and one search at full depth settles whether going on is any use.
 fn fewest_sets(search: &mut Search, nodes: &[Node], most: u32) -> Result<Option<u32>, SolveError> {
     let mut is_solvable = false;
     let mut last_cost = 0;
@@ -167,8 +169,8 @@ struct TextOrderWalk<'s, 'a, 'e> {
 }
 
 impl TextOrderWalk<'_, '_, '_> {
-    /// `nodes` are the positions that the text so far can stand for: twins of `zl` or `zr` print alike
-    /// but may differ in phase.
+    /// `nodes` are the positions that the text so far can stand for: twins of `zl` or `zr` print
+    /// alike but may differ in phase.
     fn extend(&mut self, set: &Ops, nodes: &[Node], sets: u32) -> Result<(), SolveError> {
         let rules = self.search.rules;
         let mut winnable = Vec::new();
@@ -212,8 +214,8 @@ impl TextOrderWalk<'_, '_, '_> {
 
 /// Each text that one insertion can make, in order, as the last gap that makes it.
 ///
-/// An insertion first shows where the new instruction differs from the one that it displaces. Those that
-/// lower the text sort by how early they do, and those that raise it by how late.
+/// An insertion first shows where the new instruction differs from the one that it displaces. Those
+/// that lower the text sort by how early they do, and those that raise it by how late.
 fn insertions_in_text_order(set: &[Op], unused: OpSet) -> impl Iterator<Item = (usize, Op)> {
     let at = move |index: usize| unused.iter().map(move |op| (index, op));
     let lowering = (0..set.len()).flat_map(at).filter(|&(index, op)| op < set[index]);

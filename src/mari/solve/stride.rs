@@ -44,17 +44,19 @@ impl Movers {
     }
 }
 
-/// Four bounds on the squares that the remaining sets can walk, in one byte each. The first holds if this turn inserts
-/// no `p1`, `p2` or `x2`, and the others if it inserts one of those. All are below [`UNREACHABLE`].
+/// Four bounds on the squares that the remaining sets can walk, in one byte each. The first holds
+/// if this turn inserts no `p1`, `p2` or `x2`, and the others if it inserts one of those. All are
+/// below [`UNREACHABLE`].
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ranges(u32);
 
 impl Ranges {
-    /// `running` counts the set, and `spare` the unused instructions. The result does not depend on the room, and few
-    /// different arguments occur, so results are kept in a table.
+    /// `running` counts the set, and `spare` the unused instructions. The result does not depend on
+    /// the room, and few different arguments occur, so results are kept in a table.
     #[inline]
     pub fn of(running: Movers, spare: Movers, sets: u32) -> Self {
-        // An entry has the arguments in its low half. All zeros is the right one for no movers and no sets.
+        // An entry has the arguments in its low half. All zeros is the right one for no movers and
+        // no sets.
         static TABLE: [AtomicU64; 1 << 12] = [const { AtomicU64::new(0) }; _];
         let arguments = running.0 | (spare.0 << 4) | (sets << 24);
         let entry = &TABLE[(arguments.wrapping_mul(0x9E37_79B1) >> 20) as usize];
@@ -99,8 +101,8 @@ impl Ranges {
     }
 }
 
-/// The most squares in one run. Eight in a line would leave the room, so no instruction walks more than
-/// four: a `p2` gains two from one `x2`, and a `p1` gains one from one and three from two.
+/// The most squares in one run. Eight in a line would leave the room, so no instruction walks more
+/// than four: a `p2` gains two from one `x2`, and a `p1` gains one from one and three from two.
 #[inline]
 fn longest_run(singles: u32, doubles: u32, doublings: u32) -> u32 {
     let on_doubles = doublings.min(doubles);
@@ -108,8 +110,8 @@ fn longest_run(singles: u32, doubles: u32, doublings: u32) -> u32 {
     singles + 2 * doubles + 2 * on_doubles + 3 * on_singles / 2
 }
 
-/// The most squares in `sets` more sets. Set number K may use the best K instructions of `spare`, whichever the
-/// earlier sets used, so this is an upper bound.
+/// The most squares in `sets` more sets. Set number K may use the best K instructions of `spare`,
+/// whichever the earlier sets used, so this is an upper bound.
 fn max_steps(running: Movers, spare: Movers, sets: u32) -> u32 {
     let [singles, doubles, doublings] = running.counts();
     let [spare_singles, spare_doubles, spare_doublings] = spare.counts();

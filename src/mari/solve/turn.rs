@@ -12,14 +12,17 @@ use crate::mari::op::{Op, OpSet};
 use crate::sys::{Cpu, bits};
 
 impl Rules {
-    /// The instructions that this turn may insert. `nop` stands for every insertion that leaves the run unchanged.
+    /// The instructions that this turn may insert. `nop` stands for every insertion that leaves the
+    /// run unchanged.
     #[inline(always)]
     fn choices(&self, node: &Node) -> OpSet {
-        // An instruction behind a `bk` is never run, so the search does not choose which one goes there. Some
-        // instruction is always left for it, because there are never more sets than instructions.
+        // An instruction behind a `bk` is never run, so the search does not choose which one goes
+        // there. Some instruction is always left for it, because there are never more sets than
+        // instructions.
         let can_repeat = (node.ending == Ending::Break) | node.can_add_nop();
-        // An ending is a `bk` or a `nop`. Inserting one into an empty set wastes a turn, as it could be inserted
-        // later. The exception is a set that will hold `x2` alone, which is legal only before an ending.
+        // An ending is a `bk` or a `nop`. Inserting one into an empty set wastes a turn, as it
+        // could be inserted later. The exception is a set that will hold `x2` alone, which is legal
+        // only before an ending.
         let may_end =
             (node.program.0 != 0) | (node.ending == Ending::Open) & node.available.contains(Op::X2);
         let endings =
@@ -27,7 +30,8 @@ impl Rules {
         node.available & self.runnable | endings.only_if(may_end)
     }
 
-    /// Fills `preview` with the turns that win, or that end near enough to an exit to win in `sets - 1` more sets.
+    /// Fills `preview` with the turns that win, or that end near enough to an exit to win in
+    /// `sets - 1` more sets.
     #[inline(always)]
     pub fn preview(
         &self,
@@ -46,7 +50,8 @@ impl Rules {
         preview.fill(cpu, node, self.choices(node), &limits);
     }
 
-    /// Plays the turns of a preview. `visit` gets each resulting node from which an exit may still be reached in time.
+    /// Plays the turns of a preview. `visit` gets each resulting node from which an exit may still
+    /// be reached in time.
     #[inline(always)]
     pub fn children<B>(
         &self,
@@ -69,7 +74,8 @@ impl Rules {
                 child.world = node.world.with_pose(pose);
                 child.program = child.program.after_run();
             }
-            // The preview assumed that the whole set runs. A `bk` shortens it, so the range is checked again.
+            // The preview assumed that the whole set runs. A `bk` shortens it, so the range is
+            // checked again.
             if op != Op::Bk || child.is_in_range(distances.get(child.world), sets - 1) {
                 visit(&child)?;
             }

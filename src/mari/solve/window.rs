@@ -1,8 +1,8 @@
 //! Chooses the squares whose gears the [`Distances`] take into account. Any choice is sound.
 //!
-//! The squares that matter most are those where the easier room's shortest walk fails in the real one. So
-//! that walk is tried, the gears that stop it join the window, and the next shortest walk is tried. What
-//! room is left goes to the other gears and their surroundings.
+//! The squares that matter most are those where the easier room's shortest walk fails in the real
+//! one. So that walk is tried, the gears that stop it join the window, and the next shortest walk
+//! is tried. What room is left goes to the other gears and their surroundings.
 
 use super::distance::{Distances, UNREACHABLE, lattice, walkable};
 use super::world::Geometry;
@@ -58,8 +58,8 @@ fn widened(room: &Room, window: u64, squares: u64, size: u32) -> u64 {
         .fold(window, |all, square| all | (1 << square))
 }
 
-/// Follows the distances down, among all the gears. If that gets stuck, returns the squares of the gears
-/// that were pushed on the way, and of those that are in the way then.
+/// Follows the distances down, among all the gears. If that gets stuck, returns the squares of the
+/// gears that were pushed on the way, and of those that are in the way then.
 fn obstacles(room: &Room, geometry: &Geometry, distances: &Distances) -> u64 {
     let walkable = walkable(room, geometry);
     let (stops, _) = lattice(room);

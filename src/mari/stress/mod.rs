@@ -18,7 +18,8 @@ impl StressTest for Mari {
         wrong: ["gap = 0;", "gap = played[turn - 1].size;"],
         slow: [
             "int last = search(turn + 1);",
-            "int last = 0;\n            for (int tries = 0; tries < 1000 && last == 0; tries++) last = search(turn + 1);",
+            "int last = 0;\n            for (int tries = 0; tries < 1000 && last == 0; tries++) \
+             last = search(turn + 1);",
         ],
         sample: include_str!("../../../data/mari.in"),
     };

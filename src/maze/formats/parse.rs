@@ -29,8 +29,9 @@ pub(super) fn pair_dimensions(line: &Line) -> Option<usize> {
     (numbers % 2 == 0 && numbers > 0).then_some(numbers / 2)
 }
 
-/// A cut goes after a `-1`, or between two pairs of the same width. In the second case the left side has
-/// checked that width against the maze's, so the right side can take it from its own first line.
+/// A cut goes after a `-1`, or between two pairs of the same width. In the second case the left
+/// side has checked that width against the maze's, so the right side can take it from its own first
+/// line.
 pub(crate) fn next_cut(text: &[u8], from: usize) -> Option<Cut> {
     let mut lines = Lines::starting_from(text, if from == 1 { 0 } else { from }).complete();
     let mut previous = lines.next()?;
@@ -176,8 +177,8 @@ fn cut_off(cursor: &Cursor, expected: &str) -> Fault {
     line.fault(line.text.len(), "the end of the input", expected)
 }
 
-/// Steps over the rest of a damaged maze: to its `-1`, or, if that is lost, to what is plainly the next
-/// maze. Returns whether it passed any pair of points.
+/// Steps over the rest of a damaged maze: to its `-1`, or, if that is lost, to what is plainly the
+/// next maze. Returns whether it passed any pair of points.
 fn skip_damaged(cursor: &mut Cursor, mut follows_two_numbers: bool) -> bool {
     let mut lines = cursor.ahead().peekable();
     let mut passed_pairs = false;

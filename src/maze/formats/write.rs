@@ -6,8 +6,8 @@ use crate::text::push_number;
 
 const POINT_BYTES: usize = 24;
 
-/// Twelve coordinates, each with a `separator` behind it. This is the reverse of packing: each nibble of the
-/// 16-bit lanes gives eight bytes of text.
+/// Twelve coordinates, each with a `separator` behind it. This is the reverse of packing: each
+/// nibble of the 16-bit lanes gives eight bytes of text.
 #[inline]
 fn point_text(point: Point, separator: u8) -> [u8; POINT_BYTES] {
     let zeros = u64::from(u16::from_le_bytes([b'0', separator])) * 0x0001_0001_0001_0001;
@@ -16,7 +16,8 @@ fn point_text(point: Point, separator: u8) -> [u8; POINT_BYTES] {
     )
 }
 
-/// Appends a line for each pair of points. What a point's text has too much, the next one overwrites.
+/// Appends a line for each pair of points. What a point's text has too much, the next one
+/// overwrites.
 pub(super) fn write_pairs(pairs: &[Path], dimensions: usize, out: &mut Vec<u8>) {
     let start = out.len();
     let end = out.len() + 4 * dimensions * pairs.len();

@@ -40,7 +40,8 @@ fn label_axes(panel: &mut Panel) {
     panel.rows.insert(0, top);
 }
 
-/// Points are on the even rows and columns, and paths between them. The first axis runs to the right.
+/// Points are on the even rows and columns, and paths between them. The first axis runs to the
+/// right.
 pub(super) fn map(maze: &Maze, route: &[Point], reached: &[Point]) -> Panel {
     let place = |point: Point| (2 * usize::from(point.get(1)), 2 * usize::from(point.get(0)));
     let all = [maze.start, maze.end]

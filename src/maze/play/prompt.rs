@@ -13,7 +13,8 @@ impl Pose for Mazes {
         let point = |point, page: &mut Page| write_named_point(point, maze.dimensions, page.out);
         page.words("This is a maze on a grid of ").words(&counted(maze.dimensions, "dimension"));
         page.words(
-            ". A point is written as its coordinates. You may walk only along the paths below, in either direction. Each joins two points.",
+            ". A point is written as its coordinates. You may walk only along the paths below, in \
+             either direction. Each joins two points.",
         );
         page.end_paragraph();
         if maze.paths.is_empty() {
@@ -27,9 +28,10 @@ impl Pose for Mazes {
         point(maze.start, page.end_line().words("Find a route from "));
         point(maze.end, page.words(" to "));
         page.words(" that walks as few paths as possible.").end_paragraph().words(
-            "List every point of your route in order, with the start and the end, each in round brackets. If there is no route, \
-             answer with the words cannot be travelled. Put your final answer in answer tags, in the \
-             form <answer>(start) (next point) ... (end)</answer>",
+            "List every point of your route in order, with the start and the end, each in round \
+             brackets. If there is no route, answer with the words cannot be travelled. Put your \
+             final answer in answer tags, in the form <answer>(start) (next point) ... \
+             (end)</answer>",
         );
     }
 
@@ -52,13 +54,14 @@ impl Pose for Mazes {
 }
 
 impl Maze {
-    /// The rules, this maze and the form of the answer, as a question that [`score`](Self::score) can mark.
+    /// The rules, this maze and the form of the answer, as a question that [`score`](Self::score)
+    /// can mark.
     pub fn prompt(&self) -> String {
         Page::plain(|page| Mazes::write_prompt(self, page))
     }
 
-    /// A name that a maze shares with its mirrored, turned and shifted copies, in any order of its paths, and with its ends
-    /// swapped. It is the same in every release.
+    /// A name that a maze shares with its mirrored, turned and shifted copies, in any order of its
+    /// paths, and with its ends swapped. It is the same in every release.
     pub fn group(&self) -> String {
         Page::plain(|page| Mazes::write_group(self, page))
     }

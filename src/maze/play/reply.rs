@@ -86,7 +86,8 @@ fn leading_numbers(tokens: &[Token], may_have_signs: bool) -> (Vec<i64>, usize) 
 }
 
 impl Maze {
-    /// Judges the final answer of a reply: a route, with or without its start, or the claim that there is none.
+    /// Judges the final answer of a reply: a route, with or without its start, or the claim that
+    /// there is none.
     pub fn score(&self, reply: &str, limits: &Limits) -> Result<Score, Undecided> {
         let mut reached = self.start;
         let replay =

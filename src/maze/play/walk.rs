@@ -36,7 +36,8 @@ impl Maze {
         self.in_order(self.neighbours())
     }
 
-    /// The maze that starts at one of its [`moves`](Self::moves), or [`Error::Invalid`] for any other point.
+    /// The maze that starts at one of its [`moves`](Self::moves), or [`Error::Invalid`] for any
+    /// other point.
     pub fn play(&self, point: &[i64]) -> Result<Self, Error> {
         match self.point_at(point).filter(|&point| self.neighbours().any(|other| other == point)) {
             Some(point) => Ok(self.starting_at(point)),

@@ -1,8 +1,9 @@
 //! The paths of an ordinary maze, indexed for a search.
 //!
-//! Each path has two ends. A chain is a linked list of all the ends whose points have one hash value, so it may mix
-//! several points. Building the chains compares no points, which avoids the mispredicted branches of a hash table.
-//! The search compares points, without a branch, only in the chains that it visits.
+//! Each path has two ends. A chain is a linked list of all the ends whose points have one hash
+//! value, so it may mix several points. Building the chains compares no points, which avoids the
+//! mispredicted branches of a hash table. The search compares points, without a branch, only in the
+//! chains that it visits.
 
 use std::cell::RefCell;
 
@@ -20,8 +21,9 @@ const SLOTS_PER_PATH: usize = 8;
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Link {
     next: u16,
-    /// Bit 0 is set once the search from the start has been here, and bit 1 once the search from the end has. All
-    /// walks meet the ends of a point in the same order, so the bits of its first end tell who has reached it.
+    /// Bit 0 is set once the search from the start has been here, and bit 1 once the search from
+    /// the end has. All walks meet the ends of a point in the same order, so the bits of its first
+    /// end tell who has reached it.
     sides: u16,
 }
 
@@ -37,9 +39,11 @@ pub(crate) struct Walk {
 pub(crate) struct Step {
     /// The sides that were here before, if the end is at the walk's point.
     pub owners: u16,
-    /// The walk at the next end of the chain. The flag is false if the chain ends or the point was reached before.
+    /// The walk at the next end of the chain. The flag is false if the chain ends or the point was
+    /// reached before.
     pub rest: (Walk, bool),
-    /// A walk at the point that this end's path leads to. The flag is false if that path must not be followed.
+    /// A walk at the point that this end's path leads to. The flag is false if that path must not
+    /// be followed.
     pub onward: (Walk, bool),
 }
 
@@ -53,7 +57,8 @@ struct Scratch {
 /// Room for a search. Each end starts one walk at most.
 #[derive(bytemuck::Zeroable)]
 pub(super) struct Queue {
-    /// The two queues side by side: column 0 for the search from the start, and column 1 for that from the end.
+    /// The two queues side by side: column 0 for the search from the start, and column 1 for that
+    /// from the end.
     pub walks: [[Walk; 2]; ENDS],
     /// For each place in the queue, the place of the walk that queued it.
     pub parents: [u16; ENDS],
@@ -68,8 +73,8 @@ pub(super) struct Chains<'a> {
     shift: u32,
 }
 
-/// Runs a search on a maze of up to [`MAX_PATHS`] paths. Any multiplier gives the same results, since the ends at
-/// one point keep their order.
+/// Runs a search on a maze of up to [`MAX_PATHS`] paths. Any multiplier gives the same results,
+/// since the ends at one point keep their order.
 #[inline(always)]
 pub(super) fn with_chains<T>(
     maze: &Maze,
@@ -114,8 +119,9 @@ impl Chains<'_> {
         self.ends[usize::from(walk.entered)]
     }
 
-    /// The two walks that start a search from a point, or `None` if it is on no path. A walk never leaves by the path
-    /// that it entered by, so the first covers all paths of the point but one, and the second follows that one.
+    /// The two walks that start a search from a point, or `None` if it is on no path. A walk never
+    /// leaves by the path that it entered by, so the first covers all paths of the point but one,
+    /// and the second follows that one.
     #[inline(always)]
     pub fn roots(&self, point: Point) -> Option<[Walk; 2]> {
         let mut at = self.heads[self.slot(point)];
@@ -125,7 +131,8 @@ impl Chains<'_> {
         Some([Walk { at, entered: at }, self.entering_by(at ^ 1)])
     }
 
-    /// Looks at the walk's next end, and claims it for `side`, 0 or 1, if it is at the walk's point.
+    /// Looks at the walk's next end, and claims it for `side`, 0 or 1, if it is at the walk's
+    /// point.
     #[inline(always)]
     pub fn step(&mut self, walk: Walk, side: usize) -> Step {
         let Walk { at, entered } = walk;

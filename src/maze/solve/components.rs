@@ -1,8 +1,10 @@
-//! Connectivity of a giant maze: a lock-free union-find, in memory that follows the number of points.
+//! Connectivity of a giant maze: a lock-free union-find, in memory that follows the number of
+//! points.
 //!
-//! Threads share one hash table, which numbers the points, and one array of parents. Both only ever gain
-//! information, so the result does not depend on who gets where first. The cost is cache misses, so paths
-//! go through in small batches, and each pass over a batch prefetches for the next.
+//! Threads share one hash table, which numbers the points, and one array of parents. Both only ever
+//! gain information, so the result does not depend on who gets where first. The cost is cache
+//! misses, so paths go through in small batches, and each pass over a batch prefetches for the
+//! next.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -105,7 +107,8 @@ impl Components {
     fn connect_batch(&self, keys: &mut [(u64, usize)], next: &[Point], block: &mut Range<u32>) {
         let slots = &*self.slots;
         let parents = &*self.parents;
-        // Whether a point is new is unpredictable, so new ones are listed without a branch and added after.
+        // Whether a point is new is unpredictable, so new ones are listed without a branch and
+        // added after.
         let mut numbers = [0; 2 * BATCH];
         let mut missing = [0u8; 2 * BATCH];
         let mut missing_count = 0;
@@ -125,7 +128,8 @@ impl Components {
             *number = parent_or_self(parents, *number);
             prefetch(&parents[*number as usize]);
         }
-        // A burst of prefetches overflows the processor's queue, so they are spread between the unions.
+        // A burst of prefetches overflows the processor's queue, so they are spread between the
+        // unions.
         let mut upcoming = keys.iter_mut().zip(next);
         for &[a, b] in numbers.as_chunks::<2>().0 {
             upcoming.by_ref().take(2).for_each(|(key, &point)| *key = self.request(point));
@@ -154,7 +158,8 @@ impl Components {
         }
     }
 
-    /// Slots are in the order of the hash's high bits, so each job fills one stretch of the new table.
+    /// Slots are in the order of the hash's high bits, so each job fills one stretch of the new
+    /// table.
     fn grow(&mut self, at_least: usize, budget: &mut Budget) -> Result<(), SolveError> {
         // Up to 32 MiB, moving the points fewer times is worth more than the memory.
         let slots = at_least.max((4 * self.slots.len()).min(1 << 22));
@@ -209,8 +214,8 @@ fn parent_or_self(parents: &[AtomicU32], number: u32) -> u32 {
     std::hint::select_unpredictable(parent == NONE, number, parent)
 }
 
-/// Path halving, which alone keeps a find at logarithmic amortised cost. Only points that are not roots
-/// are written, and only with an ancestor, so a race loses a shortcut at worst.
+/// Path halving, which alone keeps a find at logarithmic amortised cost. Only points that are not
+/// roots are written, and only with an ancestor, so a race loses a shortcut at worst.
 #[inline]
 fn root(parents: &[AtomicU32], mut number: u32) -> u32 {
     loop {

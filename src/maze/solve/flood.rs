@@ -1,4 +1,5 @@
-//! Searches in an ordinary maze, whose two ends differ: a flood for the answer, and one by levels for a route.
+//! Searches in an ordinary maze, whose two ends differ: a flood for the answer, and one by levels
+//! for a route.
 
 use std::hint::select_unpredictable;
 
@@ -6,8 +7,8 @@ use super::chains::{Queue, Step, with_chains};
 use crate::maze::model::Maze;
 use crate::maze::point::Point;
 
-/// Floods from both ends. The two sides take turns, so that one runs while the other waits for memory. They stop
-/// when they meet or when either has filled its part.
+/// Floods from both ends. The two sides take turns, so that one runs while the other waits for
+/// memory. They stop when they meet or when either has filled its part.
 pub(crate) fn connects(maze: &Maze, multiplier: u64) -> bool {
     with_chains(
         maze,

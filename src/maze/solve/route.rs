@@ -1,8 +1,10 @@
-//! A shortest route. An ordinary maze goes to the flood. A larger one is searched here, with one cache miss a step.
+//! A shortest route. An ordinary maze goes to the flood. A larger one is searched here, with one
+//! cache miss a step.
 //!
-//! The ends of the paths are numbered, so that `end ^ 1` is the other end of a path. A hash table gives each
-//! point its first end, and `next` links the other ends at that point. The table holds no points, since an
-//! end names its point. That takes 16 to 24 bytes a path beside the paths themselves.
+//! The ends of the paths are numbered, so that `end ^ 1` is the other end of a path. A hash table
+//! gives each point its first end, and `next` links the other ends at that point. The table holds
+//! no points, since an end names its point. That takes 16 to 24 bytes a path beside the paths
+//! themselves.
 
 use super::chains::MAX_PATHS;
 use super::flood;
@@ -34,8 +36,8 @@ pub(crate) fn shortest_route(
     }
     let Some((mut next, first)) = link_ends(ends, maze.start, budget)? else { return Ok(None) };
 
-    // An entry has the end by which a point was entered, and the entry that it was entered from. Walking a
-    // point's ring of ends clears it, which marks the point as visited.
+    // An entry has the end by which a point was entered, and the entry that it was entered from.
+    // Walking a point's ring of ends clears it, which marks the point as visited.
     let mut queue = vec![(first, NONE)];
     let mut read = 0;
     while let Some(&(entered, _)) = queue.get(read) {
@@ -66,7 +68,8 @@ pub(crate) fn shortest_route(
     Ok(None)
 }
 
-/// Links the ends at each point into a ring. Returns the links and an end at `start`, if there is one.
+/// Links the ends at each point into a ring. Returns the links and an end at `start`, if there is
+/// one.
 fn link_ends(
     ends: &[Point],
     start: Point,

@@ -15,7 +15,8 @@ fn neighbour(point: Point, dimensions: usize, rng: &mut Rng) -> Point {
     point.with(axis, if goes_up { point.get(axis) + 1 } else { point.get(axis) - 1 })
 }
 
-/// A change to the paths touches any share of them, since one path among thousands makes no measurable difference.
+/// A change to the paths touches any share of them, since one path among thousands makes no
+/// measurable difference.
 pub(super) fn mutated(maze: &Maze, request: &Request, rng: &mut Rng) -> Option<Maze> {
     let mut maze = maze.clone();
     let count = maze.paths.len();

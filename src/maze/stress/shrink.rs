@@ -1,8 +1,8 @@
 //! Ways to make a maze smaller.
 //!
-//! Paths are listed in any order, so removing a stretch of the list would cut a corridor in many places.
-//! The edits number the paths in breadth-first order from one end instead, which is called the walk. Paths that
-//! follow each other in the walk lie near each other in the maze.
+//! Paths are listed in any order, so removing a stretch of the list would cut a corridor in many
+//! places. The edits number the paths in breadth-first order from one end instead, which is called
+//! the walk. Paths that follow each other in the walk lie near each other in the maze.
 
 use std::collections::VecDeque;
 use std::iter::successors;
@@ -39,17 +39,19 @@ pub(crate) enum Edit {
     Lower(usize),
 }
 
-/// In a maze of up to this many paths, an end may move to any path. In a larger one it moves only to a neighbour.
+/// In a maze of up to this many paths, an end may move to any path. In a larger one it moves only
+/// to a neighbour.
 const FEW_PATHS: usize = 40;
 
-/// A large maze fails because of its size, so trying to remove each of its paths would only waste time.
+/// A large maze fails because of its size, so trying to remove each of its paths would only waste
+/// time.
 const MAX_REMOVALS: usize = 256;
 
 /// A path's index, and the point by which a walk enters it.
 type Step = (usize, Point);
 
-/// Lists the paths that an end reaches, breadth first, and then those of each other component. Also returns how many
-/// the end reaches.
+/// Lists the paths that an end reaches, breadth first, and then those of each other component. Also
+/// returns how many the end reaches.
 fn walk(maze: &Maze, end: usize) -> (Vec<Step>, usize) {
     // The ends of the paths are numbered, so that `end ^ 1` is the other end of a path. Those at
     // one point form a linked list, which is taken out when the point is reached.

@@ -40,7 +40,8 @@ fn has_repeated_path(maze: &Maze) -> bool {
 
 /// Two random walks that never meet, with the start on one and the end on the other.
 ///
-/// They have 3 * 10^10 pairs of points, so about 7 pairs collide under any hash of 32 bits, and join the walks.
+/// They have 3 * 10^10 pairs of points, so about 7 pairs collide under any hash of 32 bits, and
+/// join the walks.
 fn two_walks() -> Maze {
     const PATHS: usize = 180_000;
     let rng = &mut Rng::new(0, 0);
@@ -93,7 +94,8 @@ fn rule_traps() -> Vec<Trap<Maze>> {
     let repeats = short()
         .flat_map(|maze| [with_gap(&maze), maze])
         .map(|maze| edited(maze.clone(), |twice| twice.paths.extend(backward(maze).paths)));
-    // A path along each axis at both ends of the range, and the same two points with no path between them.
+    // A path along each axis at both ends of the range, and the same two points with no path
+    // between them.
     let axes = (1..=MAX_DIMENSIONS)
         .flat_map(|dimensions| (0..dimensions).map(move |axis| (dimensions, axis)));
     let axes = axes.flat_map(|(dimensions, axis)| {
@@ -141,7 +143,8 @@ fn rule_traps() -> Vec<Trap<Maze>> {
     ]
 }
 
-/// Pairs with different answers that differ in one coordinate of an end, or in one path. Both have as many paths.
+/// Pairs with different answers that differ in one coordinate of an end, or in one path. Both have
+/// as many paths.
 fn one_part_apart() -> Vec<Maze> {
     let mut mazes = Vec::new();
     for dimensions in [2, MAX_DIMENSIONS] {
@@ -164,7 +167,8 @@ fn one_part_apart() -> Vec<Maze> {
     mazes
 }
 
-/// Pairs with different answers that have the same lines, the same points or the same digits in another order.
+/// Pairs with different answers that have the same lines, the same points or the same digits in
+/// another order.
 fn reordered() -> Vec<Maze> {
     let mut mazes = Vec::new();
     for dimensions in [2, 3, MAX_DIMENSIONS] {
@@ -190,8 +194,8 @@ fn reordered() -> Vec<Maze> {
     mazes
 }
 
-/// A corridor of 2^depth points that is joined in pairs, then in fours and so on. No order gives union by size or by rank a
-/// deeper tree.
+/// A corridor of 2^depth points that is joined in pairs, then in fours and so on. No order gives
+/// union by size or by rank a deeper tree.
 fn joined_by_halves(depth: u32) -> Maze {
     edited(corridor(6, 0, (1 << depth) - 1), |maze| {
         let mut paths: Vec<_> = (1u32..).zip(maze.paths.drain(..)).collect();
@@ -200,7 +204,8 @@ fn joined_by_halves(depth: u32) -> Maze {
     })
 }
 
-/// A maze of this many points. Paths that lead nowhere come first, so the points of the corridor meet a full table.
+/// A maze of this many points. Paths that lead nowhere come first, so the points of the corridor
+/// meet a full table.
 fn nearly_full(points: u64) -> Maze {
     let length = (points - 1).min(30_001);
     let dimensions = if points > 1_000_000 { 7 } else { 6 };

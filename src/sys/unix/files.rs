@@ -17,7 +17,8 @@ pub(in crate::sys) fn identity_of_path(path: &Path) -> Option<(u64, u64)> {
         .map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
-/// Opens a path such as `/dev/stdout`. A duplicate shares the shell's offset, which a new open would not.
+/// Opens a path such as `/dev/stdout`. A duplicate shares the shell's offset, which a new open
+/// would not.
 #[allow(unsafe_code)]
 pub(in crate::sys) fn open_stream(path: &Path) -> Option<io::Result<File>> {
     let number = match path.to_str()? {

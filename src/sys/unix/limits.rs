@@ -26,8 +26,8 @@ pub(super) fn lift_own_limits() {
     }
 }
 
-/// glibc reserves the whole stack limit for each thread. The system refuses a reservation that is larger than its memory, and
-/// `ulimit -v` counts all of them together.
+/// glibc reserves the whole stack limit for each thread. The system refuses a reservation that is
+/// larger than its memory, and `ulimit -v` counts all of them together.
 fn largest_thread_stack() -> u64 {
     const USUAL: usize = 8 << 20;
     const THREADS: usize = 32;
@@ -69,7 +69,8 @@ pub(crate) fn inherited_cause(status: ExitStatus, cpu: Duration) -> Option<&'sta
     let most_seconds =
         getrlimit(Resource::Cpu).current.map_or(f64::INFINITY, |seconds| seconds as f64);
     match status.signal().or(status.code().map(|code| code - 128))? {
-        // The kernel holds a program to the limit by clock ticks, which on a busy machine count far more than it used.
+        // The kernel holds a program to the limit by clock ticks, which on a busy machine count far
+        // more than it used.
         libc::SIGXCPU | libc::SIGKILL if cpu.as_secs_f64() > 0.5 * most_seconds => {
             Some("ulimit -t")
         }

@@ -1,7 +1,8 @@
 //! Keeps hold of the processes that a tested program leaves behind. Only Linux allows that.
 //!
-//! A running program is a subreaper, so a descendant whose parent ends becomes its child and is still watched. We are
-//! one too, so whatever is left when the program ends becomes our child, in whichever group or session it is.
+//! A running program is a subreaper, so a descendant whose parent ends becomes its child and is
+//! still watched. We are one too, so whatever is left when the program ends becomes our child, in
+//! whichever group or session it is.
 
 use std::io;
 use std::sync::{Mutex, MutexGuard};
@@ -29,7 +30,8 @@ impl Family {
         Ok(self.0.get_or_insert_default())
     }
 
-    /// Kills the orphans that are our children now, and returns each with its group. The caller must reap them.
+    /// Kills the orphans that are our children now, and returns each with its group. The caller
+    /// must reap them.
     pub fn kill_orphans(&mut self) -> io::Result<Vec<(Pid, Pid)>> {
         let mut pids = children(getpid().as_raw_pid())?;
         let members = self.members()?;

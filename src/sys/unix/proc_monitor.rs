@@ -8,7 +8,8 @@ use ahash::AHashMap;
 
 use crate::sys::usage::Snapshot;
 
-/// A process that has ended, or that belongs to another user, reads as empty. Any other failure is our own.
+/// A process that has ended, or that belongs to another user, reads as empty. Any other failure is
+/// our own.
 fn unless_gone<T: Default>(read: io::Result<T>) -> io::Result<T> {
     let is_gone =
         |code| [libc::ENOENT, libc::ESRCH, libc::EACCES, libc::EPERM, libc::EINVAL].contains(&code);
@@ -35,7 +36,8 @@ fn memory_field(path: &str, name: &str) -> io::Result<u64> {
     Ok(read(path)?.lines().find_map(field).unwrap_or(0) * 1024)
 }
 
-/// The fields of a `stat` file after the command's name. The first is the state, and the second the parent.
+/// The fields of a `stat` file after the command's name. The first is the state, and the second the
+/// parent.
 fn stat_fields(path: &str) -> io::Result<Vec<String>> {
     Ok(read(path)?
         .rsplit(')')
@@ -97,7 +99,8 @@ impl Monitor {
         let mut next = 0;
         let mut ticks = 0;
         while let Some(&pid) = pids.get(next) {
-            // The user and system time of the process, and then of the children that it has waited for.
+            // The user and system time of the process, and then of the children that it has waited
+            // for.
             let fields = stat_fields(&format!("/proc/{pid}/stat"))?;
             let times: Vec<u64> =
                 fields.iter().skip(11).take(4).filter_map(|field| field.parse().ok()).collect();
@@ -116,7 +119,8 @@ impl Monitor {
             pids.extend(new);
             next += 1;
         }
-        // A parent that ignores SIGCHLD is not charged for its children, so their own times count too.
+        // A parent that ignores SIGCHLD is not charged for its children, so their own times count
+        // too.
         let ticks = ticks.max(self.own_ticks.values().sum());
         snapshot.cpu =
             Duration::from_secs_f64(ticks as f64 / rustix::param::clock_ticks_per_second() as f64);

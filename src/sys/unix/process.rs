@@ -38,7 +38,8 @@ pub(crate) struct Child {
 }
 
 impl Child {
-    /// Readies this process to run programs. Call it before opening their files and pipes, which a low soft limit may not allow.
+    /// Readies this process to run programs. Call it before opening their files and pipes, which a
+    /// low soft limit may not allow.
     pub fn prepare_parent() {
         static PREPARED: Once = Once::new();
         PREPARED.call_once(|| {
@@ -65,8 +66,9 @@ impl Child {
             }
             Ok(())
         };
-        // SAFETY: `prepare` makes bare system calls and allocates nothing, as code after a fork must.
-        // The fork has a further use: `posix_spawn` would count our own peak memory as the child's.
+        // SAFETY: `prepare` makes bare system calls and allocates nothing, as code after a fork
+        // must. The fork has a further use: `posix_spawn` would count our own peak memory as the
+        // child's.
         unsafe { command.pre_exec(prepare) };
 
         #[cfg(target_os = "linux")]
@@ -88,7 +90,8 @@ impl Child {
         }
 
         let (report, exits) = bounded(1);
-        // It is left unreaped, so that its number cannot go to another process before its group is killed.
+        // It is left unreaped, so that its number cannot go to another process before its group is
+        // killed.
         let watch = move || {
             let wait = || {
                 rustix::process::waitid(
@@ -100,7 +103,8 @@ impl Child {
             let _ = report.send(Instant::now());
         };
         let watcher = std::thread::Builder::new().spawn(watch);
-        // The child touches some pages before its `exec`, and the kernel's counts of pages lag a little.
+        // The child touches some pages before its `exec`, and the kernel's counts of pages lag a
+        // little.
         let inherited_bytes = bytes_before.max(inherited_peak_bytes()).saturating_add(2 << 20);
 
         let child = Self { pid, monitor, cleanup_id, inherited_bytes, started, exits, ended: None };
@@ -139,7 +143,8 @@ impl Child {
             {
                 for (orphan, group) in orphans {
                     let (_, used) = reap(orphan)?;
-                    // An orphan in another group may belong to a program that has ended on another thread.
+                    // An orphan in another group may belong to a program that has ended on another
+                    // thread.
                     if group == self.pid {
                         usage.cpu += used.cpu;
                         usage.peak_bytes = usage.peak_bytes.max(used.peak_bytes);

@@ -23,7 +23,8 @@ pub(crate) fn join_command(words: &[std::ffi::OsString]) -> String {
     shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_else(|_| words.join(" "))
 }
 
-/// The first unquoted part of a command that only a shell gives a meaning: an assignment, an operator or an expansion.
+/// The first unquoted part of a command that only a shell gives a meaning: an assignment, an
+/// operator or an expansion.
 pub(crate) fn shell_syntax_in(command: &str) -> Option<&str> {
     let command = command.trim();
     let is_name = |name: &str| {

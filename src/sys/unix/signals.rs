@@ -16,7 +16,8 @@ pub(in crate::sys) fn on_interrupt(clean_up: fn(&dyn Fn())) {
 
 #[allow(unsafe_code)]
 fn is_ignored(signal: libc::c_int) -> bool {
-    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads the current one.
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads the
+    // current one.
     unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
         libc::sigaction(signal, std::ptr::null(), &mut current) == 0
@@ -24,7 +25,8 @@ fn is_ignored(signal: libc::c_int) -> bool {
     }
 }
 
-/// Makes a write beyond `ulimit -f` fail as one to a full disk does, where it would kill the process.
+/// Makes a write beyond `ulimit -f` fail as one to a full disk does, where it would kill the
+/// process.
 pub(crate) fn report_oversized_files() {
     // A child would inherit an ignored signal, but a handler ends at `exec`.
     if !is_ignored(libc::SIGXFSZ) {

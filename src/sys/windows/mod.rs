@@ -1,4 +1,5 @@
-//! Processes, files and quoting on Windows. The quoting is plain text handling, so every system tests it.
+//! Processes, files and quoting on Windows. The quoting is plain text handling, so every system
+//! tests it.
 
 #[cfg(windows)]
 pub(crate) mod files;
@@ -18,7 +19,8 @@ pub(crate) use {
 /// Windows leaves it to the program to expand `*.in`.
 #[cfg(windows)]
 pub(crate) fn arguments() -> Vec<std::ffi::OsString> {
-    // `wild` reads a doubled quote in an older way, so it is used only where there is something to expand.
+    // `wild` reads a doubled quote in an older way, so it is used only where there is something to
+    // expand.
     let plain: Vec<_> = std::env::args_os().collect();
     let has_wildcard = plain.iter().any(|word| word.to_string_lossy().contains(['*', '?']));
     if has_wildcard { wild::args_os().collect() } else { plain }

@@ -1,6 +1,7 @@
 //! A child process in a job object, so that it can be ended along with all that it started.
 //!
-//! Windows also ends the job when our handle to it closes, so not even a crash of ours leaves a child behind.
+//! Windows also ends the job when our handle to it closes, so not even a crash of ours leaves a
+//! child behind.
 #![allow(unsafe_code)]
 
 use std::io;
@@ -29,7 +30,8 @@ use crate::sys::cleanup::Cleanup;
 use crate::sys::monitor::Monitor;
 use crate::sys::usage::{Snapshot, Stack, Usage};
 
-// The standard library keeps the handle of a child's first thread to itself, so the whole process is resumed.
+// The standard library keeps the handle of a child's first thread to itself, so the whole process
+// is resumed.
 #[link(name = "ntdll")]
 unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> NTSTATUS;
@@ -53,7 +55,8 @@ fn new_job() -> io::Result<OwnedHandle> {
     // The second flag keeps a crash from waiting for somebody to close a dialog.
     limits.BasicLimitInformation.LimitFlags =
         JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-    // SAFETY: the new handle is ours alone or null, and `limits` has the type and the size that its class names.
+    // SAFETY: the new handle is ours alone or null, and `limits` has the type and the size that its
+    // class names.
     unsafe {
         let job = HandleOrNull::from_raw_handle(CreateJobObjectW(null(), null()));
         let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
@@ -78,8 +81,8 @@ impl Child {
         let job = new_job()?;
         let monitor = Monitor::new()?;
         let _no_interrupt = Cleanup::lock();
-        // It starts suspended, so that it cannot start another process before it is in the job. In a group of
-        // its own it gets no Ctrl-C, which we would take for a crash.
+        // It starts suspended, so that it cannot start another process before it is in the job. In
+        // a group of its own it gets no Ctrl-C, which we would take for a crash.
         let mut process =
             command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
         let handle = process.as_raw_handle();
@@ -123,7 +126,8 @@ impl Child {
         let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
         let process = self.process.as_raw_handle();
         let class = JobObjectBasicAccountingInformation;
-        // SAFETY: the handles are open, and each pointer is to a live value of the type and the size given.
+        // SAFETY: the handles are open, and each pointer is to a live value of the type and the
+        // size given.
         unsafe {
             QueryInformationJobObject(
                 self.job.as_raw_handle(),

@@ -1,4 +1,5 @@
-//! Command lines as Windows programs and `cmd.exe` read them. A backslash is special only before a quote.
+//! Command lines as Windows programs and `cmd.exe` read them. A backslash is special only before a
+//! quote.
 
 use std::ffi::OsString;
 
@@ -17,7 +18,8 @@ fn is_plain(word: &str) -> bool {
             .all(|character| character.is_alphanumeric() || r"\/:.-_+~".contains(character))
 }
 
-/// The word, quoted if `cmd.exe` needs that. It has no way to spell a control character, so those become `?`.
+/// The word, quoted if `cmd.exe` needs that. It has no way to spell a control character, so those
+/// become `?`.
 pub(crate) fn quote_word(word: &str) -> String {
     // Variables are expanded even in quotes, so each `%` is escaped between two quoted pieces.
     let pieces = word.replace(char::is_control, "?").split('%').map(in_quotes).collect::<Vec<_>>();

@@ -8,11 +8,13 @@ use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 
 type CleanUp = fn(&dyn Fn());
 
-/// Calls `clean_up` on Ctrl-C or when the console closes, and gives it the function that ends the process.
+/// Calls `clean_up` on Ctrl-C or when the console closes, and gives it the function that ends the
+/// process.
 pub(in crate::sys) fn on_interrupt(clean_up: CleanUp) {
     static CLEAN_UP: OnceLock<CleanUp> = OnceLock::new();
 
-    // A closing console ends the process as soon as the handler returns, so the handler does the work itself.
+    // A closing console ends the process as soon as the handler returns, so the handler does the
+    // work itself.
     extern "system" fn handle(_event: u32) -> i32 {
         if let Some(clean_up) = CLEAN_UP.get() {
             clean_up(&|| std::process::exit(STATUS_CONTROL_C_EXIT));
@@ -21,7 +23,8 @@ pub(in crate::sys) fn on_interrupt(clean_up: CleanUp) {
     }
 
     CLEAN_UP.get_or_init(|| clean_up);
-    // SAFETY: the handler has the right signature, and Windows runs it on an ordinary thread of its own.
+    // SAFETY: the handler has the right signature, and Windows runs it on an ordinary thread of its
+    // own.
     unsafe { SetConsoleCtrlHandler(Some(handle), 1) };
 }
 

@@ -1,9 +1,10 @@
 //! Finds the few positions of a fleet that could be the puzzle of a cluster.
 //!
-//! Telling a fleet's clusters apart would take a second search over all its positions. Instead, the goals
-//! alone are split into the *groups* that moves among goals connect. A position belongs to the group of the
-//! goal that the search reached it from, and a group lies within one cluster. So a cluster's puzzle is also the
-//! deepest and least position of its own group. Each group gives that one candidate.
+//! Telling a fleet's clusters apart would take a second search over all its positions. Instead, the
+//! goals alone are split into the *groups* that moves among goals connect. A position belongs to
+//! the group of the goal that the search reached it from, and a group lies within one cluster. So a
+//! cluster's puzzle is also the deepest and least position of its own group. Each group gives that
+//! one candidate.
 
 use crate::traffic::solve::packed::board::Packed;
 use crate::traffic::solve::packed::cluster::Explorer;

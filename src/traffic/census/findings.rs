@@ -49,7 +49,8 @@ pub(crate) struct Records {
 }
 
 impl Records {
-    /// Keeps a cluster if it sets a record. Ties go to the least board, so the order of offers does not matter.
+    /// Keeps a cluster if it sets a record. Ties go to the least board, so the order of offers does
+    /// not matter.
     pub fn offer(&mut self, cluster: Cluster) {
         let keep = |record: &mut Option<Cluster>, measure: fn(&Cluster) -> usize| {
             let rank = |ranked: &Cluster| {

@@ -1,9 +1,9 @@
 //! Lists the fleets of the game and their positions.
 //!
-//! A *fleet* says which vehicles each lane holds, and in what order; no move changes that. Once the rows'
-//! vehicles are placed, the columns are independent of one another. So a fleet's positions are a list of row
-//! arrangements, each with a few choices for every column. Fleets are built a column at a time, and each
-//! column drops the row arrangements that leave it no choice.
+//! A *fleet* says which vehicles each lane holds, and in what order; no move changes that. Once the
+//! rows' vehicles are placed, the columns are independent of one another. So a fleet's positions
+//! are a list of row arrangements, each with a few choices for every column. Fleets are built a
+//! column at a time, and each column drops the row arrangements that leave it no choice.
 
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;

@@ -34,7 +34,8 @@ fn unlettered(position: &Placing) -> Packed {
     Packed::unlettered(board.east_links, board.south_links, board.own, 0)
 }
 
-/// Adds the clusters of these positions. They must list one fleet's vehicles in one order, the own car first.
+/// Adds the clusters of these positions. They must list one fleet's vehicles in one order, the own
+/// car first.
 pub(super) fn survey_positions(positions: Vec<Placing>, findings: &mut Findings) {
     let mut done = AHashSet::new();
     for position in positions {

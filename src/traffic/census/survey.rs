@@ -1,9 +1,9 @@
 //! Finds the clusters of every fleet, and decides which puzzles are minimal.
 //!
-//! One search from all of a fleet's goals gives every solvable position its depth. That leaves a few
-//! candidates, and nearly all of them fail the test for being minimal at the first vehicle. Only then is a
-//! cluster explored as such. The other clusters matter only for their size, so a fleet is split into clusters
-//! only if it has enough positions to set a record.
+//! One search from all of a fleet's goals gives every solvable position its depth. That leaves a
+//! few candidates, and nearly all of them fail the test for being minimal at the first vehicle.
+//! Only then is a cluster explored as such. The other clusters matter only for their size, so a
+//! fleet is split into clusters only if it has enough positions to set a record.
 
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
@@ -27,7 +27,8 @@ pub(crate) struct Scope {
     pub vehicles: RangeInclusive<usize>,
 }
 
-/// The records so far for one number of vehicles. Threads share them, to skip what cannot match them.
+/// The records so far for one number of vehicles. Threads share them, to skip what cannot match
+/// them.
 #[derive(Default)]
 pub(crate) struct Thresholds {
     moves: AtomicUsize,
@@ -183,7 +184,8 @@ impl Surveyor {
         bits(west).chain(bits(puzzle & !placements[0].vehicle & !west)).all(is_needed)
     }
 
-    /// Looks for the largest clusters among the listed states. The arrays hold solvable first, then trapped.
+    /// Looks for the largest clusters among the listed states. The arrays hold solvable first, then
+    /// trapped.
     fn survey_sizes(
         &mut self,
         vehicles: usize,

@@ -2,9 +2,11 @@
 
 use crate::text::{Line, MAX_LINE, Word};
 
-/// The cells of a line, without their quotes and spaces. A line with no cell that holds anything has none.
+/// The cells of a line, without their quotes and spaces. A line with no cell that holds anything
+/// has none.
 ///
-/// The delimiter is whichever of comma, semicolon and tab is the most common outside quotes, or else a space.
+/// The delimiter is whichever of comma, semicolon and tab is the most common outside quotes, or
+/// else a space.
 pub(super) fn cells<'a>(line: &Line<'a>) -> Vec<Word<'a>> {
     let mut cells = Vec::with_capacity(8);
     split_into(line, &mut cells);

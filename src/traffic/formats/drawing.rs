@@ -1,4 +1,5 @@
-//! Boards that are drawn with a character for each square. Every such format assembles its vehicles here.
+//! Boards that are drawn with a character for each square. Every such format assembles its vehicles
+//! here.
 
 use wide::u8x16;
 
@@ -299,7 +300,8 @@ impl Drawing {
             .collect()
     }
 
-    /// The board, with its exit ahead of the own car. `a` and `A` are two vehicles if both are legal, or else one.
+    /// The board, with its exit ahead of the own car. `a` and `A` are two vehicles if both are
+    /// legal, or else one.
     pub fn assemble(mut self, own_letter: u8) -> Result<Position, Flaw> {
         let mut vehicles = match self.legal_vehicles() {
             Some(vehicles) => vehicles,

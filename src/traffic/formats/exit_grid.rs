@@ -1,4 +1,5 @@
-//! The exit grid: a size, a count of the other vehicles, and a drawing with `K` outside it for the exit.
+//! The exit grid: a size, a count of the other vehicles, and a drawing with `K` outside it for the
+//! exit.
 
 use std::ops::Range;
 

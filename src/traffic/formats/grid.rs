@@ -79,7 +79,8 @@ fn has_other_width<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
         && rows.iter().any(is_no_word)
 }
 
-/// Whether an input that starts with these lines is certainly a bare grid of another width than 6, and so no room and no maze.
+/// Whether an input that starts with these lines is certainly a bare grid of another width than 6,
+/// and so no room and no maze.
 pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
     const ROOM_WIDTH: usize = 5;
     let is_own = |byte: u8| {
@@ -244,7 +245,8 @@ struct Extent {
     has_looked_ahead: bool,
 }
 
-/// The length of the block that these lines start, if it could be one board that is 6 wide and over 6 tall.
+/// The length of the block that these lines start, if it could be one board that is 6 wide and over
+/// 6 tall.
 fn tall_block<'a>(
     lines: impl Iterator<Item = Line<'a>> + Clone,
     options: &BoardOptions,
@@ -259,8 +261,9 @@ fn tall_block<'a>(
     (may_be_one && rows.iter().all(|row| width(row) == SIDE)).then_some(count)
 }
 
-/// Six rows are read across blank lines too, if they end at one. If they do not, the grid may instead be short. It
-/// then ends at the blank line, unless only reading across it makes the next grids legal.
+/// Six rows are read across blank lines too, if they end at one. If they do not, the grid may
+/// instead be short. It then ends at the blank line, unless only reading across it makes the next
+/// grids legal.
 fn next_grid<'a>(
     lines: impl Iterator<Item = Line<'a>> + Clone,
     follows_blank: bool,
@@ -337,7 +340,8 @@ pub(super) fn next_start(text: &[u8], from: usize, options: &BoardOptions) -> Op
             .saturating_sub(grid.rows);
         let next = lines.clone().next()?;
         follows_blank = next.number != last.number + 1;
-        // The text after a cut seems to follow a blank line, so a short rest of a block would seem a tall board.
+        // The text after a cut seems to follow a blank line, so a short rest of a block would seem
+        // a tall board.
         let is_safe = || follows_blank || block(lines.clone()).nth(MAX_SIDE).is_some();
         if next.start >= from && rows_in_use == 0 && is_safe() {
             return Some(next.start);

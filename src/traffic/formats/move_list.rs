@@ -1,4 +1,5 @@
-//! Reads and writes one list of moves: lines like `a-1 x+6`, `XR5` or `M Down 1;`, or a `car,move` table.
+//! Reads and writes one list of moves: lines like `a-1 x+6`, `XR5` or `M Down 1;`, or a `car,move`
+//! table.
 
 use std::io::Write;
 use std::str::FromStr;
@@ -39,7 +40,8 @@ impl<'a> Written<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
     Words,
-    /// `is_plain` holds for the header `car,move` above bare whole numbers, as the Amsterdam course's checker wants it.
+    /// `is_plain` holds for the header `car,move` above bare whole numbers, as the Amsterdam
+    /// course's checker wants it.
     Table {
         is_plain: bool,
     },
@@ -51,7 +53,8 @@ pub(crate) enum Form {
 
 const NAME_COLUMNS: [&str; 2] = ["car", "vehicle"];
 
-/// Gives each move of a list to `visit`, so that a long one takes no memory. The text has `lines_before` lines above it.
+/// Gives each move of a list to `visit`, so that a long one takes no memory. The text has
+/// `lines_before` lines above it.
 pub(crate) fn read_list<'a>(
     text: &'a [u8],
     lines_before: u64,
@@ -79,7 +82,8 @@ pub(crate) fn is_list(text: &[u8]) -> bool {
     }
 }
 
-/// Whether a line says anything about moves. A spreadsheet may name its delimiter on a line of its own.
+/// Whether a line says anything about moves. A spreadsheet may name its delimiter on a line of its
+/// own.
 pub(super) fn is_content(line: &Line) -> bool {
     if line.text.first().is_some_and(|&first| first.is_ascii_alphanumeric() && first != b's') {
         return true;

@@ -67,7 +67,8 @@ pub(crate) fn is_unmistakable(head: &[Line], options: &BoardOptions) -> bool {
     };
     let lines = || head.iter().filter(|line| !is_comment(line) || is_walled_row(line));
     let Some(first) = lines().next() else { return false };
-    // Boards share their own letter, and the rows of a grid do not. One grid has that letter in both cases at most.
+    // Boards share their own letter, and the rows of a grid do not. One grid has that letter in
+    // both cases at most.
     let has_own_car = |own: u8| {
         let rows = lines().take_while(|line| is_row(line));
         let spellings = || rows.clone().map(|row| row.text.contains(&own.to_ascii_lowercase()));

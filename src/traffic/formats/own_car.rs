@@ -1,8 +1,10 @@
-//! Tells which vehicle of a grid or a line is the own car, and whether `x` is a wall. A wrong choice gives a wrong answer, so this never guesses.
+//! Tells which vehicle of a grid or a line is the own car, and whether `x` is a wall. A wrong
+//! choice gives a wrong answer, so this never guesses.
 //!
-//! The candidates are the horizontal vehicles `x`, `X` and `A`, and `R` and `r` in the middle row. Three signs choose
-//! among them: the middle row, where published sets keep the own car; the other letters, which follow a known pattern in
-//! the statement, in Fogleman's database and in what `gen` writes; and the file, which has one own letter.
+//! The candidates are the horizontal vehicles `x`, `X` and `A`, and `R` and `r` in the middle row.
+//! Three signs choose among them: the middle row, where published sets keep the own car; the other
+//! letters, which follow a known pattern in the statement, in Fogleman's database and in what `gen`
+//! writes; and the file, which has one own letter.
 
 use arrayvec::ArrayVec;
 
@@ -12,7 +14,8 @@ use crate::traffic::scenario::Stored;
 /// The letters that an own car may have unless the user names one.
 pub(super) const CANDIDATES: &[u8] = b"xXARr";
 
-/// With this many boards, a letter that is in the middle row of each outweighs the pattern of the letters.
+/// With this many boards, a letter that is in the middle row of each outweighs the pattern of the
+/// letters.
 const TELLING_BOARDS: usize = 4;
 
 /// How a board was drawn.
@@ -89,7 +92,8 @@ impl<'a> Signs<'a> {
         self.find(letter).is_some()
     }
 
-    /// Whether the marks that `counts` picks come from the start of `sequence`, with no gap. `x` and `X` never count.
+    /// Whether the marks that `counts` picks come from the start of `sequence`, with no gap. `x`
+    /// and `X` never count.
     fn runs_through(&self, sequence: impl Iterator<Item = u8>, counts: fn(&u8) -> bool) -> bool {
         let drawn = self
             .drawing
@@ -149,8 +153,9 @@ impl<'a> Signs<'a> {
         if let [only] = in_middle[..] { Some(only) } else { None }
     }
 
-    /// The own car, given the letter that the file's first boards agree on. With no candidate the result is the letter
-    /// that was expected, so that assembling the board says what is wrong with it.
+    /// The own car, given the letter that the file's first boards agree on. With no candidate the
+    /// result is the letter that was expected, so that assembling the board says what is wrong with
+    /// it.
     fn own_letter(&self, of_file: Option<u8>) -> Result<u8, Flaw> {
         let usual = if self.source == Source::Line { b'A' } else { b'x' };
         let Some(&first) = self.candidates.first() else { return Ok(of_file.unwrap_or(usual)) };
@@ -190,9 +195,11 @@ impl<'a> Signs<'a> {
     }
 }
 
-/// Whether the squares marked `x` are walls, beside the own car with this letter. `is_named` says that the user chose that car.
+/// Whether the squares marked `x` are walls, beside the own car with this letter. `is_named` says
+/// that the user chose that car.
 ///
-/// In Fogleman's lines `x` is the wall. In a grid it is an ordinary letter, unless the grid is lettered like those lines.
+/// In Fogleman's lines `x` is the wall. In a grid it is an ordinary letter, unless the grid is
+/// lettered like those lines.
 fn x_is_wall(drawing: &Drawing, source: Source, own: u8, is_named: bool) -> bool {
     match source {
         _ if own == b'x' => false,
@@ -241,9 +248,11 @@ impl Roles {
     }
 }
 
-/// The board of a grid or a line. `named` is the own letter that the user gives, and `of_file` the one that the first boards settle.
+/// The board of a grid or a line. `named` is the own letter that the user gives, and `of_file` the
+/// one that the first boards settle.
 ///
-/// A line with `.` for space, or a grid with `o`, mixes two conventions. It is refused if they make two different boards of it.
+/// A line with `.` for space, or a grid with `o`, mixes two conventions. It is refused if they make
+/// two different boards of it.
 pub(super) fn board_of(
     drawing: Drawing,
     source: Source,
@@ -285,7 +294,8 @@ pub(super) fn board_of(
     roles.assemble(drawing, source)
 }
 
-/// Whether a grid is a legal board with the own car that the user names, or else with any of its candidates.
+/// Whether a grid is a legal board with the own car that the user names, or else with any of its
+/// candidates.
 pub(super) fn is_legal_grid(drawing: &Drawing, source: Source, named: Option<u8>) -> bool {
     let is_legal = |own| {
         Roles::of(drawing, source, Some(own), None)

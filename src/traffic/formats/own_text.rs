@@ -11,7 +11,8 @@ use crate::traffic::options::{BoardOptions, Format};
 use crate::traffic::vehicle::Vehicle;
 
 impl Position {
-    /// Appends a text that reads back as this board with no option, in the plainest format that can do so.
+    /// Appends a text that reads back as this board with no option, in the plainest format that can
+    /// do so.
     pub(crate) fn write_own_text(&self, out: &mut Vec<u8>) {
         let formats = match self.own_car().name() {
             "A" => [Format::Line, Format::Grid],

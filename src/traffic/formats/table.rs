@@ -1,8 +1,8 @@
 //! The CSV format: a header, and a vehicle on each line.
 //!
-//! The course's own columns hold no size, no walls and no exit. Two more columns let a table hold any board under its own
-//! names: `size`, such as `7x9`, and `exit`, such as `west 3`. With `exit` the first vehicle is the own car, and a
-//! row whose car is `#` is a wall.
+//! The course's own columns hold no size, no walls and no exit. Two more columns let a table hold
+//! any board under its own names: `size`, such as `7x9`, and `exit`, such as `west 3`. With `exit`
+//! the first vehicle is the own car, and a row whose car is `#` is a wall.
 
 use super::cells::{cells, column, integer, split_into};
 use super::drawing::check_size;
@@ -81,12 +81,16 @@ fn read_exit(line: &Line, cell: Word, (rows, columns): (usize, usize)) -> Result
         Some(Exit { side, lane })
     };
     exit().ok_or_else(|| {
-        let expected = format!("an exit such as `west 2`: `east` or `west` and a row from 1 to {rows}, or `north` or `south` and a column from 1 to {columns}");
+        let expected = format!(
+            "an exit such as `west 2`: `east` or `west` and a row from 1 to \
+            {rows}, or `north` or `south` and a column from 1 to {columns}"
+        );
         line.fault(cell.offset, quoted(cell.text), expected)
     })
 }
 
-/// The value in a column that describes the whole board. Any rows may leave it empty, but the others must agree.
+/// The value in a column that describes the whole board. Any rows may leave it empty, but the
+/// others must agree.
 fn shared_value<T: PartialEq>(
     rows: &[(Line, Vehicle)],
     place: Option<usize>,
@@ -219,7 +223,11 @@ pub(super) fn read(
     }
     let own_size = shared_value(&listed, header.size, read_size)?;
     let size = own_size.or(options.size).ok_or_else(|| {
-        first.error(0, "a CSV does not hold its board's size; pass ‹size›, or put one size such as 6x6 in the file's name")
+        first.error(
+            0,
+            "a CSV does not hold its board's size; pass ‹size›, or put one size such as \
+            6x6 in the file's name",
+        )
     })?;
     check_size(first, size, options)?;
     let exit = shared_value(&listed, header.exit, |line, cell| read_exit(line, cell, size))?;

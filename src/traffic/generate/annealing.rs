@@ -1,8 +1,9 @@
 //! Makes a board of a given depth, at any size, by simulated annealing.
 //!
-//! The search changes a position that has the own car at the exit, and scores it by the farthest position of its
-//! cluster. Only small clusters are allowed, so exploring one is quick and proves every depth in it. Once a cluster is
-//! deep enough, a position of the wanted depth is taken from it, and spare pieces are taken off that as asked.
+//! The search changes a position that has the own car at the exit, and scores it by the farthest
+//! position of its cluster. Only small clusters are allowed, so exploring one is quick and proves
+//! every depth in it. Once a cluster is deep enough, a position of the wanted depth is taken from
+//! it, and spare pieces are taken off that as asked.
 //!
 //! Stored seeds depend on every constant here and in [`mutation`](super::mutation).
 
@@ -26,7 +27,8 @@ const MAX_STATES: usize = 700;
 const MAX_STATES_AT_SIX: usize = 10_000;
 /// The chance in percent of accepting a change that loses one move of depth, and one step.
 const CHANCE_OF_LOSS: [usize; 2] = [4, 15];
-/// The same for a change that grows the cluster by half and makes it no deeper, as a vehicle that idles apart does.
+/// The same for a change that grows the cluster by half and makes it no deeper, as a vehicle that
+/// idles apart does.
 const CHANCE_OF_GROWTH: usize = 10;
 const FEW_MOVES: usize = 8;
 /// A start is drawn from at least this many entries of the catalogue.
@@ -51,7 +53,8 @@ pub(super) fn depths(request: &BoardRequest) -> RangeInclusive<usize> {
     )
 }
 
-/// The depth of the board with this index. Each run of boards has every depth once, in a random order.
+/// The depth of the board with this index. Each run of boards has every depth once, in a random
+/// order.
 pub(super) fn depth_of(request: &BoardRequest, index: u64) -> usize {
     let mut depths: Vec<_> = depths(request).collect();
     let span = depths.len() as u64;
@@ -95,7 +98,8 @@ impl<'a> Annealer<'a> {
         let area = rows * columns;
         let is_six = (rows, columns) == (SIDE, SIDE);
         let metric = self.request.options.metric;
-        // The position that is being changed and its cluster's depth and size, and the step and depth of this start's best.
+        // The position that is being changed and its cluster's depth and size, and the step and
+        // depth of this start's best.
         let mut current = None::<(Position, usize, usize)>;
         let mut best = (0, 0);
         let mut deepest = 0;
@@ -106,7 +110,8 @@ impl<'a> Annealer<'a> {
             {
                 break;
             }
-            // A start from the catalogue is nearly deep enough, so at first another start pays better than a change.
+            // A start from the catalogue is nearly deep enough, so at first another start pays
+            // better than a change.
             current.take_if(|_| {
                 step > best.0 + if is_six { step / 500 } else { (10 + 4 * best.1) * area }
             });
@@ -165,7 +170,8 @@ impl<'a> Annealer<'a> {
         if size == (SIDE, SIDE) { board } else { self.jammed(board, rng) }
     }
 
-    /// Changes a board until few moves are legal. Gaps all over a large board would multiply its states.
+    /// Changes a board until few moves are legal. Gaps all over a large board would multiply its
+    /// states.
     fn jammed(&self, mut board: Position, rng: &mut Rng) -> Position {
         let mut moves = board.slides().len();
         let mut tries = 0..20 * board.rows * board.columns;
@@ -181,7 +187,8 @@ impl<'a> Annealer<'a> {
         board
     }
 
-    /// A board of about the depth wanted. If it is to get walls it falls just short, so that they must matter.
+    /// A board of about the depth wanted. If it is to get walls it falls just short, so that they
+    /// must matter.
     fn known_board(&self, rng: &mut Rng) -> Position {
         let at_least = |depth: usize| CATALOGUE.partition_point(|entry| entry.depth() >= depth);
         let end = at_least(self.depth - 1).max(FEWEST_STARTS);
@@ -194,9 +201,11 @@ impl<'a> Annealer<'a> {
         )
     }
 
-    /// Takes off spare pieces: all of them for a minimal board, and otherwise the vehicles that are too many.
+    /// Takes off spare pieces: all of them for a minimal board, and otherwise the vehicles that are
+    /// too many.
     ///
-    /// One pass leaves a minimal board, since a piece that the cost needs is still needed once others are gone.
+    /// One pass leaves a minimal board, since a piece that the cost needs is still needed once
+    /// others are gone.
     fn trimmed(
         &self,
         mut board: Position,

@@ -1,4 +1,5 @@
-//! The catalogue of clusters that `gen traffic --moves` draws from. `scripts/make-catalogue.sh` makes it.
+//! The catalogue of clusters that `gen traffic --moves` draws from. `scripts/make-catalogue.sh`
+//! makes it.
 //!
 //! Entries are sorted by depth, deepest first. Each has:
 //!
@@ -8,7 +9,8 @@
 //! | 1 | The cluster's depth. |
 //! | depth | For each depth from 1, its number of positions: exact up to 128, then in steps of 16, rounded down. |
 //!
-//! The counts let a whole corpus be planned without exploring any cluster. Stored seeds depend on every byte.
+//! The counts let a whole corpus be planned without exploring any cluster. Stored seeds depend on
+//! every byte.
 
 use std::sync::LazyLock;
 
@@ -35,7 +37,8 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// The board, unlettered. Its cluster is solvable, so the own car is the last vehicle of its row.
+    /// The board, unlettered. Its cluster is solvable, so the own car is the last vehicle of its
+    /// row.
     pub fn board(&self) -> Packed {
         let east = (0..6).fold(0, |all, row| all | (((self.code >> (5 * row)) & 31) << (8 * row)));
         let south =
@@ -57,7 +60,8 @@ impl Entry {
     }
 }
 
-/// The entry for a board's cluster, if the catalogue can hold it. Every board of a cluster gives the same.
+/// The entry for a board's cluster, if the catalogue can hold it. Every board of a cluster gives
+/// the same.
 pub(crate) fn encode(board: &Packed, explorer: &mut Explorer) -> Option<Vec<u8>> {
     // Of a cluster and its mirror image, the one with the own car in the upper half is stored.
     let board = if board.own.trailing_zeros() / 8 < 3 { *board } else { board.mirrored() };

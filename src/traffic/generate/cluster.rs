@@ -1,5 +1,6 @@
-//! Explores a small cluster on a board of any size, as [`packed::cluster`](crate::traffic::solve::packed::cluster) does
-//! on 6×6. One breadth-first search lists it, and a second one from all its goals sorts it by depth.
+//! Explores a small cluster on a board of any size, as
+//! [`packed::cluster`](crate::traffic::solve::packed::cluster) does on 6×6. One breadth-first
+//! search lists it, and a second one from all its goals sorts it by depth.
 
 use super::states::space::{Arrival, MAX_WORDS, Space};
 use super::states::table::Table;
@@ -17,7 +18,8 @@ pub(crate) struct Cluster {
 }
 
 impl Cluster {
-    /// The cluster of a board whose exit is in the east, unless it has no goal or more than `limit` states.
+    /// The cluster of a board whose exit is in the east, unless it has no goal or more than `limit`
+    /// states.
     pub fn of(board: &Position, metric: Metric, limit: usize) -> Option<Self> {
         let model = Model::whole(board, &movers_of(board)?, metric);
         let space = Space::new(&model);
@@ -42,8 +44,8 @@ impl Cluster {
         Arrival::of(self.records[self.records.len() - self.space.words]).cost
     }
 
-    /// One of the positions of `board` at a depth. `choose` picks a rank below their number, and the ranks do not
-    /// depend on the order of the search.
+    /// One of the positions of `board` at a depth. `choose` picks a rank below their number, and
+    /// the ranks do not depend on the order of the search.
     pub fn position(
         &self,
         board: &Position,

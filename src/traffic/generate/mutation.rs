@@ -1,4 +1,5 @@
-//! Random changes to a board. They leave the own car alone, so a board with that at the exit stays solvable.
+//! Random changes to a board. They leave the own car alone, so a board with that at the exit stays
+//! solvable.
 
 use std::ops::RangeInclusive;
 

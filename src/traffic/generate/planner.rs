@@ -1,8 +1,9 @@
 //! Plans a corpus of boards of chosen depths, all distinct for as long as the catalogue lasts.
 //!
-//! The plan is serial and cheap: it says which cluster and depth each board has, and which of the positions
-//! there it is. Depths take turns, and clusters that have not been used come first. Jobs then explore the
-//! clusters in parallel. Exploring is the cost, so in a larger corpus a cluster gives several boards a visit.
+//! The plan is serial and cheap: it says which cluster and depth each board has, and which of the
+//! positions there it is. Depths take turns, and clusters that have not been used come first. Jobs
+//! then explore the clusters in parallel. Exploring is the cost, so in a larger corpus a cluster
+//! gives several boards a visit.
 
 use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
@@ -62,7 +63,8 @@ pub(crate) fn check_depths(
         let vehicles = request.size(Size::Vehicles, 1..=CONTEST_VEHICLES);
         let overall = CATALOGUE.first().map_or(0, Entry::depth);
         return Err(Error::Invalid(format!(
-            "we have no board of {} moves with {} to {} vehicles; the most is {deepest} moves, and {overall} with any ‹vehicles›",
+            "we have no board of {} moves with {} to {} vehicles; the most is {deepest} moves, and \
+             {overall} with any ‹vehicles›",
             moves.end(),
             vehicles.start(),
             vehicles.end()
@@ -141,11 +143,13 @@ impl Planner {
         };
         Rng::new(request.seed, ORDER_STREAM).shuffle(&mut sources);
         if request.is_one_per_group {
-            // A cluster and its mirror image are of one group, so only the one that the shuffle put first stays.
+            // A cluster and its mirror image are of one group, so only the one that the shuffle put
+            // first stays.
             let mut seen = AHashSet::new();
             sources.retain(|source| seen.insert(std::ptr::from_ref(source.entry)));
         }
-        // A cluster that is far deeper than needed costs more to explore, and varies less near its goals.
+        // A cluster that is far deeper than needed costs more to explore, and varies less near its
+        // goals.
         sources.sort_by_key(|source| source.entry.depth() > moves.end() + 4);
         let (queues, given) = Default::default();
         let mut planner = Self {
@@ -178,7 +182,8 @@ impl Planner {
             && self.given.get(&(source, depth)).copied().unwrap_or(0) < entry.count_at(depth)
     }
 
-    /// Picks the cluster that gives the next board of a queue's depth. Returns `None` once no cluster has such a position left.
+    /// Picks the cluster that gives the next board of a queue's depth. Returns `None` once no
+    /// cluster has such a position left.
     fn next_source(&mut self, queue: &mut Queue) -> Option<u32> {
         loop {
             let Some(&source) = queue.sources.get(queue.next) else {
@@ -207,7 +212,8 @@ impl Planner {
         let depth = queue.depth;
         if self.visit.1 >= boards_per_visit(index) || !self.has_left(self.visit.0, depth) {
             let Some(source) = self.next_source(&mut queue) else {
-                // A depth that has run out drops out of a distinct corpus, and starts over in any other.
+                // A depth that has run out drops out of a distinct corpus, and starts over in any
+                // other.
                 if self.likeness.is_none()
                     && self.given.extract_if(|key, _| key.1 == depth).count() > 0
                 {
@@ -243,7 +249,14 @@ impl Planner {
             .filter(|&depth| boards[depth] + 1 < most)
             .map(|depth| format!("{} of {depth}", boards[depth]))
             .collect();
-        (!short.is_empty()).then(|| format!("some depths ran short: the others have up to {most} boards each, but there are only {} moves", short.join(", ")))
+        if short.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "some depths ran short: the others have up to {most} boards each, but there are only \
+             {} moves",
+            short.join(", ")
+        ))
     }
 
     /// The jobs that make the boards with these indices. The plan before them is made and dropped.

@@ -15,7 +15,8 @@ use crate::traffic::vehicle::Vehicle;
 const ATTEMPTS: usize = 100_000;
 const HARD_MOVES: u32 = 30;
 
-/// The boards that the hard profile varies. Stored seeds depend on this list, so it must never change.
+/// The boards that the hard profile varies. Stored seeds depend on this list, so it must never
+/// change.
 pub(crate) static DEEP_BOARDS: LazyLock<Vec<Packed>> = LazyLock::new(|| {
     let lines = Lines::new(include_bytes!("../../../data/deep-boards.txt"));
     lines.map(|line| known_board(line.text)).collect()
@@ -141,8 +142,8 @@ fn scattered(count: usize, rng: &mut Rng) -> Option<Vec<Vehicle>> {
     })
 }
 
-/// Cars in lanes of their own, which makes the most states. A car ahead of the own one traps three boards
-/// in four, so that a plain search must visit every state.
+/// Cars in lanes of their own, which makes the most states. A car ahead of the own one traps three
+/// boards in four, so that a plain search must visit every state.
 fn roomy(count: usize, rng: &mut Rng) -> Option<Vec<Vehicle>> {
     let own = Vehicle { column: rng.below(2), ..anywhere(true, 2, rng) };
     let mut vehicles = vec![own];

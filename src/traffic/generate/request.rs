@@ -62,13 +62,15 @@ fn has_usual_shape(request: &BoardRequest) -> bool {
     sized::board_size_of(request) == (SIDE, SIDE) && sized::own_row(request) == SIDE / 2 - 1
 }
 
-/// The request without its size and own row, if it names only the usual ones and can be met that way.
+/// The request without its size and own row, if it names only the usual ones and can be met that
+/// way.
 fn without_usual_shape(request: &BoardRequest) -> Option<BoardRequest> {
     let plain = request.with_options(BoardOptions { size: None, own_row: None, ..request.options });
     (has_usual_shape(request) && Traffic::check_request(&plain, 1).is_ok()).then_some(plain)
 }
 
-/// The deepest board that is searched for. At 6×6 none has more moves: 51 without walls, and 60 with up to two.
+/// The deepest board that is searched for. At 6×6 none has more moves: 51 without walls, and 60
+/// with up to two.
 fn max_depth(request: &BoardRequest) -> usize {
     match (request.options.metric, sized::board_size_of(request), request.range(Size::Walls)) {
         (Metric::Steps, ..) => 200,
@@ -131,7 +133,8 @@ impl Generate for Traffic {
                 "few random boards are deep, so add ‹profile hard› or ask for fewer ‹moves›"
             }
             Generator::Sized if request.solvable == Some(false) => {
-                "few roomy boards are trapped, so ask for more ‹vehicles› or ‹walls›, or a smaller ‹size›"
+                "few roomy boards are trapped, so ask for more ‹vehicles› or ‹walls›, or a smaller \
+                 ‹size›"
             }
             Generator::Sized => "ask for fewer ‹vehicles› or ‹walls›",
             _ => return None,

@@ -90,7 +90,8 @@ pub(crate) fn of_depth(
         .next()
 }
 
-/// The free squares of a goal of the cluster just explored. A wall there is less likely to trap the board.
+/// The free squares of a goal of the cluster just explored. A wall there is less likely to trap the
+/// board.
 fn free_in_goal(start: &Packed) -> u64 {
     with_explorer(|explorer| {
         let goal = explorer.goals().iter().min();

@@ -8,7 +8,8 @@ use crate::traffic::options::Metric;
 use crate::traffic::solve::{self, packed};
 use crate::traffic::vehicle::Move;
 
-/// Up to this many moves, the shortcuts answer most of the boards that follow, and sharing a search gains nothing.
+/// Up to this many moves, the shortcuts answer most of the boards that follow, and sharing a search
+/// gains nothing.
 const SHALLOW: usize = 5;
 
 pub(crate) fn best_moves(

@@ -94,8 +94,8 @@ impl Question<'_> {
         page.words(if self.has_walls { " A # is a wall." } else { "" }).end_paragraph();
         draw(page);
         page.end_line().words(
-            "A horizontal vehicle slides left and right, and a vertical one up and down. No vehicle may turn, or pass through \
-             anything. Get vehicle ",
+            "A horizontal vehicle slides left and right, and a vertical one up and down. No \
+             vehicle may turn, or pass through anything. Get vehicle ",
         );
         let edge = match self.exit.0 {
             Side::East => "right edge in row ",
@@ -110,7 +110,8 @@ impl Question<'_> {
         page.words(", counting from 1. No other vehicle may leave the board. ");
         let (goal, end) = match metric {
             Metric::Moves => (
-                "Use as few moves as possible. A move slides one vehicle by any number of squares, and the last move drives ",
+                "Use as few moves as possible. A move slides one vehicle by any number of squares, \
+                 and the last move drives ",
                 " to the exit.",
             ),
             Metric::Steps => (
@@ -120,9 +121,9 @@ impl Question<'_> {
         };
         page.words(goal).words(self.own).words(end).end_paragraph();
         page.words(
-            "Write a move as the vehicle's name, a sign and the number of squares: + is right or down, and - is left or up. If there \
-             is no way out, answer with the word trapped. Put your final answer in answer tags. On another board it might \
-             be <answer>",
+            "Write a move as the vehicle's name, a sign and the number of squares: + is right or \
+             down, and - is left or up. If there is no way out, answer with the word trapped. Put \
+             your final answer in answer tags. On another board it might be <answer>",
         );
         page.words(self.unused[0]).words("-1 ").words(self.unused[1]).words("+2</answer>");
     }
@@ -138,7 +139,8 @@ fn draw_packed(board: &Packed, page: &mut Page) {
 }
 
 impl Position {
-    /// The rules, this board and the form of the answer, as a question that [`score`](Self::score) can mark.
+    /// The rules, this board and the form of the answer, as a question that [`score`](Self::score)
+    /// can mark.
     pub fn prompt(&self, metric: Metric) -> String {
         Page::plain(|page| self.write_prompt(metric, page))
     }

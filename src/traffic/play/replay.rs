@@ -103,19 +103,23 @@ impl Player {
     fn amsterdam_warning(&self, is_plain: bool) -> Option<&'static str> {
         if self.board.has_left() {
             Some(
-                "warning: the own car drives past the edge; the Amsterdam course's checker fails that",
+                "warning: the own car drives past the edge; the Amsterdam course's checker fails \
+                 that",
             )
         } else if self.has_won && !self.board.is_at_exit() {
             Some(
-                "warning: the own car does not end at the edge; the Amsterdam course's checker fails that",
+                "warning: the own car does not end at the edge; the Amsterdam course's checker \
+                 fails that",
             )
         } else if !is_plain {
             Some(
-                "warning: the table is not `car,move` with whole numbers; the Amsterdam course's checker fails that",
+                "warning: the table is not `car,move` with whole numbers; the Amsterdam course's \
+                 checker fails that",
             )
         } else if !self.has_exact_names {
             Some(
-                "warning: a name is not spelled as on the board; the Amsterdam course's checker fails that",
+                "warning: a name is not spelled as on the board; the Amsterdam course's checker \
+                 fails that",
             )
         } else {
             None
@@ -158,7 +162,8 @@ impl PlayedList {
         };
         let remark = match (replay.failure(), form) {
             (Some(_), _) if wins_upside_down(new_player(), text) => Some(
-                "note: these moves would win if north were positive; here south and east are positive",
+                "note: these moves would win if north were positive; here south and east are \
+                 positive",
             ),
             (None, Form::Table { is_plain }) => player.amsterdam_warning(is_plain),
             _ => None,

@@ -1,4 +1,5 @@
-//! Rewrites the wider spellings of a reply's moves, so that the reader of programs' lists can read them.
+//! Rewrites the wider spellings of a reply's moves, so that the reader of programs' lists can read
+//! them.
 
 use std::fmt::Write;
 
@@ -57,7 +58,8 @@ impl Slides<'_> {
         kept
     }
 
-    /// The moves of a strict list. A name that the board lacks is taken for one only if it is short and its move has a sign.
+    /// The moves of a strict list. A name that the board lacks is taken for one only if it is short
+    /// and its move has a sign.
     fn read_strictly(&self, text: &str) -> Option<Vec<Move>> {
         let mut moves = Some(Vec::new());
         read_list(text.as_bytes(), 0, &mut |written| {

@@ -6,7 +6,8 @@ use crate::traffic::board::{MAX_SIDE, Position, Square};
 use crate::traffic::vehicle::{Move, Slide};
 
 impl Position {
-    /// Every legal move. If the way out is clear, one of them takes the own car wholly off the board.
+    /// Every legal move. If the way out is clear, one of them takes the own car wholly off the
+    /// board.
     pub fn moves(&self) -> Vec<Move> {
         self.slides().into_iter().map(|slide| self.spell(slide)).collect()
     }
@@ -23,7 +24,8 @@ impl Position {
         Move::new(self.vehicles[slide.vehicle].name, slide.distance as i32)
     }
 
-    /// The slide that a written move stands for. `is_horizontal` is the axis of the direction that it names, if any.
+    /// The slide that a written move stands for. `is_horizontal` is the axis of the direction that
+    /// it names, if any.
     pub(crate) fn slide_of(
         &self,
         name: &[u8],
@@ -41,8 +43,8 @@ impl Position {
         Ok(Slide { vehicle, distance })
     }
 
-    /// The index of the vehicle with this name. Where no vehicle has the name exactly, its case may differ, and a letter may
-    /// be repeated as the drawing repeats it.
+    /// The index of the vehicle with this name. Where no vehicle has the name exactly, its case may
+    /// differ, and a letter may be repeated as the drawing repeats it.
     pub(super) fn index_of(&self, name: &[u8]) -> Option<usize> {
         let only = |name: &[u8], is_match: fn(&[u8], &[u8]) -> bool| {
             let mut matches = (0..self.vehicles.len())
@@ -101,8 +103,8 @@ impl Position {
         slides
     }
 
-    /// Whether these slides are legal, and the last brings the own car to its exit's edge. It checks every solution that a solver
-    /// gives, so it copies no board.
+    /// Whether these slides are legal, and the last brings the own car to its exit's edge. It
+    /// checks every solution that a solver gives, so it copies no board.
     pub(crate) fn is_solved_by(&self, slides: &[Slide]) -> bool {
         let mut is_taken = [[false; MAX_SIDE]; MAX_SIDE];
         let mut positions = [0; MAX_SIDE * MAX_SIDE / 2];

@@ -53,7 +53,8 @@ pub(crate) fn distance(
     }
 }
 
-/// Like [`distance`], for a caller to whom all costs up to `good_enough` are alike. Any of those may stand for another.
+/// Like [`distance`], for a caller to whom all costs up to `good_enough` are alike. Any of those
+/// may stand for another.
 pub(crate) fn rough_distance(
     board: &Position,
     metric: Metric,
@@ -71,7 +72,8 @@ pub(crate) fn cost(moves: &[Move], metric: Metric) -> u32 {
     metric.cost(moves.iter().map(|step| step.distance as isize)) as u32
 }
 
-/// An optimal solution, or `None` if the own car is trapped. The car leaves in moves, and stops at the edge in steps.
+/// An optimal solution, or `None` if the own car is trapped. The car leaves in moves, and stops at
+/// the edge in steps.
 pub(crate) fn solution(
     board: &Position,
     metric: Metric,

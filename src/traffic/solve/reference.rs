@@ -7,7 +7,8 @@ use ahash::AHashSet;
 use crate::traffic::board::Position;
 use crate::traffic::options::Metric;
 
-/// The least cost, or `None` if the own car is trapped. `Err` if there are more than `max_states` to look at.
+/// The least cost, or `None` if the own car is trapped. `Err` if there are more than `max_states`
+/// to look at.
 pub(crate) fn fewest(
     board: &Position,
     metric: Metric,

@@ -15,7 +15,8 @@ enum Part {
     Square((usize, usize)),
     /// The vehicle with this index stands elsewhere in its lane.
     Position(usize),
-    /// The same squares are covered, by a block of two cars that has been turned. It starts in this row.
+    /// The same squares are covered, by a block of two cars that has been turned. It starts in this
+    /// row.
     Axis(usize),
     /// The own car is the one that was in this row.
     OwnCar(usize),
@@ -54,7 +55,8 @@ fn neighbours(vehicles: &[Vehicle]) -> Vec<(Part, Vec<Vehicle>)> {
     all
 }
 
-/// For each part of a board, two solvable boards that differ only in that part and in their answers.
+/// For each part of a board, two solvable boards that differ only in that part and in their
+/// answers.
 pub(super) fn one_part_apart() -> Vec<Packed> {
     const PARTS: usize = SIDE * SIDE + 10 + (SIDE - 1) + SIDE;
     let mut covered = AHashSet::new();
@@ -108,7 +110,8 @@ fn with_lanes_swapped(vehicles: &[Vehicle], are_rows: bool, [a, b]: [usize; 2]) 
     Packed::in_sequence(&vehicles.iter().map(moved).collect::<Option<Vec<_>>>()?)
 }
 
-/// For every two rows and every two columns, two boards with different answers that differ only in the order of those.
+/// For every two rows and every two columns, two boards with different answers that differ only in
+/// the order of those.
 pub(super) fn reordered() -> Vec<Packed> {
     let pairs = (0..SIDE).flat_map(|a| (0..a).map(move |b| [a, b]));
     let mut swaps: Vec<_> = pairs.flat_map(|lanes| [(true, lanes), (false, lanes)]).collect();
@@ -131,7 +134,8 @@ pub(super) fn reordered() -> Vec<Packed> {
     boards
 }
 
-/// For each way to count vehicles, the boards with the highest count: one solvable, and one trapped.
+/// For each way to count vehicles, the boards with the highest count: one solvable, and one
+/// trapped.
 pub(super) fn most_of_a_kind() -> Vec<Packed> {
     type Count = fn(&[Vehicle]) -> usize;
     fn in_fullest_lane(vehicles: &[Vehicle], is_horizontal: bool) -> usize {

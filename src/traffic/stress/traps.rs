@@ -139,7 +139,8 @@ fn rule_traps() -> Vec<Trap<Scenario>> {
     ]
 }
 
-/// Boards whose answer changes if one vehicle stands still, three times over for each kind of vehicle.
+/// Boards whose answer changes if one vehicle stands still, three times over for each kind of
+/// vehicle.
 fn every_vehicle_moves() -> Vec<Packed> {
     let mut counts = AHashMap::new();
     let mut adds_a_kind = |board: &Packed| {
@@ -198,7 +199,8 @@ const BEHIND_THE_OWN_CAR: [&str; 4] = [
     "ooDoooooDBBBCCCooFoEEAAFGGoHoFoooHoo",
 ];
 
-/// Boards on which a search goes wrong if its key is the set of covered squares, in any of eight orders of moves.
+/// Boards on which a search goes wrong if its key is the set of covered squares, in any of eight
+/// orders of moves.
 const SAME_SQUARES: [&str; 12] = [
     "oJJoIIooGCCoooGoHDoBEEHDoBAAFooBooFo",
     "ooGooJooGAAJCoGFFoCooBIICooBoEHHHDDE",
@@ -214,8 +216,9 @@ const SAME_SQUARES: [&str; 12] = [
     "HHHEEDJoGBoDJoGBIIJoooCCAAoooFoooooF",
 ];
 
-/// Boards whose shortest solutions all pass through the same few states, late in the search. Losing one of those
-/// changes the answer. A 6×6 search is too small to make that likely under a hash of 32 bits.
+/// Boards whose shortest solutions all pass through the same few states, late in the search. Losing
+/// one of those changes the answer. A 6×6 search is too small to make that likely under a hash of
+/// 32 bits.
 const NARROW_SOLUTIONS: [&str; 16] = [
     "oooFEEDBBFooDCCCooAAJGoHooJGoHooJIIH",
     "oooIDDCEEIooCoBBBoAAFJoHooFJoHooFGGH",
@@ -302,8 +305,9 @@ fn state_traps() -> Vec<Trap<Scenario>> {
     ]
 }
 
-/// For 7 to 10 vehicles, what the census finds: the deepest board, and a board of the largest solvable and of
-/// the largest trapped cluster. The last has the own car in the second row, where that cluster is larger still.
+/// For 7 to 10 vehicles, what the census finds: the deepest board, and a board of the largest
+/// solvable and of the largest trapped cluster. The last has the own car in the second row, where
+/// that cluster is larger still.
 const CENSUS_RECORDS: [[&str; 3]; 4] = [
     [
         "BBFGooEoFGooEAAGooECCCooDDDooooooooo",
@@ -327,16 +331,16 @@ const CENSUS_RECORDS: [[&str; 3]; 4] = [
     ],
 ];
 
-/// The largest trapped clusters that hill-climbing has found among the boards that the census leaves out. They have 259,431,
-/// 72,230 and 27,751 states.
+/// The largest trapped clusters that hill-climbing has found among the boards that the census
+/// leaves out. They have 259,431, 72,230 and 27,751 states.
 const LARGEST_UNUSUAL: [&str; 3] = [
     "oAAoGGoBBooIooDDEIoCCoEoJooHHoJoooFF",
     "oHHooBFFoooBDIIooBDJJooEAAAoCEoGGoCo",
     "AAHBDooFHBDGoFoBDGCFIIooCoJJoooooEEo",
 ];
 
-/// Boards on which a plain search meets a few states less than a usual size of table: a power of two from 2,048 to 65,536, or
-/// one of the primes 1,009, 10,007, 20,011, 50,021 and 100,003.
+/// Boards on which a plain search meets a few states less than a usual size of table: a power of
+/// two from 2,048 to 65,536, or one of the primes 1,009, 10,007, 20,011, 50,021 and 100,003.
 const NEARLY_FULL: [&str; 20] = [
     "oooooooIICCoBEFooHBEFoDHooooDGooAADG",
     "oooBBoFFooHoooooHooDDDEEGAAICoGooICo",
@@ -367,8 +371,9 @@ fn census_trap(name: &str, catches: &str, column: usize, time_factor: u32) -> Tr
     }
 }
 
-/// A trapped board, and the deepest solvable one that lacks one of its vehicles. That vehicle gets the last letter and
-/// stands at position 0, so a key made of the positions is the same in both searches.
+/// A trapped board, and the deepest solvable one that lacks one of its vehicles. That vehicle gets
+/// the last letter and stands at position 0, so a key made of the positions is the same in both
+/// searches.
 fn with_follower(trapped: &Packed) -> [Packed; 2] {
     let vehicles = trapped.vehicles();
     let pairs =
@@ -442,7 +447,8 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
             time_factor: 10,
             ..trap(
                 "largest-unusual",
-                "a queue or a table too small where the own car is a truck, at the top, or not alone in its row",
+                "a queue or a table too small where the own car is a truck, at the top, or not \
+                 alone in its row",
                 LARGEST_UNUSUAL.map(board),
             )
         },
@@ -474,7 +480,8 @@ fn capacity_traps() -> Vec<Trap<Scenario>> {
             time_factor: 4,
             ..trap(
                 "longest-search",
-                "a 16-bit queue index: a plain search meets over 80,000 states before it solves these boards",
+                "a 16-bit queue index: a plain search meets over 80,000 states before it solves \
+                 these boards",
                 ["oBBHIJAAoHIJooGCCoooGDDooEEooooFFooo", "ooBBoJooCCIJooAAIJoooHDDoooHEEooFFGG"]
                     .map(board),
             )

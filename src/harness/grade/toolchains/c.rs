@@ -1,4 +1,5 @@
-//! C and C++: the entry, and an archive of the other sources, of which the linker takes what it needs.
+//! C and C++: the entry, and an archive of the other sources, of which the linker takes what it
+//! needs.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 //! The states of a board: how they are packed, and which moves they have.
 //!
-//! A record is a few words. Each vehicle has a field for its offset from the low end of its range, and the first word
-//! also says how the state was reached:
+//! A record is a few words. Each vehicle has a field for its offset from the low end of its range,
+//! and the first word also says how the state was reached:
 //!
 //! ```text
 //! word 0:  ... | offset of b | offset of a | own car | cost + 1 (16) | vehicle moved (7) | its old offset (4)
@@ -73,7 +73,8 @@ pub(crate) struct Space {
     start: [u64; MAX_WORDS],
     /// By group: the offsets that do not exist.
     outside: Vec<Masks>,
-    /// By group, and by a vehicle and its offset: the offsets of the other vehicles that overlap it.
+    /// By group, and by a vehicle and its offset: the offsets of the other vehicles that overlap
+    /// it.
     overlaps: Vec<Vec<[Masks; MAX_SIDE]>>,
     reach_is_one: bool,
 }
@@ -169,11 +170,13 @@ impl Space {
         }
     }
 
-    /// The offsets that the vehicles of a group can move to, less the moves that need not follow the last one.
+    /// The offsets that the vehicles of a group can move to, less the moves that need not follow
+    /// the last one.
     ///
-    /// Two moves that share no square commute, so they are tried only in the order of their vehicles. That loses no
-    /// state: among its cheapest last moves, take the one of the highest vehicle. It cannot have been left out, since
-    /// the move before it would then be a cheapest last move of a higher vehicle.
+    /// Two moves that share no square commute, so they are tried only in the order of their
+    /// vehicles. That loses no state: among its cheapest last moves, take the one of the highest
+    /// vehicle. It cannot have been left out, since the move before it would then be a cheapest
+    /// last move of a higher vehicle.
     #[inline(always)]
     fn moves(&self, group: usize, offsets: &[u8; MAX_VEHICLES], last: Arrival) -> Masks {
         let overlaps = &self.overlaps[group];

@@ -1,6 +1,7 @@
 //! The cheapest known arrival at each state, in open addressing.
 //!
-//! It is written by hand so that a slot can be prefetched, which hides most cache misses. Keys are whole states.
+//! It is written by hand so that a slot can be prefetched, which hides most cache misses. Keys are
+//! whole states.
 
 use super::space::ARRIVAL;
 use crate::sys::{prefer_huge_pages, prefetch};
@@ -62,7 +63,8 @@ impl Table {
         }
     }
 
-    /// Stores the record if its state is new or was reached at a higher cost, and says whether it did.
+    /// Stores the record if its state is new or was reached at a higher cost, and says whether it
+    /// did.
     #[inline(always)]
     pub fn improve<const W: usize>(&mut self, record: &[u64; W], slot: usize) -> bool {
         let held = self.find(record, slot);

@@ -49,7 +49,8 @@ impl Bounds {
         true
     }
 
-    /// Takes over what another method has proved. Of two plans that cost the same, it keeps its own.
+    /// Takes over what another method has proved. Of two plans that cost the same, it keeps its
+    /// own.
     pub(super) fn merge(&mut self, other: &Self) {
         self.lower = self.lower.max(other.lower);
         self.is_trapped |= other.is_trapped;

@@ -1,12 +1,15 @@
-//! Raises the lower bound by unsatisfiable cores, until a plan meets it (the OLL algorithm of MaxSAT solvers).
+//! Raises the lower bound by unsatisfiable cores, until a plan meets it (the OLL algorithm of
+//! MaxSAT solvers).
 //!
-//! The cost is a sum of counters, and each is assumed to stay within a limit, at first 0. A core is a set of limits that
-//! cannot all hold, so the cost is one higher. Each counter of the core is then allowed one more, and a new counter over
-//! the core lets only one of them use that. So a model within all the limits costs exactly the number of cores, and no
-//! plan of so many rounds costs less.
+//! The cost is a sum of counters, and each is assumed to stay within a limit, at first 0. A core is
+//! a set of limits that cannot all hold, so the cost is one higher. Each counter of the core is
+//! then allowed one more, and a new counter over the core lets only one of them use that. So a
+//! model within all the limits costs exactly the number of cores, and no plan of so many rounds
+//! costs less.
 //!
-//! A plan that costs K is optimal once K - 1 rounds allow nothing cheaper. Cores are far quicker to find in a few
-//! rounds, so the number of rounds grows, and each formula first checks which cores of the one before still hold.
+//! A plan that costs K is optimal once K - 1 rounds allow nothing cheaper. Cores are far quicker to
+//! find in a few rounds, so the number of rounds grows, and each formula first checks which cores
+//! of the one before still hold.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -71,8 +74,8 @@ pub(super) struct Cores {
     sums: Vec<(Name, Counter)>,
     limits: Vec<Limit>,
     found: Vec<Core>,
-    /// How many of those have been relaxed. The others wait until the remaining limits can be met, which keeps the
-    /// cores small.
+    /// How many of those have been relaxed. The others wait until the remaining limits can be met,
+    /// which keeps the cores small.
     relaxed: usize,
     /// The cores of earlier formulas that have yet to be checked in this one.
     candidates: VecDeque<Core>,
@@ -127,7 +130,8 @@ impl Cores {
         });
     }
 
-    /// Tightens the bounds for about `work` more, and returns the work done. `None` once it can do no more.
+    /// Tightens the bounds for about `work` more, and returns the work done. `None` once it can do
+    /// no more.
     pub fn advance(
         &mut self,
         work: u64,
@@ -231,7 +235,8 @@ impl Cores {
         }
     }
 
-    /// Asks about the next core of an earlier formula whose limits exist here, or else about all limits.
+    /// Asks about the next core of an earlier formula whose limits exist here, or else about all
+    /// limits.
     fn ask_next(&mut self) {
         while let Some(candidate) = self.candidates.pop_front() {
             if self.literals_of(&candidate).is_none() {

@@ -1,4 +1,5 @@
-//! Counts in unary, as clauses (a sequential counter). A level is encoded when it is first asked for.
+//! Counts in unary, as clauses (a sequential counter). A level is encoded when it is first asked
+//! for.
 
 use super::sat::{Lit, Sat};
 
@@ -13,8 +14,9 @@ pub(super) enum Counted {
 pub(super) struct Counter {
     counted: Counted,
     inputs: Vec<Lit>,
-    /// Entry `k` of a level is true if the first `k` inputs reach that count. Only this direction is encoded, which is
-    /// all that an upper limit needs. The last level is kept, since the next is built on it.
+    /// Entry `k` of a level is true if the first `k` inputs reach that count. Only this direction
+    /// is encoded, which is all that an upper limit needs. The last level is kept, since the next
+    /// is built on it.
     last_level: Vec<Lit>,
     /// By level from 1, the entry for all the inputs.
     totals: Vec<Lit>,

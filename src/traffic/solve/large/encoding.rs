@@ -1,9 +1,9 @@
 //! The plans of a fixed number of rounds, as a SAT formula.
 //!
-//! The axes take turns, and the own car's has the last round. In a round, any vehicles of that axis may slide over
-//! squares that the other axis leaves free. That is a legal sequence of moves whenever each lane ends in order: those
-//! that go the same way move front first. And every run of moves along one axis can be one round, at no more cost. So
-//! a plan that costs K fits in K rounds.
+//! The axes take turns, and the own car's has the last round. In a round, any vehicles of that axis
+//! may slide over squares that the other axis leaves free. That is a legal sequence of moves
+//! whenever each lane ends in order: those that go the same way move front first. And every run of
+//! moves along one axis can be one round, at no more cost. So a plan that costs K fits in K rounds.
 
 use super::counter::{Counted, Counter};
 use super::model::{Model, Plan, Slider, next_in_lane};
@@ -27,7 +27,8 @@ pub(super) struct Formula {
     pub rounds: usize,
     /// By vehicle, and by the number of rounds played.
     orders: Vec<Vec<Thresholds>>,
-    /// Their counts add up to the cost: one for each vehicle's moves, or one for its steps over each boundary.
+    /// Their counts add up to the cost: one for each vehicle's moves, or one for its steps over
+    /// each boundary.
     pub counters: Vec<Counter>,
 }
 
@@ -56,7 +57,8 @@ impl Formula {
         };
         let (lowest, last): (Thresholds, Thresholds) = (fixed(slider.low), fixed(slider.high));
         let mut orders = vec![fixed(slider.start())];
-        // A fresh variable is tried as false first, so each is made to mean that its boundary has been crossed.
+        // A fresh variable is tried as false first, so each is made to mean that its boundary has
+        // been crossed.
         let crossed =
             |literal: Lit, at: usize| if at <= slider.start() { !literal } else { literal };
         for round in 1..self.rounds {
@@ -98,7 +100,8 @@ impl Formula {
         self.orders.push(orders);
     }
 
-    /// In each round, a square that both axes can reach is held by horizontal vehicles alone or by vertical ones alone.
+    /// In each round, a square that both axes can reach is held by horizontal vehicles alone or by
+    /// vertical ones alone.
     fn add_crossings(&mut self, model: &Model) {
         let mut is_held_across = vec![Vec::new(); MAX_SIDE * MAX_SIDE];
         for (slider, orders) in model.sliders.iter().zip(&self.orders) {
@@ -108,8 +111,9 @@ impl Formula {
                 let first = (at + 1).saturating_sub(slider.vehicle.length);
                 square.resize_with(self.rounds, || self.sat.fresh());
                 for (ends, &across) in orders.windows(2).zip(&*square) {
-                    // It holds the square if it is at or before it at one end of the round, and reaches it at the
-                    // other. The first clause follows from the other two, but is quicker to propagate.
+                    // It holds the square if it is at or before it at one end of the round, and
+                    // reaches it at the other. The first clause follows from the other two, but is
+                    // quicker to propagate.
                     for (low, high) in [(1, 1), (0, 1), (1, 0)]
                         .into_iter()
                         .take(if ends[0] == ends[1] { 1 } else { 3 })

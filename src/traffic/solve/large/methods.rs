@@ -11,7 +11,8 @@ pub(crate) struct Methods {
 
     pub pairs: bool,
     pub sat: bool,
-    /// The lane search starts again on a subset once SAT has refuted this many rounds, and again at twice as many.
+    /// The lane search starts again on a subset once SAT has refuted this many rounds, and again at
+    /// twice as many.
     pub subset_rounds: usize,
     /// The length of the first turn. In one unit, the lane search stores a child.
     pub first_turn: u64,

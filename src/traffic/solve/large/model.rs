@@ -52,14 +52,16 @@ impl Slider {
     }
 }
 
-/// A board whose exit is in the east. Walls and vehicles that never move are gone: the ranges respect them.
+/// A board whose exit is in the east. Walls and vehicles that never move are gone: the ranges
+/// respect them.
 pub(crate) struct Model {
     /// The own car comes first, and its goal is the high end of its range.
     pub sliders: Vec<Slider>,
     pub metric: Metric,
 }
 
-/// A solution that ends with the own car at the edge. Its vehicles are indices on the board, or within a method those of sliders.
+/// A solution that ends with the own car at the edge. Its vehicles are indices on the board, or
+/// within a method those of sliders.
 pub(super) type Plan = Vec<Slide>;
 
 impl Model {

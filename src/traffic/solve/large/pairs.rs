@@ -1,12 +1,13 @@
 //! Proves a board trapped from the pairs of positions that might occur together (h² in planning).
 //!
-//! The set starts with the pairs of the first position. A vehicle at `p` may take a step if every other vehicle has a
-//! position that is paired with `p`, is clear of the new square, and is paired with such a position of each third
-//! vehicle. The step pairs the new position with all of those.
+//! The set starts with the pairs of the first position. A vehicle at `p` may take a step if every
+//! other vehicle has a position that is paired with `p`, is clear of the new square, and is paired
+//! with such a position of each third vehicle. The step pairs the new position with all of those.
 //!
-//! At the fixed point, every pair of every reachable state is in the set. That holds at the start. If it holds before a
-//! step, then the positions of that very state pass all three tests, so the pairs after the step are added too. So if
-//! the own car's last position is in no pair, the board is trapped.
+//! At the fixed point, every pair of every reachable state is in the set. That holds at the start.
+//! If it holds before a step, then the positions of that very state pass all three tests, so the
+//! pairs after the step are added too. So if the own car's last position is in no pair, the board
+//! is trapped.
 
 use super::model::{Model, Slider};
 use crate::parallel::{Budget, SolveError};
@@ -23,7 +24,8 @@ struct Pairs<'a> {
     sliders: &'a [Slider],
     /// The length of a row.
     width: usize,
-    /// A row for each vehicle and position, with the positions of every vehicle that it is paired with.
+    /// A row for each vehicle and position, with the positions of every vehicle that it is paired
+    /// with.
     rows: Vec<Positions>,
     /// A row for each square, with the positions of every vehicle that do not cover it.
     clear: Vec<Positions>,

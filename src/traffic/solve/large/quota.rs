@@ -1,7 +1,7 @@
 //! The memory that a method may hold during a turn.
 //!
-//! Quotas are handed out between rounds. So no turn waits for memory, and whether a method must stop
-//! does not depend on what the others do meanwhile.
+//! Quotas are handed out between rounds. So no turn waits for memory, and whether a method must
+//! stop does not depend on what the others do meanwhile.
 
 use crate::sys::has_memory_for;
 

@@ -1,8 +1,9 @@
 //! Bounds the positions of each vehicle, which may already prove a board trapped.
 //!
-//! A vehicle's range starts as its position. The squares that it covers from everywhere in its range are *pinned*. Each range then
-//! grows up to the nearest pinned square, wall or edge, and as far as its neighbours in the lane can make room. When none grows,
-//! no move leaves a range: the first that did would enter a square that is still covered.
+//! A vehicle's range starts as its position. The squares that it covers from everywhere in its
+//! range are *pinned*. Each range then grows up to the nearest pinned square, wall or edge, and as
+//! far as its neighbours in the lane can make room. When none grows, no move leaves a range: the
+//! first that did would enter a square that is still covered.
 
 use arrayvec::ArrayVec;
 
@@ -10,7 +11,8 @@ use crate::traffic::board::{MAX_SIDE, Position};
 
 pub(super) const MAX_VEHICLES: usize = MAX_SIDE * MAX_SIDE / 2;
 
-/// A vehicle in a few bytes, with the positions from `low` to `high` that no moves can take it out of.
+/// A vehicle in a few bytes, with the positions from `low` to `high` that no moves can take it out
+/// of.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
 pub(crate) struct Mover {
@@ -36,7 +38,8 @@ impl Mover {
     }
 }
 
-/// Every vehicle of a board whose exit is in the east, in the board's order. `None` proves the board trapped.
+/// Every vehicle of a board whose exit is in the east, in the board's order. `None` proves the
+/// board trapped.
 pub(crate) fn movers_of(board: &Position) -> Option<ArrayVec<Mover, MAX_VEHICLES>> {
     let mut movers = ArrayVec::<_, MAX_VEHICLES>::new();
     // For each line, a bit for each place that is pinned by anything but its own vehicles.

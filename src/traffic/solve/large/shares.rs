@@ -2,8 +2,8 @@
 //!
 //! No method is best on every board, and the one whose lower bound is ahead is the likeliest to
 //! finish. So each has a full share, which halves for every few steps that its bound is behind the
-//! highest. The numbers were fitted on random boards from 7×7 to 16×16, in both metrics. The optimum
-//! is flat, so they are rounded.
+//! highest. The numbers were fitted on random boards from 7×7 to 16×16, in both metrics. The
+//! optimum is flat, so they are rounded.
 
 use super::contender::{Contender, Method};
 use super::lanes::LaneSearch;

@@ -1,4 +1,5 @@
-//! Solves a board of any size. The plan search has the first turn, which settles most boards before anything else is built.
+//! Solves a board of any size. The plan search has the first turn, which settles most boards before
+//! anything else is built.
 
 use std::cell::Cell;
 
@@ -17,8 +18,9 @@ thread_local! {
     static PLAN_SEARCH: Cell<Option<Box<PlanSearch>>> = const { Cell::new(None) };
 }
 
-/// Bounds the cost of a board whose exit is in the east, and whose own car is not there yet. Unless there is an error, the best
-/// plan is optimal or good enough, or there is none and the board is trapped.
+/// Bounds the cost of a board whose exit is in the east, and whose own car is not there yet. Unless
+/// there is an error, the best plan is optimal or good enough, or there is none and the board is
+/// trapped.
 pub(crate) fn solve(
     board: &Position,
     metric: Metric,

@@ -1,7 +1,8 @@
-//! Chooses a few vehicles that may trap the own car by themselves, so that the search can exhaust their states.
+//! Chooses a few vehicles that may trap the own car by themselves, so that the search can exhaust
+//! their states.
 //!
-//! Each vehicle is taken off in turn, and stays off unless SAT then finds a plan. The choice proves nothing and needs
-//! no proof: the search is right whichever vehicles it starts with.
+//! Each vehicle is taken off in turn, and stays off unless SAT then finds a plan. The choice proves
+//! nothing and needs no proof: the search is right whichever vehicles it starts with.
 
 use super::encoding::Formula;
 use super::model::Model;

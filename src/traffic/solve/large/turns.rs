@@ -18,7 +18,8 @@ use super::shares::shares_of;
 use super::subset::trapping_vehicles;
 use crate::parallel::{Allowance, Budget, MemoryCap, SolveError, run_until_decided};
 
-/// SAT starts once the board has cost this many first turns. Its formula takes about as long to build.
+/// SAT starts once the board has cost this many first turns. Its formula takes about as long to
+/// build.
 const FIRST_TURNS_BEFORE_SAT: u64 = 50;
 /// A round is this many times shorter than all those before it.
 const ROUND_DIVISOR: u64 = 6;
@@ -49,7 +50,8 @@ impl<'a> Turns<'a> {
         bounds: &'a mut Bounds,
     ) -> Self {
         let model = Arc::new(model);
-        // The lane search would come to these vehicles too, but only by starting again for each few.
+        // The lane search would come to these vehicles too, but only by starting again for each
+        // few.
         let is_needed = |&slider: &usize| {
             slider == 0
                 || plans.as_ref().is_some_and(|plans| plans.has_moved(model.sliders[slider].index))
@@ -110,8 +112,8 @@ impl<'a> Turns<'a> {
         methods.sat || methods.pairs
     }
 
-    /// Gives each method room to grow by half, as far as the board's limit allows. While their needs
-    /// pass that limit, methods are given up.
+    /// Gives each method room to grow by half, as far as the board's limit allows. While their
+    /// needs pass that limit, methods are given up.
     fn hand_out_memory(&mut self, budget: &mut Budget) -> Result<(), SolveError> {
         let limit = self.memory.limit();
         let wanted = |contenders: &[Contender]| {
@@ -171,8 +173,8 @@ impl<'a> Turns<'a> {
         ending
     }
 
-    /// Once SAT has refuted many rounds, the board is probably trapped. The lane searches then start
-    /// again on a few vehicles that may show it.
+    /// Once SAT has refuted many rounds, the board is probably trapped. The lane searches then
+    /// start again on a few vehicles that may show it.
     fn try_a_subset(&mut self, budget: &Budget) -> Result<(), SolveError> {
         let rounds = self.methods.subset_rounds;
         let has_refuted = |contender: &Contender| {

@@ -1,10 +1,11 @@
 //! Bidirectional breadth-first search for the fewest slides that clear the way out.
 //!
-//! The goal is a set of states, often far larger than everything that the forward side will visit. So
-//! the search starts forward, and opens the backward side only once the goal set proves small beside the
-//! work already done. From then on the narrower side advances.
+//! The goal is a set of states, often far larger than everything that the forward side will visit.
+//! So the search starts forward, and opens the backward side only once the goal set proves small
+//! beside the work already done. From then on the narrower side advances.
 //!
-//! `IN_STEPS` makes every slide one square long. A plan then also takes the own car to its last placement.
+//! `IN_STEPS` makes every slide one square long. A plan then also takes the own car to its last
+//! placement.
 
 use super::frontier::Frontier;
 use super::goals::list_goals;
@@ -111,8 +112,8 @@ impl Search {
     }
 
     /// Examines a level, and looks ahead from each state. With `h` vehicles in the way, exactly `h`
-    /// slides remain if each can step aside at once, and otherwise more than `h`. So a plan shows up
-    /// `h` levels early, and states that cannot beat it are not played.
+    /// slides remain if each can step aside at once, and otherwise more than `h`. So a plan shows
+    /// up `h` levels early, and states that cannot beat it are not played.
     #[inline(always)]
     fn examine_forward(&mut self, placements: &Placements, best: &mut Best) {
         let depth = self.forward.depth;
@@ -133,7 +134,8 @@ impl Search {
         });
     }
 
-    /// Examines a level in steps. The own car's drive remains, and at least a step for each vehicle in its way.
+    /// Examines a level in steps. The own car's drive remains, and at least a step for each vehicle
+    /// in its way.
     #[inline(always)]
     fn examine_steps(&mut self, placements: &Placements, best: &mut Best) {
         let depth = self.forward.depth;
@@ -147,7 +149,8 @@ impl Search {
         });
     }
 
-    /// The levels so far hold no goal, so the first state that both sides reach lies on a shortest plan.
+    /// The levels so far hold no goal, so the first state that both sides reach lies on a shortest
+    /// plan.
     #[inline(always)]
     fn run_both_sides<const IN_STEPS: bool>(
         &mut self,

@@ -43,8 +43,9 @@ fn squares_where(test: impl Fn(usize) -> u8x16) -> u64 {
 }
 
 impl Packed {
-    /// Reads a drawing of letters and dots, with no branch on its contents but the final one. The own car
-    /// is `own_letter` in either case. Returns the board and its number of vehicles, if it is legal.
+    /// Reads a drawing of letters and dots, with no branch on its contents but the final one. The
+    /// own car is `own_letter` in either case. Returns the board and its number of vehicles, if it
+    /// is legal.
     #[inline(always)]
     pub(crate) fn from_drawing(drawing: Rows, own_letter: u8, walls: u64) -> Option<(Self, usize)> {
         let row = |index: usize| drawing.get(index).map_or(0, |&row| u64::from_le_bytes(row));

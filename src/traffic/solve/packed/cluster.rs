@@ -1,7 +1,8 @@
 //! Explores a whole cluster: all the positions that moves connect.
 //!
-//! One search from any position lists the cluster. A second one, from all its goals at once, sorts it by
-//! depth. A goal has the own car at the east edge, so a depth above 0 is the judge's number of moves.
+//! One search from any position lists the cluster. A second one, from all its goals at once, sorts
+//! it by depth. A goal has the own car at the east edge, so a depth above 0 is the judge's number
+//! of moves.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -73,8 +74,8 @@ impl Explorer {
         self.goals = goals;
     }
 
-    /// Sorts by depth all positions from which one of these goals can be reached. Every goal of those
-    /// positions' clusters must be listed.
+    /// Sorts by depth all positions from which one of these goals can be reached. Every goal of
+    /// those positions' clusters must be listed.
     pub fn search_from_goals(&mut self, goals: &[u64]) {
         self.search(goals, true, 2 * goals.len(), usize::MAX);
     }
@@ -113,7 +114,8 @@ impl Explorer {
         self.frontier.nodes()[self.level_range(depth)].iter().map(|node| node.state)
     }
 
-    /// The unlettered board of a state. `fixed` has the vehicles that have no placements, and the walls.
+    /// The unlettered board of a state. `fixed` has the vehicles that have no placements, and the
+    /// walls.
     #[inline]
     pub fn board(&self, state: u64, fixed: &Packed) -> Packed {
         let (east, south) = self.placements.links(state);
@@ -127,8 +129,8 @@ impl Explorer {
         Packed::unlettered(board.east_links ^ east, board.south_links ^ south, 0, board.walls)
     }
 
-    /// If the roots are all the goals, most of their moves lead only to one another. Those are not played, and
-    /// goals are kept out of the table.
+    /// If the roots are all the goals, most of their moves lead only to one another. Those are not
+    /// played, and goals are kept out of the table.
     fn search(&mut self, roots: &[u64], are_goals: bool, expected: usize, max_depth: usize) {
         with_best_instructions(
             #[inline(always)]

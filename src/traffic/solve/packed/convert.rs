@@ -107,7 +107,8 @@ impl From<&Packed> for Position {
 }
 
 impl Position {
-    /// The board facing east as bitboards, if it fits. Its letters are the statement's, in the order of the vehicles.
+    /// The board facing east as bitboards, if it fits. Its letters are the statement's, in the
+    /// order of the vehicles.
     pub(crate) fn packed(&self) -> Option<Packed> {
         if self.size() != (SIDE, SIDE) || !self.has_exit_in_line() {
             return None;
@@ -118,7 +119,8 @@ impl Position {
     }
 }
 
-/// The vehicles of a 6×6 board without walls after number `mover` has slid, if every square on its way is free.
+/// The vehicles of a 6×6 board without walls after number `mover` has slid, if every square on its
+/// way is free.
 pub(crate) fn slide(vehicles: &[Vehicle], mover: usize, distance: isize) -> Option<Vec<Vehicle>> {
     let moved = vehicles[mover];
     let from = vehicles[mover].position();

@@ -1,16 +1,16 @@
 //! One direction of a breadth-first search, a level at a time.
 //!
-//! Each level takes two passes with no unpredictable branch: [`Frontier::examine`] finds the moves of its
-//! states, and [`Frontier::advance`] plays them.
+//! Each level takes two passes with no unpredictable branch: [`Frontier::examine`] finds the moves
+//! of its states, and [`Frontier::advance`] plays them.
 //!
 //! # Sleeping moves
 //!
-//! Most slides are independent of each other, so a plain search reaches each state many times. Say state
-//! S came from its parent by move `m`, and `n` was legal in the parent too and does not cross `m`'s path.
-//! Then S + `n` is also (parent + `n`) + `m`. If parent + `n` stands before S in the queue, its neighbours
-//! have all been met by the time that S is played, and `n` can sleep. This holds for every `n` but those
-//! that gave the parent a new child after S. The vehicle of `m` sleeps too, since the parent had all its slides. In
-//! steps only the step back does.
+//! Most slides are independent of each other, so a plain search reaches each state many times. Say
+//! state S came from its parent by move `m`, and `n` was legal in the parent too and does not cross
+//! `m`'s path. Then S + `n` is also (parent + `n`) + `m`. If parent + `n` stands before S in the
+//! queue, its neighbours have all been met by the time that S is played, and `n` can sleep. This
+//! holds for every `n` but those that gave the parent a new child after S. The vehicle of `m`
+//! sleeps too, since the parent had all its slides. In steps only the step back does.
 
 use super::placements::{Blocked, Placements};
 use super::seen::Slots;

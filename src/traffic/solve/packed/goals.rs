@@ -3,8 +3,8 @@
 use super::placements::Placements;
 use crate::sys::bits;
 
-/// Fills `goals` with every such state of the vehicles that `root` has, with the own car at a placement in `ends`.
-/// Gives up, and returns false, when that would take more than `steps` steps.
+/// Fills `goals` with every such state of the vehicles that `root` has, with the own car at a
+/// placement in `ends`. Gives up, and returns false, when that would take more than `steps` steps.
 pub(crate) fn list_goals(
     placements: &Placements,
     root: u64,

@@ -1,7 +1,7 @@
 //! A board's states as single `u64`s, and all the moves of a state in a dozen instructions.
 //!
-//! Every position that a vehicle can reach (a *placement*) gets one bit, and a vehicle's placements are
-//! adjacent bits, in order. A state has one bit set for each vehicle:
+//! Every position that a vehicle can reach (a *placement*) gets one bit, and a vehicle's placements
+//! are adjacent bits, in order. A state has one bit set for each vehicle:
 //!
 //! ```text
 //! vehicle      c      b       a     own car
@@ -9,9 +9,9 @@
 //! last       1000   100   10000   1000
 //! ```
 //!
-//! A lane needs at most 6 bits, and 17 vehicles in 12 lanes need 65. But the own car's last position is
-//! left out, since the way is clear before it gets there, and so 64 always do. A vehicle that can never
-//! move needs none. Leaving a vehicle's bit unset takes it off the board.
+//! A lane needs at most 6 bits, and 17 vehicles in 12 lanes need 65. But the own car's last
+//! position is left out, since the way is clear before it gets there, and so 64 always do. A
+//! vehicle that can never move needs none. Leaving a vehicle's bit unset takes it off the board.
 
 use super::board::{EAST, Packed, starts};
 use super::reach::{Extremes, Reach};
@@ -106,7 +106,8 @@ impl Placements {
         self.finish();
     }
 
-    /// Starts a new list of vehicles. Call [`Placements::add`] for each, the own car first, and then `finish`.
+    /// Starts a new list of vehicles. Call [`Placements::add`] for each, the own car first, and
+    /// then `finish`.
     pub fn clear(&mut self) {
         self.count = 0;
         self.start = 0;
@@ -163,7 +164,8 @@ impl Placements {
         let mut lows = starts::<STEP>(extremes.low);
         let mut highs = starts::<STEP>(extremes.high);
         for square in bits(starts::<STEP>(links)) {
-            // Vehicles in a lane keep their order, so the lane's first unclaimed extremes are this one's.
+            // Vehicles in a lane keep their order, so the lane's first unclaimed extremes are this
+            // one's.
             let lane =
                 if STEP == EAST { 0xFF << (square & !7) } else { 0x0101_0101_0101 << (square & 7) };
             let low = (lows & lane).trailing_zeros();
@@ -176,7 +178,8 @@ impl Placements {
         }
     }
 
-    /// Adds a vehicle whose first square can be from `low` to `high`, and is `current` at the start.
+    /// Adds a vehicle whose first square can be from `low` to `high`, and is `current` at the
+    /// start.
     #[inline]
     pub fn add<const STEP: u32>(&mut self, low: u32, current: u32, high: u32, length: u32) {
         let base = self.count;

@@ -44,9 +44,9 @@ impl<const STEP: u32> Extremes<STEP> {
 
 /// A range for every vehicle that no sequence of moves can take it out of.
 ///
-/// The ranges start as the vehicles stand, and grow against walls and pinned squares alone, until they
-/// stop. By induction on the moves, no vehicle is ever the first to leave its range: the square that it
-/// would enter is pinned by a vehicle that is still within its own.
+/// The ranges start as the vehicles stand, and grow against walls and pinned squares alone, until
+/// they stop. By induction on the moves, no vehicle is ever the first to leave its range: the
+/// square that it would enter is pinned by a vehicle that is still within its own.
 pub(crate) struct Reach {
     pub horizontal: Extremes<EAST>,
     pub vertical: Extremes<SOUTH>,
@@ -74,8 +74,9 @@ impl Reach {
     }
 }
 
-/// The number of vehicles in the way out, if each can leave it in one slide. That is then the fewest
-/// slides: each of them must move, and they cannot hinder one another, as each has its own column.
+/// The number of vehicles in the way out, if each can leave it in one slide. That is then the
+/// fewest slides: each of them must move, and they cannot hinder one another, as each has its own
+/// column.
 #[inline]
 pub(crate) fn blockers_if_all_can_leave(board: &Packed) -> Option<u32> {
     let way = board.way_out();

@@ -1,14 +1,15 @@
 //! The states that a search has met.
 //!
-//! A hand-written table, because the search inserts without a branch on whether the state is new, and
-//! that branch is unpredictable. With an ahash set, deep boards took 1.4 times as long.
-//! Keys are whole states, so a collision costs time and nothing else.
+//! A hand-written table, because the search inserts without a branch on whether the state is new,
+//! and that branch is unpredictable. With an ahash set, deep boards took 1.4 times as long. Keys
+//! are whole states, so a collision costs time and nothing else.
 
 const EMPTY: u64 = 0;
 const MIN_SLOTS: usize = 1 << 11;
 /// The table is kept this many times larger than its contents, so that probing is rare.
 const SPARSENESS: usize = 6;
-/// Beyond this many states, fresh pages cost more than probing does, and the table is half as sparse.
+/// Beyond this many states, fresh pages cost more than probing does, and the table is half as
+/// sparse.
 const MANY_STATES: usize = 2700;
 /// Clearing one slot at random costs about as much as sweeping this many.
 const SWEEP_RATIO: usize = 12;
@@ -56,8 +57,8 @@ impl Slots<'_> {
         (!TWO_SIDED || *held != !marked).then(|| (slot, std::mem::replace(held, marked) == EMPTY))
     }
 
-    /// The slot that holds `state` or `!state`, or else the empty one where they belong. The two directions
-    /// of a search share the table: the backward one stores its states inverted.
+    /// The slot that holds `state` or `!state`, or else the empty one where they belong. The two
+    /// directions of a search share the table: the backward one stores its states inverted.
     #[inline]
     pub fn find<const TWO_SIDED: bool>(&mut self, state: u64) -> (&mut u64, u32) {
         let mut index =

@@ -1,10 +1,12 @@
 //! From a board to its answer: the shortcuts, and the search among the vehicles that matter.
 //!
-//! Taking vehicles off a board can only shorten its solution. So the search starts with the own car and
-//! its blockers alone. If they are trapped, the board is. If their plan touches no absent vehicle, it is a
-//! shortest plan for the board. Otherwise the vehicles that it hit are put back, and the search runs again.
+//! Taking vehicles off a board can only shorten its solution. So the search starts with the own car
+//! and its blockers alone. If they are trapped, the board is. If their plan touches no absent
+//! vehicle, it is a shortest plan for the board. Otherwise the vehicles that it hit are put back,
+//! and the search runs again.
 //!
-//! That is quickest for a shallow board. Once a board has taken enough states to prove deep, the lane search takes over.
+//! That is quickest for a shallow board. Once a board has taken enough states to prove deep, the
+//! lane search takes over.
 
 use std::cell::RefCell;
 
@@ -85,7 +87,8 @@ pub(crate) fn distance(
     })
 }
 
-/// For each board that one move leads to, with that move's cost: whether it can be solved within `optimum` in all.
+/// For each board that one move leads to, with that move's cost: whether it can be solved within
+/// `optimum` in all.
 pub(crate) fn are_within(
     boards: &[(Packed, u32)],
     optimum: u32,
@@ -147,7 +150,8 @@ fn slides(plan: &[u64]) -> impl Iterator<Item = (u32, u32)> {
 }
 
 impl Scratch {
-    /// Puts a shortest plan into an empty list, if there is one. It may lack the own car's last drive.
+    /// Puts a shortest plan into an empty list, if there is one. It may lack the own car's last
+    /// drive.
     fn write_plan(
         &mut self,
         board: &Packed,

@@ -6,23 +6,27 @@ use crate::traffic::solve::axis::Axis;
 /// When the backward side is opened.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Backward {
-    /// Forward states before the first try at listing the goals. Each further try waits for four times more.
+    /// Forward states before the first try at listing the goals. Each further try waits for four
+    /// times more.
     pub first_try: usize,
     /// Steps that a try may take for each hundred forward states.
     pub steps_percent: usize,
 }
 
-/// The choices that trade one kind of work for another. Every strategy gives the same number of moves.
+/// The choices that trade one kind of work for another. Every strategy gives the same number of
+/// moves.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Strategy {
     pub backward: Backward,
-    /// All vehicles are put back at once when a plan's length times this reaches the board's legal moves.
-    /// A long plan on a tight board means a deep puzzle, where absent vehicles only add states.
+    /// All vehicles are put back at once when a plan's length times this reaches the board's legal
+    /// moves. A long plan on a tight board means a deep puzzle, where absent vehicles only add
+    /// states.
     pub restore_factor: u32,
     /// The lane search takes over once the breadth-first search has expanded this many states.
     pub hand_over: u64,
-    /// Where no plan is wanted, a thread expands this many states before its first hand-over. That takes about as long as building
-    /// the lane search's tables, which a tiny input then never needs. Plans do not wait, since they must not depend on the thread.
+    /// Where no plan is wanted, a thread expands this many states before its first hand-over. That
+    /// takes about as long as building the lane search's tables, which a tiny input then never
+    /// needs. Plans do not wait, since they must not depend on the thread.
     pub warm_up: u64,
     /// The axis that it searches, if not the one that it picks.
     pub axis: Option<Axis>,

@@ -20,7 +20,8 @@ const BATCHES_PER_CHECK: u64 = 64;
 
 /// A search along one axis, whatever the size of its nodes.
 pub(super) trait AxisSearch: Send {
-    /// Goes on for as long as storing `work` children takes, and takes what it has done from `work`.
+    /// Goes on for as long as storing `work` children takes, and takes what it has done from
+    /// `work`.
     fn advance(
         &mut self,
         work: &mut u64,

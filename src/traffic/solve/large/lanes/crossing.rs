@@ -1,17 +1,19 @@
 //! What happens to a crossing lane when a searched vehicle enters one of its squares.
 //!
-//! The vehicles around the square split into those that end before it and those that end behind it, and each split that fits
-//! is a child. A vehicle whose interval reaches its side keeps that much of it, for free. Any other is *forced*, and pays.
+//! The vehicles around the square split into those that end before it and those that end behind it,
+//! and each split that fits is a child. A vehicle whose interval reaches its side keeps that much
+//! of it, for free. Any other is *forced*, and pays.
 //!
-//! Nothing is lost by paying only when forced, since a slide that is put off costs no more later. In steps the vehicle is pushed just
-//! clear. In moves it pays 1 for all the room that it has, up to the interval of its next neighbour. That neighbour could have made
-//! more room by moving too, so there is a further child for each number of neighbours that pay along.
+//! Nothing is lost by paying only when forced, since a slide that is put off costs no more later.
+//! In steps the vehicle is pushed just clear. In moves it pays 1 for all the room that it has, up
+//! to the interval of its next neighbour. That neighbour could have made more room by moving too,
+//! so there is a further child for each number of neighbours that pay along.
 
 use super::node::{Interval, Member, Node};
 use crate::traffic::options::Metric;
 
-/// The vehicles on one side of the entered square, from the nearest to the farthest. Positions are counted away from the square,
-/// so that one piece of code serves both sides.
+/// The vehicles on one side of the entered square, from the nearest to the farthest. Positions are
+/// counted away from the square, so that one piece of code serves both sides.
 #[derive(Clone, Copy)]
 struct Side<'a, const IS_BEHIND: bool> {
     members: &'a [Member],
@@ -50,7 +52,8 @@ impl<const IS_BEHIND: bool> Side<'_, IS_BEHIND> {
         node.set_interval(self.first + self.index(rank), low as u8, high as u8);
     }
 
-    /// The number of forced vehicles, which are the nearest ones, or `None` if the vehicles do not fit.
+    /// The number of forced vehicles, which are the nearest ones, or `None` if the vehicles do not
+    /// fit.
     #[inline(always)]
     fn forced<const N: usize>(&self, node: &Node<N>) -> Option<usize> {
         let mut nearest = self.room.0;
@@ -102,7 +105,8 @@ pub(super) struct Lane<'a> {
 }
 
 impl Lane<'_> {
-    /// Lists the nodes in which `square` is clear. `blocked` has the squares that other searched vehicles cover.
+    /// Lists the nodes in which `square` is clear. `blocked` has the squares that other searched
+    /// vehicles cover.
     #[inline(always)]
     pub fn enter<const N: usize>(
         &self,

@@ -1,4 +1,5 @@
-//! A lower bound on what is left to pay: the own car's drive, and for each vehicle in its way the shortest slide out of it.
+//! A lower bound on what is left to pay: the own car's drive, and for each vehicle in its way the
+//! shortest slide out of it.
 
 use super::node::{Interval, Member, Node};
 use super::space::Space;
@@ -102,7 +103,8 @@ impl Estimate {
         (node.cost + paying.map(|term| term.cost(node, own_position)).sum::<u32>()) as usize
     }
 
-    /// Whether the own car is at the edge, or is a crossing vehicle with a clear way. The total is then exact.
+    /// Whether the own car is at the edge, or is a crossing vehicle with a clear way. The total is
+    /// then exact.
     #[inline(always)]
     pub fn is_goal<const N: usize>(&self, node: &Node<N>) -> bool {
         let own = &self.terms[0];

@@ -2,9 +2,10 @@
 //!
 //! # Dominance
 //!
-//! A crossing vehicle's *part* is the number of searched vehicles that stand before it in its lane. Nodes with the same positions
-//! and parts have the same *key*, and stand for the same states. Sliding the old node's vehicles into the new node's intervals
-//! turns any way to a state through the new node into one through the old. So if the old cost plus those slides is at most the new
+//! A crossing vehicle's *part* is the number of searched vehicles that stand before it in its lane.
+//! Nodes with the same positions and parts have the same *key*, and stand for the same states.
+//! Sliding the old node's vehicles into the new node's intervals turns any way to a state through
+//! the new node into one through the old. So if the old cost plus those slides is at most the new
 //! cost, the new node has no state cheaper. Keys are compared whole.
 
 use crate::traffic::options::Metric;
@@ -42,7 +43,8 @@ pub(super) struct Arrival {
 /// `N` is at least the number of vehicles of either axis.
 #[derive(Clone, Copy)]
 pub(super) struct Node<const N: usize> {
-    /// Byte `n` has the position of searched vehicle `n` in its low half, and the part of crossing vehicle `n` in its high half.
+    /// Byte `n` has the position of searched vehicle `n` in its low half, and the part of crossing
+    /// vehicle `n` in its high half.
     key: [u8; N],
     intervals: [u8; N],
     pub cost: u32,

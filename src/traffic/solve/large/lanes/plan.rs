@@ -1,7 +1,8 @@
 //! Turns the path to a goal node into slides.
 //!
-//! It walks back from the goal. During each searched slide, a crossing vehicle stands at the point of its interval that is nearest
-//! to where it is needed next. So it moves only where the search has paid for it.
+//! It walks back from the goal. During each searched slide, a crossing vehicle stands at the point
+//! of its interval that is nearest to where it is needed next. So it moves only where the search
+//! has paid for it.
 
 use super::node::{Interval, Member, Node};
 use super::space::Space;
@@ -22,8 +23,8 @@ impl Backward {
         }
     }
 
-    /// Takes the crossing vehicles from one arrangement to another. Those that go forward go from the front, and the others from the
-    /// back, so none is in another's way. The own car goes last.
+    /// Takes the crossing vehicles from one arrangement to another. Those that go forward go from
+    /// the front, and the others from the back, so none is in another's way. The own car goes last.
     fn prepend_crossing(&mut self, members: &[Member], from: &[u8], to: &[u8]) {
         let mut moved: Vec<_> =
             (0..members.len()).filter(|&index| from[index] != to[index]).collect();

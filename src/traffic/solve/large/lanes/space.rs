@@ -2,10 +2,12 @@
 //!
 //! # Sleeping slides
 //!
-//! Say slide `n` follows slide `m`, and no vehicle pays for `n` in a crossing lane that `m` has left. Then all that pay could
-//! have moved before `m`, and `n` could have come first. So `n` sleeps if it is in a lower lane, and in moves also if it is the
-//! same vehicle's, because the two are cheaper as one. That loses no state: among the last searched slides of its cheapest plans,
-//! take one in the highest lane. Had that slept behind some `m`, then `m` would be a last slide in a higher lane still.
+//! Say slide `n` follows slide `m`, and no vehicle pays for `n` in a crossing lane that `m` has
+//! left. Then all that pay could have moved before `m`, and `n` could have come first. So `n`
+//! sleeps if it is in a lower lane, and in moves also if it is the same vehicle's, because the two
+//! are cheaper as one. That loses no state: among the last searched slides of its cheapest plans,
+//! take one in the highest lane. Had that slept behind some `m`, then `m` would be a last slide in
+//! a higher lane still.
 
 use super::crossing::Lane;
 use super::node::{Arrival, Member, Node};
@@ -26,11 +28,13 @@ pub(super) struct OpenSlide<const N: usize> {
 #[derive(Default)]
 pub(super) struct Children<const N: usize> {
     pub nodes: Vec<Node<N>>,
-    /// Where a slide branches, each branch waits for its turn. Else one slide could have millions of children.
+    /// Where a slide branches, each branch waits for its turn. Else one slide could have millions
+    /// of children.
     pub open_slides: Vec<OpenSlide<N>>,
 }
 
-/// For each crossing lane, the squares that searched vehicles cover, and the one past the longest lane.
+/// For each crossing lane, the squares that searched vehicles cover, and the one past the longest
+/// lane.
 type Blocked = [u32; MAX_SIDE];
 
 pub(super) struct Space {
@@ -135,7 +139,8 @@ impl Space {
         self.slide_on(slide, &self.blocked(&slide.node), children);
     }
 
-    /// Whether a vehicle's range and its lane have room for a step, and a sleeping slide can still be woken.
+    /// Whether a vehicle's range and its lane have room for a step, and a sleeping slide can still
+    /// be woken.
     #[inline(always)]
     fn can_step<const N: usize>(
         &self,
@@ -198,7 +203,8 @@ impl Space {
         }
     }
 
-    /// Moves the vehicle of the node's arrival by one square, and returns the crossing lane that it enters.
+    /// Moves the vehicle of the node's arrival by one square, and returns the crossing lane that it
+    /// enters.
     #[inline(always)]
     fn step<const N: usize>(
         &self,

@@ -76,7 +76,8 @@ impl<const N: usize> Store<N> {
         prefetch(self.nodes.as_ptr().wrapping_add(number).wrapping_sub(1));
     }
 
-    /// Stores a node unless an older one dominates it, and returns its number. There must be capacity for it.
+    /// Stores a node unless an older one dominates it, and returns its number. There must be
+    /// capacity for it.
     #[inline(always)]
     pub fn insert(&mut self, node: &Node<N>, hash: u32, metric: Metric) -> Option<u32> {
         let mut place = self.first_place(hash);

@@ -2,13 +2,14 @@
 //!
 //! It is a sum over sets of vehicles that share no member, so no slide is counted twice.
 //!
-//! 1. A vehicle with known slides passes their targets in order. That takes a move for each, or in steps the distances between the
-//!    targets, and at least one step for each.
-//! 2. So it covers every square between them. A *blocker* is a vehicle with no known slide that starts on such a square. It must slide
-//!    clear, to one side or the other.
-//! 3. On that side it covers the squares up to the nearest clear position, so the vehicles that start there must slide clear too,
-//!    and they in turn make others move, which cost 1 each. None is counted that has been counted already. Either side may be the
-//!    true one, so the cheaper is taken, and the vehicles of both are marked as counted.
+//! 1. A vehicle with known slides passes their targets in order. That takes a move for each, or in
+//!    steps the distances between the targets, and at least one step for each.
+//! 2. So it covers every square between them. A *blocker* is a vehicle with no known slide that
+//!    starts on such a square. It must slide clear, to one side or the other.
+//! 3. On that side it covers the squares up to the nearest clear position, so the vehicles that
+//!    start there must slide clear too, and they in turn make others move, which cost 1 each. None
+//!    is counted that has been counted already. Either side may be the true one, so the cheaper is
+//!    taken, and the vehicles of both are marked as counted.
 //!
 //! A further level of blockers saves as much time as it takes.
 
@@ -75,7 +76,8 @@ struct Clearing {
     share: Share,
 }
 
-/// `share_of` prices the vehicles that stand on a stretch of the vehicle's own way out, and have not been counted.
+/// `share_of` prices the vehicles that stand on a stretch of the vehicle's own way out, and have
+/// not been counted.
 #[inline(always)]
 fn clearing(
     board: &StartBoard,
@@ -107,7 +109,8 @@ fn clearing(
     }
 }
 
-/// What the vehicles `met` pay to clear a stretch of a blocker's lane, with those that they make move.
+/// What the vehicles `met` pay to clear a stretch of a blocker's lane, with those that they make
+/// move.
 #[inline(always)]
 fn further_share(
     board: &StartBoard,
@@ -182,7 +185,8 @@ pub(super) fn estimate(
             }
             estimate.cost += share.cost;
             estimate.counted |= share.vehicles;
-            // The blocker with the dearest way goes first: that way is soon cut off, if there is one at all.
+            // The blocker with the dearest way goes first: that way is soon cut off, if there is
+            // one at all.
             let dearer_price = prices[0].max(prices[1]);
             if dearer_price > highest_price {
                 highest_price = dearer_price;

@@ -1,14 +1,16 @@
 //! What keeps a partial plan from being a solution, and the cases that each flaw splits into.
 //!
-//! Each split is complete: a solution that refines the plan refines one of its children. The argument stands with each split.
-//! Children are pushed in the reverse of the order in which they are tried. One whose price is known to be past the round's bound is
-//! left out at once.
+//! Each split is complete: a solution that refines the plan refines one of its children. The
+//! argument stands with each split. Children are pushed in the reverse of the order in which they
+//! are tried. One whose price is known to be past the round's bound is left out at once.
 //!
-//! In steps, a solution is cut into single steps, and a known slide is matched with the step on to its target. So no slide ever
-//! "ends further on": a new slide covers that case at the same cost. This halves the nodes.
+//! In steps, a solution is cut into single steps, and a known slide is matched with the step on to
+//! its target. So no slide ever "ends further on": a new slide covers that case at the same cost.
+//! This halves the nodes.
 //!
-//! A plan with no flaw is a solution in every order that keeps its orderings. Each slide starts where its vehicle stands, no vehicle
-//! without a slide is in its way, and every rest of another vehicle on its squares ends before it or begins after it.
+//! A plan with no flaw is a solution in every order that keeps its orderings. Each slide starts
+//! where its vehicle stands, no vehicle without a slide is in its way, and every rest of another
+//! vehicle on its squares ends before it or begins after it.
 
 use super::estimate::{Blocker, detour};
 use super::partial::{Link, OpenSlide, Rest, Stack, origin};
@@ -17,8 +19,8 @@ use super::start::{StartBoard, Way, range_of};
 use super::threats::Threat;
 use crate::traffic::options::Metric;
 
-/// The blocker leaves the slide's way before that slide ends, to one side or the other. Its first slide that ends clear starts
-/// where it is not clear.
+/// The blocker leaves the slide's way before that slide ends, to one side or the other. Its first
+/// slide that ends clear starts where it is not clear.
 #[inline(always)]
 pub(super) fn split_blocker(
     board: &StartBoard,
@@ -43,8 +45,8 @@ pub(super) fn split_blocker(
     }
 }
 
-/// The vehicle stands within the slide's `from` when it starts. Either its known slide before ends there, or a later slide is the
-/// first to do so, coming from one side or the other.
+/// The vehicle stands within the slide's `from` when it starts. Either its known slide before ends
+/// there, or a later slide is the first to do so, coming from one side or the other.
 #[inline(always)]
 pub(super) fn split_broken_start(
     board: &StartBoard,
@@ -71,12 +73,13 @@ pub(super) fn split_broken_start(
     }
 }
 
-/// Take a square that the two share. The true slide either starts past that square, or covers it. If it covers it, it comes
-/// before the rest, after it, or within it. Within it, the vehicle stands clear of the square on one side. Either its known slide
-/// before has ended there, or a later slide is the first to do so.
+/// Take a square that the two share. The true slide either starts past that square, or covers it.
+/// If it covers it, it comes before the rest, after it, or within it. Within it, the vehicle stands
+/// clear of the square on one side. Either its known slide before has ended there, or a later slide
+/// is the first to do so.
 ///
-/// In steps, a vehicle that drives right across the square has a step that leaves it. That step becomes a slide of its own, which
-/// surely covers the square.
+/// In steps, a vehicle that drives right across the square has a step that leaves it. That step
+/// becomes a slide of its own, which surely covers the square.
 #[inline(always)]
 pub(super) fn split_threat(
     board: &StartBoard,

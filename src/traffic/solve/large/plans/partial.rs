@@ -2,11 +2,13 @@
 //!
 //! # What it stands for
 //!
-//! A solution *refines* a partial plan if each of the plan's slides can be matched with a slide of its own in the solution: one of
-//! the same vehicle and way, that starts in `from` and ends in `to`, with all the orderings kept. The solution may have more slides.
+//! A solution *refines* a partial plan if each of the plan's slides can be matched with a slide of
+//! its own in the solution: one of the same vehicle and way, that starts in `from` and ends in
+//! `to`, with all the orderings kept. The solution may have more slides.
 //!
-//! Every position of `from` lies before every position of `to`. So a matching slide passes the nearest position of `to`, which is
-//! its *target*. The plan is read as if each slide ended at its target, and started at the target of the vehicle's slide before it.
+//! Every position of `from` lies before every position of `to`. So a matching slide passes the
+//! nearest position of `to`, which is its *target*. The plan is read as if each slide ended at its
+//! target, and started at the target of the vehicle's slide before it.
 
 use super::start::{Positions, StartBoard, Vehicles, Way, range_of};
 
@@ -82,8 +84,8 @@ impl Rest {
     }
 }
 
-/// The plans that wait to be looked at, one after another. The methods change the last, and give `None` if no solution can then
-/// refine it.
+/// The plans that wait to be looked at, one after another. The methods change the last, and give
+/// `None` if no solution can then refine it.
 #[derive(Default)]
 pub(super) struct Stack {
     slides: Vec<OpenSlide>,
@@ -145,7 +147,8 @@ impl Stack {
         (*to != 0).then_some(())
     }
 
-    /// Adds the first slide of a rest that ends within `goal`, an unbroken run of positions. It comes before the slide `user`.
+    /// Adds the first slide of a rest that ends within `goal`, an unbroken run of positions. It
+    /// comes before the slide `user`.
     #[inline(always)]
     pub fn insert(
         &mut self,
@@ -176,7 +179,8 @@ impl Stack {
     }
 }
 
-/// Puts one slide before another, if both exist. `None` if the second comes before the first already.
+/// Puts one slide before another, if both exist. `None` if the second comes before the first
+/// already.
 #[inline(always)]
 pub(super) fn order(plan: &mut [OpenSlide], first: Link, second: Link) -> Option<()> {
     let (Some(first), Some(second)) = (first.get(), second.get()) else { return Some(()) };

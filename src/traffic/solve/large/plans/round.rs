@@ -22,7 +22,8 @@ impl Round {
         self.bound - self.cost
     }
 
-    /// Whether a case that adds `price` to the node's cost belongs to this round. If not, it is noted for a later one.
+    /// Whether a case that adds `price` to the node's cost belongs to this round. If not, it is
+    /// noted for a later one.
     #[inline(always)]
     pub fn admits(&mut self, price: u32) -> bool {
         if price >= IMPOSSIBLE {
@@ -35,8 +36,9 @@ impl Round {
         cost <= self.bound
     }
 
-    /// What a case adds to its flaw's *breadth*: a guess at how many nodes lie below it, which halve with each unit of its price.
-    /// The breadth only picks the next flaw, so no answer depends on it.
+    /// What a case adds to its flaw's *breadth*: a guess at how many nodes lie below it, which
+    /// halve with each unit of its price. The breadth only picks the next flaw, so no answer
+    /// depends on it.
     #[inline(always)]
     pub fn breadth(&self, price: u32) -> u32 {
         if price <= self.slack() { FREE_CASE >> price.min(FREE_CASE.ilog2()) } else { 0 }

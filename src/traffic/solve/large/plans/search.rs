@@ -61,12 +61,14 @@ impl PlanSearch {
         self.round.bound as usize
     }
 
-    /// Whether a vehicle of the board slides in the longest plan so far, and so is likely to matter.
+    /// Whether a vehicle of the board slides in the longest plan so far, and so is likely to
+    /// matter.
     pub fn has_moved(&self, vehicle: usize) -> bool {
         self.longest_plan.iter().any(|slide| usize::from(slide.vehicle) == vehicle)
     }
 
-    /// Looks at up to `nodes` more nodes, and takes those from `nodes`. `known_bound` is a lower bound that has been proved.
+    /// Looks at up to `nodes` more nodes, and takes those from `nodes`. `known_bound` is a lower
+    /// bound that has been proved.
     pub fn advance(&mut self, nodes: &mut u64, known_bound: usize) -> Progress {
         // The rounds below that bound can find nothing.
         if self.round.bound < known_bound as u32 {

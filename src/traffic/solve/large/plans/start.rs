@@ -1,4 +1,5 @@
-//! Where the vehicles stand at the start, in a form that answers "who is in the way?" with two look-ups.
+//! Where the vehicles stand at the start, in a form that answers "who is in the way?" with two
+//! look-ups.
 
 use crate::traffic::board::MAX_SIDE;
 use crate::traffic::solve::large::ranges::{MAX_VEHICLES, Mover};
@@ -64,7 +65,8 @@ impl Stretch {
 
 pub(super) struct StartBoard {
     movers: [Mover; MAX_VEHICLES],
-    /// By line and place: the vehicles that cover a square of the line up to that place, and from that place on.
+    /// By line and place: the vehicles that cover a square of the line up to that place, and from
+    /// that place on.
     up_to: [[Vehicles; MAX_SIDE]; 2 * MAX_SIDE],
     from: [[Vehicles; MAX_SIDE]; 2 * MAX_SIDE],
 }
@@ -116,7 +118,8 @@ pub(super) fn range_of(mover: &Mover) -> Positions {
     below(mover.high + 1) & !below(mover.low)
 }
 
-/// For each way, the positions that take `other` clear of a stretch of `mover`'s lane. It cannot pass a vehicle of its own lane.
+/// For each way, the positions that take `other` clear of a stretch of `mover`'s lane. It cannot
+/// pass a vehicle of its own lane.
 #[inline(always)]
 pub(super) fn ways_out(mover: &Mover, stretch: Stretch, other: &Mover) -> [Positions; 2] {
     let is_crossing = mover.is_horizontal != other.is_horizontal;

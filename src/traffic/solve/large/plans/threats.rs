@@ -1,8 +1,10 @@
-//! Finds the slides that may run into a vehicle that has slides of its own, and prices the cases of each such threat.
+//! Finds the slides that may run into a vehicle that has slides of its own, and prices the cases of
+//! each such threat.
 //!
-//! A price is a lower bound on what the case adds to the plan's [estimate](super::estimate). It has the new slide of a vehicle, and 1
-//! for each vehicle that starts on its way clear and that the estimate has not counted. [`split_threat`](super::flaws::split_threat)
-//! says why the cases are complete.
+//! A price is a lower bound on what the case adds to the plan's [estimate](super::estimate). It has
+//! the new slide of a vehicle, and 1 for each vehicle that starts on its way clear and that the
+//! estimate has not counted. [`split_threat`](super::flaws::split_threat) says why the cases are
+//! complete.
 
 use super::estimate::detour;
 use super::partial::{Link, OpenSlide, Rest, Slides, order};
@@ -19,13 +21,15 @@ pub(super) struct Threat {
     pub rest: Rest,
     /// The starts from which the slide covers the square.
     pub covering: Positions,
-    /// Whether the step that leaves the square must become a slide of its own. That is never so in moves.
+    /// Whether the step that leaves the square must become a slide of its own. That is never so in
+    /// moves.
     pub needs_step: bool,
     /// The price if the slide starts past the square.
     pub start_past: u32,
     /// By way: the positions of the resting vehicle that are clear of the square.
     pub exits: [Positions; 2],
-    /// By way: the price if a new slide takes it there, and if its slide before the rest ends there.
+    /// By way: the price if a new slide takes it there, and if its slide before the rest ends
+    /// there.
     pub new_slide: [u32; 2],
     pub longer_slide: [u32; 2],
 }
@@ -122,7 +126,8 @@ impl Node<'_> {
         let slide = &plan[index];
         let mover = board.mover(slide.vehicle);
         let other = board.mover(rest.vehicle);
-        // In a shared lane, the square that takes the most clearing is the one furthest into the other vehicle.
+        // In a shared lane, the square that takes the most clearing is the one furthest into the
+        // other vehicle.
         let place = if mover.is_horizontal != other.is_horizontal {
             other.lane
         } else if other.start > mover.start {
@@ -188,8 +193,8 @@ pub(super) enum Remaining {
     Fatal,
 }
 
-/// Adds each ordering to the plan that is a threat's only case in this round. That changes neither the estimate nor the other threats'
-/// squares, so it needs no node of its own.
+/// Adds each ordering to the plan that is a threat's only case in this round. That changes neither
+/// the estimate nor the other threats' squares, so it needs no node of its own.
 #[inline(always)]
 pub(super) fn add_forced_orderings(
     plan: &mut [OpenSlide],

@@ -1,4 +1,5 @@
-//! Follows the reasons back from a conflict: to a clause to learn, or to the assumptions that caused it.
+//! Follows the reasons back from a conflict: to a clause to learn, or to the assumptions that
+//! caused it.
 
 use super::literal::Lit;
 use super::propagate::Propagator;
@@ -32,7 +33,8 @@ impl Learner {
         self.marked.push(literal.variable());
     }
 
-    /// Resolves a false clause until one literal of the last level remains (the first unique implication point).
+    /// Resolves a false clause until one literal of the last level remains (the first unique
+    /// implication point).
     ///
     /// That literal comes first in `learnt`, and the others by falling level.
     pub fn analyse<'a>(
@@ -71,7 +73,8 @@ impl Learner {
         learnt.sort_unstable_by_key(|&literal| std::cmp::Reverse((state.level(literal), literal)));
     }
 
-    /// Whether the clause's other literals make this one false, so that the clause can do without it.
+    /// Whether the clause's other literals make this one false, so that the clause can do without
+    /// it.
     fn follows(&mut self, state: &Propagator, literal: Lit, depth: usize) -> bool {
         let antecedents = state.antecedents(literal);
         antecedents[0] != Lit::FALSE
@@ -89,7 +92,8 @@ impl Learner {
             })
     }
 
-    /// An assumption that is false, with the decisions that make it so. Those must all be assumptions.
+    /// An assumption that is false, with the decisions that make it so. Those must all be
+    /// assumptions.
     pub fn core(&mut self, state: &Propagator, failed: Lit) -> Vec<Lit> {
         self.reset(state);
         let mut core = vec![failed];

@@ -1,4 +1,5 @@
-//! Picks the next variable to decide: the unassigned one that was last in a conflict (move to front).
+//! Picks the next variable to decide: the unassigned one that was last in a conflict (move to
+//! front).
 
 #[derive(Clone, Copy, Default)]
 struct Link {
@@ -7,7 +8,8 @@ struct Link {
     stamp: u64,
 }
 
-/// A ring of the variables, which starts and ends at variable 0. That one is the constant, and is never decided.
+/// A ring of the variables, which starts and ends at variable 0. That one is the constant, and is
+/// never decided.
 pub(super) struct VariableHeap {
     links: Vec<Link>,
     /// Every newer variable is assigned.

@@ -30,7 +30,8 @@ pub(super) struct Watch {
 
 #[derive(Default)]
 pub(super) struct Propagator {
-    /// By literal: its value, the other two literals of each short clause that has it, and the long ones watching it.
+    /// By literal: its value, the other two literals of each short clause that has it, and the long
+    /// ones watching it.
     pub values: Vec<u8>,
     pub short: Vec<Vec<[Lit; 2]>>,
     pub watches: Vec<Vec<Watch>>,
@@ -38,7 +39,8 @@ pub(super) struct Propagator {
     pub long: Vec<Lit>,
     /// By variable: its decision level and its reason.
     pub causes: Vec<(u32, Reason)>,
-    /// The true literals in order, where each decision level starts among them, and how many are propagated.
+    /// The true literals in order, where each decision level starts among them, and how many are
+    /// propagated.
     pub trail: Vec<Lit>,
     pub level_starts: Vec<usize>,
     pub head: usize,
@@ -102,7 +104,8 @@ impl Propagator {
         Reason::Long(start)
     }
 
-    /// Assigns all that is implied. If a clause turns false, it puts that in `conflict` and returns false.
+    /// Assigns all that is implied. If a clause turns false, it puts that in `conflict` and returns
+    /// false.
     pub fn propagate(&mut self, conflict: &mut Vec<Lit>) -> bool {
         conflict.clear();
         while conflict.is_empty()

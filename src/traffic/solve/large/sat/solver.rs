@@ -23,9 +23,11 @@ pub(in super::super) struct Sat {
     order: VariableHeap,
     /// By variable, the literal that was last true.
     phases: Vec<Lit>,
-    /// Those of the last call. Each has a decision level, so the levels that still stand are the first of these.
+    /// Those of the last call. Each has a decision level, so the levels that still stand are the
+    /// first of these.
     assumptions: Vec<Lit>,
-    /// Each long clause's start, and the number of decision levels that it spanned when learnt; 0 if it was given.
+    /// Each long clause's start, and the number of decision levels that it spanned when learnt; 0
+    /// if it was given.
     long: Vec<(u32, usize)>,
     long_limit: usize,
     short_count: usize,
@@ -165,7 +167,8 @@ impl Sat {
         self.state.head = start;
     }
 
-    /// Drops the half of the long learnt clauses that spanned the most levels. All must be propagated.
+    /// Drops the half of the long learnt clauses that spanned the most levels. All must be
+    /// propagated.
     fn forget(&mut self) {
         self.backtrack(0);
         let mut kept = std::mem::take(&mut self.long);

@@ -1,4 +1,5 @@
-//! The solver against trying every assignment, and on formulas that take enough conflicts to make it forget.
+//! The solver against trying every assignment, and on formulas that take enough conflicts to make
+//! it forget.
 
 use super::{Answer, Lit, Sat};
 use crate::puzzle::{Rng, sample_size};

@@ -5,7 +5,8 @@ use arrayvec::ArrayVec;
 use crate::sys::bits;
 use crate::traffic::options::Metric;
 
-/// A lane's links, as in [`Packed`](crate::traffic::solve::packed::board::Packed): each vehicle's squares less its last.
+/// A lane's links, as in [`Packed`](crate::traffic::solve::packed::board::Packed): each vehicle's
+/// squares less its last.
 ///
 /// ```text
 /// squares   a a . b b b
@@ -40,7 +41,8 @@ impl Arrangement {
         self.starts().zip(to.starts()).map(|(from, to)| to as i32 - from as i32)
     }
 
-    /// The cost of that way. Each vehicle can go straight to its place, if those that it would hit go first.
+    /// The cost of that way. Each vehicle can go straight to its place, if those that it would hit
+    /// go first.
     pub fn cost(self, to: Self, metric: Metric) -> u8 {
         metric.cost(
             self.distances(to).filter(|&distance| distance != 0).map(|distance| distance as isize),

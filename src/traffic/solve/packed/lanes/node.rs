@@ -2,18 +2,20 @@
 //!
 //! # Dominance
 //!
-//! Two nodes have one *key* if their searched lanes agree, and each crossing lane is in the same part. They then stand for
-//! the same states. A state costs its node's cost plus its prices. So if the old node's cost, plus for each lane the most by
-//! which one of its prices exceeds the new node's, is at most the new cost, then the new node has no state cheaper, and is
-//! dropped. The key is compared whole.
+//! Two nodes have one *key* if their searched lanes agree, and each crossing lane is in the same
+//! part. They then stand for the same states. A state costs its node's cost plus its prices. So if
+//! the old node's cost, plus for each lane the most by which one of its prices exceeds the new
+//! node's, is at most the new cost, then the new node has no state cheaper, and is dropped. The key
+//! is compared whole.
 //!
 //! # Sleeping slides
 //!
-//! Say slide `n` follows slide `m`. Mostly `n` could have come first, with no crossing lane the worse for it. The exception is a
-//! square that `n` enters and that has [gained](super::priced::PricedLane::gains) by `m`. Otherwise, if both move one vehicle,
-//! they can be joined into a cheaper slide, and `n` sleeps. If `n` is in a lower lane it sleeps too. That loses
-//! no state: among the last slides of its cheapest plans, take one in the highest lane. Had that slept behind some `m`,
-//! then `m` would be a last slide in a higher lane still.
+//! Say slide `n` follows slide `m`. Mostly `n` could have come first, with no crossing lane the
+//! worse for it. The exception is a square that `n` enters and that has
+//! [gained](super::priced::PricedLane::gains) by `m`. Otherwise, if both move one vehicle, they can
+//! be joined into a cheaper slide, and `n` sleeps. If `n` is in a lower lane it sleeps too. That
+//! loses no state: among the last slides of its cheapest plans, take one in the highest lane. Had
+//! that slept behind some `m`, then `m` would be a last slide in a higher lane still.
 
 use super::arrangement::{ARRANGEMENTS, Arrangement};
 use super::tables::{Action, NO_SLIDE, RISE, SECOND_PART, SPLITS, Tables};
@@ -101,13 +103,15 @@ impl Node {
         Arrangement(byte(self.key, lane) % ARRANGEMENTS as u8)
     }
 
-    /// The place in the tables of the slide with this number, which is 8 times its lane plus its index.
+    /// The place in the tables of the slide with this number, which is 8 times its lane plus its
+    /// index.
     #[inline(always)]
     pub fn slide_index(&self, number: u32) -> u32 {
         number * ARRANGEMENTS as u32 + (self.key >> (number & 0x38)) as u32 % ARRANGEMENTS as u32
     }
 
-    /// A bit for the number of each legal slide that does not sleep. `floor` has the squares with no wall.
+    /// A bit for the number of each legal slide that does not sleep. `floor` has the squares with
+    /// no wall.
     #[inline(always)]
     pub fn awake_slides(&self, parent: &Self, floor: u64, tables: &Tables) -> u64 {
         let clearable = (0..SIDE).fold(0, |all, lane| {
@@ -129,8 +133,9 @@ impl Node {
         legal & !(independent & last.may_sleep)
     }
 
-    /// The node after a slide, and the lowest bit of the byte of each crossing lane that the slide has cut in two. The child
-    /// takes the first part of such a lane, unless `second_parts` has that bit.
+    /// The node after a slide, and the lowest bit of the byte of each crossing lane that the slide
+    /// has cut in two. The child takes the first part of such a lane, unless `second_parts` has
+    /// that bit.
     #[inline(always)]
     pub fn child(&self, slide_index: u32, second_parts: u64, tables: &Tables) -> (Self, u64) {
         let slide = tables.slide(slide_index);

@@ -1,7 +1,8 @@
 //! Turns the nodes from the root to the goal into moves.
 //!
-//! Walking back, each crossing lane stays as it is until a slide that left or passed one of its squares. Only there could its
-//! prices fall, so there it takes the arrangement that made its present one cheapest.
+//! Walking back, each crossing lane stays as it is until a slide that left or passed one of its
+//! squares. Only there could its prices fall, so there it takes the arrangement that made its
+//! present one cheapest.
 
 use arrayvec::ArrayVec;
 
@@ -32,7 +33,8 @@ impl Backwards<'_> {
             .filter(|shift| shift.1 != 0)
             .map(slide)
             .collect();
-        // Of two vehicles that slide the same way, the one in front goes first, and so is listed last.
+        // Of two vehicles that slide the same way, the one in front goes first, and so is listed
+        // last.
         if slides.iter().all(|slide| slide.distance < 0) {
             slides.reverse();
         }
@@ -41,7 +43,8 @@ impl Backwards<'_> {
 }
 
 impl LaneSearch {
-    /// Puts the plan that [`LaneSearch::distance`] has found into an empty list. It ends with the own car at the edge.
+    /// Puts the plan that [`LaneSearch::distance`] has found into an empty list. It ends with the
+    /// own car at the edge.
     pub fn write_plan(&self, board: &Packed, metric: Metric, moves: &mut Vec<Move>) {
         let tables = Tables::of(metric);
         let priced = |form: u8| &tables.lanes[usize::from(form)];

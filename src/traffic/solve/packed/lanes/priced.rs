@@ -1,4 +1,5 @@
-//! A crossing lane with a price for each of its arrangements, and what a searched vehicle does to it.
+//! A crossing lane with a price for each of its arrangements, and what a searched vehicle does to
+//! it.
 //!
 //! This code is plain and slow. It runs once, to fill the [tables](super::tables).
 
@@ -12,10 +13,11 @@ const MAX_ARRANGEMENTS: usize = 6;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct PricedLane {
-    /// The squares that searched vehicles and walls cover. A lane with no vehicles need not know them.
+    /// The squares that searched vehicles and walls cover. A lane with no vehicles need not know
+    /// them.
     pub blocked: u8,
-    /// The arrangements that can be reached, in order. A price is what the lane's vehicles must have spent to stand so, less that
-    /// of the cheapest arrangement.
+    /// The arrangements that can be reached, in order. A price is what the lane's vehicles must
+    /// have spent to stand so, less that of the cheapest arrangement.
     pub prices: ArrayVec<(Arrangement, u8), MAX_ARRANGEMENTS>,
 }
 
@@ -32,8 +34,9 @@ impl PricedLane {
             .after_sliding(kin, metric)
     }
 
-    /// The arrangements of each *part*, in which the vehicles can reach every arrangement from every other, once a square is taken. Each
-    /// comes with the rise in its cheapest price. No lane of six squares has more than two parts.
+    /// The arrangements of each *part*, in which the vehicles can reach every arrangement from
+    /// every other, once a square is taken. Each comes with the rise in its cheapest price. No lane
+    /// of six squares has more than two parts.
     pub fn after_entering(&self, square: usize) -> ArrayVec<(Self, u8), 2> {
         let blocked = if self.prices[0].0.0 == 0 { 0 } else { self.blocked | (1 << square) };
         let mut rest = self.prices.clone();
@@ -64,8 +67,8 @@ impl PricedLane {
         (!cleared.prices.is_empty()).then(|| cleared.after_sliding(kin, metric).normalised())
     }
 
-    /// The squares that have gained once a slide has left or passed square `left`: entering one of them now leaves some arrangement
-    /// cheaper than entering it before the slide would have.
+    /// The squares that have gained once a slide has left or passed square `left`: entering one of
+    /// them now leaves some arrangement cheaper than entering it before the slide would have.
     pub fn gains(&self, left: usize, kin: &[Arrangement], metric: Metric) -> u8 {
         let cleared = Self { blocked: self.blocked & !(1 << left), ..self.clearing(left) };
         let after = cleared.after_sliding(kin, metric);
@@ -109,7 +112,8 @@ impl PricedLane {
         (self, cheapest)
     }
 
-    /// Whether this is the second of two parts. Only a lone car can be on either side of a blocked square.
+    /// Whether this is the second of two parts. Only a lone car can be on either side of a blocked
+    /// square.
     pub fn is_second_part(&self, kin: &[Arrangement]) -> bool {
         kin.iter().find(|arrangement| arrangement.squares() & self.blocked == 0)
             != Some(&self.prices[0].0)

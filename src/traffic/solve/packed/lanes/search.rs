@@ -1,7 +1,8 @@
 //! Takes the nodes in order of cost, until one reaches the goal or none is left.
 //!
-//! A level takes three passes. The first lists the slides of its nodes. The second plays them, and drops each child that the head
-//! of its chain dominates. Neither has an unpredictable branch. The third inserts the children that are left.
+//! A level takes three passes. The first lists the slides of its nodes. The second plays them, and
+//! drops each child that the head of its chain dominates. Neither has an unpredictable branch. The
+//! third inserts the children that are left.
 
 use super::node::{Node, byte, transposed};
 use super::tables::{NO_GOAL, Tables};
@@ -48,8 +49,8 @@ pub(crate) struct LaneSearch {
     /// The newest node of each hash of a key, and of each cost.
     chains: Box<[u32; 1 << CHAIN_BITS]>,
     levels: [u32; LEVELS],
-    /// The slides of a level, each after its parent. This buffer and the next are longer than their contents, so that an entry can be
-    /// written before it is known to be wanted.
+    /// The slides of a level, each after its parent. This buffer and the next are longer than their
+    /// contents, so that an entry can be written before it is known to be wanted.
     slides: Vec<(u32, u32)>,
     /// The children that are left after the second pass, each with the lanes that it splits.
     children: Vec<(Node, u64)>,
@@ -91,8 +92,8 @@ fn grow_to<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
 }
 
 impl LaneSearch {
-    /// The least cost of a board whose own car is not at the edge, or `None` if it is trapped. Nothing may stand in the way
-    /// out but vertical vehicles.
+    /// The least cost of a board whose own car is not at the edge, or `None` if it is trapped.
+    /// Nothing may stand in the way out but vertical vehicles.
     pub fn distance(
         &mut self,
         board: &Packed,
@@ -112,10 +113,12 @@ impl LaneSearch {
         self.axis = axis;
     }
 
-    /// Whether a board that has been reached at a cost of `spent` can be solved within `optimum` in all.
+    /// Whether a board that has been reached at a cost of `spent` can be solved within `optimum` in
+    /// all.
     ///
-    /// The nodes of a search that fails are kept: none of their states leads to the goal in time, so they may dominate the nodes
-    /// of the next board. That way all the wrong moves from one board take about one search together.
+    /// The nodes of a search that fails are kept: none of their states leads to the goal in time,
+    /// so they may dominate the nodes of the next board. That way all the wrong moves from one
+    /// board take about one search together.
     pub fn is_within(
         &mut self,
         board: &Packed,
@@ -171,7 +174,8 @@ impl LaneSearch {
         tables: &Tables,
         budget: &mut Budget,
     ) -> Result<(), SolveError> {
-        // Every child costs more than its parent, so the last level that can improve on the best plan is 2 below it.
+        // Every child costs more than its parent, so the last level that can improve on the best
+        // plan is 2 below it.
         while cost + 1 < self.best_cost && self.levels != [0; LEVELS] {
             budget.check()?;
             let slides = self.list_slides(cost, floor, tables, &mut budget.states);
@@ -232,7 +236,8 @@ impl LaneSearch {
         left
     }
 
-    /// Adds a child for each other choice of parts in the crossing lanes that a slide has cut in two.
+    /// Adds a child for each other choice of parts in the crossing lanes that a slide has cut in
+    /// two.
     #[inline(always)]
     fn insert_second_parts(&mut self, first: &Node, splits: u64, tables: &Tables) {
         let mut second_parts = splits;

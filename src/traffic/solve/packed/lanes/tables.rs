@@ -1,6 +1,7 @@
 //! Every priced lane that a 6×6 board can have, numbered, with the effect of every action on it.
 //!
-//! There are fewer than 256 of them, so a number fits a byte. The tables are filled when a board first needs them.
+//! There are fewer than 256 of them, so a number fits a byte. The tables are filled when a board
+//! first needs them.
 
 use std::sync::LazyLock;
 
@@ -41,8 +42,8 @@ pub(super) struct LaneSlide {
     pub change: u64,
     /// A byte for each crossing lane, from [`Action::on`].
     pub actions: u64,
-    /// The slides after it that sleep unless they enter a square that has gained: those of lower lanes, and those of the same
-    /// vehicle, or in steps its step back.
+    /// The slides after it that sleep unless they enter a square that has gained: those of lower
+    /// lanes, and those of the same vehicle, or in steps its step back.
     pub may_sleep: u64,
 }
 
@@ -70,7 +71,8 @@ pub(super) struct Tables {
     slides: Box<[LaneSlide; SLIDES]>,
     /// By arrangement and a set of squares: a bit for each slide that enters only those.
     pub slides_within: [[u8; SQUARE_SETS]; ARRANGEMENTS],
-    /// By arrangement and blocked squares: the number of a lane that has not moved yet, and its flags.
+    /// By arrangement and blocked squares: the number of a lane that has not moved yet, and its
+    /// flags.
     pub starts: [[Effect; SQUARE_SETS]; ARRANGEMENTS],
     /// By an action's number in the high byte, and a priced lane's in the low one.
     pub effects: Box<[Effect; 1 << 16]>,
@@ -78,9 +80,11 @@ pub(super) struct Tables {
     pub gains: Box<[u8; 1 << 16]>,
     /// By priced lane: the lowest bit of a byte for each square that it can clear.
     pub clearable: [u64; FORMS],
-    /// The price of having the own car at the edge: by the byte of the key if its row is searched, and else by priced lane.
+    /// The price of having the own car at the edge: by the byte of the key if its row is searched,
+    /// and else by priced lane.
     pub goal_prices: [[u16; FORMS]; 2],
-    /// [`PricedLane::excess_over`], by one priced lane in the high byte and the other in the low one.
+    /// [`PricedLane::excess_over`], by one priced lane in the high byte and the other in the low
+    /// one.
     pub excess: Box<[u8; 1 << 16]>,
 }
 
