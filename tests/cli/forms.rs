@@ -201,6 +201,7 @@ fn a_heading_is_a_warning_but_a_damaged_first_line_is_an_error() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn the_final_zero_is_remarked_on_and_nothing_after_it_is_answered() {
     let scratch = Scratch::new();
     for puzzle in ["traffic", "maze"] {

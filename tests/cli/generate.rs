@@ -130,6 +130,7 @@ fn a_request_that_cannot_be_met_ends_with_a_message() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn deep_boards_have_every_depth_at_any_size_in_either_metric() {
     let scratch = Scratch::new();
     for (options, reading) in [

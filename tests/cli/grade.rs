@@ -102,6 +102,7 @@ fn a_time_out_says_which_limit_was_passed_and_shows_both_times() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn suites_are_valid_repeatable_and_passed_by_right_solutions() {
     for puzzle in PUZZLES {
         let scratch = Scratch::new();

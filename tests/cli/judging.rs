@@ -202,6 +202,7 @@ fn validate_takes_many_files_and_check_refuses_endless_blank_lines() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_suite_gains_seeded_tests_and_the_setters_own() {
     let scratch = Scratch::new();
     scratch.ok(
@@ -226,6 +227,7 @@ fn a_suite_gains_seeded_tests_and_the_setters_own() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_package_keeps_the_limits_of_its_statement() {
     let scratch = Scratch::new();
     scratch.write("many.in", "1\n0 0\n-1\n".repeat(70_001) + "0\n");

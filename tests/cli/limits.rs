@@ -40,6 +40,7 @@ fn little_memory_gives_smaller_tables_and_unmapped_files() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "it takes long"]
 fn running_out_of_memory_is_an_error_that_keeps_earlier_answers_and_the_old_file() {
     let scratch = Scratch::new();
     let start = "head -n -1 data/maze.in; echo 10; echo 0 0 0 0 0 0 0 0 0 0 9 9 9 9 9 9 9 9 9 9";

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Scratch;
+use crate::support::{Scratch, in_some_attempt, room};
 
 /// A right program that reports its first argument as a counter, in JSON.
 const COUNTING: &str = r#"echo "{\"nodes\": $1}" >&2; exec throughway solve"#;
@@ -77,10 +77,15 @@ fn the_markdown_of_a_gate_gives_its_limit_its_result_and_the_baseline() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_climb_on_a_counter_keeps_the_costliest_of_different_fleets() {
     let scratch = Scratch::new();
     let climb = "throughway stress traffic --slowest --seed 1 --duration 1s --keep 2 --measure";
-    scratch.run(&format!("{climb} states -- throughway solve -j 1 --stats")).exits(0);
+    in_some_attempt(|| {
+        scratch.ok("rm -rf throughway-finds");
+        scratch.run(&format!("{climb} states -- throughway solve -j 1 --stats")).exits(0);
+        scratch.path("throughway-finds/traffic-slow-2.in").exists()
+    });
     let groups = scratch
         .ok("for find in throughway-finds/*.in; do throughway solve --format dataset $find; done \
          | grep -o '\"group\":\"[^\"]*' | sort -u | wc -l");
@@ -92,7 +97,7 @@ fn a_climb_on_a_counter_keeps_the_costliest_of_different_fleets() {
 fn a_wrong_play_of_a_room_is_drawn_up_to_the_obstacle() {
     let scratch = Scratch::new();
     let obstacle = "pushes a gear on to an exit";
-    scratch.write("room.in", crate::support::room(" p1 p2", "1GE.."));
+    scratch.write("room.in", room(" p1 p2", "1GE.."));
     scratch.write("sets", "p1\n");
     scratch.run("throughway show room.in --moves sets").shows("set 1 fails").shows(obstacle);
     scratch

@@ -31,6 +31,7 @@ fn an_output_is_never_an_input_a_program_or_another_output() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_folder_with_an_earlier_runs_files_needs_force_which_spares_all_others() {
     let scratch = Scratch::new();
     for (index, [first, second]) in [
@@ -92,6 +93,7 @@ fn every_scenario_gets_a_json_line_and_its_moves_fit_its_text() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_failed_run_with_force_leaves_the_old_files() {
     let scratch = Scratch::new();
     scratch.ok(

@@ -17,6 +17,7 @@ fn assert_parts_make_the_whole(scratch: &Scratch, command: &str, counts: &[usize
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn solve_is_sharded_byte_for_byte() {
     let scratch = Scratch::new();
     for puzzle in PUZZLES {

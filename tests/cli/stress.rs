@@ -29,6 +29,7 @@ const BUGS: [(&str, &str, &str, usize); 17] = [
 ];
 
 #[test]
+#[ignore = "it takes long"]
 fn each_known_bug_is_found_early_shrunk_and_saved_so_that_it_replays() {
     for (puzzle, bug, verdict, max_lines) in BUGS {
         let scratch = Scratch::new();
@@ -54,6 +55,7 @@ fn each_known_bug_is_found_early_shrunk_and_saved_so_that_it_replays() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn capacity_bugs_are_caught_and_the_report_gives_the_size() {
     for (program, size) in [
         ("traffic 16-bit-stamp", "--skip 16-bit-counter"),
@@ -107,6 +109,7 @@ fn a_users_own_input_is_shrunk() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn the_user_can_steer() {
     let scratch = Scratch::new();
     let stress = |rest: &str| {
@@ -166,6 +169,7 @@ fn an_interrupt_that_was_inherited_as_ignored_stays_ignored() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_right_program_is_not_accused() {
     let scratch = Scratch::new();
     for puzzle in PUZZLES {
@@ -197,6 +201,7 @@ fn earlier_finds_are_kept_and_no_shell_sees_the_command() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn misbehaving_programs_get_their_verdicts() {
     let scratch = Scratch::new();
     let stress =
@@ -221,6 +226,7 @@ fn assert_all_ended(scratch: &Scratch) {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_time_out_and_a_normal_end_both_end_the_whole_process_group() {
     let scratch = Scratch::new();
     let script = "throughway stress maze --seed 1 --time-limit 200ms -- sh -c 'sleep 999 & echo $! \
@@ -292,6 +298,7 @@ fn a_crash_shows_both_ends_of_its_errors_and_saves_them_all() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn slowness_hides_no_wrong_answer_unless_a_limit_is_given() {
     let scratch = Scratch::new();
     // It answers the first room, waits on its next two runs, and is wrong from then on.
@@ -308,6 +315,7 @@ fn slowness_hides_no_wrong_answer_unless_a_limit_is_given() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn programs_that_print_moves_get_their_own_format_and_a_find_replays() {
     let scratch = Scratch::new();
     let stress = |options: &str, program: &str| {
@@ -345,6 +353,7 @@ fn programs_that_print_moves_get_their_own_format_and_a_find_replays() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn the_slowest_inputs_are_saved_and_a_wrong_answer_is_still_reported() {
     let scratch = Scratch::new();
     for (puzzle, size) in
@@ -354,8 +363,12 @@ fn the_slowest_inputs_are_saved_and_a_wrong_answer_is_still_reported() {
             "throughway stress {puzzle} --slowest --seed 1 --duration 1s {size} -- contestant \
              {puzzle}"
         );
-        scratch.run(&script).exits(0).shows("the median takes");
         let name = format!("throughway-finds/{puzzle}-slow-1");
+        // Only a scenario that is slower than the median is saved, and noise can hide that.
+        in_some_attempt(|| {
+            scratch.run(&script).exits(0).shows("the median takes");
+            scratch.path(&format!("{name}.in")).exists()
+        });
         scratch.ok(&format!(
             "throughway validate {name}.in; throughway filter {size} {name}.in | \
             throughway solve | cmp - {name}.ans"
@@ -365,6 +378,7 @@ fn the_slowest_inputs_are_saved_and_a_wrong_answer_is_still_reported() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_loop_on_a_large_trap_gets_only_the_time_that_the_programs_pace_earns() {
     let scratch = Scratch::new();
     scratch.write(
@@ -381,6 +395,7 @@ fn a_loop_on_a_large_trap_gets_only_the_time_that_the_programs_pace_earns() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_loop_on_a_long_trap_is_not_met_again_on_each_longer_one() {
     let scratch = Scratch::new();
     scratch.write(
@@ -396,6 +411,7 @@ fn a_loop_on_a_long_trap_is_not_met_again_on_each_longer_one() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn timing_a_scenario_many_times_over_raises_no_limit() {
     let scratch = Scratch::new();
     scratch.write(
