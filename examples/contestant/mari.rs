@@ -390,7 +390,8 @@ impl Search {
             if !self.takes_gear(state, beyond) {
                 return (bug == Bug::GearStops).then_some(());
             }
-            state.gears = state.gears & !(1 << next) | (u64::from(bug != Bug::GearLost) << beyond);
+            state.gears =
+                (state.gears & !(1 << next)) | (u64::from(bug != Bug::GearLost) << beyond);
         }
         self.leave_square(state);
         state.robot = next;

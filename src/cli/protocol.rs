@@ -68,21 +68,25 @@ fn without_validator_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
     };
     // The protocol sends the input, so then a word that names a file is only a flag.
     let is_sent = std::cell::LazyCell::new(stdin_has_text);
+    let is_whole_option = |text: &str| match (text.split_once('='), text.strip_prefix("-j")) {
+        (Some((name, value)), _) => is_own_option(name, value),
+        (None, Some(threads)) => is_own_option("-j", threads),
+        (None, None) => matches!(text, "--kattis" | "--help"),
+    };
     let mut words = arguments.split_off(2).into_iter().peekable();
     while let Some(word) = words.next() {
         let text = word.to_string_lossy();
-        let joined = || text.split_once('=').or_else(|| Some(("-j", text.strip_prefix("-j")?)));
         if let Some(value) = words.next_if(|value| is_own_option(&text, &value.to_string_lossy())) {
             arguments.extend([word, value]);
-        } else if ["--kattis", "--help"].contains(&&*text)
-            || joined().is_some_and(|(name, value)| is_own_option(name, value))
-        {
+        } else if is_whole_option(&text) {
             arguments.push(word);
-        } else if (text == "-" || !text.starts_with('-'))
-            && if is_check { files < 3 } else { Path::new(&word).is_file() && !*is_sent }
-        {
-            files += 1;
-            arguments.push(word);
+        } else if text == "-" || !text.starts_with('-') {
+            let is_file =
+                if is_check { files < 3 } else { Path::new(&word).is_file() && !*is_sent };
+            if is_file {
+                files += 1;
+                arguments.push(word);
+            }
         }
     }
     arguments

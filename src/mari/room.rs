@@ -83,14 +83,14 @@ impl Room {
     /// Whether the door and rail, if there are any, make `ddr` or `rdd` along a row or a column.
     pub(super) fn has_sound_door(&self) -> bool {
         let track = self.door | self.rail;
-        bits(track).next().is_none_or(|first| {
-            [1, 6].into_iter().any(|step| {
-                let [near, middle, far] = [0, 1, 2].map(|index| 1 << (first + index * step));
-                track == near | middle | far
-                    && [near, far].contains(&self.rail)
-                    && self.door == track ^ self.rail
-            })
-        })
+        let Some(first) = bits(track).next() else { return true };
+        let runs_with_step = |step: u32| {
+            let [near, middle, far] = [0, 1, 2].map(|index| 1 << (first + index * step));
+            let has_rail_at_end = self.rail == near || self.rail == far;
+            track == near | middle | far && has_rail_at_end && self.door == track ^ self.rail
+        };
+        // A step of 1 goes along a row, and one of 6 along a column.
+        runs_with_step(1) || runs_with_step(6)
     }
 
     /// Appends the room in the judge's format.

@@ -291,6 +291,7 @@ pub(super) fn colliding_points(dimensions: usize, rng: &mut Rng) -> Path {
     if dimensions == 1 {
         differences[0] = 8;
     } else if dimensions == MAX_DIMENSIONS && rng.percent(70) {
+        // The differences are the digits of 2^32 in a usual base, so keys of 32 bits collide.
         let base = rng.pick(&[10, 10, 11, 16]);
         let mut rest = 1i64 << 32;
         for difference in &mut differences {
@@ -298,6 +299,7 @@ pub(super) fn colliding_points(dimensions: usize, rng: &mut Rng) -> Path {
             rest = (rest - *difference) / base;
         }
     } else {
+        // One step on the next axis equals this many on this one, if the base is too small.
         let axis = rng.below(dimensions - 1);
         differences[axis] = rng.pick(&[9, 9, 8, 1, dimensions.min(9) as i64]);
         differences[axis + 1] = -1;
@@ -307,8 +309,9 @@ pub(super) fn colliding_points(dimensions: usize, rng: &mut Rng) -> Path {
     }
     let mut ends = Path::default();
     for (axis, difference) in differences.into_iter().enumerate() {
-        let digit =
-            (-difference).max(0) + rng.below(10 - difference.unsigned_abs() as usize) as i64;
+        let lowest = (-difference).max(0);
+        let choices = 10 - difference.unsigned_abs() as usize;
+        let digit = lowest + rng.below(choices) as i64;
         ends = [ends[0].with(axis, digit as u8), ends[1].with(axis, (digit + difference) as u8)];
     }
     ends

@@ -23,7 +23,7 @@ impl Point {
     }
 
     pub fn with(self, axis: usize, digit: u8) -> Self {
-        Self(self.0 & !(15 << shift(axis)) | (u64::from(digit) << shift(axis)))
+        Self((self.0 & !(15 << shift(axis))) | (u64::from(digit) << shift(axis)))
     }
 
     pub fn from_coordinates(digits: impl IntoIterator<Item = u8>) -> Self {
@@ -63,10 +63,12 @@ impl Point {
         const DIGITS: u64 = 0x000F_000F_000F_000F;
         let lanes =
             (self.0 & DIGITS) + ((self.0 >> 4) & DIGITS) * 10 + ((self.0 >> 8) & DIGITS) * 100;
-        lanes & 0x3FF
-            | (lanes >> 6) & (0x3FF << 10)
-            | (lanes >> 12) & (0x7F << 20)
-            | (lanes >> 21) & (0x7F << 27)
+        // The first two lanes hold three digits each, and the other two hold two.
+        let first = lanes & 0x3FF;
+        let second = (lanes >> 16) & 0x3FF;
+        let third = (lanes >> 32) & 0x7F;
+        let fourth = (lanes >> 48) & 0x7F;
+        first | (second << 10) | (third << 20) | (fourth << 27)
     }
 }
 

@@ -114,6 +114,8 @@ fn read_end<N: Notation>(text: &str, notation: &N) -> Option<Statement<N::Move>>
     }
     // A list whose numbers start late has lost its first items.
     let is_whole = !parts.is_empty() && first_number.is_none_or(|number| number <= 1);
+    if claim.is_none() && is_whole {
+        return Some(Statement::Moves(parts.into_iter().rev().flatten().collect()));
+    }
     claim
-        .or_else(|| is_whole.then(|| Statement::Moves(parts.into_iter().rev().flatten().collect())))
 }

@@ -85,9 +85,8 @@ fn command(text: &str) -> (Option<Token<'_>>, usize) {
 /// The token that a text starts with, unless that is a space or markup, and its length.
 fn first_token(text: &str, first: char) -> (Option<Token<'_>>, usize) {
     if first.is_alphanumeric() {
-        let word = text
-            [..run_length(text, |character| character.is_alphanumeric() || character == '_')]
-            .trim_end_matches('_');
+        let length = run_length(text, |character| character.is_alphanumeric() || character == '_');
+        let word = text[..length].trim_end_matches('_');
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
         let token = if is_number {
             Token::Number(word.parse().unwrap_or(i32::MAX))

@@ -190,17 +190,11 @@ impl<'a> Line<'a> {
     /// An error that points at byte `offset` of the line.
     #[cold]
     pub fn fault(&self, offset: usize, found: impl Display, expected: impl Display) -> Fault {
-        let (offset, message) = if self.text.len() > MAX_LINE {
-            (
-                0,
-                format!(
-                    "found a line of more than {MAX_LINE} bytes, the limit; expected {expected}"
-                ),
-            )
-        } else {
-            (offset, format!("found {found}; expected {expected}"))
-        };
-        self.error(offset, message)
+        if self.text.len() > MAX_LINE {
+            let found = format!("a line of more than {MAX_LINE} bytes, the limit");
+            return self.error(0, format!("found {found}; expected {expected}"));
+        }
+        self.error(offset, format!("found {found}; expected {expected}"))
     }
 
     /// An error that points at byte `offset` of the line, in the caller's words.

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::support::{PUZZLES, Scratch, eventually, finish};
+use crate::support::{PUZZLES, Scratch, eventually, finish, in_some_attempt};
 
 /// Limits so wide that a busy machine changes nothing. A find ends the run long before them.
 const PATIENT: &str = "--seed 1 --duration 10m --time-limit 1m --save finds";

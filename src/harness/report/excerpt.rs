@@ -87,11 +87,12 @@ pub(crate) fn error_summary(errors: &[u8]) -> String {
     let all = telling_lines(errors).into_iter().map(<[u8]>::trim_ascii);
     let lines: Vec<_> = all.filter(|line| !is_frame(line)).collect();
     // The summary of undefined behaviour does not say which, so its own line comes first.
-    let of_sanitizer = lines
-        .iter()
-        .rposition(|line| contains(line, ": runtime error: "))
-        .filter(|&index| !lines[index..].iter().any(|line| contains(line, "AddressSanitizer")))
-        .or_else(|| lines.iter().rposition(|line| is_sanitizer_summary(line)));
+    let has_address_fault =
+        |start: usize| lines[start..].iter().any(|line| contains(line, "AddressSanitizer"));
+    let of_sanitizer = match lines.iter().rposition(|line| contains(line, ": runtime error: ")) {
+        Some(index) if !has_address_fault(index) => Some(index),
+        _ => lines.iter().rposition(|line| is_sanitizer_summary(line)),
+    };
     let (introduction, chosen) = match of_sanitizer {
         Some(index) => ("; its standard error says: ", &lines[index..=index]),
         None => ("; its standard error ends: ", &lines[lines.len().saturating_sub(3)..]),

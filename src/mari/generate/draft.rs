@@ -80,5 +80,5 @@ fn end_inside(mut program: Program, mut pose: Pose) -> Option<Pose> {
         route |= swept;
         program = program.after(1);
     }
-    (route & !INSIDE | u64::from(doublings) == 0).then_some(pose)
+    ((route & !INSIDE) | u64::from(doublings) == 0).then_some(pose)
 }

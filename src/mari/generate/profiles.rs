@@ -104,11 +104,12 @@ impl Requirements {
             Profile::Edge => 1..=USUAL_INSTRUCTIONS - 1,
             Profile::Hard | Profile::Adversarial => USUAL_INSTRUCTIONS..=USUAL_INSTRUCTIONS,
         };
-        let counts = request.size(
-            Size::Instructions,
-            sets.map_or(usual, |sets| sets..=(sets + 2).min(USUAL_INSTRUCTIONS).max(sets)),
-        );
-        let instructions = rng.within(&((*counts.start()).max(sets.unwrap_or(0))..=*counts.end()));
+        let usual = match sets {
+            Some(sets) => sets..=(sets + 2).min(USUAL_INSTRUCTIONS).max(sets),
+            None => usual,
+        };
+        let (fewest, most) = request.size(Size::Instructions, usual).into_inner();
+        let instructions = rng.within(&(fewest.max(sets.unwrap_or(0))..=most));
         let is_rich = instructions >= 3 && !is_simple;
         let required = if is_rich { rng.pick(&Op::ALL) } else { rng.pick(&[Op::P1, Op::P2]) };
         let may_have_key = is_rich && (required != Op::X2 || request.unrestricted);
@@ -142,14 +143,12 @@ impl Requirements {
     fn matters(&self, room: &Room, only: &Solution) -> bool {
         let differs = |changed: Room| solutions(&changed, 2) != std::slice::from_ref(only);
         let runs_required = |set: &Ops| {
-            set.split_inclusive(|&op| op == Op::Bk)
-                .next()
-                .is_some_and(|run| run.contains(&self.required))
+            let running = set.iter().position(|&op| op == Op::Bk).map_or(set.len(), |bk| bk + 1);
+            set[..running].contains(&self.required)
         };
         let passes_door = || {
-            let entered = Trace::new(&Game::new(room), only).squares.into_iter();
-            entered.fold(0, |all, (row, column)| all | (1u64 << square(row, column))) & room.door
-                != 0
+            let entered = Trace::new(&Game::new(room), only).squares;
+            entered.iter().any(|&(row, column)| (room.door >> square(row, column)) & 1 == 1)
         };
         (!self.uses_all || uses_all(room, only))
             && only.0.iter().any(runs_required)
@@ -193,9 +192,11 @@ fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room
     let mut room = Room { instructions, is_preloaded, robot, facing, ..Room::default() };
     let mut taken = start;
     let mut claim = |squares: u64| {
-        (squares != 0 && squares & (taken | !INSIDE) == 0)
-            .then(|| taken |= squares)
-            .map(|()| squares)
+        if squares == 0 || squares & (taken | !INSIDE) != 0 {
+            return None;
+        }
+        taken |= squares;
+        Some(squares)
     };
     room.exits = claim(1 << (draft.pose / 4))?;
     if needs.has_key {
@@ -214,9 +215,15 @@ fn build(needs: &Requirements, unrestricted: bool, rng: &mut Rng) -> Option<Room
     if needs.has_second_exit {
         room.exits |= claim(rng.pick_bit(neighbours(draft.route) & INSIDE))?;
     }
-    let open = crate::sys::bits(INSIDE)
-        .fold(0, |all, square| all | (u64::from(rng.percent(needs.openness)) << square));
-    room.floor =
-        (taken | draft.route | open | if room.gears == 0 { 0 } else { draft.ahead }) & INSIDE;
+    room.floor = taken | draft.route;
+    for square in crate::sys::bits(INSIDE) {
+        if rng.percent(needs.openness) {
+            room.floor |= 1 << square;
+        }
+    }
+    if room.gears != 0 {
+        room.floor |= draft.ahead;
+    }
+    room.floor &= INSIDE;
     (unrestricted || avoids_house_rules(&room)).then_some(room)
 }

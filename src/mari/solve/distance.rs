@@ -34,7 +34,7 @@ pub(super) fn walkable(room: &Room, geometry: &Geometry) -> [u64; 2] {
     let has = |op| room.instructions.contains(&op);
     let (_, off_lines) = lattice(room);
     let track = room.door | room.rail;
-    let door_middle = track & ((track << 1) & (track >> 1) | (track << 6) & (track >> 6));
+    let door_middle = track & (((track << 1) & (track >> 1)) | ((track << 6) & (track >> 6)));
     let after_key = if geometry.can_unlock && has(Op::Uk) { door_middle } else { room.door };
     [room.door, after_key].map(|shut| room.floor & !shut & !off_lines)
 }
@@ -125,17 +125,17 @@ impl Distances {
         let (stops, _) = lattice(room);
         let max_gears = room.gears.count_ones();
         self.window = window;
-        let index_of = |gears: u64| {
-            bits(gears & window)
-                .map(|square| 1 << (window & ((1 << square) - 1)).count_ones())
-                .sum()
-        };
+        // An index has a bit for each square of the window, in their order.
+        let place_in_window = |square: u32| (window & ((1 << square) - 1)).count_ones();
+        let index_of =
+            |gears: u64| bits(gears & window).map(|square| 1 << place_in_window(square)).sum();
         self.index_bits = (0..ROOM_BYTES)
             .map(|byte| std::array::from_fn(|gears| index_of((gears as u64) << (8 * byte))))
             .collect();
         self.table.clear();
         self.table.resize(1 << window.count_ones(), [[UNREACHABLE; 64]; 2]);
 
+        // These are all subsets of the window.
         let arrangements = std::iter::successors(Some(window), |&gears| {
             (gears != 0).then(|| (gears - 1) & window)
         });
@@ -162,9 +162,9 @@ impl Distances {
                     let from = before.trailing_zeros() as u8;
                     self.reach(gears, from, had_key, distance);
                     // The step may have pushed a gear, to a square of the window or out of it.
-                    let pulled = gears & !beyond | entered;
+                    let pulled = (gears & !beyond) | entered;
                     if entered & window != 0
-                        && beyond & (no_gears | window & !gears) == 0
+                        && beyond & (no_gears | (window & !gears)) == 0
                         && pulled.count_ones() <= max_gears
                     {
                         self.reach(pulled, from, had_key, distance);

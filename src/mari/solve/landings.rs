@@ -151,7 +151,7 @@ fn frozen_gears(room: &Room, no_gears: u64) -> u64 {
         let behind = room.floor & !frozen;
         let beyond = !no_gears & !frozen;
         let movable = STEP.into_iter().fold(0, |all, step| {
-            all | behind.rotate_left(step.into()) & beyond.rotate_right(step.into())
+            all | (behind.rotate_left(step.into()) & beyond.rotate_right(step.into()))
         });
         if frozen & movable == 0 {
             return frozen;

@@ -242,12 +242,12 @@ impl Preview {
         let faults = walls_met
             // The robot has left the room if a line number changed above its low three bits, since
             // rows are lines 0 to 7 and columns are lines 8 to 15.
-            | changed_bits & all(!7)
-            | doublings & flag(node.ending == Ending::Open)
-            | unlocks & meets_nothing & flag(!node.world.needs_no_key())
-            | is(op, Op::Nop) & !is_last
+            | (changed_bits & all(!7))
+            | (doublings & flag(node.ending == Ending::Open))
+            | (unlocks & meets_nothing & flag(!node.world.needs_no_key()))
+            | (is(op, Op::Nop) & !is_last)
             // Each of the next two cases makes the same set as another lane, so it is dropped.
-            | is(op, Op::Bk) & is_last & flag(node.ending == Ending::Break)
+            | (is(op, Op::Bk) & is_last & flag(node.ending == Ending::Break))
             | op.simd_eq(cpu.look_up(list, roles.before_gap.into()));
 
         let squares = cpu.look_up(SQUARE_PART, along) + cpu.look_up(SQUARE_PART, across);

@@ -43,7 +43,8 @@ impl Program {
 
     #[inline]
     pub fn inserted(self, index: usize, op: Op) -> Self {
-        Self(self.first(index).0 | (((self.after(index).0 << 4) | op as u64) << (4 * index)))
+        let rest = (self.after(index).0 << 4) | op as u64;
+        Self(self.first(index).0 | (rest << (4 * index)))
     }
 
     /// The program after one run: every `zl` and `zr` has swapped, unless an `x2` made it swap
@@ -52,7 +53,9 @@ impl Program {
     pub fn after_run(self) -> Self {
         // `x2` is 0111, and only `zl` and `zr`, 1000 and 1001, have the high bit.
         let doubles = self.0 & (self.0 >> 1) & (self.0 >> 2);
-        Self(self.0 ^ (self.0 >> 3) & !(doubles << 4) & LOW_BITS)
+        // One that is doubled swaps twice, and so stays as it is.
+        let swapping = (self.0 >> 3) & !(doubles << 4) & LOW_BITS;
+        Self(self.0 ^ swapping)
     }
 
     /// `None` if the robot fails.

@@ -23,11 +23,11 @@ impl Rules {
         // An ending is a `bk` or a `nop`. Inserting one into an empty set wastes a turn, as it
         // could be inserted later. The exception is a set that will hold `x2` alone, which is legal
         // only before an ending.
-        let may_end =
-            (node.program.0 != 0) | (node.ending == Ending::Open) & node.available.contains(Op::X2);
+        let may_end = (node.program.0 != 0)
+            | ((node.ending == Ending::Open) & node.available.contains(Op::X2));
         let endings =
-            node.available & OpSet::of(&[Op::Bk]) | OpSet::of(&[Op::Nop]).only_if(can_repeat);
-        node.available & self.runnable | endings.only_if(may_end)
+            (node.available & OpSet::of(&[Op::Bk])) | OpSet::of(&[Op::Nop]).only_if(can_repeat);
+        (node.available & self.runnable) | endings.only_if(may_end)
     }
 
     /// Fills `preview` with the turns that win, or that end near enough to an exit to win in

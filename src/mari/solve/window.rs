@@ -46,7 +46,7 @@ fn pushed_from(room: &Room, squares: u64) -> u64 {
 fn widened(room: &Room, window: u64, squares: u64, size: u32) -> u64 {
     let distance_to_goal = |square: &u32| {
         std::iter::successors(Some(room.exits | room.key), |&near| {
-            Some(near | neighbours(near) & INSIDE)
+            Some(near | (neighbours(near) & INSIDE))
         })
         .position(|near| (near >> square) & 1 == 1)
     };
@@ -76,11 +76,12 @@ fn obstacles(room: &Room, geometry: &Geometry, distances: &Distances) -> u64 {
             let next = (here + step) % 64;
             let entered = 1u64 << next;
             let beyond = (entered & gears).rotate_left(step.into());
-            let push = entered & gears | beyond;
+            let push = (entered & gears) | beyond;
             let takes_key = entered & room.key & stops != 0;
             in_the_way |= push & !geometry.no_gears;
+            let lying_key = if has_key { 0 } else { room.key };
             if entered & walkable[usize::from(has_key)] != 0
-                && beyond & (geometry.no_gears | gears | if has_key { 0 } else { room.key }) == 0
+                && beyond & (geometry.no_gears | gears | lying_key) == 0
                 && distances.at(gears ^ push, next, has_key || takes_key) < distance
             {
                 gears ^= push;

@@ -59,7 +59,9 @@ pub(super) struct Geometry {
 impl Geometry {
     pub fn new(room: &Room) -> (Self, World) {
         let track = room.door | room.rail;
-        let ends = track & track.wrapping_neg() | track.checked_ilog2().map_or(0, |last| 1 << last);
+        let first = track & track.wrapping_neg();
+        let last = track.checked_ilog2().map_or(0, |square| 1 << square);
+        let ends = first | last;
         let geometry = Self {
             walls: !room.floor,
             exits: room.exits,
@@ -68,10 +70,8 @@ impl Geometry {
             no_gears: !room.floor | room.exits | track,
             can_unlock: track != 0 && room.key != 0,
         };
-        (
-            geometry,
-            World(room.gears | u64::from(room.key == 0)).with_pose(4 * room.robot + room.facing),
-        )
+        let key = if room.key == 0 { KEY_TAKEN } else { 0 };
+        (geometry, World(room.gears | key).with_pose(4 * room.robot + room.facing))
     }
 
     #[inline]
@@ -117,10 +117,10 @@ impl Geometry {
         for _ in 0..times {
             if op == Op::Uk {
                 world.0 ^= DOOR_SLID;
-                (self.can_unlock
-                    && world.needs_no_key()
-                    && (self.door(world) >> world.square()) & 1 == 0)
-                    .then_some(())?;
+                let is_crushed = (self.door(world) >> world.square()) & 1 == 1;
+                if !self.can_unlock || !world.needs_no_key() || is_crushed {
+                    return None;
+                }
                 continue;
             }
             world = self.step(world)?;
@@ -139,7 +139,9 @@ impl Geometry {
         let entered = 1u64 << next.square();
         if entered & world.gears() != 0 {
             let beyond = entered.rotate_left(step.into());
-            (beyond & (self.no_gears | world.gears() | self.lying_key(world)) == 0).then_some(())?;
+            if beyond & (self.no_gears | world.gears() | self.lying_key(world)) != 0 {
+                return None;
+            }
             next.0 ^= entered | beyond;
         }
         (entered & (self.walls | self.door(world)) == 0).then_some(next)

@@ -12,7 +12,7 @@ const POINT_BYTES: usize = 24;
 fn point_text(point: Point, separator: u8) -> [u8; POINT_BYTES] {
     let zeros = u64::from(u16::from_le_bytes([b'0', separator])) * 0x0001_0001_0001_0001;
     bytemuck::cast(
-        [0, 4, 8].map(|shift| ((point.0 >> shift) & 0x000F_000F_000F_000F | zeros).to_le_bytes()),
+        [0, 4, 8].map(|shift| (((point.0 >> shift) & 0x000F_000F_000F_000F) | zeros).to_le_bytes()),
     )
 }
 

@@ -338,10 +338,10 @@ fn next_move<'a>(words: &[Word<'a>]) -> Option<(Written<'a>, usize)> {
 fn unreadable(line: &Line, words: &[Word]) -> Fault {
     let word = words[0];
     let after_dash = word.text.splitn(2, |&byte| byte == b'-').nth(1);
-    let lacks_distance = after_dash
-        .is_some_and(|way| !way.is_empty() && way.iter().all(u8::is_ascii_alphabetic))
-        || words.get(1).is_some_and(|way| direction(way.text).is_some())
-        || matches!(word.text, [_, way] if direction(&[*way]).is_some());
+    let is_word = |way: &[u8]| !way.is_empty() && way.iter().all(u8::is_ascii_alphabetic);
+    let precedes_direction = words.get(1).is_some_and(|way| direction(way.text).is_some());
+    let ends_in_direction = word.text.len() == 2 && direction(&word.text[1..]).is_some();
+    let lacks_distance = after_dash.is_some_and(is_word) || precedes_direction || ends_in_direction;
     let found = quoted(word.text) + if lacks_distance { ", a move with no distance" } else { "" };
     line.fault(word.offset, found, "a move such as `a-1`, `XR5` or `M Down 1`, or `trapped`")
 }

@@ -237,6 +237,20 @@ impl Roles {
         })
     }
 
+    /// The flaw of a drawing that is a legal board under both meanings.
+    fn conflict_with(self, rival: Self, drawing: &Drawing) -> Flaw {
+        if rival.own == self.own {
+            let (row, column) = drawing.first_square(b'x');
+            let found = "`x`, which could be a vehicle or walls".into();
+            let expected = "a line with `o` for space if they are walls, or else a grid with `.`";
+            return Flaw { row, column, found, expected: expected.into() };
+        }
+        let (row, column) = drawing.first_square(rival.own);
+        let [one, other] = [self.own, rival.own].map(char::from);
+        let found = format!("a board whose own car could be `{one}` or `{other}`");
+        Flaw { row, column, found, expected: "one own car; name it with ‹own›".into() }
+    }
+
     fn assemble(self, mut drawing: Drawing, source: Source) -> Result<Stored, Flaw> {
         if self.has_x_walls {
             drawing.replace(b'x', b'#');
@@ -272,24 +286,7 @@ pub(super) fn board_of(
         && rival.assemble(drawing.clone(), other).is_ok()
         && roles.assemble(drawing.clone(), source).is_ok()
     {
-        let doubtful = if rival.own == roles.own { b'x' } else { rival.own };
-        let (row, column) = drawing.first_square(doubtful);
-        let (found, expected) = if rival.own == roles.own {
-            (
-                "`x`, which could be a vehicle or walls".into(),
-                "a line with `o` for space if they are walls, or else a grid with `.`",
-            )
-        } else {
-            (
-                format!(
-                    "a board whose own car could be `{}` or `{}`",
-                    char::from(roles.own),
-                    char::from(rival.own)
-                ),
-                "one own car; name it with ‹own›",
-            )
-        };
-        return Err(Flaw { row, column, found, expected: expected.into() });
+        return Err(roles.conflict_with(rival, &drawing));
     }
     roles.assemble(drawing, source)
 }

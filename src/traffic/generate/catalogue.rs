@@ -40,11 +40,12 @@ impl Entry {
     /// The board, unlettered. Its cluster is solvable, so the own car is the last vehicle of its
     /// row.
     pub fn board(&self) -> Packed {
-        let east = (0..6).fold(0, |all, row| all | (((self.code >> (5 * row)) & 31) << (8 * row)));
-        let south =
-            (0..5).fold(0, |all, row| all | (((self.code >> (30 + 6 * row)) & 63) << (8 * row)));
-        let in_row = east & (0xFF << (8 * (self.code >> 60)));
-        let own = in_row >> starts::<EAST>(in_row).ilog2() << starts::<EAST>(in_row).ilog2();
+        let east = respaced(self.code, 6, 5, [5, 8]);
+        let south = respaced(self.code >> 30, 5, 6, [6, 8]);
+        let own_row = self.code >> 60;
+        let in_row = east & (0xFF << (8 * own_row));
+        let own_start = starts::<EAST>(in_row).ilog2();
+        let own = in_row & (u64::MAX << own_start);
         Packed::unlettered(east, south, covered::<EAST>(own), 0)
     }
 
@@ -60,26 +61,32 @@ impl Entry {
     }
 }
 
+/// Copies `width` bits from each of some rows. The rows start `from` bits apart before, and `to`
+/// bits apart afterward.
+fn respaced(bits: u64, rows: u32, width: u32, [from, to]: [u32; 2]) -> u64 {
+    let row_at = |row: u32| (bits >> (from * row)) & ((1 << width) - 1);
+    (0..rows).map(|row| row_at(row) << (to * row)).sum()
+}
+
 /// The entry for a board's cluster, if the catalogue can hold it. Every board of a cluster gives
 /// the same.
 pub(crate) fn encode(board: &Packed, explorer: &mut Explorer) -> Option<Vec<u8>> {
     // Of a cluster and its mirror image, the one with the own car in the upper half is stored.
     let board = if board.own.trailing_zeros() / 8 < 3 { *board } else { board.mirrored() };
-    (board.walls == 0
-        && board.vehicle_count() <= MAX_VEHICLES
-        && explorer.load(&board, usize::MAX))
-    .then_some(())?;
+    let fits = board.walls == 0 && board.vehicle_count() <= MAX_VEHICLES;
+    if !fits || !explorer.load(&board, usize::MAX) {
+        return None;
+    }
     let depth = explorer.depth();
     let fixed = explorer.fixed_part(&board);
     let puzzle = explorer
         .level(depth)
         .map(|state| explorer.board(state, &fixed))
         .min_by_key(Packed::squares_by_axis)?;
-    let east =
-        (0..6).fold(0, |all, row| all | (((puzzle.east_links >> (8 * row)) & 31) << (5 * row)));
-    let south = (0..5)
-        .fold(0, |all, row| all | (((puzzle.south_links >> (8 * row)) & 63) << (30 + 6 * row)));
-    let code = east | south | (u64::from(puzzle.own.trailing_zeros() / 8) << 60);
+    let east = respaced(puzzle.east_links, 6, 5, [8, 5]);
+    let south = respaced(puzzle.south_links, 5, 6, [8, 6]);
+    let own_row = u64::from(puzzle.own.trailing_zeros() / 8);
+    let code = east | (south << 30) | (own_row << 60);
     let counts = (1..=depth)
         .map(|depth| explorer.level(depth).len())
         .map(|count| count.min(128 + count.saturating_sub(128) / 16).min(255) as u8);

@@ -51,8 +51,8 @@ pub(super) fn in_order_of_names(scenario: &Scenario) -> Position {
 pub(super) fn named_in_sequence(mut board: Position, like: &Scenario) -> Scenario {
     board.name_in_sequence();
     let is_plain = board.packed().is_some() && board.walls.is_empty();
-    match is_plain.then(|| Packed::in_sequence(&board.vehicles)).flatten() {
-        Some(packed) => Scenario { metric: like.metric, ..packed.into() },
-        None => Scenario::new(board, like.metric),
+    if is_plain && let Some(packed) = Packed::in_sequence(&board.vehicles) {
+        return Scenario { metric: like.metric, ..packed.into() };
     }
+    Scenario::new(board, like.metric)
 }

@@ -143,43 +143,34 @@ fn rule_traps() -> Vec<Trap<Scenario>> {
 /// vehicle.
 fn every_vehicle_moves() -> Vec<Packed> {
     let mut counts = AHashMap::new();
-    let mut adds_a_kind = |board: &Packed| {
-        let (vehicles, Some(plan)) = (board.vehicles(), board.solution()) else { return false };
+    let mut chosen = Vec::from(BEHIND_THE_OWN_CAR.map(board));
+    for board in boards(Profile::Random, &[(Size::Vehicles, 7..=10)]).take(5_000) {
+        let Some(plan) = board.solution() else { continue };
+        let vehicles = board.vehicles();
         let mut is_new = false;
-        for (index, vehicle) in vehicles
-            .iter()
-            .enumerate()
-            .skip(1)
-            .filter(|(_, vehicle)| plan.iter().any(|step| step.name == vehicle.name))
-        {
-            let shape = (vehicle.is_horizontal, vehicle.length);
-            let beside =
-                (vehicle.row.cmp(&vehicles[0].row), vehicle.column.cmp(&vehicles[0].column));
-            let kinds = [
-                Kind::Letter(vehicle.letter()),
-                Kind::Lane(shape, vehicle.lane()),
-                Kind::Beside(shape, beside),
-            ];
-            if kinds.iter().any(|kind| counts.get(kind) < Some(&3)) {
-                let walls = vehicle.squares().map(|(row, column)| 1 << (8 * row + column)).sum();
-                let others =
-                    Packed::in_sequence(&[&vehicles[..index], &vehicles[index + 1..]].concat());
-                if others.is_some_and(|others| {
-                    Packed { walls, ..others }.fewest_moves() != Some(plan.len() as u32)
-                }) {
-                    kinds.into_iter().for_each(|kind| *counts.entry(kind).or_insert(0) += 1);
-                    is_new = true;
+        for (index, vehicle) in vehicles.iter().enumerate().skip(1) {
+            let kinds = Kind::all_of(vehicle, &vehicles[0]);
+            let moves = plan.iter().any(|step| step.name == vehicle.name);
+            let is_wanted = kinds.iter().any(|kind| counts.get(kind) < Some(&3));
+            if moves && is_wanted && moves_if_fixed(&vehicles, index) != Some(plan.len() as u32) {
+                for kind in kinds {
+                    *counts.entry(kind).or_insert(0) += 1;
                 }
+                is_new = true;
             }
         }
-        is_new
-    };
-    let common = boards(Profile::Random, &[(Size::Vehicles, 7..=10)]).take(5_000);
-    BEHIND_THE_OWN_CAR
-        .map(board)
-        .into_iter()
-        .chain(common.filter(|board| adds_a_kind(board)))
-        .collect()
+        if is_new {
+            chosen.push(board);
+        }
+    }
+    chosen
+}
+
+/// The fewest moves if one vehicle is turned into walls.
+fn moves_if_fixed(vehicles: &[Vehicle], fixed: usize) -> Option<u32> {
+    let walls = vehicles[fixed].squares().map(|(row, column)| 1 << (8 * row + column)).sum();
+    let others = Packed::in_sequence(&[&vehicles[..fixed], &vehicles[fixed + 1..]].concat())?;
+    Packed { walls, ..others }.fewest_moves()
 }
 
 /// A way to group vehicles. A shape is whether a vehicle is horizontal, and its length.
@@ -189,6 +180,18 @@ enum Kind {
     Lane((bool, usize), usize),
     /// How its row and its column compare with the own car's.
     Beside((bool, usize), (Ordering, Ordering)),
+}
+
+impl Kind {
+    fn all_of(vehicle: &Vehicle, own: &Vehicle) -> [Self; 3] {
+        let shape = (vehicle.is_horizontal, vehicle.length);
+        let beside = (vehicle.row.cmp(&own.row), vehicle.column.cmp(&own.column));
+        [
+            Self::Letter(vehicle.letter()),
+            Self::Lane(shape, vehicle.lane()),
+            Self::Beside(shape, beside),
+        ]
+    }
 }
 
 /// Boards on which the car behind the own car must move.

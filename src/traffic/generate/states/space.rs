@@ -47,8 +47,8 @@ impl Arrival {
 
     #[inline]
     pub fn store(self, record: &mut [u64]) {
-        record[0] = record[0] & !ARRIVAL
-            | (((self.cost + 1) << 11) | (self.vehicle << 4) | self.from) as u64;
+        let arrival = ((self.cost + 1) << 11) | (self.vehicle << 4) | self.from;
+        record[0] = (record[0] & !ARRIVAL) | arrival as u64;
     }
 }
 
@@ -215,11 +215,13 @@ fn either(mut masks: Masks, others: Masks) -> Masks {
 /// The unbroken run of `open` bits that holds the bit `at`.
 #[inline(always)]
 fn run_around(at: u16, open: u16) -> u16 {
+    // Downward the run doubles its reach four times. Upward one addition carries through it.
     let mut down = at & open;
     let mut through = open;
     for shift in [1, 2, 4, 8] {
         down |= (down >> shift) & through;
         through &= through >> shift;
     }
-    down | (open.wrapping_add(at) ^ open) & open
+    let up = (open.wrapping_add(at) ^ open) & open;
+    down | up
 }

@@ -54,7 +54,7 @@ impl Table {
         loop {
             let held = &slots[slot];
             let difference = (1..W).fold((held[0] ^ record[0]) & !ARRIVAL, |all, word| {
-                all | held[word] ^ record[word]
+                all | (held[word] ^ record[word])
             });
             if difference.min(held[0]) == 0 {
                 return &mut slots[slot];

@@ -68,12 +68,11 @@ impl Packed {
         let vertical = covered::<SOUTH>(south_links);
         let too_long = |links: u64, step: u32| links & (links >> step) & (links >> (2 * step));
         let own_start = own & board.starts();
-        let flaws = (dots | horizontal | vertical) ^ ALL_SQUARES
-            | horizontal & vertical
-            | too_long(east_links, EAST)
-            | too_long(south_links, SOUTH)
-            | own & vertical
-            | own_start & own_start.wrapping_sub(1);
+        let unexplained = (dots | horizontal | vertical) ^ ALL_SQUARES;
+        let bent = horizontal & vertical;
+        let overlong = too_long(east_links, EAST) | too_long(south_links, SOUTH);
+        let second_own_car = own_start & own_start.wrapping_sub(1);
+        let flaws = unexplained | bent | overlong | (own & vertical) | second_own_car;
 
         let mut names = 0u64;
         let mut repeated = 0;

@@ -129,7 +129,8 @@ pub(crate) fn slide(vehicles: &[Vehicle], mover: usize, distance: isize) -> Opti
     let mask = |vehicle: &Vehicle| {
         vehicle.squares().map(|(row, column)| 1 << (8 * row + column)).sum::<u64>()
     };
-    if (vehicles.iter().map(mask).sum::<u64>() ^ mask(&moved)) & mask(&swept) != 0 {
+    let others = vehicles.iter().map(mask).sum::<u64>() - mask(&moved);
+    if others & mask(&swept) != 0 {
         return None;
     }
     let mut after = vehicles.to_vec();

@@ -118,7 +118,7 @@ impl Frontier {
                 } else {
                     (placements.passed_over(from, to), placements[to].vehicle)
                 };
-                sleep_set = parent.moves & !later_siblings & !crossing | repeated;
+                sleep_set = (parent.moves & !later_siblings & !crossing) | repeated;
                 last_parent = node.parent;
                 later_siblings |= 1 << (to % 64);
             }

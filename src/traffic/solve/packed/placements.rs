@@ -209,15 +209,19 @@ impl Placements {
         let open = !(blocked.up | self.first);
         let up = (open.wrapping_add(state << 1) ^ open) & open;
         let open = !(blocked.down | self.last);
-        let near = (state >> 1) & open;
-        let near = near | (near >> 1) & open;
-        up | near | (near >> 2) & open & (open >> 1)
+        // Downward there is no carry, but a vehicle slides at most four squares.
+        let one = (state >> 1) & open;
+        let up_to_two = one | ((one >> 1) & open);
+        let three_or_four = (up_to_two >> 2) & open & (open >> 1);
+        up | up_to_two | three_or_four
     }
 
     /// Every placement that a slide of one square leads to.
     #[inline]
     pub fn steps(&self, state: u64, blocked: Blocked) -> u64 {
-        (state << 1) & !(blocked.up | self.first) | (state >> 1) & !(blocked.down | self.last)
+        let up = (state << 1) & !(blocked.up | self.first);
+        let down = (state >> 1) & !(blocked.down | self.last);
+        up | down
     }
 
     /// How far the own car is from its last placement.
@@ -229,7 +233,7 @@ impl Placements {
     /// The state after a vehicle has slid to placement `to`.
     #[inline]
     pub fn after(&self, state: u64, to: u32) -> u64 {
-        state & !self[to].vehicle | (1 << (to % 64))
+        (state & !self[to].vehicle) | (1 << (to % 64))
     }
 
     /// The placement that the vehicle of placement `bit` has in `state`.

@@ -6,16 +6,16 @@ use super::board::{ALL_SQUARES, EAST, Packed, SOUTH, covered};
 #[inline]
 fn step_up<const STEP: u32>(links: u64, free: u64) -> u64 {
     let front_links = links & !(links >> STEP) & (free >> (2 * STEP));
-    let moving = front_links | (front_links >> STEP) & links;
-    links ^ moving | (moving << STEP)
+    let moving = front_links | ((front_links >> STEP) & links);
+    (links ^ moving) | (moving << STEP)
 }
 
 /// Slides each vehicle one square toward lower bits, if the square behind is `free`.
 #[inline]
 fn step_down<const STEP: u32>(links: u64, free: u64) -> u64 {
     let back_links = links & !(links << STEP) & (free << STEP);
-    let moving = back_links | (back_links << STEP) & links;
-    links ^ moving | (moving >> STEP)
+    let moving = back_links | ((back_links << STEP) & links);
+    (links ^ moving) | (moving >> STEP)
 }
 
 /// The vehicles of one axis, pushed as far as they can ever go each way.

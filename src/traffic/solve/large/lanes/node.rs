@@ -71,7 +71,7 @@ impl<const N: usize> Node<N> {
 
     #[inline(always)]
     pub fn set_position(&mut self, searched: usize, position: u8) {
-        self.key[searched % N] = self.key[searched % N] & 0xF0 | position;
+        self.key[searched % N] = (self.key[searched % N] & 0xF0) | position;
     }
 
     #[inline(always)]

@@ -189,7 +189,7 @@ pub(super) enum Remaining {
         threat: Threat,
         breadth: u32,
     },
-    /// One has no case in this round.
+    /// Some threat cannot be resolved within this round's bound.
     Fatal,
 }
 

@@ -80,9 +80,10 @@ impl Sat {
         clause.sort_unstable();
         clause.dedup();
         self.state.work += 30;
+        let is_satisfied = clause.iter().any(|&literal| self.state.value(literal) == TRUE);
+        let is_tautology = clause.windows(2).any(|pair| pair[0] == !pair[1]);
         match clause[..] {
-            _ if clause.iter().any(|&literal| self.state.value(literal) == TRUE)
-                || clause.windows(2).any(|pair| pair[0] == !pair[1]) => {}
+            _ if is_satisfied || is_tautology => {}
             [] => self.is_refuted = true,
             [unit] => self.state.assign(unit, Reason::NONE),
             _ => _ = self.attach(&clause, 0),

@@ -64,8 +64,8 @@ pub(super) struct Node {
 /// For each lane, the table's entry at that lane's byte of `high` and of `low`.
 #[inline(always)]
 fn look_up<T: Copy + Into<u64>>(table: &[T; 1 << 16], high: u64, low: u64) -> [u64; SIDE] {
-    let even = ((high & EVEN_LANES) << 8) | low & EVEN_LANES;
-    let odd = high & (EVEN_LANES << 8) | (low >> 8) & EVEN_LANES;
+    let even = ((high & EVEN_LANES) << 8) | (low & EVEN_LANES);
+    let odd = (high & (EVEN_LANES << 8)) | ((low >> 8) & EVEN_LANES);
     let mut entries = [0; SIDE];
     for (lane, entry) in entries.iter_mut().enumerate() {
         let index = ([even, odd][lane % 2] >> (16 * (lane / 2))) as u16;
@@ -144,16 +144,16 @@ impl Node {
         let effects = look_up(&tables.effects, actions, self.forms);
         let even = effects[0] | (effects[2] << 16) | (effects[4] << 32);
         let odd = effects[1] | (effects[3] << 16) | (effects[5] << 32);
-        let forms = even & EVEN_LANES | ((odd & EVEN_LANES) << 8);
-        let flags = (even >> 8) & EVEN_LANES | odd & (EVEN_LANES << 8);
+        let forms = (even & EVEN_LANES) | ((odd & EVEN_LANES) << 8);
+        let flags = ((even >> 8) & EVEN_LANES) | (odd & (EVEN_LANES << 8));
 
         // The product sums the bytes into the top one.
         let rise =
             (flags & (EACH_LANE * u64::from(RISE))).wrapping_mul(0x0101_0101_0101_0101) >> 56;
 
         let child = Self {
-            key: (self.key ^ slide.change) & (EACH_LANE * (ARRANGEMENTS as u64 - 1))
-                | flags & (EACH_LANE * u64::from(SECOND_PART)),
+            key: ((self.key ^ slide.change) & (EACH_LANE * (ARRANGEMENTS as u64 - 1)))
+                | (flags & (EACH_LANE * u64::from(SECOND_PART))),
             forms: forms | ((u64::from(self.cost()) + 1 + rise) << COST_SHIFT),
             slide: slide_index,
             ..Self::default()

@@ -55,9 +55,9 @@ impl LaneSearch {
             let lane_prices = priced(byte(node.forms, lane));
             let holds_own_car = crosses_in_rows && lane == self.own_row;
             let goal = if holds_own_car { lane_prices.goal() } else { None };
-            goal.or_else(|| lane_prices.prices.iter().copied().find(|&(_, price)| price == 0))
-                .unwrap_or_default()
-                .0
+            let cheapest = lane_prices.prices.iter().copied().find(|&(_, price)| price == 0);
+            let (arrangement, _) = goal.or(cheapest).unwrap_or_default();
+            arrangement
         });
 
         let mut plan = Backwards { board, moves };

@@ -42,8 +42,9 @@ pub(super) struct LaneSlide {
     pub change: u64,
     /// A byte for each crossing lane, from [`Action::on`].
     pub actions: u64,
-    /// The slides after it that sleep unless they enter a square that has gained: those of lower
-    /// lanes, and those of the same vehicle, or in steps its step back.
+    /// The slides that need not follow this one, unless they enter a square that has gained. They
+    /// are the slides of lower lanes, and those that would move the same vehicle again. In steps,
+    /// only the step back counts as that.
     pub may_sleep: u64,
 }
 
