@@ -37,7 +37,7 @@ pub(super) struct MoveCheck {
     /// Also reject moves that cost more than the optimum
     #[arg(long, requires = "moves")]
     optimal: bool,
-    /// Give up on the optimum of a board after this long
+    /// The wall time for finding the optimum of one board
     #[arg(long, value_name = "DURATION", value_parser = duration, requires = "moves")]
     time_limit: Option<Duration>,
     /// Take an unreadable list as its board's verdict, and go on

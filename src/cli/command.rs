@@ -7,8 +7,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::{ERROR, SUCCESS};
 use super::{
-    census, check, compare, filter, generate, grade, manual, protocol, show, solve, stats, stress,
-    suite, validate,
+    census, check, compare, filter, generate, grade, help, manual, protocol, show, solve, stats,
+    stress, suite, validate,
 };
 
 /// Solves Traffic Jam (Rush Hour), M.A.R.I. and N-Credible Mazes in bulk, and tests your solutions
@@ -79,36 +79,6 @@ impl Command {
     }
 }
 
-/// The subcommands as `--help` lists them.
-const GROUPS: [(&str, &[&str]); 4] = [
-    ("Start here", &["solve", "show", "gen", "stress", "compare"]),
-    ("Judge programs and their output", &["check", "validate", "grade", "suite"]),
-    ("Work with corpora", &["filter", "stats", "census"]),
-    ("Set up your shell", &["completions", "man"]),
-];
-
-/// clap lists subcommands under one heading, so the groups go into the template.
-fn grouped_command() -> clap::Command {
-    let command = Cli::command();
-    let styles = clap::builder::Styles::default();
-    let header = styles.get_header();
-    let literal = styles.get_literal();
-    let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
-    for (heading, names) in GROUPS {
-        template += &format!("\n{header}{heading}:{header:#}\n");
-        for name in names {
-            let about = command
-                .find_subcommand(name)
-                .and_then(clap::Command::get_about)
-                .expect("a tested name");
-            template += &format!("  {literal}{name:<13}{literal:#}{about}\n");
-        }
-    }
-    command.help_template(
-        template + &format!("\n{header}Options:{header:#}\n{{options}}{{after-help}}"),
-    )
-}
-
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     run(crate::sys::arguments()).into()
@@ -128,7 +98,11 @@ fn run(arguments: Vec<OsString>) -> u8 {
 
     let arguments = protocol::adapt_arguments(arguments);
     let speaks_testlib = protocol::has_flag(&arguments, "--testlib");
-    let command = match grouped_command()
+    let mut parser = help::with_groups(Cli::command());
+    if arguments.iter().any(|word| word == "-h") {
+        parser = help::with_short_help(parser);
+    }
+    let command = match parser
         .try_get_matches_from(arguments)
         .and_then(|matches| <Cli as clap::FromArgMatches>::from_arg_matches(&matches))
     {
@@ -155,7 +129,7 @@ fn run(arguments: Vec<OsString>) -> u8 {
         Command::Suite(arguments) => arguments.run(),
         Command::Census(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(Cli::command()),
-        Command::Man(arguments) => arguments.run(grouped_command()),
+        Command::Man(arguments) => arguments.run(help::with_groups(Cli::command())),
     }));
     match outcome {
         Ok(Ok(code)) => code,

@@ -110,7 +110,7 @@ pub(super) struct Arguments {
     /// Untimed runs after the one that checks the answers
     #[arg(long, value_name = "N", default_value_t = 1)]
     warmup: u32,
-    /// The CPU time that one run may take
+    /// The CPU time for one run of a program
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "60s")]
     time_limit: Duration,
     #[command(flatten)]

@@ -29,6 +29,9 @@ Examples:
   throughway gen mari --sets 4 --out-dir tests --files 20
   throughway gen maze --count 50 --dimensions 2..4 --paths 100 --unsolvable
   throughway gen mari --count 20 --seed 7 -o rooms.in --answers rooms.ans")]
+#[command(mut_arg("solvable", |solvable| {
+    solvable.help("Only scenarios that can be solved, as rooms are by default")
+}))]
 pub(super) struct Arguments {
     /// The puzzle
     puzzle: PuzzleName,
@@ -100,7 +103,7 @@ pub(super) struct Arguments {
         help_heading = BOARDS
     )]
     to: Option<Format>,
-    /// Stop after this long with exit code 2, and keep what was made
+    /// The wall time for the whole run; after it, stop with exit code 2 and keep what was made
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     time_limit: Option<Duration>,
     /// Make no two scenarios alike, even under other letters or in another order

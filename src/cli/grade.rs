@@ -56,7 +56,7 @@ pub(super) struct Arguments {
     /// Replace the pages that an earlier run left in DIR
     #[arg(long, requires = "feedback")]
     force: bool,
-    /// The CPU time that one run may take
+    /// The CPU time for one run of a program
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "10s")]
     time_limit: Duration,
     #[command(flatten)]

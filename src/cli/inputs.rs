@@ -24,7 +24,7 @@ pub(super) struct Inputs {
     /// Report bad scenarios and go on; the exit code is still 2
     #[arg(long)]
     keep_going: bool,
-    /// Make a scenario that takes longer than this an error
+    /// The wall time for solving one scenario; one that takes longer is an error
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     time_limit: Option<Duration>,
 }

@@ -16,6 +16,7 @@ mod filter;
 mod folder;
 mod generate;
 mod grade;
+mod help;
 mod inputs;
 mod manual;
 mod numbered_files;

@@ -166,7 +166,7 @@ pub(super) struct Measures {
     /// Instructions in a room, 1 to 10
     #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = ROOMS)]
     instructions: Option<RangeInclusive<usize>>,
-    /// The fewest moves that solve a board
+    /// Only boards of this depth, the fewest moves that solve them: N or LOW..HIGH
     #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = BOARDS)]
     moves: Option<RangeInclusive<usize>>,
     /// The paths on a maze's shortest route
@@ -175,7 +175,7 @@ pub(super) struct Measures {
     /// The sets in a room's answer
     #[arg(long, value_name = "RANGE", value_parser = size_range, help_heading = ROOMS)]
     sets: Option<RangeInclusive<usize>>,
-    /// Only scenarios that can be solved, as generated rooms are by default
+    /// Only scenarios that can be solved
     #[arg(long)]
     solvable: bool,
     /// Only scenarios that cannot be solved

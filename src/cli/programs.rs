@@ -83,7 +83,7 @@ pub(super) struct Programs {
     /// Give programs the file in its own format, and not as judge text
     #[arg(long, conflicts_with = "per_scenario")]
     as_is: bool,
-    /// Programs get boards in the file's own format, and print moves as `check --moves` reads them
+    /// Judge moves, not sentences: programs get boards in the file's own format, and print moves
     #[arg(long)]
     pub moves: bool,
     /// Also reject moves that cost more than the optimum

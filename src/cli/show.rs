@@ -45,7 +45,7 @@ pub(super) struct Arguments {
     /// Write a picture to OUT, and nothing to the terminal
     #[arg(long, value_name = "OUT")]
     svg: Option<PathBuf>,
-    /// Give up if solving takes longer than this
+    /// The wall time for solving the scenario
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     time_limit: Option<Duration>,
     #[command(flatten)]

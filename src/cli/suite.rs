@@ -46,7 +46,7 @@ pub(super) struct Arguments {
     )]
     #[arg(value_parser = one_of(PackageFormat::ALL, PackageFormat::name))]
     kattis: Option<PackageFormat>,
-    /// The package's time limit [default: 5s]
+    /// The time limit that the package sets for submissions [default: 5s]
     #[arg(long, value_name = "DURATION", value_parser = duration, requires = "kattis")]
     time_limit: Option<Duration>,
     /// Replace the files that an earlier run left in DIR

@@ -105,6 +105,20 @@ fn every_link_of_the_manual_resolves() {
 }
 
 #[test]
+fn the_short_help_has_only_the_common_options() {
+    let scratch = Scratch::new();
+    for (name, common, rare) in
+        [("solve", "--witness", "--no-mmap"), ("compare", "--runs", "--axis")]
+    {
+        let short = scratch.ok(&format!("throughway {name} -h"));
+        assert!(short.contains(common) && !short.contains(rare), "{short}");
+        assert!(scratch.ok(&format!("throughway {name} --help")).contains(rare));
+    }
+    assert!(!scratch.ok("throughway filter --help").contains("by default"));
+    scratch.run("throughway stress maze --seed 1 -- false -h").exits(1).shows("RE");
+}
+
+#[test]
 fn every_subcommand_has_examples_completions_and_a_section_of_the_man_page() {
     let scratch = Scratch::new();
     let completions = scratch.ok("throughway completions bash | tee script; bash -n script");

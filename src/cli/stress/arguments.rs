@@ -51,7 +51,7 @@ pub(in crate::cli) struct Arguments {
     /// How long to look [default: until the traps are done, and at least 10s; with --slowest, 60s]
     #[arg(long, value_parser = duration)]
     duration: Option<Duration>,
-    /// The CPU time that one run may take; a large trap gets more [default: 2s, and slowness is
+    /// The CPU time for one run of a program; a large trap gets more [default: 2s, and slowness is
     /// reported last; with --slowest, 10s]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     time_limit: Option<Duration>,

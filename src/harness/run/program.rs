@@ -101,8 +101,8 @@ impl Program {
 
     fn run_with_enough_stack(&self, request: &RunRequest) -> io::Result<Execution> {
         let run = self.run_once(request, request.limits.stack())?;
-        // Under `ulimit -v` a program first gets a small stack, so that its threads fit. An overflow
-        // of that stack is not the program's fault.
+        // Under `ulimit -v` a program first gets a small stack, so that its threads fit. An
+        // overflow of that stack is not the program's fault.
         let has_overflowed = run.detail.contains(OVERFLOW_REMARK);
         if has_overflowed && request.limits.stack_bytes.is_none() && is_address_space_limited() {
             let again = self.run_once(request, Stack::Unlimited)?;
