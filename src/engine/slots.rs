@@ -112,15 +112,16 @@ impl<P: Puzzle, T: Task<P>> AnyTask for TypedTask<P, T> {
 }
 
 impl<P: Puzzle, T: Task<P>> TypedTask<P, T> {
-    #[inline]
+    #[inline(always)]
     fn solve(&self, slot: &mut SlotOf<P, T>, budget: &mut Budget) -> bool {
         let Slot::Scenario(scenario) = slot else { return false };
         let output = self.task.run(scenario, budget);
         // An answer that comes after the time limit does not count.
-        *slot = match output.and_then(|output| budget.check().map(|()| output)) {
-            Ok(output) => Slot::Answered(output),
-            Err(error) => self.failure(scenario, error),
-        };
+        // Each arm assigns for itself, which spares a copy of the whole slot.
+        match output.and_then(|output| budget.check().map(|()| output)) {
+            Ok(output) => *slot = Slot::Answered(output),
+            Err(error) => *slot = self.failure(scenario, error),
+        }
         matches!(slot, Slot::Answered(_))
     }
 
@@ -130,7 +131,7 @@ impl<P: Puzzle, T: Task<P>> TypedTask<P, T> {
         Slot::Failed(Box::new((error, partial)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn emit(&self, slot: &mut SlotOf<P, T>, number: u64, batch: &mut AnyBatch) -> Emitted {
         if matches!(slot, Slot::Scenario(_)) {
             return Emitted::Nothing;

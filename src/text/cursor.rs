@@ -83,15 +83,25 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over blank lines, and returns whether any text is left.
-    #[inline]
+    #[inline(always)]
     pub fn skip_blank_lines(&mut self, allowed: bool) -> bool {
+        self.is_at_word() || self.skip_by_lines(allowed)
+    }
+
+    /// Most lines show by their first bytes that they are not blank.
+    #[inline(always)]
+    fn is_at_word(&self) -> bool {
+        matches!(self.rest(), [b'-'..=b'z', ..] | [b' ', b'-'..=b'z', ..])
+    }
+
+    #[inline(never)]
+    fn skip_by_lines(&mut self, allowed: bool) -> bool {
         if (allowed || !self.strict) && self.rest().first() == Some(&b'\n') {
             self.advance(1, 1);
             self.follows_blank = true;
-        }
-        // Most lines show by their first bytes that they are not blank.
-        if let [b'-'..=b'z', ..] | [b' ', b'-'..=b'z', ..] = self.rest() {
-            return true;
+            if self.is_at_word() {
+                return true;
+            }
         }
         while let Some(line) = self.lines.clone().next().filter(Line::is_blank) {
             if self.strict && !(allowed && self.rest()[0] == b'\n') {

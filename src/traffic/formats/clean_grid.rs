@@ -10,23 +10,42 @@ use crate::traffic::solve::packed::board::{Rows, SIDE};
 /// separator stands between two bytes. The caller must check that the bytes are marks.
 #[inline(always)]
 pub(super) fn six_rows(cursor: &Cursor, start: usize) -> Option<(Rows, usize)> {
-    let text = cursor.rest();
-    let second_byte = *text.get(start + 1)?;
-    if is_usual_separator(second_byte) {
-        return six_spaced_rows(cursor, start, second_byte);
-    }
-    let line_end = cursor.line_end_at(start + SIDE)?;
-    let stride = SIDE + line_end.length;
-    let mut mismatch = 0;
-    let rows = std::array::from_fn(|index| {
-        let row_start = start + index * stride;
-        mismatch |= line_end.mismatch(eight_bytes(text, row_start + SIDE));
-        (eight_bytes(text, row_start) & 0xFFFF_FFFF_FFFF).to_le_bytes()
-    });
-    (mismatch == 0).then_some((rows, start + SIDE * stride))
+    let second_byte = *cursor.rest().get(start + 1)?;
+    // As numbers from inlined calls, the rows stay in registers.
+    let (rows, end) = if is_usual_separator(second_byte) {
+        six_spaced_rows(cursor, start, second_byte)?
+    } else {
+        six_solid_rows(cursor, start)?
+    };
+    Some((rows.map(u64::to_le_bytes), end))
 }
 
-fn six_spaced_rows(cursor: &Cursor, start: usize, separator: u8) -> Option<(Rows, usize)> {
+#[inline(always)]
+fn six_solid_rows(cursor: &Cursor, start: usize) -> Option<([u64; SIDE], usize)> {
+    let text = cursor.rest();
+    let line_end = cursor.line_end_at(start + SIDE)?;
+    let rows = match text[start..].first_chunk::<{ 8 * (SIDE + 1) }>() {
+        // With a known length and line end, every offset is a constant and needs no check.
+        Some(text) if line_end == LineEnd::LINE_FEED => rows_ending_in(LineEnd::LINE_FEED, text),
+        _ => rows_ending_in(line_end, &text[start..]),
+    };
+    Some((rows?, start + SIDE * (SIDE + line_end.length)))
+}
+
+#[inline(always)]
+fn rows_ending_in(line_end: LineEnd, text: &[u8]) -> Option<[u64; SIDE]> {
+    let mut rows = [0; SIDE];
+    let mut mismatch = 0;
+    for (index, row) in rows.iter_mut().enumerate() {
+        let start = index * (SIDE + line_end.length);
+        mismatch |= line_end.mismatch(eight_bytes(text, start + SIDE));
+        *row = eight_bytes(text, start) & 0xFFFF_FFFF_FFFF;
+    }
+    (mismatch == 0).then_some(rows)
+}
+
+#[inline(always)]
+fn six_spaced_rows(cursor: &Cursor, start: usize, separator: u8) -> Option<([u64; SIDE], usize)> {
     const WIDTH: usize = 2 * SIDE - 1;
     if cursor.strict {
         return None;
@@ -34,13 +53,13 @@ fn six_spaced_rows(cursor: &Cursor, start: usize, separator: u8) -> Option<(Rows
     let text = cursor.rest();
     let line_end = cursor.line_end_at(start + WIDTH)?;
     let stride = WIDTH + line_end.length;
-    let mut rows = Rows::default();
+    let mut rows = [0; SIDE];
     let mut mismatch = 0;
     for (index, row) in rows.iter_mut().enumerate() {
         let row_start = start + index * stride;
         let line: &[u8; WIDTH] = text.get(row_start..)?.first_chunk()?;
         for column in 0..SIDE {
-            row[column] = line[2 * column];
+            *row |= u64::from(line[2 * column]) << (8 * column);
         }
         for gap in 0..SIDE - 1 {
             mismatch |= u64::from(line[2 * gap + 1] ^ separator);

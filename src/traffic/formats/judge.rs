@@ -1,5 +1,7 @@
 //! The judge's format: a count of the vehicles above six rows, and a 0 at the end.
 
+use std::hint::select_unpredictable;
+
 use super::clean_grid::six_rows;
 use super::drawing::Drawing;
 use super::own_car::{Source, board_of};
@@ -59,7 +61,7 @@ fn clean_count(cursor: &Cursor, start: usize) -> Option<(usize, usize)> {
     let first = usize::from(first.wrapping_sub(b'0'));
     let second = usize::from(second.wrapping_sub(b'0'));
     let has_tens = (first == 1) & (second < 10);
-    let count = if has_tens { 10 + second } else { first };
+    let count = select_unpredictable(has_tens, 10 + second, first);
     let end = start + 1 + usize::from(has_tens);
     let line_end = cursor.line_end_at(end)?;
     (first < 10).then_some((count, end + line_end.length))

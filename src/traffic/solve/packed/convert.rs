@@ -35,7 +35,7 @@ impl Packed {
     }
 
     /// Whether the own car is `x`, and the other letters run from `a` with no gap.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_judge_letters(&self) -> bool {
         let letters = bits(self.starts() & !self.own)
             .fold(0u64, |all, at| all | (1 << (self.letter_at(at) & 63)));
