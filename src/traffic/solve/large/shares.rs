@@ -33,11 +33,14 @@ const SAT_DECLINE: Decline = Decline { steps_per_halving: 16, most_halvings: 2 }
 /// Divided by the number of vehicles, this is the share of one axis.
 const LANES_SHARE: u64 = 48_000;
 const LANES_DECLINE: Decline = Decline { steps_per_halving: 3, most_halvings: 4 };
+/// After this many units, which take about a second, the lane search has its full share wherever
+/// its bound is. On a deep board that bound rises ever faster, and SAT's ever more slowly.
+const LONG_SOLVE: u64 = 20_000_000;
 /// For the axis that is behind the other.
 const AXIS_DECLINE: Decline = Decline { steps_per_halving: 1, most_halvings: 4 };
 
-/// The share of each contender, in their order.
-pub(super) fn shares_of(contenders: &[Contender], model: &Model) -> Vec<u64> {
+/// The share of each contender, in their order, on a board that has cost `spent` units.
+pub(super) fn shares_of(contenders: &[Contender], model: &Model, spent: u64) -> Vec<u64> {
     // A move is about two steps.
     let steps = |cost: usize| if model.metric == Metric::Moves { 2 * cost } else { cost };
     let highest = contenders.iter().map(|contender| contender.own_bound).max().unwrap_or(0);
@@ -51,7 +54,8 @@ pub(super) fn shares_of(contenders: &[Contender], model: &Model) -> Vec<u64> {
         Method::Sat(_) => SAT_DECLINE.apply(SAT_SHARE, steps(highest - contender.own_bound)),
         Method::Lanes(lanes) => {
             let full = LANES_SHARE / vehicles;
-            let of_each_axis = LANES_DECLINE.apply(full, steps(highest - lanes_bound));
+            let behind = if spent < LONG_SOLVE { steps(highest - lanes_bound) } else { 0 };
+            let of_each_axis = LANES_DECLINE.apply(full, behind);
             AXIS_DECLINE.apply(of_each_axis, steps(lanes_level - lanes.level()))
         }
         Method::Pairs => 0,

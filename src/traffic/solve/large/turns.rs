@@ -1,6 +1,5 @@
 //! Lets the methods take turns until the bounds meet, or until one proves the board trapped.
 //!
-
 //! The methods learn of each other's bounds only between rounds, so idle threads can play a round's
 //! turns side by side. Turns are measured in work and never by the clock. The plan and the count of
 //! states therefore do not depend on the threads or their speed.
@@ -151,7 +150,7 @@ impl<'a> Turns<'a> {
     fn play_round(&mut self, budget: &mut Budget) -> Result<(), SolveError> {
         let round = (self.spent / ROUND_DIVISOR).clamp(self.methods.first_turn, MAX_ROUND);
         self.spent += round;
-        let shares = shares_of(&self.contenders, &self.model);
+        let shares = shares_of(&self.contenders, &self.model, self.spent);
         let all_shares = shares.iter().sum::<u64>().max(1);
         for (contender, share) in self.contenders.iter_mut().zip(shares) {
             contender.credit += 1 + (round * share / all_shares) as i64;
