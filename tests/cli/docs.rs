@@ -53,14 +53,20 @@ fn pages() -> Vec<PathBuf> {
 }
 
 /// Each `$ command` of a `console` block must print the lines below it, on either stream. In a
-/// block that is marked `console timed`, the figures may differ.
+/// block that is marked `console timed`, the figures may differ. A block of C is saved under the name
+/// that follows its language.
 #[test]
 fn console_examples_print_what_they_show() {
     let mut examples = 0;
     for page in pages() {
         let scratch = Scratch::new();
         std::os::unix::fs::symlink(format!("{ROOT}/examples"), scratch.path("examples")).unwrap();
-        for rest in std::fs::read_to_string(&page).unwrap().split("```console").skip(1) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        for rest in text.split("```c ").skip(1) {
+            let (name, source) = rest.split_once("\n```").unwrap().0.split_once('\n').unwrap();
+            scratch.write(name, source);
+        }
+        for rest in text.split("```console").skip(1) {
             let block = rest.split_once("\n```").unwrap().0;
             let lines = if block.starts_with(" timed") { without_times } else { visible_lines };
             for example in block.split("\n$ ").skip(1) {
