@@ -27,6 +27,8 @@ enum Given {
     Board(Py<Board>),
     Room(Py<Room>),
     Maze(Py<Maze>),
+    /// The name of a type that is no scenario. Its error takes the item's place, as others do.
+    Other(String),
 }
 
 impl Given {
@@ -40,9 +42,7 @@ impl Given {
         } else if let Ok(maze) = item.cast::<Maze>() {
             Ok(Self::Maze(maze.clone().unbind()))
         } else {
-            let found = item.get_type().name()?;
-            let message = format!("found {found}; expected a Board, a Room, a Maze or a text");
-            Err(PyTypeError::new_err(message))
+            Ok(Self::Other(item.get_type().name()?.to_string()))
         }
     }
 
@@ -53,6 +53,9 @@ impl Given {
             Self::Board(board) => work(Subject::Board(&board.get().0)),
             Self::Room(room) => work(Subject::Room(&room.get().0)),
             Self::Maze(maze) => work(Subject::Maze(&maze.get().0)),
+            Self::Other(found) => Err(PyTypeError::new_err(format!(
+                "found {found}; expected a Board, a Room, a Maze or a text"
+            ))),
             Self::Text(text) => match parse_with_warnings(reader, text, &mut warnings) {
                 Ok(Scenario::Traffic(board)) => work(Subject::Board(&board)),
                 Ok(Scenario::Mari(room)) => work(Subject::Room(&room.into())),

@@ -4,7 +4,6 @@ Those that return an iterator work on all cores, in order and in bounded memory.
 release the GIL, and stop on Ctrl-C. `threads=0` means one for each core.
 """
 
-
 import os
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence

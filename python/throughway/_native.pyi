@@ -20,7 +20,6 @@ __all__ = [
     "parse_any",
     "read_file",
     "read_move",
-    
 ]
 
 VERSION: str
@@ -152,9 +151,12 @@ def read_file(
     size: _Size | None,
     solving: dict[str, Any] | None,
 ) -> Stream: ...
+
 @final
 class Queue:
-    def __new__(cls, own: str | None, size: _Size | None, time_limit: float | None, threads: int) -> Queue: ...
+    def __new__(
+        cls, own: str | None, size: _Size | None, time_limit: float | None, threads: int
+    ) -> Queue: ...
     def solve(self, scenarios: list[Any], metric: _Metric) -> None: ...
     def score(self, cases: list[Any], reasoning_end: str | None) -> None: ...
     def record(self, numbered: list[Any], metric: _Metric) -> None: ...

@@ -85,7 +85,9 @@ def test_a_reply_that_never_ends_its_reasoning_has_no_answer():
 
 def test_a_message_whose_reasoning_stands_apart_needs_no_end_of_it():
     def status(**fields):
-        return next(throughway.score([BOARD], [[{"role": "assistant", **fields}]], reasoning_end="</think>")).status
+        return next(
+            throughway.score([BOARD], [[{"role": "assistant", **fields}]], reasoning_end="</think>")
+        ).status
 
     parts = [{"type": "thinking", "thinking": "hm"}, {"type": "text", "text": "a+2 x+5"}]
     assert status(content=parts) == "optimal"

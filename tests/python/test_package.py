@@ -253,6 +253,20 @@ def test_results_come_before_an_error_and_from_endless_sources(tmp_path):
     assert next(throughway.solve(throughway.generate("traffic", 2**60, seed=1, moves=7))) == 7
 
 
+def test_a_bad_text_or_item_ends_a_batch_after_all_results_before_it():
+    for bad, error in [("xx.a...\n...?...\n", throughway.InputError), (7, TypeError)]:
+        results = throughway.solve([str(EASY)] * 3000 + [bad, str(EASY)], threads=2)
+        assert list(itertools.islice(results, 3000)) == [2] * 3000
+        with pytest.raises(error):
+            next(results)
+        assert list(results) == []
+
+
+def test_a_text_in_a_batch_gives_its_warnings():
+    with pytest.warns(UserWarning, match="not adjacent"):
+        assert list(throughway.solve(["1\n0 5\n0 5\n-1\n"])) == [True]
+
+
 @pytest.mark.parametrize(
     "work",
     [
