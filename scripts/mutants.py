@@ -273,7 +273,9 @@ def failing_filler(op: str) -> Bug:
 
 
 AXIS = "grid[at] == 'x' ? 3 : grid[at] == '.' ? 0 : 1 + is_horizontal[grid[at] - 'a' + 1]"
-GEAR_TAKER = "if (tile(game, row, column) != '.') return 0;"
+SEARCH = "int last = search(1);"
+KEY_TILE = "if (*here == 'k')"
+LOSE_LAST_GEARS = "if (*here == 'G' && 5 * row + column > 31) *here = '.';"
 
 KINDS: list[Bug] = [
     *(split_at("traffic", size, "1") for size in (1 << 12, 1 << 16, 1 << 20)),
@@ -284,10 +286,10 @@ KINDS: list[Bug] = [
     board_cache("which vehicle of a lane is the truck", AXIS),
     *(table_without_wrap(places) for places in (1 << 19, 1_000_003, 1 << 20)),
     *(failing_filler(op) for op in ("P1", "P2", "UK")),
-    ("mari", "uk is dropped with no key", [("int last = search(1);", "unused[UK] *= room_has_key; int last = search(1);")]),
+    ("mari", "uk is dropped with no key", [(SEARCH, "unused[UK] *= room_has_key;" + SEARCH)]),
     memo_without("the last gears", "{} if (*t == 'G' && t >= (char *)key.tiles + 32) *t = '.'"),
-    ("mari", "the last gears are lost", [("if (*here == 'k')", "if (*here == 'G' && 5 * row + column > 31) *here = '.'; if (*here == 'k')")]),
-    ("mari", "a rail takes a gear", [(GEAR_TAKER, GEAR_TAKER.replace("!= '.'", "!= '.' && tile(game, row, column) != 'r'"))]),
+    ("mari", "the last gears are lost", [(KEY_TILE, LOSE_LAST_GEARS + KEY_TILE)]),
+    ("mari", "a rail takes a gear", [("!= '.') return", "!= '.' && tile(game, row, column) != 'r') return")]),
     board_cache_of_lanes("rows", "6 * lane + k"),
     board_cache_of_lanes("columns", "6 * k + lane"),
     maze_cache_of_sum("lines", "end % 2 ? 0 : mix(mix(ends[end] + 1) ^ ends[end + 1])"),
