@@ -13,7 +13,7 @@ use super::folders::{remove_busy_folder, remove_folder};
 use super::unix::signals::on_interrupt;
 #[cfg(windows)]
 use super::windows::signals::on_interrupt;
-use crate::sys::locked;
+use crate::sys::lock::locked;
 
 /// The names of our temporary files and folders start with this, or with a dot and this.
 const TEMPORARY_PREFIX: &str = "throughway-";

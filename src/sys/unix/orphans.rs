@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard};
 use rustix::process::{Pid, Signal, getpgid, getpgrp, getpid, kill_process, set_child_subreaper};
 
 use super::proc_monitor::children;
-use crate::sys::locked;
+use crate::sys::lock::locked;
 
 /// Our children that are not orphans: the running programs, and any that we had before the first.
 pub(super) struct Family(Option<Vec<i32>>);
