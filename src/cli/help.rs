@@ -37,7 +37,7 @@ pub(super) fn with_groups(command: clap::Command) -> clap::Command {
     command.help_template(template)
 }
 
-/// Hides the rarer options from `-h`. This builds every subcommand, which a usual start spares.
+/// Hides the rarer options from `-h`. It builds every subcommand, so it runs only for `-h`.
 pub(super) fn with_short_help(mut command: clap::Command) -> clap::Command {
     command.build();
     for (name, common) in COMMON_OPTIONS {

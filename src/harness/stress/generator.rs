@@ -96,7 +96,7 @@ impl<P: StressTest> Generator<P> {
             words: self.program.words.iter().map(fill).collect(),
             ..self.program.clone()
         };
-        // The runner may repeat a run that others have disturbed, so it has the output read.
+        // The output is read within the run, so that the runner can repeat one whose output is bad.
         let scenarios = std::cell::Cell::new(Vec::new());
         let check_output = &|run: &mut Execution| {
             if run.verdict != Verdict::Accepted {

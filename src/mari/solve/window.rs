@@ -44,11 +44,14 @@ fn pushed_from(room: &Room, squares: u64) -> u64 {
 
 /// Adds what fits of `squares`, those nearest to the exit and the key first.
 fn widened(room: &Room, window: u64, squares: u64, size: u32) -> u64 {
-    let distance_to_goal = |square: &u32| {
-        std::iter::successors(Some(room.exits | room.key), |&near| {
-            Some(near | (neighbours(near) & INSIDE))
-        })
-        .position(|near| (near >> square) & 1 == 1)
+    let distance_to_goal = |&square: &u32| {
+        let mut near = room.exits | room.key;
+        let mut distance = 0;
+        while (near >> square) & 1 == 0 {
+            near |= neighbours(near) & INSIDE;
+            distance += 1;
+        }
+        distance
     };
     let mut squares: Vec<u32> = bits(squares & !window).collect();
     squares.sort_by_key(distance_to_goal);

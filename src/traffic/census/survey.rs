@@ -65,6 +65,7 @@ pub(crate) fn survey(scope: &Scope, part: u64, thresholds: &[Thresholds; 19]) ->
 fn survey_plainly(fleet: &Fleet, findings: &mut Findings) {
     let mut states = Vec::<u128>::new();
     fleet.list(false, &mut states);
+    // A state has a run of bits for each vehicle, and one bit of the run is set.
     let position = |mut state: u128| {
         let place = |&(vehicle, positions): &(Vehicle, usize)| {
             let shift = state.trailing_zeros() as usize;

@@ -40,11 +40,12 @@ pub(crate) fn is_row(line: &Line) -> bool {
 
 /// Whether a line is a row and not a short word.
 pub(crate) fn is_unmistakable_row(line: &Line) -> bool {
-    is_row(line) && line.squares().take(SIDE - 1).any(|(_, byte)| byte == b'.') && {
-        // A full stop after a word, as in `No. 12` or `Test.`, is not a row's.
-        line.squares().count() == SIDE
-            || line.squares().filter(|&(_, byte)| byte == b'.').count() > 1
+    let is_dot = |&(_, byte): &(usize, u8)| byte == b'.';
+    if !is_row(line) || !line.squares().take(SIDE - 1).any(|square| is_dot(&square)) {
+        return false;
     }
+    // A full stop after a word, as in `No. 12` or `Test.`, is not a row's.
+    line.squares().count() == SIDE || line.squares().filter(is_dot).count() > 1
 }
 
 pub(crate) const SQUARE: &str = "a letter or `.`";

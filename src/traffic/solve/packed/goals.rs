@@ -15,10 +15,14 @@ pub(crate) fn list_goals(
     goals.clear();
     let own = placements[0].vehicle;
     let others = bits(root).fold(0, |all, bit| all | placements[bit].vehicle) & !own;
-    bits(own & ends).all(|bit| {
-        let open = others & !placements[bit].overlaps & !placements.in_the_way(1 << bit);
-        place_rest(placements, 1 << bit, others, open, &mut steps, goals)
-    })
+    for own_place in bits(own & ends) {
+        let state = 1 << own_place;
+        let open = others & !placements[own_place].overlaps & !placements.in_the_way(state);
+        if !place_rest(placements, state, others, open, &mut steps, goals) {
+            return false;
+        }
+    }
+    true
 }
 
 /// `unplaced` has all placements of the vehicles still to be placed; `open` has those that fit.

@@ -119,6 +119,8 @@ impl Space {
         let last_lane =
             self.searched.get(usize::from(last.vehicle)).map_or(0, |member| member.lane);
         for (vehicle, member) in (0..).zip(&self.searched) {
+            // A slide that could have come before the last one sleeps. It is played only if it
+            // enters a lane that the last slide has left.
             let is_repeated = self.metric == Metric::Moves && vehicle == last.vehicle;
             let sleeps = number != 0 && (member.lane < last_lane || is_repeated);
             for is_forward in [false, true] {
