@@ -141,7 +141,7 @@ impl Child {
         }
         // Wine keeps no times for a job, so the process's own count too. A tick is 100 ns.
         let ticks =
-            |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
+            |time: FILETIME| (u64::from(time.dwHighDateTime) << 32) | u64::from(time.dwLowDateTime);
         let ticks =
             (ticks(kernel) + ticks(user)).max((job.TotalKernelTime + job.TotalUserTime) as u64);
         (Duration::from_nanos(100 * ticks), memory.PeakWorkingSetSize as u64)
