@@ -33,7 +33,8 @@ impl Read for SilentAfter {
 
 #[test]
 fn a_run_that_ends_early_drops_the_reader_and_never_waits_for_it() {
-    for tail in [3, 30_000] {
+    // A wrong order of stopping shows only in some runs.
+    for tail in [3, 3, 3, 3, 3, 3, 3, 3, 30_000] {
         let alive = Arc::new(());
         let mut text = boards(20_000);
         text.truncate(text.len() - 2);

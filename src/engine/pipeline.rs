@@ -175,20 +175,24 @@ fn run_on_pool(
     let feeder =
         feeder.map_err(|error| Error::Worker(format!("cannot start a thread: {error}")))?;
 
+    // The chunk that ends the run must keep its place until the window is closed. Otherwise the
+    // feeder would find the window empty, and start a read that may never return.
+    let mut current = None;
     let stop = StopOnDrop(context, &window);
     // The last chunk always breaks, so the channel ends first only if the feeder has panicked.
     let ending = loop {
         let chunk = match numbered.recv() {
-            Ok(Ok(chunk)) => chunk,
+            Ok(Ok(chunk)) => &*current.insert(chunk),
             Ok(Err(error)) => break Err(error),
             Err(_) => break Err(panicked()),
         };
-        match writer.write_chunk(&chunk) {
+        match writer.write_chunk(chunk) {
             Ok(ControlFlow::Continue(())) => chunk.release(),
             over => break over.map(drop),
         }
     };
     drop(stop);
+    drop(current);
     // A feeder that reads ahead may be blocked on a silent pipe, so nobody waits for it.
     if !context.reads_ahead {
         window.wait_for_unfinished_jobs();
