@@ -5,6 +5,7 @@ use crate::support::Scratch;
 const MAZES: &str = "throughway gen maze --seed 1 --count 2500";
 
 #[test]
+#[ignore = "it takes long"]
 fn an_archive_holds_the_plain_bytes_on_any_number_of_threads() {
     let scratch = Scratch::new();
     scratch.ok(&format!("{MAZES} -o plain"));

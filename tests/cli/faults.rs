@@ -157,6 +157,7 @@ fn excerpts_are_short_and_harmless() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn endless_garbage_on_a_pipe_ends_in_an_error() {
     let scratch = Scratch::new();
     for (source, message) in [

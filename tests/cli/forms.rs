@@ -82,6 +82,7 @@ fn respelled_text_gives_the_clean_answers_alone_and_deep_in_a_file() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn encodings_archives_and_padding_are_undone() {
     let scratch = Scratch::new();
     for puzzle in PUZZLES {

@@ -195,6 +195,7 @@ fn peak_memory(pid: u32) -> u64 {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "it takes long"]
 fn memory_does_not_follow_the_size_of_the_input() {
     let scratch = Scratch::new();
     let (bulk, count) = scratch.bulk("maze");

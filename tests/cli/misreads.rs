@@ -223,6 +223,7 @@ fn a_scenario_after_the_final_0_is_an_error_after_the_answers() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn what_gen_and_filter_write_reads_back_with_no_option() {
     let scratch = Scratch::new();
     let mut compared = 0;

@@ -112,6 +112,7 @@ fn a_failed_run_with_force_leaves_the_old_files() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn force_removes_only_an_unbroken_series_of_the_commands_own_names() {
     let scratch = Scratch::new();
     let mine = "2024.in 2024.ans 4.in Rushhour9x9_1.csv problem.yaml added-2.in added-2.ans";

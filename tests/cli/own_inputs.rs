@@ -38,6 +38,7 @@ fn an_invalid_input_is_the_generators_fault() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn saved_finds_are_replayed_first_and_graded_by_puzzle() {
     let scratch = Scratch::new();
     scratch

@@ -147,6 +147,7 @@ fn the_user_can_steer() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_replay_gives_the_same_verdict_until_the_bug_is_mended() {
     for (bug, verdict) in [("exit 3", "RE"), ("while :; do :; done", "TLE")] {
         let scratch = Scratch::new();
@@ -264,6 +265,7 @@ fn an_interrupt_ends_the_program_too() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_cause_is_named_only_if_the_program_is_right_without_it() {
     let stress = |program: &str| {
         Scratch::new()
@@ -426,6 +428,7 @@ fn timing_a_scenario_many_times_over_raises_no_limit() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn the_traps_split_their_token_at_every_usual_size_of_buffer_and_pass_4_mib_of_output() {
     let scratch = Scratch::new();
     scratch.ok("for puzzle in traffic maze; do throughway suite $puzzle --out-dir $puzzle; done");

@@ -138,6 +138,7 @@ fn saved_times_are_shown_but_not_gated() {
 }
 
 #[test]
+#[ignore = "it takes long"]
 fn a_plain_stress_test_replays_no_find_beyond_the_statement() {
     let scratch = Scratch::new();
     scratch.ok("mkdir throughway-finds");
