@@ -4,7 +4,6 @@ use crate::support::{PUZZLES, Scratch};
 
 /// What a seed means is a promise: a line of this file may be added, but never changed.
 #[test]
-#[ignore = "it takes long"]
 fn the_same_arguments_give_the_same_bytes_in_every_release() {
     let scratch = Scratch::new();
     let pins = [

@@ -44,7 +44,6 @@ fn an_independent_solution_agrees_on_every_profile() {
 }
 
 #[test]
-#[ignore = "it takes long"]
 fn threads_and_chunk_sizes_never_change_the_output() {
     let scratch = Scratch::new();
     for puzzle in PUZZLES {
