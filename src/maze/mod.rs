@@ -11,6 +11,7 @@
 mod api;
 mod formats;
 mod generate;
+mod links;
 mod measure;
 mod model;
 mod play;

@@ -1,8 +1,9 @@
 //! Walks a maze point by point. A maze in play is the same maze with another start.
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashSet;
 
 use crate::error::Error;
+use crate::maze::links::Links;
 use crate::maze::model::Maze;
 use crate::maze::point::Point;
 use crate::maze::solve::route::shortest_route;
@@ -108,23 +109,18 @@ impl Maze {
         if distance == 0 {
             return Ok(level);
         }
-        // The ends of the paths are numbered, so that `end ^ 1` is the other end of a path. Those
-        // at one point form a linked list, which is taken out when the point is reached.
-        let ends = self.paths.as_flattened();
-        let mut first_end = AHashMap::with_capacity(ends.len());
-        let next_end: Vec<_> =
-            ends.iter().enumerate().map(|(end, &point)| first_end.insert(point, end)).collect();
-        let mut lists = Vec::from_iter(first_end.remove(&self.end));
+        let mut links = Links::new(self);
+        let mut lists = Vec::from_iter(links.visit(self.end));
+        let mut neighbours = Vec::new();
         for _ in 0..distance {
             budget.check()?;
             level.clear();
-            for first in std::mem::take(&mut lists) {
-                for end in std::iter::successors(Some(first), |&end| next_end[end]) {
-                    let neighbour = ends[end ^ 1];
-                    if let Some(list) = first_end.remove(&neighbour) {
-                        level.push(neighbour);
-                        lists.push(list);
-                    }
+            let paths = lists.drain(..).flat_map(|list| links.paths(list));
+            neighbours.extend(paths.map(|(_, neighbour)| neighbour));
+            for neighbour in neighbours.drain(..) {
+                if let Some(list) = links.visit(neighbour) {
+                    level.push(neighbour);
+                    lists.push(list);
                 }
             }
         }

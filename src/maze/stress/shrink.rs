@@ -5,11 +5,9 @@
 //! the walk. Paths that follow each other in the walk lie near each other in the maze.
 
 use std::collections::VecDeque;
-use std::iter::successors;
 use std::ops::Range;
 
-use ahash::AHashMap;
-
+use crate::maze::links::Links;
 use crate::maze::model::Maze;
 use crate::maze::point::Point;
 use crate::puzzle::halving_ranges;
@@ -53,24 +51,18 @@ type Step = (usize, Point);
 /// Lists the paths that an end reaches, breadth first, and then those of each other component. Also
 /// returns how many the end reaches.
 fn walk(maze: &Maze, end: usize) -> (Vec<Step>, usize) {
-    // The ends of the paths are numbered, so that `end ^ 1` is the other end of a path. Those at
-    // one point form a linked list, which is taken out when the point is reached.
-    let ends = maze.paths.as_flattened();
-    let mut first_end = AHashMap::with_capacity(maze.paths.len());
-    let mut next_end = vec![None; ends.len()];
-    for (index, &point) in ends.iter().enumerate().rev() {
-        next_end[index] = first_end.insert(point, index);
-    }
+    let mut links = Links::new(maze);
     let mut steps = Vec::with_capacity(maze.paths.len());
     let mut is_walked = vec![false; maze.paths.len()];
     let mut queue = VecDeque::new();
     let mut walk_from = |root: Point| {
         queue.push_back(root);
         while let Some(point) = queue.pop_front() {
-            for index in successors(first_end.remove(&point), |&index| next_end[index]) {
-                if !std::mem::replace(&mut is_walked[index / 2], true) {
-                    steps.push((index / 2, point));
-                    queue.push_back(ends[index ^ 1]);
+            let Some(list) = links.visit(point) else { continue };
+            for (index, neighbour) in links.paths(list) {
+                if !std::mem::replace(&mut is_walked[index], true) {
+                    steps.push((index, point));
+                    queue.push_back(neighbour);
                 }
             }
         }
