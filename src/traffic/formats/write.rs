@@ -12,7 +12,7 @@ use crate::traffic::solve::packed::board::SIDE;
 use crate::traffic::vehicle::{Vehicle, serial_names};
 
 /// A mark for each vehicle of a board.
-pub(super) type Marks = ArrayVec<u8, { MAX_SIDE * MAX_SIDE / 2 }>;
+type Marks = ArrayVec<u8, { MAX_SIDE * MAX_SIDE / 2 }>;
 
 impl Format {
     /// The own car's mark, then the marks of the other vehicles in the order that they are given

@@ -44,9 +44,13 @@ pub(super) fn transposed(mut squares: u64) -> u64 {
     squares
 }
 
+/// Both words have a byte for each of the six lanes, under 16 more bits. Widths are in bits.
+///
 /// ```text
-/// key     |    unused    | six times: crossing lane in its second part (1), unused (2), searched lane's arrangement (5)
-/// forms   |  cost (16)   | six times: the number of the priced crossing lane (8)
+///         top 16   each byte
+/// key     unused   crossing lane in its second part (1), unused (2),
+///                  searched lane's arrangement (5)
+/// forms   cost     the number of the priced crossing lane (8)
 /// ```
 #[derive(Clone, Copy, Default)]
 pub(super) struct Node {
